@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+project(Tightrope VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "A workbench for LP relaxations of factor graphs")
+
+option(TIGHTROPE_GUI "Build the window (needs Qt 6)" ON)
+option(TIGHTROPE_TESTS "Build the tests and benchmarks (needs Qt Test)" ON)
+set(TIGHTROPE_SANITIZERS "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+include(engine/cmake/Toolchain.cmake)
+include(engine/cmake/TightropeDependencies.cmake)
+
+add_subdirectory(engine)
+add_subdirectory(app/cli)
+if(TIGHTROPE_GUI AND EXISTS ${PROJECT_SOURCE_DIR}/ui/CMakeLists.txt)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg)
+    add_subdirectory(ui)
+    add_subdirectory(app/gui)
+endif()
+if(TIGHTROPE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,161 @@
+#include "app/cli/command.h"
+
+#include "app/cli/output.h"
+
+#include <tightrope/core/error.h>
+#include <tightrope/core/version.h>
+
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tightrope::cli {
+namespace {
+
+constexpr int badInput = 2;
+constexpr int failure = 1;
+
+template <class Value>
+constexpr bool isOptional = requires(Value value) { value.has_value(); };
+
+/// CLI11 would accept "nan", and wrap a negative seed round.
+CLI::Validator atLeast(double least) {
+    return {[least](const std::string& text) {
+                double number = 0;
+                if (CLI::detail::lexical_cast(text, number) && std::isfinite(number) &&
+                    number >= least) {
+                    return std::string();
+                }
+                return std::isfinite(least)
+                           ? fmt::format("'{}' is not a number of at least {}", text, least)
+                           : fmt::format("'{}' is not a finite number", text);
+            },
+            ""};
+}
+
+struct CommonOptions {
+    Context context;
+    std::optional<double> timeLimit;
+
+    void declare(CLI::App& app, bool computes) {
+        app.add_flag("--json", context.json, "Print one JSON object in place of the table");
+        if (!computes) {
+            return;
+        }
+        app.add_option("--seed", context.seed, "Seed for everything random")
+            ->type_name("N")
+            ->check(atLeast(0));
+        app.add_option("--threads", context.control.threads, "Threads to use; all cores by default")
+            ->type_name("N")
+            ->check(atLeast(1));
+        app.add_option("--time-limit", timeLimit,
+                       "Stop after this long, with the best result so far")
+            ->type_name("SECONDS")
+            ->check(atLeast(0));
+    }
+};
+
+int dispatch(int argc, char** argv, const std::stop_token& interrupt) {
+    CLI::App app("Can I trust my LP relaxation, and can I prove it?", "tightrope");
+    app.set_version_flag("--version", version());
+    app.require_subcommand(1);
+    app.footer("Run 'tightrope COMMAND --help' for a command's options and an example.");
+    std::ranges::sort(commands(), {}, &CommandEntry::name);
+    CommonOptions common;
+    std::vector<std::pair<CLI::App*, std::unique_ptr<Command>>> declared;
+    for (const CommandEntry& entry : commands()) {
+        CLI::App* subcommand = app.add_subcommand(entry.name, entry.summary);
+        subcommand->footer("Example:\n  " + entry.example);
+        Arguments arguments(*subcommand);
+        declared.emplace_back(subcommand, entry.make()).second->declare(arguments);
+        common.declare(*subcommand, entry.computes);
+    }
+    if (argc > 1 && argv[1][0] != '-' &&
+        std::ranges::count(commands(), argv[1], &CommandEntry::name) == 0) {
+        throw Error(fmt::format("there is no command '{}'; choose from {}", argv[1],
+                                fmt::join(namesIn(commands()), ", ")));
+    }
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : badInput;
+    }
+    common.context.control.stop = interrupt;
+    if (common.timeLimit) {
+        common.context.control = common.context.control.within(*common.timeLimit);
+    }
+    for (const auto& [subcommand, command] : declared) {
+        if (subcommand->parsed()) {
+            command->run(common.context);
+        }
+    }
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+        throw Error("could not write to standard output", Error::Kind::Failure);
+    }
+    return 0;
+}
+
+} // namespace
+
+template <class Value>
+void Arguments::add(const std::string& name, Value& value, const std::string& placeholder,
+                    const std::string& help) {
+    CLI::Option* option = app_.add_option(name, value, help)->type_name(placeholder);
+    if (!name.starts_with('-')) {
+        option->required(!isOptional<Value>)->type_name("");
+    } else if constexpr (std::is_same_v<Value, std::vector<std::string>>) {
+        option->allow_extra_args(false);
+    } else if constexpr (!isOptional<Value>) {
+        option->capture_default_str();
+    }
+    if constexpr (std::is_same_v<Value, double> || std::is_same_v<Value, std::optional<double>>) {
+        option->check(atLeast(-std::numeric_limits<double>::infinity()));
+    }
+}
+
+template <class Value>
+void Arguments::addChoice(const std::string& name, Value& value,
+                          const std::vector<std::string>& choices, const std::string& help) {
+    add(name, value, "NAME", fmt::format("{}: {}", help, fmt::join(choices, ", ")));
+    app_.get_option(name)->check(CLI::IsMember(choices).description(""));
+}
+
+void Arguments::addFlag(const std::string& name, bool& value, const std::string& help) {
+    app_.add_flag(name, value, help);
+}
+
+using Text = const std::string&;
+using Choices = const std::vector<std::string>&;
+template void Arguments::add(Text, std::string&, Text, Text);
+template void Arguments::add(Text, int&, Text, Text);
+template void Arguments::add(Text, std::int64_t&, Text, Text);
+template void Arguments::add(Text, double&, Text, Text);
+template void Arguments::add(Text, std::optional<std::string>&, Text, Text);
+template void Arguments::add(Text, std::optional<int>&, Text, Text);
+template void Arguments::add(Text, std::optional<std::int64_t>&, Text, Text);
+template void Arguments::add(Text, std::optional<double>&, Text, Text);
+template void Arguments::add(Text, std::vector<std::string>&, Text, Text);
+template void Arguments::addChoice(Text, std::string&, Choices, Text);
+template void Arguments::addChoice(Text, std::optional<std::string>&, Choices, Text);
+
+std::vector<CommandEntry>& commands() {
+    static std::vector<CommandEntry> registered;
+    return registered;
+}
+
+int runCommandLine(int argc, char** argv, const std::stop_token& interrupt) {
+    try {
+        return dispatch(argc, argv, interrupt);
+    } catch (const Error& error) {
+        printError(error.what());
+        return error.kind() == Error::Kind::BadInput ? badInput : failure;
+    } catch (const std::bad_alloc&) {
+        printError("out of memory");
+    } catch (const std::exception& error) {
+        printError(error.what());
+    }
+    return failure;
+}
+
+} // namespace tightrope::cli

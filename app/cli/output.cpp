@@ -1,0 +1,62 @@
+#include "app/cli/output.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tightrope::cli {
+namespace {
+
+/// Names from files must not drive the terminal.
+std::string printable(std::string_view text) {
+    std::string shown(text);
+    std::ranges::replace_if(
+        shown, [](unsigned char c) { return (c < ' ' && c != '\n') || c == 0x7f; }, ' ');
+    return shown;
+}
+
+std::size_t codePoints(std::string_view text) {
+    return std::ranges::count_if(text, [](unsigned char c) { return (c & 0xc0) != 0x80; });
+}
+
+} // namespace
+
+void printJson(const Json& object) {
+    fmt::print("{}\n", object.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+void printTable(const std::vector<std::vector<std::string>>& rows) {
+    std::vector<std::size_t> widths;
+    for (const auto& row : rows) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (std::size_t column = 0; column + 1 < row.size(); ++column) {
+            widths[column] = std::max(widths[column], codePoints(row[column]));
+        }
+    }
+    for (const auto& row : rows) {
+        std::string line;
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            line += printable(row[column]);
+            if (column + 1 < row.size()) {
+                line.append(widths[column] - codePoints(row[column]) + 2, ' ');
+            }
+        }
+        line.erase(line.find_last_not_of(' ') + 1);
+        fmt::print("{}\n", line);
+    }
+}
+
+std::string formatNumber(std::optional<double> number, int digits) {
+    return number && std::isfinite(*number) ? fmt::format("{:.{}g}", *number + 0.0, digits) : "-";
+}
+
+void printWarning(std::string_view message) {
+    fmt::print(stderr, "warning: {}\n", printable(message));
+}
+
+void printError(std::string_view message) {
+    fmt::print(stderr, "error: {}\n", printable(message));
+}
+
+} // namespace tightrope::cli

@@ -1,0 +1,12 @@
+tightrope_sources(sources tightrope)
+add_library(tightrope-engine STATIC ${sources})
+add_library(Tightrope::engine ALIAS tightrope-engine)
+target_compile_features(tightrope-engine PUBLIC cxx_std_20)
+target_include_directories(tightrope-engine PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+target_link_libraries(tightrope-engine
+    PUBLIC Eigen3::Eigen fmt::fmt Threads::Threads
+    PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml SQLite::SQLite3 ZLIB::ZLIB
+            Tightrope::glpk Tightrope::maxflow Tightrope::csv Tightrope::xxhash)
+target_precompile_headers(tightrope-engine PRIVATE ${TIGHTROPE_COMMON_HEADERS})
+set_source_files_properties(tightrope/core/version.cpp PROPERTIES
+    COMPILE_DEFINITIONS TIGHTROPE_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <tightrope/core/run_control.h>
+#include <tightrope/inference/results.h>
+#include <tightrope/model/cluster.h>
+#include <tightrope/model/problem.h>
+
+namespace tightrope {
+
+/// What a solver leaves behind to start its next solve from. It is plain data: it may move between
+/// threads, and state that does not fit the next problem is ignored.
+struct WarmStart {
+    std::string solver;
+    std::vector<double> reals;
+    std::vector<int> integers;
+};
+
+/// A moment in a solver's work. The spans last only for the call.
+struct Iterate {
+    std::string_view phase;         ///< Such as "dual ascent" or "simplex".
+    std::int64_t step = 0;          ///< Sweeps and pivots so far.
+    double upperBound = -forbidden; ///< The best proven so far.
+    double value = forbidden;       ///< The best score of a feasible point so far.
+    /// A distribution for each variable, laid out by Coordinates::variableOffset.
+    std::span<const double> marginals;
+    bool feasible = false;           ///< Whether those are a point of the polytope or mere beliefs.
+    std::span<const int> assignment; ///< The best one seen; may be empty.
+};
+
+using IterateObserver = std::function<void(const Iterate&)>;
+
+struct SolveHooks {
+    WarmStart* warm = nullptr; ///< Read if it fits, then overwritten.
+    IterateObserver observer;
+};
+
+/// Maximises over the local polytope of fixed coordinates, for any number of score vectors.
+/// The answer depends on the scores and the warm start alone, never on earlier calls, so a solver
+/// is just scratch space: use one per thread.
+class RelaxedSolver {
+public:
+    virtual ~RelaxedSolver() = default;
+
+    /// The problem must have the coordinates that the solver was made for.
+    RelaxedResult solve(const Problem& problem, const RunControl& control = {},
+                        const SolveHooks& hooks = {});
+
+private:
+    /// Sets the marginals and the upper bound, which is `forbidden` if nothing is allowed.
+    virtual RelaxedResult run(const Problem& problem, const RunControl& control,
+                              const SolveHooks& hooks) = 0;
+};
+
+struct RelaxedOptions {
+    std::string solver = "auto";
+    std::vector<Cluster> clusters; ///< Tightening to impose.
+};
+
+struct RelaxedSolverEntry {
+    std::string_view name;
+    std::string_view description;
+    bool hasIterates; ///< Whether an observer sees it work step by step.
+    bool (*supports)(const Coordinates&, std::span<const Cluster>);
+    std::unique_ptr<RelaxedSolver> (*make)(const std::shared_ptr<const Coordinates>&,
+                                           std::span<const Cluster>);
+};
+
+/// In order of preference: "auto" takes the first that supports the model.
+std::span<const RelaxedSolverEntry> relaxedSolvers();
+
+/// Throws Error if the solver is unknown or does not support the model.
+std::unique_ptr<RelaxedSolver>
+makeRelaxedSolver(const std::shared_ptr<const Coordinates>& coordinates,
+                  const RelaxedOptions& options = {});
+
+RelaxedResult solveRelaxed(const Problem& problem, const RelaxedOptions& options = {},
+                           const RunControl& control = {}, const SolveHooks& hooks = {});
+
+} // namespace tightrope

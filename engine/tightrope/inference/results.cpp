@@ -1,0 +1,24 @@
+#include <tightrope/inference/results.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tightrope {
+
+const char* toString(Status status) {
+    switch (status) {
+    case Status::Optimal:
+        return "optimal";
+    case Status::Infeasible:
+        return "infeasible";
+    case Status::Stopped:
+        break;
+    }
+    return "stopped";
+}
+
+bool boundsMeet(double value, double upperBound, double tolerance, double scale) {
+    return value != forbidden && upperBound - value <= tolerance * std::max(scale, std::abs(value));
+}
+
+} // namespace tightrope

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <tightrope/model/marginals.h>
+
+#include <string>
+
+namespace tightrope {
+
+enum class Status {
+    Optimal,    ///< The upper bound meets the value, within the tolerance below.
+    Stopped,    ///< The bound holds, but the answer is unproven and may be missing.
+    Infeasible, ///< Nothing is allowed; the value and the bound are `forbidden`.
+};
+
+/// "optimal", "stopped" or "infeasible".
+const char* toString(Status status);
+
+/// Optimal means upperBound - value <= tolerance * max(Problem::scale(), |value|).
+inline constexpr double relaxedTolerance = 1e-6;
+inline constexpr double exactTolerance = 1e-9;
+bool boundsMeet(double value, double upperBound, double tolerance, double scale);
+
+struct RelaxedResult {
+    Status status = Status::Stopped;
+    double value = forbidden;       ///< The score of `marginals`; `forbidden` if there are none.
+    double upperBound = -forbidden; ///< Proven by a dual solution.
+    Marginals marginals;            ///< A feasible point, or empty.
+    int fractionalVariables = 0;
+    std::string solver;
+    double seconds = 0;
+
+    bool hasPoint() const { return value != forbidden; }
+    bool integral() const { return hasPoint() && fractionalVariables == 0; }
+};
+
+struct ExactResult {
+    Status status = Status::Stopped;
+    double value = forbidden; ///< The score of `assignment`; `forbidden` if none was found.
+    double upperBound = -forbidden;
+    Assignment assignment;
+    std::string solver;
+    double seconds = 0;
+
+    bool hasAssignment() const { return value != forbidden; }
+};
+
+struct ScoredAssignment {
+    double value = forbidden;
+    Assignment assignment;
+};
+
+} // namespace tightrope

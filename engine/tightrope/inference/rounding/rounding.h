@@ -1,0 +1,54 @@
+#pragma once
+
+#include <tightrope/core/random.h>
+#include <tightrope/core/run_control.h>
+#include <tightrope/model/marginals.h>
+#include <tightrope/model/problem.h>
+
+namespace tightrope {
+
+struct RoundingOptions {
+    /// "largest", "sequential", "independent" or "kleinberg-tardos".
+    std::string scheme = "largest";
+    bool polish = false; ///< Improve each result by local search.
+    int draws = 200;     ///< For randomised schemes.
+    std::uint64_t seed = 0;
+};
+
+/// An assignment, and the order in which its variables were decided.
+struct RoundingTrace {
+    Assignment assignment;
+    std::vector<int> order;
+};
+
+struct RoundingDraw {
+    double value = forbidden;
+    std::optional<double> distanceToReference;
+};
+
+struct RoundingResult {
+    std::string scheme;
+    Assignment assignment;           ///< Of a randomised scheme: the best draw.
+    std::vector<int> order;          ///< The variables, as they were decided.
+    double value = forbidden;        ///< `forbidden` if the assignment is not allowed.
+    std::vector<RoundingDraw> draws; ///< Empty unless the scheme is randomised.
+
+    bool feasible() const { return value != forbidden; }
+};
+
+struct RoundingScheme {
+    std::string_view name;
+    std::string_view description;
+    bool randomised;
+    RoundingTrace (*round)(const Problem&, std::span<const double> marginals, Random&,
+                           const RunControl&);
+};
+
+std::span<const RoundingScheme> roundingSchemes();
+
+/// Draws are measured against `reference`, usually the exact answer, if one is given.
+RoundingResult roundMarginals(const Problem& problem, std::span<const double> marginals,
+                              const RoundingOptions& options = {}, const RunControl& control = {},
+                              std::span<const int> reference = {});
+
+} // namespace tightrope

@@ -1,0 +1,322 @@
+#include <tightrope/model/factor_graph.h>
+
+#include <tightrope/core/error.h>
+#include <tightrope/core/limits.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace tightrope {
+namespace {
+
+void checkTable(std::span<const double> scores, std::int64_t size) {
+    if (std::ssize(scores) != size) {
+        throw Error(
+            fmt::format("the table has {} entries, but its scope needs {}", scores.size(), size));
+    }
+    // Sums over the largest model allowed must stay finite.
+    constexpr double largest = 1e290;
+    for (const double score : scores) {
+        if (score != forbidden && !(std::abs(score) <= largest)) {
+            throw Error(fmt::format(
+                "a score must be minus infinity or a number between -{0} and {0}, not {1}", largest,
+                score));
+        }
+    }
+}
+
+void checkEntryCount(std::int64_t entries) {
+    if (entries > limits::tableEntries) {
+        throw Error(fmt::format("the model would pass the limit of {} table entries",
+                                limits::tableEntries));
+    }
+}
+
+std::optional<int> indexBelow(std::string_view text, int count) {
+    int index = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), index);
+    if (error != std::errc() || end != text.data() + text.size() || index < 0 || index >= count) {
+        return std::nullopt;
+    }
+    return index;
+}
+
+template <class Name>
+void setOrErase(std::map<int, Name>& names, int key, Name name) {
+    if (name.empty()) {
+        names.erase(key);
+    } else {
+        names[key] = std::move(name);
+    }
+}
+
+/// Appends a range that may lie inside the vector itself.
+template <class Item>
+void appendRange(std::vector<Item>& items, std::span<const Item> more) {
+    const std::less<const Item*> before;
+    const bool inside =
+        !before(more.data(), items.data()) && before(more.data(), items.data() + items.size());
+    if (inside) {
+        const std::vector<Item> copy(more.begin(), more.end());
+        items.insert(items.end(), copy.begin(), copy.end());
+    } else {
+        items.insert(items.end(), more.begin(), more.end());
+    }
+}
+
+} // namespace
+
+int FactorGraph::addVariable(int states, std::string name) {
+    if (states < 1) {
+        throw Error("a variable needs at least one state");
+    }
+    if (variableCount() >= limits::variables) {
+        throw Error(
+            fmt::format("the model would pass the limit of {} variables", limits::variables));
+    }
+    checkEntryCount(entryCount_ + states);
+    entryCount_ += states;
+    states_.push_back(states);
+    setVariableName(variableCount() - 1, std::move(name));
+    return variableCount() - 1;
+}
+
+int FactorGraph::addFactor(std::span<const int> scope, std::span<const double> scores) {
+    checkTable(scores, tableSize(scope));
+    checkEntryCount(entryCount_ + std::ssize(scores));
+    return appendFactor(scope, addTable(scores));
+}
+
+int FactorGraph::addFactor(std::initializer_list<int> scope, std::initializer_list<double> scores) {
+    return addFactor(std::span(scope), std::span(scores));
+}
+
+int FactorGraph::addFactorLike(std::span<const int> scope, int other) {
+    checkFactor(other);
+    checkTable(scores(other), tableSize(scope));
+    checkEntryCount(entryCount_ + std::ssize(scores(other)));
+    return appendFactor(scope, tableOf_[other]);
+}
+
+void FactorGraph::setScores(int factor, std::span<const double> scores) {
+    checkFactor(factor);
+    const int old = tableOf_[factor];
+    checkTable(scores, tables_[old].size);
+    if (tables_[old].users == 1) {
+        if (scores.data() != scores_.data() + tables_[old].start) {
+            std::ranges::copy(scores, scores_.begin() + tables_[old].start);
+        }
+        return;
+    }
+    tableOf_[factor] = addTable(scores);
+    tables_.back().users = 1;
+    --tables_[old].users;
+}
+
+int FactorGraph::addTable(std::span<const double> scores) {
+    const std::int64_t start = std::ssize(scores_);
+    appendRange(scores_, scores);
+    tables_.push_back({start, static_cast<int>(scores.size()), 0});
+    return static_cast<int>(tables_.size()) - 1;
+}
+
+int FactorGraph::appendFactor(std::span<const int> scope, int table) {
+    appendRange(scopes_, scope);
+    scopeStarts_.push_back(static_cast<int>(scopes_.size()));
+    tableOf_.push_back(table);
+    ++tables_[table].users;
+    entryCount_ += tables_[table].size;
+    return factorCount() - 1;
+}
+
+std::span<const int> FactorGraph::scope(int factor) const {
+    return {scopes_.begin() + scopeStarts_[factor], scopes_.begin() + scopeStarts_[factor + 1]};
+}
+
+std::span<const double> FactorGraph::scores(int factor) const {
+    const Table& table = tables_[tableOf_[factor]];
+    return std::span(scores_).subspan(table.start, table.size);
+}
+
+std::int64_t FactorGraph::tableSize(std::span<const int> scope) const {
+    std::int64_t size = 1;
+    for (auto variable = scope.begin(); variable != scope.end(); ++variable) {
+        checkVariable(*variable);
+        if (std::find(scope.begin(), variable, *variable) != variable) {
+            throw Error(fmt::format("a scope names variable {} twice", *variable));
+        }
+        size *= states_[*variable];
+        checkEntryCount(size);
+    }
+    return size;
+}
+
+int FactorGraph::maxStates() const {
+    return states_.empty() ? 0 : std::ranges::max(states_);
+}
+
+int FactorGraph::maxArity() const {
+    int arity = 0;
+    for (int factor = 0; factor < factorCount(); ++factor) {
+        arity = std::max(arity, scopeStarts_[factor + 1] - scopeStarts_[factor]);
+    }
+    return arity;
+}
+
+std::string FactorGraph::variableName(int variable) const {
+    const auto found = variableNames_.find(variable);
+    return found != variableNames_.end() ? found->second : fmt::format("x{}", variable);
+}
+
+std::string FactorGraph::stateName(int variable, int state) const {
+    const auto found = stateNames_.find(variable);
+    return found != stateNames_.end() ? found->second[state] : std::to_string(state);
+}
+
+std::string FactorGraph::factorName(int factor) const {
+    const auto found = factorNames_.find(factor);
+    return found != factorNames_.end() ? found->second : fmt::format("f{}", factor);
+}
+
+void FactorGraph::setVariableName(int variable, std::string name) {
+    checkVariable(variable);
+    setOrErase(variableNames_, variable, std::move(name));
+}
+
+void FactorGraph::setStateNames(int variable, std::vector<std::string> names) {
+    checkVariable(variable);
+    if (!names.empty() && std::ssize(names) != states_[variable]) {
+        throw Error(fmt::format("{} has {} states, but {} names were given", variableName(variable),
+                                states_[variable], names.size()));
+    }
+    setOrErase(stateNames_, variable, std::move(names));
+}
+
+void FactorGraph::setFactorName(int factor, std::string name) {
+    checkFactor(factor);
+    setOrErase(factorNames_, factor, std::move(name));
+}
+
+std::optional<int> FactorGraph::findVariable(std::string_view name) const {
+    for (const auto& [variable, candidate] : variableNames_) {
+        if (candidate == name) {
+            return variable;
+        }
+    }
+    if (name.starts_with('x')) {
+        const auto variable = indexBelow(name.substr(1), variableCount());
+        return variable && !hasVariableName(*variable) ? variable : std::nullopt;
+    }
+    return indexBelow(name, variableCount());
+}
+
+std::optional<int> FactorGraph::findState(int variable, std::string_view name) const {
+    checkVariable(variable);
+    if (const auto names = stateNames_.find(variable); names != stateNames_.end()) {
+        if (const auto found = std::ranges::find(names->second, name);
+            found != names->second.end()) {
+            return static_cast<int>(found - names->second.begin());
+        }
+    }
+    return indexBelow(name, states_[variable]);
+}
+
+void FactorGraph::setAllowed(int variable, int state, bool allowed) {
+    checkState(variable, state);
+    if (allowed) {
+        ruledOut_.erase({variable, state});
+    } else {
+        ruledOut_.emplace(variable, state);
+    }
+}
+
+void FactorGraph::clamp(int variable, int state) {
+    checkState(variable, state);
+    for (int other = 0; other < states_[variable]; ++other) {
+        if (other != state) {
+            ruledOut_.emplace(variable, other);
+        }
+    }
+}
+
+void FactorGraph::clearEvidence(int variable) {
+    checkVariable(variable);
+    ruledOut_.erase(ruledOut_.lower_bound({variable, 0}), ruledOut_.lower_bound({variable + 1, 0}));
+}
+
+std::optional<int> FactorGraph::clampedState(int variable) const {
+    const auto count = std::distance(ruledOut_.lower_bound({variable, 0}),
+                                     ruledOut_.lower_bound({variable + 1, 0}));
+    if (count == 0 || count != states_[variable] - 1) {
+        return std::nullopt;
+    }
+    int state = 0;
+    while (!isAllowed(variable, state)) {
+        ++state;
+    }
+    return state;
+}
+
+double FactorGraph::score(std::span<const int> assignment) const {
+    if (assignment.size() != states_.size()) {
+        throw Error(fmt::format("an assignment needs {} states, not {}", states_.size(),
+                                assignment.size()));
+    }
+    for (int variable = 0; variable < variableCount(); ++variable) {
+        checkState(variable, assignment[variable]);
+        if (!isAllowed(variable, assignment[variable])) {
+            return forbidden;
+        }
+    }
+    double total = 0;
+    for (int factor = 0; factor < factorCount(); ++factor) {
+        int entry = 0;
+        for (const int variable : scope(factor)) {
+            entry = entry * states_[variable] + assignment[variable];
+        }
+        total += scores(factor)[entry];
+    }
+    return total;
+}
+
+bool FactorGraph::operator==(const FactorGraph& other) const {
+    if (states_ != other.states_ || scopes_ != other.scopes_ ||
+        scopeStarts_ != other.scopeStarts_ || variableNames_ != other.variableNames_ ||
+        stateNames_ != other.stateNames_ || factorNames_ != other.factorNames_ ||
+        ruledOut_ != other.ruledOut_) {
+        return false;
+    }
+    for (int factor = 0; factor < factorCount(); ++factor) {
+        if (!std::ranges::equal(scores(factor), other.scores(factor))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void FactorGraph::checkVariable(int variable) const {
+    if (variable < 0 || variable >= variableCount()) {
+        throw Error(fmt::format("there is no variable {}: the model has {}, counted from 0",
+                                variable, variableCount()));
+    }
+}
+
+void FactorGraph::checkState(int variable, int state) const {
+    checkVariable(variable);
+    if (state < 0 || state >= states_[variable]) {
+        throw Error(fmt::format("{} has no state {}: it has {}, counted from 0",
+                                variableName(variable), state, states_[variable]));
+    }
+}
+
+void FactorGraph::checkFactor(int factor) const {
+    if (factor < 0 || factor >= factorCount()) {
+        throw Error(fmt::format("there is no factor {}: the model has {}, counted from 0", factor,
+                                factorCount()));
+    }
+}
+
+} // namespace tightrope

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <limits>
+#include <map>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tightrope {
+
+/// The score of an entry that no assignment may use.
+inline constexpr double forbidden = -std::numeric_limits<double>::infinity();
+
+/// One state for each variable.
+using Assignment = std::vector<int>;
+
+/// Discrete variables, tables of additive scores over them, and evidence. We maximise.
+/// A table follows its scope as written, with the last variable changing fastest.
+/// Mutators check their arguments, and throw Error with the graph unchanged.
+class FactorGraph {
+public:
+    int addVariable(int states, std::string name = {});
+    /// The scope holds distinct variables in any order; an empty one makes a constant.
+    /// Each score is finite or `forbidden`.
+    int addFactor(std::span<const int> scope, std::span<const double> scores);
+    int addFactor(std::initializer_list<int> scope, std::initializer_list<double> scores);
+    /// A factor that shares the storage of `other`'s table until either is changed.
+    int addFactorLike(std::span<const int> scope, int other);
+    void setScores(int factor, std::span<const double> scores);
+
+    int variableCount() const { return static_cast<int>(states_.size()); }
+    int factorCount() const { return static_cast<int>(tableOf_.size()); }
+    int states(int variable) const { return states_[variable]; }
+    std::span<const int> stateCounts() const { return states_; }
+    /// Both spans last until the graph next changes.
+    std::span<const int> scope(int factor) const;
+    std::span<const double> scores(int factor) const;
+    /// The entries that a table over `scope` has; throws if the scope is invalid or too large.
+    std::int64_t tableSize(std::span<const int> scope) const;
+    int maxStates() const;
+    int maxArity() const;
+
+    /// Whatever has no name goes by its index: "x3", state "1", factor "f0".
+    std::string variableName(int variable) const;
+    std::string stateName(int variable, int state) const;
+    std::string factorName(int factor) const;
+    bool hasVariableName(int variable) const { return variableNames_.contains(variable); }
+    bool hasStateNames(int variable) const { return stateNames_.contains(variable); }
+    bool hasFactorName(int factor) const { return factorNames_.contains(factor); }
+    /// An empty name or list restores the default.
+    void setVariableName(int variable, std::string name);
+    void setStateNames(int variable, std::vector<std::string> names);
+    void setFactorName(int factor, std::string name);
+    /// By name, or failing that by index from 0.
+    std::optional<int> findVariable(std::string_view name) const;
+    std::optional<int> findState(int variable, std::string_view name) const;
+
+    /// Evidence rules states out. Clamping rules out all but one, on top of earlier evidence.
+    void setAllowed(int variable, int state, bool allowed);
+    void clamp(int variable, int state);
+    void clearEvidence(int variable);
+    bool isAllowed(int variable, int state) const { return !ruledOut_.contains({variable, state}); }
+    /// The one state that evidence leaves, if it leaves just one of several.
+    std::optional<int> clampedState(int variable) const;
+    /// Pairs of variable and state.
+    const std::set<std::pair<int, int>>& ruledOut() const { return ruledOut_; }
+
+    /// `forbidden` if a table or the evidence rules the assignment out.
+    double score(std::span<const int> assignment) const;
+
+    /// Compares contents, however tables are shared.
+    bool operator==(const FactorGraph& other) const;
+
+private:
+    struct Table {
+        std::int64_t start;
+        int size;
+        int users;
+    };
+
+    void checkVariable(int variable) const;
+    void checkState(int variable, int state) const;
+    void checkFactor(int factor) const;
+    int addTable(std::span<const double> scores);
+    int appendFactor(std::span<const int> scope, int table);
+
+    std::vector<int> states_;
+    std::vector<int> scopes_;
+    std::vector<int> scopeStarts_{0};
+    std::vector<int> tableOf_;
+    std::vector<Table> tables_;
+    std::vector<double> scores_;
+    std::int64_t entryCount_ = 0; ///< Over all variables and factors, as if nothing were shared.
+    std::map<int, std::string> variableNames_;
+    std::map<int, std::vector<std::string>> stateNames_;
+    std::map<int, std::string> factorNames_;
+    std::set<std::pair<int, int>> ruledOut_;
+};
+
+} // namespace tightrope

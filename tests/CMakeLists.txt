@@ -1,0 +1,45 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
+set(CMAKE_AUTOMOC ON)
+
+tightrope_sources(sources support)
+list(FILTER sources EXCLUDE REGEX "support/(locations|main)\\.cpp$")
+add_library(test-support STATIC ${sources})
+target_include_directories(test-support PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(test-support PUBLIC Tightrope::engine Qt6::Test nlohmann_json::nlohmann_json)
+target_compile_options(test-support PUBLIC $<$<CONFIG:Release>:-O1>)
+
+# Apart, so that only this file's object depends on where the checkout is.
+add_library(test-locations STATIC support/locations.cpp)
+target_include_directories(test-locations PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(test-locations PRIVATE
+    TIGHTROPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TIGHTROPE_BINARY_DIR="${PROJECT_BINARY_DIR}")
+target_link_libraries(test-support PUBLIC test-locations)
+
+# One program for each folder, and one ctest entry for each *_test.cpp in it.
+function(tightrope_tests folder)
+    tightrope_sources(sources ${folder})
+    add_executable(${folder}-tests ${sources} support/main.cpp)
+    target_link_libraries(${folder}-tests PRIVATE test-support)
+    target_precompile_headers(${folder}-tests PRIVATE ${TIGHTROPE_COMMON_HEADERS} <QTest>)
+    add_dependencies(${folder}-tests tightrope)
+    list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
+    foreach(source ${sources})
+        get_filename_component(name ${source} NAME_WE)
+        add_test(NAME ${folder}/${name} COMMAND ${folder}-tests ${name})
+        set_tests_properties(${folder}/${name} PROPERTIES
+            ENVIRONMENT QT_QPA_PLATFORM=offscreen TIMEOUT 900)
+        # A file of tests on reference data shows as skipped in ctest's summary without it.
+        if(name MATCHES reference AND NOT EXISTS ${PROJECT_SOURCE_DIR}/../shared/models)
+            set_tests_properties(${folder}/${name} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP  ")
+        endif()
+    endforeach()
+endfunction()
+
+tightrope_tests(engine)
+tightrope_tests(cli)
+if(TARGET tightrope-ui)
+    tightrope_tests(ui)
+    target_link_libraries(ui-tests PRIVATE tightrope-ui)
+endif()
+
+add_subdirectory(benchmarks EXCLUDE_FROM_ALL)

@@ -1,0 +1,79 @@
+#include "tests/support/test.h"
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+
+namespace tightrope::test {
+namespace {
+
+constexpr std::array<std::string_view, 12> layers{"core",       "bounds",      "model",    "lp",
+                                                  "inference",  "structured",  "learning", "io",
+                                                  "experiment", "tightrope.h", "ui",       "app"};
+
+std::string_view layerOf(std::string_view path) {
+    for (const std::string_view prefix : {"engine/", "tightrope/"}) {
+        path.remove_prefix(path.starts_with(prefix) ? prefix.size() : 0);
+    }
+    return path.substr(0, path.find('/'));
+}
+
+bool mayInclude(std::string_view file, std::string_view header) {
+    if (header.starts_with('Q')) {
+        return file.starts_with("ui/") || file.starts_with("app/gui/");
+    }
+    if (header == "glpk.h") {
+        return layerOf(file) == "lp";
+    }
+    if (header.starts_with("ui/") && file.starts_with("app/cli/")) {
+        return false;
+    }
+    const bool ours =
+        header.starts_with("tightrope/") || header.starts_with("ui/") || header.starts_with("app/");
+    const auto from = std::ranges::find(layers, layerOf(file));
+    return from != layers.end() && !header.starts_with("..") && !header.starts_with("tests/") &&
+           (!ours || std::ranges::find(layers, layerOf(header)) <= from);
+}
+
+} // namespace
+
+class DependencyOrderTest : public QObject {
+    Q_OBJECT
+private slots:
+    void recognisesArrowsTheWrongWay() {
+        QVERIFY(mayInclude("engine/tightrope/io/uai.cpp", "tightrope/model/problem.h"));
+        QVERIFY(!mayInclude("engine/tightrope/model/problem.h", "tightrope/io/uai.h"));
+        QVERIFY(!mayInclude("engine/tightrope/core/error.h", "QString"));
+        QVERIFY(!mayInclude("app/cli/main.cpp", "ui/window.h"));
+        QVERIFY(!mayInclude("engine/tightrope/inference/results.h", "glpk.h"));
+    }
+
+    void includesRunOneWay() {
+        int includes = 0;
+        for (const char* folder : {"engine/tightrope", "ui", "app"}) {
+            if (!std::filesystem::exists(sourceFile(folder))) {
+                continue;
+            }
+            for (const auto& entry :
+                 std::filesystem::recursive_directory_iterator(sourceFile(folder))) {
+                const std::string file = entry.path().lexically_relative(sourceFile(".")).string();
+                std::ifstream text(entry.path());
+                for (std::string line; entry.is_regular_file() && std::getline(text, line);) {
+                    if (line.starts_with("#include ")) {
+                        const std::string header =
+                            line.substr(10, line.find_first_of("\">", 10) - 10);
+                        QVERIFY2(mayInclude(file, header), (file + ": ").append(line).c_str());
+                        ++includes;
+                    }
+                }
+            }
+        }
+        QVERIFY(includes > 0);
+    }
+};
+
+TIGHTROPE_TEST(DependencyOrderTest)
+
+} // namespace tightrope::test
+
+#include "dependency_order_test.moc"
