@@ -1,0 +1,114 @@
+#include <tightrope/structured/dataset.h>
+
+#include <tightrope/core/error.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tightrope {
+namespace {
+
+bool fitsColumns(const FeatureRows& rows, const FeatureColumns& columns) {
+    return std::ranges::all_of(rows.all(), [&](const Feature& feature) {
+        return feature.column >= 0 && feature.column < columns.count && !std::isinf(feature.value);
+    });
+}
+
+const char* labelFault(const Example& example, const Dataset& dataset) {
+    if (example.labels.empty() || dataset.kind == DataKind::Outputs) {
+        return nullptr;
+    }
+    const bool multiLabel = dataset.kind == DataKind::MultiLabel;
+    if (std::ssize(example.labels) != (multiLabel ? dataset.labelCount() : example.nodeCount())) {
+        return "has the wrong number of labels";
+    }
+    const auto [least, most] = std::ranges::minmax(example.labels);
+    if (least < unknownLabel || most >= (multiLabel ? 2 : dataset.labelCount())) {
+        return "has a label out of range";
+    }
+    return nullptr;
+}
+
+const char* exampleFault(const Example& example, const Dataset& dataset) {
+    const int nodes = example.nodeCount();
+    const bool oneRow = dataset.kind == DataKind::MultiLabel || dataset.kind == DataKind::Outputs;
+    if (oneRow && example.nodes.size() != 1) {
+        return "must have one row of features";
+    }
+    if (nodes == 0) {
+        return "is empty";
+    }
+    if ((example.nodes.size() != 0 && example.nodes.size() != nodes) ||
+        (!example.tokens.empty() && std::ssize(example.tokens) != nodes)) {
+        return "has different numbers of words and rows of features";
+    }
+    if (!fitsColumns(example.nodes, dataset.features) ||
+        !fitsColumns(example.edgeFeatures, dataset.edgeFeatures)) {
+        return "has a feature that is infinite or in no column";
+    }
+    if (example.edgeFeatures.size() != 0 &&
+        example.edgeFeatures.size() != std::ssize(example.edges)) {
+        return "has different numbers of edges and rows of edge features";
+    }
+    for (const auto [from, to] : example.edges) {
+        if (from == to || std::min(from, to) < 0 || std::max(from, to) >= nodes) {
+            return "has an edge that does not join two of its nodes";
+        }
+    }
+    if (!example.heads.empty() &&
+        (std::ssize(example.heads) != nodes || std::ranges::min(example.heads) < 0 ||
+         std::ranges::max(example.heads) > nodes)) {
+        return "has a head that is none of its words";
+    }
+    return labelFault(example, dataset);
+}
+
+} // namespace
+
+bool Feature::operator==(const Feature& other) const {
+    return column == other.column &&
+           (value == other.value || (std::isnan(value) && std::isnan(other.value)));
+}
+
+void FeatureRows::addRow(std::span<const Feature> features) {
+    const auto start = std::ssize(features_);
+    features_.insert(features_.end(), features.begin(), features.end());
+    const auto row = std::span(features_).subspan(start);
+    if (!std::ranges::is_sorted(row, {}, &Feature::column)) {
+        std::ranges::stable_sort(row, {}, &Feature::column);
+    }
+    auto kept = start;
+    for (std::size_t next = 0; next < row.size();) {
+        Feature sum = row[next++];
+        while (next < row.size() && row[next].column == sum.column) {
+            sum.value += row[next++].value;
+        }
+        if (sum.value != 0) {
+            features_[kept++] = sum;
+        }
+    }
+    features_.resize(kept);
+    ends_.push_back(features_.size());
+}
+
+int Example::nodeCount() const {
+    return std::max(nodes.size(), static_cast<int>(tokens.size()));
+}
+
+void validate(const Dataset& dataset) {
+    for (const FeatureColumns* columns : {&dataset.features, &dataset.edgeFeatures}) {
+        if (!columns->names.empty() && std::ssize(columns->names) != columns->count) {
+            throw Error(dataset.name, 0, "some columns have names and others have none");
+        }
+    }
+    for (int index = 0; index < dataset.size(); ++index) {
+        if (const char* fault = exampleFault(dataset.examples[index], dataset)) {
+            throw Error(dataset.name, dataset.examples[index].line,
+                        fmt::format("example {} {}", index + 1, fault));
+        }
+    }
+}
+
+} // namespace tightrope

@@ -1,0 +1,141 @@
+#pragma once
+
+#include <tightrope/model/factor_graph.h>
+
+#include <memory>
+
+namespace tightrope {
+
+struct Feature {
+    int column = 0;
+    double value = 0; ///< Finite, or NaN if missing: training fills in the column's mean.
+
+    /// Missing values equal each other.
+    bool operator==(const Feature& other) const;
+};
+
+/// Sparse rows. Within a row the columns increase; absent columns are 0.
+class FeatureRows {
+public:
+    /// Takes the features in any order, sums repeated columns and drops zeros.
+    void addRow(std::span<const Feature> features);
+    int size() const { return static_cast<int>(ends_.size()); }
+    std::span<const Feature> operator[](int row) const {
+        return {features_.data() + (row > 0 ? ends_[row - 1] : 0), features_.data() + ends_[row]};
+    }
+    /// Every row's features, one row after another.
+    std::span<const Feature> all() const { return features_; }
+
+    bool operator==(const FeatureRows& other) const = default;
+
+private:
+    std::vector<Feature> features_;
+    std::vector<std::size_t> ends_;
+};
+
+/// The columns of some FeatureRows. Training and test data are matched by name where both have
+/// names, and otherwise by position.
+struct FeatureColumns {
+    int count = 0;
+    std::vector<std::string> names; ///< One for each column, or empty if they are only numbered.
+
+    bool operator==(const FeatureColumns& other) const = default;
+};
+
+/// Two distinct nodes. Weights tell `from` and `to` apart.
+struct Edge {
+    int from = 0;
+    int to = 0;
+
+    bool operator==(const Edge& other) const = default;
+};
+
+/// A word of raw text. Whatever the file does not give is empty.
+struct Token {
+    std::string form;
+    std::string lemma;
+    std::string tag; ///< The given part of speech, which the parser reads and a tagger never does.
+    std::string fineTag;
+    std::string morphology;
+
+    bool operator==(const Token& other) const = default;
+};
+
+enum class DataKind {
+    MultiLabel, ///< One row of features, and a 0 or 1 for each of the dataset's labels.
+    Sequences,  ///< A row of features or a token for each item, and a label for each.
+    Graphs,     ///< A row for each node and for each edge, and a label for each node.
+    Outputs,    ///< Generated: one row of active parts, and the elements of the true output.
+};
+
+/// Stands in `Example::labels` for a label that is not known.
+inline constexpr int unknownLabel = -1;
+
+struct Example {
+    std::string name;      ///< An identifier from the file, or empty.
+    std::int64_t line = 0; ///< Where it starts in its file, or 0.
+    FeatureRows nodes;     ///< Empty for a sequence that has only tokens.
+    /// As DataKind says; in sequences and graphs, indices into `Dataset::labelNames`.
+    /// Empty if the example is unlabelled.
+    Assignment labels;
+
+    std::vector<Edge> edges;  ///< Graphs only.
+    FeatureRows edgeFeatures; ///< A row for each edge, or no rows at all.
+    int gridWidth = 0;        ///< Above 0 if the nodes are an image's pixels, in rows this long.
+
+    std::vector<Token> tokens; ///< Sequences of raw text only.
+    std::vector<int> heads;    ///< Each token's head, from 1, with 0 for the root; or empty.
+
+    /// The example's text as read, for a writer that keeps what training does not use.
+    std::string source;
+
+    /// The items of a sequence or the nodes of a graph.
+    int nodeCount() const;
+
+    bool operator==(const Example& other) const = default;
+};
+
+/// What is known about generated data beyond its examples; see structured/synthetic.h.
+struct Recipe;
+
+struct Dataset {
+    DataKind kind = DataKind::MultiLabel;
+    std::string name;    ///< For messages: the file's path, or "synthetic:NAME".
+    bool sparse = false; ///< Whether the file was sparse or text, and so is not standardised.
+    FeatureColumns features;
+    FeatureColumns edgeFeatures;
+    /// Distinct. Training and test data are matched by these. Empty if there are no labels.
+    std::vector<std::string> labelNames;
+    std::vector<Example> examples;
+    std::shared_ptr<const Recipe> recipe; ///< Null unless generated.
+
+    int size() const { return static_cast<int>(examples.size()); }
+    int labelCount() const { return static_cast<int>(labelNames.size()); }
+};
+
+/// Throws Error, naming the example, if the dataset breaks a rule stated above.
+void validate(const Dataset& dataset);
+
+/// The data that a run is given, before its options hold any out.
+struct RunData {
+    std::shared_ptr<const Dataset> train;
+    std::shared_ptr<const Dataset> test; ///< May be null.
+};
+
+/// A trained model's answer for one example.
+struct Prediction {
+    /// As in Example. In sequences and graphs, indices into `Predictions::labelNames`.
+    /// Empty for a parse.
+    Assignment labels;
+    std::vector<int> heads; ///< A parse only.
+    /// F and U, between which the integrality distance lies. A parse has none.
+    std::optional<double> distanceLower;
+    std::optional<double> distanceUpper;
+};
+
+struct Predictions {
+    std::vector<std::string> labelNames; ///< The model's, which may differ from the data's.
+    std::vector<Prediction> examples;    ///< In the data's order.
+};
+
+} // namespace tightrope

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <tightrope/core/run_control.h>
+#include <tightrope/structured/dataset.h>
+
+namespace tightrope {
+
+/// How a dataset was generated. Its features are fixed beforehand, so its bounds can be guarantees.
+struct Recipe {
+    enum class Model {
+        Spins,      ///< Graphs of -1 and +1: one weight for each node and each edge column.
+        Tables,     ///< Ordinary graph data.
+        DrawnGraph, ///< One weight for the observations, and one for each group of factors.
+        Trees,
+        Dags,
+        Sets,
+    };
+
+    Model model = Model::Tables;
+    /// B: no feature vector is longer, for any input and any point of the local polytope.
+    std::optional<double> featureBound;
+    std::shared_ptr<const FactorGraph> graph; ///< DrawnGraph only.
+    int size = 0;                             ///< The nodes of a tree or DAG; the items of sets.
+    int limit = 0;                            ///< A DAG's most parents; a set's size.
+    std::vector<double> trueWeights;          ///< What labelled the outputs; otherwise empty.
+};
+
+struct SyntheticOptions {
+    std::optional<int> examples; ///< For training; the test set has as many again.
+    std::uint64_t seed = 0;
+    std::shared_ptr<const FactorGraph> graph; ///< What "drawn-graph" samples from.
+};
+
+struct SyntheticKind {
+    /// planted-clique, segmentation, multi-label, drawn-graph, trees, dags or sets.
+    std::string_view name;
+    std::string_view description;
+    int defaultExamples;
+    /// What the numbers in "NAME:A:B" mean, such as "NODES:PARENTS"; empty if it takes none.
+    std::string_view sizes;
+};
+
+std::span<const SyntheticKind> syntheticKinds();
+
+/// `name` is a kind, optionally with sizes as in "trees:50" or "sets:30:5", and without the
+/// "synthetic:" prefix. The first examples do not depend on how many are asked for.
+/// In "segmentation", node columns 0 to 2 are a pixel's red, green and blue, in [0, 1].
+/// Throws Error for an unknown name or a size out of range, and if stopped.
+RunData generateData(std::string_view name, const SyntheticOptions& options = {},
+                     const RunControl& control = {});
+
+} // namespace tightrope
