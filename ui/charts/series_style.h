@@ -1,0 +1,17 @@
+#pragma once
+
+#include <QColor>
+#include <QPalette>
+#include <QPen>
+
+namespace tightrope::ui {
+
+/// The colour of a Series::style on this palette, which in an export is not the window's.
+QColor seriesColour(int style, const QPalette& palette);
+/// Each style has dashes of its own, so that colour never carries the meaning alone.
+QPen seriesPen(int style, int dashes, const QPalette& palette);
+/// The palette's text colour, faded towards its background; 1 is the text colour itself.
+QColor ink(const QPalette& palette, double strength);
+QColor withAlpha(QColor colour, double alpha);
+
+} // namespace tightrope::ui
