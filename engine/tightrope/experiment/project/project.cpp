@@ -1,0 +1,92 @@
+#include <tightrope/experiment/project/project.h>
+
+#include <algorithm>
+
+namespace tightrope {
+namespace {
+
+template <class Item>
+ItemId appendItem(std::vector<Item>& items, Item item, ItemId& lastId) {
+    item.id = ++lastId;
+    items.push_back(std::move(item));
+    return lastId;
+}
+
+template <class Value>
+bool sameContents(const std::shared_ptr<Value>& a, const std::shared_ptr<Value>& b) {
+    return a == b || (a && b && *a == *b);
+}
+
+bool sameRecord(const RunRecord& a, const RunRecord& b) {
+    const auto sameCheckpoint = [](const Checkpoint& x, const Checkpoint& y) {
+        return x.figures == y.figures && sameContents(x.weights, y.weights);
+    };
+    const auto sameBlob = [](const auto& x, const auto& y) {
+        return x.first == y.first && sameContents(x.second, y.second);
+    };
+    return a.spec == b.spec && a.dataDigest == b.dataDigest && a.status == b.status &&
+           a.facts == b.facts && std::ranges::equal(a.checkpoints, b.checkpoints, sameCheckpoint) &&
+           std::ranges::equal(a.blobs, b.blobs, sameBlob);
+}
+
+struct SameItem {
+    bool operator()(const ProjectModel& a, const ProjectModel& b) const {
+        return std::tie(a.id, a.name, a.notes, a.clusters, a.gridWidth, a.truth) ==
+                   std::tie(b.id, b.name, b.notes, b.clusters, b.gridWidth, b.truth) &&
+               sameContents(a.graph, b.graph) && sameContents(a.positions, b.positions);
+    }
+    bool operator()(const ProjectDataset& a, const ProjectDataset& b) const {
+        return std::tie(a.id, a.name, a.train, a.test, a.schema, a.synthetic) ==
+                   std::tie(b.id, b.name, b.train, b.test, b.schema, b.synthetic) &&
+               sameContents(a.graph, b.graph);
+    }
+    bool operator()(const ProjectRun& a, const ProjectRun& b) const {
+        return std::tie(a.id, a.name, a.dataset, a.experiment, a.position) ==
+                   std::tie(b.id, b.name, b.dataset, b.experiment, b.position) &&
+               (a.record == b.record || sameRecord(*a.record, *b.record));
+    }
+    bool operator()(const ProjectExperiment& a, const ProjectExperiment& b) const {
+        return std::tie(a.id, a.name, a.dataset, a.spec) ==
+               std::tie(b.id, b.name, b.dataset, b.spec);
+    }
+};
+
+} // namespace
+
+ItemId Project::add(ProjectModel model) {
+    return appendItem(models, std::move(model), lastId);
+}
+
+ItemId Project::add(ProjectDataset dataset) {
+    return appendItem(datasets, std::move(dataset), lastId);
+}
+
+ItemId Project::add(ProjectRun run) {
+    return appendItem(runs, std::move(run), lastId);
+}
+
+ItemId Project::add(ProjectExperiment experiment) {
+    return appendItem(experiments, std::move(experiment), lastId);
+}
+
+void Project::remove(ItemId id) {
+    if (id == 0) {
+        return;
+    }
+    std::erase_if(models, [id](const auto& item) { return item.id == id; });
+    std::erase_if(datasets, [id](const auto& item) { return item.id == id; });
+    std::erase_if(experiments,
+                  [id](const auto& item) { return item.id == id || item.dataset == id; });
+    std::erase_if(runs, [id](const auto& item) {
+        return item.id == id || item.dataset == id || item.experiment == id;
+    });
+}
+
+bool Project::operator==(const Project& other) const {
+    return lastId == other.lastId && std::ranges::equal(models, other.models, SameItem()) &&
+           std::ranges::equal(datasets, other.datasets, SameItem()) &&
+           std::ranges::equal(runs, other.runs, SameItem()) &&
+           std::ranges::equal(experiments, other.experiments, SameItem());
+}
+
+} // namespace tightrope

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <tightrope/experiment/project/project.h>
+#include <tightrope/io/data_files.h>
+
+/// From a project's references to the data itself.
+namespace tightrope {
+
+struct ImportedData {
+    ProjectDataset entry; ///< Ready to add to a project.
+    RunData data;
+    std::vector<std::string> warnings;
+};
+
+/// `train` is a path or "synthetic:NAME", and `test` a path or empty. Generated data takes its size
+/// and seed from `spec`. Throws Error, saying how to name them, if the training data has no labels.
+ImportedData importData(const std::string& train, const std::string& test = {},
+                        const DataOptions& options = {}, const RunSpec& spec = {},
+                        const RunControl& control = {});
+
+/// The id of the project's dataset with the same contents, whose paths become `entry`'s; or
+/// failing that, of `entry` newly added.
+ItemId addOrRelink(Project& project, ProjectDataset entry);
+
+/// Reads or generates the data for a run of `spec`. Throws Error if a file is missing or changed.
+RunData loadRunData(const ProjectDataset& dataset, const RunSpec& spec,
+                    const RunControl& control = {});
+
+enum class DataState { Present, Missing, Changed };
+
+/// Reads the file to compare its digest. An empty reference is Present.
+DataState checkData(const DataReference& reference, const RunControl& control = {});
+
+/// Points whichever of the dataset's references has this file's digest at it. False if none has.
+bool relink(ProjectDataset& dataset, const std::filesystem::path& file,
+            const RunControl& control = {});
+
+} // namespace tightrope

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <tightrope/experiment/project/project.h>
+
+/// Planning an experiment. Its runs are ordinary runs of the project.
+namespace tightrope {
+
+/// One run of an experiment.
+struct PlannedRun {
+    RunSpec spec;
+    std::vector<std::string> values; ///< One for each swept option.
+    bool control = false;            ///< Whether it is the shuffled-label twin of another.
+};
+
+/// The options that can be swept: all but those that the experiment sets itself.
+std::vector<const RunOption*> sweepableOptions();
+/// Splits "0.01, 0.1, 1" at commas or spaces, and checks each value.
+SweptOption parseSweep(std::string_view name, std::string_view values);
+
+/// Seeds change slowest, so that an experiment cut short has seen every setting.
+/// Throws Error for a value that an option cannot take, or more than 10,000 runs.
+std::vector<PlannedRun> planRuns(const ExperimentSpec& spec);
+
+/// Adds the experiment and its runs, not yet started. An empty name is made from the sweeps.
+ItemId addExperiment(Project& project, ItemId dataset, const ExperimentSpec& spec,
+                     std::string name = {});
+
+/// Those of one experiment, or with 0 of the whole project.
+std::vector<ItemId> unfinishedRuns(const Project& project, ItemId experiment = 0);
+
+/// A shell command that makes and runs the same experiment in a new project.
+std::string repeatCommand(const Project& project, ItemId experiment);
+
+} // namespace tightrope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <tightrope/core/run_control.h>
+#include <tightrope/io/data_options.h>
+#include <tightrope/structured/dataset.h>
+
+#include <filesystem>
+
+/// Readers throw Error with the file, the line and the cause, or ReadingStopped if they are told
+/// to stop. Warnings are ready to show.
+namespace tightrope {
+
+struct LoadedData {
+    Dataset data; ///< Unlabelled if nothing says which columns are labels.
+    DataSchema schema;
+    std::string digest; ///< Of the text, so gzip, the encoding and line ends do not change it.
+    std::vector<std::string> warnings;
+    /// The text before the first example, for writing the data back with predictions.
+    std::string preamble;
+};
+
+LoadedData readDataset(const std::filesystem::path& path, const DataOptions& options = {},
+                       const RunControl& control = {});
+
+/// Reads test data or new data as the training data was read. Its labels may be absent.
+LoadedData readDatasetLike(const std::filesystem::path& path, const DataSchema& training,
+                           const RunControl& control = {});
+
+/// The extension picks the format. Refuses data that the format cannot hold, and returns warnings.
+std::vector<std::string> writeDataset(const std::filesystem::path& path, const Dataset& data);
+
+/// The data with predicted labels or heads in place of its own, and each example's distance bounds
+/// where the format has room. `format` is "csv", or the data's own; empty means its own if that
+/// can be written, and otherwise CSV.
+std::string formatPredictions(const LoadedData& data, const Predictions& predictions,
+                              std::string_view format = {});
+/// The same, into a file: CSV if its name ends in .csv or .tsv.
+void writePredictions(const std::filesystem::path& path, const LoadedData& data,
+                      const Predictions& predictions);
+
+} // namespace tightrope

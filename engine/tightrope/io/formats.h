@@ -1,0 +1,51 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tightrope {
+
+class FactorGraph;
+class Source;
+
+enum class FileKind { Unknown, Model, Evidence, Dataset, Project };
+
+struct Written {
+    std::string text;
+    std::vector<std::string> warnings;
+};
+
+/// One file format. What it cannot do is null.
+struct Format {
+    std::string_view name;
+    std::string_view title; ///< For menus.
+    FileKind kind = FileKind::Model;
+    std::vector<std::string_view> extensions; ///< In lower case with the dot, the usual one first.
+    /// Whether the start of a file is plainly in this format, for when its name does not say.
+    bool (*recognises)(std::string_view start) = nullptr;
+
+    FactorGraph (*readModel)(Source&) = nullptr;
+    Written (*writeModel)(const FactorGraph&) = nullptr;
+
+    bool reads() const { return readModel != nullptr; }
+    bool writes() const { return writeModel != nullptr; }
+};
+
+std::span<const Format> formats();
+
+inline constexpr std::string_view projectExtension = ".tightrope";
+
+/// Looks at the name and the first few kilobytes. Throws Error if the file cannot be read.
+FileKind kindOfFile(const std::filesystem::path& path);
+
+/// "yeast-train" for "data/yeast-train.arff.gz".
+std::string plainName(const std::filesystem::path& path);
+
+/// These throw Error, listing the formats that would do.
+const Format& formatToRead(const Source& source, FileKind kind);
+const Format& formatToWrite(const std::filesystem::path& path, FileKind kind);
+
+} // namespace tightrope

@@ -1,0 +1,57 @@
+#include <tightrope/io/model_files.h>
+
+#include <tightrope/io/formats.h>
+#include <tightrope/io/models/evidence.h>
+#include <tightrope/io/text/output_file.h>
+#include <tightrope/io/text/source.h>
+
+namespace tightrope {
+namespace {
+
+FactorGraph withEvidenceAsFactors(const FactorGraph& graph) {
+    FactorGraph folded = graph;
+    for (const auto& [variable, first] : graph.ruledOut()) {
+        if (folded.isAllowed(variable, first)) {
+            continue;
+        }
+        std::vector<double> scores(graph.states(variable));
+        for (int state = 0; state < graph.states(variable); ++state) {
+            scores[state] = graph.isAllowed(variable, state) ? 0 : forbidden;
+        }
+        folded.addFactor(std::span(&variable, 1), scores);
+        folded.clearEvidence(variable);
+    }
+    return folded;
+}
+
+} // namespace
+
+LoadedModel readModel(const std::filesystem::path& path, const RunControl& control) {
+    Source source(path, control);
+    const Format& format = formatToRead(source, FileKind::Model);
+    FactorGraph graph = source.at({}, [&] { return format.readModel(source); });
+    return {std::move(graph), std::string(format.name), source.warnings()};
+}
+
+std::vector<std::string> readEvidence(const std::filesystem::path& path, FactorGraph& graph) {
+    Source source(path);
+    for (const auto& [variable, state] : parseEvidence(source, graph)) {
+        graph.clamp(variable, state);
+    }
+    return source.warnings();
+}
+
+std::vector<std::string> writeModel(const std::filesystem::path& path, const FactorGraph& graph) {
+    const Format& format = formatToWrite(path, FileKind::Model);
+    Written written;
+    try {
+        written = graph.ruledOut().empty() ? format.writeModel(graph)
+                                           : format.writeModel(withEvidenceAsFactors(graph));
+    } catch (const Error& error) {
+        throw Error(path.string(), 0, error.cause());
+    }
+    writeFile(path, written.text);
+    return written.warnings;
+}
+
+} // namespace tightrope

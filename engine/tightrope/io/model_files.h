@@ -1,0 +1,28 @@
+#pragma once
+
+#include <tightrope/core/run_control.h>
+#include <tightrope/model/factor_graph.h>
+
+#include <filesystem>
+
+/// Readers throw Error with the file, the line and the cause, or ReadingStopped if they are told
+/// to stop. Warnings are ready to show.
+namespace tightrope {
+
+struct LoadedModel {
+    FactorGraph graph;
+    std::string format; ///< Its name in formats().
+    std::vector<std::string> warnings;
+};
+
+LoadedModel readModel(const std::filesystem::path& path, const RunControl& control = {});
+
+/// Clamps the variables that a UAI evidence file names, or leaves the graph as it was.
+/// Returns the warnings.
+std::vector<std::string> readEvidence(const std::filesystem::path& path, FactorGraph& graph);
+
+/// The extension picks the format. Evidence is written as factors. Refuses scores that the format
+/// cannot hold, and returns warnings about names that it drops.
+std::vector<std::string> writeModel(const std::filesystem::path& path, const FactorGraph& graph);
+
+} // namespace tightrope

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <tightrope/io/formats.h>
+
+namespace tightrope {
+
+/// A maximisation in valid JSON, within the fixed-point numbers and the names that toulbar2 takes.
+Written writeCfn(const FactorGraph& graph);
+
+} // namespace tightrope

@@ -1,0 +1,236 @@
+// The format of the UAI competitions, and toulbar2's variant of it that holds logarithms.
+#include <tightrope/core/limits.h>
+#include <tightrope/io/formats.h>
+#include <tightrope/io/models/tables.h>
+#include <tightrope/io/text/tokens.h>
+#include <tightrope/io/text/words.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace tightrope {
+namespace {
+
+enum class UaiUnit { Probability, Logarithm };
+
+bool isUaiHeader(std::string_view word) {
+    return equalsIgnoringCase(word, "markov") || equalsIgnoringCase(word, "bayes");
+}
+
+bool looksLikeUai(std::string_view start) {
+    while ((start = trimmed(start)).starts_with('#')) {
+        takeUntil(start, '\n');
+    }
+    return isUaiHeader(takeWord(start));
+}
+
+class UaiReader {
+public:
+    UaiReader(Source& source, UaiUnit unit) : source_(source), tokens_(source), unit_(unit) {}
+
+    FactorGraph read() {
+        if (const std::string_view header = tokens_.word("MARKOV or BAYES"); !isUaiHeader(header)) {
+            source_.fail(header, "expected MARKOV or BAYES, found " + inQuotes(header));
+        }
+        readVariables();
+        readScopes();
+        for (std::size_t factor = 0; factor < sizes_.size(); ++factor) {
+            readTable(static_cast<int>(factor));
+        }
+        tokens_.finish();
+        return std::move(graph_);
+    }
+
+private:
+    std::int64_t promised(std::string_view what, std::string_view things, std::int64_t limit) {
+        const std::int64_t count = tokens_.count(what);
+        if (count > limit) {
+            source_.fail(tokens_.last(),
+                         fmt::format("{} {} are over the limit of {}", count, things, limit));
+        }
+        if (count > tokens_.mostLeft()) {
+            source_.fail(tokens_.last(),
+                         fmt::format("the file promises {} {}, but is too short to hold them",
+                                     count, things));
+        }
+        return count;
+    }
+
+    void readVariables() {
+        const auto count = promised("the number of variables", "variables", limits::variables);
+        for (std::int64_t variable = 0; variable < count; ++variable) {
+            const std::int64_t states = tokens_.count("a variable's number of states");
+            addVariableAt(source_, tokens_.last(), graph_, states);
+        }
+    }
+
+    void readScopes() {
+        const auto count = promised("the number of factors", "factors", limits::tableEntries);
+        TableBudget budget(source_);
+        for (int factor = 0; factor < count; ++factor) {
+            const auto arity =
+                promised("the size of a scope", "variables in a scope", longestScope);
+            for (std::int64_t position = 0; position < arity; ++position) {
+                const std::int64_t variable = tokens_.count("a variable's number");
+                if (variable >= graph_.variableCount()) {
+                    source_.fail(tokens_.last(),
+                                 fmt::format("a scope names variable {}, but the model has {}, "
+                                             "counted from 0",
+                                             variable, graph_.variableCount()));
+                }
+                scopes_.push_back(static_cast<int>(variable));
+            }
+            starts_.push_back(scopes_.size());
+            sizes_.push_back(budget.add(graph_, scope(factor), tokens_.last()));
+        }
+    }
+
+    std::span<const int> scope(int factor) const {
+        return std::span(scopes_).subspan(starts_[factor], starts_[factor + 1] - starts_[factor]);
+    }
+
+    void readTable(int factor) {
+        const std::int64_t size = sizes_[factor];
+        if (const std::int64_t stated = tokens_.count("the size of a table"); stated != size) {
+            source_.fail(
+                tokens_.last(),
+                fmt::format("the table of factor {} has {} entries, but its scope needs {}", factor,
+                            stated, size));
+        }
+        const std::string_view place = tokens_.last();
+        // Runs of equal tables are common, and comparing text is far quicker than parsing it.
+        if (factor > 0 && size == sizes_[factor - 1] && tokens_.skip(previousTable_)) {
+            graph_.addFactorLike(scope(factor), factor - 1);
+            return;
+        }
+        tokens_.more();
+        const std::string_view start = tokens_.rest();
+        entries_.resize(std::min(size, tokens_.mostLeft() + 1));
+        if (const auto found = tokens_.numbers(entries_, "a table entry");
+            static_cast<std::int64_t>(found) < size) {
+            source_.fail(source_.end(), fmt::format("the file ends inside the table of factor {}, "
+                                                    "after {} of its {} entries",
+                                                    factor, found, size));
+        }
+        previousTable_ = start.substr(0, start.size() - tokens_.rest().size());
+        convertEntries();
+        source_.at(place, [&] { return graph_.addFactor(scope(factor), entries_); });
+    }
+
+    void convertEntries() {
+        double previous = 1;
+        double logarithm = 0;
+        for (double& entry : entries_) {
+            if (unit_ == UaiUnit::Logarithm ? !(entry < -forbidden) : !isProbability(entry)) {
+                refuseEntry(&entry - entries_.data());
+            }
+            if (unit_ == UaiUnit::Probability) {
+                if (entry != previous) {
+                    previous = entry;
+                    logarithm = entry == 0 ? forbidden : std::log(entry);
+                }
+                entry = logarithm;
+            }
+        }
+    }
+
+    void refuseEntry(std::ptrdiff_t index) {
+        tokens_.rewind(previousTable_);
+        for (std::ptrdiff_t passed = 0; passed <= index; ++passed) {
+            tokens_.word("a table entry");
+        }
+        scoreOfProbability(source_, tokens_.last(), entries_[index]);
+    }
+
+    Source& source_;
+    Tokens tokens_;
+    UaiUnit unit_;
+    FactorGraph graph_;
+    std::vector<int> scopes_;
+    std::vector<std::size_t> starts_{0};
+    std::vector<std::int64_t> sizes_;
+    std::vector<double> entries_;
+    std::string_view previousTable_;
+};
+
+/// Prefers a short decimal that has the same logarithm, so that 1.5 comes back as 1.5.
+std::string probabilityText(double score, double tolerance) {
+    if (score == forbidden) {
+        return "0";
+    }
+    const double probability = std::exp(score);
+    if (!std::isnormal(probability) || std::abs(std::log(probability) - score) > tolerance) {
+        throw Error(fmt::format("a UAI file holds exponentials of scores, and that of {} would be "
+                                "lost to rounding; write a .LG file, which holds the scores",
+                                score));
+    }
+    std::string brief = fmt::format("{:.15g}", probability);
+    return std::log(parseNumber(brief).value_or(0)) == score ? brief : fmt::to_string(probability);
+}
+
+bool hasNames(const FactorGraph& graph) {
+    bool named = false;
+    for (int variable = 0; variable < graph.variableCount(); ++variable) {
+        named = named || graph.hasVariableName(variable) || graph.hasStateNames(variable);
+    }
+    for (int factor = 0; factor < graph.factorCount(); ++factor) {
+        named = named || graph.hasFactorName(factor);
+    }
+    return named;
+}
+
+Written writeUai(const FactorGraph& graph, UaiUnit unit) {
+    Written written;
+    std::string& text = written.text;
+    text = fmt::format("MARKOV\n{}\n{}\n{}\n", graph.variableCount(),
+                       fmt::join(graph.stateCounts(), " "), graph.factorCount());
+    for (int factor = 0; factor < graph.factorCount(); ++factor) {
+        const auto scope = graph.scope(factor);
+        text +=
+            fmt::format("{}{}{}\n", scope.size(), scope.empty() ? "" : " ", fmt::join(scope, " "));
+    }
+    const double tolerance = 1e-9 * scoreScale(graph);
+    for (int factor = 0; factor < graph.factorCount(); ++factor) {
+        const auto scope = graph.scope(factor);
+        const std::size_t row = scope.empty() ? 1 : graph.states(scope.back());
+        text += fmt::format("\n{}\n", graph.scores(factor).size());
+        std::size_t entries = 0;
+        for (const double score : graph.scores(factor)) {
+            text += unit == UaiUnit::Logarithm ? fmt::to_string(score)
+                                               : probabilityText(score, tolerance);
+            text += ++entries % row == 0 ? '\n' : ' ';
+        }
+    }
+    if (hasNames(graph)) {
+        written.warnings.emplace_back("this format has no names, so variables and states go by "
+                                      "number; a .cfn file keeps names");
+    }
+    return written;
+}
+
+} // namespace
+
+Format uaiFormat() {
+    return {
+        .name = "uai",
+        .title = "UAI",
+        .extensions = {".uai"},
+        .recognises = looksLikeUai,
+        .readModel = [](Source& source) { return UaiReader(source, UaiUnit::Probability).read(); },
+        .writeModel =
+            [](const FactorGraph& graph) { return writeUai(graph, UaiUnit::Probability); },
+    };
+}
+
+Format logUaiFormat() {
+    return {
+        .name = "lg",
+        .title = "UAI with logarithms",
+        .extensions = {".lg"},
+        .readModel = [](Source& source) { return UaiReader(source, UaiUnit::Logarithm).read(); },
+        .writeModel = [](const FactorGraph& graph) { return writeUai(graph, UaiUnit::Logarithm); },
+    };
+}
+
+} // namespace tightrope

@@ -1,0 +1,124 @@
+#include <tightrope/io/text/lexer.h>
+
+#include <tightrope/io/text/words.h>
+
+#include <fmt/format.h>
+
+namespace tightrope {
+namespace {
+
+bool isAmong(char c, std::string_view set) {
+    return set.find(c) != std::string_view::npos;
+}
+
+} // namespace
+
+Lexer::Lexer(Source& source, std::string_view marks, std::string_view fillers)
+    : source_(source), marks_(marks), fillers_(fillers), rest_(trimmed(source.text())) {
+    advance();
+}
+
+bool Lexer::accept(std::string_view marks) {
+    if (!isAmong(ahead_.mark, marks)) {
+        return false;
+    }
+    advance();
+    return true;
+}
+
+bool Lexer::acceptWord(std::string_view lower) {
+    if (!equalsIgnoringCase(ahead_.text, lower)) {
+        return false;
+    }
+    advance();
+    return true;
+}
+
+void Lexer::expect(std::string_view marks) {
+    if (!accept(marks)) {
+        failExpecting(inQuotes(marks.substr(0, 1)));
+    }
+}
+
+std::string_view Lexer::word(std::string_view what) {
+    if (atEnd_ || ahead_.mark != 0) {
+        failExpecting(what);
+    }
+    const std::string_view text = ahead_.text;
+    advance();
+    return text;
+}
+
+double Lexer::number(std::string_view what) {
+    const auto value = parseNumber(ahead_.text);
+    if (!value) {
+        failExpecting(what);
+    }
+    advance();
+    return *value;
+}
+
+void Lexer::skipPast(char mark) {
+    if (ahead_.mark != mark) {
+        bool quoted = false;
+        for (; !rest_.empty() && (quoted || rest_[0] != mark); rest_.remove_prefix(1)) {
+            quoted = rest_[0] != '\n' && quoted != (rest_[0] == '"');
+        }
+        advance();
+    }
+    expect({&mark, 1});
+}
+
+void Lexer::failExpecting(std::string_view what) const {
+    source_.fail(ahead_.text,
+                 atEnd_ ? fmt::format("the file ends where {} should be", what)
+                        : fmt::format("expected {}, found {}", what, inQuotes(ahead_.text)));
+}
+
+void Lexer::skipFillers() {
+    while (!(rest_ = trimmed(rest_)).empty()) {
+        if (isAmong(rest_[0], fillers_)) {
+            rest_.remove_prefix(1);
+        } else if (rest_.starts_with("//") || rest_.starts_with('#')) {
+            takeUntil(rest_, '\n');
+        } else if (rest_.starts_with("/*")) {
+            const std::size_t end = rest_.find("*/", 2);
+            if (end == std::string_view::npos) {
+                source_.fail(rest_, "this comment never ends");
+            }
+            rest_.remove_prefix(end + 2);
+        } else {
+            return;
+        }
+    }
+}
+
+void Lexer::advance() {
+    skipFillers();
+    source_.reached(rest_.data());
+    atEnd_ = rest_.empty();
+    std::size_t length = 0;
+    if (atEnd_) {
+        ahead_ = {rest_};
+    } else if (isAmong(rest_[0], marks_)) {
+        length = 1;
+        ahead_ = {rest_.substr(0, 1), rest_[0]};
+    } else if (rest_[0] == '"') {
+        for (length = 1; length < rest_.size() && !isAmong(rest_[length], "\"\n");) {
+            length += rest_[length] == '\\' ? 2 : 1;
+        }
+        if (length >= rest_.size() || rest_[length] != '"') {
+            source_.fail(rest_, "this quotation mark is never closed");
+        }
+        ahead_ = {rest_.substr(1, length++ - 1)};
+    } else {
+        while (length < rest_.size() && !isSpace(rest_[length]) &&
+               !isAmong(rest_[length], marks_) && !isAmong(rest_[length], fillers_)) {
+            ++length;
+        }
+        ahead_ = {rest_.substr(0, length)};
+    }
+    rest_.remove_prefix(length);
+}
+
+} // namespace tightrope

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <tightrope/io/text/source.h>
+
+namespace tightrope {
+
+/// A word, a quoted string without its quotes, or one punctuation mark.
+struct Lexeme {
+    std::string_view text;
+    char mark = 0; ///< The punctuation mark, if it is one.
+};
+
+/// Splits formats that have brackets. Comments are as in C, or a line that starts with "#".
+class Lexer {
+public:
+    /// `marks` stand alone; `fillers` count as white space.
+    Lexer(Source& source, std::string_view marks, std::string_view fillers);
+
+    bool atEnd() const { return atEnd_; }
+    /// At the end of the file it is empty.
+    const Lexeme& peek() const { return ahead_; }
+    /// Takes the next lexeme if it is one of these marks.
+    bool accept(std::string_view marks);
+    /// Takes the next lexeme if it is this word, in any case.
+    bool acceptWord(std::string_view lower);
+    void expect(std::string_view marks);
+    /// `what` names the thing expected, for the message if something else is there.
+    std::string_view word(std::string_view what);
+    double number(std::string_view what);
+    /// Passes over free text, up to and including a mark outside quotes.
+    void skipPast(char mark);
+    [[noreturn]] void failExpecting(std::string_view what) const;
+
+private:
+    void advance();
+    void skipFillers();
+
+    Source& source_;
+    std::string_view marks_;
+    std::string_view fillers_;
+    std::string_view rest_;
+    Lexeme ahead_;
+    bool atEnd_ = false;
+};
+
+} // namespace tightrope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace tightrope {
+
+/// Replaces a file all at once or not at all: after a failure or a crash, any earlier file is
+/// whole. A name that ends in ".gz" is compressed. Throws Error, saying what happened.
+void writeFile(const std::filesystem::path& path, std::string_view content);
+
+/// A new, empty file beside `target`, which is removed unless it takes the target's place.
+class PendingFile {
+public:
+    explicit PendingFile(const std::filesystem::path& target);
+    PendingFile(const PendingFile&) = delete;
+    PendingFile& operator=(const PendingFile&) = delete;
+    ~PendingFile();
+
+    const std::filesystem::path& path() const { return path_; }
+    void write(std::string_view bytes);
+    void replaceTarget();
+
+private:
+    std::filesystem::path target_;
+    std::filesystem::path path_;
+    int descriptor_ = -1;
+};
+
+} // namespace tightrope

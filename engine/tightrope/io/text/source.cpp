@@ -1,0 +1,70 @@
+#include <tightrope/io/text/source.h>
+
+#include <tightrope/io/text/encoding.h>
+#include <tightrope/io/text/words.h>
+
+#include <algorithm>
+#include <functional>
+
+namespace tightrope {
+
+Source::Source(const std::filesystem::path& path, const RunControl& control)
+    : Source(path, readBytes(path, control), control) {}
+
+Source::Source(std::filesystem::path path, std::string bytes, RunControl control)
+    : path_(std::move(path)), control_(std::move(control)),
+      text_(toPlainUtf8(decompressed(path_.string(), std::move(bytes), control_))) {
+    if (const std::size_t zero = text_.find('\0'); zero != std::string::npos) {
+        fail(text().substr(zero), text_.starts_with("SQLite format")
+                                      ? "this is a project or another database, not a text file"
+                                      : "this is not a text file: it holds a zero byte");
+    }
+    if (trimmed(text_).empty()) {
+        fail({}, "the file is empty");
+    }
+}
+
+std::string_view Source::end() const {
+    const std::string_view content = trimmed(text_);
+    return content.substr(content.size());
+}
+
+std::int64_t Source::lineOf(std::string_view place) const {
+    const std::less<> before;
+    if (before(place.data(), text_.data()) || before(text_.data() + text_.size(), place.data())) {
+        return 0;
+    }
+    return 1 + std::count(text_.data(), place.data(), '\n');
+}
+
+void Source::fail(std::string_view place, std::string cause) const {
+    throw Error(path_.string(), lineOf(place), std::move(cause));
+}
+
+void Source::warn(std::string_view place, const std::string& cause) {
+    constexpr std::size_t most = 20;
+    if (warnings_.size() < most) {
+        warnings_.emplace_back(Error(path_.string(), lineOf(place), cause).what());
+    } else if (warnings_.size() == most) {
+        warnings_.emplace_back(Error(path_.string(), 0, "further warnings are left out").what());
+    }
+}
+
+void Source::poll(const char* place) {
+    polled_ = place - text_.data();
+    if (control_.shouldStop()) {
+        throw ReadingStopped(path_.string());
+    }
+    control_.report({"reading", static_cast<double>(polled_) / static_cast<double>(text_.size())});
+}
+
+bool Lines::next(std::string_view& line) {
+    if (rest_.empty()) {
+        return false;
+    }
+    source_.reached(rest_.data());
+    line = takeUntil(rest_, '\n');
+    return true;
+}
+
+} // namespace tightrope

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <tightrope/io/text/bytes.h>
+
+#include <string_view>
+#include <vector>
+
+namespace tightrope {
+
+/// What every reader reads: a file's text as UTF-8 with "\n" line ends, however it was saved.
+/// A place in it is any view into text(); its line is counted only when a message needs it.
+class Source {
+public:
+    explicit Source(const std::filesystem::path& path, const RunControl& control = {});
+    /// For bytes that are in memory already; `path` names them in messages.
+    Source(std::filesystem::path path, std::string bytes, RunControl control = {});
+    Source(const Source&) = delete;
+    Source& operator=(const Source&) = delete;
+
+    const std::filesystem::path& path() const { return path_; }
+    /// A zero byte follows it, and none is inside it.
+    std::string_view text() const { return text_; }
+    /// The place after the last character that is not white space.
+    std::string_view end() const;
+    const RunControl& control() const { return control_; }
+
+    /// 0 if `place` is not in the text.
+    std::int64_t lineOf(std::string_view place) const;
+    [[noreturn]] void fail(std::string_view place, std::string cause) const;
+    /// Runs `work`, and gives `place` to an Error that has none.
+    template <class Work>
+    auto at(std::string_view place, const Work& work) const {
+        try {
+            return work();
+        } catch (const Error& error) {
+            if (!error.file().empty()) {
+                throw;
+            }
+            fail(place, error.cause());
+        }
+    }
+
+    /// Only the first few are kept.
+    void warn(std::string_view place, const std::string& cause);
+    /// Each is "file:line: cause".
+    const std::vector<std::string>& warnings() const { return warnings_; }
+
+    /// Readers call it as they advance. Now and then it reports progress, or throws ReadingStopped.
+    void reached(const char* place) {
+        if (static_cast<std::size_t>(place - text_.data()) - polled_ > pollBytes) {
+            poll(place);
+        }
+    }
+
+private:
+    static constexpr std::size_t pollBytes = 1 << 18;
+    void poll(const char* place);
+
+    std::filesystem::path path_;
+    RunControl control_;
+    std::string text_;
+    std::vector<std::string> warnings_;
+    std::size_t polled_ = 0;
+};
+
+/// Steps through lines, without their ends.
+class Lines {
+public:
+    explicit Lines(Source& source) : source_(source), rest_(source.text()) {}
+
+    bool next(std::string_view& line);
+    std::string_view rest() const { return rest_; }
+
+private:
+    Source& source_;
+    std::string_view rest_;
+};
+
+} // namespace tightrope

@@ -1,0 +1,117 @@
+#include <tightrope/io/text/words.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+namespace tightrope {
+namespace {
+
+constexpr std::string_view noBreakSpace = "\u00a0";
+
+char lowerAscii(char c) {
+    return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+}
+
+template <class Number>
+std::optional<Number> parseWhole(std::string_view text) {
+    constexpr std::string_view typesetMinus = "\u2212";
+    const bool negated = text.starts_with(typesetMinus);
+    if (negated || text.starts_with('+')) {
+        text.remove_prefix(negated ? typesetMinus.size() : 1);
+        if (text.starts_with('-')) {
+            return std::nullopt;
+        }
+    }
+    Number number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc() || end != text.data() + text.size()) {
+        return std::nullopt;
+    }
+    return negated ? -number : number;
+}
+
+} // namespace
+
+std::string_view trimmed(std::string_view text) {
+    while (!text.empty() && (isSpace(text.front()) || text.starts_with(noBreakSpace))) {
+        text.remove_prefix(isSpace(text.front()) ? 1 : noBreakSpace.size());
+    }
+    while (!text.empty() && (isSpace(text.back()) || text.ends_with(noBreakSpace))) {
+        text.remove_suffix(isSpace(text.back()) ? 1 : noBreakSpace.size());
+    }
+    return text;
+}
+
+std::string_view takeUntil(std::string_view& text, char separator) {
+    const std::string_view taken = text.substr(0, text.find(separator));
+    text.remove_prefix(std::min(taken.size() + 1, text.size()));
+    return taken;
+}
+
+std::string_view takeWord(std::string_view& text) {
+    const auto start = std::ranges::find_if_not(text, isSpace);
+    const auto end = std::find_if(start, text.end(), isSpace);
+    text = {end, text.end()};
+    return {start, end};
+}
+
+std::string lowerCase(std::string_view text) {
+    std::string lower(text);
+    std::ranges::transform(lower, lower.begin(), lowerAscii);
+    return lower;
+}
+
+bool equalsIgnoringCase(std::string_view text, std::string_view lower) {
+    return std::ranges::equal(text, lower, {}, lowerAscii);
+}
+
+std::string inQuotes(std::string_view text) {
+    std::size_t shown = std::min<std::size_t>(text.substr(0, text.find('\n')).size(), 60);
+    while (shown > 0 && shown < text.size() && (text[shown] & 0xc0) == 0x80) {
+        --shown;
+    }
+    return fmt::format("'{}{}'", text.substr(0, shown), shown < text.size() ? "..." : "");
+}
+
+std::string counted(std::int64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::optional<double> parseNumber(std::string_view text) {
+    return parseWhole<double>(text);
+}
+
+std::optional<std::int64_t> parseInteger(std::string_view text) {
+    return parseWhole<std::int64_t>(text);
+}
+
+std::optional<bool> parseTruth(std::string_view text) {
+    if (const auto number = parseNumber(text)) {
+        return *number == 0 || *number == 1 ? std::optional(*number == 1) : std::nullopt;
+    }
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 13> spellings{
+        {{"true", "false"},
+         {"t", "f"},
+         {"yes", "no"},
+         {"y", "n"},
+         {"on", "off"},
+         {"wahr", "falsch"},
+         {"ja", "nein"},
+         {"vrai", "faux"},
+         {"oui", "non"},
+         {"verdadero", "falso"},
+         {"verdadeiro", "falso"},
+         {"vero", "falso"},
+         {"waar", "onwaar"}}};
+    for (const auto& [yes, no] : spellings) {
+        if (equalsIgnoringCase(text, yes) || equalsIgnoringCase(text, no)) {
+            return equalsIgnoringCase(text, yes);
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace tightrope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+/// Small pieces of text. Nothing here depends on the locale.
+namespace tightrope {
+
+inline bool isSpace(char c) {
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+inline bool isDigit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+/// Without white space at either end, no-break spaces included.
+std::string_view trimmed(std::string_view text);
+/// Removes and returns what comes before `separator`, or everything; the separator is dropped.
+std::string_view takeUntil(std::string_view& text, char separator);
+/// Removes and returns the next run of characters that are not white space; empty at the end.
+std::string_view takeWord(std::string_view& text);
+
+std::string lowerCase(std::string_view text);
+bool equalsIgnoringCase(std::string_view text, std::string_view lower);
+/// In quotes, and cut short if it is long, for a message.
+std::string inQuotes(std::string_view text);
+/// "1 row", "2 rows".
+std::string counted(std::int64_t count, std::string_view noun);
+
+/// Each reads the whole of `text`. Numbers may be infinite or NaN only if they are spelt so;
+/// one that a double cannot hold is not read.
+std::optional<double> parseNumber(std::string_view text);
+std::optional<std::int64_t> parseInteger(std::string_view text);
+/// 1 and 0, and the usual words for them in several languages.
+std::optional<bool> parseTruth(std::string_view text);
+
+} // namespace tightrope
