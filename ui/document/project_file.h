@@ -1,0 +1,72 @@
+#pragma once
+
+#include "ui/document/document.h"
+#include "ui/jobs/job_runner.h"
+
+#include <QTimer>
+
+#include <deque>
+
+namespace tightrope {
+class ProjectStore;
+}
+
+namespace tightrope::ui {
+
+/// Ties a document to its file: opens and saves it off the GUI thread, writes runs' progress into
+/// it as they go, and watches for other processes.
+class ProjectFile : public QObject {
+    Q_OBJECT
+public:
+    enum class Standing { Ours, HeldElsewhere, ChangedElsewhere };
+    enum class OnConflict { Refuse, Overwrite };
+
+    explicit ProjectFile(Document& document, QObject* parent = nullptr);
+
+    /// Empty until the project has been opened from a file or saved to one.
+    QString path() const;
+    bool busy() const { return reader_.busy() || writer_.busy(); }
+
+    /// Gives the document a project that has no file.
+    void startUntitled(Project project = {});
+    /// A failure leaves the document as it was.
+    void open(const QString& path);
+    /// `then` runs only if the save succeeds.
+    void save(const QString& path, std::function<void()> then = {},
+              OnConflict onConflict = OnConflict::Refuse);
+    /// Looks now for another process's hold or changes, as it does every two seconds.
+    void checkStanding();
+
+signals:
+    void pathChanged();
+    void saved();
+    void failed(const QString& message);
+    void standingChanged(tightrope::ui::ProjectFile::Standing standing);
+
+private:
+    struct SaveRequest {
+        QString path;
+        std::function<void()> then;
+        OnConflict onConflict;
+    };
+
+    std::shared_ptr<ProjectStore> storeFor(const QString& path) const;
+    void adopt(std::shared_ptr<ProjectStore> store, Project project);
+    void writeNext();
+    void writeRecords();
+    void setStanding(Standing standing);
+
+    Document& document_;
+    std::shared_ptr<ProjectStore> store_;
+    Project stored_; ///< What the file holds.
+    Standing standing_ = Standing::Ours;
+    bool recordsFailed_ = false; ///< Progress waits for a Save, so that one failure is told once.
+    std::deque<SaveRequest> requests_;
+    JobRunner reader_;
+    JobRunner writer_;
+    JobRunner watcher_;
+    QTimer recordsTimer_;
+    QTimer watchTimer_;
+};
+
+} // namespace tightrope::ui

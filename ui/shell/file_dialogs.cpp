@@ -1,0 +1,83 @@
+#include "ui/shell/file_dialogs.h"
+
+#include "ui/shell/preferences.h"
+#include "ui/theme/labels.h"
+
+#include <QFileDialog>
+
+namespace tightrope::ui {
+namespace {
+
+QStringList readablePatterns(FileKind kind) {
+    if (kind == FileKind::Project) {
+        return {'*' + toQt(projectExtension)};
+    }
+    QStringList patterns;
+    for (const Format& format : formats()) {
+        for (const std::string_view extension : format.extensions) {
+            if (format.kind == kind) {
+                patterns << '*' + toQt(extension) << '*' + toQt(extension) + ".gz";
+            }
+        }
+    }
+    return kind == FileKind::Evidence ? patterns << "*.evid" : patterns;
+}
+
+QString kindInPlural(FileKind kind) {
+    return kind == FileKind::Project   ? "Projects"
+           : kind == FileKind::Model   ? "Models"
+           : kind == FileKind::Dataset ? "Datasets"
+                                       : "Evidence";
+}
+
+QFileDialog* newFileDialog(QWidget* parent, const QString& title, const FileChosen& chosen) {
+    auto* dialog = new QFileDialog(parent, title, recentFolder());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, chosen);
+    return dialog;
+}
+
+} // namespace
+
+void askForFileToOpen(QWidget* parent, const QString& title, const std::vector<FileKind>& kinds,
+                      const FileChosen& chosen) {
+    QStringList filters;
+    QStringList all;
+    for (const FileKind kind : kinds) {
+        filters << kindInPlural(kind) + " (" + readablePatterns(kind).join(' ') + ')';
+        all << readablePatterns(kind);
+    }
+    if (kinds.size() > 1) {
+        filters.prepend("All that Tightrope reads (" + all.join(' ') + ')');
+    }
+    QFileDialog* dialog = newFileDialog(parent, title, chosen);
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    dialog->setOption(QFileDialog::HideNameFilterDetails);
+    dialog->setNameFilters(filters << "Any file (*)");
+    dialog->open();
+}
+
+void askForFileToWrite(QWidget* parent, const QString& title, FileKind kind,
+                       const QString& suggestion, const FileChosen& chosen) {
+    QStringList filters;
+    if (kind == FileKind::Project) {
+        filters << "Tightrope project (*" + toQt(projectExtension) + ')';
+    }
+    for (const Format& format : formats()) {
+        if (format.kind == kind && kind != FileKind::Project && format.writes()) {
+            filters << toQt(format.title) + " (*" + toQt(format.extensions.front()) + ')';
+        }
+    }
+    QFileDialog* dialog = newFileDialog(parent, title, chosen);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setNameFilters(filters);
+    const auto useExtensionOf = [dialog](const QString& filter) {
+        dialog->setDefaultSuffix(filter.section("*.", -1).chopped(1));
+    };
+    QObject::connect(dialog, &QFileDialog::filterSelected, dialog, useExtensionOf);
+    useExtensionOf(filters.value(0, "*.)"));
+    dialog->selectFile(suggestion);
+    dialog->open();
+}
+
+} // namespace tightrope::ui

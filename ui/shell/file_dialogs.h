@@ -1,0 +1,23 @@
+#pragma once
+
+#include <tightrope/io/formats.h>
+
+#include <QString>
+
+#include <functional>
+
+class QWidget;
+
+/// File dialogs whose filters come from the catalogue of formats. They return at once, and call
+/// `chosen` unless the user cancels.
+namespace tightrope::ui {
+
+using FileChosen = std::function<void(const QString& path)>;
+
+void askForFileToOpen(QWidget* parent, const QString& title, const std::vector<FileKind>& kinds,
+                      const FileChosen& chosen);
+/// A name without an extension gets that of the chosen filter.
+void askForFileToWrite(QWidget* parent, const QString& title, FileKind kind,
+                       const QString& suggestion, const FileChosen& chosen);
+
+} // namespace tightrope::ui

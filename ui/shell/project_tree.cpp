@@ -1,0 +1,135 @@
+#include "ui/shell/project_tree.h"
+
+#include "ui/theme/labels.h"
+
+#include <QAction>
+#include <QScopedValueRollback>
+#include <QScrollBar>
+
+#include <set>
+
+namespace tightrope::ui {
+
+ProjectTree::ProjectTree(Document& document, QWidget* parent)
+    : QTreeWidget(parent), document_(document) {
+    setAccessibleName("Project");
+    setHeaderHidden(true);
+    setFrameShape(NoFrame);
+    setIndentation(12);
+    setUniformRowHeights(true);
+    setEditTriggers(DoubleClicked);
+    setContextMenuPolicy(Qt::ActionsContextMenu);
+
+    QAction* rename =
+        addAction("Rename", QKeySequence(Qt::Key_F2), this, [this] { editItem(currentItem()); });
+    QAction* remove =
+        addAction("Delete", QKeySequence::Delete, this, [this] { document_.remove(currentId()); });
+    for (QAction* action : {rename, remove}) {
+        action->setShortcutContext(Qt::WidgetShortcut);
+        action->setEnabled(false);
+        connect(this, &QTreeWidget::currentItemChanged, action,
+                [this, action] { action->setEnabled(currentId() > 0); });
+    }
+    connect(this, &QTreeWidget::itemSelectionChanged, this, [this] {
+        const auto rows = selectedItems();
+        if (!updating_ && !rows.empty()) {
+            emit chosen(rows[0]->data(0, Qt::UserRole).toLongLong());
+        }
+    });
+    connect(this, &QTreeWidget::itemChanged, this, &ProjectTree::renameFrom);
+    connect(&document_, &Document::changed, this, &ProjectTree::refresh);
+    connect(&document_, &Document::replaced, this, &ProjectTree::refresh);
+    refresh();
+}
+
+void ProjectTree::highlight(ItemId item) {
+    const QScopedValueRollback quiet(updating_, true);
+    highlighted_ = item;
+    if (const auto found = items_.find(item); found != items_.end() && item >= 0) {
+        setCurrentItem(found->second);
+    } else {
+        clearSelection();
+    }
+}
+
+std::vector<ProjectTree::Row> ProjectTree::rowsOf(const Project& project) {
+    std::vector<Row> rows{{0, 0, "Gallery"}};
+    const auto list = [&rows](ItemId heading, const char* title, const auto& items) {
+        if (!items.empty()) {
+            rows.push_back({heading, 0, title});
+        }
+        for (const auto& item : items) {
+            rows.push_back({item.id, heading, item.name});
+        }
+    };
+    std::vector<Row> alone;
+    std::vector<Row> inExperiments;
+    for (const ProjectRun& run : project.runs) {
+        (run.experiment == 0 ? alone : inExperiments).push_back({run.id, run.experiment, run.name});
+    }
+    list(-1, "Models", project.models);
+    list(-2, "Datasets", project.datasets);
+    list(-3, "Runs", alone);
+    list(-4, "Experiments", project.experiments);
+    rows.insert(rows.end(), inExperiments.begin(), inExperiments.end());
+    return rows;
+}
+
+void ProjectTree::refresh() {
+    std::vector<Row> rows = rowsOf(document_.project());
+    if (rows == rows_) {
+        return;
+    }
+    const QScopedValueRollback quiet(updating_, true);
+    const int scrolled = verticalScrollBar()->value();
+    std::set<ItemId> expanded;
+    for (const auto& [id, item] : items_) {
+        if (item->isExpanded()) {
+            expanded.insert(id);
+        }
+    }
+    rows_ = std::move(rows);
+    items_.clear();
+    clear();
+    for (const Row& row : rows_) {
+        const auto above = items_.find(row.parent);
+        auto* item = row.parent == 0 || above == items_.end() ? new QTreeWidgetItem(this)
+                                                              : new QTreeWidgetItem(above->second);
+        item->setText(0, toQt(row.name));
+        item->setData(0, Qt::UserRole, qlonglong{row.id});
+        item->setSizeHint(0, {0, fontMetrics().height() + 8});
+        if (row.id > 0) {
+            item->setToolTip(0, plainToolTip(toQt(row.name)));
+            item->setFlags(item->flags() | Qt::ItemIsEditable);
+        } else {
+            QFont bold = font();
+            bold.setBold(true);
+            item->setFont(0, bold);
+            item->setFlags(row.id < 0 ? Qt::ItemIsEnabled : item->flags());
+        }
+        item->setExpanded(row.id < 0 || expanded.contains(row.id));
+        items_[row.id] = item;
+    }
+    highlight(highlighted_);
+    verticalScrollBar()->setValue(scrolled);
+}
+
+void ProjectTree::renameFrom(QTreeWidgetItem* row) {
+    if (updating_) {
+        return;
+    }
+    // Later, because renaming rebuilds the rows, and this one is still being edited.
+    QMetaObject::invokeMethod(
+        this,
+        [this, id = row->data(0, Qt::UserRole).toLongLong(), name = row->text(0).trimmed()] {
+            rows_.clear();
+            name.isEmpty() ? refresh() : document_.rename(id, name);
+        },
+        Qt::QueuedConnection);
+}
+
+ItemId ProjectTree::currentId() const {
+    return currentItem() == nullptr ? 0 : currentItem()->data(0, Qt::UserRole).toLongLong();
+}
+
+} // namespace tightrope::ui

@@ -1,0 +1,80 @@
+#include "ui/theme/labels.h"
+
+#include <QFile>
+#include <QLabel>
+#include <QLocale>
+
+#include <cmath>
+
+namespace tightrope::ui {
+
+QString toQt(std::string_view text) {
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+std::filesystem::path toPath(const QString& path) {
+    return QFile::encodeName(path).toStdString();
+}
+
+QString fromPath(const std::filesystem::path& path) {
+    return QFile::decodeName(path.c_str());
+}
+
+QLabel* plainLabel(const QString& text) {
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    return label;
+}
+
+QLabel* headingLabel(const QString& text, double scale) {
+    QLabel* label = plainLabel(text);
+    QFont font = label->font();
+    font.setBold(true);
+    font.setPointSizeF(font.pointSizeF() * scale);
+    label->setFont(font);
+    return label;
+}
+
+QLabel* hintLabel(const QString& text) {
+    QLabel* label = plainLabel(text);
+    label->setWordWrap(true);
+    label->setForegroundRole(QPalette::PlaceholderText);
+    return label;
+}
+
+QString plainToolTip(const QString& text) {
+    return "<qt>" + text.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
+}
+
+QString withoutMnemonics(QString text) {
+    return text.replace('&', "&&");
+}
+
+QString formatScore(double score) {
+    if (std::isinf(score)) {
+        return score < 0 ? "forbidden" : "unbounded";
+    }
+    const double size = std::abs(score);
+    if (size != 0 && (size < 1e-3 || size >= 1e9)) {
+        return QString::number(score, 'g', 6);
+    }
+    return QString::number(score + 0.0, 'f', 6); // Adding zero turns -0 into 0.
+}
+
+QString formatMarginal(double marginal) {
+    constexpr double noise = 1e-9;
+    if (marginal < 0.005) {
+        return marginal <= noise ? "0" : "0+";
+    }
+    if (marginal >= 0.995) {
+        return marginal >= 1 - noise ? "1" : "1−";
+    }
+    return QString::number(marginal, 'f', 2);
+}
+
+QString countOf(qint64 count, const QString& noun) {
+    return QLocale(QLocale::English).toString(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
+} // namespace tightrope::ui
