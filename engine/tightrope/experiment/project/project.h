@@ -5,6 +5,7 @@
 #include <tightrope/io/data_options.h>
 #include <tightrope/model/cluster.h>
 #include <tightrope/model/factor_graph.h>
+#include <tightrope/model/point.h>
 
 #include <filesystem>
 
@@ -12,13 +13,6 @@ namespace tightrope {
 
 /// Names an item of a project for good: ids are never used twice. 0 is no item.
 using ItemId = std::int64_t;
-
-struct Point {
-    double x = 0;
-    double y = 0;
-
-    bool operator==(const Point& other) const = default;
-};
 
 struct ProjectModel {
     ItemId id = 0;
