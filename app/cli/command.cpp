@@ -6,6 +6,7 @@
 #include <tightrope/core/version.h>
 
 #include <CLI/CLI.hpp>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -46,7 +46,8 @@ public:
                         const SolveHooks& hooks = {});
 
 private:
-    /// Sets the marginals and the upper bound, which is `forbidden` if nothing is allowed.
+    /// Sets the marginals, their value, its own name and the upper bound, which is `forbidden` if
+    /// nothing is allowed.
     virtual RelaxedResult run(const Problem& problem, const RunControl& control,
                               const SolveHooks& hooks) = 0;
 };

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <tightrope/inference/dual/max_plus.h>
+#include <tightrope/inference/dual/region_graph.h>
+#include <tightrope/model/problem.h>
+
+namespace tightrope {
+
+/// A dual solution: on every link, a message that is added to the parent's table and taken from the
+/// child's. Whatever the messages, each point of the polytope keeps its score, so the sum of the
+/// tables' maxima is an upper bound. A message is NaN at an entry that is ruled out; that spreads
+/// by arithmetic alone, and maxima pass over it.
+class DualPoint {
+public:
+    static constexpr double dead = std::numeric_limits<double>::quiet_NaN();
+
+    /// Both must outlive it. Messages start at 0.
+    DualPoint(const RegionGraph& graph, const Problem& problem);
+
+    const RegionGraph& graph() const { return *graph_; }
+    const Problem& problem() const { return *problem_; }
+
+    const std::vector<double>& messages() const { return messages_; }
+    /// Takes earlier messages for this graph, or for one with fewer clusters. What they rule out
+    /// is kept only if it is known to be still `valid`.
+    void setMessages(std::span<const double> messages, bool valid);
+    double* message(const RegionGraph::Link& link) { return &messages_[link.message]; }
+    void setMessage(int index, double value) { messages_[index] = value; }
+    void ruleOut(int region, int entry);
+
+    /// A region's scores with the messages applied: one of them, all of them, and the largest.
+    double score(int region, int entry) const;
+    void table(int region, double* out) const;
+    double best(int region);
+    double bound();
+
+    /// For each of the child's entries, the parent's best score there, less this link's message.
+    void bestThrough(int link, double* out);
+    /// Moves those best scores from the parent to the child, which never raises the bound.
+    void collect(int link);
+    /// For each state, its own score plus each parent's best with it: a max-marginal near by.
+    void belief(int variable, double* out);
+
+private:
+    const double* scores(int region) const;
+    /// The region's scores less what its parents have taken.
+    const double* scoresLessParents(int region);
+    void bestThroughTable(int index, double* out);
+
+    const RegionGraph* graph_;
+    const Problem* problem_;
+    std::vector<double> messages_;
+    std::vector<double> stateScores_;
+    std::vector<char> isPotts_; ///< By region.
+    std::vector<double> zeros_;
+    std::vector<double> parentScratch_;
+    std::vector<double> childScratch_;
+};
+
+} // namespace tightrope

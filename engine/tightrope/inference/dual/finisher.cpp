@@ -1,0 +1,390 @@
+#include <tightrope/inference/dual/finisher.h>
+
+#include <tightrope/core/parallel.h>
+#include <tightrope/inference/dual/entries.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+namespace tightrope {
+namespace {
+
+/// Whether `score` passes `level` by more than rounding explains.
+bool exceeds(double score, double level, double unit) {
+    return score - level > 1e-12 * unit + 1e-14 * std::abs(level);
+}
+
+void sortDistinct(std::vector<int>& items) {
+    std::ranges::sort(items);
+    items.erase(std::unique(items.begin(), items.end()), items.end());
+}
+
+} // namespace
+
+Finisher::Finisher(DualPoint& dual, double unit)
+    : dual_(dual), graph_(dual.graph()), unit_(unit > 0 ? unit : 1), workspace_(graph_),
+      activeCounts_(graph_.variableCount(), 0), levels_(graph_.regionCount()),
+      scratch_(graph_.largestSize()) {}
+
+template <class Visit>
+void Finisher::forEachActive(int region, const Visit& visit) const {
+    forEachEntry(
+        graph_.variables(region), graph_.coordinates().stateCounts(),
+        [&](int variable, int state) { return isActive(variable, state); }, visit);
+}
+
+void Finisher::activate(int variable, int state) {
+    if (!isActive(variable, state)) {
+        workspace_.active[graph_.offset(variable) + state] = 1;
+        if (++activeCounts_[variable] > 1) {
+            unsolved_.push_back(variable);
+        }
+    }
+}
+
+void Finisher::startNear(std::span<const int> assignment, double margin) {
+    suspects_.resize(graph_.regionCount());
+    std::iota(suspects_.begin(), suspects_.end(), 0);
+    for (int variable = 0; variable < graph_.variableCount(); ++variable) {
+        activate(variable, assignment[variable]);
+        dual_.belief(variable, scratch_.data());
+        const double enough = maxplus::largest(scratch_.data(), graph_.size(variable)) - margin;
+        for (int state = 0; state < graph_.size(variable); ++state) {
+            if (scratch_[state] > enough) {
+                activate(variable, state);
+            }
+        }
+    }
+}
+
+double Finisher::startFrom(std::span<const int> entries, std::span<const double> marginals) {
+    for (std::size_t index = 0; index < entries.size(); ++index) {
+        workspace_.marginals[entries[index]] = marginals[index];
+    }
+    for (int variable = 0; variable < graph_.variableCount(); ++variable) {
+        for (int state = 0; state < graph_.size(variable); ++state) {
+            if (workspace_.marginals[graph_.offset(variable) + state] > 0) {
+                activate(variable, state);
+            }
+        }
+    }
+    unsolved_.clear();
+    std::size_t next = 0;
+    for (int region = 0; region < graph_.regionCount(); ++region) {
+        levels_[region] = dual_.best(region);
+        bool optimal = true;
+        for (; next < entries.size() && entries[next] < graph_.offset(region) + graph_.size(region);
+             ++next) {
+            const double score = dual_.score(region, entries[next] - graph_.offset(region));
+            optimal = optimal && maxplus::isAlive(score) && !exceeds(levels_[region], score, unit_);
+        }
+        if (!optimal) {
+            suspects_.push_back(region);
+            unsolved_.insert(unsolved_.end(), graph_.variables(region).begin(),
+                             graph_.variables(region).end());
+        }
+    }
+    sortDistinct(unsolved_);
+    return static_cast<double>(unsolved_.size()) / std::max(1, graph_.variableCount());
+}
+
+Finisher::Outcome Finisher::run(double budget, const RunControl& control,
+                                const std::function<void()>& onRound) {
+    while (!control.shouldStop()) {
+        std::vector<Part> parts = unsolvedParts();
+        double work = 0;
+        for (const Part& part : parts) {
+            work += part.work;
+        }
+        budget -= work + 20.0 * static_cast<double>(suspects_.size());
+        if (budget < 0) {
+            return Outcome::TooCostly;
+        }
+        constexpr double worthThreads = 3e6;
+        parallelFor(static_cast<int>(parts.size()), work > worthThreads ? control.threadCount() : 1,
+                    [&](int index, int) { solve(parts[index], control); });
+        std::vector<int> regions = std::exchange(suspects_, {});
+        for (const Part& part : parts) {
+            if (part.status == LpStatus::Stopped) {
+                return Outcome::Stopped;
+            }
+            if (part.status == LpStatus::Infeasible && !widen(part.touching)) {
+                return Outcome::Infeasible;
+            }
+            regions.insert(regions.end(), part.touching.begin(), part.touching.end());
+        }
+        sortDistinct(regions);
+        for (const int region : regions) {
+            levels_[region] = level(region);
+            if (!maxplus::isAlive(levels_[region]) && !revive(region)) {
+                return Outcome::Infeasible;
+            }
+        }
+        if (!unsolved_.empty()) { // Feasibility comes first; these wait to be priced.
+            suspects_ = std::move(regions);
+            continue;
+        }
+        const auto resisting = price(regions);
+        if (resisting.empty()) {
+            return Outcome::Optimal;
+        }
+        onRound();
+        for (const auto& [variable, state] : resisting) {
+            activate(variable, state);
+        }
+    }
+    return Outcome::Stopped;
+}
+
+/// Activates one more state of each of the regions' variables. False if none is left.
+bool Finisher::widen(std::span<const int> regions) {
+    std::vector<int> variables;
+    for (const int region : regions) {
+        variables.insert(variables.end(), graph_.variables(region).begin(),
+                         graph_.variables(region).end());
+    }
+    sortDistinct(variables);
+    bool widened = false;
+    for (const int variable : variables) {
+        // Another part may just have widened it, in which case this one deserves another try.
+        widened = widened || std::ranges::count(unsolved_, variable) > 0;
+        dual_.belief(variable, scratch_.data());
+        int chosen = -1;
+        for (int state = 0; state < graph_.size(variable); ++state) {
+            if (!isActive(variable, state) && maxplus::isAlive(scratch_[state]) &&
+                (chosen < 0 || scratch_[state] > scratch_[chosen])) {
+                chosen = state;
+            }
+        }
+        if (chosen >= 0) {
+            activate(variable, chosen);
+            widened = true;
+        }
+    }
+    unsolved_.insert(unsolved_.end(), variables.begin(), variables.end());
+    return widened;
+}
+
+/// For a region with no active entry left alive: activates its best one. False if it has none.
+bool Finisher::revive(int region) {
+    dual_.table(region, scratch_.data());
+    const double most = maxplus::largest(scratch_.data(), graph_.size(region));
+    if (!maxplus::isAlive(most)) {
+        return false;
+    }
+    const int entry = static_cast<int>(std::ranges::find(scratch_, most) - scratch_.begin());
+    forEachState(entry, graph_.variables(region), graph_.coordinates().stateCounts(),
+                 [&](int variable, int state) { activate(variable, state); });
+    return true;
+}
+
+/// Whether a scope hangs from one open variable alone, and so needs no place in a program.
+bool Finisher::isLeaf(int region) const {
+    const auto variables = graph_.variables(region);
+    return graph_.parentLinks(region).empty() &&
+           std::ranges::count_if(variables,
+                                 [&](int variable) { return activeCounts_[variable] > 1; }) == 1 &&
+           std::ranges::all_of(graph_.childLinks(region), [&](int link) {
+               return graph_.link(link).child < graph_.variableCount();
+           });
+}
+
+std::vector<Finisher::Part> Finisher::unsolvedParts() {
+    std::vector<Part> parts;
+    std::vector<char> seen(graph_.regionCount(), 0);
+    for (const int variable : std::exchange(unsolved_, {})) {
+        if (activeCounts_[variable] > 1 && seen[variable] == 0) {
+            parts.push_back(partAround(variable, seen));
+        }
+    }
+    return parts;
+}
+
+Finisher::Part Finisher::partAround(int variable, std::vector<char>& seen) {
+    Part part;
+    std::vector<int> open{variable};
+    seen[variable] = 1;
+    double rows = 0;
+    for (std::size_t next = 0; next < open.size(); ++next) {
+        for (const int region : graph_.regionsOf(open[next])) {
+            if (std::exchange(seen[region], 1) != 0) {
+                continue;
+            }
+            (isLeaf(region) ? part.touching : part.regions).push_back(region);
+            for (const int other : graph_.variables(region)) {
+                if (activeCounts_[other] > 1 && std::exchange(seen[other], 1) == 0) {
+                    open.push_back(other);
+                }
+            }
+        }
+    }
+    for (const int region : part.regions) {
+        for (const int link : graph_.childLinks(region)) {
+            double entries = 1;
+            for (const int other : graph_.variables(graph_.link(link).child)) {
+                entries *= activeCounts_[other];
+            }
+            rows += entries > 1 ? entries : 0;
+        }
+    }
+    // Fitted to GLPK: a fixed cost, then about a pivot a row, each linear in the rows.
+    part.work = rows == 0 ? 200 : 2e4 + 2e3 * rows + 10 * rows * rows;
+    part.leafCount = part.touching.size();
+    part.regions.insert(part.regions.end(), open.begin(), open.end());
+    std::ranges::sort(part.regions, {}, [&](int region) {
+        return std::pair(graph_.variables(region).size(), region);
+    });
+    part.touching.insert(part.touching.end(), part.regions.begin(), part.regions.end());
+    return part;
+}
+
+void Finisher::solve(Part& part, const RunControl& control) {
+    for (const int leaf : std::span(part.touching).first(part.leafCount)) {
+        foldLeaf(leaf);
+    }
+    if (part.regions.size() > 1) {
+        part.status = RegionLp(dual_, workspace_, part.regions, unit_)
+                          .solve(LinearProgram::Method::Dual, control);
+        return;
+    }
+    const int variable = part.regions[0];
+    const double most = level(variable);
+    bool chosen = false;
+    forEachActive(variable, [&](int state) {
+        const bool takes = !chosen && dual_.score(variable, state) == most;
+        workspace_.marginals[graph_.offset(variable) + state] = takes ? 1 : 0;
+        chosen = chosen || takes;
+    });
+    part.status = maxplus::isAlive(most) ? LpStatus::Optimal : LpStatus::Infeasible;
+}
+
+/// Moves a leaf's preferences among its active entries to its open variable.
+void Finisher::foldLeaf(int region) {
+    const auto links = graph_.childLinks(region);
+    const auto& link = graph_.link(*std::ranges::find_if(
+        links, [&](int index) { return activeCounts_[graph_.link(index).child] > 1; }));
+    const double most = level(region);
+    forEachActive(region, [&](int entry) {
+        const double score = dual_.score(region, entry);
+        dual_.message(link)[graph_.project(link, entry)] +=
+            maxplus::isAlive(score) ? most - score : DualPoint::dead;
+    });
+}
+
+double Finisher::level(int region) const {
+    double most = forbidden;
+    forEachActive(region,
+                  [&](int entry) { most = maxplus::larger(dual_.score(region, entry), most); });
+    return most;
+}
+
+/// Brings the regions' inactive entries down to their levels, and lists the states that resist.
+std::vector<std::pair<int, int>> Finisher::price(std::span<const int> regions) {
+    std::vector<int> children;
+    std::vector<char> listed(graph_.regionCount(), 0);
+    const auto list = [&](int region) {
+        if (std::exchange(listed[region], 1) == 0) {
+            children.push_back(region);
+        }
+    };
+    for (const int region : regions) {
+        if (exceeds(dual_.best(region), levels_[region], unit_)) {
+            list(region);
+        }
+    }
+    for (std::size_t next = 0; next < children.size();
+         ++next) { // NOLINT(modernize-loop-convert): it grows.
+        for (const int link : graph_.childLinks(children[next])) {
+            list(graph_.link(link).child);
+        }
+    }
+    std::erase_if(children, [&](int region) {
+        return region >= graph_.variableCount() && graph_.parentLinks(region).empty();
+    });
+    // Excess sinks from large regions to the variables. Later passes let one state take over what
+    // its neighbour could not hold.
+    std::ranges::sort(children, std::greater(), [&](int region) {
+        return std::pair(graph_.variables(region).size(), region);
+    });
+    constexpr int passes = 3;
+    bool resisted = true;
+    for (int pass = 0; pass < passes && resisted; ++pass) {
+        resisted = false;
+        for (const int region : children) {
+            resisted = absorbExcess(region) || resisted;
+        }
+    }
+    std::vector<std::pair<int, int>> resisting;
+    for (const int variable : resisted ? std::span(children) : std::span<int>()) {
+        for (int state = 0; variable < graph_.variableCount() && state < graph_.size(variable);
+             ++state) {
+            if (!isActive(variable, state) &&
+                exceeds(dual_.score(variable, state), levels_[variable], unit_)) {
+                resisting.emplace_back(variable, state);
+            }
+        }
+    }
+    return resisting;
+}
+
+/// At each inactive entry, gathers what the parents have above or below their levels. Slack is
+/// shared out again, and excess stays here. True if a variable is left with some.
+bool Finisher::absorbExcess(int region) {
+    const int size = graph_.size(region);
+    std::vector<char>& active = activeEntries_;
+    active.assign(size, 0);
+    forEachActive(region, [&](int entry) { active[entry] = 1; });
+    for (const int index : graph_.parentLinks(region)) {
+        const auto& link = graph_.link(index);
+        double* message = dual_.message(link);
+        dual_.bestThrough(index, scratch_.data());
+        for (int entry = 0; entry < size; ++entry) {
+            if (active[entry] == 0) {
+                message[entry] = maxplus::isAlive(scratch_[entry] + message[entry])
+                                     ? levels_[link.parent] - scratch_[entry]
+                                     : DualPoint::dead;
+            }
+        }
+    }
+    dual_.table(region, scratch_.data());
+    const auto holders = static_cast<double>(graph_.parentLinks(region).size() + 1);
+    bool resisted = false;
+    for (int entry = 0; entry < size; ++entry) {
+        if (active[entry] != 0) {
+            continue;
+        }
+        const double score = scratch_[entry];
+        resisted = resisted || exceeds(score, levels_[region], unit_);
+        const double slack = maxplus::isAlive(score)
+                                 ? std::min(0.0, score - levels_[region]) / holders
+                                 : DualPoint::dead;
+        for (const int link : graph_.parentLinks(region)) {
+            dual_.message(graph_.link(link))[entry] += slack;
+        }
+    }
+    return resisted && region < graph_.variableCount();
+}
+
+std::vector<double>& Finisher::marginals() {
+    std::vector<double>& marginals = workspace_.marginals;
+    // With at most one open variable, a region's marginal follows from that variable's.
+    for (int region = 0; region < graph_.regionCount(); ++region) {
+        const auto variables = graph_.variables(region);
+        const auto isOpen = [&](int variable) { return activeCounts_[variable] > 1; };
+        const auto open = std::ranges::find_if(variables, isOpen);
+        if (open == variables.end()) {
+            forEachActive(region, [&](int entry) { marginals[graph_.offset(region) + entry] = 1; });
+        } else if (variables.size() > 1 && std::none_of(open + 1, variables.end(), isOpen)) {
+            const int stride = strideOf(*open, variables, graph_.coordinates().stateCounts());
+            forEachActive(region, [&](int entry) {
+                marginals[graph_.offset(region) + entry] =
+                    marginals[graph_.offset(*open) + entry / stride % graph_.size(*open)];
+            });
+        }
+    }
+    return marginals;
+}
+
+} // namespace tightrope

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <tightrope/inference/dual/region_lp.h>
+
+namespace tightrope {
+
+/// Takes a nearly optimal dual point to a proven optimum. Only states that look promising are
+/// active; variables with one active state are fixed, which cuts the rest into small linear
+/// programs. Their duals are then extended to the inactive states, and any state that cannot be
+/// kept below the active ones is activated for the next round.
+class Finisher {
+public:
+    enum class Outcome { Optimal, Infeasible, TooCostly, Stopped };
+
+    /// It corrects `dual` in place; short of the optimum, that may raise the bound.
+    Finisher(DualPoint& dual, double unit);
+
+    /// Activates the assignment's states, and those whose belief is within `margin` of the best.
+    void startNear(std::span<const int> assignment, double margin);
+    /// Starts from an earlier optimum of the same graph, and leaves alone each part where it is
+    /// still optimal. Gives the share of variables that need another look.
+    double startFrom(std::span<const int> entries, std::span<const double> marginals);
+
+    /// Gives up before a round that would take its work past `budget`.
+    Outcome run(double budget, const RunControl& control, const std::function<void()>& onRound);
+
+    /// A feasible point, by entry of the region graph. Only within `onRound`, or after Optimal.
+    std::vector<double>& marginals();
+
+private:
+    struct Part {
+        std::vector<int> regions;  ///< Those of its linear program, children first.
+        std::vector<int> touching; ///< The leaves that hang from its variables, then `regions`.
+        std::size_t leafCount = 0;
+        double work = 0;
+        LpStatus status = LpStatus::Optimal;
+    };
+
+    bool isActive(int variable, int state) const {
+        return workspace_.active[graph_.offset(variable) + state] != 0;
+    }
+    template <class Visit>
+    void forEachActive(int region, const Visit& visit) const;
+    void activate(int variable, int state);
+    bool widen(std::span<const int> regions);
+    bool revive(int region);
+    bool isLeaf(int region) const;
+
+    std::vector<Part> unsolvedParts();
+    Part partAround(int variable, std::vector<char>& seen);
+    void solve(Part& part, const RunControl& control);
+    void foldLeaf(int region);
+
+    double level(int region) const;
+    std::vector<std::pair<int, int>> price(std::span<const int> regions);
+    bool absorbExcess(int region);
+
+    DualPoint& dual_;
+    const RegionGraph& graph_;
+    double unit_;
+    LpWorkspace workspace_;
+    std::vector<int> activeCounts_;
+    std::vector<int> unsolved_;  ///< Variables whose part must be solved again.
+    std::vector<int> suspects_;  ///< Regions that wait to be priced.
+    std::vector<double> levels_; ///< By region: its best active score.
+    std::vector<double> scratch_;
+    std::vector<char> activeEntries_;
+};
+
+} // namespace tightrope

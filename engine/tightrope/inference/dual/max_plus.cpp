@@ -1,0 +1,100 @@
+#include <tightrope/inference/dual/max_plus.h>
+
+#include <cstring>
+
+// Sums and maxima round alike at any width, so choosing one at run time changes no result.
+// The thread sanitizer cannot start a program that chooses at load time.
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__) && !defined(__clang__)
+#define TIGHTROPE_WIDEST __attribute__((target_clones("avx2", "default")))
+#else
+#define TIGHTROPE_WIDEST
+#endif
+
+namespace tightrope::maxplus {
+namespace {
+
+constexpr int lanes = 4;
+using Lanes [[gnu::vector_size(lanes * sizeof(double))]] = double;
+
+/// Lanes go by reference: by value, their calling convention would depend on the instruction set.
+[[gnu::always_inline]] inline void raise(Lanes& best, const double* values, const Lanes& added) {
+    Lanes sum;
+    std::memcpy(&sum, values, sizeof sum);
+    sum += added;
+    best = sum > best ? sum : best;
+}
+
+[[gnu::always_inline]] inline void raise(Lanes& best, const double* values, const double* added) {
+    Lanes loaded;
+    std::memcpy(&loaded, added, sizeof loaded);
+    raise(best, values, loaded);
+}
+
+constexpr Lanes nothing = {forbidden, forbidden, forbidden, forbidden};
+
+} // namespace
+
+// Both loops end on a block that overlaps the one before, since a maximum ignores repeats.
+
+TIGHTROPE_WIDEST void ontoRows(const double* table, int rows, int columns, const double* in,
+                               double* out) {
+    for (int row = 0; row < rows; ++row, table += columns) {
+        if (columns < lanes) {
+            double best = forbidden;
+            for (int column = 0; column < columns; ++column) {
+                best = larger(table[column] + in[column], best);
+            }
+            out[row] = best;
+            continue;
+        }
+        Lanes best = nothing;
+        for (int column = 0; column + lanes < columns; column += lanes) {
+            raise(best, table + column, in + column);
+        }
+        raise(best, table + columns - lanes, in + columns - lanes);
+        out[row] = larger(larger(best[0], best[1]), larger(best[2], best[3]));
+    }
+}
+
+TIGHTROPE_WIDEST void ontoColumns(const double* table, int rows, int columns, const double* in,
+                                  double* out) {
+    if (columns < lanes) {
+        for (int column = 0; column < columns; ++column) {
+            double best = forbidden;
+            for (int row = 0; row < rows; ++row) {
+                best = larger(table[row * columns + column] + in[row], best);
+            }
+            out[column] = best;
+        }
+        return;
+    }
+    for (int start = 0; start < columns; start += 2 * lanes) {
+        const int left = start + lanes <= columns ? start : columns - lanes;
+        const int right = left + 2 * lanes <= columns ? left + lanes : columns - lanes;
+        Lanes bestLeft = nothing;
+        Lanes bestRight = nothing;
+        for (int row = 0; row < rows; ++row) {
+            const Lanes added = {in[row], in[row], in[row], in[row]};
+            raise(bestLeft, table + row * columns + left, added);
+            raise(bestRight, table + row * columns + right, added);
+        }
+        std::memcpy(out + left, &bestLeft, sizeof bestLeft);
+        std::memcpy(out + right, &bestRight, sizeof bestRight);
+    }
+}
+
+bool isPotts(const double* table, int states) {
+    if (states < 2) {
+        return false;
+    }
+    for (int row = 0; row < states; ++row) {
+        for (int column = 0; column < states; ++column) {
+            if (table[row * states + column] != table[row == column ? 0 : 1]) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+} // namespace tightrope::maxplus

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <tightrope/model/factor_graph.h>
+
+/// The inner loops of message passing. They all pass over NaN, which marks a ruled-out entry.
+namespace tightrope::maxplus {
+
+inline double larger(double candidate, double best) {
+    return candidate > best ? candidate : best;
+}
+
+/// Whether a score is neither `forbidden` nor NaN.
+inline bool isAlive(double score) {
+    return score > forbidden;
+}
+
+inline double largest(const double* values, int count) {
+    double best = forbidden;
+    for (int index = 0; index < count; ++index) {
+        best = larger(values[index], best);
+    }
+    return best;
+}
+
+/// out[r] = max over c of table[r][c] + in[c].
+void ontoRows(const double* table, int rows, int columns, const double* in, double* out);
+
+/// out[c] = max over r of table[r][c] + in[r].
+void ontoColumns(const double* table, int rows, int columns, const double* in, double* out);
+
+/// Whether a square table has one score on its diagonal and one off it.
+bool isPotts(const double* table, int states);
+
+/// Either of the above for a Potts table, in linear time.
+inline void throughPotts(double same, double different, int states, const double* in, double* out) {
+    double best = forbidden;
+    double second = forbidden;
+    for (int state = 0; state < states; ++state) {
+        const double value = larger(in[state], forbidden);
+        second = larger(value < best ? value : best, second);
+        best = larger(value, best);
+    }
+    for (int state = 0; state < states; ++state) {
+        out[state] = larger(in[state] + same, (in[state] == best ? second : best) + different);
+    }
+}
+
+} // namespace tightrope::maxplus

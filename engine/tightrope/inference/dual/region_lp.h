@@ -1,0 +1,65 @@
+#pragma once
+
+#include <tightrope/inference/dual/dual_point.h>
+#include <tightrope/lp/linear_program.h>
+
+namespace tightrope {
+
+/// What the linear programs over parts of one region graph share. Disjoint parts may be solved at
+/// once, and a part that has grown starts from the bases of its pieces.
+struct LpWorkspace {
+    /// Every state starts inactive.
+    explicit LpWorkspace(const RegionGraph& graph);
+
+    std::vector<char> active;              ///< By variable state: whether programs may use it.
+    std::vector<double> marginals;         ///< By entry.
+    std::vector<Standing> columnStandings; ///< By entry.
+    /// Rows are keyed by message entry, and then by variable for the row that makes it sum to 1.
+    std::vector<Standing> rowStandings;
+    std::vector<int> rowNumbers;
+    std::vector<char> included; ///< By region.
+};
+
+/// The relaxation over some regions and the active states, as a linear program in reduced costs.
+/// Its duals are therefore small corrections to the messages, and start feasible at 0.
+class RegionLp {
+public:
+    /// `regions` lists children before their parents; a child that is left out must have only one
+    /// active entry. `unit` is a typical difference between scores.
+    RegionLp(DualPoint& dual, LpWorkspace& workspace, std::span<const int> regions, double unit);
+
+    int rowCount() const { return data_.rowCount(); }
+
+    /// If optimal, stores the marginals and the basis and corrects the messages. `onPivots`, if
+    /// given, is called every few pivots, with all of those up to date.
+    LpStatus solve(LinearProgram::Method method, const RunControl& control,
+                   const std::function<void(const LinearProgram&)>& onPivots = {});
+
+    /// The best integral point, stored as marginals. The bound is on the regions' summed scores.
+    IntegerSolution solveIntegers(const RunControl& control);
+
+private:
+    void addRegion(int region);
+    int addRow(int key, double total);
+    std::vector<double> gains() const;
+    bool usesCappedCost(const std::function<double(int)>& value) const;
+    void storeMarginals(const std::function<double(int)>& value);
+    void store(const LinearProgram& program);
+
+    DualPoint& dual_;
+    LpWorkspace& workspace_;
+    double unit_;
+    LpData data_;
+    std::vector<int> rowKeys_;
+    std::vector<double> startingMessages_; ///< By row.
+    std::vector<int> columnEntries_;
+    std::vector<double> costs_; ///< By column: how far it falls short of its region's best.
+    double levels_ = 0;         ///< The sum of those bests.
+    int stateColumns_ = 0;
+    bool hasEmptyRegion_ = false;
+};
+
+/// Every region of the graph, children before their parents.
+std::vector<int> regionsBottomUp(const RegionGraph& graph);
+
+} // namespace tightrope

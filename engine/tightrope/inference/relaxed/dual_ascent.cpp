@@ -1,0 +1,234 @@
+#include <tightrope/inference/dual/ascent.h>
+#include <tightrope/inference/dual/finisher.h>
+#include <tightrope/inference/dual/tune.h>
+#include <tightrope/inference/relaxed/relaxed_solver.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tightrope {
+namespace {
+
+constexpr std::string_view ascentName = "dual-ascent";
+
+/// One solve: sweeps of ascent, with attempts to finish exactly that are allowed about as much
+/// work as the sweeps have had, so that neither can waste more than a constant share.
+class AscentRun {
+public:
+    AscentRun(const RegionGraph& graph, Ascent& ascent, const Problem& problem,
+              const RunControl& control, const SolveHooks& hooks)
+        : graph_(graph), ascent_(ascent), problem_(problem), control_(control), hooks_(hooks),
+          dual_(graph, problem), scale_(problem.scale()) {
+        result_.solver = ascentName;
+    }
+
+    RelaxedResult run() {
+        if (!resume()) {
+            ascend();
+        }
+        if (assignmentValue_ > result_.value) {
+            result_.value = assignmentValue_;
+            result_.marginals = indicators(graph_.coordinates(), assignment_);
+            saveWarmStart({});
+        }
+        return std::move(result_);
+    }
+
+private:
+    /// Tries to repair the last optimum where the scores changed. True if that settles the solve.
+    bool resume() {
+        const WarmStart* warm = hooks_.warm;
+        if (warm == nullptr || warm->solver != ascentName || warm->integers.empty() ||
+            warm->reals.size() + 1 < warm->integers.size()) {
+            return false;
+        }
+        const auto entries = std::span(warm->integers).subspan(1);
+        const auto messages = std::span(warm->reals).first(warm->reals.size() - entries.size());
+        dual_.setMessages(messages, false);
+        if (entries.empty() || warm->integers[0] != static_cast<int>(graph_.fingerprint()) ||
+            entries.back() >= graph_.entryCount()) {
+            return false;
+        }
+        Finisher finisher(dual_, scale_);
+        constexpr double fewChanges = 0.1;
+        constexpr double sweepsWorth = 50;
+        return finisher.startFrom(entries, std::span(warm->reals).last(entries.size())) <=
+                   fewChanges &&
+               finish(finisher, sweepsWorth * ascent_.sweepWork());
+    }
+
+    void ascend() {
+        double lastBound = -forbidden;
+        for (int batch = 1;; batch = std::max(2, sweeps_ / 2)) {
+            for (int sweep = 0; sweep < batch && ascent_.sweep(dual_, control_); ++sweep) {
+                ++sweeps_;
+                if (hooks_.observer) {
+                    measure();
+                    showBeliefs();
+                }
+            }
+            const double bound = measure();
+            control_.report(
+                {"dual ascent", {}, std::max(assignmentValue_, result_.value), result_.upperBound});
+            if (bound == forbidden || control_.shouldStop() ||
+                boundsMeet(assignmentValue_, bound, exactTolerance / 10, scale_)) {
+                return;
+            }
+            const double progress = lastBound - bound;
+            lastBound = bound;
+            constexpr int firstAttempt = 5;
+            constexpr int lastAttempt = 3000;
+            const bool stalled = sweeps_ > lastAttempt ||
+                                 progress <= exactTolerance * std::max(scale_, std::abs(bound));
+            if ((sweeps_ >= firstAttempt || stalled) &&
+                finishFromBeliefs(stalled ? -forbidden
+                                          : ascent_.sweepWork() * sweeps_ * TUNE("B", 1.5))) {
+                return;
+            }
+        }
+    }
+
+    /// Gives the current bound, and keeps it and the decoded assignment if they are the best yet.
+    double measure() {
+        const double bound = dual_.bound();
+        result_.upperBound = std::min(result_.upperBound, bound);
+        Assignment decoded = ascent_.decode(dual_);
+        if (const double value = problem_.score(decoded);
+            value > assignmentValue_ || assignmentValue_ == forbidden) {
+            assignmentValue_ = value;
+            assignment_ = std::move(decoded);
+        }
+        return bound;
+    }
+
+    bool finishFromBeliefs(double budget) {
+        Finisher finisher(dual_, scale_);
+        finisher.startNear(assignment_, scale_ * TUNE("M", 0.01));
+        return finish(finisher, budget);
+    }
+
+    /// False, with the messages as they were, if it would cost more than `budget`.
+    bool finish(Finisher& finisher, double budget) {
+        const std::vector<double> messages = dual_.messages();
+        const auto outcome = finisher.run(budget, control_, [&] {
+            constexpr double worthKeeping = 1e8;
+            if (hooks_.observer || budget > worthKeeping) {
+                takePoint(finisher.marginals());
+            }
+        });
+        if (outcome == Finisher::Outcome::TooCostly) {
+            dual_.setMessages(messages, true);
+            return false;
+        }
+        if (outcome == Finisher::Outcome::Infeasible) {
+            result_.upperBound = forbidden;
+        } else if (outcome == Finisher::Outcome::Optimal) {
+            result_.value = assignmentValue_ = forbidden; // This vertex stands, even against a tie.
+            const std::vector<double>& marginals = finisher.marginals();
+            takePoint(marginals);
+            saveWarmStart(marginals);
+        }
+        return true;
+    }
+
+    void takePoint(std::span<const double> marginals) {
+        result_.upperBound = std::min(result_.upperBound, dual_.bound());
+        const auto point = marginals.first(graph_.coordinates().size());
+        if (const double value = problem_.value(point); value > result_.value) {
+            result_.value = value;
+            result_.marginals.assign(point.begin(), point.end());
+        }
+        if (hooks_.observer) {
+            hooks_.observer({"exact finish", sweeps_ + ++rounds_, result_.upperBound,
+                             std::max(result_.value, assignmentValue_),
+                             point.first(graph_.coordinates().variableEntries()), true,
+                             assignment_});
+        }
+    }
+
+    void showBeliefs() {
+        std::vector<double> beliefs(graph_.coordinates().variableEntries());
+        const double temperature = 0.1 * (scale_ > 0 ? scale_ : 1);
+        for (int variable = 0; variable < graph_.variableCount(); ++variable) {
+            const auto values =
+                std::span(beliefs).subspan(graph_.offset(variable), graph_.size(variable));
+            dual_.belief(variable, values.data());
+            const double most = maxplus::largest(values.data(), graph_.size(variable));
+            double total = 0;
+            for (double& value : values) {
+                value = most == forbidden ? 1 : std::exp((value - most) / temperature);
+                total += value;
+            }
+            for (double& value : values) {
+                value /= total;
+            }
+        }
+        hooks_.observer({"dual ascent", sweeps_ + rounds_, result_.upperBound,
+                         std::max(result_.value, assignmentValue_), beliefs, false, assignment_});
+    }
+
+    /// The fingerprint and the optimum's entries; the messages and then those entries' marginals.
+    /// With no marginals, the optimum is the assignment.
+    void saveWarmStart(std::span<const double> marginals) const {
+        if (hooks_.warm == nullptr) {
+            return;
+        }
+        WarmStart& warm = *hooks_.warm;
+        warm.solver = ascentName;
+        warm.reals = dual_.messages();
+        warm.integers.assign(1, static_cast<int>(graph_.fingerprint()));
+        for (int entry = 0; entry < std::ssize(marginals); ++entry) {
+            if (marginals[entry] > 0) {
+                warm.integers.push_back(entry);
+                warm.reals.push_back(marginals[entry]);
+            }
+        }
+        for (int region = 0; marginals.empty() && region < graph_.regionCount(); ++region) {
+            warm.integers.push_back(graph_.offset(region) + graph_.entry(region, assignment_));
+            warm.reals.push_back(1);
+        }
+    }
+
+    const RegionGraph& graph_;
+    Ascent& ascent_;
+    const Problem& problem_;
+    const RunControl& control_;
+    const SolveHooks& hooks_;
+    DualPoint dual_;
+    double scale_;
+    RelaxedResult result_;
+    Assignment assignment_;
+    double assignmentValue_ = forbidden;
+    int sweeps_ = 0;
+    int rounds_ = 0;
+};
+
+class DualAscentSolver : public RelaxedSolver {
+public:
+    DualAscentSolver(const std::shared_ptr<const Coordinates>& coordinates,
+                     std::span<const Cluster> clusters)
+        : graph_(coordinates, clusters), ascent_(graph_) {}
+
+private:
+    RelaxedResult run(const Problem& problem, const RunControl& control,
+                      const SolveHooks& hooks) override {
+        return AscentRun(graph_, ascent_, problem, control, hooks).run();
+    }
+
+    RegionGraph graph_;
+    Ascent ascent_;
+};
+
+} // namespace
+
+RelaxedSolverEntry dualAscentSolver() {
+    return {ascentName,
+            "message passing, finished exactly by simplex on what it leaves open, for any model",
+            true, [](const Coordinates&, std::span<const Cluster>) { return true; },
+            [](const std::shared_ptr<const Coordinates>& coordinates,
+               std::span<const Cluster> clusters) -> std::unique_ptr<RelaxedSolver> {
+                return std::make_unique<DualAscentSolver>(coordinates, clusters);
+            }};
+}
+
+} // namespace tightrope

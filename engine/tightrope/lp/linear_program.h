@@ -1,0 +1,79 @@
+#pragma once
+
+#include <tightrope/core/run_control.h>
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+struct glp_prob;
+
+namespace tightrope {
+
+/// Maximise gains . x, subject to A x = totals and 0 <= x <= 1.
+struct LpData {
+    std::vector<double> totals;
+    std::vector<double> gains;
+    /// Column j of A is entries columnStarts[j] up to columnStarts[j + 1] of the next two.
+    std::vector<int> columnStarts{0};
+    std::vector<int> rows;
+    std::vector<double> coefficients;
+
+    int rowCount() const { return static_cast<int>(totals.size()); }
+    int columnCount() const { return static_cast<int>(gains.size()); }
+    void addEntry(int row, double coefficient) {
+        rows.push_back(row);
+        coefficients.push_back(coefficient);
+    }
+    /// Makes a column of the entries added since the last one.
+    void endColumn(double gain) {
+        gains.push_back(gain);
+        columnStarts.push_back(static_cast<int>(rows.size()));
+    }
+};
+
+/// Where a row or column stands in a basis.
+enum class Standing : std::uint8_t { Unknown, Basic, AtLower, AtUpper };
+
+enum class LpStatus { Optimal, Infeasible, PivotLimit, Stopped };
+
+struct IntegerSolution {
+    LpStatus status = LpStatus::Stopped;
+    std::vector<double> values; ///< The best found, or empty.
+    double upperBound = 0;
+};
+
+/// GLPK's simplex and branch and cut. Where GLPK would abort the process, this throws Error.
+/// An object must stay on the thread that made it, and after Stopped it can only be destroyed.
+class LinearProgram {
+public:
+    enum class Method { Primal, Dual };
+
+    /// Needs at least one row and one column.
+    explicit LinearProgram(const LpData& data);
+    LinearProgram(const LinearProgram&) = delete;
+    LinearProgram& operator=(const LinearProgram&) = delete;
+    ~LinearProgram();
+
+    void setGains(std::span<const double> gains);
+    /// Unknown rows start basic and unknown columns at 0. A set that is no basis is dropped.
+    void setBasis(std::span<const Standing> rows, std::span<const Standing> columns);
+
+    /// Continues from the current basis. A pivot limit of 0 means none.
+    LpStatus solve(Method method, const RunControl& control, int pivotLimit = 0);
+    /// After an optimal solve(): the best solution whose first `integers` columns are 0 or 1.
+    IntegerSolution solveIntegers(int integers, const RunControl& control);
+
+    double value(int column) const;
+    double dual(int row) const;
+    bool isFeasible() const;
+    int pivots() const;
+    Standing rowStanding(int row) const;
+    Standing columnStanding(int column) const;
+
+private:
+    glp_prob* problem_ = nullptr;
+    int environment_ = 0; ///< Which of this thread's GLPK environments owns the problem.
+};
+
+} // namespace tightrope
