@@ -10,3 +10,6 @@ target_link_libraries(tightrope-engine
 target_precompile_headers(tightrope-engine PRIVATE ${TIGHTROPE_COMMON_HEADERS})
 set_source_files_properties(tightrope/core/version.cpp PROPERTIES
     COMPILE_DEFINITIONS TIGHTROPE_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)
+# The solvers' loops gain from vectorising; elsewhere it would only slow the build.
+list(FILTER sources INCLUDE REGEX "inference/(dual|exact|relaxed)/")
+set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

@@ -146,10 +146,8 @@ bool Finisher::widen(std::span<const int> regions) {
                          graph_.variables(region).end());
     }
     sortDistinct(variables);
-    bool widened = false;
+    bool widened = !unsolved_.empty(); // Another part may just have widened a shared variable.
     for (const int variable : variables) {
-        // Another part may just have widened it, in which case this one deserves another try.
-        widened = widened || std::ranges::count(unsolved_, variable) > 0;
         dual_.belief(variable, scratch_.data());
         int chosen = -1;
         for (int state = 0; state < graph_.size(variable); ++state) {

@@ -1,0 +1,114 @@
+#include <tightrope/inference/dual/sub_problem.h>
+
+#include <tightrope/inference/dual/max_plus.h>
+
+#include <algorithm>
+
+namespace tightrope {
+
+StateMask allowedStates(const Problem& problem) {
+    StateMask mask(problem.coordinates->variableEntries());
+    for (std::size_t entry = 0; entry < mask.size(); ++entry) {
+        mask[entry] = static_cast<char>(problem.scores[entry] != forbidden);
+    }
+    return mask;
+}
+
+int countStates(const Coordinates& coordinates, const StateMask& mask, int variable) {
+    const auto first = mask.begin() + coordinates.variableOffset(variable);
+    return static_cast<int>(std::count(first, first + coordinates.states(variable), 1));
+}
+
+void SubProblem::lift(std::span<const int> part, std::span<int> whole) const {
+    for (int index = 0; index < std::ssize(variables); ++index) {
+        whole[variables[index]] = states[index][part[index]];
+    }
+}
+
+SubProblemBuilder::SubProblemBuilder(const Coordinates& coordinates, const StateMask& mask,
+                                     std::vector<int> variables)
+    : coordinates_(coordinates), mask_(mask) {
+    part_.variables = std::move(variables);
+    std::vector<int> states;
+    for (const int variable : part_.variables) {
+        states.clear();
+        for (int state = 0; state < coordinates.states(variable); ++state) {
+            if (mask[coordinates.variableOffset(variable) + state] != 0) {
+                states.push_back(state);
+            }
+        }
+        part_.states.add(states);
+        graph_.addVariable(static_cast<int>(states.size()));
+    }
+}
+
+void SubProblemBuilder::add(std::span<const int> scope, const double* table) {
+    axes_.clear();
+    scope_.clear();
+    std::size_t size = 1;
+    for (const int variable : scope) {
+        const auto found = std::ranges::lower_bound(part_.variables, variable);
+        axes_.push_back({variable, found != part_.variables.end() && *found == variable});
+        if (axes_.back().kept) {
+            scope_.push_back(static_cast<int>(found - part_.variables.begin()));
+            size *= graph_.states(scope_.back());
+        }
+    }
+    gathered_.assign(size, forbidden);
+    gather(axes_, table, 0, 0);
+    if (scope_.empty()) {
+        constant_ += gathered_[0];
+    } else {
+        graph_.addFactor(scope_, gathered_);
+    }
+}
+
+void SubProblemBuilder::gather(std::span<const Axis> axes, const double* table, int from, int to) {
+    const auto [variable, kept] = axes[0];
+    const int states = coordinates_.states(variable);
+    const char* usable = &mask_[coordinates_.variableOffset(variable)];
+    to *= kept ? countStates(coordinates_, mask_, variable) : 1;
+    for (int state = 0; state < states; ++state) {
+        if (usable[state] == 0) {
+            continue;
+        }
+        if (axes.size() == 1) {
+            gathered_[to] = maxplus::larger(table[from * states + state], gathered_[to]);
+        } else {
+            gather(axes.subspan(1), table, from * states + state, to);
+        }
+        to += kept ? 1 : 0;
+    }
+}
+
+SubProblem SubProblemBuilder::finish() {
+    part_.problem = compile(graph_);
+    part_.problem.constant = constant_;
+    return std::move(part_);
+}
+
+SubProblem restrictTo(const Problem& problem, const StateMask& mask, Assignment& whole) {
+    const Coordinates& coordinates = *problem.coordinates;
+    whole.resize(coordinates.variableCount());
+    std::vector<int> open;
+    for (int variable = 0; variable < coordinates.variableCount(); ++variable) {
+        const auto first = mask.begin() + coordinates.variableOffset(variable);
+        whole[variable] = static_cast<int>(std::find(first, mask.end(), 1) - first);
+        if (countStates(coordinates, mask, variable) > 1) {
+            open.push_back(variable);
+        }
+    }
+    SubProblemBuilder builder(coordinates, mask, std::move(open));
+    for (int variable = 0; variable < coordinates.variableCount(); ++variable) {
+        builder.add(std::span(&variable, 1),
+                    coordinates.ofVariable(problem.scores, variable).data());
+    }
+    for (int scope = 0; scope < coordinates.scopeCount(); ++scope) {
+        builder.add(coordinates.scope(scope), coordinates.ofScope(problem.scores, scope).data());
+    }
+    SubProblem part = builder.finish();
+    part.problem.constant += problem.constant;
+    return part;
+}
+
+} // namespace tightrope

@@ -1,0 +1,149 @@
+#include <tightrope/inference/dual/ascent.h>
+#include <tightrope/inference/exact/exact_solver.h>
+#include <tightrope/inference/exact/pruning.h>
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+namespace tightrope {
+namespace {
+
+/// Lawler's method: once a set's best assignment is listed, the rest of the set splits by the first
+/// variable that differs from it. A piece is solved only when its bound is the highest left.
+class Ranking {
+public:
+    Ranking(const Problem& problem, const ExactOptions& options, const RunControl& control)
+        : problem_(problem), coordinates_(*problem.coordinates), options_(options),
+          control_(control), quiet_(control), graph_(problem.coordinates, {}), ascent_(graph_) {
+        quiet_.onProgress = {};
+    }
+
+    BestAssignments list(int count) {
+        BestAssignments best;
+        waiting_.emplace(-forbidden, Piece{});
+        while (std::ssize(best.assignments) < count && !waiting_.empty()) {
+            auto top = waiting_.extract(waiting_.begin());
+            Piece& piece = top.mapped();
+            if (piece.best) {
+                best.assignments.push_back({top.key(), *piece.best});
+                control_.report({"best assignments",
+                                 static_cast<double>(best.assignments.size()) / count,
+                                 {},
+                                 {}});
+                if (std::ssize(best.assignments) < count) {
+                    split(piece, top.key());
+                }
+            } else if (!solve(std::move(piece))) {
+                best.stopped = true;
+                break;
+            }
+        }
+        return best;
+    }
+
+private:
+    struct Split {
+        StateMask mask;
+        Assignment best;
+        std::vector<int> order;
+    };
+
+    /// Agrees with its parent's best on order[0] to order[place - 1], and differs at order[place].
+    struct Piece {
+        std::shared_ptr<const Split> parent;
+        int place = 0;
+        std::optional<Assignment> best;
+    };
+
+    StateMask maskOf(const Piece& piece) const {
+        if (!piece.parent) {
+            return allowedStates(problem_);
+        }
+        StateMask mask = piece.parent->mask;
+        for (int place = 0; place <= piece.place; ++place) {
+            const int variable = piece.parent->order[place];
+            const auto states = mask.begin() + coordinates_.variableOffset(variable);
+            if (place < piece.place) {
+                std::fill_n(states, coordinates_.states(variable), 0);
+            }
+            states[piece.parent->best[variable]] = static_cast<char>(place < piece.place);
+        }
+        return mask;
+    }
+
+    /// False if the search was stopped.
+    bool solve(Piece piece) {
+        Assignment whole;
+        const std::optional<SubProblem> rest =
+            piece.parent ? std::optional(restrictTo(problem_, maskOf(piece), whole)) : std::nullopt;
+        ExactOptions options = options_;
+        options.relaxed = rest ? nullptr : options.relaxed;
+        const ExactResult result = solveExact(rest ? rest->problem : problem_, options, quiet_);
+        if (result.status == Status::Optimal) {
+            if (rest) {
+                rest->lift(result.assignment, whole);
+            }
+            piece.best = rest ? whole : result.assignment;
+            const double value = problem_.score(*piece.best);
+            // Ahead of unsolved pieces with the same bound, which could only tie.
+            waiting_.emplace_hint(waiting_.lower_bound(value), value, std::move(piece));
+        }
+        return result.status != Status::Stopped;
+    }
+
+    void split(const Piece& piece, double value) {
+        auto split = std::make_shared<Split>(
+            Split{maskOf(piece), *piece.best, std::vector<int>(coordinates_.variableCount())});
+        const std::vector<double> bounds = boundsIfChanged(*split);
+        // The likeliest changes go last, where most is fixed and solving is cheapest.
+        std::iota(split->order.begin(), split->order.end(), 0);
+        std::ranges::stable_sort(split->order, {}, [&](int variable) { return bounds[variable]; });
+        for (int place = coordinates_.variableCount() - 1;
+             place >= 0 && bounds[split->order[place]] != forbidden; --place) {
+            waiting_.emplace(std::min(value, bounds[split->order[place]]), Piece{split, place, {}});
+        }
+    }
+
+    /// For each variable, a bound on the set's assignments that differ from its best there.
+    std::vector<double> boundsIfChanged(const Split& split) {
+        DualPoint dual(graph_, problem_);
+        for (int variable = 0; variable < coordinates_.variableCount(); ++variable) {
+            for (int state = 0; state < coordinates_.states(variable); ++state) {
+                if (split.mask[coordinates_.variableOffset(variable) + state] == 0) {
+                    dual.ruleOut(variable, state);
+                }
+            }
+        }
+        constexpr int sweeps = 20;
+        for (int sweep = 0; sweep < sweeps; ++sweep) {
+            ascent_.sweep(dual, control_);
+        }
+        ascent_.balance(dual, control_);
+        std::vector<double> byState = boundsByState(dual, dual.bound());
+        std::vector<double> bounds(coordinates_.variableCount());
+        for (int variable = 0; variable < coordinates_.variableCount(); ++variable) {
+            byState[coordinates_.variableOffset(variable) + split.best[variable]] = forbidden;
+            bounds[variable] = std::ranges::max(coordinates_.ofVariable(byState, variable));
+        }
+        return bounds;
+    }
+
+    const Problem& problem_;
+    const Coordinates& coordinates_;
+    const ExactOptions& options_;
+    const RunControl& control_;
+    RunControl quiet_;
+    RegionGraph graph_;
+    Ascent ascent_;
+    std::multimap<double, Piece, std::greater<>> waiting_;
+};
+
+} // namespace
+
+BestAssignments bestAssignments(const Problem& problem, int count, const ExactOptions& options,
+                                const RunControl& control) {
+    return Ranking(problem, options, control).list(count);
+}
+
+} // namespace tightrope

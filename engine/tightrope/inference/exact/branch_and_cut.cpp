@@ -1,0 +1,41 @@
+#include <tightrope/inference/dual/region_lp.h>
+#include <tightrope/inference/exact/exact_solver.h>
+
+#include <algorithm>
+
+namespace tightrope {
+namespace {
+
+ExactResult solveByBranchAndCut(const Problem& problem, const ExactOptions& options,
+                                const RunControl& control) {
+    if (options.workLimit > 0) { // GLPK's work cannot be counted, so any limit is taken as spent.
+        return {};
+    }
+    const RegionGraph graph(problem.coordinates, {});
+    DualPoint dual(graph, problem);
+    LpWorkspace workspace(graph);
+    std::ranges::fill(workspace.active, 1);
+    const IntegerSolution solution =
+        RegionLp(dual, workspace, regionsBottomUp(graph), problem.scale()).solveIntegers(control);
+    if (solution.status == LpStatus::Infeasible) {
+        return {.upperBound = forbidden};
+    }
+    ExactResult result{.upperBound = problem.constant + solution.upperBound};
+    if (!solution.values.empty() || solution.status == LpStatus::Optimal) {
+        result.assignment = largestMarginals(*problem.coordinates, workspace.marginals);
+    }
+    if (solution.status == LpStatus::Optimal) {
+        result.upperBound = problem.score(result.assignment);
+    }
+    return result;
+}
+
+} // namespace
+
+ExactSolverEntry branchAndCutSolver() {
+    return {"branch-and-cut", "GLPK's integer programming, for any model",
+            [](const Problem&) -> std::optional<std::string> { return std::nullopt; },
+            solveByBranchAndCut};
+}
+
+} // namespace tightrope

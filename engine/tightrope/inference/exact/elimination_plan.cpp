@@ -1,0 +1,204 @@
+#include <tightrope/inference/exact/elimination_plan.h>
+
+#include <tightrope/core/random.h>
+
+#include <algorithm>
+#include <limits>
+#include <queue>
+#include <tuple>
+#include <utility>
+
+namespace tightrope {
+namespace {
+
+using Neighbours = std::vector<std::vector<int>>;
+
+Neighbours neighboursIn(const Coordinates& coordinates) {
+    Neighbours neighbours(coordinates.variableCount());
+    for (int variable = 0; variable < coordinates.variableCount(); ++variable) {
+        std::vector<int>& list = neighbours[variable];
+        for (const int scope : coordinates.scopesOf(variable)) {
+            list.insert(list.end(), coordinates.scope(scope).begin(),
+                        coordinates.scope(scope).end());
+        }
+        std::ranges::sort(list);
+        list.erase(std::unique(list.begin(), list.end()), list.end());
+        std::erase(list, variable);
+    }
+    return neighbours;
+}
+
+/// Eliminates variables from the graph alone, to count what the tables would cost.
+class Rehearsal {
+public:
+    Rehearsal(const Coordinates& coordinates, Neighbours neighbours, double workLimit,
+              const RunControl& control)
+        : coordinates_(coordinates), neighbours_(std::move(neighbours)),
+          marks_(neighbours_.size(), 0), workLimit_(workLimit), control_(control) {}
+
+    /// Always takes the variable whose neighbours lack the fewest links, weighted by their states.
+    /// Seeds other than 0 blur that choice a little.
+    std::optional<EliminationPlan> leastFill(int seed) {
+        using Candidate = std::tuple<double, double, int>;
+        std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> queue;
+        std::vector<Candidate> latest(neighbours_.size());
+        Random random(seed);
+        const auto rate = [&](int variable) {
+            const double size = tableSize(variable);
+            const double blur = seed == 0 ? 1 : random.uniform(1, 1.3);
+            latest[variable] = {size * coordinates_.states(variable) > workLimit_ ||
+                                        size > largestEliminationTable
+                                    ? std::numeric_limits<double>::max()
+                                    : fill(variable) * blur,
+                                size, variable};
+            queue.push(latest[variable]);
+        };
+        for (int variable = 0; variable < coordinates_.variableCount(); ++variable) {
+            rate(variable);
+        }
+        while (plan_.order.size() < neighbours_.size()) {
+            const Candidate candidate = queue.top();
+            queue.pop();
+            const int variable = std::get<2>(candidate);
+            if (candidate != latest[variable]) {
+                continue;
+            }
+            std::get<2>(latest[variable]) = -1;
+            if (!eliminate(variable)) {
+                return std::nullopt;
+            }
+            std::ranges::for_each(neighbours_[variable], rate);
+        }
+        return std::move(plan_);
+    }
+
+    /// Sweeps a front across each component from a far corner, which suits grids.
+    std::optional<EliminationPlan> frontwards() {
+        std::vector<int> order;
+        std::vector<char> probed(neighbours_.size(), 0);
+        std::vector<char> ordered(neighbours_.size(), 0);
+        std::vector<int> probe;
+        for (int start = 0; start < coordinates_.variableCount(); ++start) {
+            if (probed[start] == 0) {
+                spread(start, probed, probe);
+                spread(probe.back(), ordered, order);
+            }
+        }
+        const bool fits =
+            std::ranges::all_of(order, [&](int variable) { return eliminate(variable); });
+        return fits ? std::optional(std::move(plan_)) : std::nullopt;
+    }
+
+    double effort() const { return effort_; }
+
+private:
+    void spread(int start, std::vector<char>& seen, std::vector<int>& order) const {
+        seen[start] = 1;
+        order.push_back(start);
+        for (std::size_t next = order.size() - 1; next < order.size(); ++next) {
+            for (const int other : neighbours_[order[next]]) {
+                if (std::exchange(seen[other], 1) == 0) {
+                    order.push_back(other);
+                }
+            }
+        }
+    }
+
+    double tableSize(int variable) const {
+        double size = 1;
+        for (const int other : neighbours_[variable]) {
+            size *= coordinates_.states(other);
+            if (size > largestEliminationTable) {
+                break;
+            }
+        }
+        return size;
+    }
+
+    void mark(int variable) {
+        ++mark_;
+        for (const int other : neighbours_[variable]) {
+            marks_[other] = mark_;
+        }
+    }
+
+    double fill(int variable) {
+        mark(variable);
+        std::int64_t total = 0;
+        for (const int other : neighbours_[variable]) {
+            total += coordinates_.states(other);
+        }
+        std::int64_t missing = 0;
+        for (const int first : neighbours_[variable]) {
+            std::int64_t joined = coordinates_.states(first);
+            // Scanning a hub's list for each of its neighbours would be quadratic.
+            constexpr std::size_t hub = 300;
+            if (neighbours_[first].size() > hub) {
+                continue;
+            }
+            for (const int second : neighbours_[first]) {
+                joined += marks_[second] == mark_ ? coordinates_.states(second) : 0;
+            }
+            missing += coordinates_.states(first) * (total - joined);
+            effort_ += static_cast<double>(neighbours_[first].size() + 10);
+        }
+        return static_cast<double>(missing);
+    }
+
+    bool eliminate(int variable) {
+        const double size = tableSize(variable);
+        plan_.work += size * coordinates_.states(variable);
+        if (size > largestEliminationTable || plan_.work > workLimit_ ||
+            (plan_.order.size() % 256 == 0 && control_.shouldStop())) {
+            return false;
+        }
+        plan_.order.push_back(variable);
+        for (const int first : neighbours_[variable]) {
+            std::erase(neighbours_[first], variable);
+            if (neighbours_[variable].size() == 1) {
+                break;
+            }
+            mark(first);
+            for (const int second : neighbours_[variable]) {
+                if (second != first && marks_[second] != mark_) {
+                    neighbours_[first].push_back(second);
+                }
+            }
+        }
+        return true;
+    }
+
+    const Coordinates& coordinates_;
+    Neighbours neighbours_;
+    std::vector<int> marks_;
+    int mark_ = 0;
+    double workLimit_;
+    const RunControl& control_;
+    EliminationPlan plan_;
+    double effort_ = 0;
+};
+
+} // namespace
+
+std::optional<EliminationPlan> planElimination(const Coordinates& coordinates, double workLimit,
+                                               const RunControl& control) {
+    const Neighbours neighbours = neighboursIn(coordinates);
+    workLimit = std::min(workLimit, mostEliminationWork);
+    std::optional<EliminationPlan> best;
+    double effort = 0;
+    constexpr int attempts = 30;
+    for (int attempt = 0; attempt < attempts && !control.shouldStop(); ++attempt) {
+        Rehearsal rehearsal(coordinates, neighbours, best ? best->work : workLimit, control);
+        if (auto plan = attempt == 1 ? rehearsal.frontwards() : rehearsal.leastFill(attempt)) {
+            best = std::move(plan);
+        }
+        // Look further only while looking costs much less than the plan in hand.
+        effort += 3 * rehearsal.effort() + 300.0 * coordinates.variableCount();
+        if (best ? 4 * effort > best->work : attempt >= 1) {
+            break;
+        }
+    }
+    return best;
+}
+
+} // namespace tightrope

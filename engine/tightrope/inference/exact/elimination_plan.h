@@ -1,0 +1,24 @@
+#pragma once
+
+#include <tightrope/core/run_control.h>
+#include <tightrope/model/coordinates.h>
+
+namespace tightrope {
+
+/// The most that variable elimination takes on: about a gigabyte, and seconds rather than minutes.
+inline constexpr double largestEliminationTable = 1 << 25;
+inline constexpr double mostEliminationWork = 3e9;
+
+/// Table operations for each entry of a clique.
+inline constexpr double eliminationCost = 2;
+
+struct EliminationPlan {
+    std::vector<int> order;
+    double work = 0; ///< The entries of all its cliques.
+};
+
+/// The cheapest order that a few heuristics find, if one fits and needs at most `workLimit`.
+std::optional<EliminationPlan> planElimination(const Coordinates& coordinates, double workLimit,
+                                               const RunControl& control);
+
+} // namespace tightrope

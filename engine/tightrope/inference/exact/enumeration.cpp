@@ -1,0 +1,52 @@
+#include <tightrope/inference/exact/exact_solver.h>
+
+namespace tightrope {
+namespace {
+
+std::optional<std::string> enumerationDeclines(const Problem& problem) {
+    constexpr double mostAssignments = 1 << 24;
+    double assignments = 1;
+    for (const int states : problem.coordinates->stateCounts()) {
+        assignments *= states;
+    }
+    if (assignments <= mostAssignments) {
+        return std::nullopt;
+    }
+    return "it has more than 16,777,216 assignments";
+}
+
+/// As plain as can be, since the other solvers are checked against it.
+ExactResult solveByEnumeration(const Problem& problem, const ExactOptions& options,
+                               const RunControl& control) {
+    const Coordinates& coordinates = *problem.coordinates;
+    ExactResult result;
+    Assignment assignment(coordinates.variableCount(), 0);
+    const double workEach = coordinates.variableCount() + 3.0 * coordinates.scopeCount();
+    for (int tried = 1;; ++tried) {
+        if (const double value = problem.score(assignment); value > result.value) {
+            result.value = value;
+            result.assignment = assignment;
+        }
+        int variable = coordinates.variableCount() - 1;
+        while (variable >= 0 && ++assignment[variable] == coordinates.states(variable)) {
+            assignment[variable--] = 0;
+        }
+        if (variable < 0) {
+            result.upperBound = result.value;
+            return result;
+        }
+        if (tried % 64 == 0 && (control.shouldStop() ||
+                                (options.workLimit > 0 && tried * workEach > options.workLimit))) {
+            return result;
+        }
+    }
+}
+
+} // namespace
+
+ExactSolverEntry enumerationSolver() {
+    return {"enumeration", "tries every assignment, for tiny models", enumerationDeclines,
+            solveByEnumeration};
+}
+
+} // namespace tightrope

@@ -1,0 +1,102 @@
+#include <tightrope/inference/exact/pruning.h>
+
+#include <tightrope/inference/dual/entries.h>
+
+#include <algorithm>
+
+namespace tightrope {
+namespace {
+
+/// The least that a scope gains when `variable` changes from one state to another.
+double leastGain(const Problem& problem, const StateMask& mask, int scope, int variable, int from,
+                 int to) {
+    const Coordinates& coordinates = *problem.coordinates;
+    const auto table = coordinates.ofScope(problem.scores, scope);
+    const int shift =
+        (to - from) * strideOf(variable, coordinates.scope(scope), coordinates.stateCounts());
+    double least = -forbidden;
+    const auto allowed = [&](int other, int state) {
+        return other == variable ? state == from
+                                 : mask[coordinates.variableOffset(other) + state] != 0;
+    };
+    forEachEntry(coordinates.scope(scope), coordinates.stateCounts(), allowed, [&](int entry) {
+        if (table[entry] != forbidden) {
+            least = std::min(least, table[entry + shift] - table[entry]);
+        }
+    });
+    return least;
+}
+
+} // namespace
+
+std::vector<double> boundsByState(DualPoint& dual, double bound) {
+    const RegionGraph& graph = dual.graph();
+    std::vector<double> bounds(graph.coordinates().variableEntries());
+    std::vector<double> through(graph.coordinates().maxStates());
+    for (int variable = 0; variable < graph.variableCount(); ++variable) {
+        const int states = graph.size(variable);
+        double* own = &bounds[graph.offset(variable)];
+        dual.table(variable, own);
+        const double most = maxplus::largest(own, states);
+        std::transform(own, own + states, own,
+                       [&](double score) { return bound + (score - most); });
+        for (const int link : graph.parentLinks(variable)) {
+            dual.bestThrough(link, through.data());
+            std::transform(through.begin(), through.begin() + states,
+                           dual.message(graph.link(link)), through.begin(), std::plus());
+            const double parentMost = maxplus::largest(through.data(), states);
+            for (int state = 0; state < states; ++state) {
+                own[state] += through[state] - parentMost;
+            }
+        }
+        std::transform(own, own + states, own,
+                       [](double score) { return maxplus::larger(score, forbidden); });
+    }
+    return bounds;
+}
+
+void dropDominatedStates(const Problem& problem, std::span<const int> reference, StateMask& mask,
+                         const RunControl& control) {
+    const Coordinates& coordinates = *problem.coordinates;
+    for (int variable = 0; variable < coordinates.variableCount(); ++variable) {
+        if (variable % 64 == 0 && control.shouldStop()) {
+            return;
+        }
+        const int offset = coordinates.variableOffset(variable);
+        const int better = reference[variable];
+        for (int state = 0; state < coordinates.states(variable) && mask[offset + better] != 0;
+             ++state) {
+            if (state == better || mask[offset + state] == 0) {
+                continue;
+            }
+            double gain = problem.scores[offset + better] - problem.scores[offset + state];
+            for (const int scope : coordinates.scopesOf(variable)) {
+                gain += leastGain(problem, mask, scope, variable, state, better);
+            }
+            // Opposite infinities give NaN and keep the state, which is the safe side.
+            mask[offset + state] = gain >= 0 ? 0 : 1;
+        }
+    }
+}
+
+double entriesLeft(const Coordinates& coordinates, const StateMask& mask) {
+    std::vector<int> counts(coordinates.variableCount());
+    double entries = 0;
+    for (int variable = 0; variable < coordinates.variableCount(); ++variable) {
+        counts[variable] = countStates(coordinates, mask, variable);
+        if (counts[variable] == 0) {
+            return 0;
+        }
+        entries += counts[variable];
+    }
+    for (int scope = 0; scope < coordinates.scopeCount(); ++scope) {
+        double size = 1;
+        for (const int variable : coordinates.scope(scope)) {
+            size *= counts[variable];
+        }
+        entries += size;
+    }
+    return entries;
+}
+
+} // namespace tightrope

@@ -1,0 +1,95 @@
+#include <tightrope/inference/dual/tune.h>
+#include <tightrope/inference/tightening/dual_separation.h>
+
+#include <tightrope/inference/tightening/candidates.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+namespace tightrope {
+namespace {
+
+/// The best that a scope's table allows for each entry over two of its variables.
+std::vector<double> pairBelief(const DualPoint& dual, int first, int second) {
+    const RegionGraph& graph = dual.graph();
+    const int region =
+        graph.variableCount() + scopeHolding(graph.coordinates(), first, second).value();
+    std::vector<double> table(graph.size(region));
+    dual.table(region, table.data());
+    std::vector<double> belief(graph.size(first) * graph.size(second), forbidden);
+    projectEntries(graph.coordinates(), graph.variables(region), std::array{first, second},
+                   [&](int entry, int projected) {
+                       belief[projected] = maxplus::larger(table[entry], belief[projected]);
+                   });
+    return belief;
+}
+
+/// What the cycle's edges give up by having to agree: the bound falls by at least about this.
+double cyclePromise(const DualPoint& dual, std::span<const int> cycle) {
+    std::vector<std::vector<double>> edges;
+    double apart = 0;
+    for (std::size_t index = 0; index < cycle.size(); ++index) {
+        edges.push_back(pairBelief(dual, cycle[index], cycle[(index + 1) % cycle.size()]));
+        apart += std::ranges::max(edges.back());
+    }
+    return maxplus::larger(
+        apart - std::ranges::max(bestRoundCycle(dual.graph().coordinates(), cycle, edges)), 0);
+}
+
+double entriesOf(const Coordinates& coordinates, std::span<const int> cycle) {
+    double states = 0;
+    for (const int variable : cycle) {
+        states += coordinates.states(variable);
+    }
+    states /= static_cast<double>(cycle.size());
+    constexpr double overhead = 30;
+    return static_cast<double>(cycle.size() - 2) * (states * states * states + overhead);
+}
+
+} // namespace
+
+void addPromisingClusters(const DualPoint& dual, const StateMask& mask,
+                          std::vector<Cluster>& clusters, const RunControl& control) {
+    const Coordinates& coordinates = dual.graph().coordinates();
+    std::vector<char> open(coordinates.variableCount());
+    for (int variable = 0; variable < coordinates.variableCount(); ++variable) {
+        open[variable] = static_cast<char>(countStates(coordinates, mask, variable) > 1);
+    }
+    const int limit = 2000 + 4 * coordinates.scopeCount();
+    std::set<Cluster> known(clusters.begin(), clusters.end());
+    const std::size_t before = clusters.size();
+    // Overlaps are smaller than the tables they join, so all are taken, and before any cycle.
+    for (Overlap& overlap : overlapsAmong(coordinates, open, limit)) {
+        Cluster cluster{Cluster::Kind::Joint, std::move(overlap.shared)};
+        if (known.insert(cluster).second) {
+            clusters.push_back(std::move(cluster));
+        }
+    }
+    if (clusters.size() > before) {
+        return;
+    }
+    std::vector<std::pair<double, Cluster>> ranked;
+    for (Cluster& cycle : shortCyclesAmong(coordinates, open, limit)) {
+        if (control.shouldStop()) {
+            return;
+        }
+        if (!known.contains(cycle)) {
+            ranked.emplace_back(cyclePromise(dual, cycle.variables), std::move(cycle));
+        }
+    }
+    std::ranges::stable_sort(ranked, std::greater(), &std::pair<double, Cluster>::first);
+    // Each round may make a sweep a few times dearer than it was on the model alone.
+    double room = TUNE("G", 2) * (coordinates.size() + 30.0 * coordinates.scopeCount());
+    const double worthwhile =
+        ranked.empty() ? 0 : TUNE("Q", 1e-3) * std::min(ranked[0].first, dual.problem().scale());
+    for (auto& [promise, cycle] : ranked) {
+        if (room < 0 || promise <= worthwhile) {
+            break;
+        }
+        room -= entriesOf(coordinates, cycle.variables);
+        clusters.push_back(std::move(cycle));
+    }
+}
+
+} // namespace tightrope

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <tightrope/core/run_control.h>
+#include <tightrope/inference/dual/dual_point.h>
+#include <tightrope/inference/dual/sub_problem.h>
+
+namespace tightrope {
+
+/// Appends clusters among the masked states that should lower this dual point's bound. It needs no
+/// marginals, so exact search can tighten without ever solving a linear program.
+void addPromisingClusters(const DualPoint& dual, const StateMask& mask,
+                          std::vector<Cluster>& clusters, const RunControl& control);
+
+} // namespace tightrope

@@ -1,0 +1,240 @@
+#include <tightrope/model/generators.h>
+
+#include <tightrope/core/catalogue.h>
+#include <tightrope/core/limits.h>
+#include <tightrope/core/random.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace tightrope {
+namespace {
+
+using Edge = std::array<int, 2>;
+using Edges = std::vector<Edge>;
+
+enum Stream { Structure, Fields, Couplings, Noise };
+
+void checkSize(const GeneratorOptions& options, double variables, double edges) {
+    const double states = options.states;
+    if (variables > limits::variables ||
+        variables * states * 2 + edges * states * states > limits::tableEntries) {
+        throw Error(fmt::format(
+            "a model of that size would pass the limit of {} variables or {} table entries",
+            limits::variables, limits::tableEntries));
+    }
+}
+
+std::vector<double> pottsTable(int states, double same, double different) {
+    std::vector<double> table(static_cast<std::size_t>(states) * states, different);
+    for (int state = 0; state < states; ++state) {
+        table[state * (states + 1)] = same;
+    }
+    return table;
+}
+
+FactorGraph withFields(const GeneratorOptions& options, int variables) {
+    FactorGraph graph;
+    Random random(options.seed, Fields);
+    std::vector<double> scores(options.states);
+    for (int variable = 0; variable < variables; ++variable) {
+        graph.addVariable(options.states);
+        std::ranges::generate(scores,
+                              [&] { return random.uniform(-options.field, options.field); });
+        if (options.field > 0) {
+            graph.addFactor(std::span(&variable, 1), scores);
+        }
+    }
+    return graph;
+}
+
+GeneratedModel coupled(const GeneratorOptions& options, int variables, const Edges& edges) {
+    FactorGraph graph = withFields(options, variables);
+    Random random(options.seed, Couplings);
+    const double low = options.coupling == Coupling::Attractive ? 0 : -options.strength;
+    const double high = options.coupling == Coupling::Repulsive ? 0 : options.strength;
+    for (const Edge& edge : edges) {
+        const double strength = random.uniform(low, high);
+        graph.addFactor(edge, pottsTable(options.states, strength,
+                                         options.coupling == Coupling::Potts ? 0 : -strength));
+    }
+    return {std::move(graph)};
+}
+
+void addAlike(FactorGraph& graph, const Edges& edges, std::span<const double> table) {
+    const int first = graph.factorCount();
+    for (const Edge& edge : edges) {
+        graph.factorCount() == first ? graph.addFactor(edge, table)
+                                     : graph.addFactorLike(edge, first);
+    }
+}
+
+/// Joins each variable after the first to the earlier one that `parent` names.
+template <class Parent>
+Edges treeEdges(const GeneratorOptions& options, Parent parent) {
+    checkSize(options, options.size, options.size);
+    Edges edges;
+    for (int variable = 1; variable < options.size; ++variable) {
+        edges.push_back({parent(variable), variable});
+    }
+    return edges;
+}
+
+Edges gridEdges(const GeneratorOptions& options) {
+    const int side = options.size;
+    checkSize(options, 1.0 * side * side, 2.0 * side * side);
+    Edges edges;
+    for (int variable = 0; variable < side * side; ++variable) {
+        if ((variable + 1) % side != 0) {
+            edges.push_back({variable, variable + 1});
+        }
+        if (variable + side < side * side) {
+            edges.push_back({variable, variable + side});
+        }
+    }
+    return edges;
+}
+
+Edges randomEdges(const GeneratorOptions& options) {
+    const double wanted =
+        std::round(options.size * std::min(options.degree, options.size - 1.0) / 2);
+    checkSize(options, options.size, wanted);
+    Random random(options.seed, Structure);
+    std::set<Edge> edges;
+    while (static_cast<double>(edges.size()) < wanted) {
+        const int first = random.below(options.size);
+        const int second = random.below(options.size);
+        if (first != second) {
+            edges.insert({std::min(first, second), std::max(first, second)});
+        }
+    }
+    return {edges.begin(), edges.end()};
+}
+
+GeneratedModel chain(const GeneratorOptions& options) {
+    return coupled(options, options.size,
+                   treeEdges(options, [](int variable) { return variable - 1; }));
+}
+
+GeneratedModel tree(const GeneratorOptions& options) {
+    Random random(options.seed, Structure);
+    return coupled(options, options.size,
+                   treeEdges(options, [&](int variable) { return random.below(variable); }));
+}
+
+GeneratedModel cycle(const GeneratorOptions& options) {
+    Edges edges = treeEdges(options, [](int variable) { return variable - 1; });
+    if (options.size > 2) {
+        edges.push_back({0, options.size - 1});
+    }
+    return coupled(options, options.size, edges);
+}
+
+GeneratedModel grid(const GeneratorOptions& options) {
+    const Edges edges = gridEdges(options);
+    GeneratedModel model = coupled(options, options.size * options.size, edges);
+    model.gridWidth = options.size;
+    return model;
+}
+
+GeneratedModel clique(const GeneratorOptions& options) {
+    checkSize(options, options.size, 0.5 * options.size * options.size);
+    Edges edges;
+    for (int first = 0; first < options.size; ++first) {
+        for (int second = first + 1; second < options.size; ++second) {
+            edges.push_back({first, second});
+        }
+    }
+    return coupled(options, options.size, edges);
+}
+
+GeneratedModel randomGraph(const GeneratorOptions& options) {
+    return coupled(options, options.size, randomEdges(options));
+}
+
+/// Discs of the other states on a background of state 0.
+Assignment cleanImage(const GeneratorOptions& options) {
+    const int side = options.size;
+    Assignment image(static_cast<std::size_t>(side) * side, 0);
+    Random random(options.seed, Structure);
+    for (int disc = 0; disc < std::max(3, options.states - 1); ++disc) {
+        const double x = side * random.uniform(0.15, 0.85);
+        const double y = side * random.uniform(0.15, 0.85);
+        const double radius = side * random.uniform(0.14, 0.26);
+        for (int row = 0; row < side; ++row) {
+            for (int column = 0; column < side; ++column) {
+                if ((column - x) * (column - x) + (row - y) * (row - y) < radius * radius) {
+                    image[row * side + column] = 1 + disc % (options.states - 1);
+                }
+            }
+        }
+    }
+    return image;
+}
+
+/// A pixel scores the log-chance of what was seen, and neighbours gain `strength` by agreeing.
+GeneratedModel denoising(const GeneratorOptions& options) {
+    const Edges edges = gridEdges(options);
+    GeneratedModel model{{}, options.size, cleanImage(options)};
+    Random random(options.seed, Noise);
+    std::vector<int> factorSeeing(options.states, -1);
+    for (const int truth : model.truth) {
+        const int pixel = model.graph.addVariable(options.states);
+        const int seen = random.chance(options.noise)
+                             ? (truth + 1 + random.below(options.states - 1)) % options.states
+                             : truth;
+        if (factorSeeing[seen] >= 0) {
+            model.graph.addFactorLike(std::span(&pixel, 1), factorSeeing[seen]);
+            continue;
+        }
+        std::vector<double> scores(options.states, std::log(options.noise / (options.states - 1)));
+        scores[seen] = std::log(1 - options.noise);
+        factorSeeing[seen] = model.graph.addFactor(std::span(&pixel, 1), scores);
+    }
+    addAlike(model.graph, edges, pottsTable(options.states, options.strength, 0));
+    return model;
+}
+
+GeneratedModel colouring(const GeneratorOptions& options) {
+    const Edges edges = randomEdges(options);
+    FactorGraph graph = withFields(options, options.size);
+    addAlike(graph, edges, pottsTable(options.states, forbidden, 0));
+    return {std::move(graph)};
+}
+
+} // namespace
+
+std::span<const ModelGenerator> modelGenerators() {
+    static constexpr std::array generators{
+        ModelGenerator{"chain", "variables in a row", chain},
+        ModelGenerator{"tree", "a random tree", tree},
+        ModelGenerator{"cycle", "variables in a ring", cycle},
+        ModelGenerator{"grid", "a square grid", grid},
+        ModelGenerator{"clique", "every pair joined", clique},
+        ModelGenerator{"random", "pairs joined at random", randomGraph},
+        ModelGenerator{"denoising", "a noisy image to clean", denoising},
+        ModelGenerator{"colouring", "a random graph whose neighbours must differ", colouring},
+    };
+    return generators;
+}
+
+GeneratedModel generateModel(std::string_view kind, const GeneratorOptions& options) {
+    const ModelGenerator& generator = entryNamed(modelGenerators(), kind, "kind of model");
+    const auto require = [](bool holds, const char* rule) {
+        if (!holds) {
+            throw Error(rule);
+        }
+    };
+    require(options.size >= 1, "the size must be at least 1");
+    require(options.states >= 2, "a generated variable needs at least 2 states");
+    require(options.strength >= 0 && options.field >= 0 && options.degree >= 0,
+            "the strength, the field and the degree cannot be negative");
+    require(options.noise >= 0 && options.noise < 1,
+            "the noise must be at least 0 and less than 1");
+    return generator.generate(options);
+}
+
+} // namespace tightrope
