@@ -49,3 +49,10 @@ function(tightrope_sources result folder)
     file(GLOB_RECURSE found CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
     set(${result} ${found} PARENT_SCOPE)
 endfunction()
+
+# CMake 3.25 does not run moc again when such a list gains a file, unless its stamp is gone.
+file(GLOB stamps ${PROJECT_BINARY_DIR}/*/*_autogen/timestamp
+                 ${PROJECT_BINARY_DIR}/*/*/*_autogen/timestamp)
+if(stamps)
+    file(REMOVE ${stamps})
+endif()

@@ -1,0 +1,270 @@
+#include "app/cli/analysis_report.h"
+
+#include <tightrope/core/stopwatch.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace tightrope::cli {
+namespace {
+
+using ReportRows = std::vector<std::vector<std::string>>;
+
+Json relaxedJson(const AnalysisOptions& options, const Analysis& analysis) {
+    const RelaxedResult& relaxed = *analysis.relaxed;
+    Json marginals;
+    for (int variable = 0; relaxed.hasPoint() && variable < analysis.coordinates->variableCount();
+         ++variable) {
+        const auto distribution = analysis.coordinates->ofVariable(relaxed.marginals, variable);
+        marginals.push_back(Json::array_t(distribution.begin(), distribution.end()));
+    }
+    Json object{
+        {"status", toString(relaxed.status)},
+        {"value", relaxed.value},
+        {"upper_bound", relaxed.upperBound},
+        {"integral", relaxed.hasPoint() ? Json(relaxed.integral()) : Json()},
+        {"fractional_variables", relaxed.hasPoint() ? Json(relaxed.fractionalVariables) : Json()},
+        {"marginals",
+         relaxed.hasPoint() && marginals.is_null() ? Json::array() : std::move(marginals)},
+        {"solver", relaxed.solver},
+        {"seconds", relaxed.seconds}};
+    if (options.tighten) {
+        object["untightened_value"] = orNull(analysis.untightenedValue);
+        object["clusters"] = analysis.clusters.size();
+    }
+    return object;
+}
+
+Json exactJson(const ExactResult& exact) {
+    return {{"status", toString(exact.status)},
+            {"value", exact.value},
+            {"upper_bound", exact.upperBound},
+            {"assignment", exact.hasAssignment() ? Json(exact.assignment) : Json()},
+            {"solver", exact.solver},
+            {"seconds", exact.seconds}};
+}
+
+Json roundedJson(const Analysis& analysis) {
+    const RoundingResult& rounded = *analysis.rounded;
+    Json object{{"feasible", rounded.feasible()},
+                {"value", rounded.value},
+                {"assignment", rounded.assignment},
+                {"distance_to_exact", orNull(analysis.roundingDistance)},
+                {"scheme", rounded.scheme},
+                {"lemma_2", analysis.roundingBound
+                                ? Json{{"twice_distance", *analysis.roundingBound},
+                                       {"as_published", orNull(analysis.publishedRoundingBound)}}
+                                : Json()}};
+    for (const RoundingDraw& draw : rounded.draws) {
+        object["draws"].push_back(
+            {{"value", draw.value}, {"distance_to_exact", orNull(draw.distanceToReference)}});
+    }
+    return object;
+}
+
+ReportRows answerRows(const Analysis& analysis) {
+    ReportRows rows{{"", "status", "score", "upper bound", "seconds", "by"}};
+    const auto add = [&](const char* name, const auto& result) {
+        rows.push_back({name, toString(result.status), formatNumber(result.value, 10),
+                        formatNumber(result.upperBound, 10), fmt::format("{:.3f}", result.seconds),
+                        result.solver});
+    };
+    if (analysis.untightenedValue) {
+        rows.push_back({"untightened", "optimal", formatNumber(analysis.untightenedValue, 10), ""});
+    }
+    if (analysis.relaxed) {
+        add(analysis.clusters.empty() ? "relaxed" : "tightened", *analysis.relaxed);
+    }
+    if (analysis.exact) {
+        add("exact", *analysis.exact);
+    }
+    if (const auto& rounded = analysis.rounded) {
+        rows.push_back({"rounded", rounded->feasible() ? "allowed" : "forbidden",
+                        formatNumber(rounded->value, 10), "", "", rounded->scheme});
+    }
+    return rows;
+}
+
+std::string drawSummary(std::vector<RoundingDraw> draws) {
+    const std::size_t count = draws.size();
+    std::erase_if(draws, [](const RoundingDraw& draw) { return draw.value == forbidden; });
+    std::ranges::sort(draws, {}, &RoundingDraw::value);
+    if (draws.empty()) {
+        return fmt::format("{}, all forbidden", count);
+    }
+    return fmt::format("{}, of which {} allowed: worst {}, median {}, best {}", count, draws.size(),
+                       formatNumber(draws.front().value),
+                       formatNumber(draws[draws.size() / 2].value),
+                       formatNumber(draws.back().value));
+}
+
+ReportRows comparisonRows(const Analysis& analysis) {
+    const RelaxedResult& relaxed = *analysis.relaxed;
+    ReportRows rows{
+        {},
+        {"fractional variables",
+         fmt::format("{} of {}{}", relaxed.fractionalVariables,
+                     analysis.coordinates->variableCount(),
+                     relaxed.status == Status::Optimal ? "" : " (of an unproven point)")}};
+    if (!analysis.clusters.empty()) {
+        rows.push_back({"clusters added", std::to_string(analysis.clusters.size())});
+    }
+    if (analysis.exact) {
+        const char* const missing = analysis.exact->status == Status::Infeasible
+                                        ? "none: no assignment is allowed"
+                                        : "unproven";
+        const auto proven = [&](std::optional<double> number) {
+            return number ? formatNumber(number) : missing;
+        };
+        rows.push_back({"tight", analysis.tight ? (*analysis.tight ? "yes" : "no") : "unproven"});
+        rows.push_back({"integrality gap", proven(analysis.integralityGap)});
+        rows.push_back({"integrality distance", proven(analysis.integralityDistance)});
+        if (const auto& bounds = analysis.distanceBounds) {
+            rows.push_back({"its bounds F and U",
+                            formatNumber(bounds->lower) + " to " + formatNumber(bounds->upper)});
+        }
+        rows.push_back({"rounded to exact", proven(analysis.roundingDistance)});
+    }
+    if (analysis.roundingBound) {
+        const auto marked = [](double bound) {
+            return formatNumber(bound) + (bound >= 1 ? " (vacuous)" : "");
+        };
+        rows.push_back({"Lemma 2, for 'largest'",
+                        fmt::format("at most {}; as published, {}", marked(*analysis.roundingBound),
+                                    marked(*analysis.publishedRoundingBound))});
+    }
+    if (!analysis.rounded->draws.empty()) {
+        rows.push_back({"draws", drawSummary(analysis.rounded->draws)});
+    }
+    return rows;
+}
+
+constexpr int mostVariablesShown = 20;
+
+std::string marginalSummary(const FactorGraph& graph, int variable,
+                            std::span<const double> distribution) {
+    std::vector<std::string> parts;
+    for (int state = 0; state < std::ssize(distribution); ++state) {
+        if (distribution[state] > 0) {
+            parts.push_back(
+                fmt::format("{}: {:.3g}", graph.stateName(variable, state), distribution[state]));
+        }
+    }
+    return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+ReportRows variableRows(const FactorGraph& graph, const Analysis& analysis) {
+    const bool hasExact = analysis.exact && analysis.exact->hasAssignment();
+    const auto marginal = [&](int variable) {
+        return analysis.coordinates->ofVariable(analysis.relaxed->marginals, variable);
+    };
+    std::vector<int> variables(graph.variableCount());
+    std::iota(variables.begin(), variables.end(), 0);
+    if (analysis.rounded && graph.variableCount() > mostVariablesShown) {
+        std::ranges::stable_sort(variables, std::greater(),
+                                 [&](int variable) { return fractionality(marginal(variable)); });
+    }
+    variables.resize(std::min(graph.variableCount(), mostVariablesShown));
+    ReportRows rows{{}, {"variable"}};
+    if (hasExact) {
+        rows.back().emplace_back(analysis.exact->status == Status::Optimal ? "exact"
+                                                                           : "best so far");
+    }
+    if (analysis.rounded) {
+        rows.back().insert(rows.back().end(), {"rounded", "relaxed marginals"});
+    }
+    for (const int variable : variables) {
+        rows.push_back({graph.variableName(variable)});
+        if (hasExact) {
+            rows.back().push_back(graph.stateName(variable, analysis.exact->assignment[variable]));
+        }
+        if (analysis.rounded) {
+            rows.back().push_back(
+                graph.stateName(variable, analysis.rounded->assignment[variable]));
+            rows.back().push_back(marginalSummary(graph, variable, marginal(variable)));
+        }
+    }
+    if (graph.variableCount() > mostVariablesShown) {
+        rows.push_back({fmt::format("... and {} more; --json lists them all",
+                                    graph.variableCount() - mostVariablesShown)});
+    }
+    return rows[1].size() > 1 ? rows : ReportRows();
+}
+
+ReportRows rankingRows(const FactorGraph& graph, const BestAssignments& best) {
+    ReportRows rows{{}, {"rank", "score", "differs from the first in"}};
+    for (const auto& [value, assignment] : best.assignments) {
+        std::vector<std::string> changes;
+        for (int variable = 0; variable < graph.variableCount(); ++variable) {
+            if (assignment[variable] != best.assignments[0].assignment[variable]) {
+                changes.push_back(graph.variableName(variable) + "=" +
+                                  graph.stateName(variable, assignment[variable]));
+            }
+        }
+        if (const auto extra = std::ssize(changes) - mostVariablesShown / 2; extra > 0) {
+            changes.resize(mostVariablesShown / 2);
+            changes.push_back(fmt::format("and {} more", extra));
+        }
+        rows.push_back({std::to_string(rows.size() - 1), formatNumber(value, 10),
+                        fmt::format("{}", fmt::join(changes, " "))});
+    }
+    return rows;
+}
+
+} // namespace
+
+Json analysisJson(const FactorGraph& graph, const AnalysisOptions& options,
+                  const Analysis& analysis) {
+    Json object{{"variables", graph.variableCount()}, {"factors", graph.factorCount()}};
+    object["relaxed"] = analysis.relaxed ? relaxedJson(options, analysis) : Json();
+    object["exact"] = analysis.exact ? exactJson(*analysis.exact) : Json();
+    object["rounded"] = analysis.rounded ? roundedJson(analysis) : Json();
+    object["tight"] = orNull(analysis.tight);
+    object["integrality_gap"] = orNull(analysis.integralityGap);
+    object["integrality_distance"] = orNull(analysis.integralityDistance);
+    object["unnormalised_distance"] = orNull(analysis.fullIntegralityDistance);
+    const auto& bounds = analysis.distanceBounds;
+    object["distance_bounds"] = bounds ? Json{bounds->lower, bounds->upper} : Json();
+    if (analysis.best) {
+        object["best"] = Json::array();
+        for (const auto& [value, assignment] : analysis.best->assignments) {
+            object["best"].push_back({{"value", value}, {"assignment", assignment}});
+        }
+        object["best_status"] = analysis.best->stopped ? "stopped" : "optimal";
+    }
+    return object;
+}
+
+void printAnalysis(const FactorGraph& graph, const Analysis& analysis) {
+    fmt::print("{} variables, {} factors\n\n", graph.variableCount(), graph.factorCount());
+    printTable(answerRows(analysis));
+    if (analysis.rounded) {
+        printTable(comparisonRows(analysis));
+    }
+    printTable(variableRows(graph, analysis));
+    if (analysis.best) {
+        printTable(rankingRows(graph, *analysis.best));
+        if (analysis.best->stopped) {
+            fmt::print("The search was stopped before it could rank more.\n");
+        }
+    }
+}
+
+std::function<void(const Progress&)> progressPrinter() {
+    constexpr double interval = 3;
+    return [stopwatch = Stopwatch(), next = interval](const Progress& progress) mutable {
+        if (const double now = stopwatch.seconds(); now >= next) {
+            next = now + interval;
+            const std::string scores =
+                progress.upperBound
+                    ? fmt::format(": best {}, bound {}", formatNumber(progress.value, 10),
+                                  formatNumber(progress.upperBound, 10))
+                    : "";
+            fmt::print(stderr, "{:.0f} s, {}{}\n", now, progress.stage, scores);
+        }
+    };
+}
+
+} // namespace tightrope::cli

@@ -1,0 +1,134 @@
+#include "tests/engine/inference/solver_checks.h"
+
+#include <tightrope/inference/analysis.h>
+#include <tightrope/inference/rounding/local_search.h>
+
+namespace tightrope::test {
+
+class AnalysisTest : public QObject {
+    Q_OBJECT
+private slots:
+    void triangle() {
+        const Analysis analysis = analyse(compile(frustratedTriangle()));
+        QCOMPARE(analysis.exact->assignment, (Assignment{1, 1, 0}));
+        QCOMPARE(analysis.rounded->assignment, (Assignment{0, 0, 0}));
+        QCOMPARE(analysis.tight, std::optional(false));
+        VERIFY_NEAR(analysis.integralityGap.value(), 0.8, 1e-12);
+        VERIFY_NEAR(analysis.integralityDistance.value(), 0.5, 1e-12);
+        VERIFY_NEAR(analysis.fullIntegralityDistance.value(), 7, 1e-12);
+        VERIFY_NEAR(analysis.roundingDistance.value(), 2.0 / 3, 1e-12);
+        VERIFY_NEAR(analysis.distanceBounds->lower, 0.5, 1e-12);
+        VERIFY_NEAR(analysis.distanceBounds->upper, 0.5, 1e-9);
+    }
+
+    void boundsHoldTheDistanceAndTheRounding() {
+        int informative = 0;
+        for (int seed = 0; seed < trials(500); ++seed) {
+            const CaseName name(seed);
+            const Problem problem =
+                seed % 25 == 0 ? middlingProblem(seed / 25) : compile(awkwardModel(seed));
+            const Analysis analysis = analyse(problem);
+            if (analysis.exact->status == Status::Infeasible) {
+                QVERIFY(!analysis.integralityDistance && !analysis.roundingDistance);
+                continue;
+            }
+            const double distance = analysis.integralityDistance.value();
+            const DistanceBounds blind =
+                boundDistance(problem, *analysis.relaxed, *makeRelaxedSolver(problem.coordinates));
+            for (const DistanceBounds& bounds : {*analysis.distanceBounds, blind}) {
+                QVERIFY(bounds.lower <= distance + 1e-9 && distance <= bounds.upper + 1e-9 &&
+                        bounds.upper <= 1);
+            }
+            QVERIFY(*analysis.roundingDistance <= *analysis.roundingBound + 1e-9);
+            informative += distance > 0 && blind.upper < distance + 0.1;
+        }
+        QVERIFY(informative > 20);
+    }
+
+    void uIsTheOptimumOfItsLinearProgram() {
+        // Beside the triangle, a fourth variable gains 1.6 in state 1. Up to half of its weight can
+        // move before the score falls by the triangle's gap of 0.8.
+        FactorGraph graph = frustratedTriangle();
+        graph.addFactor({graph.addVariable(2)}, {0, 1.6});
+        VERIFY_NEAR(analyse(compile(graph)).distanceBounds->upper, (1.5 + 0.5) / 4, 1e-6);
+    }
+
+    void nothingUnprovenIsReported() {
+        const Problem problem = compile(generateModel("clique", {.size = 40, .field = 0.1}).graph);
+        const Analysis analysis = analyse(problem, {.exact = {.workLimit = 1e5}});
+        QCOMPARE(analysis.exact->status, Status::Stopped);
+        QVERIFY(!analysis.integralityGap && !analysis.integralityDistance &&
+                !analysis.roundingDistance);
+        QVERIFY(analysis.distanceBounds.has_value());
+    }
+
+    void everySchemeKeepsAnIntegralSolution() {
+        const Problem problem = compile(generateModel("tree", {.size = 30, .states = 4}).graph);
+        const RelaxedResult relaxed = solveRelaxed(problem);
+        for (const RoundingScheme& scheme : roundingSchemes()) {
+            RoundingResult rounded =
+                roundMarginals(problem, relaxed.marginals, {std::string(scheme.name)});
+            QCOMPARE(rounded.value, relaxed.value);
+            std::ranges::sort(rounded.order);
+            QVERIFY(rounded.order.size() == 30 &&
+                    std::ranges::adjacent_find(rounded.order) == rounded.order.end());
+        }
+    }
+
+    void sequentialRoundingFindsAnAllowedAssignment() {
+        int rescued = 0;
+        for (int seed = 0; seed < trials(600); ++seed) {
+            const CaseName name(seed);
+            const Problem problem = compile(awkwardModel(seed));
+            const RelaxedResult relaxed = solveRelaxed(problem);
+            if (relaxed.hasPoint()) {
+                const bool feasible =
+                    roundMarginals(problem, relaxed.marginals, {"sequential"}).feasible();
+                QCOMPARE(feasible, solveExact(problem).hasAssignment());
+                rescued += feasible && !roundMarginals(problem, relaxed.marginals).feasible();
+            }
+        }
+        QVERIFY(rescued > 5);
+    }
+
+    void randomisedRoundingsFollowTheMarginals() {
+        FactorGraph graph;
+        graph.addFactor({graph.addVariable(3), graph.addVariable(3)}, {1, 0, 0, 0, 1, 0, 0, 0, 1});
+        const Problem problem = compile(graph);
+        const std::vector marginals{0.2, 0.0, 0.8, 0.2, 0.0, 0.8};
+        const std::vector<std::pair<std::string, double>> agreements{{"independent", 0.68},
+                                                                     {"kleinberg-tardos", 1}};
+        for (const auto& [scheme, agreement] : agreements) {
+            constexpr int draws = 4000;
+            double agreeing = 0;
+            double away = 0;
+            for (const RoundingDraw& draw :
+                 roundMarginals(problem, marginals, {scheme, false, draws}, {}, Assignment{2, 2})
+                     .draws) {
+                agreeing += draw.value / draws;
+                away += draw.distanceToReference.value() / draws;
+            }
+            VERIFY_NEAR(agreeing, agreement, 0.03);
+            VERIFY_NEAR(away, 0.2, 0.03);
+        }
+    }
+
+    void localSearchEndsWhereNoSingleChangeHelps() {
+        const Problem problem = middlingProblem(5);
+        Assignment assignment(problem.coordinates->variableCount(), 0);
+        improveLocally(problem, assignment);
+        for (int variable = 0; variable < std::ssize(assignment); ++variable) {
+            Assignment changed = assignment;
+            for (changed[variable] = 0; changed[variable] < problem.coordinates->states(variable);
+                 ++changed[variable]) {
+                QVERIFY(problem.score(changed) <= problem.score(assignment) + 1e-9);
+            }
+        }
+    }
+};
+
+TIGHTROPE_TEST(AnalysisTest)
+
+} // namespace tightrope::test
+
+#include "analysis_test.moc"

@@ -1,0 +1,189 @@
+#include "tests/engine/inference/solver_checks.h"
+
+#include <tightrope/core/error.h>
+#include <tightrope/core/random.h>
+#include <tightrope/inference/tightening/tightening.h>
+
+namespace tightrope::test {
+
+/// Every solver in the catalogue goes through all of this.
+class RelaxedSolversTest : public QObject {
+    Q_OBJECT
+
+    static void checkAll(const Problem& problem, int seed,
+                         const std::vector<Cluster>& clusters = {}) {
+        const double optimum = solveRelaxed(problem, {"glpk", clusters}).value;
+        for (const RelaxedSolverEntry& entry : relaxedSolvers()) {
+            const CaseName name(seed, entry.name);
+            if (entry.supports(*problem.coordinates, clusters)) {
+                checkRelaxed(problem, solveRelaxed(problem, {std::string(entry.name), clusters}),
+                             optimum);
+            }
+            STOP_IF_FAILED();
+        }
+    }
+
+private slots:
+    void triangleIsHalfEverywhere() {
+        const Problem problem = compile(frustratedTriangle());
+        for (const char* solver : {"auto", "dual-ascent", "glpk"}) {
+            const RelaxedResult result = solveRelaxed(problem, {solver});
+            checkRelaxed(problem, result, 3.3);
+            QCOMPARE(std::vector(result.marginals.begin(), result.marginals.begin() + 6),
+                     std::vector(6, 0.5));
+        }
+    }
+
+    void agreeWithSimplexAndBoundEnumeration() {
+        for (int seed = 0; seed < trials(600); ++seed) {
+            const FactorGraph graph = awkwardModel(seed);
+            const Problem problem = compile(graph);
+            checkAll(problem, seed);
+            STOP_IF_FAILED();
+            const CaseName name(seed);
+            const std::vector<double> scores = allScores(graph);
+            const double best = scores.empty() ? forbidden : scores[0];
+            const RelaxedResult result = solveRelaxed(problem);
+            QVERIFY(result.upperBound >= best - allowedError(problem, best, 1e-12));
+            if (result.integral()) {
+                VERIFY_NEAR(result.value, best, allowedError(problem, best, relaxedTolerance));
+            }
+        }
+    }
+
+    void agreeOnLargerModels() {
+        for (int seed = 0; seed < trials(36); ++seed) {
+            checkAll(middlingProblem(seed), seed);
+            STOP_IF_FAILED();
+        }
+    }
+
+    void agreeUnderTightening() {
+        for (int seed = 0; seed < trials(200); ++seed) {
+            const Problem problem = compile(awkwardModel(seed));
+            checkAll(problem, seed, shortCycles(*problem.coordinates, 6));
+            STOP_IF_FAILED();
+        }
+    }
+
+    void warmStartsReachTheSameOptimum() {
+        for (int seed = 0; seed < trials(120); ++seed) {
+            for (const RelaxedSolverEntry& entry : relaxedSolvers()) {
+                Problem problem =
+                    seed % 10 == 0 ? middlingProblem(seed / 10) : compile(awkwardModel(seed));
+                if (!entry.supports(*problem.coordinates, {})) {
+                    continue;
+                }
+                const CaseName name(seed, entry.name);
+                const auto solver = entry.make(problem.coordinates, {});
+                WarmStart warm;
+                Random random(seed);
+                for (int change = 0; change < 4; ++change) {
+                    checkRelaxed(problem, solver->solve(problem, {}, {&warm, {}}),
+                                 solveRelaxed(problem, {"glpk"}).value);
+                    STOP_IF_FAILED();
+                    const double score =
+                        random.chance(0.2) ? forbidden : problem.scale() * random.uniform(-2, 2);
+                    problem.scores[random.below(problem.coordinates->size())] = score;
+                }
+            }
+        }
+    }
+
+    void warmStateOfAnotherModelIsHarmless() {
+        for (const char* solver : {"auto", "dual-ascent", "glpk"}) {
+            WarmStart warm;
+            for (int seed = 0; seed < 40; ++seed) {
+                const CaseName name(seed, solver);
+                const Problem problem = compile(awkwardModel(seed));
+                checkRelaxed(problem, solveRelaxed(problem, {solver}, {}, {&warm, {}}),
+                             solveRelaxed(problem, {"glpk"}).value);
+                STOP_IF_FAILED();
+            }
+        }
+    }
+
+    void answersDependOnNeitherThreadsNorEarlierCalls() {
+        const Problem problem = compile(
+            generateModel("grid", {.size = 40, .states = 3, .coupling = Coupling::Potts}).graph);
+        const auto solver = makeRelaxedSolver(problem.coordinates);
+        const RelaxedResult first = solver->solve(problem, {.threads = 1});
+        QVERIFY(first.fractionalVariables > 0);
+        QVERIFY(solver->solve(problem, {.threads = 4}).marginals == first.marginals);
+    }
+
+    void maxFlowResolvesTiesToIntegers() {
+        FactorGraph graph;
+        for (int variable = 0; variable < 4; ++variable) {
+            graph.addVariable(2);
+        }
+        for (int variable = 0; variable < 4; ++variable) {
+            graph.addFactor({variable, (variable + 1) % 4}, {0, 1, 1, 0});
+        }
+        const RelaxedResult result = solveRelaxed(compile(graph));
+        QCOMPARE(result.solver, "max-flow");
+        QVERIFY(result.integral());
+        QCOMPARE(result.value, 4.0);
+    }
+
+    void maxFlowInPiecesMatchesAscent() {
+        const Problem problem = compile(generateModel("denoising", {.size = 170}).graph);
+        const RelaxedResult flow = solveRelaxed(problem);
+        QCOMPARE(flow.solver, "max-flow");
+        checkRelaxed(problem, flow, solveRelaxed(problem, {"dual-ascent"}).value);
+    }
+
+    void observersSeeTrueBoundsClose() {
+        const Problem problem = middlingProblem(4);
+        const double optimum = solveRelaxed(problem).value;
+        for (const RelaxedSolverEntry& entry : relaxedSolvers()) {
+            if (!entry.hasIterates) {
+                continue;
+            }
+            std::vector<std::pair<double, double>> seen;
+            const auto observe = [&](const Iterate& iterate) {
+                QCOMPARE(std::ssize(iterate.marginals), problem.coordinates->variableEntries());
+                QVERIFY(iterate.value <= optimum + 1e-7 && optimum <= iterate.upperBound + 1e-7);
+                seen.emplace_back(iterate.value, iterate.upperBound);
+            };
+            checkRelaxed(problem,
+                         solveRelaxed(problem, {std::string(entry.name)}, {}, {nullptr, observe}),
+                         optimum);
+            QVERIFY(seen.size() > 3);
+            VERIFY_NEAR(seen.back().first, seen.back().second, 1e-6);
+        }
+    }
+
+    void aStoppedSolveStillBounds() {
+        const Problem problem = middlingProblem(4);
+        const double optimum = solveRelaxed(problem).value;
+        for (const char* solver : {"dual-ascent", "glpk"}) {
+            const RelaxedResult result = solveRelaxed(problem, {solver}, alreadyStopped());
+            QCOMPARE(result.status, Status::Stopped);
+            QVERIFY(result.value < optimum && optimum < result.upperBound);
+        }
+    }
+
+    void anEmptyModelScoresItsConstant() {
+        FactorGraph graph;
+        graph.addFactor({}, {2.5});
+        for (const RelaxedSolverEntry& entry : relaxedSolvers()) {
+            checkRelaxed(compile(graph), solveRelaxed(compile(graph), {std::string(entry.name)}),
+                         2.5);
+        }
+    }
+
+    void refusesUnknownAndUnsuitableSolvers() {
+        const Problem problem = compile(frustratedTriangle());
+        QVERIFY_THROWS_EXCEPTION(Error, solveRelaxed(problem, {"forest"}));
+        QVERIFY_THROWS_EXCEPTION(Error, solveRelaxed(problem, {"guesswork"}));
+        QVERIFY_THROWS_EXCEPTION(
+            Error, solveRelaxed(problem, {"glpk", {{Cluster::Kind::Cycle, {0, 1, 7}}}}));
+    }
+};
+
+TIGHTROPE_TEST(RelaxedSolversTest)
+
+} // namespace tightrope::test
+
+#include "relaxed_solvers_test.moc"
