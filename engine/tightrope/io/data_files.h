@@ -15,8 +15,6 @@ struct LoadedData {
     DataSchema schema;
     std::string digest; ///< Of the text, so gzip, the encoding and line ends do not change it.
     std::vector<std::string> warnings;
-    /// The text before the first example, for writing the data back with predictions.
-    std::string preamble;
 };
 
 LoadedData readDataset(const std::filesystem::path& path, const DataOptions& options = {},
@@ -29,7 +27,7 @@ LoadedData readDatasetLike(const std::filesystem::path& path, const DataSchema& 
 /// The extension picks the format. Refuses data that the format cannot hold, and returns warnings.
 std::vector<std::string> writeDataset(const std::filesystem::path& path, const Dataset& data);
 
-/// The data with predicted labels or heads in place of its own, and each example's distance bounds
+/// The data with predicted labels or heads, and each example's distance bounds
 /// where the format has room. `format` is "csv", or the data's own; empty means its own if that
 /// can be written, and otherwise CSV.
 std::string formatPredictions(const LoadedData& data, const Predictions& predictions,

@@ -7,8 +7,9 @@ namespace tightrope {
 
 /// How to read a table. Other formats say all this themselves.
 struct DataOptions {
-    /// A Mulan XML file; or N for the first N columns and -N for the last. If it is empty, an XML
-    /// file beside the data decides, and failing that a "-C N" in the relation's name.
+    /// A Mulan XML file; N for the first N columns or -N for the last; or names with commas. If it
+    /// is empty, an XML file beside the data decides, and failing that a "-C N" in the relation's
+    /// name.
     std::string labels;
     std::vector<std::string> labelColumns; ///< By name; these outrank `labels`.
     std::vector<std::string> ignoredColumns;
@@ -22,7 +23,8 @@ struct DataSchema {
     std::vector<std::string> labelNames;
     std::vector<std::string> nominalColumns; ///< A table's columns that held words.
     std::vector<std::string> ignoredColumns;
-    int columns = 0; ///< Of a table, labels included.
+    int columns = 0;    ///< Of a table or a CoNLL file, labels included.
+    int firstIndex = 1; ///< What a LIBSVM file counts features from.
 
     bool operator==(const DataSchema& other) const = default;
 };

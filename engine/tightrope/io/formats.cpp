@@ -20,11 +20,21 @@ namespace tightrope {
 std::span<const Format> formats() {
     // Where content must decide, the first that recognises it wins.
     static const std::vector<Format> all{
-        TIGHTROPE_FORMAT(uaiFormat),    TIGHTROPE_FORMAT(logUaiFormat),
-        TIGHTROPE_FORMAT(cfnFormat),    TIGHTROPE_FORMAT(bifFormat),
-        TIGHTROPE_FORMAT(libDaiFormat), TIGHTROPE_FORMAT(cplexLpFormat),
+        TIGHTROPE_FORMAT(uaiFormat), // One to a line.
+        TIGHTROPE_FORMAT(logUaiFormat),    TIGHTROPE_FORMAT(cfnFormat),
+        TIGHTROPE_FORMAT(bifFormat),       TIGHTROPE_FORMAT(libDaiFormat),
+        TIGHTROPE_FORMAT(cplexLpFormat),   TIGHTROPE_FORMAT(arffFormat),
+        TIGHTROPE_FORMAT(jsonLinesFormat), TIGHTROPE_FORMAT(conlluFormat),
+        TIGHTROPE_FORMAT(libsvmFormat),    TIGHTROPE_FORMAT(crfsuiteFormat),
+        TIGHTROPE_FORMAT(conllFormat),     TIGHTROPE_FORMAT(csvFormat),
+        TIGHTROPE_FORMAT(tsvFormat),
     };
     return all;
+}
+
+const Format* findFormat(std::string_view name) {
+    const auto found = std::ranges::find(formats(), name, &Format::name);
+    return found == formats().end() ? nullptr : &*found;
 }
 
 namespace {
@@ -42,22 +52,21 @@ std::string tellingExtension(const std::filesystem::path& path) {
     return extension == ".txt" ? lowerCase(name.stem().extension().native()) : extension;
 }
 
-const Format* formatByExtension(const std::filesystem::path& path) {
-    const std::string extension = tellingExtension(path);
-    for (const Format& format : formats()) {
-        if (std::ranges::count(format.extensions, extension) > 0) {
-            return &format;
-        }
+const Format* formatOfFile(const std::filesystem::path& path, std::string_view text,
+                           std::string_view likely = {}) {
+    if (text.size() >= telltaleBytes) {
+        text = text.substr(0, std::min(text.rfind('\n', telltaleBytes), telltaleBytes));
     }
-    return nullptr;
-}
-
-const Format* formatOfFile(const std::filesystem::path& path, std::string_view text) {
-    if (const Format* format = formatByExtension(path)) {
-        return format;
+    const Format* named = formatByExtension(path);
+    // Treebanks are often named .conll.
+    if (named != nullptr && named->name == "conll" && findFormat("conllu")->recognises(text)) {
+        return findFormat("conllu");
+    }
+    if (named != nullptr || findFormat(likely) != nullptr) {
+        return named != nullptr ? named : findFormat(likely);
     }
     for (const Format& format : formats()) {
-        if (format.recognises != nullptr && format.recognises(text.substr(0, telltaleBytes))) {
+        if (format.recognises != nullptr && format.recognises(text)) {
             return &format;
         }
     }
@@ -80,10 +89,22 @@ std::string extensionsThat(bool (Format::*able)() const, FileKind kind) {
 
 } // namespace
 
-FileKind kindOfFile(const std::filesystem::path& path) {
-    const std::string start = readBytes(path, {}, telltaleBytes);
+const Format* formatByExtension(const std::filesystem::path& path) {
     const std::string extension = tellingExtension(path);
-    if (start.starts_with("SQLite format 3") || extension == projectExtension) {
+    for (const Format& format : formats()) {
+        if (std::ranges::count(format.extensions, extension) > 0) {
+            return &format;
+        }
+    }
+    return nullptr;
+}
+
+FileKind kindOfFile(const std::filesystem::path& path) {
+    const std::string extension = tellingExtension(path);
+    // A project is not opened, because closing it would drop the locks of a save under way.
+    const std::string start =
+        extension == projectExtension ? "" : readBytes(path, {}, telltaleBytes);
+    if (extension == projectExtension || start.starts_with("SQLite format 3")) {
         return FileKind::Project;
     }
     if (extension == ".evid") {
@@ -97,8 +118,8 @@ std::string plainName(const std::filesystem::path& path) {
     return withoutGz(path).stem().string();
 }
 
-const Format& formatToRead(const Source& source, FileKind kind) {
-    const Format* format = formatOfFile(source.path(), source.text());
+const Format& formatToRead(const Source& source, FileKind kind, std::string_view likely) {
+    const Format* format = formatOfFile(source.path(), source.text(), likely);
     if (format == nullptr) {
         source.fail({}, fmt::format("neither its name nor its content shows the format; a {} "
                                     "should end in one of {}",

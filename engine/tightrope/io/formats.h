@@ -10,6 +10,10 @@ namespace tightrope {
 
 class FactorGraph;
 class Source;
+struct DataRequest;
+struct Dataset;
+struct LoadedData;
+struct Predictions;
 
 enum class FileKind { Unknown, Model, Evidence, Dataset, Project };
 
@@ -29,12 +33,19 @@ struct Format {
 
     FactorGraph (*readModel)(Source&) = nullptr;
     Written (*writeModel)(const FactorGraph&) = nullptr;
+    LoadedData (*readData)(Source&, const DataRequest&) = nullptr;
+    Written (*writeData)(const Dataset&) = nullptr;
+    /// For data that was read in this format.
+    std::string (*writePredictions)(const Dataset&, const Predictions&) = nullptr;
 
-    bool reads() const { return readModel != nullptr; }
-    bool writes() const { return writeModel != nullptr; }
+    bool reads() const { return readModel != nullptr || readData != nullptr; }
+    bool writes() const { return writeModel != nullptr || writeData != nullptr; }
 };
 
 std::span<const Format> formats();
+/// Null if there is none.
+const Format* findFormat(std::string_view name);
+const Format* formatByExtension(const std::filesystem::path& path);
 
 inline constexpr std::string_view projectExtension = ".tightrope";
 
@@ -44,8 +55,9 @@ FileKind kindOfFile(const std::filesystem::path& path);
 /// "yeast-train" for "data/yeast-train.arff.gz".
 std::string plainName(const std::filesystem::path& path);
 
-/// These throw Error, listing the formats that would do.
-const Format& formatToRead(const Source& source, FileKind kind);
+/// These throw Error, listing the formats that would do. `likely` names the format to assume
+/// if the file's name does not say.
+const Format& formatToRead(const Source& source, FileKind kind, std::string_view likely = {});
 const Format& formatToWrite(const std::filesystem::path& path, FileKind kind);
 
 } // namespace tightrope

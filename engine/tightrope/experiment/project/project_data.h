@@ -18,6 +18,9 @@ ImportedData importData(const std::string& train, const std::string& test = {},
                         const DataOptions& options = {}, const RunSpec& spec = {},
                         const RunControl& control = {});
 
+/// Whether two entries give the same examples, wherever their files are.
+bool sameData(const ProjectDataset& a, const ProjectDataset& b);
+
 /// The id of the project's dataset with the same contents, whose paths become `entry`'s; or
 /// failing that, of `entry` newly added.
 ItemId addOrRelink(Project& project, ProjectDataset entry);

@@ -40,6 +40,8 @@ public:
     bool changedElsewhere() const;
 
 private:
+    friend Project loadForWriting(ProjectStore& store);
+
     struct State;
     std::unique_ptr<State> state_;
 };

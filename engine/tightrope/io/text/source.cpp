@@ -64,6 +64,7 @@ bool Lines::next(std::string_view& line) {
     }
     source_.reached(rest_.data());
     line = takeUntil(rest_, '\n');
+    ++number_;
     return true;
 }
 

@@ -69,11 +69,13 @@ public:
     explicit Lines(Source& source) : source_(source), rest_(source.text()) {}
 
     bool next(std::string_view& line);
-    std::string_view rest() const { return rest_; }
+    /// Of the line given last, from 1.
+    std::int64_t number() const { return number_; }
 
 private:
     Source& source_;
     std::string_view rest_;
+    std::int64_t number_ = 0;
 };
 
 } // namespace tightrope

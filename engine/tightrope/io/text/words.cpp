@@ -58,6 +58,20 @@ std::string_view takeWord(std::string_view& text) {
     return {start, end};
 }
 
+std::vector<std::string_view> split(std::string_view text, char separator) {
+    std::vector<std::string_view> pieces;
+    if (separator == ' ') {
+        for (text = trimmed(text); !text.empty();) {
+            pieces.push_back(takeWord(text));
+        }
+        return pieces;
+    }
+    for (auto left = std::ranges::count(text, separator); left >= 0; --left) {
+        pieces.push_back(trimmed(takeUntil(text, separator)));
+    }
+    return pieces;
+}
+
 std::string lowerCase(std::string_view text) {
     std::string lower(text);
     std::ranges::transform(lower, lower.begin(), lowerAscii);

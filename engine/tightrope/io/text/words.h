@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 /// Small pieces of text. Nothing here depends on the locale.
 namespace tightrope {
@@ -21,6 +22,8 @@ std::string_view trimmed(std::string_view text);
 std::string_view takeUntil(std::string_view& text, char separator);
 /// Removes and returns the next run of characters that are not white space; empty at the end.
 std::string_view takeWord(std::string_view& text);
+/// Every piece between separators, trimmed. A space stands for any run of white space.
+std::vector<std::string_view> split(std::string_view text, char separator);
 
 std::string lowerCase(std::string_view text);
 bool equalsIgnoringCase(std::string_view text, std::string_view lower);

@@ -1,0 +1,91 @@
+#include <tightrope/experiment/project/arrays.h>
+
+#include <tightrope/core/error.h>
+#include <tightrope/core/limits.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace tightrope {
+namespace {
+
+static_assert(std::endian::native == std::endian::little && sizeof(int) == 4);
+
+constexpr std::size_t sparseEntryBytes = sizeof(std::uint32_t) + sizeof(double);
+
+template <class Value>
+void appendRaw(std::string& bytes, const Value* values, std::size_t count) {
+    bytes.append(reinterpret_cast<const char*>(values), count * sizeof(Value));
+}
+
+template <class Value>
+void takeRaw(std::string_view& bytes, Value* values, std::size_t count) {
+    if (bytes.size() < count * sizeof(Value)) {
+        throw Error("an array is cut short");
+    }
+    if (count > 0) {
+        std::memcpy(values, bytes.data(), count * sizeof(Value));
+    }
+    bytes.remove_prefix(count * sizeof(Value));
+}
+
+/// Minus zero counts, so that it comes back as it was.
+bool hasBitsSet(double value) {
+    return std::bit_cast<std::uint64_t>(value) != 0;
+}
+
+} // namespace
+
+std::string encodeIntegers(std::span<const int> values) {
+    std::string bytes;
+    appendRaw(bytes, values.data(), values.size());
+    return bytes;
+}
+
+std::vector<int> decodeIntegers(std::string_view bytes) {
+    std::vector<int> values((bytes.size() + sizeof(int) - 1) / sizeof(int));
+    takeRaw(bytes, values.data(), values.size());
+    return values;
+}
+
+std::string encodeNumbers(std::span<const double> values) {
+    std::string bytes;
+    const std::uint64_t count = values.size();
+    appendRaw(bytes, &count, 1);
+    if (std::ranges::count_if(values, hasBitsSet) * sparseEntryBytes >= values.size_bytes()) {
+        appendRaw(bytes, values.data(), values.size());
+        return bytes;
+    }
+    for (std::uint32_t index = 0; index < count; ++index) {
+        if (hasBitsSet(values[index])) {
+            appendRaw(bytes, &index, 1);
+            appendRaw(bytes, &values[index], 1);
+        }
+    }
+    return bytes;
+}
+
+std::vector<double> decodeNumbers(std::string_view bytes, std::int64_t& budget) {
+    std::uint64_t count = 0;
+    takeRaw(bytes, &count, 1);
+    if (count > static_cast<std::uint64_t>(std::min(budget, limits::tableEntries))) {
+        throw Error("an array is over the limit on size");
+    }
+    budget -= static_cast<std::int64_t>(count);
+    std::vector<double> values(count);
+    if (bytes.size() == count * sizeof(double)) {
+        takeRaw(bytes, values.data(), count);
+    }
+    while (!bytes.empty()) {
+        std::uint32_t index = 0;
+        takeRaw(bytes, &index, 1);
+        if (index >= count) {
+            throw Error("an array has an entry past its end");
+        }
+        takeRaw(bytes, &values[index], 1);
+    }
+    return values;
+}
+
+} // namespace tightrope

@@ -1,0 +1,226 @@
+#include <tightrope/experiment/project/arrays.h>
+#include <tightrope/experiment/project/parts.h>
+#include <tightrope/io/text/json_text.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace tightrope {
+namespace {
+
+using nlohmann::json;
+
+/// Every option is written, so that a later change of a default changes no stored run.
+json specAsJson(const RunSpec& spec) {
+    json options = json::object();
+    for (const RunOption& option : runOptions()) {
+        options[option.name] = option.get(spec);
+    }
+    return options;
+}
+
+json namesAsJson(const FactorGraph& graph) {
+    json variables = json::array();
+    json states = json::array();
+    json factors = json::array();
+    for (int variable = 0; variable < graph.variableCount(); ++variable) {
+        if (graph.hasVariableName(variable)) {
+            variables.push_back(json::array({variable, graph.variableName(variable)}));
+        }
+        if (graph.hasStateNames(variable)) {
+            json& names = states.emplace_back(json::array({variable, json::array()}))[1];
+            for (int state = 0; state < graph.states(variable); ++state) {
+                names.push_back(graph.stateName(variable, state));
+            }
+        }
+    }
+    for (int factor = 0; factor < graph.factorCount(); ++factor) {
+        if (graph.hasFactorName(factor)) {
+            factors.push_back(json::array({factor, graph.factorName(factor)}));
+        }
+    }
+    return {{"variables", variables}, {"states", states}, {"factors", factors}};
+}
+
+/// For each factor, the earlier one whose table it shares, or -1.
+std::vector<int> sharedTables(const FactorGraph& graph) {
+    std::unordered_map<const double*, int> firstUser;
+    std::vector<int> shared;
+    for (int factor = 0; factor < graph.factorCount(); ++factor) {
+        const int first = firstUser.emplace(graph.scores(factor).data(), factor).first->second;
+        shared.push_back(first == factor ? -1 : first);
+    }
+    return shared;
+}
+
+std::string encodeFactors(const FactorGraph& graph) {
+    const std::vector<int> shared = sharedTables(graph);
+    std::vector<int> values;
+    for (int factor = 0; factor < graph.factorCount(); ++factor) {
+        const auto scope = graph.scope(factor);
+        values.insert(values.end(), {shared[factor], static_cast<int>(scope.size())});
+        values.insert(values.end(), scope.begin(), scope.end());
+    }
+    return encodeIntegers(values);
+}
+
+std::string encodeScores(const FactorGraph& graph) {
+    const std::vector<int> shared = sharedTables(graph);
+    std::vector<double> values;
+    for (int factor = 0; factor < graph.factorCount(); ++factor) {
+        if (shared[factor] < 0) {
+            values.insert(values.end(), graph.scores(factor).begin(), graph.scores(factor).end());
+        }
+    }
+    return encodeNumbers(values);
+}
+
+class PartWriter {
+public:
+    PartWriter(const std::filesystem::path& folder, const PartVisitor& visit)
+        : folder_(folder), visit_(visit) {}
+
+    template <class Item>
+    json writeAll(const std::vector<Item>& items) {
+        json ids = json::array();
+        for (const Item& item : items) {
+            ids.push_back(item.id);
+            write(item);
+        }
+        return ids;
+    }
+
+    void describe(ItemId id, const char* name, const json& description) {
+        visit_({id, name}, nullptr, [&] { return jsonText(description); });
+    }
+
+private:
+    void write(ItemId id, const std::shared_ptr<const FactorGraph>& graph) {
+        visit_({id, "states"}, graph, [&] { return encodeIntegers(graph->stateCounts()); });
+        visit_({id, "factors"}, graph, [&] { return encodeFactors(*graph); });
+        visit_({id, "scores"}, graph, [&] { return encodeScores(*graph); });
+        visit_({id, "names.json"}, graph, [&] { return jsonText(namesAsJson(*graph)); });
+        visit_({id, "evidence.json"}, graph, [&] { return jsonText(graph->ruledOut()); });
+    }
+
+    void write(const ProjectModel& model) {
+        json clusters = json::array();
+        for (const Cluster& cluster : model.clusters) {
+            clusters.push_back({{"kind", cluster.kind == Cluster::Kind::Cycle ? "cycle" : "joint"},
+                                {"variables", cluster.variables}});
+        }
+        describe(model.id, "model.json",
+                 {{"name", model.name},
+                  {"notes", model.notes},
+                  {"clusters", clusters},
+                  {"grid_width", model.gridWidth}});
+        write(model.id, model.graph);
+        visit_({model.id, "truth"}, nullptr, [&] { return encodeIntegers(model.truth); });
+        visit_({model.id, "positions"}, model.positions, [&] {
+            std::vector<double> values;
+            for (const Point& point : *model.positions) {
+                values.insert(values.end(), {point.x, point.y});
+            }
+            return encodeNumbers(values);
+        });
+    }
+
+    /// Through a symbolic link or around it, whichever stays closer to the project.
+    json referenceAsJson(const DataReference& reference) const {
+        if (reference.path.empty()) {
+            return nullptr;
+        }
+        std::error_code unresolved;
+        const auto direct = reference.path.lexically_proximate(folder_);
+        const auto resolved = proximate(reference.path, folder_, unresolved);
+        const bool closer = !unresolved && std::count(resolved.begin(), resolved.end(), "..") <
+                                               std::count(direct.begin(), direct.end(), "..");
+        return {{"path", (closer ? resolved : direct).generic_string()},
+                {"digest", reference.digest}};
+    }
+
+    void write(const ProjectDataset& dataset) {
+        const DataSchema& schema = dataset.schema;
+        describe(dataset.id, "dataset.json",
+                 {{"name", dataset.name},
+                  {"train", referenceAsJson(dataset.train)},
+                  {"test", referenceAsJson(dataset.test)},
+                  {"synthetic", dataset.synthetic},
+                  {"format", schema.format},
+                  {"labels", schema.labelNames},
+                  {"nominal_columns", schema.nominalColumns},
+                  {"ignored_columns", schema.ignoredColumns},
+                  {"columns", schema.columns},
+                  {"first_index", schema.firstIndex}});
+        if (dataset.graph) {
+            write(dataset.id, dataset.graph);
+        }
+    }
+
+    void write(const ProjectRun& run) {
+        describe(run.id, "run.json",
+                 {{"name", run.name},
+                  {"dataset", run.dataset},
+                  {"experiment", run.experiment},
+                  {"position", run.position}});
+        const RunRecord& record = *run.record;
+        visit_({run.id, "record.json"}, run.record, [&] {
+            return jsonText({{"options", specAsJson(record.spec)},
+                             {"data_digest", record.dataDigest},
+                             {"status", !record.finished()                      ? "unfinished"
+                                        : record.status == RunStatus::Converged ? "converged"
+                                                                                : "completed"},
+                             {"facts", record.facts},
+                             {"checkpoints", record.checkpoints.size()}});
+        });
+        for (std::size_t index = 0; index < record.checkpoints.size(); ++index) {
+            const Checkpoint& checkpoint = record.checkpoints[index];
+            visit_({run.id, fmt::format("figures/{}.json", index)}, run.record,
+                   [&] { return jsonText(checkpoint.figures); });
+            if (checkpoint.weights) {
+                visit_({run.id, fmt::format("weights/{}", index)}, checkpoint.weights,
+                       [&] { return encodeNumbers(*checkpoint.weights); });
+            }
+        }
+        for (const auto& blob : record.blobs) {
+            if (blob.second) {
+                visit_({run.id, "state/" + blob.first}, blob.second, [&] { return *blob.second; });
+            }
+        }
+    }
+
+    void write(const ProjectExperiment& experiment) {
+        json sweeps = json::array();
+        for (const SweptOption& sweep : experiment.spec.sweeps) {
+            sweeps.push_back({{"option", sweep.name}, {"values", sweep.values}});
+        }
+        describe(experiment.id, "experiment.json",
+                 {{"name", experiment.name},
+                  {"dataset", experiment.dataset},
+                  {"options", specAsJson(experiment.spec.base)},
+                  {"sweeps", sweeps},
+                  {"seeds", experiment.spec.seeds},
+                  {"folds", experiment.spec.folds},
+                  {"shuffled_control", experiment.spec.shuffledControl}});
+    }
+
+    const std::filesystem::path& folder_;
+    const PartVisitor& visit_;
+};
+
+} // namespace
+
+void forEachPart(const Project& project, const std::filesystem::path& folder,
+                 const PartVisitor& visit) {
+    PartWriter writer(folder, visit);
+    writer.describe(0, "project.json",
+                    {{"last_id", project.lastId},
+                     {"models", writer.writeAll(project.models)},
+                     {"datasets", writer.writeAll(project.datasets)},
+                     {"experiments", writer.writeAll(project.experiments)},
+                     {"runs", writer.writeAll(project.runs)}});
+}
+
+} // namespace tightrope

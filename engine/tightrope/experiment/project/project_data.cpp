@@ -1,0 +1,135 @@
+#include <tightrope/experiment/project/project_data.h>
+
+#include <tightrope/io/formats.h>
+#include <tightrope/io/text/digest.h>
+#include <tightrope/io/text/source.h>
+#include <tightrope/structured/synthetic.h>
+
+#include <algorithm>
+
+namespace tightrope {
+namespace {
+
+constexpr std::string_view syntheticPrefix = "synthetic:";
+
+void requireLabels(const LoadedData& loaded, bool isTest) {
+    const auto isLabelled = [](const Example& example) {
+        return !example.labels.empty() || !example.heads.empty();
+    };
+    if (std::ranges::any_of(loaded.data.examples, isLabelled)) {
+        return;
+    }
+    const bool table = loaded.data.kind == DataKind::MultiLabel && loaded.schema.columns > 0;
+    throw Error(loaded.data.name, 0,
+                isTest ? "the test data has none of the training data's labels"
+                : table
+                    ? "nothing says which columns are labels; name them with --labels N for the "
+                      "first N, --labels=-N for the last N, or --labels FILE.xml"
+                    : "no example has a label, so there is nothing to learn from");
+}
+
+std::shared_ptr<const Dataset> keep(LoadedData& loaded, DataReference& reference,
+                                    std::vector<std::string>& warnings) {
+    reference = {std::filesystem::absolute(loaded.data.name).lexically_normal(), loaded.digest};
+    warnings.insert(warnings.end(), loaded.warnings.begin(), loaded.warnings.end());
+    return std::make_shared<const Dataset>(std::move(loaded.data));
+}
+
+std::shared_ptr<const Dataset> loadReference(const DataReference& reference,
+                                             const DataSchema& schema, const RunControl& control) {
+    // The digest is checked first, because a changed file may fail to parse for that reason alone.
+    if (const DataState state = checkData(reference, control); state != DataState::Present) {
+        throw Error(reference.path.string(), 0,
+                    state == DataState::Missing
+                        ? "the project's data is no longer here; relink it to where it has gone"
+                        : "this file has changed since it was added to the project; relink the "
+                          "original, or import this one as new data");
+    }
+    return std::make_shared<const Dataset>(readDatasetLike(reference.path, schema, control).data);
+}
+
+} // namespace
+
+ImportedData importData(const std::string& train, const std::string& test,
+                        const DataOptions& options, const RunSpec& spec,
+                        const RunControl& control) {
+    ImportedData imported;
+    ProjectDataset& entry = imported.entry;
+    if (train.starts_with(syntheticPrefix)) {
+        entry.name = entry.synthetic = train.substr(syntheticPrefix.size());
+        if (!test.empty()) {
+            throw Error("generated data comes with a test set of its own, so it takes no other");
+        }
+        imported.data = generateData(entry.synthetic, {spec.examples, spec.seed, nullptr}, control);
+        return imported;
+    }
+    LoadedData training = readDataset(train, options, control);
+    requireLabels(training, false);
+    entry.name = plainName(train);
+    entry.schema = training.schema;
+    imported.data.train = keep(training, entry.train, imported.warnings);
+    if (!test.empty()) {
+        LoadedData held = readDatasetLike(test, entry.schema, control);
+        requireLabels(held, true);
+        imported.data.test = keep(held, entry.test, imported.warnings);
+    }
+    return imported;
+}
+
+bool sameData(const ProjectDataset& a, const ProjectDataset& b) {
+    return a.train.digest == b.train.digest && a.test.digest == b.test.digest &&
+           a.schema == b.schema && a.synthetic == b.synthetic &&
+           (a.graph == b.graph || (a.graph && b.graph && *a.graph == *b.graph));
+}
+
+ItemId addOrRelink(Project& project, ProjectDataset entry) {
+    for (ProjectDataset& known : project.datasets) {
+        if (sameData(known, entry)) {
+            known.train = entry.train;
+            known.test = entry.test;
+            return known.id;
+        }
+    }
+    return project.add(std::move(entry));
+}
+
+RunData loadRunData(const ProjectDataset& dataset, const RunSpec& spec, const RunControl& control) {
+    if (!dataset.synthetic.empty()) {
+        return generateData(dataset.synthetic, {spec.examples, spec.seed, dataset.graph}, control);
+    }
+    return {loadReference(dataset.train, dataset.schema, control),
+            dataset.test.path.empty() ? nullptr
+                                      : loadReference(dataset.test, dataset.schema, control)};
+}
+
+DataState checkData(const DataReference& reference, const RunControl& control) {
+    if (reference.path.empty()) {
+        return DataState::Present;
+    }
+    // A project may name any path, and a pipe or a device could be read for ever.
+    if (std::error_code absent; !is_regular_file(reference.path, absent)) {
+        return DataState::Missing;
+    }
+    try {
+        const bool same = digestOfBytes(Source(reference.path, control).text()) == reference.digest;
+        return same ? DataState::Present : DataState::Changed;
+    } catch (const ReadingStopped&) {
+        throw;
+    } catch (const Error&) {
+        return DataState::Changed;
+    }
+}
+
+bool relink(ProjectDataset& dataset, const std::filesystem::path& file, const RunControl& control) {
+    const std::string digest = digestOfBytes(Source(file, control).text());
+    bool found = false;
+    for (DataReference* reference : {&dataset.train, &dataset.test}) {
+        if (reference->digest == digest) {
+            reference->path = absolute(file).lexically_normal();
+            found = true;
+        }
+    }
+    return found;
+}
+
+} // namespace tightrope

@@ -1,0 +1,306 @@
+// One graph a line: {"nodes": [{"label": "a", "features": {"f": 1}}], "edges": [[0, 1]]}.
+#include <tightrope/io/data/reading.h>
+#include <tightrope/io/text/json_text.h>
+#include <tightrope/io/text/words.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace tightrope {
+namespace {
+
+using nlohmann::json;
+
+/// The first of these keys that is present and not null.
+const json* jsonMember(const json& object, std::initializer_list<const char*> keys) {
+    for (const char* key : keys) {
+        if (const auto found = object.find(key); found != object.end() && !found->is_null()) {
+            return &*found;
+        }
+    }
+    return nullptr;
+}
+
+std::string jsonName(const json& value, std::string_view what) {
+    if (value.is_structured()) {
+        throw Error(fmt::format("{} must be a string or a number", what));
+    }
+    if (value.is_number_float()) {
+        return fmt::to_string(value.get<double>()); // 1.0 names what 1 names.
+    }
+    return value.is_string() ? value.get<std::string>() : jsonText(value);
+}
+
+class GraphReader {
+public:
+    explicit GraphReader(Source& source) : source_(source) {}
+
+    LoadedData read() {
+        LoadedData loaded;
+        Dataset& data = loaded.data;
+        Lines lines(source_);
+        while (lines.next(line_)) {
+            if (line_ = trimmed(line_); !line_.empty()) {
+                data.examples.push_back(source_.at(line_, [&] { return readGraph(); }));
+                data.examples.back().line = lines.number();
+            }
+        }
+        data.kind = DataKind::Graphs;
+        data.sparse = true;
+        data.features = nodeColumns_.columns();
+        data.edgeFeatures = edgeColumns_.columns();
+        data.labelNames = labels_.names();
+        return loaded;
+    }
+
+private:
+    Example readGraph() {
+        if (line_ == "{" || line_.starts_with('[')) {
+            throw Error("JSON Lines needs each graph whole on a line of its own, with no list "
+                        "around them; jq -c writes that");
+        }
+        const json graph = parseJson(line_);
+        const json* nodes = jsonMember(graph, {"nodes"});
+        if (nodes == nullptr || !nodes->is_array() || nodes->empty()) {
+            throw Error("a graph needs \"nodes\", a list of one or more objects");
+        }
+        noteUnknownKeys(graph,
+                        {"id", "name", "nodes", "edges", "links", "grid_width", "distance_bounds"});
+        Example example{.source = std::string(line_)};
+        if (const json* name = jsonMember(graph, {"id", "name"})) {
+            example.name = jsonName(*name, "a graph's id");
+        }
+        ids_.clear();
+        for (const json& node : *nodes) {
+            readNode(node, example);
+        }
+        dropUnknownLabels(example);
+        if (const json* edges = jsonMember(graph, {"edges", "links"})) {
+            if (!edges->is_array()) {
+                throw Error("\"edges\" must be a list");
+            }
+            for (const json& edge : *edges) {
+                readEdge(edge, example);
+            }
+        }
+        if (example.edgeFeatures.all().empty()) {
+            example.edgeFeatures = {};
+        }
+        if (const json* width = jsonMember(graph, {"grid_width"})) {
+            if (!width->is_number_unsigned() || *width < 1 || *width > nodes->size() ||
+                nodes->size() % width->get<std::size_t>() != 0) {
+                throw Error(
+                    "\"grid_width\" must be a whole number that divides the number of nodes");
+            }
+            example.gridWidth = width->get<int>();
+        }
+        return example;
+    }
+
+    void readNode(const json& node, Example& example) {
+        const int index = example.nodes.size();
+        if (!node.is_object()) {
+            throw Error(
+                fmt::format("node {} must be an object with \"label\" and \"features\"", index));
+        }
+        noteUnknownKeys(node, {"id", "label", "features"});
+        if (const json* id = jsonMember(node, {"id"})) {
+            if (const std::string name = jsonName(*id, "a node's id");
+                !ids_.emplace(name, index).second) {
+                throw Error("two nodes have the id " + inQuotes(name));
+            }
+        }
+        const json* label = jsonMember(node, {"label"});
+        example.labels.push_back(label != nullptr ? labels_.add(jsonName(*label, "a label"))
+                                                  : unknownLabel);
+        example.nodes.addRow(featuresOf(node, nodeColumns_));
+    }
+
+    int endOfEdge(const json* end, const Example& example) const {
+        if (end == nullptr) {
+            throw Error(fmt::format("edge {} needs \"from\" and \"to\"", example.edges.size()));
+        }
+        const std::string name = jsonName(*end, "the end of an edge");
+        if (const auto found = ids_.find(name); found != ids_.end()) {
+            return found->second;
+        }
+        // Where ids are numbers, a number that is no id is a mistake rather than a position.
+        const bool numberedIds = !ids_.empty() && parseInteger(ids_.begin()->first);
+        const std::int64_t index = numberedIds ? -1 : parseInteger(name).value_or(-1);
+        if (index < 0 || index >= example.nodes.size()) {
+            throw Error(
+                fmt::format("edge {} names node {}, but {}", example.edges.size(), inQuotes(name),
+                            ids_.empty() ? fmt::format("the graph has {}, counted from 0",
+                                                       counted(example.nodes.size(), "node"))
+                                         : "no node has that id"));
+        }
+        return static_cast<int>(index);
+    }
+
+    void readEdge(const json& edge, Example& example) {
+        const bool pair = edge.is_array() && edge.size() == 2;
+        const Edge ends{
+            endOfEdge(pair ? &edge.front() : jsonMember(edge, {"from", "source"}), example),
+            endOfEdge(pair ? &edge.back() : jsonMember(edge, {"to", "target"}), example)};
+        if (ends.from == ends.to) {
+            throw Error(
+                fmt::format("edge {} joins node {} to itself", example.edges.size(), ends.from));
+        }
+        if (!pair) {
+            noteUnknownKeys(edge, {"from", "to", "source", "target", "features"});
+        }
+        example.edges.push_back(ends);
+        example.edgeFeatures.addRow(featuresOf(edge, edgeColumns_));
+    }
+
+    std::vector<Feature> featuresOf(const json& owner, NameIndex& columns) {
+        const json* given = jsonMember(owner, {"features"});
+        std::vector<Feature> features;
+        if (given == nullptr) {
+            return features;
+        }
+        if (!given->is_structured()) {
+            throw Error("\"features\" must be an object or a list");
+        }
+        for (const auto& item : given->items()) {
+            const json& value = item.value();
+            if (value.is_structured()) {
+                throw Error(fmt::format("the feature {} must be a number", inQuotes(item.key())));
+            }
+            if (!value.is_string()) {
+                const double number = value.is_boolean() ? value.get<bool>()
+                                      : value.is_null()  ? NAN
+                                                         : value.get<double>();
+                features.push_back({columns.add(item.key()), number});
+            } else if (given->is_array()) {
+                features.push_back({columns.add(value.get_ref<const std::string&>()), 1});
+            } else {
+                features.push_back(featureOfText(item.key(), value.get<std::string>(), columns));
+            }
+        }
+        return features;
+    }
+
+    /// A number in quotes is still a number, and any other word is a category.
+    Feature featureOfText(const std::string& key, const std::string& text, NameIndex& columns) {
+        const auto number = parseNumber(trimmed(text));
+        if (number && !std::isinf(*number)) {
+            return {columns.add(key), *number};
+        }
+        if (columns.find(key) >= 0) {
+            throw Error(fmt::format("the feature {} is a number elsewhere, but {} here",
+                                    inQuotes(key), inQuotes(text)));
+        }
+        if (noted_.insert("=" + key).second) {
+            source_.warn(line_,
+                         fmt::format("the feature {} holds words, such as {}; each becomes a "
+                                     "feature of its own",
+                                     inQuotes(key), inQuotes(text)));
+        }
+        return {columns.add(fmt::format("{}={}", key, text)), 1};
+    }
+
+    void noteUnknownKeys(const json& object, std::initializer_list<std::string_view> known) {
+        for (const auto& item : object.items()) {
+            if (std::ranges::count(known, item.key()) == 0 && noted_.insert(item.key()).second) {
+                source_.warn(line_, fmt::format("the key {} is not used", inQuotes(item.key())));
+            }
+        }
+    }
+
+    Source& source_;
+    std::string_view line_;
+    NameIndex nodeColumns_;
+    NameIndex edgeColumns_;
+    NameIndex labels_;
+    std::map<std::string, int> ids_;
+    std::set<std::string> noted_;
+};
+
+json featuresAsJson(std::span<const Feature> features, const FeatureColumns& columns) {
+    json object = json::object();
+    for (const auto& [column, value] : features) {
+        object[columnName(columns, column)] = value; // NaN becomes null, which is read as missing.
+    }
+    return object;
+}
+
+json graphAsJson(const Dataset& data, const Example& example) {
+    json graph{{"nodes", json::array()}, {"edges", json::array()}};
+    for (int index = 0; index < example.nodes.size(); ++index) {
+        json& node = graph["nodes"].emplace_back();
+        node["features"] = featuresAsJson(example.nodes[index], data.features);
+        if (!example.labels.empty() && example.labels[index] != unknownLabel) {
+            node["label"] = data.labelNames[example.labels[index]];
+        }
+        if (data.kind == DataKind::Sequences && index > 0) {
+            graph["edges"].push_back({{"from", index - 1}, {"to", index}});
+        }
+    }
+    for (int index = 0; index < std::ssize(example.edges); ++index) {
+        json& edge = graph["edges"].emplace_back(
+            json{{"from", example.edges[index].from}, {"to", example.edges[index].to}});
+        if (example.edgeFeatures.size() > 0) {
+            edge["features"] = featuresAsJson(example.edgeFeatures[index], data.edgeFeatures);
+        }
+    }
+    if (!example.name.empty()) {
+        graph["id"] = example.name;
+    }
+    if (example.gridWidth > 0) {
+        graph["grid_width"] = example.gridWidth;
+    }
+    return graph;
+}
+
+Written writeJsonLines(const Dataset& data) {
+    Written written;
+    for (const Example& example : data.examples) {
+        if ((data.kind != DataKind::Graphs && data.kind != DataKind::Sequences) ||
+            example.nodes.size() == 0) {
+            throw Error("JSON Lines holds only graphs, and sequences whose items have features");
+        }
+        written.text.append(jsonText(graphAsJson(data, example))).append("\n");
+    }
+    return written;
+}
+
+std::string writeJsonLinesPredictions(const Dataset& data, const Predictions& predictions) {
+    std::string text;
+    for (int index = 0; index < data.size(); ++index) {
+        const Prediction& prediction = predictions.examples[index];
+        json graph = parseJson(data.examples[index].source);
+        std::size_t position = 0;
+        for (json& node : graph["nodes"]) {
+            node["label"] = predictions.labelNames.at(prediction.labels.at(position++));
+        }
+        if (prediction.distanceLower && prediction.distanceUpper) {
+            graph["distance_bounds"] = {*prediction.distanceLower, *prediction.distanceUpper};
+        }
+        text.append(jsonText(graph)).append("\n");
+    }
+    return text;
+}
+
+} // namespace
+
+Format jsonLinesFormat() {
+    return {
+        .name = "jsonl",
+        .title = "JSON Lines graphs",
+        .kind = FileKind::Dataset,
+        .extensions = {".jsonl", ".ndjson"},
+        .recognises =
+            [](std::string_view start) {
+                return trimmed(start).find_first_of("{[") == 0 &&
+                       start.find("\"nodes\"") != std::string_view::npos;
+            },
+        .readData = [](Source& source, const DataRequest&) { return GraphReader(source).read(); },
+        .writeData = writeJsonLines,
+        .writePredictions = writeJsonLinesPredictions};
+}
+
+} // namespace tightrope

@@ -1,0 +1,60 @@
+#include <tightrope/io/data_files.h>
+
+#include <tightrope/io/data/reading.h>
+#include <tightrope/io/tables/csv_export.h>
+#include <tightrope/io/text/output_file.h>
+#include <tightrope/io/text/words.h>
+
+#include <fmt/format.h>
+
+namespace tightrope {
+
+LoadedData readDataset(const std::filesystem::path& path, const DataOptions& options,
+                       const RunControl& control) {
+    return readRequested(path, {.options = options}, control);
+}
+
+LoadedData readDatasetLike(const std::filesystem::path& path, const DataSchema& training,
+                           const RunControl& control) {
+    return readRequested(path, {.training = &training}, control);
+}
+
+std::vector<std::string> writeDataset(const std::filesystem::path& path, const Dataset& data) {
+    const Format& format = formatToWrite(path, FileKind::Dataset);
+    Written written;
+    try {
+        written = format.writeData(data);
+    } catch (const Error& error) {
+        throw Error(path.string(), 0, error.cause());
+    }
+    writeFile(path, written.text);
+    return written.warnings;
+}
+
+std::string formatPredictions(const LoadedData& data, const Predictions& predictions,
+                              std::string_view format) {
+    if (std::ssize(predictions.examples) != data.data.size()) {
+        throw Error("there must be one prediction for each example");
+    }
+    const Format* own = findFormat(data.schema.format);
+    const bool keepsOwn = own != nullptr && own->writePredictions != nullptr;
+    if (keepsOwn && (format.empty() || format == own->name)) {
+        return own->writePredictions(data.data, predictions);
+    }
+    if (!format.empty() && format != "csv" && format != "tsv") {
+        throw Error(fmt::format("predictions for this data can be written as CSV{}, not as {}",
+                                keepsOwn ? fmt::format(" or {}", own->title) : "", format));
+    }
+    return predictionsAsCsv(data.data, predictions, format == "tsv" ? '\t' : ',');
+}
+
+void writePredictions(const std::filesystem::path& path, const LoadedData& data,
+                      const Predictions& predictions) {
+    const Format* named = formatByExtension(path);
+    // A treebank that was named .conll goes back under such a name.
+    const bool own = named == nullptr || (named->writePredictions != nullptr &&
+                                          named == formatByExtension(data.data.name));
+    writeFile(path, formatPredictions(data, predictions, own ? "" : named->name));
+}
+
+} // namespace tightrope

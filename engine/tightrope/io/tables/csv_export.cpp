@@ -1,0 +1,128 @@
+#include <tightrope/io/tables/csv_export.h>
+
+#include <tightrope/core/limits.h>
+#include <tightrope/io/data/reading.h>
+#include <tightrope/io/text/csv_writer.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tightrope {
+namespace {
+
+void addExampleCell(CsvWriter& csv, const Dataset& data, int index) {
+    if (data.examples[index].name.empty()) {
+        csv.integer(index + 1);
+    } else {
+        csv.text(data.examples[index].name);
+    }
+}
+
+void addMultiLabelPredictions(CsvWriter& csv, const Dataset& data, const Predictions& predictions) {
+    for (const std::string& label : predictions.labelNames) {
+        csv.text(label);
+    }
+    csv.text("distance_lower").text("distance_upper").endRow();
+    for (int index = 0; index < data.size(); ++index) {
+        const Prediction& prediction = predictions.examples[index];
+        addExampleCell(csv, data, index);
+        for (const int label : prediction.labels) {
+            csv.integer(label);
+        }
+        csv.number(prediction.distanceLower).number(prediction.distanceUpper).endRow();
+    }
+}
+
+void addNodePredictions(CsvWriter& csv, const Dataset& data, const Predictions& predictions) {
+    const bool words = !data.examples.front().tokens.empty();
+    const bool parse = !predictions.examples.front().heads.empty();
+    csv.text("node");
+    if (words) {
+        csv.text("word");
+    }
+    (parse ? csv.text("head") : csv.text("label").text("distance_lower").text("distance_upper"))
+        .endRow();
+    for (int index = 0; index < data.size(); ++index) {
+        const Example& example = data.examples[index];
+        const Prediction& prediction = predictions.examples[index];
+        for (int node = 0; node < example.nodeCount(); ++node) {
+            addExampleCell(csv, data, index);
+            // Heads count words from 1, and edges count nodes from 0.
+            csv.integer(data.kind == DataKind::Graphs ? node : node + 1);
+            if (words) {
+                csv.text(example.tokens[node].form);
+            }
+            if (parse) {
+                csv.integer(prediction.heads.at(node));
+            } else {
+                csv.text(predictions.labelNames.at(prediction.labels.at(node)));
+                csv.number(prediction.distanceLower).number(prediction.distanceUpper);
+            }
+            csv.endRow();
+        }
+    }
+}
+
+} // namespace
+
+Written datasetAsCsv(const Dataset& data, char separator) {
+    if (data.kind != DataKind::MultiLabel) {
+        throw Error("a table holds only multi-label data; write sequences as .conll, .conllu or "
+                    ".crfsuite, and graphs as .jsonl");
+    }
+    constexpr int widest = 100'000;
+    if (data.features.count > widest ||
+        std::int64_t{data.features.count} * data.size() > limits::tableEntries) {
+        throw Error(fmt::format("a table has a cell for every feature of every example, and {} "
+                                "features are too many for that",
+                                data.features.count));
+    }
+    CsvWriter csv(separator);
+    for (int column = 0; column < data.features.count; ++column) {
+        csv.text((data.features.names.empty() ? "feature " : "") +
+                 columnName(data.features, column));
+    }
+    for (const std::string& label : data.labelNames) {
+        csv.text(label);
+    }
+    csv.endRow();
+    for (const Example& example : data.examples) {
+        std::vector<double> row(data.features.count + data.labelCount(), NAN);
+        std::fill_n(row.begin(), data.features.count, 0);
+        for (const Feature& feature : example.nodes[0]) {
+            row[feature.column] = feature.value;
+        }
+        for (std::size_t label = 0; label < example.labels.size(); ++label) {
+            if (example.labels[label] != unknownLabel) {
+                row[data.features.count + label] = example.labels[label];
+            }
+        }
+        for (const double cell : row) {
+            // Not empty, because a row of empty cells would be skipped.
+            std::isnan(cell) ? csv.text("NA") : csv.number(cell);
+        }
+        csv.endRow();
+    }
+    Written written{csv.content(), {}};
+    if (data.labelCount() > 0) {
+        written.warnings.push_back(fmt::format(
+            "a table does not say which columns are labels; read this one with --labels=-{}",
+            data.labelCount()));
+    }
+    return written;
+}
+
+std::string predictionsAsCsv(const Dataset& data, const Predictions& predictions, char separator) {
+    CsvWriter csv(separator);
+    csv.text("example");
+    if (data.kind == DataKind::MultiLabel) {
+        addMultiLabelPredictions(csv, data, predictions);
+    } else {
+        addNodePredictions(csv, data, predictions);
+    }
+    return csv.content();
+}
+
+} // namespace tightrope

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <tightrope/io/text/source.h>
+
+namespace tightrope {
+
+/// One row of a delimited file, with its cells unquoted and trimmed.
+class CsvRecord {
+public:
+    std::string_view place;
+    std::int64_t line = 0;
+
+    void add(std::string_view cell) { ends_.push_back(text_.append(cell).size()); }
+    int size() const { return static_cast<int>(ends_.size()); }
+    /// Empty past the end.
+    std::string_view operator[](int index) const;
+    /// The number of cells that are not empty, and the place after the last of them.
+    int filled() const;
+    int extent() const;
+    bool sameCells(const CsvRecord& other) const {
+        return text_ == other.text_ && extent() == other.extent();
+    }
+
+private:
+    std::string text_;
+    std::vector<std::size_t> ends_;
+};
+
+struct CsvRecords {
+    char separator = ',';
+    std::vector<CsvRecord> records; ///< Empty rows are left out.
+};
+
+/// The separator is the one that gives the most rows the same number of cells.
+CsvRecords readCsvRecords(Source& source);
+
+} // namespace tightrope

@@ -1,0 +1,73 @@
+#include <tightrope/io/tables/spreadsheet_numbers.h>
+
+#include <tightrope/io/text/words.h>
+
+#include <algorithm>
+#include <array>
+
+namespace tightrope {
+namespace {
+
+/// Removes the marks between thousands, if they stand where such marks do.
+bool ungroup(std::string& text, std::string_view mark, char decimal) {
+    const std::size_t first = text.find(mark);
+    if (first == std::string::npos) {
+        return true;
+    }
+    const std::size_t start = text.find_first_of("0123456789");
+    if (start >= first || first - start > 3 || text[start] == '0' || text.find(decimal) < first) {
+        return false;
+    }
+    std::string plain = text.substr(0, first);
+    std::string_view rest = std::string_view(text).substr(first);
+    for (; rest.starts_with(mark); rest.remove_prefix(3)) {
+        rest.remove_prefix(mark.size());
+        if (std::ranges::find_if_not(rest, isDigit) - rest.begin() != 3) {
+            return false;
+        }
+        plain += rest.substr(0, 3);
+    }
+    text = plain.append(rest);
+    return text.find(mark) == std::string::npos;
+}
+
+std::optional<double> readWithDecimalMark(std::string_view cell, char decimal) {
+    std::string text(cell);
+    for (const char* mark : {decimal == '.' ? "," : ".", " ", "'", "\u00a0", "\u202f", "\u2019"}) {
+        if (!ungroup(text, mark, decimal)) {
+            return std::nullopt;
+        }
+    }
+    std::ranges::replace(text, decimal, '.');
+    return parseNumber(text);
+}
+
+} // namespace
+
+NumberReadings readSpreadsheetNumber(std::string_view cell) {
+    if (const auto plain = parseNumber(cell)) {
+        const std::size_t point = cell.find('.');
+        if (point == std::string_view::npos) {
+            return {plain, plain};
+        }
+        return {plain, cell.size() - point == 4 ? readWithDecimalMark(cell, ',') : std::nullopt};
+    }
+    const bool percent = cell.ends_with('%');
+    cell = trimmed(cell.substr(0, cell.size() - percent));
+    NumberReadings readings{readWithDecimalMark(cell, '.'), readWithDecimalMark(cell, ',')};
+    for (std::optional<double>* reading : {&readings.withPoint, &readings.withComma}) {
+        if (percent && *reading) {
+            **reading /= 100;
+        }
+    }
+    return readings;
+}
+
+bool isMissingCell(std::string_view cell) {
+    constexpr std::array<std::string_view, 12> spellings{
+        "", "?", "-", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "#nv", "\u2013"};
+    return std::ranges::any_of(
+        spellings, [cell](std::string_view missing) { return equalsIgnoringCase(cell, missing); });
+}
+
+} // namespace tightrope

@@ -1,0 +1,46 @@
+#include <tightrope/io/text/json_text.h>
+
+#include <tightrope/core/error.h>
+#include <tightrope/core/limits.h>
+
+#include <fmt/format.h>
+
+namespace tightrope {
+namespace {
+
+void checkJsonNesting(std::string_view text) {
+    std::int64_t depth = 0;
+    bool quoted = false;
+    for (std::size_t index = 0; index < text.size(); ++index) {
+        const char c = text[index];
+        if (quoted) {
+            index += c == '\\';
+        } else if ((c == '[' || c == '{') && ++depth > limits::nesting) {
+            throw Error(fmt::format("brackets nest deeper than the limit of {}", limits::nesting));
+        } else if (c == ']' || c == '}') {
+            --depth;
+        }
+        quoted = quoted != (c == '"');
+    }
+}
+
+} // namespace
+
+nlohmann::json parseJson(std::string_view text) {
+    checkJsonNesting(text);
+    try {
+        return nlohmann::json::parse(text);
+    } catch (const nlohmann::json::exception& error) {
+        std::string_view cause = error.what();
+        cause = cause.substr(0, cause.find("; last read"));
+        const std::size_t column = cause.find("column ");
+        cause.remove_prefix(column != std::string_view::npos ? column : cause.find(']') + 2);
+        throw Error(fmt::format("this is not valid JSON: {}", cause.substr(0, 200)));
+    }
+}
+
+std::string jsonText(const nlohmann::json& value) {
+    return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+} // namespace tightrope
