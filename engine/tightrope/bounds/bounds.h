@@ -47,6 +47,7 @@ enum class Assumption {
     ExactEmpiricalTerm,
     FullDistortion,
     EnoughProposals,
+    FeaturesCountParts,
 };
 
 struct BrokenAssumption {

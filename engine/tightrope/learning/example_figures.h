@@ -27,6 +27,7 @@ struct ExampleFigures {
     /// These need a proven exact answer.
     Assignment exact;
     std::optional<Losses> againstExact; ///< Its `l1` is the integrality distance.
+    std::optional<double> integralityDistance;
     std::optional<double> integralityGap;
     std::optional<double> roundingDistance;
     std::optional<double> exactHamming;

@@ -65,7 +65,7 @@ enum class DataKind {
     MultiLabel, ///< One row of features, and a 0 or 1 for each of the dataset's labels.
     Sequences,  ///< A row of features or a token for each item, and a label for each.
     Graphs,     ///< A row for each node and for each edge, and a label for each node.
-    Outputs,    ///< Generated: one row of active parts, and the elements of the true output.
+    Outputs,    ///< Generated: the key of the input's random bits, and the true elements.
 };
 
 /// Stands in `Example::labels` for a label that is not known.

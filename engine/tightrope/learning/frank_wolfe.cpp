@@ -1,0 +1,251 @@
+#include <tightrope/learning/frank_wolfe.h>
+
+#include <tightrope/core/parallel.h>
+#include <tightrope/core/random.h>
+#include <tightrope/learning/active_set.h>
+
+#include <Eigen/Core>
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <numeric>
+
+namespace tightrope {
+namespace {
+double knob(const char* name, double otherwise) {
+    return getenv(name) ? atof(getenv(name)) : otherwise;
+}
+const int mostCachedSweeps = knob("SWEEPS", 5);
+const double cachedProgress = knob("PROG", 0.25);
+const double floorChance = knob("FLOOR", 0.2);
+const double oracleFloor = knob("OFLOOR", 0.3);
+const double memory = knob("MEM", 0.15);
+const double firstOptimism = knob("OPT", 2.5);
+const bool trace = knob("TRACE", 0) > 0;
+
+/// A round is one sweep that asks the oracle, then a few over its cached answers. When the gaps
+/// seen on the way look small enough, a check at fixed weights proves the gap or refutes it.
+class FrankWolfe final : public Trainer {
+public:
+    FrankWolfe(const GraphSet& graphs, const FrankWolfeOptions& options)
+        : graphs_(graphs), options_(options), work_{graphs, 1 / (options.lambda * graphs.size())},
+          sets_(graphs.size()), weights_(graphs.dimension()), average_(graphs.dimension()),
+          gaps_(graphs.size(), 1), cachedGaps_(graphs.size(), 1) {
+        oracles_.emplace_back(graphs, options.inference);
+        startSweep(Asking);
+    }
+
+    void step(const RunControl& control) override {
+        if (phase_ == Checking ? !checkSome(control) : !visit(order_[cursor_], control)) {
+            return;
+        }
+        if (cursor_ == std::ssize(order_)) {
+            finishSweep();
+        }
+    }
+
+    double passes() const override { return static_cast<double>(calls_) / graphs_.size(); }
+    std::vector<double> weights() const override { return snapshots_ > 0 ? average_ : weights_; }
+    bool converged() const override { return phase_ == Converged; }
+
+    std::optional<double> dual() const override {
+        double loss = 0;
+        for (const ActiveSet& set : sets_) {
+            loss += set.meanLoss();
+        }
+        return loss / graphs_.size() - options_.lambda / 2 * squaredNorm(weights_);
+    }
+
+    void save(ByteWriter& bytes) const override { transfer(bytes, *this); }
+
+    void load(ByteReader& bytes) override {
+        transfer(bytes, *this);
+        const auto isExample = [&](int example) {
+            return example >= 0 && example < graphs_.size();
+        };
+        ByteReader::require(
+            phase_ >= Asking && phase_ <= Converged && cursor_ >= 0 &&
+            cursor_ < std::ssize(order_) && std::ranges::all_of(order_, isExample) &&
+            std::ssize(weights_) == graphs_.dimension() && average_.size() == weights_.size() &&
+            gaps_.size() == sets_.size() && cachedGaps_.size() == sets_.size() && calls_ >= 0 &&
+            std::isfinite(squaredNorm(weights_) + squaredNorm(average_)));
+        for (int example = 0; example < graphs_.size(); ++example) {
+            ByteReader::require(sets_[example].consistent(graphs_, example));
+        }
+    }
+
+private:
+    enum Phase { Asking, Reusing, Checking, Converged };
+
+    static void transfer(auto& bytes, auto& self) {
+        bytes(self.phase_, self.sweeps_, self.cachedSweeps_, self.cursor_, self.calls_,
+              self.snapshots_, self.checkDue_, self.optimism_, self.hingeSum_, self.order_,
+              self.weights_, self.average_, self.gaps_, self.cachedGaps_);
+        for (auto& set : self.sets_) {
+            ActiveSet::transfer(bytes, set);
+        }
+    }
+
+    static double meanOf(const std::vector<double>& values) {
+        return std::accumulate(values.begin(), values.end(), 0.0) /
+               static_cast<double>(values.size());
+    }
+
+    /// Examples take part with a chance that grows with their last gap.
+    void startSweep(Phase phase) {
+        phase_ = phase;
+        cursor_ = 0;
+        hingeSum_ = 0;
+        Random random(options_.seed, ++sweeps_, 0xbcf);
+        const std::vector<double>& gaps = phase == Reusing ? cachedGaps_ : gaps_;
+        const double mean = meanOf(gaps);
+        const double least = phase == Checking || sweeps_ <= 1 ? 1
+                             : phase == Asking                 ? oracleFloor
+                                                               : floorChance;
+        order_.clear();
+        for (int example = 0; example < graphs_.size(); ++example) {
+            if (random.uniform() * mean <= least * mean + gaps[example] || !(mean > 0)) {
+                order_.push_back(example);
+            }
+        }
+        if (order_.empty()) {
+            order_.push_back(0);
+        }
+        random.shuffle(order_);
+    }
+
+    bool visit(int example, const RunControl& control) {
+        if (phase_ == Asking) {
+            Oracle& oracle = oracles_.front();
+            oracle.load(example, weights_);
+            const RelaxedResult answer =
+                oracle.solveAugmented(graphs_.labels(example), control.nested());
+            if (answer.status != Status::Optimal && control.shouldStop()) {
+                return false;
+            }
+            oracle.directionTo(answer.marginals, direction_);
+            sets_[example].add(example, direction_, work_);
+            ++calls_;
+        }
+        cachedGaps_[example] = sets_[example].optimise(example, weights_, work_);
+        if (phase_ == Asking) {
+            gaps_[example] = cachedGaps_[example];
+        }
+        const int stride = std::max(1, static_cast<int>(order_.size()) / 8);
+        if (++cursor_ % stride == 0 && sweeps_ > 1) {
+            updateAverage();
+        }
+        return true;
+    }
+
+    /// The latest weights jitter from example to example; their recent mean has a lower objective.
+    void updateAverage() {
+        using Vector = Eigen::Map<Eigen::VectorXd>;
+        const double share = 1 / (1 + memory * static_cast<double>(snapshots_++));
+        Vector average(average_.data(), graphs_.dimension());
+        average += share * (Vector(weights_.data(), graphs_.dimension()) - average);
+    }
+
+    bool checkSome(const RunControl& control) {
+        const int count = std::min(512, graphs_.size() - cursor_);
+        while (std::ssize(oracles_) < std::min(control.threadCount(), count)) {
+            oracles_.emplace_back(graphs_, options_.inference);
+        }
+        std::vector<double> hinges(count);
+        std::vector<Direction> directions(count);
+        const RunControl nested = control.nested();
+        parallelFor(count, control.threadCount(), [&](int at, int worker) {
+            if (nested.shouldStop()) {
+                return;
+            }
+            const int example = order_[cursor_ + at];
+            oracles_[worker].load(example, average_);
+            const RelaxedResult answer =
+                oracles_[worker].solveAugmented(graphs_.labels(example), nested);
+            hinges[at] = answer.upperBound;
+            if (!nested.shouldStop()) {
+                oracles_[worker].directionTo(answer.marginals, directions[at]);
+            }
+        });
+        if (control.shouldStop()) {
+            return false;
+        }
+        for (int at = 0; at < count; ++at, ++cursor_, ++calls_) {
+            hingeSum_ += hinges[at];
+            sets_[order_[cursor_]].add(order_[cursor_], directions[at], work_);
+        }
+        return true;
+    }
+
+    void finishSweep() {
+        const double seenGap = meanOf(gaps_);
+        if (phase_ == Checking) {
+            const double primal =
+                options_.lambda / 2 * squaredNorm(average_) + hingeSum_ / graphs_.size();
+            const double gap = primal - *dual();
+            if (trace) {
+                fmt::print(stderr, "check passes {} seen {} gap {}\n", passes(), seenGap / primal,
+                           gap / primal);
+            }
+            if (gap <= options_.gap * primal || gap <= 1e-12) {
+                phase_ = Converged;
+                cursor_ = 0;
+                return;
+            }
+            optimism_ = std::min(optimism_, 0.95 * seenGap / gap);
+            cachedSweeps_ = 0;
+            startSweep(Reusing);
+            cachedSweeps_ = -1;
+            return;
+        }
+        if (phase_ == Asking) {
+            if (trace) {
+                fmt::print(stderr, "ask sweeps {} passes {} seen {} dual {}\n", sweeps_, passes(),
+                           seenGap / *dual(), *dual());
+            }
+            cachedSweeps_ = 0;
+            checkDue_ = true;
+        }
+        if (phase_ == Asking || (++cachedSweeps_ < mostCachedSweeps &&
+                                 meanOf(cachedGaps_) > cachedProgress * seenGap)) {
+            startSweep(Reusing);
+        } else if (checkDue_ && seenGap <= optimism_ * options_.gap * *dual() + 1e-12) {
+            checkDue_ = false;
+            startSweep(Checking);
+        } else {
+            startSweep(Asking);
+        }
+    }
+
+    const GraphSet& graphs_;
+    FrankWolfeOptions options_;
+    ActiveSet::Workspace work_;
+    std::deque<Oracle> oracles_;
+    Direction direction_;
+
+    std::vector<ActiveSet> sets_;
+    std::vector<double> weights_;
+    std::vector<double> average_;
+    std::vector<double> gaps_;       ///< Each example's, when the oracle was last asked.
+    std::vector<double> cachedGaps_; ///< The same among cached answers, at the last visit.
+    std::vector<int> order_;
+    int phase_ = Asking;
+    int cursor_ = 0;
+    int cachedSweeps_ = 0;
+    bool checkDue_ = false;
+    std::uint64_t sweeps_ = 0;
+    std::uint64_t snapshots_ = 0;
+    std::int64_t calls_ = 0;
+    double hingeSum_ = 0;
+    /// How many times the proven gap the gaps seen on the way are expected to be.
+    double optimism_ = firstOptimism;
+};
+
+} // namespace
+
+std::unique_ptr<Trainer> makeFrankWolfe(const GraphSet& graphs, const FrankWolfeOptions& options) {
+    return std::make_unique<FrankWolfe>(graphs, options);
+}
+
+} // namespace tightrope

@@ -1,0 +1,110 @@
+#include <tightrope/learning/oracle.h>
+
+#include <tightrope/core/error.h>
+#include <tightrope/inference/exact/exact_solver.h>
+#include <tightrope/inference/tightening/tightening.h>
+
+#include <algorithm>
+
+namespace tightrope {
+namespace {
+
+constexpr int mostCycles = 20'000;
+/// Solvers are kept for reuse until their models have this many entries in all.
+constexpr std::int64_t mostSolverEntries = 4'000'000;
+
+} // namespace
+
+const Problem& Oracle::load(int example, Weights weights, double scale) {
+    example_ = example;
+    if (problem_.coordinates != graphs_.coordinates(example)) {
+        problem_.coordinates = graphs_.coordinates(example);
+        problem_.scores.resize(problem_.coordinates->size());
+    }
+    graphs_.fillScores(example, weights, problem_.scores);
+    if (scale != 1) {
+        std::ranges::for_each(problem_.scores, [scale](double& score) { score *= scale; });
+    }
+    return problem_;
+}
+
+RelaxedSolver& Oracle::solver() {
+    const Coordinates* shape = problem_.coordinates.get();
+    if (const auto found = solvers_.find(shape); found != solvers_.end()) {
+        return *found->second;
+    }
+    if (solverEntries_ > mostSolverEntries) {
+        solvers_.clear();
+        solverEntries_ = 0;
+    }
+    solverEntries_ += shape->size() + 1000;
+    RelaxedOptions options;
+    if (inference_ == Inference::Tightened) {
+        options.clusters = shortCycles(*shape, mostCycles);
+    }
+    return *solvers_.emplace(shape, makeRelaxedSolver(problem_.coordinates, options)).first->second;
+}
+
+RelaxedResult Oracle::solve(const RunControl& control) {
+    if (inference_ != Inference::Exact) {
+        return solver().solve(problem_, control);
+    }
+    // An integral relaxation settles it, and our solver is already set up.
+    RelaxedResult result = solver().solve(problem_, control);
+    if (result.status == Status::Optimal && result.integral()) {
+        return result;
+    }
+    const ExactResult exact = solveExact(problem_, {.relaxed = &result}, control);
+    return {.status = exact.status,
+            .value = exact.value,
+            .upperBound = exact.upperBound,
+            .marginals = exact.hasAssignment() ? indicators(*problem_.coordinates, exact.assignment)
+                                               : Marginals()};
+}
+
+RelaxedResult Oracle::solveAugmented(std::span<const int> reference, const RunControl& control) {
+    const Coordinates& shape = *problem_.coordinates;
+    const double shift = 1 - problem_.score(reference);
+    plainScores_.assign(problem_.scores.begin(), problem_.scores.begin() + shape.variableEntries());
+    for (int variable = 0; variable < shape.variableCount(); ++variable) {
+        problem_.scores[shape.variableOffset(variable) + reference[variable]] -=
+            1.0 / shape.variableCount();
+    }
+    RelaxedResult result = solve(control);
+    std::ranges::copy(plainScores_, problem_.scores.begin());
+    result.value += shift;
+    result.upperBound = std::max(0.0, result.upperBound + shift);
+    return result;
+}
+
+void Oracle::directionTo(std::span<const double> marginals, Direction& direction) const {
+    if (marginals.empty()) {
+        throw Error("inference found no solution for a training example", Error::Kind::Failure);
+    }
+    const Coordinates& shape = *problem_.coordinates;
+    const Assignment& truth = graphs_.labels(example_);
+    direction.coordinates.clear();
+    direction.amounts.clear();
+    direction.loss = distance(shape, marginals, truth);
+    const auto addTable = [&](int start, int size, int trueEntry) {
+        if (marginals[trueEntry] == 1) {
+            return;
+        }
+        for (int coordinate = start; coordinate < start + size; ++coordinate) {
+            const double amount = marginals[coordinate] - (coordinate == trueEntry ? 1 : 0);
+            if (amount != 0 && graphs_.hasFeatures(coordinate)) {
+                direction.coordinates.push_back(coordinate);
+                direction.amounts.push_back(amount);
+            }
+        }
+    };
+    for (int variable = 0; variable < shape.variableCount(); ++variable) {
+        const int start = shape.variableOffset(variable);
+        addTable(start, shape.states(variable), start + truth[variable]);
+    }
+    for (int scope = 0; scope < shape.scopeCount(); ++scope) {
+        addTable(shape.scopeOffset(scope), shape.scopeSize(scope), shape.entry(scope, truth));
+    }
+}
+
+} // namespace tightrope

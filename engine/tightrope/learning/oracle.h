@@ -1,0 +1,51 @@
+#pragma once
+
+#include <tightrope/inference/relaxed/relaxed_solver.h>
+#include <tightrope/structured/graph_set.h>
+
+#include <unordered_map>
+
+namespace tightrope {
+
+enum class Inference {
+    Relaxed,   ///< Over the local polytope.
+    Tightened, ///< Over that, cut by every short cycle.
+    Exact,
+};
+
+/// A point of the polytope minus the truth, on the coordinates that have features.
+struct Direction {
+    std::vector<int> coordinates;
+    std::vector<double> amounts;
+    double loss = 0; ///< The point's distance from the truth.
+};
+
+/// Inference on one example at a time. Every solve starts cold, so that answers never depend on
+/// what was solved before. Use one on each thread.
+class Oracle {
+public:
+    Oracle(const GraphSet& graphs, Inference inference) : graphs_(graphs), inference_(inference) {}
+
+    /// Scores an example with the weights times `scale`, for the calls below.
+    const Problem& load(int example, Weights weights, double scale = 1);
+
+    /// A stopped solve may have no point, and then only its upper bound holds.
+    RelaxedResult solve(const RunControl& control);
+    /// Maximises the distance from `reference` plus the score, less the reference's own score.
+    RelaxedResult solveAugmented(std::span<const int> reference, const RunControl& control);
+    /// From the example's truth to the marginals.
+    void directionTo(std::span<const double> marginals, Direction& direction) const;
+    /// The solver of the polytope; not for exact inference.
+    RelaxedSolver& solver();
+
+private:
+    const GraphSet& graphs_;
+    Inference inference_;
+    int example_ = 0;
+    Problem problem_;
+    std::vector<double> plainScores_;
+    std::unordered_map<const Coordinates*, std::unique_ptr<RelaxedSolver>> solvers_;
+    std::int64_t solverEntries_ = 0;
+};
+
+} // namespace tightrope

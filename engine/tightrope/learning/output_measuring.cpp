@@ -1,0 +1,117 @@
+#include <tightrope/learning/output_measuring.h>
+
+#include <tightrope/structured/outputs/proposals.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+namespace tightrope {
+namespace {
+
+/// The 97.5% point of Student's t: tabulated at first, then by its expansion about the normal.
+double studentQuantile(int degrees) {
+    constexpr std::array<double, 6> first{12.706, 4.303, 3.182, 2.776, 2.571, 2.447};
+    if (degrees <= std::ssize(first)) {
+        return first[degrees - 1];
+    }
+    const double inverse = 1.0 / degrees;
+    return 1.95996 + inverse * (2.3723 + inverse * (2.8225 + inverse * 2.5558));
+}
+
+} // namespace
+
+Random proposalStream(const OutputMethod& method, int example, std::uint64_t stream) {
+    return Random(method.seed, example, (std::uint64_t{1} << 62) + stream);
+}
+
+Output decode(const OutputSpace& space, const OutputMethod& method, int example,
+              const RunControl& control, std::uint64_t stream) {
+    if (method.decodesExactly) {
+        return space.best(control);
+    }
+    Random random = proposalStream(method, example, stream);
+    return bestProposal(space, drawProposals(space, method.proposals, random, control));
+}
+
+OutputFigures measureOutputs(const OutputSet& outputs, int example, Weights weights,
+                             const OutputMethod& method, ExactMeasures exact,
+                             const RunControl& control) {
+    const auto space = outputs.space(example, weights, 1);
+    const Output& truth = outputs.truth(example);
+    const OutputObjective& objective = method.objective;
+    Random random = proposalStream(method, example);
+    const std::vector<Output> proposals = drawProposals(*space, method.proposals, random, control);
+
+    OutputFigures figures{.error = space->distortion(bestProposal(*space, proposals))};
+    figures.approximateDistortion = objective.distortion(figures.error);
+    const double trueScore = space->score(truth);
+    for (const Output& proposal : proposals) {
+        const double distortion = objective.distortion(space->distortion(proposal));
+        figures.fullDistortion += distortion == 1 ? 1 : 0;
+        if (distortion > figures.maxRandom &&
+            space->partDistance(proposal) >= trueScore - space->score(proposal)) {
+            figures.maxRandom = distortion;
+        }
+    }
+    figures.fullDistortion /= static_cast<double>(proposals.size());
+    if (exact.decoder || method.decodesExactly) {
+        const double distortion = space->distortion(space->best(control));
+        figures.exactDistortion = objective.distortion(distortion);
+        figures.error = method.decodesExactly ? distortion : figures.error;
+    }
+    if (exact.maxAll) {
+        figures.maxAll = objective.distortion(space->maxAll());
+    }
+    if (method.trainsOnAll) {
+        const Violation worst = space->mostViolating(objective, control);
+        figures.hinge = worst.upperBound;
+        figures.certified = worst.upperBound - worst.hinge <= 1e-9 * (1 + worst.hinge);
+    } else {
+        figures.hinge = worstProposal(*space, truth, proposals, objective).hinge;
+    }
+    return figures;
+}
+
+std::vector<double> perturbed(Weights weights, double alpha, std::uint64_t seed, int draw) {
+    Random random(seed, draw, 0x61bb5);
+    std::vector<double> drawn(weights.begin(), weights.end());
+    for (double& weight : drawn) {
+        weight = alpha * weight + random.normal();
+    }
+    return drawn;
+}
+
+Estimate estimateMean(std::span<const double> trials) {
+    const auto count = static_cast<int>(trials.size());
+    Estimate estimate{count > 0 ? std::accumulate(trials.begin(), trials.end(), 0.0) / count : 0};
+    if (count > 1) {
+        double squares = 0;
+        for (const double trial : trials) {
+            squares += (trial - estimate.mean) * (trial - estimate.mean);
+        }
+        estimate.interval = studentQuantile(count - 1) * std::sqrt(squares / (count - 1) / count);
+    }
+    return estimate;
+}
+
+double weightDistance(Weights weights, Weights truth) {
+    double squares = 0;
+    for (std::size_t index = 0; index < weights.size(); ++index) {
+        squares += (weights[index] - truth[index]) * (weights[index] - truth[index]);
+    }
+    return std::sqrt(squares / static_cast<double>(weights.size()));
+}
+
+std::optional<double> weightAngle(Weights weights, Weights truth) {
+    const double lengths = std::sqrt(squaredNorm(weights) * squaredNorm(truth));
+    if (lengths == 0) {
+        return std::nullopt;
+    }
+    const double dot = std::inner_product(weights.begin(), weights.end(), truth.begin(), 0.0);
+    return std::acos(std::clamp(dot / lengths, -1.0, 1.0)) * 180 / std::numbers::pi;
+}
+
+} // namespace tightrope

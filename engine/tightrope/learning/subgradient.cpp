@@ -1,0 +1,179 @@
+#include <tightrope/learning/subgradient.h>
+
+#include <tightrope/core/parallel.h>
+#include <tightrope/structured/outputs/proposals.h>
+
+#include <Eigen/Core>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+namespace tightrope {
+namespace {
+
+Eigen::Map<Eigen::VectorXd> asVector(std::vector<double>& values) {
+    return {values.data(), std::ssize(values)};
+}
+
+/// The weights are kept as scale_ times values_, so that shrinking them costs nothing.
+class StochasticDescent final : public Trainer {
+public:
+    StochasticDescent(SubgradientSource source, DescentOptions options)
+        : source_(std::move(source)), options_(std::move(options)), values_(options_.start),
+          average_(values_), squares_(squaredNorm(values_)) {}
+
+    void step(const RunControl& control) override {
+        const int cursor = static_cast<int>(steps_ % options_.examples);
+        if (cursor == 0 || order_.empty()) {
+            order_.resize(options_.examples);
+            std::iota(order_.begin(), order_.end(), 0);
+            Random(options_.seed, steps_ / options_.examples, 0x5fd).shuffle(order_);
+        }
+        Random random(options_.seed, order_[cursor], steps_ + 0x10000);
+        terms_.clear();
+        source_(order_[cursor], values_, scale_, squares_ * scale_ * scale_, random,
+                control.nested(), terms_);
+        if (control.shouldStop()) {
+            return;
+        }
+        const double size =
+            1 / (1 / options_.firstStep + options_.lambda * static_cast<double>(++steps_));
+        scale_ *= std::max(1 - size * options_.lambda, 1e-9);
+        for (const auto [index, slope] : terms_) {
+            const double change = -size * slope / scale_;
+            squares_ += change * (2 * values_[index] + change);
+            values_[index] += change;
+        }
+        if (options_.radius && squares_ > 0) {
+            scale_ = std::min(scale_, *options_.radius / std::sqrt(squares_));
+        }
+        const bool snapshot = steps_ % std::max(1, options_.examples / 64) == 0;
+        if (snapshot || scale_ < 1e-30) {
+            asVector(values_) *= std::exchange(scale_, 1);
+            squares_ = squaredNorm(values_);
+        }
+        if (snapshot) {
+            const double share = 4 / (static_cast<double>(++snapshots_) + 3);
+            asVector(average_) += share * (asVector(values_) - asVector(average_));
+        }
+    }
+
+    double passes() const override { return static_cast<double>(steps_) / options_.examples; }
+    std::vector<double> weights() const override { return average_; }
+
+    void save(ByteWriter& bytes) const override {
+        bytes(steps_, snapshots_, scale_, squares_, values_, average_);
+    }
+    void load(ByteReader& bytes) override {
+        bytes(steps_, snapshots_, scale_, squares_, values_, average_);
+        ByteReader::require(values_.size() == options_.start.size() &&
+                            average_.size() == values_.size() && scale_ > 0 && scale_ <= 1 &&
+                            std::isfinite(squares_ + squaredNorm(values_) + squaredNorm(average_)));
+    }
+
+private:
+    SubgradientSource source_;
+    DescentOptions options_;
+    std::vector<int> order_;
+    std::vector<Feature> terms_;
+
+    std::vector<double> values_;
+    std::vector<double> average_;
+    double squares_; ///< Of values_.
+    double scale_ = 1;
+    std::uint64_t steps_ = 0;
+    std::uint64_t snapshots_ = 0;
+};
+
+class BatchDescent final : public Trainer {
+public:
+    BatchDescent(SubgradientSource source, DescentOptions options)
+        : source_(std::move(source)), options_(std::move(options)), weights_(options_.start),
+          terms_(options_.examples) {}
+
+    void step(const RunControl& control) override {
+        const RunControl nested = control.nested();
+        const double squares = squaredNorm(weights_);
+        parallelFor(options_.examples, control.threadCount(), [&](int example, int /*worker*/) {
+            Random random(options_.seed, example, steps_ + 0x10000);
+            terms_[example].clear();
+            if (!nested.shouldStop()) {
+                source_(example, weights_, 1, squares, random, nested, terms_[example]);
+            }
+        });
+        if (control.shouldStop()) {
+            return;
+        }
+        const double size = options_.firstStep / std::sqrt(static_cast<double>(++steps_));
+        asVector(weights_) *= std::max(0.0, 1 - size * options_.lambda);
+        for (const std::vector<Feature>& terms : terms_) {
+            for (const auto [index, slope] : terms) {
+                weights_[index] -= size * slope / options_.examples;
+            }
+        }
+    }
+
+    double passes() const override { return static_cast<double>(steps_); }
+    std::vector<double> weights() const override { return weights_; }
+
+    void save(ByteWriter& bytes) const override { bytes(steps_, weights_); }
+    void load(ByteReader& bytes) override {
+        bytes(steps_, weights_);
+        ByteReader::require(weights_.size() == options_.start.size() &&
+                            std::isfinite(squaredNorm(weights_)));
+    }
+
+private:
+    SubgradientSource source_;
+    DescentOptions options_;
+    std::vector<double> weights_;
+    std::vector<std::vector<Feature>> terms_;
+    std::uint64_t steps_ = 0;
+};
+
+} // namespace
+
+SubgradientSource hingeSubgradients(const GraphSet& graphs, Inference inference) {
+    return [&graphs, oracle = std::make_shared<Oracle>(graphs, inference), direction = Direction()](
+               int example, Weights weights, double scale, double /*squaredNorm*/,
+               Random& /*random*/, const RunControl& control, std::vector<Feature>& terms) mutable {
+        oracle->load(example, weights, scale);
+        const RelaxedResult answer = oracle->solveAugmented(graphs.labels(example), control);
+        if (!control.shouldStop()) {
+            oracle->directionTo(answer.marginals, direction);
+            graphs.listFeatures(example, direction.coordinates, direction.amounts, terms);
+        }
+    };
+}
+
+SubgradientSource outputSubgradients(const OutputSet& outputs, const OutputObjective& objective,
+                                     ProposalCount proposals) {
+    return [&outputs, objective, proposals = std::move(proposals)](
+               int example, Weights weights, double scale, double squares, Random& random,
+               const RunControl& control, std::vector<Feature>& terms) {
+        const auto space = outputs.space(example, weights, scale);
+        const Output& truth = outputs.truth(example);
+        const Violation worst =
+            proposals ? worstProposal(*space, truth,
+                                      drawProposals(*space, proposals(squares), random, control),
+                                      objective)
+                      : space->mostViolating(objective, control);
+        if (worst.hinge > 0) {
+            const double slope = objective.slope(space->distortion(worst.output));
+            space->listFeatures(worst.output, slope, terms);
+            space->listFeatures(truth, -slope, terms);
+        }
+    };
+}
+
+std::unique_ptr<Trainer> makeStochasticDescent(SubgradientSource source, DescentOptions options) {
+    return std::make_unique<StochasticDescent>(std::move(source), std::move(options));
+}
+
+std::unique_ptr<Trainer> makeBatchDescent(SubgradientSource source, DescentOptions options) {
+    return std::make_unique<BatchDescent>(std::move(source), std::move(options));
+}
+
+} // namespace tightrope

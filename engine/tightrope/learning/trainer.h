@@ -1,0 +1,28 @@
+#pragma once
+
+#include <tightrope/core/run_control.h>
+#include <tightrope/structured/bytes.h>
+
+namespace tightrope {
+
+/// A trainer works in small steps. Its state after a given number of them depends neither on
+/// threads, nor on stops, nor on having been saved and loaded.
+class Trainer {
+public:
+    virtual ~Trainer() = default;
+
+    /// Takes one step, or none if it is stopped first.
+    virtual void step(const RunControl& control) = 0;
+    /// Calls to inference so far, over the number of examples.
+    virtual double passes() const = 0;
+    virtual std::vector<double> weights() const = 0;
+    /// A lower bound on the objective, if the method gives one.
+    virtual std::optional<double> dual() const { return std::nullopt; }
+    virtual bool converged() const { return false; }
+
+    virtual void save(ByteWriter& bytes) const = 0;
+    /// Throws Error if the bytes are damaged.
+    virtual void load(ByteReader& bytes) = 0;
+};
+
+} // namespace tightrope

@@ -1,0 +1,199 @@
+#include <tightrope/structured/column_map.h>
+
+#include <tightrope/core/error.h>
+#include <tightrope/core/limits.h>
+#include <tightrope/structured/graph_set.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <unordered_map>
+
+namespace tightrope {
+namespace {
+
+/// Beyond this many columns, those that training never sets get no weights.
+constexpr int widestKeptWhole = 1 << 16;
+/// Squares and sums of larger features would overflow.
+constexpr double largestFeature = 1e100;
+
+std::vector<int> columnsInUse(int count, std::span<const FeatureRows* const> rows) {
+    std::vector<int> used;
+    if (count <= widestKeptWhole) {
+        used.resize(count);
+        std::iota(used.begin(), used.end(), 0);
+        return used;
+    }
+    for (const FeatureRows* block : rows) {
+        for (const Feature& feature : block->all()) {
+            used.push_back(feature.column);
+        }
+    }
+    std::ranges::sort(used);
+    used.erase(std::ranges::unique(used).begin(), used.end());
+    used.shrink_to_fit();
+    return used;
+}
+
+int inputAtPosition(const ColumnMap& map, int column) {
+    if (map.size() == map.sourceCount) {
+        return column < map.size() ? column : -1;
+    }
+    const auto found = std::ranges::lower_bound(map.sources, column);
+    return found != map.sources.end() && *found == column
+               ? static_cast<int>(found - map.sources.begin())
+               : -1;
+}
+
+void fitDeviations(ColumnMap& map, std::span<const FeatureRows* const> rows, double rowCount) {
+    std::vector<double> squares(map.size());
+    std::vector<double> zeros(map.size(), rowCount);
+    for (const FeatureRows* block : rows) {
+        for (const auto [column, value] : block->all()) {
+            const int input = inputAtPosition(map, column);
+            --zeros[input];
+            const double offset = std::isnan(value) ? 0 : value - map.means[input];
+            squares[input] += offset * offset;
+        }
+    }
+    for (int input = 0; input < map.size(); ++input) {
+        const double mean = map.means[input];
+        const double deviation =
+            std::sqrt((squares[input] + zeros[input] * mean * mean) / rowCount);
+        // A constant column's mean is inexact, which leaves a deviation of rounding errors.
+        map.factors.push_back(deviation > 1e-12 * std::abs(mean) ? 1 / deviation : 0);
+    }
+}
+
+} // namespace
+
+std::string ColumnMap::name(int input) const {
+    if (input >= size()) {
+        return "bias";
+    }
+    return names.empty() ? fmt::format("feature {}", sources[input] + std::int64_t{1})
+                         : names[input];
+}
+
+bool ColumnMap::consistent() const {
+    const auto finite = [](double value) { return std::isfinite(value); };
+    return size() <= sourceCount && means.size() == sources.size() &&
+           (names.empty() || names.size() == sources.size()) &&
+           (factors.empty() || factors.size() == sources.size()) &&
+           std::ranges::is_sorted(sources) && std::ranges::all_of(means, finite) &&
+           std::ranges::all_of(factors, finite);
+}
+
+ColumnMap fitColumns(const FeatureColumns& columns, std::span<const FeatureRows* const> rows,
+                     Scaling scaling) {
+    ColumnMap map{.sourceCount = columns.count,
+                  .sources = columnsInUse(columns.count, rows),
+                  .unitLength = scaling == Scaling::Unit};
+    if (!columns.names.empty()) {
+        for (const int source : map.sources) {
+            map.names.push_back(columns.names[source]);
+        }
+    }
+    map.means.resize(map.size());
+    std::vector<double> missing(map.size());
+    double rowCount = 0;
+    for (const FeatureRows* block : rows) {
+        rowCount += block->size();
+        for (const auto [column, value] : block->all()) {
+            const int input = inputAtPosition(map, column);
+            if (std::isnan(value)) {
+                ++missing[input];
+                map.filledMissing = true;
+            } else if (std::abs(value) > largestFeature) {
+                throw Error(fmt::format("'{}' has the value {}, which is too large to train on",
+                                        map.name(input), value));
+            } else {
+                map.means[input] += value;
+            }
+        }
+    }
+    for (int input = 0; input < map.size(); ++input) {
+        map.means[input] /= std::max(1.0, rowCount - missing[input]);
+    }
+    if (scaling == Scaling::Standard && rowCount > 0) {
+        if (rowCount * map.size() > limits::tableEntries / 4.0) {
+            throw Error(fmt::format("standardising would fill all {} columns of {} sparse rows; "
+                                    "use the scale 'none' or 'unit'",
+                                    map.size(), rowCount));
+        }
+        fitDeviations(map, rows, rowCount);
+    }
+    return map;
+}
+
+RowMapper::RowMapper(const ColumnMap& map, const FeatureColumns& columns, const Dataset& data)
+    : map_(map), file_(data.name) {
+    const bool complete = !data.sparse && data.kind == DataKind::MultiLabel;
+    if (map.names.empty() || columns.names.empty()) {
+        if (complete && columns.count != map.sourceCount) {
+            throw Error(data.name, 0,
+                        fmt::format("it has {} features, and the training data had {}",
+                                    columns.count, map.sourceCount));
+        }
+        return;
+    }
+    if (columns.names == map.names && map.size() == map.sourceCount) {
+        return;
+    }
+    std::unordered_map<std::string_view, int> unmatched;
+    for (int input = 0; input < map.size(); ++input) {
+        unmatched.emplace(map.names[input], input);
+    }
+    const std::size_t distinct = unmatched.size();
+    for (const std::string& name : columns.names) {
+        const auto match = unmatched.extract(name);
+        byName_.push_back(match ? match.mapped() : -1);
+    }
+    for (const std::string& name : map.names) {
+        // One value of a nominal column, "colour=red", may well be absent.
+        const bool needed = complete && name.find('=') == std::string::npos;
+        if ((needed || unmatched.size() == distinct) && unmatched.contains(name)) {
+            throw Error(data.name, 0,
+                        fmt::format("it has no feature '{}', which the training data had", name));
+        }
+    }
+}
+
+int RowMapper::inputOf(int column) const {
+    return byName_.empty() ? inputAtPosition(map_, column) : byName_[column];
+}
+
+void RowMapper::apply(std::span<const Feature> row, std::vector<Feature>& inputs) const {
+    inputs.clear();
+    const bool standardised = !map_.factors.empty();
+    for (int input = 0; standardised && input < map_.size(); ++input) {
+        inputs.push_back({input, -map_.means[input] * map_.factors[input]});
+    }
+    for (const auto [column, given] : row) {
+        const int input = inputOf(column);
+        if (input < 0) {
+            continue;
+        }
+        const double value = std::isnan(given) ? map_.means[input] : given;
+        if (std::abs(value) > largestFeature) {
+            throw Error(
+                file_, 0,
+                fmt::format("'{}' has the value {}, which is too large", map_.name(input), value));
+        }
+        if (standardised) {
+            inputs[input].value = (value - map_.means[input]) * map_.factors[input];
+        } else {
+            inputs.push_back({input, value});
+        }
+    }
+    if (const double length = map_.unitLength ? std::sqrt(squaredNorm(inputs)) : 0; length > 0) {
+        for (Feature& feature : inputs) {
+            feature.value /= length;
+        }
+    }
+    inputs.push_back({map_.size(), 1});
+}
+
+} // namespace tightrope

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <tightrope/structured/dataset.h>
+
+namespace tightrope {
+
+enum class Scaling { None, Standard, Unit };
+
+/// How a file's columns become a model's inputs. It is fitted on the training set alone.
+struct ColumnMap {
+    int sourceCount = 0;            ///< The training data's columns.
+    std::vector<int> sources;       ///< Those in use, in order: all, unless most are never set.
+    std::vector<std::string> names; ///< Of those in use; empty if they have none.
+    std::vector<double> means;      ///< Over the values that are not missing.
+    std::vector<double> factors;    ///< 1 / deviation, or 0 if constant; empty unless standardised.
+    bool unitLength = false;
+    bool filledMissing = false; ///< Whether the training set had missing values.
+
+    int size() const { return static_cast<int>(sources.size()); }
+    std::string name(int input) const;
+    bool consistent() const;
+
+    static void transfer(auto& bytes, auto& map) {
+        bytes(map.sourceCount, map.sources, map.names, map.means, map.factors, map.unitLength,
+              map.filledMissing);
+    }
+};
+
+/// Throws Error if standardising would make wide sparse rows too large to hold.
+ColumnMap fitColumns(const FeatureColumns& columns, std::span<const FeatureRows* const> rows,
+                     Scaling scaling);
+
+/// Applies a ColumnMap to one dataset, whose columns may be in another order.
+class RowMapper {
+public:
+    /// Throws Error if the columns do not match. Sparse data may lack some, or have others.
+    RowMapper(const ColumnMap& map, const FeatureColumns& columns, const Dataset& data);
+
+    /// Replaces `inputs` with the row's scaled features, and a constant 1 in column map.size().
+    void apply(std::span<const Feature> row, std::vector<Feature>& inputs) const;
+
+private:
+    int inputOf(int column) const;
+
+    const ColumnMap& map_;
+    std::string file_;
+    std::vector<int> byName_; ///< Each column's input or -1; empty if matched by position.
+};
+
+} // namespace tightrope

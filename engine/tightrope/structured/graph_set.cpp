@@ -1,0 +1,43 @@
+#include <tightrope/structured/graph_set.h>
+
+#include <tightrope/core/error.h>
+#include <tightrope/core/limits.h>
+
+#include <Eigen/Core>
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace tightrope {
+
+bool GraphSet::hasTruth(int example) const {
+    return std::ranges::all_of(labels_[example], [](int label) { return label >= 0; });
+}
+
+void GraphSet::addExample(std::shared_ptr<const Coordinates> coordinates, Assignment labels) {
+    labels.resize(coordinates->variableCount(), unknownLabel);
+    coordinates_.push_back(std::move(coordinates));
+    labels_.push_back(std::move(labels));
+}
+
+void GraphSet::setDimension(std::int64_t dimension) {
+    if (dimension > limits::tableEntries) {
+        throw Error(fmt::format("the model would have {} weights, and the limit is {}", dimension,
+                                limits::tableEntries));
+    }
+    dimension_ = static_cast<int>(dimension);
+}
+
+double squaredNorm(std::span<const Feature> row) {
+    double sum = 0;
+    for (const Feature& feature : row) {
+        sum += feature.value * feature.value;
+    }
+    return sum;
+}
+
+double squaredNorm(Weights weights) {
+    return Eigen::Map<const Eigen::VectorXd>(weights.data(), std::ssize(weights)).squaredNorm();
+}
+
+} // namespace tightrope

@@ -1,0 +1,124 @@
+#pragma once
+
+#include <tightrope/model/coordinates.h>
+#include <tightrope/structured/dataset.h>
+
+namespace tightrope {
+
+using Weights = std::span<const double>;
+
+/// Stands in GraphSet::labels() for a label that the model has no state for.
+inline constexpr int unseenLabel = -2;
+
+/// Examples as factor graphs whose scores are linear in the weights: each coordinate of the local
+/// polytope has a feature vector. Immutable, so threads can share it.
+class GraphSet {
+public:
+    virtual ~GraphSet() = default;
+
+    int size() const { return static_cast<int>(coordinates_.size()); }
+    int dimension() const { return dimension_; }
+    /// Examples of the same shape share one object.
+    const std::shared_ptr<const Coordinates>& coordinates(int example) const {
+        return coordinates_[example];
+    }
+    /// One for each variable: a state, `unknownLabel` or `unseenLabel`.
+    const Assignment& labels(int example) const { return labels_[example]; }
+    /// Whether every label is a state.
+    bool hasTruth(int example) const;
+
+    /// The score of every coordinate.
+    virtual void fillScores(int example, Weights weights, std::span<double> scores) const = 0;
+    /// False only if the coordinate's feature vector is zero. The calls below take only
+    /// coordinates that have features.
+    virtual bool hasFeatures(int /*coordinate*/) const { return true; }
+    virtual void scoresAt(int example, Weights weights, std::span<const int> coordinates,
+                          std::span<double> scores) const = 0;
+    /// Adds each coordinate's feature vector, times its amount, to the weights.
+    virtual void addFeatures(int example, std::span<const int> coordinates,
+                             std::span<const double> amounts, std::span<double> weights) const = 0;
+    /// The same sum, appended as terms that may repeat a column.
+    virtual void listFeatures(int example, std::span<const int> coordinates,
+                              std::span<const double> amounts,
+                              std::vector<Feature>& terms) const = 0;
+    /// The inner product of that sum with the feature vector of each of `others`. `scratch` may be
+    /// sized and used as weights, and is all zeros between calls.
+    virtual void productsWith(int example, std::span<const int> coordinates,
+                              std::span<const double> amounts, std::span<const int> others,
+                              std::span<double> products, std::vector<double>& scratch) const = 0;
+    /// No point of this example's polytope has a longer feature vector.
+    virtual double featureBound(int example) const = 0;
+    virtual std::string weightName(int index) const = 0;
+
+protected:
+    void addExample(std::shared_ptr<const Coordinates> coordinates, Assignment labels);
+    /// Throws Error if there are more weights than can be held.
+    void setDimension(std::int64_t dimension);
+
+private:
+    int dimension_ = 0;
+    std::vector<std::shared_ptr<const Coordinates>> coordinates_;
+    std::vector<Assignment> labels_;
+};
+
+/// Derives GraphSet's sums from `Derived::visit(example, coordinate, use)`, which calls
+/// use(weight index, feature value) for each of a coordinate's features.
+template <class Derived>
+class VisitedGraphSet : public GraphSet {
+public:
+    void fillScores(int example, Weights weights, std::span<double> scores) const override {
+        for (std::size_t coordinate = 0; coordinate < scores.size(); ++coordinate) {
+            scores[coordinate] = scoreAt(example, weights, static_cast<int>(coordinate));
+        }
+    }
+    void scoresAt(int example, Weights weights, std::span<const int> coordinates,
+                  std::span<double> scores) const override {
+        for (std::size_t at = 0; at < coordinates.size(); ++at) {
+            scores[at] = scoreAt(example, weights, coordinates[at]);
+        }
+    }
+    void addFeatures(int example, std::span<const int> coordinates, std::span<const double> amounts,
+                     std::span<double> weights) const override {
+        visitAll(example, coordinates, amounts,
+                 [&](int index, double value) { weights[index] += value; });
+    }
+    void listFeatures(int example, std::span<const int> coordinates,
+                      std::span<const double> amounts, std::vector<Feature>& terms) const override {
+        visitAll(example, coordinates, amounts,
+                 [&](int index, double value) { terms.push_back({index, value}); });
+    }
+    void productsWith(int example, std::span<const int> coordinates,
+                      std::span<const double> amounts, std::span<const int> others,
+                      std::span<double> products, std::vector<double>& scratch) const override {
+        scratch.resize(dimension());
+        addFeatures(example, coordinates, amounts, scratch);
+        scoresAt(example, scratch, others, products);
+        visitAll(example, coordinates, amounts, [&](int index, double) { scratch[index] = 0; });
+    }
+
+protected:
+    double scoreAt(int example, Weights weights, int coordinate) const {
+        double sum = 0;
+        static_cast<const Derived*>(this)->visit(
+            example, coordinate, [&](int index, double value) { sum += weights[index] * value; });
+        return sum;
+    }
+
+private:
+    template <class Use>
+    void visitAll(int example, std::span<const int> coordinates, std::span<const double> amounts,
+                  Use use) const {
+        for (std::size_t at = 0; at < coordinates.size(); ++at) {
+            if (const double amount = amounts[at]; amount != 0) {
+                static_cast<const Derived*>(this)->visit(
+                    example, coordinates[at],
+                    [&](int index, double value) { use(index, amount * value); });
+            }
+        }
+    }
+};
+
+double squaredNorm(std::span<const Feature> row);
+double squaredNorm(Weights weights);
+
+} // namespace tightrope

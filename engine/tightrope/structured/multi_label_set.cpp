@@ -1,0 +1,275 @@
+#include <tightrope/structured/graph_models.h>
+
+#include <tightrope/core/error.h>
+#include <tightrope/core/limits.h>
+
+#include <Eigen/Core>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+namespace tightrope {
+namespace {
+
+std::shared_ptr<const Coordinates> labelCoordinates(const Encoding& encoding) {
+    const auto labels = std::ssize(encoding.labelNames);
+    std::vector<int> pairs = encoding.labelTree;
+    if (encoding.structure == Structure::Full) {
+        if (2 * labels * labels > limits::tableEntries / 10) {
+            throw Error(fmt::format("{} labels are too many to join every pair; use the structure "
+                                    "'tree' or 'none'",
+                                    labels));
+        }
+        for (int first = 0; first < labels; ++first) {
+            for (int second = first + 1; second < labels; ++second) {
+                pairs.insert(pairs.end(), {first, second});
+            }
+        }
+    }
+    std::vector<int> starts;
+    for (int start = 0; start <= std::ssize(pairs); start += 2) {
+        starts.push_back(start);
+    }
+    return std::make_shared<Coordinates>(std::vector<int>(labels, 2), std::move(pairs),
+                                         std::move(starts));
+}
+
+/// The model's index for each of the data's labels.
+std::vector<int> labelOrder(const Encoding& encoding, const Dataset& data) {
+    std::vector<int> order = matchLabels(data.labelNames, encoding.labelNames);
+    if (!order.empty() && std::ranges::count(order, unseenLabel) == std::ssize(order)) {
+        if (order.size() != encoding.labelNames.size()) {
+            throw Error(data.name, 0, "none of its labels is one that the training data had");
+        }
+        std::iota(order.begin(), order.end(), 0); // One file names them, the other numbers them.
+    }
+    return order;
+}
+
+class MultiLabelSet final : public GraphSet {
+public:
+    MultiLabelSet(const Encoding& encoding, const Dataset& data)
+        : names_(encoding.labelNames), columns_(encoding.nodes),
+          labelCount_(static_cast<int>(names_.size())), width_(columns_.size() + 1),
+          shape_(labelCoordinates(encoding)) {
+        setDimension(std::int64_t{labelCount_} * width_ + shape_->scopeCount());
+        double stored = 0;
+        for (const Example& example : data.examples) {
+            stored += static_cast<double>(example.nodes.all().size());
+        }
+        dense_ =
+            !columns_.factors.empty() || 3 * stored > static_cast<double>(width_) * data.size();
+        if (dense_) {
+            denseRows_.setZero(width_, data.size());
+        }
+        const RowMapper mapper(columns_, data.features, data);
+        const std::vector<int> order = labelOrder(encoding, data);
+        std::vector<Feature> inputs;
+        for (const Example& example : data.examples) {
+            mapper.apply(example.nodes[0], inputs);
+            squares_.push_back(squaredNorm(inputs));
+            if (dense_) {
+                for (const auto [column, value] : inputs) {
+                    denseRows_(column, size()) = value;
+                }
+            } else {
+                sparseRows_.addRow(inputs);
+            }
+            // A sparse file lists only the labels that are on.
+            Assignment labels(labelCount_,
+                              example.labels.empty() || !data.sparse ? unknownLabel : 0);
+            for (std::size_t label = 0; label < example.labels.size(); ++label) {
+                if (order[label] >= 0) {
+                    labels[order[label]] = example.labels[label];
+                }
+            }
+            addExample(shape_, std::move(labels));
+        }
+    }
+
+    void fillScores(int example, Weights weights, std::span<double> scores) const override {
+        std::ranges::fill(scores, 0.0);
+        for (int label = 0; label < labelCount_; ++label) {
+            scores[2 * label + 1] = labelScore(example, weights, label);
+        }
+        for (int edge = 0; edge < shape_->scopeCount(); ++edge) {
+            scores[2 * labelCount_ + 4 * edge + 3] = weights[labelCount_ * width_ + edge];
+        }
+    }
+
+    bool hasFeatures(int coordinate) const override {
+        return isLabel(coordinate) ? coordinate % 2 == 1 : (coordinate - 2 * labelCount_) % 4 == 3;
+    }
+
+    void scoresAt(int example, Weights weights, std::span<const int> coordinates,
+                  std::span<double> scores) const override {
+        for (std::size_t at = 0; at < coordinates.size(); ++at) {
+            const int coordinate = coordinates[at];
+            scores[at] = isLabel(coordinate) ? labelScore(example, weights, coordinate / 2)
+                                             : weights[edgeWeight(coordinate)];
+        }
+    }
+
+    void addFeatures(int example, std::span<const int> coordinates, std::span<const double> amounts,
+                     std::span<double> weights) const override {
+        for (std::size_t at = 0; at < coordinates.size(); ++at) {
+            if (!isLabel(coordinates[at])) {
+                weights[edgeWeight(coordinates[at])] += amounts[at];
+            } else if (amounts[at] != 0) {
+                double* block = weights.data() + coordinates[at] / 2 * width_;
+                if (dense_) {
+                    Eigen::Map<Eigen::VectorXd>(block, width_) +=
+                        amounts[at] * denseRows_.col(example);
+                } else {
+                    for (const auto [column, value] : sparseRows_[example]) {
+                        block[column] += amounts[at] * value;
+                    }
+                }
+            }
+        }
+    }
+
+    void listFeatures(int example, std::span<const int> coordinates,
+                      std::span<const double> amounts, std::vector<Feature>& terms) const override {
+        for (std::size_t at = 0; at < coordinates.size(); ++at) {
+            const int block = coordinates[at] / 2 * (isLabel(coordinates[at]) ? width_ : 0);
+            if (!isLabel(coordinates[at])) {
+                terms.push_back({edgeWeight(coordinates[at]), amounts[at]});
+            } else if (dense_) {
+                terms.resize(terms.size() + width_);
+                const std::span added = std::span(terms).last(width_);
+                for (int column = 0; column < width_; ++column) {
+                    added[column] = {block + column, amounts[at] * denseRows_(column, example)};
+                }
+            } else {
+                for (const auto [column, value] : sparseRows_[example]) {
+                    terms.push_back({block + column, amounts[at] * value});
+                }
+            }
+        }
+    }
+
+    /// No two coordinates share a weight.
+    void productsWith(int example, std::span<const int> coordinates,
+                      std::span<const double> amounts, std::span<const int> others,
+                      std::span<double> products, std::vector<double>& scratch) const override {
+        scratch.resize(shape_->size());
+        for (std::size_t at = 0; at < coordinates.size(); ++at) {
+            scratch[coordinates[at]] =
+                amounts[at] * (isLabel(coordinates[at]) ? squares_[example] : 1);
+        }
+        std::ranges::transform(others, products.begin(), [&](int other) { return scratch[other]; });
+        for (const int coordinate : coordinates) {
+            scratch[coordinate] = 0;
+        }
+    }
+
+    double featureBound(int example) const override {
+        return std::sqrt(labelCount_ * squares_[example] + shape_->scopeCount());
+    }
+
+    std::string weightName(int index) const override {
+        if (index < labelCount_ * width_) {
+            return fmt::format("{}: {}", names_[index / width_], columns_.name(index % width_));
+        }
+        const auto pair = shape_->scope(index - labelCount_ * width_);
+        return fmt::format("{} with {}", names_[pair[0]], names_[pair[1]]);
+    }
+
+private:
+    bool isLabel(int coordinate) const { return coordinate < 2 * labelCount_; }
+    int edgeWeight(int coordinate) const {
+        return labelCount_ * width_ + ((coordinate - 2 * labelCount_) >> 2);
+    }
+
+    double labelScore(int example, Weights weights, int label) const {
+        const double* block = weights.data() + label * width_;
+        if (dense_) {
+            return Eigen::Map<const Eigen::VectorXd>(block, width_).dot(denseRows_.col(example));
+        }
+        double sum = 0;
+        for (const auto [column, value] : sparseRows_[example]) {
+            sum += block[column] * value;
+        }
+        return sum;
+    }
+
+    std::vector<std::string> names_;
+    ColumnMap columns_;
+    int labelCount_;
+    int width_; ///< The inputs and the bias.
+    std::shared_ptr<const Coordinates> shape_;
+    bool dense_ = false;
+    Eigen::MatrixXd denseRows_; ///< An example a column.
+    FeatureRows sparseRows_;
+    std::vector<double> squares_; ///< Each row's squared length.
+};
+
+double mutualInformation(double both, double first, double second, double total) {
+    const std::array<std::array<double, 3>, 4> cells{
+        {{both, first, second},
+         {first - both, first, total - second},
+         {second - both, total - first, second},
+         {total - first - second + both, total - first, total - second}}};
+    double sum = 0;
+    for (const auto& [joint, row, column] : cells) {
+        sum += joint > 0 ? joint * std::log(joint * total / (row * column)) : 0;
+    }
+    return sum / total;
+}
+
+} // namespace
+
+std::shared_ptr<const GraphSet> makeMultiLabelSet(const Encoding& encoding, const Dataset& data) {
+    return std::make_shared<MultiLabelSet>(encoding, data);
+}
+
+std::vector<int> chowLiuTree(const Dataset& train) {
+    const int labels = train.labelCount();
+    std::vector<std::vector<int>> examplesWith(labels);
+    std::vector<std::vector<int>> labelsOf(train.size());
+    for (int example = 0; example < train.size(); ++example) {
+        for (int label = 0; label < labels; ++label) {
+            if (train.examples[example].labels[label] == 1) {
+                examplesWith[label].push_back(example);
+                labelsOf[example].push_back(label);
+            }
+        }
+    }
+    // Prim's algorithm needs only the newest label's row of co-occurrences.
+    std::vector<double> best(labels, -1);
+    std::vector<int> partner(labels, 0);
+    std::vector<bool> joined(labels, false);
+    std::vector<int> tree;
+    for (int newest = 0, count = 1; count < labels; ++count) {
+        joined[newest] = true;
+        std::vector<double> together(labels);
+        for (const int example : examplesWith[newest]) {
+            for (const int label : labelsOf[example]) {
+                ++together[label];
+            }
+        }
+        int next = -1;
+        for (int label = 0; label < labels; ++label) {
+            if (joined[label]) {
+                continue;
+            }
+            const double information =
+                mutualInformation(together[label], together[newest],
+                                  static_cast<double>(examplesWith[label].size()), train.size());
+            if (information > best[label]) {
+                best[label] = information;
+                partner[label] = newest;
+            }
+            next = next < 0 || best[label] > best[next] ? label : next;
+        }
+        tree.insert(tree.end(), {std::min(next, partner[next]), std::max(next, partner[next])});
+        newest = next;
+    }
+    return tree;
+}
+
+} // namespace tightrope

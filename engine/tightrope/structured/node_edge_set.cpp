@@ -1,0 +1,201 @@
+#include <tightrope/structured/graph_models.h>
+
+#include <tightrope/core/error.h>
+#include <tightrope/core/limits.h>
+
+#include <Eigen/Core>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+
+namespace tightrope {
+namespace {
+
+/// Node weights run feature by feature, a label each; then edge weights, a pair of labels each.
+class NodeEdgeSet final : public VisitedGraphSet<NodeEdgeSet> {
+public:
+    NodeEdgeSet(const Encoding& encoding, const Dataset& data)
+        : names_(encoding.labelNames), nodeColumns_(encoding.nodes), edgeColumns_(encoding.edges),
+          states_(static_cast<int>(names_.size())), chain_(encoding.structure == Structure::Chain) {
+        const std::int64_t nodeWeights =
+            (nodeColumns_.size() + (chain_ ? 3 : 1)) * std::ssize(names_);
+        const std::int64_t edgeWeights = (edgeColumns_.size() + 1) * std::ssize(names_) * states_;
+        setDimension(nodeWeights + (encoding.structure == Structure::None ? 0 : edgeWeights));
+        edgeBase_ = static_cast<int>(nodeWeights);
+        const RowMapper nodeMapper(nodeColumns_, data.features, data);
+        const RowMapper edgeMapper(edgeColumns_, data.edgeFeatures, data);
+        const std::vector<int> stateOf = matchLabels(data.labelNames, names_);
+        std::map<std::vector<int>, std::shared_ptr<const Coordinates>> shapes;
+        for (const Example& example : data.examples) {
+            addNodes(example, nodeMapper);
+            std::vector<int> pairs = addEdges(example, encoding.structure, edgeMapper);
+            const double entries = (example.nodeCount() + 0.5 * pairs.size() * states_) * states_;
+            if (entries > limits::tableEntries) {
+                throw Error(data.name, example.line,
+                            fmt::format("with {} labels this example is too large", states_));
+            }
+            Assignment labels = example.labels;
+            for (int& label : labels) {
+                label = label < 0 ? label : stateOf[label];
+            }
+            pairs.push_back(example.nodeCount());
+            auto& shape = shapes[pairs];
+            pairs.pop_back();
+            shape = shape ? shape : makeShape(example.nodeCount(), std::move(pairs));
+            addExample(shape, std::move(labels));
+        }
+    }
+
+    template <class Use>
+    void visit(int example, int coordinate, Use use) const {
+        const int nodeEntries = nodes_[example].size() * states_;
+        if (coordinate < nodeEntries) {
+            const int state = coordinate % states_;
+            for (const auto [column, value] : nodes_[example][coordinate / states_]) {
+                use(column * states_ + state, value);
+            }
+            return;
+        }
+        const int table = states_ * states_;
+        const int entry = (coordinate - nodeEntries) % table;
+        for (const auto [key, value] : scopes_[example][(coordinate - nodeEntries) / table]) {
+            const int pair = key % 2 == 0 ? entry : entry % states_ * states_ + entry / states_;
+            use(edgeBase_ + key / 2 * table + pair, value);
+        }
+    }
+
+    void fillScores(int example, Weights weights, std::span<double> scores) const override {
+        using Vector = Eigen::Map<Eigen::VectorXd>;
+        using Table = Eigen::Map<Eigen::MatrixXd>;
+        double* next = scores.data();
+        for (int node = 0; node < nodes_[example].size(); ++node, next += states_) {
+            Vector sum(next, states_);
+            sum.setZero();
+            for (const auto [column, value] : nodes_[example][node]) {
+                sum +=
+                    value * Eigen::Map<const Eigen::VectorXd>(&weights[column * states_], states_);
+            }
+        }
+        const int table = states_ * states_;
+        for (int scope = 0; scope < scopes_[example].size(); ++scope, next += table) {
+            if (chain_) {
+                std::copy_n(&weights[edgeBase_], table, next);
+                continue;
+            }
+            Table sum(next, states_, states_);
+            sum.setZero();
+            for (const auto [key, value] : scopes_[example][scope]) {
+                const Eigen::Map<const Eigen::MatrixXd> block(&weights[edgeBase_ + key / 2 * table],
+                                                              states_, states_);
+                if (key % 2 == 0) {
+                    sum += value * block;
+                } else {
+                    sum += value * block.transpose();
+                }
+            }
+        }
+    }
+
+    double featureBound(int example) const override {
+        double nodeLength = 0;
+        for (int node = 0; node < nodes_[example].size(); ++node) {
+            nodeLength += std::sqrt(squaredNorm(nodes_[example][node]));
+        }
+        double edgeLength = 0;
+        for (int scope = 0; scope < scopes_[example].size(); ++scope) {
+            std::array<double, 2> squares{}; // The two directions may land on the same weights.
+            for (const auto [key, value] : scopes_[example][scope]) {
+                squares[key % 2] += value * value;
+            }
+            edgeLength += std::sqrt(squares[0]) + std::sqrt(squares[1]);
+        }
+        return std::hypot(nodeLength, edgeLength);
+    }
+
+    std::string weightName(int index) const override {
+        if (index < edgeBase_) {
+            const int beyond = index / states_ - nodeColumns_.size();
+            return fmt::format("{}: {}", names_[index % states_],
+                               beyond == 1   ? "first item"
+                               : beyond == 2 ? "last item"
+                                             : nodeColumns_.name(index / states_));
+        }
+        const int within = index - edgeBase_;
+        return fmt::format("{} to {}: {}", names_[within / states_ % states_],
+                           names_[within % states_], edgeColumns_.name(within / states_ / states_));
+    }
+
+private:
+    void addNodes(const Example& example, const RowMapper& mapper) {
+        FeatureRows& rows = nodes_.emplace_back();
+        std::vector<Feature> inputs;
+        for (int node = 0; node < example.nodeCount(); ++node) {
+            mapper.apply(node < example.nodes.size() ? example.nodes[node] : std::span<Feature>(),
+                         inputs);
+            if (chain_ && node == 0) {
+                inputs.push_back({nodeColumns_.size() + 1, 1});
+            }
+            if (chain_ && node == example.nodeCount() - 1) {
+                inputs.push_back({nodeColumns_.size() + 2, 1});
+            }
+            rows.addRow(inputs);
+        }
+    }
+
+    /// Returns the scopes' variables. Edges between the same two nodes share a scope.
+    std::vector<int> addEdges(const Example& example, Structure structure,
+                              const RowMapper& mapper) {
+        std::map<std::pair<int, int>, std::vector<Feature>> merged;
+        for (int node = 1; chain_ && node < example.nodeCount(); ++node) {
+            merged[{node - 1, node}] = {{0, 1}};
+        }
+        std::vector<Feature> inputs;
+        for (int edge = 0; structure == Structure::Graph && edge < std::ssize(example.edges);
+             ++edge) {
+            const auto [from, to] = example.edges[edge];
+            const bool described = edge < example.edgeFeatures.size();
+            mapper.apply(described ? example.edgeFeatures[edge] : std::span<Feature>(), inputs);
+            std::vector<Feature>& row = merged[{std::min(from, to), std::max(from, to)}];
+            for (const auto [column, value] : inputs) {
+                row.push_back({2 * column + (from > to ? 1 : 0), value});
+            }
+        }
+        FeatureRows& rows = scopes_.emplace_back();
+        std::vector<int> pairs;
+        for (const auto& [pair, row] : merged) {
+            pairs.insert(pairs.end(), {pair.first, pair.second});
+            rows.addRow(row);
+        }
+        return pairs;
+    }
+
+    std::shared_ptr<const Coordinates> makeShape(int nodes, std::vector<int> pairs) const {
+        std::vector<int> starts;
+        for (int start = 0; start <= std::ssize(pairs); start += 2) {
+            starts.push_back(start);
+        }
+        return std::make_shared<Coordinates>(std::vector<int>(nodes, states_), std::move(pairs),
+                                             std::move(starts));
+    }
+
+    std::vector<std::string> names_;
+    ColumnMap nodeColumns_;
+    ColumnMap edgeColumns_;
+    int states_;
+    bool chain_;
+    int edgeBase_ = 0;
+    std::vector<FeatureRows> nodes_;
+    /// A column here is twice the input, plus 1 if the edge runs from the later node.
+    std::vector<FeatureRows> scopes_;
+};
+
+} // namespace
+
+std::shared_ptr<const GraphSet> makeNodeEdgeSet(const Encoding& encoding, const Dataset& data) {
+    return std::make_shared<NodeEdgeSet>(encoding, data);
+}
+
+} // namespace tightrope

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <tightrope/core/random.h>
+#include <tightrope/core/run_control.h>
+#include <tightrope/structured/encoding.h>
+
+namespace tightrope {
+
+/// In the space's own terms: sorted element numbers, a head for each word, or a state for each
+/// variable.
+using Output = std::vector<int>;
+
+/// One piece of an output, for drawing. An arc runs `from` a node `to` another, both from 0, with
+/// -1 for a sentence's root. A set's item is both; a labelling gives variable `to` the state
+/// `from`.
+struct Element {
+    int from = 0;
+    int to = 0;
+
+    auto operator<=>(const Element& other) const = default;
+};
+
+enum class OutputLoss {
+    Product,         ///< d max(0, 1 + H - M)
+    ProductWithoutH, ///< d max(0, 1 - M)
+    Additive,        ///< max(0, d - M)
+};
+
+struct OutputObjective {
+    OutputLoss loss = OutputLoss::Product;
+    bool zeroOne = false; ///< Count every wrong output as distortion 1.
+
+    double distortion(double natural) const { return zeroOne && natural > 0 ? 1 : natural; }
+    double hinge(double natural, double partDistance, double margin) const;
+    /// How fast a positive hinge falls as the margin grows.
+    double slope(double natural) const {
+        return loss == OutputLoss::Additive ? 1 : distortion(natural);
+    }
+};
+
+struct Violation {
+    Output output;
+    double hinge = 0;
+    double upperBound = 0; ///< No output in the space has a larger hinge.
+};
+
+/// The outputs of one example, scored by one set of weights. Use each on one thread.
+class OutputSpace {
+public:
+    virtual ~OutputSpace() = default;
+
+    /// Exactly uniform.
+    virtual Output sample(Random& random) const = 0;
+    virtual double score(const Output& output) const = 0;
+    /// Makes local changes until none raises the score, appending each result to `path`.
+    virtual void climb(Output& output, std::vector<Output>* path) const = 0;
+    /// Appends the output's features times `amount`, as terms that may repeat a column.
+    virtual void listFeatures(const Output& output, double amount,
+                              std::vector<Feature>& terms) const = 0;
+    virtual std::vector<Element> elements(const Output& output) const = 0;
+
+    /// These compare with the truth, so the example must have one.
+    virtual double distortion(const Output& output) const = 0;
+    /// H
+    virtual double partDistance(const Output& output) const = 0;
+
+    /// The exact decoder, if OutputSet::whyNoDecoder() allows it.
+    virtual Output best(const RunControl& control) const = 0;
+    /// If OutputSet::whyNoMaxAll() allows it.
+    virtual Violation mostViolating(const OutputObjective& objective,
+                                    const RunControl& control) const = 0;
+    /// The largest distortion among outputs with H >= M, or an upper bound on it. It needs what
+    /// the product hinge needs.
+    virtual double maxAll() const = 0;
+};
+
+/// Examples whose outputs can be sampled and improved locally. Immutable, so threads can share it.
+class OutputSet {
+public:
+    virtual ~OutputSet() = default;
+
+    virtual int size() const = 0;
+    virtual int dimension() const = 0;
+    /// Empty if the example is unlabelled.
+    virtual const Output& truth(int example) const = 0;
+    /// Under the weights times `scale`. It may refer to the weights and to this set.
+    virtual std::unique_ptr<OutputSpace> space(int example, Weights weights,
+                                               double scale) const = 0;
+
+    /// The logarithm of the number of outputs.
+    virtual double logCount(int example) const = 0;
+    /// For the space's own distortion; with the 0/1 one, beta is 1/2.
+    virtual double beta() const = 0;
+    /// l: the parts that occur in some output of some example.
+    virtual double activeParts() const = 0;
+    virtual std::optional<std::string> whyNoDecoder() const = 0;
+    virtual std::optional<std::string> whyNoMaxAll(const OutputObjective& objective) const = 0;
+    virtual std::string weightName(int index) const = 0;
+};
+
+/// No space is enumerated beyond this many outputs.
+inline constexpr double mostEnumerated = 200'000;
+/// A refusal that states the count, or nothing if the space can be enumerated.
+std::optional<std::string> whyNotEnumerable(double logCount);
+
+/// Generated trees, DAGs or sets. A part is a pair of elements.
+std::shared_ptr<const OutputSet> makePairSet(const Dataset& data);
+/// A sentence's trees, each with one root. Second order adds sibling and grandparent parts.
+std::shared_ptr<const OutputSet> makeParseSet(const Encoding& encoding, const Dataset& data,
+                                              bool secondOrder);
+/// The labellings of factor graphs. A part is a coordinate that has features.
+std::shared_ptr<const OutputSet> makeLabellingSet(std::shared_ptr<const GraphSet> graphs);
+
+} // namespace tightrope

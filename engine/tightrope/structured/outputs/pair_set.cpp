@@ -1,0 +1,323 @@
+#include <tightrope/structured/outputs/families.h>
+
+#include <tightrope/structured/synthetic.h>
+
+#include <Eigen/Core>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <mutex>
+
+namespace tightrope {
+namespace {
+
+using PartBits = std::vector<std::uint64_t>;
+
+int partOf(int lower, int higher) {
+    return higher * (higher - 1) / 2 + lower;
+}
+
+/// Every output of a family, with the parts of each side by side.
+struct OutputTable {
+    std::vector<Output> outputs;
+    std::vector<int> parts;
+    int partsEach = 0;
+
+    explicit OutputTable(const Family& family) : outputs(family.enumerate()) {
+        for (const Output& output : outputs) {
+            for (std::size_t second = 1; second < output.size(); ++second) {
+                for (std::size_t first = 0; first < second; ++first) {
+                    parts.push_back(partOf(output[first], output[second]));
+                }
+            }
+        }
+        partsEach = static_cast<int>(parts.size() / outputs.size());
+    }
+
+    /// Calls use(output, the sum of its parts' values) for each in turn.
+    template <class Use>
+    void scan(const std::vector<double>& values, Use use) const {
+        const int* part = parts.data();
+        for (const Output& output : outputs) {
+            double sum = 0;
+            for (const int* end = part + partsEach; part < end; ++part) {
+                sum += values[*part];
+            }
+            use(output, sum);
+        }
+    }
+};
+
+/// Built when an exact method first needs it, and shared by all sets of one family.
+const OutputTable& tableOf(const Recipe& recipe, const Family& family) {
+    static std::mutex mutex;
+    static std::map<std::tuple<Recipe::Model, int, int>, OutputTable> tables;
+    const std::scoped_lock lock(mutex);
+    return tables.try_emplace({recipe.model, recipe.size, recipe.limit}, family).first->second;
+}
+
+class PairSpace final : public OutputSpace {
+public:
+    PairSpace(const Recipe& recipe, const Family& family, const PartBits& bits, const Output& truth,
+              Weights weights, double scale)
+        : recipe_(recipe), family_(family), bits_(bits), truth_(truth), values_(weights.size()),
+          isTrue_(family.elementCount()) {
+        for (int part = 0; part < std::ssize(weights); ++part) {
+            values_[part] = active(part) * scale * weights[part];
+        }
+        for (const int element : truth) {
+            isTrue_[element] = 1;
+        }
+    }
+
+    Output sample(Random& random) const override { return family_.sample(random); }
+
+    double score(const Output& output) const override {
+        double sum = 0;
+        forEachPair(output, [&](int first, int second) { sum += values_[partOf(first, second)]; });
+        return sum;
+    }
+
+    void climb(Output& output, std::vector<Output>* path) const override {
+        fillPairs();
+        field_.setZero(pairs_.rows()); // What each element scores with the whole output.
+        for (const int element : output) {
+            field_ += pairs_.col(element);
+        }
+        while (true) {
+            family_.listSwaps(output, swaps_);
+            const Swap* chosen = nullptr;
+            double largestGain = smallestGain_;
+            for (const Swap& swap : swaps_) {
+                const int removed = output[swap.position];
+                const double gain =
+                    field_[swap.added] - pairs_(swap.added, removed) - field_[removed];
+                if (gain > largestGain) {
+                    largestGain = gain;
+                    chosen = &swap;
+                }
+            }
+            if (chosen == nullptr) {
+                break;
+            }
+            field_ += pairs_.col(chosen->added) - pairs_.col(output[chosen->position]);
+            output[chosen->position] = chosen->added;
+            if (path != nullptr) {
+                std::ranges::sort(path->emplace_back(output));
+            }
+        }
+        std::ranges::sort(output);
+    }
+
+    void listFeatures(const Output& output, double amount,
+                      std::vector<Feature>& terms) const override {
+        forEachPair(output, [&](int first, int second) {
+            if (const int part = partOf(first, second); active(part) != 0) {
+                terms.push_back({part, amount});
+            }
+        });
+    }
+
+    std::vector<Element> elements(const Output& output) const override {
+        std::vector<Element> list;
+        for (const int number : output) {
+            list.push_back(family_.element(number));
+        }
+        return list;
+    }
+
+    double distortion(const Output& output) const override {
+        int wrong = 0;
+        for (const int element : output) {
+            wrong += 1 - isTrue_[element];
+        }
+        return wrong / static_cast<double>(output.size());
+    }
+
+    double partDistance(const Output& output) const override {
+        int count = 0;
+        forEachPair(truth_, [&](int first, int second) { count += active(partOf(first, second)); });
+        forEachPair(output, [&](int first, int second) {
+            count += active(partOf(first, second)) * (1 - 2 * isTrue_[first] * isTrue_[second]);
+        });
+        return count;
+    }
+
+    Output best(const RunControl& /*control*/) const override {
+        const Output* chosen = nullptr;
+        double highest = forbidden;
+        tableOf(recipe_, family_).scan(values_, [&](const Output& output, double sum) {
+            if (sum > highest || chosen == nullptr) {
+                highest = sum;
+                chosen = &output;
+            }
+        });
+        return *chosen;
+    }
+
+    Violation mostViolating(const OutputObjective& objective,
+                            const RunControl& /*control*/) const override {
+        Violation worst{truth_};
+        scanSlack(objective.loss == OutputLoss::Product, [&](const Output& output, double slack) {
+            if (1 + slack > worst.hinge) { // No loss exceeds this, so most outputs stop here.
+                if (const double hinge = objective.hinge(distortion(output), 0, -slack);
+                    hinge > worst.hinge) {
+                    worst.output = output;
+                    worst.hinge = hinge;
+                }
+            }
+        });
+        worst.upperBound = worst.hinge;
+        return worst;
+    }
+
+    double maxAll() const override {
+        double largest = 0;
+        scanSlack(true, [&](const Output& output, double slack) {
+            if (slack >= 0 && largest < 1) {
+                largest = std::max(largest, distortion(output));
+            }
+        });
+        return largest;
+    }
+
+private:
+    int active(int part) const { return static_cast<int>(bits_[part / 64] >> part % 64 & 1); }
+
+    template <class Use>
+    static void forEachPair(const Output& output, Use use) {
+        for (std::size_t second = 1; second < output.size(); ++second) {
+            for (std::size_t first = 0; first < second; ++first) {
+                use(output[first], output[second]);
+            }
+        }
+    }
+
+    /// Calls use(output, H - M), or -M alone. Both are sums over the output's parts.
+    template <class Use>
+    void scanSlack(bool withH, Use use) const {
+        std::vector<double> shifted = values_;
+        double constant = -score(truth_);
+        if (withH) {
+            for (int part = 0; part < std::ssize(shifted); ++part) {
+                shifted[part] += active(part);
+            }
+            forEachPair(truth_, [&](int first, int second) {
+                const int part = partOf(first, second);
+                shifted[part] -= 2 * active(part);
+                constant += active(part);
+            });
+        }
+        tableOf(recipe_, family_).scan(shifted, [&](const Output& output, double sum) {
+            use(output, sum + constant);
+        });
+    }
+
+    void fillPairs() const {
+        if (pairs_.size() > 0) {
+            return;
+        }
+        const int elements = family_.elementCount();
+        pairs_.setZero(elements, elements);
+        for (int higher = 1; higher < elements; ++higher) {
+            std::copy_n(&values_[partOf(0, higher)], higher, pairs_.col(higher).data());
+        }
+        smallestGain_ = 1e-11 * pairs_.cwiseAbs().maxCoeff(); // Above the field's rounding errors.
+        pairs_.triangularView<Eigen::StrictlyLower>() = pairs_.transpose();
+    }
+
+    const Recipe& recipe_;
+    const Family& family_;
+    const PartBits& bits_;
+    const Output& truth_;
+    std::vector<double> values_; ///< Each part's score.
+    std::vector<int> isTrue_;
+    mutable Eigen::MatrixXd pairs_; ///< The same scores, symmetric, once climbing needs them.
+    mutable double smallestGain_ = 0;
+    mutable Eigen::VectorXd field_;
+    mutable std::vector<Swap> swaps_;
+};
+
+class PairSet final : public OutputSet {
+public:
+    explicit PairSet(const Dataset& data) : recipe_(data.recipe), family_(familyOf(*recipe_)) {
+        for (const Example& example : data.examples) {
+            const auto key = example.nodes[0];
+            Random random(key.empty() ? 0 : static_cast<std::uint64_t>(key[0].value));
+            PartBits& bits = inputs_.emplace_back(dimension() / 64 + 1);
+            std::ranges::generate(bits, [&] { return random.bits(); });
+            bits.back() &= (std::uint64_t{1} << dimension() % 64) - 1;
+            truths_.push_back(example.labels);
+        }
+    }
+
+    int size() const override { return static_cast<int>(inputs_.size()); }
+    int dimension() const override { return partOf(0, family_->elementCount()); }
+    const Output& truth(int example) const override { return truths_[example]; }
+    std::unique_ptr<OutputSpace> space(int example, Weights weights, double scale) const override {
+        return std::make_unique<PairSpace>(*recipe_, *family_, inputs_[example], truths_[example],
+                                           weights, scale);
+    }
+
+    double logCount(int /*example*/) const override { return family_->logCount(); }
+    double beta() const override { return family_->beta(); }
+
+    double activeParts() const override {
+        PartBits any(dimension() / 64 + 1);
+        for (const PartBits& bits : inputs_) {
+            std::ranges::transform(any, bits, any.begin(), std::bit_or());
+        }
+        double count = 0;
+        for (int higher = 1; higher < family_->elementCount(); ++higher) {
+            for (int lower = 0; lower < higher; ++lower) {
+                const int part = partOf(lower, higher);
+                count += (any[part / 64] >> part % 64 & 1) != 0 && canOccur(lower, higher) ? 1 : 0;
+            }
+        }
+        return count;
+    }
+
+    std::optional<std::string> whyNoDecoder() const override {
+        return whyNotEnumerable(family_->logCount());
+    }
+    std::optional<std::string> whyNoMaxAll(const OutputObjective& /*objective*/) const override {
+        return whyNoDecoder();
+    }
+
+    std::string weightName(int index) const override {
+        int higher = 1;
+        while (partOf(0, higher + 1) <= index) {
+            ++higher;
+        }
+        const auto name = [&](int number) {
+            const auto [from, to] = family_->element(number);
+            return from == to ? fmt::format("item {}", to) : fmt::format("{}>{}", from, to);
+        };
+        return fmt::format("{} with {}", name(index - partOf(0, higher)), name(higher));
+    }
+
+private:
+    /// No output holds an arc and its reverse, and no tree gives a node two parents.
+    bool canOccur(int lower, int higher) const {
+        const Element first = family_->element(lower);
+        const Element second = family_->element(higher);
+        const bool oneParent = recipe_->model == Recipe::Model::Trees || recipe_->limit == 1;
+        return !(first.from == second.to && first.to == second.from) &&
+               !(oneParent && first.to == second.to);
+    }
+
+    std::shared_ptr<const Recipe> recipe_;
+    std::shared_ptr<const Family> family_;
+    std::vector<PartBits> inputs_;
+    std::vector<Output> truths_;
+};
+
+} // namespace
+
+std::shared_ptr<const OutputSet> makePairSet(const Dataset& data) {
+    return std::make_shared<PairSet>(data);
+}
+
+} // namespace tightrope

@@ -1,0 +1,75 @@
+#include <tightrope/structured/word_shape.h>
+
+namespace tightrope {
+namespace {
+
+bool continuesCharacter(char byte) {
+    return (static_cast<unsigned char>(byte) & 0xc0) == 0x80;
+}
+
+int lowerCodePoint(int code) {
+    const bool latin = code >= 0xc0 && code <= 0xde && code != 0xd7;
+    if (latin || (code >= 0x391 && code <= 0x3a9) || (code >= 0x410 && code <= 0x42f)) {
+        return code + 0x20;
+    }
+    return code >= 0x400 && code <= 0x40f ? code + 0x50 : code;
+}
+
+} // namespace
+
+std::string lowerCase(std::string_view word) {
+    std::string lower(word);
+    for (std::size_t at = 0; at < lower.size(); ++at) {
+        const auto byte = static_cast<unsigned char>(lower[at]);
+        if (byte >= 'A' && byte <= 'Z') {
+            lower[at] = static_cast<char>(byte + 0x20);
+        } else if ((byte & 0xe0) == 0xc0 && at + 1 < lower.size()) {
+            const int code = lowerCodePoint((byte & 0x1f) << 6 | (lower[at + 1] & 0x3f));
+            lower[at] = static_cast<char>(0xc0 | code >> 6);
+            lower[++at] = static_cast<char>(0x80 | (code & 0x3f));
+        }
+    }
+    return lower;
+}
+
+std::string_view prefixOf(std::string_view word, int count) {
+    std::size_t end = 0;
+    for (; count > 0 && end < word.size(); --count) {
+        do {
+            ++end;
+        } while (end < word.size() && continuesCharacter(word[end]));
+    }
+    return word.substr(0, end);
+}
+
+std::string_view suffixOf(std::string_view word, int count) {
+    std::size_t start = word.size();
+    for (; count > 0 && start > 0; --count) {
+        do {
+            --start;
+        } while (start > 0 && continuesCharacter(word[start]));
+    }
+    return word.substr(start);
+}
+
+std::string shapeOf(std::string_view word) {
+    const std::string lower = lowerCase(word);
+    std::string shape;
+    for (std::size_t at = 0, length = 0; at < word.size(); at += length) {
+        length = prefixOf(word.substr(at), 1).size();
+        char kind = lower[at];
+        if (lower.compare(at, length, word, at, length) != 0) {
+            kind = 'X';
+        } else if (static_cast<unsigned char>(kind) >= 0x80 || (kind >= 'a' && kind <= 'z')) {
+            kind = 'x';
+        } else if (kind >= '0' && kind <= '9') {
+            kind = '9';
+        }
+        if (shape.empty() || shape.back() != kind) {
+            shape += kind;
+        }
+    }
+    return shape;
+}
+
+} // namespace tightrope
