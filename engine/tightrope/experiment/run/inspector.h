@@ -53,8 +53,10 @@ struct Evaluation {
 struct NamedWeight {
     std::string name;
     double value = 0;
+    int index = 0; ///< Its place among the weights.
 };
 
+struct EncodedData;
 struct PreparedRun;
 
 /// Looks into a run's examples. Making one encodes the data, so keep it, and make it off the GUI
@@ -81,6 +83,10 @@ public:
     std::vector<NamedWeight> largestWeights(const Checkpoint& checkpoint, int limit) const;
 
 private:
+    friend class OutputInspector;
+
+    const EncodedData& part(Split split) const;
+
     std::shared_ptr<const PreparedRun> run_;
 };
 

@@ -38,7 +38,7 @@ struct RunRecord {
     Figures facts; ///< What holds for the whole run, such as "examples" and "dimension".
     std::vector<Checkpoint> checkpoints;
     /// Opaque little-endian bytes, checked when they are used: "encoding", which turns data into
-    /// features, and while the run is unfinished "resume".
+    /// features; "inputs", hashes of what training saw; and while the run is unfinished "resume".
     std::map<std::string, std::shared_ptr<const std::string>, std::less<>> blobs;
 
     bool finished() const { return status != RunStatus::Unfinished; }
@@ -54,7 +54,8 @@ struct FigureInfo {
         Run,        ///< In `RunRecord::facts`.
         Checkpoint, ///< In `Checkpoint::figures`.
         /// There too, as "train.NAME" and "test.NAME". For random weights, the reference line,
-        /// it is in `RunRecord::facts` as "random.NAME".
+        /// it is in `RunRecord::facts` as "random.NAME"; and for multi-label data as
+        /// "balanced.NAME", with the labels' own weights divided by the root of their number.
         Split,
     } scope;
 };

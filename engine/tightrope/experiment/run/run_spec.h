@@ -36,7 +36,7 @@ struct RunSpec {
     int fold = 0;
     bool shuffleLabels = false;
 
-    int checkpoints = 40; ///< At most this many, the last included.
+    int checkpoints = 30; ///< At most this many, the last included.
     double delta = 0.05;
     std::uint64_t seed = 0;
 
@@ -68,6 +68,8 @@ std::vector<std::pair<std::string, std::string>> changedOptions(const RunSpec& s
 
 /// Fills in what depends on the data. Throws Error if the options do not suit it or each other.
 RunSpec resolve(RunSpec spec, const Dataset& data);
+/// Whether the trainer is max-all or max-random.
+bool trainsOnOutputs(const RunSpec& resolved);
 /// Whether an option has any effect on a resolved spec's run, so that a form can hide the rest.
 bool optionApplies(std::string_view name, const RunSpec& resolved, const Dataset& data);
 /// Those of a Choice option's choices that suit this data.

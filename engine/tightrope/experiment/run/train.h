@@ -16,6 +16,8 @@ struct RunHooks {
     /// After a stop request, take the time to measure where training got to. Without this it
     /// returns at once. Time is always kept back for that before a deadline.
     bool measureWhenStopped = false;
+    /// Without this only the last checkpoint is made. Its figures and bounds are the same.
+    bool curves = true;
 };
 
 /// The one way to train. Give it `{.spec = spec}` to start, or an unfinished record to resume.

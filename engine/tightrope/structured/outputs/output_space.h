@@ -3,22 +3,13 @@
 #include <tightrope/core/random.h>
 #include <tightrope/core/run_control.h>
 #include <tightrope/structured/encoding.h>
+#include <tightrope/structured/outputs/element.h>
 
 namespace tightrope {
 
 /// In the space's own terms: sorted element numbers, a head for each word, or a state for each
 /// variable.
 using Output = std::vector<int>;
-
-/// One piece of an output, for drawing. An arc runs `from` a node `to` another, both from 0, with
-/// -1 for a sentence's root. A set's item is both; a labelling gives variable `to` the state
-/// `from`.
-struct Element {
-    int from = 0;
-    int to = 0;
-
-    auto operator<=>(const Element& other) const = default;
-};
 
 enum class OutputLoss {
     Product,         ///< d max(0, 1 + H - M)

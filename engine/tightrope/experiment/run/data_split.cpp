@@ -1,0 +1,222 @@
+#include <tightrope/experiment/run/data_split.h>
+
+#include <tightrope/core/error.h>
+#include <tightrope/core/random.h>
+#include <tightrope/structured/bytes.h>
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+namespace tightrope {
+namespace {
+
+bool isLabelled(const Example& example, const RunSpec& spec) {
+    if (spec.structure == "parse") {
+        return !example.heads.empty();
+    }
+    return !example.labels.empty() && std::ranges::count(example.labels, unknownLabel) == 0;
+}
+
+/// Where the held-out examples lie in a random order of `count`.
+std::pair<int, int> heldOutRange(const RunSpec& spec, int count, bool hasTest) {
+    if (spec.folds > 1) {
+        const auto boundary = [&](std::int64_t fold) {
+            return static_cast<int>(fold * count / spec.folds);
+        };
+        return {boundary(spec.fold), boundary(spec.fold + 1)};
+    }
+    if (hasTest || spec.holdout == 0) {
+        return {0, 0};
+    }
+    return {0, std::max(1, static_cast<int>(std::lround(spec.holdout * count)))};
+}
+
+std::shared_ptr<const Dataset> subset(const std::shared_ptr<const Dataset>& data,
+                                      std::vector<int> chosen) {
+    if (std::ssize(chosen) == data->size()) {
+        return data;
+    }
+    auto part = std::make_shared<Dataset>(Dataset{data->kind,
+                                                  data->name,
+                                                  data->sparse,
+                                                  data->features,
+                                                  data->edgeFeatures,
+                                                  data->labelNames,
+                                                  {},
+                                                  data->recipe});
+    std::ranges::sort(chosen);
+    for (const int index : chosen) {
+        part->examples.push_back(data->examples[index]);
+    }
+    return part;
+}
+
+/// Whole labellings change places among examples of one size. Where sizes differ, labels are dealt
+/// out one by one instead, so that no example keeps its own for want of a partner.
+std::shared_ptr<const Dataset> withShuffledLabels(const Dataset& data, Random random) {
+    auto shuffled = std::make_shared<Dataset>(data);
+    std::map<std::pair<std::size_t, std::size_t>, std::vector<int>> bySize;
+    for (int index = 0; index < data.size(); ++index) {
+        bySize[{data.examples[index].labels.size(), data.examples[index].heads.size()}].push_back(
+            index);
+    }
+    for (const auto& [size, indices] : bySize) {
+        std::vector<int> sources = indices;
+        random.shuffle(sources);
+        for (std::size_t at = 0; at < indices.size(); ++at) {
+            shuffled->examples[indices[at]].labels = data.examples[sources[at]].labels;
+            shuffled->examples[indices[at]].heads = data.examples[sources[at]].heads;
+        }
+    }
+    if (bySize.size() > 1 && data.kind != DataKind::MultiLabel) {
+        std::vector<int> pool;
+        for (const Example& example : data.examples) {
+            pool.insert(pool.end(), example.labels.begin(), example.labels.end());
+        }
+        random.shuffle(pool);
+        auto next = pool.begin();
+        for (Example& example : shuffled->examples) {
+            std::ranges::generate(example.labels, [&] { return *next++; });
+        }
+    }
+    return shuffled;
+}
+
+std::uint64_t hashBytes(std::string_view bytes, std::uint64_t seed = 0) {
+    return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
+}
+
+/// A sum over features, so that the order of named columns does not matter.
+void putRows(ByteWriter& bytes, const FeatureRows& rows,
+             const std::vector<std::uint64_t>& columns) {
+    for (int row = 0; row < rows.size(); ++row) {
+        std::uint64_t sum = 0;
+        for (const auto [column, value] : rows[row]) {
+            const std::uint64_t bits = std::isnan(value) ? 0 : std::bit_cast<std::uint64_t>(value);
+            sum += XXH3_64bits_withSeed(&bits, sizeof bits,
+                                        columns.empty() ? column : columns[column]);
+        }
+        bytes(sum);
+    }
+}
+
+/// A table's columns go by position, so that the same rows are recognised in any format.
+std::vector<std::uint64_t> columnHashes(const Dataset& data, const FeatureColumns& columns) {
+    std::vector<std::uint64_t> hashes;
+    if (data.kind != DataKind::MultiLabel) {
+        std::ranges::transform(columns.names, std::back_inserter(hashes),
+                               [](const std::string& name) { return hashBytes(name); });
+    }
+    return hashes;
+}
+
+} // namespace
+
+RunData splitData(const RunSpec& resolved, const RunData& given) {
+    const Dataset& data = *given.train;
+    std::vector<int> kept;
+    for (int index = 0; index < data.size(); ++index) {
+        if (isLabelled(data.examples[index], resolved)) {
+            kept.push_back(index);
+        }
+    }
+    if (kept.empty()) {
+        throw Error(data.name, 0, "no example has all its labels, so there is nothing to train on");
+    }
+    if (resolved.folds > std::ssize(kept)) {
+        throw Error(data.name, 0,
+                    fmt::format("{} examples cannot fill {} folds", kept.size(), resolved.folds));
+    }
+    // Folds are the same for every seed, so that together they cover the data once.
+    Random(resolved.folds > 1 ? 0 : resolved.seed, 0, 0x5b117).shuffle(kept);
+    const auto [first, last] =
+        heldOutRange(resolved, static_cast<int>(kept.size()), given.test != nullptr);
+    RunData split = given;
+    if (last > first) {
+        split.test = subset(given.train, {kept.begin() + first, kept.begin() + last});
+        kept.erase(kept.begin() + first, kept.begin() + last);
+    }
+    if (kept.empty()) {
+        throw Error(data.name, 0, "holding that share out leaves nothing to train on");
+    }
+    if (resolved.examples > std::ssize(kept) && !data.recipe) {
+        throw Error(data.name, 0,
+                    fmt::format("{} examples were asked for, and there are {} to train on",
+                                *resolved.examples, kept.size()));
+    }
+    if (resolved.examples && *resolved.examples < std::ssize(kept)) {
+        Random(resolved.seed, 1, 0x5b117).shuffle(kept);
+        kept.resize(*resolved.examples);
+    }
+    split.train = subset(given.train, std::move(kept));
+    if (split.test && split.test->examples.empty()) {
+        split.test = nullptr;
+    }
+    if (resolved.shuffleLabels) {
+        split.train = withShuffledLabels(*split.train, Random(resolved.seed, 2, 0x5b117));
+        split.test = split.test ? withShuffledLabels(*split.test, Random(resolved.seed, 3, 0x5b117))
+                                : nullptr;
+    }
+    return split;
+}
+
+int trainingCount(const RunSpec& spec, const Dataset& data) {
+    const auto [first, last] = heldOutRange(spec, data.size(), data.recipe != nullptr);
+    const int left = data.size() - (last - first);
+    return std::max(1, std::min(left, spec.examples.value_or(left)));
+}
+
+int unlabelledCount(const RunSpec& resolved, const Dataset& data) {
+    return static_cast<int>(std::ranges::count_if(
+        data.examples, [&](const Example& example) { return !isLabelled(example, resolved); }));
+}
+
+std::vector<std::uint64_t> inputHashes(const Dataset& data) {
+    const std::vector<std::uint64_t> nodeColumns = columnHashes(data, data.features);
+    const std::vector<std::uint64_t> edgeColumns = columnHashes(data, data.edgeFeatures);
+    std::vector<std::uint64_t> hashes;
+    for (const Example& example : data.examples) {
+        ByteWriter bytes;
+        putRows(bytes, example.nodes, nodeColumns);
+        putRows(bytes, example.edgeFeatures, edgeColumns);
+        for (const auto [from, to] : example.edges) {
+            bytes(from, to);
+        }
+        for (const Token& token : example.tokens) {
+            bytes(token.form);
+        }
+        hashes.push_back(hashBytes(bytes.take()));
+    }
+    return hashes;
+}
+
+int countSeen(const Dataset& data, std::vector<std::uint64_t> seen) {
+    std::ranges::sort(seen);
+    return static_cast<int>(std::ranges::count_if(inputHashes(data), [&](std::uint64_t hash) {
+        return std::ranges::binary_search(seen, hash);
+    }));
+}
+
+std::string digestOf(const RunData& data) {
+    ByteWriter bytes;
+    for (const Dataset* part : {data.train.get(), data.test.get()}) {
+        if (part == nullptr) {
+            continue;
+        }
+        bytes(part->labelNames, inputHashes(*part));
+        for (const Example& example : part->examples) {
+            bytes(example.labels, example.heads);
+            for (const Token& token : example.tokens) {
+                bytes(token.lemma, token.tag, token.fineTag, token.morphology);
+            }
+        }
+    }
+    return fmt::format("{:016x}", hashBytes(bytes.take()));
+}
+
+} // namespace tightrope

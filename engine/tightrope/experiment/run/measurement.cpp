@@ -1,0 +1,334 @@
+#include <tightrope/experiment/run/measurement.h>
+
+#include <tightrope/bounds/bounds.h>
+#include <tightrope/core/parallel.h>
+#include <tightrope/structured/synthetic.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace tightrope {
+namespace {
+
+/// Where the training-set bounds can be guarantees, they need every example.
+int sampleSize(const PreparedRun& run, const EncodedData& part, Measurement::Extent extent) {
+    const bool guaranteed = !part.outputs && run.facts.at("feature_bound_known") > 0 &&
+                            run.facts.at("features_fixed") > 0 &&
+                            run.facts.at("dimension") < run.train.size();
+    if (extent == Measurement::Extent::Whole ||
+        (guaranteed && extent == Measurement::Extent::Sampled)) {
+        return part.size();
+    }
+    if (part.outputs || run.encoding.kind == DataKind::Sequences) {
+        return std::min(part.size(), 100);
+    }
+    double entries = 0;
+    for (int example = 0; example < part.size(); ++example) {
+        entries += part.graphs->coordinates(example)->size();
+    }
+    const int affordable = static_cast<int>(std::clamp(1e5 * part.size() / entries, 16.0, 200.0));
+    return std::min(part.size(),
+                    extent == Measurement::Extent::Reference ? affordable / 2 : affordable);
+}
+
+/// Adds the mean of what `get` gives, if every item gives it, or with `partial` if any does.
+template <class Items, class Get>
+void addMean(Figures& figures, const std::string& name, const Items& items, Get get,
+             bool partial = false) {
+    double sum = 0;
+    std::size_t count = 0;
+    for (const auto& item : items) {
+        if (const std::optional<double> value = std::invoke(get, item)) {
+            sum += *value;
+            ++count;
+        }
+    }
+    if (count > 0 && (partial || count == items.size()) && std::isfinite(sum)) {
+        figures[name] = sum / static_cast<double>(count);
+    }
+}
+
+auto lossOf(std::optional<Losses> ExampleFigures::* losses, double Losses::* loss) {
+    return [=](const ExampleFigures& example) {
+        return example.*losses ? std::optional((*(example.*losses)).*loss) : std::nullopt;
+    };
+}
+
+void addAccuracy(const GraphSet& graphs, const std::vector<int>& chosen,
+                 const std::vector<ExampleFigures>& examples, const std::string& prefix,
+                 Figures& figures) {
+    double known = 0;
+    double wrong = 0;
+    for (std::size_t at = 0; at < chosen.size(); ++at) {
+        const Assignment& labels = graphs.labels(chosen[at]);
+        const auto count =
+            static_cast<double>(std::ssize(labels) - std::ranges::count(labels, unknownLabel));
+        known += count;
+        wrong += std::round(examples[at].hamming.value_or(0) * count);
+    }
+    if (figures.contains(prefix + "hamming")) {
+        figures[prefix + "accuracy"] = 1 - wrong / known;
+    }
+}
+
+} // namespace
+
+void addExampleMeans(std::span<const ExampleFigures> examples, const std::string& prefix,
+                     Figures& figures) {
+    using Of = ExampleFigures;
+    const auto add = [&](const char* name, auto get, bool partial = false) {
+        addMean(figures, prefix + name, examples, get, partial);
+    };
+    add("distance_lower", &Of::distanceLower);
+    add("distance_upper", &Of::distanceUpper);
+    if (!std::ranges::all_of(examples, &Of::solved)) {
+        return;
+    }
+    add("integral_share", [](const Of& example) { return example.integral ? 1.0 : 0.0; });
+    add("hamming", &Of::hamming, true);
+    add("l1", lossOf(&Of::againstTruth, &Losses::l1), true);
+    add("ramp", lossOf(&Of::againstTruth, &Losses::ramp), true);
+    add("hinge", lossOf(&Of::againstTruth, &Losses::hinge), true);
+    add("integrality_distance", &Of::integralityDistance);
+    add("integrality_gap", &Of::integralityGap);
+    add("rounding_distance", &Of::roundingDistance);
+    add("exact_ramp", lossOf(&Of::againstExact, &Losses::ramp));
+    add("exact_hinge", lossOf(&Of::againstExact, &Losses::hinge));
+    if (figures.contains(prefix + "integrality_distance")) {
+        add("exact_hamming", &Of::exactHamming, true);
+    }
+}
+
+Measurement::Measurement(const PreparedRun& run, Weights weights, Extent extent)
+    : run_(run), weights_(weights), extent_(extent), squaredNorm_(squaredNorm(weights)),
+      train_(makePart(run.train, "train.")), test_(makePart(run.test, "test.")) {
+    if (run.train.outputs) {
+        method_ =
+            outputMethodOf(run.spec, run.facts, extent == Extent::Reference ? 0 : squaredNorm_);
+        alpha_ = gibbsScale(run.train.size(), run.facts.at("parts"), squaredNorm_);
+    }
+}
+
+Measurement::Part Measurement::makePart(const EncodedData& encoded, std::string prefix) const {
+    Part part{encoded, std::move(prefix)};
+    if (!encoded.data || (extent_ == Extent::Reference && &encoded != &run_.train)) {
+        return part;
+    }
+    const int count = sampleSize(run_, encoded, extent_);
+    for (std::int64_t at = 0; at < count; ++at) {
+        part.chosen.push_back(static_cast<int>(at * encoded.size() / count));
+    }
+    if (!encoded.graphs) {
+        std::erase_if(part.chosen,
+                      [&](int example) { return encoded.outputs->truth(example).empty(); });
+    }
+    part.graphs.resize(encoded.graphs ? part.chosen.size() : 0);
+    part.outputs.resize(encoded.outputs ? part.chosen.size() : 0);
+    return part;
+}
+
+bool Measurement::measure(Depth depth, const RunControl& control) {
+    for (Part* part : {&train_, &test_}) {
+        measureGraphs(*part, depth, control);
+        measureOutputsOf(*part, depth, control);
+    }
+    if (extent_ != Extent::Reference && run_.train.graphs) {
+        hinges_.resize(run_.train.size());
+        for (std::size_t at = 0; at < train_.chosen.size(); ++at) {
+            if (const auto& losses = train_.graphs[at].againstTruth) {
+                hinges_[train_.chosen[at]] = losses->hinge;
+            }
+        }
+        measureHinges(polytopeOf(run_.spec), hinges_, control);
+        if (run_.spec.inference == "exact" && !run_.train.outputs) {
+            measureHinges(Inference::Exact, exactHinges_, control);
+        }
+    }
+    if (extent_ != Extent::Reference && depth == Depth::Full && alpha_) {
+        drawGibbs(control);
+    }
+    return !control.shouldStop();
+}
+
+void Measurement::measureGraphs(Part& part, Depth depth, const RunControl& control) const {
+    if (part.graphs.empty()) {
+        return;
+    }
+    const GraphSet& graphs = *part.encoded.graphs;
+    forEachWithOracle(graphs, polytopeOf(run_.spec), static_cast<int>(part.chosen.size()), control,
+                      [&](Oracle& oracle, int at, const RunControl& nested) {
+                          ExampleFigures found = measureExample(oracle, graphs, part.chosen[at],
+                                                                weights_, depth, nested);
+                          if (found.solved) {
+                              part.graphs[at] = std::move(found);
+                          }
+                      });
+}
+
+void Measurement::measureOutputsOf(Part& part, Depth depth, const RunControl& control) const {
+    if (part.outputs.empty()) {
+        return;
+    }
+    const OutputSet& outputs = *part.encoded.outputs;
+    // Enumerating every labelling of every example would take far longer than training.
+    const bool enumerable = !outputs.whyNoMaxAll({}) &&
+                            (!part.encoded.graphs || run_.facts.at("log_outputs") < std::log(5000));
+    const ExactMeasures exact{.decoder = depth == Depth::Full && !outputs.whyNoDecoder(),
+                              .maxAll = depth == Depth::Full && enumerable};
+    const RunControl nested = control.nested();
+    parallelFor(
+        static_cast<int>(part.chosen.size()), control.threadCount(), [&](int at, int /*worker*/) {
+            if (!outputs.truth(part.chosen[at]).empty() && !nested.shouldStop()) {
+                const OutputFigures found =
+                    measureOutputs(outputs, part.chosen[at], weights_, method_, exact, nested);
+                if (!nested.shouldStop()) {
+                    part.outputs[at] = found;
+                }
+            }
+        });
+}
+
+void Measurement::drawGibbs(const RunControl& control) {
+    const int draws = weights_.size() > 10'000 ? 4 : 12;
+    OutputMethod method = method_;
+    method.decodesExactly = !run_.train.outputs->whyNoDecoder();
+    const RunControl nested = control.nested();
+    for (int draw = 0; draw < draws && !control.shouldStop(); ++draw) {
+        const std::vector<double> drawn = perturbed(weights_, *alpha_, method.seed, draw);
+        for (Part* part : {&train_, &test_}) {
+            std::vector<std::optional<double>> distortions(part->chosen.size());
+            parallelFor(static_cast<int>(distortions.size()), control.threadCount(),
+                        [&](int at, int /*worker*/) {
+                            if (part->outputs[at] && !nested.shouldStop()) {
+                                const int example = part->chosen[at];
+                                const auto space = part->encoded.outputs->space(example, drawn, 1);
+                                distortions[at] = method.objective.distortion(space->distortion(
+                                    decode(*space, method, example, nested, draw + 1)));
+                            }
+                        });
+            Figures mean;
+            addMean(mean, "", distortions, std::identity(), true);
+            if (!mean.empty() && !control.shouldStop()) {
+                part->gibbsDraws.push_back(mean.begin()->second);
+            }
+        }
+    }
+}
+
+void Measurement::measureHinges(Inference inference, std::vector<std::optional<double>>& hinges,
+                                const RunControl& control) const {
+    const GraphSet& graphs = *run_.train.graphs;
+    hinges.resize(graphs.size());
+    forEachWithOracle(graphs, inference, graphs.size(), control,
+                      [&](Oracle& oracle, int example, const RunControl& nested) {
+                          if (!hinges[example] && !nested.shouldStop()) {
+                              oracle.load(example, weights_);
+                              hinges[example] =
+                                  oracle.solveAugmented(graphs.labels(example), nested).upperBound;
+                          }
+                      });
+}
+
+void Measurement::addOutputFigures(const Part& part, Figures& figures) const {
+    std::vector<OutputFigures> examples;
+    double elements = 0;
+    double wrong = 0;
+    for (std::size_t at = 0; at < part.outputs.size(); ++at) {
+        const auto size = static_cast<double>(part.encoded.outputs->truth(part.chosen[at]).size());
+        if (size > 0 && !part.outputs[at]) {
+            return;
+        }
+        if (size > 0) {
+            examples.push_back(*part.outputs[at]);
+            elements += size;
+            wrong += std::round(examples.back().error * size);
+        }
+    }
+    const auto add = [&](const char* name, auto get) {
+        addMean(figures, part.prefix + name, examples, get);
+    };
+    add("output_hinge", &OutputFigures::hinge);
+    add("approximate_distortion", &OutputFigures::approximateDistortion);
+    add("exact_distortion", &OutputFigures::exactDistortion);
+    add("max_random", &OutputFigures::maxRandom);
+    add("max_all", &OutputFigures::maxAll);
+    add("certified_share", &OutputFigures::certified);
+    add("full_distortion", &OutputFigures::fullDistortion);
+    add("beta_failures", [&](const OutputFigures& example) {
+        return example.fullDistortion < 1 - run_.facts.at("beta") ? 1.0 : 0.0;
+    });
+    if (!part.encoded.graphs && elements > 0) {
+        figures[part.prefix + "hamming"] = wrong / elements;
+        figures[part.prefix + "accuracy"] = 1 - wrong / elements;
+    }
+    if (const Estimate gibbs = estimateMean(part.gibbsDraws); gibbs.interval) {
+        figures[part.prefix + "gibbs"] = gibbs.mean;
+        figures[part.prefix + "gibbs_interval"] = *gibbs.interval;
+    }
+}
+
+void Measurement::addObjective(Figures& figures) const {
+    addMean(figures, "mean_hinge", hinges_, std::identity());
+    addMean(figures, "mean_capped_hinge", hinges_, [](std::optional<double> hinge) {
+        return hinge ? std::optional(std::min(1.0, 2 * *hinge)) : std::nullopt;
+    });
+    if (!run_.train.outputs) {
+        addMean(figures, "primal", exactHinges_.empty() ? hinges_ : exactHinges_, std::identity());
+    } else if (const auto loss = figure(figures, "train.output_hinge");
+               loss && std::ssize(train_.chosen) == run_.train.size()) {
+        figures["primal"] = *loss;
+    }
+    if (const auto primal = figures.find("primal"); primal != figures.end()) {
+        primal->second += *run_.spec.lambda / 2 * squaredNorm_;
+    }
+}
+
+void Measurement::addWeightFigures(Figures& figures) const {
+    figures["weight_norm"] = std::sqrt(squaredNorm_);
+    if (!run_.train.outputs) {
+        return;
+    }
+    const auto nonZeros =
+        static_cast<double>(std::ssize(weights_) - std::ranges::count(weights_, 0.0));
+    figures["non_zeros"] = nonZeros;
+    figures["proposals"] = method_.proposals;
+    figures["log_orderings"] = logOrderings({.examples = static_cast<double>(run_.train.size()),
+                                             .parts = run_.facts.at("parts"),
+                                             .nonZeros = nonZeros,
+                                             .logOutputs = run_.facts.at("log_outputs")});
+    if (alpha_) {
+        figures["alpha"] = *alpha_;
+    }
+    if (run_.encoding.kind == DataKind::Outputs) {
+        const std::vector<double>& truth = run_.train.data->recipe->trueWeights;
+        figures["weight_distance"] = weightDistance(weights_, truth);
+        if (const std::optional<double> angle = weightAngle(weights_, truth)) {
+            figures["weight_angle"] = *angle;
+        }
+    }
+}
+
+Figures Measurement::figures() const {
+    Figures figures;
+    for (const Part* part : {&train_, &test_}) {
+        if (part->chosen.empty()) {
+            continue;
+        }
+        figures[part->prefix + "measured"] = static_cast<double>(part->chosen.size());
+        if (part->encoded.graphs) {
+            addExampleMeans(part->graphs, part->prefix, figures);
+            addAccuracy(*part->encoded.graphs, part->chosen, part->graphs, part->prefix, figures);
+        }
+        if (part->encoded.outputs) {
+            addOutputFigures(*part, figures);
+        }
+    }
+    if (extent_ != Extent::Reference) {
+        addObjective(figures);
+        addWeightFigures(figures);
+    }
+    return figures;
+}
+
+} // namespace tightrope

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <tightrope/experiment/run/prepared_run.h>
+#include <tightrope/learning/measuring.h>
+
+namespace tightrope {
+
+/// The figures of one set of weights. A quick round and a full one may follow each other; what a
+/// stopped round finishes is kept.
+class Measurement {
+public:
+    enum class Extent {
+        Whole,
+        Sampled,   ///< The objective over all examples, and the rest on a fixed sample.
+        Reference, ///< A small sample of the training set alone.
+    };
+
+    /// The run and the weights must outlive it.
+    Measurement(const PreparedRun& run, Weights weights, Extent extent);
+
+    /// False if it was stopped first.
+    bool measure(Depth depth, const RunControl& control);
+    Figures figures() const;
+
+private:
+    struct Part {
+        const EncodedData& encoded;
+        std::string prefix;
+        std::vector<int> chosen;
+        std::vector<ExampleFigures> graphs;
+        std::vector<std::optional<OutputFigures>> outputs;
+        std::vector<double> gibbsDraws;
+    };
+
+    Part makePart(const EncodedData& encoded, std::string prefix) const;
+    void measureGraphs(Part& part, Depth depth, const RunControl& control) const;
+    void measureOutputsOf(Part& part, Depth depth, const RunControl& control) const;
+    void drawGibbs(const RunControl& control);
+    void measureHinges(Inference inference, std::vector<std::optional<double>>& hinges,
+                       const RunControl& control) const;
+    void addObjective(Figures& figures) const;
+    void addOutputFigures(const Part& part, Figures& figures) const;
+    void addWeightFigures(Figures& figures) const;
+
+    const PreparedRun& run_;
+    Weights weights_;
+    Extent extent_;
+    double squaredNorm_;
+    OutputMethod method_;
+    std::optional<double> alpha_;
+    Part train_;
+    Part test_;
+    std::vector<std::optional<double>> hinges_;      ///< Relaxed, for every training example.
+    std::vector<std::optional<double>> exactHinges_; ///< Only if training is exact.
+};
+
+/// The means over examples, by their names in figureCatalogue() after `prefix`. A mean that some
+/// example leaves unproven is left out.
+void addExampleMeans(std::span<const ExampleFigures> examples, const std::string& prefix,
+                     Figures& figures);
+
+} // namespace tightrope

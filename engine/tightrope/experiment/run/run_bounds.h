@@ -1,0 +1,10 @@
+#pragma once
+
+#include <tightrope/bounds/bounds.h>
+
+namespace tightrope {
+
+/// Independent draws can repeat an input, so a few repeats are no sign of leakage; many are.
+std::vector<BrokenAssumption> checkUnseen(double seen, double examples);
+
+} // namespace tightrope

@@ -1,0 +1,208 @@
+#include <tightrope/experiment/run/run_spec.h>
+
+#include <tightrope/core/catalogue.h>
+#include <tightrope/core/error.h>
+#include <tightrope/experiment/run/option_values.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace tightrope {
+namespace {
+
+struct Wording {
+    const char* name;
+    const char* label;
+    const char* help;
+    bool advanced = false;
+};
+
+RunOption described(const Wording& wording, RunOption::Kind kind) {
+    return {.name = wording.name,
+            .label = wording.label,
+            .help = wording.help,
+            .kind = kind,
+            .advanced = wording.advanced};
+}
+
+[[noreturn]] void refuseValue(std::string_view name, std::string_view wanted,
+                              std::string_view text) {
+    throw Error(fmt::format("{} must be {}, not '{}'", name, wanted, text));
+}
+
+RunOption textOption(const Wording& wording, std::string RunSpec::* field,
+                     const std::string& wanted,
+                     const std::function<bool(std::string_view)>& accepts) {
+    RunOption option = described(wording, RunOption::Kind::Text);
+    option.get = [field](const RunSpec& spec) { return spec.*field; };
+    option.set = [=](RunSpec& spec, std::string_view text) {
+        if (!accepts(text)) {
+            refuseValue(wording.name, wanted, text);
+        }
+        spec.*field = text;
+    };
+    return option;
+}
+
+RunOption choiceOption(const Wording& wording, std::string RunSpec::* field,
+                       const std::vector<std::string>& choices) {
+    RunOption option = textOption(
+        wording, field, fmt::format("one of {}", fmt::join(choices, ", ")),
+        [choices](std::string_view text) { return std::ranges::count(choices, text) > 0; });
+    option.kind = RunOption::Kind::Choice;
+    option.choices = choices;
+    return option;
+}
+
+/// `Field` is `Number` or an optional one.
+template <class Number, class Field>
+RunOption numberOption(const Wording& wording, Field RunSpec::* field, Number least, Number most) {
+    constexpr bool optional = !std::is_same_v<Field, Number>;
+    constexpr bool whole = std::is_integral_v<Number>;
+    RunOption option =
+        described(wording, whole ? RunOption::Kind::Integer : RunOption::Kind::Number);
+    option.get = [field](const RunSpec& spec) {
+        const std::optional<Number> value = spec.*field;
+        return value ? fmt::format("{}", *value) : std::string("auto");
+    };
+    option.set = [=](RunSpec& spec, std::string_view text) {
+        if (optional && text == "auto") {
+            spec.*field = {};
+            return;
+        }
+        const std::optional<Number> value = parseOptionNumber<Number>(text);
+        if (!value || *value < least || *value > most) {
+            refuseValue(wording.name,
+                        fmt::format("a {}number from {} to {}", whole ? "whole " : "", least, most),
+                        text);
+        }
+        spec.*field = *value;
+    };
+    return option;
+}
+
+RunOption flagOption(const Wording& wording, bool RunSpec::* field) {
+    RunOption option = described(wording, RunOption::Kind::Flag);
+    option.get = [field](const RunSpec& spec) { return spec.*field ? "true" : "false"; };
+    option.set = [=](RunSpec& spec, std::string_view text) {
+        if (text != "true" && text != "false") {
+            refuseValue(wording.name, "true or false", text);
+        }
+        spec.*field = text == "true";
+    };
+    return option;
+}
+
+bool isStart(std::string_view text) {
+    return text == "zero" || text == "random" || parseWeightList(text);
+}
+
+bool isProposalCount(std::string_view text) {
+    const int count = parseOptionNumber<int>(text).value_or(0);
+    return text == "auto" || text == "beta" || text == "theorem" ||
+           (count >= 1 && count <= mostProposals);
+}
+
+std::vector<RunOption> makeRunOptions() {
+    using Spec = RunSpec;
+    constexpr int many = 1'000'000'000;
+    return {
+        choiceOption(
+            {"structure", "Structure", "Which variables are joined; 'none' is the baseline"},
+            &Spec::structure, {"auto", "full", "tree", "none", "chain", "graph", "parse"}),
+        choiceOption(
+            {"scale", "Feature scaling", "Standardise each column, or give each row length 1"},
+            &Spec::scale, {"auto", "standard", "unit", "none"}),
+        choiceOption({"trainer", "Trainer", "How the weights are found"}, &Spec::trainer,
+                     {"auto", "bcfw", "subgradient", "max-all", "max-random"}),
+        choiceOption({"inference", "Inference", "How bcfw and subgradient solve each example"},
+                     &Spec::inference, {"relaxed", "tightened", "exact"}),
+        numberOption(
+            {"lambda", "Regularisation", "The objective is lambda/2 |w|^2 plus the mean loss"},
+            &Spec::lambda, 1e-12, 1e12),
+        numberOption(
+            {"gap", "Duality gap", "Stop bcfw once its relative duality gap is this small"},
+            &Spec::gap, 0.0, 1.0),
+        numberOption({"passes", "Passes", "Stop after this many passes over the training set"},
+                     &Spec::passes, 1, many),
+        textOption({"start", "Starting weights",
+                    "For all trainers but bcfw: zero, random, or numbers such as 1,1,1", true},
+                   &Spec::start, "zero, random, or numbers between commas", isStart),
+        numberOption({"random-scale", "Scale of random weights",
+                      "The deviation of a random start, and of the reference line's weights", true},
+                     &Spec::randomScale, 1e-12, 1e12),
+        choiceOption({"loss", "Loss", "The hinge of max-all and max-random"}, &Spec::loss,
+                     {"auto", "product", "additive", "product-without-h"}),
+        textOption({"proposals", "Proposals", "|T|: a number, or as 'beta' or the 'theorem' asks"},
+                   &Spec::proposals,
+                   fmt::format("beta, theorem or a number from 1 to {}", mostProposals),
+                   isProposalCount),
+        choiceOption(
+            {"distortion", "Distortion", "The share of wrong elements, or 1 for any error", true},
+            &Spec::distortion, {"natural", "zero-one"}),
+        choiceOption({"decoder", "Decoder", "The best of all outputs, or the best proposal", true},
+                     &Spec::decoder, {"auto", "exact", "approximate"}),
+        choiceOption(
+            {"parts", "Parts", "A parser scores arcs, or siblings and grandparents as well"},
+            &Spec::parts, {"auto", "arcs", "second-order"}),
+        numberOption(
+            {"examples", "Examples", "Generate this many, or train on this many of the file's"},
+            &Spec::examples, 1, many),
+        numberOption(
+            {"holdout", "Held-out share", "The share to hold out when there is no test data"},
+            &Spec::holdout, 0.0, 0.99),
+        numberOption(
+            {"folds", "Folds", "Divide the training data into this many, and hold one out", true},
+            &Spec::folds, 0, many),
+        numberOption({"fold", "Fold", "The fold to hold out, from 0", true}, &Spec::fold, 0, many),
+        flagOption(
+            {"shuffle-labels", "Shuffle labels", "A control: deal the labels out at random", true},
+            &Spec::shuffleLabels),
+        numberOption(
+            {"checkpoints", "Checkpoints", "The most to make: K in the held-out bound", true},
+            &Spec::checkpoints, 1, 1000),
+        numberOption({"delta", "Delta", "The chance that a guarantee may fail", true}, &Spec::delta,
+                     1e-300, 0.999),
+        numberOption({"seed", "Seed", "Decides everything random"}, &Spec::seed, std::uint64_t{0},
+                     ~std::uint64_t{0}),
+    };
+}
+
+} // namespace
+
+std::optional<std::vector<double>> parseWeightList(std::string_view text) {
+    std::vector<double> weights;
+    for (std::size_t start = 0; start <= text.size();) {
+        const std::size_t end = std::min(text.find(',', start), text.size());
+        const std::optional<double> weight =
+            parseOptionNumber<double>(text.substr(start, end - start));
+        if (!weight || std::abs(*weight) > 1e12) {
+            return std::nullopt;
+        }
+        weights.push_back(*weight);
+        start = end + 1;
+    }
+    return weights;
+}
+
+std::span<const RunOption> runOptions() {
+    static const std::vector<RunOption> options = makeRunOptions();
+    return options;
+}
+
+const RunOption& findRunOption(std::string_view name) {
+    return entryNamed(runOptions(), name, "run option");
+}
+
+std::vector<std::pair<std::string, std::string>> changedOptions(const RunSpec& spec) {
+    std::vector<std::pair<std::string, std::string>> changed;
+    for (const RunOption& option : runOptions()) {
+        if (std::string value = option.get(spec); value != option.get({})) {
+            changed.emplace_back(option.name, std::move(value));
+        }
+    }
+    return changed;
+}
+
+} // namespace tightrope

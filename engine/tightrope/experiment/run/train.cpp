@@ -1,0 +1,323 @@
+#include <tightrope/experiment/run/train.h>
+
+#include <tightrope/core/stopwatch.h>
+#include <tightrope/experiment/run/data_split.h>
+#include <tightrope/experiment/run/measurement.h>
+#include <tightrope/experiment/run/watcher.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tightrope {
+namespace {
+
+using Extent = Measurement::Extent;
+
+constexpr int referenceJob = -1;
+constexpr double secondsBetweenLooks = 0.03;
+constexpr double secondsBetweenSaves = 3;
+/// Beyond this many weights in all, only every few checkpoints keep theirs.
+constexpr double mostKeptWeights = 4e6;
+
+std::optional<Figures> measureReferences(const PreparedRun& run, const RunControl& control) {
+    Figures references;
+    std::vector<double> weights = run.randomWeights(1);
+    const auto measureAs = [&](const std::string& prefix) {
+        Measurement measurement(run, weights, Extent::Reference);
+        measurement.measure(Depth::Full, control);
+        for (const auto& [name, value] : measurement.figures()) {
+            references[prefix + name.substr(name.find('.'))] = value;
+        }
+    };
+    measureAs("random");
+    if (run.encoding.kind == DataKind::MultiLabel && run.encoding.structure == Structure::Full) {
+        const int width = run.encoding.nodes.size() + 1;
+        for (double& weight : std::span(weights).first(run.encoding.labelNames.size() * width)) {
+            weight /= std::sqrt(width);
+        }
+        measureAs("balanced");
+    }
+    return control.shouldStop() ? std::nullopt : std::optional(references);
+}
+
+/// One call of train(), from a start or a resumption to the end or a stop.
+class TrainingSession {
+public:
+    TrainingSession(RunRecord record, const RunData& data, const RunControl& control,
+                    const RunHooks& hooks)
+        : record_(std::move(record)), control_(control), hooks_(hooks), run_(record_, data),
+          trainer_(run_.makeTrainer()), watcher_(std::in_place, control) {}
+
+    RunRecord run() && {
+        if (record_.blobs.contains("resume")) {
+            resume();
+        } else {
+            begin();
+        }
+        save();
+        for (int index = 0; index < std::ssize(record_.checkpoints); ++index) {
+            watch(index);
+        }
+        advance();
+        conclude();
+        save();
+        notify();
+        return std::move(record_);
+    }
+
+private:
+    bool trained() const {
+        return trainer_->converged() || trainer_->passes() >= *run_.spec.passes;
+    }
+    bool wantsCheckpoint() const {
+        return hooks_.curves && std::ssize(record_.checkpoints) + 1 < run_.spec.checkpoints;
+    }
+
+    void begin() {
+        ByteWriter inputs;
+        inputs(inputHashes(*run_.train.data));
+        record_ = {.spec = run_.spec, .dataDigest = run_.dataDigest, .facts = run_.facts};
+        record_.blobs["encoding"] = std::make_shared<const std::string>(run_.encoding.toBytes());
+        record_.blobs["inputs"] = std::make_shared<const std::string>(inputs.take());
+        nextCheckpoint_ = std::clamp(4.0 / run_.train.size(), 1.0 / 64, 1.0 / 4);
+        // Weights of zero tie every assignment, which says nothing about an untrained model.
+        if (wantsCheckpoint() && squaredNorm(trainer_->weights()) > 0) {
+            record_.checkpoints.push_back(snapshot());
+        }
+    }
+
+    void resume() {
+        ByteReader bytes(*record_.blobs.at("resume"));
+        bytes(seconds_, nextCheckpoint_);
+        ByteReader::require(std::isfinite(seconds_) && nextCheckpoint_ > 0);
+        trainer_->load(bytes);
+        std::erase_if(record_.checkpoints, [](const Checkpoint& checkpoint) {
+            return checkpoint.figures.contains("provisional");
+        });
+    }
+
+    void save() {
+        if (record_.finished()) {
+            record_.blobs.erase("resume");
+        } else if (hooks_.onSave || !watcher_) {
+            ByteWriter bytes;
+            bytes(seconds_, nextCheckpoint_);
+            trainer_->save(bytes);
+            record_.blobs["resume"] = std::make_shared<const std::string>(bytes.take());
+        }
+        if (hooks_.onSave) {
+            const Stopwatch saving;
+            hooks_.onSave(record_);
+            saveSeconds_ = saving.seconds();
+        }
+    }
+
+    void notify() const {
+        if (hooks_.onUpdate) {
+            hooks_.onUpdate(record_);
+        }
+    }
+
+    Checkpoint snapshot() const {
+        Checkpoint checkpoint{{{"passes", trainer_->passes()}, {"seconds", seconds_}},
+                              std::make_shared<const std::vector<double>>(trainer_->weights())};
+        if (!std::isfinite(squaredNorm(*checkpoint.weights))) {
+            throw Error("the weights overflowed; scale the features, or raise lambda",
+                        Error::Kind::Failure);
+        }
+        if (const std::optional<double> dual = trainer_->dual()) {
+            checkpoint.figures["dual"] = *dual;
+        }
+        return checkpoint;
+    }
+
+    void watch(int index) {
+        if (!record_.checkpoints[index].measured()) {
+            watcher_->submit(
+                index, [this, checkpoint = record_.checkpoints[index]](const RunControl& control) {
+                    Measurement measurement(run_, weightsOf(checkpoint, run_.train.dimension()),
+                                            Extent::Sampled);
+                    return measurement.measure(Depth::Full, control)
+                               ? std::optional(measurement.figures())
+                               : std::nullopt;
+                });
+        }
+        if (index == 0 && !record_.facts.contains("random.measured")) {
+            watcher_->submit(referenceJob, [this](const RunControl& control) {
+                return measureReferences(run_, control);
+            });
+        }
+    }
+
+    /// The remaining checkpoints are spread geometrically up to the last pass.
+    void addCheckpoint() {
+        record_.checkpoints.push_back(snapshot());
+        const auto remaining =
+            static_cast<double>(run_.spec.checkpoints - std::ssize(record_.checkpoints));
+        nextCheckpoint_ =
+            trainer_->passes() * std::pow(*run_.spec.passes / trainer_->passes(), 1 / remaining);
+        watch(static_cast<int>(record_.checkpoints.size()) - 1);
+    }
+
+    static void enter(Checkpoint& checkpoint, Figures figures) {
+        checkpoint.figures.merge(figures);
+        const auto primal = figure(checkpoint.figures, "primal");
+        if (const auto dual = figure(checkpoint.figures, "dual"); primal && dual) {
+            checkpoint.figures["gap"] = *primal > 0 ? std::max(0.0, 1 - *dual / *primal) : 0;
+        }
+    }
+
+    void collect() {
+        std::vector<Watcher::Result> results = watcher_->takeResults();
+        for (Watcher::Result& result : results) {
+            if (result.id == referenceJob) {
+                record_.facts.merge(result.figures);
+            } else {
+                enter(record_.checkpoints[result.id], std::move(result.figures));
+            }
+        }
+        const int stride = static_cast<int>(std::ceil(static_cast<double>(run_.spec.checkpoints) *
+                                                      run_.train.dimension() / mostKeptWeights));
+        for (int index = 0; stride > 1 && index + 1 < std::ssize(record_.checkpoints); ++index) {
+            if (index % stride != 0 && record_.checkpoints[index].measured()) {
+                record_.checkpoints[index].weights = nullptr;
+            }
+        }
+        if (!results.empty()) {
+            notify();
+        }
+    }
+
+    void saveIfDue() {
+        if (hooks_.onSave && clock_.seconds() >= nextSave_) {
+            save();
+            nextSave_ = clock_.seconds() + std::max(secondsBetweenSaves, 10 * saveSeconds_);
+        }
+    }
+
+    /// Stops early enough before a deadline for a quick measurement: two solves for each example.
+    RunControl trainingControl(double sessionSeconds, double sessionPasses) const {
+        RunControl limited = control_;
+        if (control_.deadline) {
+            const double budget =
+                std::chrono::duration<double>(*control_.deadline - started_).count();
+            const double passes = 2.0 * (run_.train.size() + run_.test.size()) / run_.train.size();
+            const double needed = sessionPasses > 0 ? passes * sessionSeconds / sessionPasses : 0;
+            *limited.deadline -= std::chrono::duration_cast<RunControl::Clock::duration>(
+                std::chrono::duration<double>(std::min(needed, 0.7 * std::max(budget, 0.0))));
+        }
+        return limited;
+    }
+
+    void advance() {
+        const double secondsBefore = seconds_;
+        const double passesBefore = trainer_->passes();
+        while (!trained()) {
+            const RunControl limited =
+                trainingControl(seconds_ - secondsBefore, trainer_->passes() - passesBefore);
+            if (limited.shouldStop()) {
+                return;
+            }
+            const auto due = [&] {
+                return trainer_->passes() >= nextCheckpoint_ && wantsCheckpoint();
+            };
+            const Stopwatch stretch;
+            do {
+                trainer_->step(limited);
+            } while (!trained() && !due() && stretch.seconds() < secondsBetweenLooks &&
+                     !limited.shouldStop());
+            seconds_ += stretch.seconds();
+            if (due() && !trained()) {
+                addCheckpoint();
+            }
+            while (control_.threadCount() == 1 && !limited.shouldStop() &&
+                   watcher_->help(limited)) {
+            }
+            collect();
+            saveIfDue();
+            control_.report({.stage = "training",
+                             .share = std::min(1.0, trainer_->passes() / *run_.spec.passes)});
+        }
+    }
+
+    /// Lets the curves catch up with a trainer that has finished. False if it was stopped first.
+    bool catchUp(const RunControl& control) {
+        RunControl helper = control.nested();
+        for (bool more = true; more && !control.shouldStop();) {
+            control_.report({.stage = "measuring"});
+            more = watcher_->help(helper);
+            collect();
+            saveIfDue();
+        }
+        return !control.shouldStop();
+    }
+
+    void conclude() {
+        const bool complete = trained() && catchUp(trainingControl(seconds_, trainer_->passes()));
+        Checkpoint last = snapshot();
+        record_.checkpoints.push_back(last);
+        collect();
+        record_.checkpoints.pop_back();
+        watcher_.reset();
+
+        control_.report({.stage = "measuring"});
+        Measurement measurement(run_, *last.weights, Extent::Whole);
+        bool measured = false;
+        const auto measureQuickly = [&] {
+            // A deadline has time kept back for this; what a stop request allows is a few seconds.
+            RunControl grace{.stop = hooks_.measureWhenStopped ? std::stop_token() : control_.stop,
+                             .threads = control_.threads};
+            if (control_.deadline && !control_.stop.stop_requested()) {
+                grace.deadline = std::max(*control_.deadline, RunControl::Clock::now()) +
+                                 std::chrono::seconds(1);
+            }
+            measurement.measure(Depth::Quick, grace.deadline ? grace : grace.within(10));
+            measured = !grace.stop.stop_requested();
+        };
+        if (control_.deadline) {
+            measureQuickly();
+        }
+        const bool whole = !control_.shouldStop() && measurement.measure(Depth::Full, control_);
+        if (!whole && !measured && hooks_.measureWhenStopped) {
+            measureQuickly();
+        }
+        if (whole || measured) {
+            enter(last, measurement.figures());
+        }
+        if (complete && whole) {
+            record_.status = trainer_->converged() ? RunStatus::Converged : RunStatus::Completed;
+        } else {
+            last.figures["provisional"] = 1;
+        }
+        record_.checkpoints.push_back(std::move(last));
+    }
+
+    RunRecord record_;
+    const RunControl& control_;
+    const RunHooks& hooks_;
+    const Stopwatch clock_;
+    const PreparedRun run_;
+    const RunControl::Clock::time_point started_ = RunControl::Clock::now();
+    std::unique_ptr<Trainer> trainer_;
+    std::optional<Watcher> watcher_;
+
+    double seconds_ = 0;        ///< Of training alone, over all sessions.
+    double nextCheckpoint_ = 0; ///< In passes.
+    double nextSave_ = 0.5;
+    double saveSeconds_ = 0;
+};
+
+} // namespace
+
+RunRecord train(RunRecord record, const RunData& data, const RunControl& control,
+                const RunHooks& hooks) {
+    if (record.finished()) {
+        return record;
+    }
+    if (!data.train) {
+        throw Error("there is no training data");
+    }
+    return TrainingSession(std::move(record), data, control, hooks).run();
+}
+
+} // namespace tightrope

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <compare>
+
+namespace tightrope {
+
+/// One piece of an output, for drawing. An arc runs `from` a node `to` another, both from 0, with
+/// -1 for a sentence's root. A set's item is both; a labelling gives variable `to` the state
+/// `from`.
+struct Element {
+    int from = 0;
+    int to = 0;
+
+    auto operator<=>(const Element& other) const = default;
+};
+
+} // namespace tightrope
