@@ -11,12 +11,14 @@ namespace tightrope {
 
 LoadedData readDataset(const std::filesystem::path& path, const DataOptions& options,
                        const RunControl& control) {
-    return readRequested(path, {.options = options}, control);
+    Source source(path, control);
+    return readRequested(source, {.options = options});
 }
 
 LoadedData readDatasetLike(const std::filesystem::path& path, const DataSchema& training,
                            const RunControl& control) {
-    return readRequested(path, {.training = &training}, control);
+    Source source(path, control);
+    return readRequested(source, {.training = &training});
 }
 
 std::vector<std::string> writeDataset(const std::filesystem::path& path, const Dataset& data) {

@@ -83,7 +83,7 @@ void summariseColumns(const Dataset& data, DataSummary& summary) {
         const std::string& name = tally.summary.name = columnName(data.features, column);
         const bool numbering =
             tally.countsUp && summary.rows >= 10 && tally.summary.nonZero >= summary.rows - 1;
-        const std::string lower = lowerCase(name);
+        const std::string lower = asciiLowerCase(name);
         if (!(tally.summary.least < tally.summary.most)) {
             constant.push_back(name);
         } else if (numbering || (!data.sparse && (lower == "id" || lower.ends_with("_id")))) {
@@ -199,8 +199,8 @@ DataSummary summarise(const Dataset& train, const Dataset* test) {
 DataPreview previewData(const std::filesystem::path& train, const std::filesystem::path& test,
                         const DataOptions& options, const RunControl& control) {
     DataPreview preview;
-    const LoadedData loaded =
-        readRequested(train, {.options = options, .preview = &preview}, control);
+    Source source(train, control);
+    const LoadedData loaded = readRequested(source, {.options = options, .preview = &preview});
     const LoadedData held =
         test.empty() ? LoadedData() : readDatasetLike(test, loaded.schema, control);
     preview.format = findFormat(loaded.schema.format)->title;

@@ -48,8 +48,8 @@ std::filesystem::path withoutGz(const std::filesystem::path& path) {
 /// Editors add ".txt" to names, so it says nothing.
 std::string tellingExtension(const std::filesystem::path& path) {
     const std::filesystem::path name = withoutGz(path);
-    const std::string extension = lowerCase(name.extension().native());
-    return extension == ".txt" ? lowerCase(name.stem().extension().native()) : extension;
+    const std::string extension = asciiLowerCase(name.extension().native());
+    return extension == ".txt" ? asciiLowerCase(name.stem().extension().native()) : extension;
 }
 
 const Format* formatOfFile(const std::filesystem::path& path, std::string_view text,

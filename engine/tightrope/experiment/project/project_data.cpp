@@ -35,19 +35,6 @@ std::shared_ptr<const Dataset> keep(LoadedData& loaded, DataReference& reference
     return std::make_shared<const Dataset>(std::move(loaded.data));
 }
 
-std::shared_ptr<const Dataset> loadReference(const DataReference& reference,
-                                             const DataSchema& schema, const RunControl& control) {
-    // The digest is checked first, because a changed file may fail to parse for that reason alone.
-    if (const DataState state = checkData(reference, control); state != DataState::Present) {
-        throw Error(reference.path.string(), 0,
-                    state == DataState::Missing
-                        ? "the project's data is no longer here; relink it to where it has gone"
-                        : "this file has changed since it was added to the project; relink the "
-                          "original, or import this one as new data");
-    }
-    return std::make_shared<const Dataset>(readDatasetLike(reference.path, schema, control).data);
-}
-
 } // namespace
 
 ImportedData importData(const std::string& train, const std::string& test,
@@ -97,9 +84,26 @@ RunData loadRunData(const ProjectDataset& dataset, const RunSpec& spec, const Ru
     if (!dataset.synthetic.empty()) {
         return generateData(dataset.synthetic, {spec.examples, spec.seed, dataset.graph}, control);
     }
-    return {loadReference(dataset.train, dataset.schema, control),
-            dataset.test.path.empty() ? nullptr
-                                      : loadReference(dataset.test, dataset.schema, control)};
+    // Digests come first, because a changed file may fail to parse for that reason alone.
+    requireData(dataset, control);
+    const auto load = [&](const DataReference& reference) {
+        return std::make_shared<const Dataset>(
+            readDatasetLike(reference.path, dataset.schema, control).data);
+    };
+    return {load(dataset.train), dataset.test.path.empty() ? nullptr : load(dataset.test)};
+}
+
+void requireData(const ProjectDataset& dataset, const RunControl& control) {
+    for (const DataReference* reference : {&dataset.train, &dataset.test}) {
+        if (const DataState state = checkData(*reference, control); state != DataState::Present) {
+            throw Error(
+                reference->path.string(), 0,
+                state == DataState::Missing
+                    ? "the project's data is missing from here; relink it to where it has gone"
+                    : "this file has changed since it was added to the project; relink the "
+                      "original, or import this one as new data");
+        }
+    }
 }
 
 DataState checkData(const DataReference& reference, const RunControl& control) {

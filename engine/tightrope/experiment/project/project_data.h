@@ -29,6 +29,9 @@ ItemId addOrRelink(Project& project, ProjectDataset entry);
 RunData loadRunData(const ProjectDataset& dataset, const RunSpec& spec,
                     const RunControl& control = {});
 
+/// Throws the same errors, without loading.
+void requireData(const ProjectDataset& dataset, const RunControl& control = {});
+
 enum class DataState { Present, Missing, Changed };
 
 /// Reads the file to compare its digest. An empty reference is Present.

@@ -10,16 +10,14 @@
 
 namespace tightrope {
 
-LoadedData readRequested(const std::filesystem::path& path, const DataRequest& request,
-                         const RunControl& control) {
-    Source source(path, control);
+LoadedData readRequested(Source& source, const DataRequest& request) {
     const Format& format = formatToRead(
         source, FileKind::Dataset, request.training != nullptr ? request.training->format : "");
     LoadedData loaded = source.at({}, [&] { return format.readData(source, request); });
     if (loaded.data.examples.empty()) {
         source.fail(source.end(), "the file holds no examples");
     }
-    loaded.data.name = path.string();
+    loaded.data.name = source.path().string();
     validate(loaded.data);
     loaded.schema.format = format.name;
     loaded.schema.labelNames = loaded.data.labelNames;

@@ -18,8 +18,7 @@ struct DataRequest {
 };
 
 /// Reads in whatever format the file has, and checks the result.
-LoadedData readRequested(const std::filesystem::path& path, const DataRequest& request,
-                         const RunControl& control);
+LoadedData readRequested(Source& source, const DataRequest& request);
 
 inline constexpr std::size_t previewRows = 50;
 

@@ -111,7 +111,7 @@ private:
             if (line.atEnd()) {
                 continue;
             }
-            const std::string keyword = lowerCase(line.value(" \t%").text);
+            const std::string keyword = asciiLowerCase(line.value(" \t%").text);
             if (keyword == "@relation") {
                 table_.statedLabels = statedLabelCount(line.rest());
             } else if (keyword == "@attribute") {
@@ -146,7 +146,7 @@ private:
             }
             return;
         }
-        const std::string type = lowerCase(line.value(" \t%[").text);
+        const std::string type = asciiLowerCase(line.value(" \t%[").text);
         if (type == "string" || type == "date") {
             column.type = TableColumn::Type::Text;
         } else if (type != "numeric" && type != "real" && type != "integer") {

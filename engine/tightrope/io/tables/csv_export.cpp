@@ -2,6 +2,7 @@
 
 #include <tightrope/core/limits.h>
 #include <tightrope/io/data/reading.h>
+#include <tightrope/io/tables/spreadsheet_numbers.h>
 #include <tightrope/io/text/csv_writer.h>
 
 #include <fmt/format.h>
@@ -11,6 +12,28 @@
 
 namespace tightrope {
 namespace {
+
+/// A header is told from data by its words, so a table whose names are all numbers gets some.
+std::vector<std::string> headingsOf(const Dataset& data) {
+    const auto isWord = [](const std::string& name) {
+        return !isMissingCell(name) && !readSpreadsheetNumber(name).any();
+    };
+    const bool numbered = std::ranges::none_of(data.features.names, isWord);
+    const bool worded =
+        !numbered || data.features.count > 0 || std::ranges::any_of(data.labelNames, isWord);
+    std::vector<std::string> headings;
+    headings.reserve(data.features.count + data.labelCount());
+    for (int column = 0; column < data.features.count; ++column) {
+        headings.push_back((numbered ? "feature " : "") + columnName(data.features, column));
+    }
+    for (const std::string& label : data.labelNames) {
+        headings.push_back((worded ? "" : "label ") + label);
+    }
+    if (headings.empty()) {
+        throw Error("the data has neither features nor labels");
+    }
+    return headings;
+}
 
 void addExampleCell(CsvWriter& csv, const Dataset& data, int index) {
     if (data.examples[index].name.empty()) {
@@ -80,12 +103,8 @@ Written datasetAsCsv(const Dataset& data, char separator) {
                                 data.features.count));
     }
     CsvWriter csv(separator);
-    for (int column = 0; column < data.features.count; ++column) {
-        csv.text((data.features.names.empty() ? "feature " : "") +
-                 columnName(data.features, column));
-    }
-    for (const std::string& label : data.labelNames) {
-        csv.text(label);
+    for (const std::string& heading : headingsOf(data)) {
+        csv.text(heading);
     }
     csv.endRow();
     for (const Example& example : data.examples) {

@@ -77,8 +77,8 @@ int agreeingRows(std::string_view text, char separator) {
 }
 
 char likeliestSeparator(std::string_view text) {
-    // A comma loses ties, because it is also a decimal mark; a space wins only alone.
-    char best = ' ';
+    // A comma loses ties, because it is also a decimal mark.
+    char best = 0;
     int most = 0;
     for (const char separator : {'\t', ';', '|', ','}) {
         if (const int rows = agreeingRows(text, separator); rows > most) {
@@ -86,7 +86,12 @@ char likeliestSeparator(std::string_view text) {
             most = rows;
         }
     }
-    return best;
+    if (best != 0) {
+        return best;
+    }
+    // Spaces separate only if the data has them too, and not just a lone column's name.
+    text = trimmed(text);
+    return text.find(' ', text.rfind('\n') + 1) != std::string_view::npos ? ' ' : ',';
 }
 
 } // namespace

@@ -38,7 +38,7 @@ std::vector<std::string> readMulanLabels(const std::filesystem::path& path) {
     if (!parsed) {
         source.fail(
             source.text().substr(std::min<std::size_t>(parsed.offset, source.text().size())),
-            "this is not valid XML: " + lowerCase(parsed.description()));
+            "this is not valid XML: " + asciiLowerCase(parsed.description()));
     }
     std::vector<std::string> names;
     collectMulanLabels(source, document.document_element(), 1, names);
@@ -117,15 +117,26 @@ public:
         if (const auto count = parseInteger(labels)) {
             return atAnEnd(*count);
         }
-        if (lowerCase(labels).find(".xml") != std::string::npos) {
+        if (const std::string lower = asciiLowerCase(labels);
+            lower.ends_with(".xml") || lower.ends_with(".xml.gz")) {
             const auto names = readMulanLabels(labels);
             if (names.empty()) {
                 throw Error(labels, 0, "the file names no labels, as <label name=\"...\"> would");
             }
             return named(names, labels + " names as a label");
         }
-        const auto names = split(labels, ',');
-        return named({names.begin(), names.end()}, "was given as a label");
+        // A name may hold commas itself, so each is the longest run of pieces that names a column.
+        std::vector<std::string> names;
+        for (std::string_view rest = labels; !rest.empty();) {
+            std::size_t length = std::min(rest.find(','), rest.size());
+            for (std::size_t end = length; end < rest.size();) {
+                end = std::min(rest.find(',', end + 1), rest.size());
+                length = columns_.find(trimmed(rest.substr(0, end))) >= 0 ? end : length;
+            }
+            names.emplace_back(trimmed(rest.substr(0, length)));
+            rest.remove_prefix(std::min(length + 1, rest.size()));
+        }
+        return named(names, "was given as a label");
     }
 
     std::vector<int> asFound() const {

@@ -72,7 +72,7 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
     return pieces;
 }
 
-std::string lowerCase(std::string_view text) {
+std::string asciiLowerCase(std::string_view text) {
     std::string lower(text);
     std::ranges::transform(lower, lower.begin(), lowerAscii);
     return lower;

@@ -25,7 +25,7 @@ std::string_view takeWord(std::string_view& text);
 /// Every piece between separators, trimmed. A space stands for any run of white space.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
-std::string lowerCase(std::string_view text);
+std::string asciiLowerCase(std::string_view text);
 bool equalsIgnoringCase(std::string_view text, std::string_view lower);
 /// In quotes, and cut short if it is long, for a message.
 std::string inQuotes(std::string_view text);

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "app/cli/command.h"
+
+#include <tightrope/experiment/project/project.h>
+
+namespace tightrope::cli {
+
+/// What `run` and `merge` print and export: where the runs stand, and each experiment's summary.
+class ExperimentReport {
+public:
+    void declare(Arguments& arguments);
+    /// The exports are of `chosen`, or with 0 of the project's last experiment.
+    void print(const Project& project, ItemId chosen, const Context& context) const;
+
+private:
+    std::optional<std::string> runsFile_;
+    std::optional<std::string> summaryFile_;
+};
+
+} // namespace tightrope::cli

@@ -1,0 +1,204 @@
+#include "app/cli/command.h"
+#include "app/cli/data_arguments.h"
+#include "app/cli/output.h"
+
+#include <tightrope/experiment/project/project_data.h>
+#include <tightrope/experiment/project/project_store.h>
+#include <tightrope/experiment/sweep/results.h>
+#include <tightrope/io/data_summary.h>
+#include <tightrope/io/formats.h>
+#include <tightrope/io/model_files.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+namespace tightrope::cli {
+namespace {
+
+std::string infoCell(const Json& value) {
+    return value.is_string()         ? value.get<std::string>()
+           : value.is_number_float() ? formatNumber(value.get<double>(), 5)
+           : value.is_null()         ? "-"
+                                     : value.dump();
+}
+
+/// The plain members as one table, and then a table for each list of objects.
+void printInfo(const Json& info) {
+    constexpr std::size_t longestList = 200;
+    std::vector<std::vector<std::string>> facts;
+    for (const auto& member : info.items()) {
+        if (!member.value().is_array()) {
+            facts.push_back({member.key(), infoCell(member.value())});
+        }
+    }
+    printTable(facts);
+    for (const auto& member : info.items()) {
+        const Json& list = member.value();
+        if (!list.is_array() || list.empty() || !list[0].is_object()) {
+            continue;
+        }
+        std::vector<std::vector<std::string>> rows{{}, {member.key()}, {}};
+        for (const auto& field : list[0].items()) {
+            rows.back().push_back(field.key());
+        }
+        for (std::size_t index = 0; index < std::min(list.size(), longestList); ++index) {
+            rows.emplace_back();
+            for (const Json& value : list[index]) {
+                rows.back().push_back(infoCell(value));
+            }
+        }
+        if (list.size() > longestList) {
+            rows.push_back(
+                {fmt::format("and {} more, which --json lists", list.size() - longestList)});
+        }
+        printTable(rows);
+    }
+}
+
+Json modelInfo(const std::string& file) {
+    const LoadedModel loaded = readModel(file);
+    return {{"kind", "model"},
+            {"format", loaded.format},
+            {"variables", loaded.graph.variableCount()},
+            {"factors", loaded.graph.factorCount()},
+            {"max_states", loaded.graph.maxStates()},
+            {"max_arity", loaded.graph.maxArity()},
+            {"warnings", loaded.warnings}};
+}
+
+Json datasetInfo(const std::string& file, const DataOptions& options) {
+    LoadedData loaded = readDataset(file, options);
+    const Dataset& data = loaded.data;
+    const DataSummary summary = summarise(data);
+    constexpr std::array kinds{"multi-label", "sequences", "graphs", "outputs"};
+    Json info{{"kind", "dataset"},
+              {"format", loaded.schema.format},
+              {"structure", kinds[static_cast<int>(data.kind)]},
+              {"examples", summary.examples},
+              {"labelled_examples", summary.labelledExamples},
+              {"features", summary.features},
+              {"labels", data.labelCount()},
+              {"sparse", data.sparse}};
+    if (data.kind != DataKind::MultiLabel) {
+        info["nodes"] = summary.rows;
+    }
+    if (data.kind == DataKind::Graphs) {
+        info["edges"] = summary.edges;
+        info["edge_features"] = data.edgeFeatures.count;
+    }
+    info["label_counts"] = info["columns"] = Json::array();
+    for (const LabelSummary& label : summary.labels) {
+        info["label_counts"].push_back({{"name", label.name}, {"count", label.count}});
+    }
+    for (const ColumnSummary& column : summary.columns) {
+        info["columns"].push_back({{"name", column.name},
+                                   {"mean", column.mean},
+                                   {"deviation", column.deviation},
+                                   {"min", column.least},
+                                   {"max", column.most},
+                                   {"non_zero", column.nonZero},
+                                   {"missing", column.missing}});
+    }
+    if (data.kind == DataKind::MultiLabel && data.labelCount() == 0) {
+        loaded.warnings.emplace_back(
+            "no labels were found; --labels names the columns that hold them");
+    }
+    loaded.warnings.insert(loaded.warnings.end(), summary.warnings.begin(), summary.warnings.end());
+    info["warnings"] = loaded.warnings;
+    return info;
+}
+
+Json storedDatasetInfo(const ProjectDataset& dataset, Json& warnings) {
+    constexpr std::array states{"present", "missing", "changed"};
+    DataState worst = DataState::Present;
+    for (const DataReference* reference : {&dataset.train, &dataset.test}) {
+        if (const DataState state = checkData(*reference); state != DataState::Present) {
+            warnings.push_back(
+                fmt::format("{}: the data is {}; 'tightrope run --relink FILE' points "
+                            "the project at the original",
+                            reference->path.string(), states[static_cast<int>(state)]));
+            worst = state;
+        }
+    }
+    return {{"id", dataset.id},
+            {"name", dataset.name},
+            {"state", states[static_cast<int>(worst)]},
+            {"train", dataset.synthetic.empty() ? dataset.train.path.string()
+                                                : "synthetic:" + dataset.synthetic},
+            {"test", dataset.test.path.empty() ? Json() : Json(dataset.test.path.string())}};
+}
+
+Json projectInfo(const std::string& file) {
+    const Project project = ProjectStore(file).load();
+    Json info{{"kind", "project"}};
+    for (const char* list : {"models", "datasets", "experiments", "runs", "warnings"}) {
+        info[list] = Json::array();
+    }
+    for (const ProjectModel& model : project.models) {
+        info["models"].push_back({{"id", model.id},
+                                  {"name", model.name},
+                                  {"variables", model.graph->variableCount()},
+                                  {"factors", model.graph->factorCount()}});
+    }
+    for (const ProjectDataset& dataset : project.datasets) {
+        info["datasets"].push_back(storedDatasetInfo(dataset, info["warnings"]));
+    }
+    for (const ProjectExperiment& experiment : project.experiments) {
+        info["experiments"].push_back(
+            {{"id", experiment.id},
+             {"name", experiment.name},
+             {"dataset", experiment.dataset},
+             {"runs", std::ranges::count(project.runs, experiment.id, &ProjectRun::experiment)},
+             {"unfinished", unfinishedRuns(project, experiment.id).size()}});
+    }
+    for (const ProjectRun& run : project.runs) {
+        const auto& checkpoints = run.record->checkpoints;
+        const Figures last = checkpoints.empty() ? Figures() : checkpoints.back().figures;
+        info["runs"].push_back({{"id", run.id},
+                                {"name", run.name},
+                                {"dataset", run.dataset},
+                                {"status", statusName(run.record->status)},
+                                {"checkpoints", checkpoints.size()},
+                                {"passes", orNull(figure(last, "passes"))},
+                                {"primal", orNull(figure(last, "primal"))}});
+    }
+    return info;
+}
+
+class InfoCommand : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.add("FILE", file_, "FILE", "A model, a dataset or a project");
+        declareDataOptions(arguments, options_);
+    }
+
+    void run(const Context& context) override {
+        const FileKind kind = kindOfFile(file_);
+        if (kind == FileKind::Evidence) {
+            throw Error(file_, 0,
+                        "evidence means nothing without its model; give it to 'solve --evidence'");
+        }
+        const Json info = kind == FileKind::Model     ? modelInfo(file_)
+                          : kind == FileKind::Project ? projectInfo(file_)
+                                                      : datasetInfo(file_, options_);
+        for (const Json& warning : info["warnings"]) {
+            printWarning(warning.get<std::string>());
+        }
+        context.json ? printJson(info) : printInfo(info);
+    }
+
+private:
+    std::string file_;
+    DataOptions options_;
+};
+
+const bool infoRegistered = registerCommand<InfoCommand>(
+    {.name = "info",
+     .summary = "Say what was read from a model, a dataset or a project",
+     .example = "tightrope info fruit.csv --labels=-2",
+     .computes = false});
+
+} // namespace
+} // namespace tightrope::cli

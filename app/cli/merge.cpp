@@ -1,0 +1,54 @@
+#include "app/cli/command.h"
+#include "app/cli/experiment_report.h"
+
+#include <tightrope/experiment/project/project_store.h>
+#include <tightrope/experiment/sweep/shards.h>
+
+namespace tightrope::cli {
+namespace {
+
+class MergeCommand : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.add("PROJECT", file_, "FILE", "The project that the shards were run from");
+        arguments.add("PART", parts_, "FILE", "What 'run --shard' wrote");
+        arguments.add("--out", output_, "FILE", "Leave the project as it is, and write a new one");
+        report_.declare(arguments);
+    }
+
+    void run(const Context& context) override {
+        ProjectStore store(file_);
+        Project project = store.load();
+        for (const std::string& file : parts_) {
+            const Project part = ProjectStore(file).load();
+            try {
+                mergeRuns(project, part);
+            } catch (const Error& error) {
+                throw Error(file, 0, error.cause());
+            }
+        }
+        if (!output_) {
+            store.save(project);
+        } else if (ProjectStore fresh(*output_); loadForWriting(fresh).lastId == 0) {
+            fresh.save(project);
+        } else {
+            throw Error(*output_, 0, "there is a project here already, and it would be lost");
+        }
+        report_.print(project, 0, context);
+    }
+
+private:
+    std::string file_;
+    std::vector<std::string> parts_;
+    std::optional<std::string> output_;
+    ExperimentReport report_;
+};
+
+const bool mergeRegistered =
+    registerCommand<MergeCommand>({.name = "merge",
+                                   .summary = "Bring the results of shards into their project",
+                                   .example = "tightrope merge sweep.tightrope part-*.tightrope",
+                                   .computes = false});
+
+} // namespace
+} // namespace tightrope::cli

@@ -1,0 +1,183 @@
+#include "app/cli/command.h"
+#include "app/cli/data_arguments.h"
+#include "app/cli/experiment_report.h"
+#include "app/cli/output.h"
+
+#include <tightrope/core/stopwatch.h>
+#include <tightrope/experiment/project/project_data.h>
+#include <tightrope/experiment/sweep/experiment.h>
+#include <tightrope/experiment/sweep/shards.h>
+#include <tightrope/experiment/sweep/stored_queue.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace tightrope::cli {
+namespace {
+
+std::pair<std::string, std::string> splitSetting(const std::string& flag, const std::string& text) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos) {
+        throw Error(fmt::format("{} takes NAME=VALUE, not '{}'", flag, text));
+    }
+    return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+class RunCommand : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.add("PROJECT", file_, "FILE", "The project; with --data it is made if need be");
+        arguments.add("--data", data_, "DATA", "Add an experiment on a file or on synthetic:NAME");
+        arguments.add("--test", test_, "DATA", "The experiment's held-out data");
+        declareDataOptions(arguments, options_);
+        arguments.add("--set", settings_, "NAME=VALUE",
+                      "Fix an option of 'train'; may be repeated");
+        arguments.add("--sweep", sweeps_, "NAME=A,B,...",
+                      "Sweep an option of 'train'; may be repeated");
+        arguments.add("--seeds", spec_.seeds, "N", "Repeat every setting with this many seeds");
+        arguments.add("--folds", spec_.folds, "N", "Cross-validate every setting");
+        arguments.addFlag("--shuffled-control", spec_.shuffledControl,
+                          "Repeat every run on shuffled labels");
+        arguments.addFlag("--plan-only", planOnly_, "Change the project, but train nothing");
+        arguments.add("--relink", relinks_, "FILE", "Data that has moved; may be repeated");
+        arguments.add("--shard", shard_, "I/N", "Train one of N shares of the runs; needs --out");
+        arguments.add("--out", part_, "PART", "Leave the project as it is, and work in this copy");
+        report_.declare(arguments);
+    }
+
+    void run(const Context& context) override {
+        checkUsage(context);
+        ProjectStore store(part_.value_or(file_));
+        Project project = part_   ? ProjectStore(file_).load()
+                          : data_ ? loadForWriting(store)
+                                  : store.load();
+        const ItemId chosen = data_ ? addRequested(project, context) : 0;
+        if (part_) {
+            takeEarlierWork(project, store);
+        }
+        relinkAll(project);
+        std::vector<ItemId> runs =
+            shard_ ? runsOfShard(project, *shard_) : unfinishedRuns(project, chosen);
+        if (planOnly_) {
+            runs.clear();
+        }
+        checkDataOf(project, runs);
+        std::vector<RunFailure> failures;
+        // A finished project can be reported even where it cannot be written.
+        if (!runs.empty() || data_ || part_ || !relinks_.empty()) {
+            failures = runAndStore(project, store, runs, context.control,
+                                   [this](const QueueProgress& progress) { show(progress); });
+        }
+        for (const RunFailure& failure : failures) {
+            printError(fmt::format("{}: {}", project.run(failure.run)->name, failure.cause));
+        }
+        report_.print(project, chosen, context);
+        if (!failures.empty()) {
+            throw Error(fmt::format("{} of {} runs failed", failures.size(), runs.size()),
+                        Error::Kind::Failure);
+        }
+    }
+
+private:
+    void checkUsage(const Context& context) const {
+        if (shard_ && !part_) {
+            throw Error("--shard needs --out PART, because shards cannot share one file");
+        }
+        if (std::error_code absent; part_ && std::filesystem::equivalent(*part_, file_, absent)) {
+            throw Error("--out must be another file than the project");
+        }
+        if (!data_ && (test_ || options_ != DataOptions() || !settings_.empty() ||
+                       !sweeps_.empty() || spec_ != ExperimentSpec() || context.seed)) {
+            throw Error(
+                "options that describe an experiment need --data; a stored run keeps its own");
+        }
+    }
+
+    /// Giving the same command again carries on with the experiment that it made.
+    ItemId addRequested(Project& project, const Context& context) {
+        spec_.base.seed = context.seed.value_or(0);
+        for (const std::string& setting : settings_) {
+            const auto [name, value] = splitSetting("--set", setting);
+            findRunOption(name).set(spec_.base, value);
+        }
+        for (const std::string& sweep : sweeps_) {
+            const auto [name, values] = splitSetting("--sweep", sweep);
+            spec_.sweeps.push_back(parseSweep(name, values));
+        }
+        const ImportedData imported = importData(*data_, test_.value_or(""), options_, spec_.base);
+        std::ranges::for_each(imported.warnings, printWarning);
+        for (const PlannedRun& planned : planRuns(spec_)) {
+            resolve(planned.spec, *imported.data.train); // Refuses now what would fail hours later.
+        }
+        const ItemId dataset = addOrRelink(project, imported.entry);
+        const auto known = std::ranges::find_if(project.experiments, [&](const auto& experiment) {
+            return experiment.dataset == dataset && experiment.spec == spec_;
+        });
+        return known != project.experiments.end() ? known->id
+                                                  : addExperiment(project, dataset, spec_);
+    }
+
+    void takeEarlierWork(Project& project, ProjectStore& store) const {
+        const Project earlier = loadForWriting(store);
+        try {
+            if (earlier.lastId > project.lastId || (earlier.lastId > 0 && earlier.runs.empty())) {
+                throw Error("it holds work that the project does not, which would be lost");
+            }
+            mergeRuns(project, earlier);
+        } catch (const Error& error) {
+            throw Error(*part_, 0, error.cause());
+        }
+    }
+
+    void relinkAll(Project& project) const {
+        for (const std::string& file : relinks_) {
+            if (std::ranges::count_if(project.datasets,
+                                      [&](auto& dataset) { return relink(dataset, file); }) == 0) {
+                throw Error(file, 0, "this is none of the data that the project was made with");
+            }
+        }
+    }
+
+    static void checkDataOf(const Project& project, const std::vector<ItemId>& runs) {
+        std::set<ItemId> checked;
+        for (const ItemId run : runs) {
+            if (const ItemId dataset = project.run(run)->dataset; checked.insert(dataset).second) {
+                requireData(*project.dataset(dataset));
+            }
+        }
+    }
+
+    void show(const QueueProgress& progress) {
+        if (sinceShown_.seconds() >= 2) {
+            sinceShown_ = {};
+            fmt::print(stderr, "{} of {} runs finished{}\n", progress.finished, progress.total,
+                       progress.secondsLeft
+                           ? fmt::format(", about {:.0f} s left", *progress.secondsLeft)
+                           : "");
+        }
+    }
+
+    std::string file_;
+    std::optional<std::string> data_;
+    std::optional<std::string> test_;
+    DataOptions options_;
+    std::vector<std::string> settings_;
+    std::vector<std::string> sweeps_;
+    ExperimentSpec spec_;
+    bool planOnly_ = false;
+    std::vector<std::string> relinks_;
+    std::optional<std::string> shard_;
+    std::optional<std::string> part_;
+    ExperimentReport report_;
+    Stopwatch sinceShown_;
+};
+
+const bool runRegistered = registerCommand<RunCommand>(
+    {.name = "run",
+     .summary = "Train a project's unfinished runs, or add an experiment and train it",
+     .example = "tightrope run sweep.tightrope --data synthetic:multi-label --sweep lambda=0.1,1 "
+                "--seeds 3"});
+
+} // namespace
+} // namespace tightrope::cli

@@ -1,0 +1,229 @@
+#include <tightrope/experiment/sweep/experiment.h>
+
+#include <tightrope/core/error.h>
+#include <tightrope/io/text/words.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace tightrope {
+namespace {
+
+constexpr int mostPlannedRuns = 10'000;
+
+bool isSweepable(std::string_view name) {
+    return name != "seed" && name != "fold" && name != "folds" && name != "shuffle-labels";
+}
+
+void checkSweep(const SweptOption& sweep) {
+    const RunOption& option = findRunOption(sweep.name);
+    if (!isSweepable(sweep.name)) {
+        throw Error(fmt::format("{} cannot be swept: an experiment has settings of its own for "
+                                "seeds, folds and the shuffled control",
+                                sweep.name));
+    }
+    if (sweep.values.empty()) {
+        throw Error(fmt::format("the sweep of {} has no values", sweep.name));
+    }
+    std::set<std::string> seen;
+    for (const std::string& value : sweep.values) {
+        RunSpec trial;
+        option.set(trial, value);
+        if (!seen.insert(option.get(trial)).second) {
+            throw Error(fmt::format("the sweep of {} has the value {} twice", sweep.name, value));
+        }
+    }
+}
+
+void checkExperiment(const ExperimentSpec& spec) {
+    if (spec.seeds < 1 || spec.folds < 0 || spec.folds == 1) {
+        throw Error("an experiment needs at least one seed, and either no folds or at least two");
+    }
+    double runs = 1.0 * spec.seeds * std::max(spec.folds, 1) * (spec.shuffledControl ? 2 : 1);
+    for (const SweptOption& sweep : spec.sweeps) {
+        checkSweep(sweep);
+        if (std::ranges::count(spec.sweeps, sweep.name, &SweptOption::name) > 1) {
+            throw Error(fmt::format("{} is swept twice", sweep.name));
+        }
+        runs *= static_cast<double>(sweep.values.size());
+    }
+    if (runs > mostPlannedRuns) {
+        throw Error(fmt::format("the experiment has {:.0f} runs, over the limit of {}", runs,
+                                mostPlannedRuns));
+    }
+}
+
+std::vector<PlannedRun> planSettings(const ExperimentSpec& spec) {
+    std::vector<PlannedRun> settings{{spec.base, {}, false}};
+    for (const SweptOption& sweep : spec.sweeps) {
+        std::vector<PlannedRun> wider;
+        for (const PlannedRun& setting : settings) {
+            for (const std::string& value : sweep.values) {
+                PlannedRun& run = wider.emplace_back(setting);
+                findRunOption(sweep.name).set(run.spec, value);
+                run.values.push_back(value);
+            }
+        }
+        settings = std::move(wider);
+    }
+    for (std::size_t index = 0, count = settings.size(); spec.shuffledControl && index < count;
+         ++index) {
+        PlannedRun control = settings[index];
+        control.control = control.spec.shuffleLabels = true;
+        settings.push_back(std::move(control));
+    }
+    return settings;
+}
+
+std::string nameOfPlannedRun(const ExperimentSpec& spec, const PlannedRun& run) {
+    std::string name;
+    for (std::size_t index = 0; index < run.values.size(); ++index) {
+        name += fmt::format("{} {}, ", spec.sweeps[index].name, run.values[index]);
+    }
+    name += fmt::format("seed {}", run.spec.seed);
+    name += spec.folds > 1 ? fmt::format(", fold {}", run.spec.fold) : "";
+    return name + (run.control ? ", shuffled" : "");
+}
+
+std::string nameOfExperiment(const ExperimentSpec& spec) {
+    std::string name;
+    for (const SweptOption& sweep : spec.sweeps) {
+        name += (name.empty() ? "Sweep of " : " and ") + sweep.name;
+    }
+    return !name.empty() ? name : spec.folds > 1 ? "Cross-validation" : "Repeated runs";
+}
+
+std::string shellWord(std::string_view word) {
+    const bool plain = !word.empty() && std::ranges::all_of(word, [](char c) {
+        return isDigit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') ||
+               std::string_view("-_.,:/=+").find(c) != std::string_view::npos;
+    });
+    std::string quoted;
+    for (const char c : word) {
+        quoted += c == '\'' ? "'\\''" : std::string(1, c);
+    }
+    return plain ? quoted : "'" + quoted + "'";
+}
+
+std::string shellOption(std::string_view name, std::string_view value) {
+    return fmt::format(" --{}{}{}", name, value.starts_with('-') ? '=' : ' ', shellWord(value));
+}
+
+std::string dataOptionsOf(const ProjectDataset& dataset) {
+    std::string text =
+        shellOption("data", dataset.synthetic.empty() ? dataset.train.path.string()
+                                                      : "synthetic:" + dataset.synthetic);
+    if (!dataset.test.path.empty()) {
+        text += shellOption("test", dataset.test.path.string());
+    }
+    const DataSchema& schema = dataset.schema;
+    if (schema.format == "arff" || schema.format == "csv" || schema.format == "tsv") {
+        // After a lone name, a comma keeps it from being taken for a count.
+        text += shellOption("labels", fmt::format("{}{}", fmt::join(schema.labelNames, ","),
+                                                  schema.labelNames.size() == 1 ? "," : ""));
+    }
+    for (const std::string& column : schema.ignoredColumns) {
+        text += shellOption("ignore", column);
+    }
+    return text;
+}
+
+} // namespace
+
+std::vector<const RunOption*> sweepableOptions() {
+    std::vector<const RunOption*> options;
+    for (const RunOption& option : runOptions()) {
+        if (isSweepable(option.name)) {
+            options.push_back(&option);
+        }
+    }
+    return options;
+}
+
+SweptOption parseSweep(std::string_view name, std::string_view values) {
+    SweptOption sweep{std::string(name), {}};
+    for (const std::string_view piece : split(values, ',')) {
+        for (const std::string_view value : split(piece, ' ')) {
+            sweep.values.emplace_back(value);
+        }
+    }
+    checkSweep(sweep);
+    return sweep;
+}
+
+std::vector<PlannedRun> planRuns(const ExperimentSpec& spec) {
+    checkExperiment(spec);
+    const std::vector<PlannedRun> settings = planSettings(spec);
+    std::vector<PlannedRun> runs;
+    for (int seed = 0; seed < spec.seeds; ++seed) {
+        for (int fold = 0; fold < std::max(spec.folds, 1); ++fold) {
+            for (const PlannedRun& setting : settings) {
+                RunSpec& run = runs.emplace_back(setting).spec;
+                run.seed += seed;
+                if (spec.folds > 1) {
+                    run.folds = spec.folds;
+                    run.fold = fold;
+                }
+            }
+        }
+    }
+    return runs;
+}
+
+ItemId addExperiment(Project& project, ItemId dataset, const ExperimentSpec& spec,
+                     std::string name) {
+    if (project.dataset(dataset) == nullptr) {
+        throw Error("an experiment needs one of the project's datasets");
+    }
+    const std::vector<PlannedRun> planned = planRuns(spec);
+    const ItemId id = project.add(
+        ProjectExperiment{.name = name.empty() ? nameOfExperiment(spec) : std::move(name),
+                          .dataset = dataset,
+                          .spec = spec});
+    for (int position = 0; position < std::ssize(planned); ++position) {
+        project.add(ProjectRun{.name = nameOfPlannedRun(spec, planned[position]),
+                               .dataset = dataset,
+                               .experiment = id,
+                               .position = position,
+                               .record = std::make_shared<const RunRecord>(
+                                   RunRecord{.spec = planned[position].spec})});
+    }
+    return id;
+}
+
+std::vector<ItemId> unfinishedRuns(const Project& project, ItemId experiment) {
+    std::vector<ItemId> ids;
+    for (const ProjectRun& run : project.runs) {
+        if (!run.record->finished() && (experiment == 0 || run.experiment == experiment)) {
+            ids.push_back(run.id);
+        }
+    }
+    return ids;
+}
+
+std::string repeatCommand(const Project& project, ItemId experiment) {
+    const ProjectExperiment* found = project.experiment(experiment);
+    const ProjectDataset* dataset = found != nullptr ? project.dataset(found->dataset) : nullptr;
+    if (dataset == nullptr) {
+        throw Error("the project has no such experiment");
+    }
+    if (dataset->graph) {
+        return "tightrope run PROJECT  # The data comes from a graph in this project, so save it "
+               "first.";
+    }
+    const ExperimentSpec& spec = found->spec;
+    std::string command = "tightrope run repeat.tightrope" + dataOptionsOf(*dataset);
+    for (const auto& [name, value] : changedOptions(spec.base)) {
+        command += shellOption("set", fmt::format("{}={}", name, value));
+    }
+    for (const SweptOption& sweep : spec.sweeps) {
+        command +=
+            shellOption("sweep", fmt::format("{}={}", sweep.name, fmt::join(sweep.values, ",")));
+    }
+    command += spec.seeds > 1 ? fmt::format(" --seeds {}", spec.seeds) : "";
+    command += spec.folds > 1 ? fmt::format(" --folds {}", spec.folds) : "";
+    return command + (spec.shuffledControl ? " --shuffled-control" : "");
+}
+
+} // namespace tightrope

@@ -1,0 +1,81 @@
+#include <tightrope/experiment/sweep/shards.h>
+
+#include <tightrope/core/error.h>
+#include <tightrope/experiment/project/project_data.h>
+#include <tightrope/io/text/words.h>
+
+#include <fmt/format.h>
+
+namespace tightrope {
+namespace {
+
+std::pair<bool, double> advanceOf(const RunRecord& record) {
+    return {record.finished(),
+            record.checkpoints.empty()
+                ? -1
+                : figure(record.checkpoints.back().figures, "passes").value_or(0)};
+}
+
+/// Starting a run fills in the options that were left to the data, and changes no others.
+bool sameRequest(const RunSpec& a, const RunSpec& b) {
+    for (const RunOption& option : runOptions()) {
+        const std::string first = option.get(a);
+        const std::string second = option.get(b);
+        if (first != second && first != "auto" && second != "auto") {
+            return false;
+        }
+    }
+    return true;
+}
+
+} // namespace
+
+std::vector<ItemId> runsOfShard(const Project& project, std::string_view shard) {
+    std::string_view rest = shard;
+    const std::int64_t index = parseInteger(takeUntil(rest, '/')).value_or(-1);
+    const std::int64_t count = parseInteger(rest).value_or(0);
+    if (count < 1 || index < 0 || index > count) {
+        throw Error(
+            fmt::format("a shard is I/N with I at most N, such as 2/8; not {}", inQuotes(shard)));
+    }
+    std::vector<ItemId> ids;
+    for (std::int64_t place = 0; place < std::ssize(project.runs); ++place) {
+        // Each round of dealing starts one shard later, or one shard could get every slow setting.
+        if ((place + place / count + 1) % count == index % count &&
+            !project.runs[place].record->finished()) {
+            ids.push_back(project.runs[place].id);
+        }
+    }
+    return ids;
+}
+
+int mergeRuns(Project& project, const Project& part) {
+    std::vector<std::pair<ProjectRun*, const ProjectRun*>> further;
+    bool related = part.runs.empty();
+    for (const ProjectRun& theirs : part.runs) {
+        ProjectRun* ours = project.run(theirs.id);
+        if (ours == nullptr) {
+            continue; // It was deleted while the shard ran.
+        }
+        related = true;
+        if (!sameData(*project.dataset(ours->dataset), *part.dataset(theirs.dataset)) ||
+            !sameRequest(ours->record->spec, theirs.record->spec)) {
+            throw Error(
+                fmt::format("it is not a part of this project: the run {} has other data or "
+                            "options",
+                            inQuotes(theirs.name)));
+        }
+        if (!ours->record->finished() && advanceOf(*theirs.record) > advanceOf(*ours->record)) {
+            further.emplace_back(ours, &theirs);
+        }
+    }
+    if (!related) {
+        throw Error("it is not a part of this project: they have no run in common");
+    }
+    for (const auto& [ours, theirs] : further) {
+        ours->record = theirs->record;
+    }
+    return static_cast<int>(further.size());
+}
+
+} // namespace tightrope

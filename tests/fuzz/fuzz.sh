@@ -1,0 +1,40 @@
+#!/usr/bin/env bash
+# Fuzzes the readers under the address and undefined-behaviour sanitizers. It needs clang-19.
+#   tests/fuzz/fuzz.sh [SECONDS [EXTENSION...]]    SECONDS for each reader; 0 only builds
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/../.."
+
+seconds=${1:-60}
+extensions=("${@:2}")
+if ((${#extensions[@]} == 0)); then
+    extensions=(uai lg evid fg bif cfn arff csv svm crfsuite conll conllu jsonl txt)
+fi
+out=build/fuzz
+mkdir -p "$out"
+
+sources=(tests/fuzz/readers.cpp tests/support/exercise_reader.cpp
+    engine/tightrope/core/error.cpp engine/tightrope/structured/dataset.cpp
+    engine/tightrope/model/{factor_graph,coordinates,problem}.cpp
+    engine/tightrope/io/*.cpp engine/tightrope/io/*/*.cpp)
+if [[ ! -x $out/readers || -n $(find "${sources[@]}" -newer "$out/readers") ]]; then
+    # As one translation unit, the library headers are compiled once.
+    printf '#include "%s"\n' "${sources[@]}" >"$out/all.cpp"
+    clang++-19 -std=c++20 -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined \
+        -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -w -I. -Iengine "$out/all.cpp" \
+        -lfmt -lz -lpugixml -lcsv -lxxhash -o "$out/readers"
+fi
+((seconds > 0)) || exit 0
+
+for extension in "${extensions[@]}"; do
+    corpus=$out/corpus-$extension
+    mkdir -p "$corpus"
+    for file in tests/data/{samples,cases}/*; do
+        # A .txt file is told by its content, so any sample may start one.
+        if [[ ${file,,} == *."$extension" || $extension == txt ]]; then
+            { echo "$extension"; cat "$file"; } >"$corpus/${file##*/}"
+        fi
+    done
+    # A sparse table within the limits may rightly need gigabytes, which is no finding.
+    "$out/readers" "$corpus" -max_total_time="$seconds" -max_len=2048 -timeout=10 -fork=1 \
+        -ignore_ooms=1 -ignore_timeouts=0 -malloc_limit_mb=256 -artifact_prefix="$out/$extension-"
+done
