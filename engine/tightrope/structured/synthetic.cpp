@@ -395,7 +395,7 @@ RunData generateData(std::string_view name, const SyntheticOptions& options,
             if (control.shouldStop()) {
                 throw Error("stopped before the data had been generated", Error::Kind::Failure);
             }
-            Random random(options.seed, index, stream);
+            Random random(options.seed, index, stream + (options.sample << 16));
             dataset->examples[index] = sampler.draw(random);
         });
         return dataset;

@@ -29,6 +29,8 @@ struct SyntheticOptions {
     std::optional<int> examples; ///< For training; the test set has as many again.
     std::uint64_t seed = 0;
     std::shared_ptr<const FactorGraph> graph; ///< What "drawn-graph" samples from.
+    /// Another number gives other examples from the same distribution, which the seed may shape.
+    std::uint64_t sample = 0;
 };
 
 struct SyntheticKind {

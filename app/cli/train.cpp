@@ -1,0 +1,167 @@
+#include "app/cli/analysis_report.h"
+#include "app/cli/command.h"
+#include "app/cli/run_report.h"
+
+#include <tightrope/experiment/project/project_data.h>
+#include <tightrope/experiment/project/project_store.h>
+#include <tightrope/experiment/run/train.h>
+#include <tightrope/io/formats.h>
+#include <tightrope/io/model_files.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace tightrope::cli {
+namespace {
+
+class Train : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.add(
+            "data", data_, "DATA",
+            "A dataset; synthetic:NAME; or a model file, to sample examples from its graph");
+        arguments.add("--test", test_, "DATA", "Held-out data");
+        arguments.add("--labels", labels_, "FILE.xml|N",
+                      "A table's labels: the first N columns, or the last -N");
+        for (const RunOption& option : runOptions()) {
+            const std::string flag = "--" + option.name;
+            const std::string help = fmt::format("{} (default: {})", option.help, option.get({}));
+            if (option.kind == RunOption::Kind::Flag) {
+                arguments.addFlag(flag, flags_[option.name], option.help);
+            } else if (option.kind == RunOption::Kind::Choice) {
+                arguments.addChoice(flag, given_[option.name], option.choices, help);
+            } else if (option.name != "seed") {
+                arguments.add(flag, given_[option.name],
+                              option.kind == RunOption::Kind::Integer ? "N" : "VALUE", help);
+            }
+        }
+        arguments.add("--out", out_, "PROJECT",
+                      "Add the run to this project, saving it as it goes");
+        arguments.addFlag("--resume", resume_,
+                          "Carry on with the project's run on this data and these options");
+    }
+
+    void run(const Context& context) override {
+        const RunSpec spec = specOf(context);
+        if (resume_ && !out_) {
+            throw Error("--resume needs --out PROJECT, which holds the run");
+        }
+        // Reading ignores the time limit: there is no answer to give without data.
+        const RunControl reading{.stop = context.control.stop, .threads = context.control.threads};
+        ImportedData imported = import(spec, reading);
+        std::ranges::for_each(imported.warnings, printWarning);
+        RunRecord record{.spec = resolve(spec, *imported.data.train)};
+        warnOfIdleOptions(record.spec, *imported.data.train);
+
+        RunHooks hooks{.measureWhenStopped = true, .curves = out_.has_value()};
+        std::optional<ProjectStore> store;
+        Project project;
+        if (out_) {
+            project = loadForWriting(store.emplace(*out_));
+            const ItemId dataset = addOrRelink(project, imported.entry);
+            ItemId id = resume_ ? findRun(project, dataset, record.spec) : 0;
+            if (id == 0) {
+                id = project.add(ProjectRun{
+                    .name = fmt::format("{}, {}", imported.entry.name, record.spec.trainer),
+                    .dataset = dataset});
+            } else {
+                record = *project.run(id)->record;
+                if (!imported.entry.synthetic.empty()) {
+                    imported.data = loadRunData(imported.entry, record.spec, reading);
+                }
+            }
+            hooks.onSave = [&, id](const RunRecord& latest) {
+                project.run(id)->record = std::make_shared<const RunRecord>(latest);
+                store->save(project);
+            };
+        }
+        RunControl control = context.control;
+        control.onProgress = progressPrinter();
+        record = train(std::move(record), imported.data, control, hooks);
+        if (const auto skipped = figure(record.facts, "unlabelled_examples")) {
+            printWarning(fmt::format("{} examples lack labels, and were left out", *skipped));
+        }
+        context.json ? printJson(runJson(record)) : printRun(record);
+    }
+
+private:
+    RunSpec specOf(const Context& context) {
+        for (const auto& [name, set] : flags_) {
+            given_[name] = set ? std::optional("true") : std::nullopt;
+        }
+        if (context.seed) {
+            given_["seed"] = std::to_string(*context.seed);
+        }
+        std::erase_if(given_, [](const auto& entry) { return !entry.second; });
+        if ((test_ ? 1 : 0) + given_.count("holdout") + given_.count("folds") > 1) {
+            throw Error("give only one of --test, --holdout and --folds");
+        }
+        RunSpec spec;
+        for (const auto& [name, value] : given_) {
+            findRunOption(name).set(spec, *value);
+        }
+        return spec;
+    }
+
+    ImportedData import(const RunSpec& spec, const RunControl& control) const {
+        if (data_.starts_with("synthetic:") || kindOfFile(data_) != FileKind::Model) {
+            return importData(data_, test_.value_or(""), {.labels = labels_.value_or("")}, spec,
+                              control);
+        }
+        if (test_) {
+            throw Error("examples sampled from a model come with a test set, so it takes no other");
+        }
+        LoadedModel model = readModel(data_, control);
+        ImportedData imported{
+            .entry = {.name = plainName(data_),
+                      .synthetic = "drawn-graph",
+                      .graph = std::make_shared<const FactorGraph>(std::move(model.graph))},
+            .warnings = std::move(model.warnings)};
+        imported.data = loadRunData(imported.entry, spec, control);
+        return imported;
+    }
+
+    void warnOfIdleOptions(const RunSpec& resolved, const Dataset& data) const {
+        for (const auto& [name, value] : given_) {
+            if (!optionApplies(name, resolved, data)) {
+                printWarning(fmt::format("--{} has no effect on this run", name));
+            }
+        }
+    }
+
+    /// The latest run with just these options, or failing that with all that were given; or 0.
+    ItemId findRun(const Project& project, ItemId dataset, const RunSpec& resolved) const {
+        ItemId same = 0;
+        ItemId alike = 0;
+        for (const ProjectRun& run : project.runs) {
+            const auto agrees = [&](const auto& entry) {
+                const RunOption& option = findRunOption(entry.first);
+                return option.get(run.record->spec) == option.get(resolved);
+            };
+            if (run.dataset == dataset && std::ranges::all_of(given_, agrees)) {
+                (run.record->spec == resolved ? same : alike) = run.id;
+            }
+        }
+        if (same == 0 && alike == 0) {
+            printWarning(
+                "the project has no run on this data with these options, so a new one starts");
+        }
+        return same != 0 ? same : alike;
+    }
+
+    std::string data_;
+    std::optional<std::string> test_;
+    std::optional<std::string> labels_;
+    std::optional<std::string> out_;
+    bool resume_ = false;
+    std::map<std::string, std::optional<std::string>> given_;
+    std::map<std::string, bool> flags_;
+};
+
+const bool trainRegistered = registerCommand<Train>(
+    {"train", "Train a model, and report its errors, its tightness and its bounds",
+     "tightrope train synthetic:planted-clique --examples 1000 --out clique.tightrope"});
+
+} // namespace
+} // namespace tightrope::cli
