@@ -1,5 +1,6 @@
 #include "app/cli/analysis_report.h"
 #include "app/cli/command.h"
+#include "app/cli/data_arguments.h"
 #include "app/cli/run_report.h"
 
 #include <tightrope/experiment/project/project_data.h>
@@ -22,8 +23,7 @@ public:
             "data", data_, "DATA",
             "A dataset; synthetic:NAME; or a model file, to sample examples from its graph");
         arguments.add("--test", test_, "DATA", "Held-out data");
-        arguments.add("--labels", labels_, "FILE.xml|N",
-                      "A table's labels: the first N columns, or the last -N");
+        declareDataOptions(arguments, dataOptions_);
         for (const RunOption& option : runOptions()) {
             const std::string flag = "--" + option.name;
             const std::string help = fmt::format("{} (default: {})", option.help, option.get({}));
@@ -106,8 +106,7 @@ private:
 
     ImportedData import(const RunSpec& spec, const RunControl& control) const {
         if (data_.starts_with("synthetic:") || kindOfFile(data_) != FileKind::Model) {
-            return importData(data_, test_.value_or(""), {.labels = labels_.value_or("")}, spec,
-                              control);
+            return importData(data_, test_.value_or(""), dataOptions_, spec, control);
         }
         if (test_) {
             throw Error("examples sampled from a model come with a test set, so it takes no other");
@@ -152,7 +151,7 @@ private:
 
     std::string data_;
     std::optional<std::string> test_;
-    std::optional<std::string> labels_;
+    DataOptions dataOptions_;
     std::optional<std::string> out_;
     bool resume_ = false;
     std::map<std::string, std::optional<std::string>> given_;
