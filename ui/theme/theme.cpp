@@ -85,6 +85,10 @@ const Theme& theme() {
     return *currentTheme;
 }
 
+const Theme& printTheme() {
+    return lightTheme;
+}
+
 void applyTheme(ThemeMode mode) {
     // Read once, before our own palette hides the desktop's.
     static const bool desktopIsDark = QApplication::palette().window().color().lightness() < 128;

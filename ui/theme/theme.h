@@ -31,6 +31,8 @@ enum class ThemeMode { System, Light, Dark };
 
 /// Read it when painting. A widget that keeps colours renews them on QEvent::PaletteChange.
 const Theme& theme();
+/// For figures that leave the window, which are always on white.
+const Theme& printTheme();
 void applyTheme(ThemeMode mode);
 
 QColor blend(const QColor& from, const QColor& to, double share);

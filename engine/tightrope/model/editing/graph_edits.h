@@ -1,0 +1,56 @@
+#pragma once
+
+#include <tightrope/model/cluster.h>
+#include <tightrope/model/factor_graph.h>
+
+namespace tightrope {
+
+/// Some variables and factors of one graph, each list in increasing order.
+struct Selection {
+    std::vector<int> variables;
+    std::vector<int> factors;
+
+    bool empty() const { return variables.empty() && factors.empty(); }
+    bool operator==(const Selection& other) const = default;
+};
+
+/// Part of a graph, renumbered. Variables keep their names and their evidence.
+struct Subgraph {
+    FactorGraph graph;
+    std::vector<int> variables; ///< The index that each had in the whole graph.
+};
+
+/// The selected variables and factors, the variables those factors need, and every factor that
+/// lies wholly among the selected variables.
+Subgraph selectedPart(const FactorGraph& graph, const Selection& selection);
+/// What is left without the selection, and without the factors that touch its variables.
+Subgraph remainingPart(const FactorGraph& graph, const Selection& selection);
+/// The clusters that still make sense in the part, in its numbering.
+std::vector<Cluster> clustersWithin(const Subgraph& part, std::span<const Cluster> clusters);
+
+/// Adds a copy of `part`, renaming variables whose names are taken. Returns what was added.
+Selection appendGraph(FactorGraph& graph, const FactorGraph& part);
+/// Adds a variable under a name that no other has.
+int addFreshVariable(FactorGraph& graph, int states);
+/// Throws Error if another variable has the name.
+void renameVariable(FactorGraph& graph, int variable, const std::string& name);
+/// Throws Error if the name is empty or another state of the variable has it.
+void renameState(FactorGraph& graph, int variable, int state, const std::string& name);
+
+/// Tables keep the entries that remain, and new entries score 0.
+FactorGraph withStateCount(const FactorGraph& graph, std::span<const int> variables, int states);
+/// Multiplies scores. Forbidden entries stay forbidden, whatever the scale.
+void scaleFactors(FactorGraph& graph, std::span<const int> factors, double scale);
+
+/// For each variable, the first factor over it alone, or -1.
+std::vector<int> ownFactors(const FactorGraph& graph);
+/// Clamps a variable to a state, or frees it if it is clamped there already.
+void toggleClamp(FactorGraph& graph, int variable, int state);
+
+/// The factors over one variable, or those over several.
+std::vector<int> unaryFactors(const FactorGraph& graph);
+std::vector<int> jointFactors(const FactorGraph& graph);
+/// The variables and factors whose names contain the text; an exact match comes alone.
+Selection findByName(const FactorGraph& graph, std::string_view text);
+
+} // namespace tightrope
