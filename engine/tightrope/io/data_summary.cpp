@@ -66,6 +66,22 @@ void warnAbout(std::vector<std::string>& warnings, const std::vector<std::string
     }
 }
 
+/// "red", "RED" and "red." are three names, which is seldom meant.
+void warnAboutSpellings(std::vector<std::string>& warnings, const std::vector<std::string>& names,
+                        std::string_view what) {
+    std::map<std::string, const std::string*> firstSpelling;
+    std::vector<std::string> alike;
+    for (const std::string& name : names) {
+        std::string plain = asciiLowerCase(name);
+        plain.erase(plain.find_last_not_of(". ") + 1);
+        if (const auto [first, fresh] = firstSpelling.emplace(plain, &name); !fresh) {
+            alike.insert(alike.end(), {*first->second, name});
+        }
+    }
+    warnAbout(warnings, alike,
+              fmt::format("{} that are spelt almost alike, and count as different", what));
+}
+
 void summariseColumns(const Dataset& data, DataSummary& summary) {
     std::unordered_map<int, ColumnTally> tallies;
     for (int column = 0; column < std::ssize(data.features.names); ++column) {
@@ -189,6 +205,10 @@ DataSummary summarise(const Dataset& train, const Dataset* test) {
         summary.edges += std::ssize(example.edges);
     }
     summariseColumns(train, summary);
+    if (!train.sparse) {
+        warnAboutSpellings(summary.warnings, train.features.names, "columns or values");
+    }
+    warnAboutSpellings(summary.warnings, train.labelNames, "labels");
     summary.labels = summariseLabels(train);
     if (train.kind != DataKind::Outputs) {
         warnAboutLabels(summary, test);

@@ -128,7 +128,8 @@ bool looksLikeConll(std::string_view start) {
         const auto fields = conllFields(line);
         gaps = gaps || fields.empty();
         if (!fields.empty() && !isConllNote(line)) {
-            ++(fields.size() == width && !parseNumber(fields[0]) ? words : odd);
+            const bool tagged = !parseNumber(fields.back()) && !parseTruth(fields.back());
+            ++(fields.size() == width && tagged ? words : odd);
         }
     }
     return gaps && width > 1 && words > 3 * odd;

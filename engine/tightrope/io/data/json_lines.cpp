@@ -1,5 +1,6 @@
 // One graph a line: {"nodes": [{"label": "a", "features": {"f": 1}}], "edges": [[0, 1]]}.
 #include <tightrope/io/data/reading.h>
+#include <tightrope/io/tables/spreadsheet_numbers.h>
 #include <tightrope/io/text/json_text.h>
 #include <tightrope/io/text/words.h>
 
@@ -31,7 +32,8 @@ std::string jsonName(const json& value, std::string_view what) {
     if (value.is_number_float()) {
         return fmt::to_string(value.get<double>()); // 1.0 names what 1 names.
     }
-    return value.is_string() ? value.get<std::string>() : jsonText(value);
+    return value.is_string() ? std::string(trimmed(value.get_ref<const std::string&>()))
+                             : jsonText(value);
 }
 
 class GraphReader {
@@ -108,14 +110,14 @@ private:
         }
         noteUnknownKeys(node, {"id", "label", "features"});
         if (const json* id = jsonMember(node, {"id"})) {
-            if (const std::string name = jsonName(*id, "a node's id");
-                !ids_.emplace(name, index).second) {
-                throw Error("two nodes have the id " + inQuotes(name));
+            if (const std::string key = jsonName(*id, "a node's id");
+                !ids_.emplace(key, index).second) {
+                throw Error("two nodes have the id " + inQuotes(key));
             }
         }
         const json* label = jsonMember(node, {"label"});
-        example.labels.push_back(label != nullptr ? labels_.add(jsonName(*label, "a label"))
-                                                  : unknownLabel);
+        const std::string name = label != nullptr ? jsonName(*label, "a label") : "";
+        example.labels.push_back(name.empty() ? unknownLabel : labels_.add(name));
         example.nodes.addRow(featuresOf(node, nodeColumns_));
     }
 
@@ -174,7 +176,7 @@ private:
                 const double number = value.is_boolean() ? value.get<bool>()
                                       : value.is_null()  ? NAN
                                                          : value.get<double>();
-                features.push_back({columns.add(item.key()), number});
+                features.push_back(featureOfNumber(item.key(), number, columns));
             } else if (given->is_array()) {
                 features.push_back({columns.add(value.get_ref<const std::string&>()), 1});
             } else {
@@ -184,17 +186,32 @@ private:
         return features;
     }
 
+    Feature featureOfNumber(const std::string& key, double number, NameIndex& columns) {
+        if (const auto words = wordFeatures_.find({&columns, key}); words != wordFeatures_.end()) {
+            if (std::isnan(number)) {
+                return {columns.add(key + "=" + words->second.first), 0};
+            }
+            throw Error(fmt::format("the feature {} is a number here, but {} on line {}",
+                                    inQuotes(key), inQuotes(words->second.first),
+                                    source_.lineOf(words->second.second)));
+        }
+        if (!std::isnan(number)) {
+            numberFeatures_.emplace(&columns, key);
+        }
+        return {columns.add(key), number};
+    }
+
     /// A number in quotes is still a number, and any other word is a category.
     Feature featureOfText(const std::string& key, const std::string& text, NameIndex& columns) {
-        const auto number = parseNumber(trimmed(text));
-        if (number && !std::isinf(*number)) {
-            return {columns.add(key), *number};
+        const auto number = isMissingCell(text) ? NAN : parseNumber(trimmed(text));
+        if (number && !std::isinf(*number) && !wordFeatures_.contains({&columns, key})) {
+            return featureOfNumber(key, *number, columns);
         }
-        if (columns.find(key) >= 0) {
+        if (numberFeatures_.contains({&columns, key})) {
             throw Error(fmt::format("the feature {} is a number elsewhere, but {} here",
                                     inQuotes(key), inQuotes(text)));
         }
-        if (noted_.insert("=" + key).second) {
+        if (wordFeatures_.insert({{&columns, key}, {text, line_}}).second) {
             source_.warn(line_,
                          fmt::format("the feature {} holds words, such as {}; each becomes a "
                                      "feature of its own",
@@ -218,6 +235,10 @@ private:
     NameIndex labels_;
     std::map<std::string, int> ids_;
     std::set<std::string> noted_;
+    using FeatureKey = std::pair<const NameIndex*, std::string>;
+    std::set<FeatureKey> numberFeatures_;
+    /// The first word of each, and its place.
+    std::map<FeatureKey, std::pair<std::string, std::string_view>> wordFeatures_;
 };
 
 json featuresAsJson(std::span<const Feature> features, const FeatureColumns& columns) {

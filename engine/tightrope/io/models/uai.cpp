@@ -14,6 +14,9 @@ namespace {
 
 enum class UaiUnit { Probability, Logarithm };
 
+/// toulbar2 cannot read "-inf" in a .LG file. This is below any score that a model may hold.
+constexpr double forbiddenLogarithm = -1e300;
+
 bool isUaiHeader(std::string_view word) {
     return equalsIgnoringCase(word, "markov") || equalsIgnoringCase(word, "bayes");
 }
@@ -131,6 +134,8 @@ private:
                     logarithm = entry == 0 ? forbidden : std::log(entry);
                 }
                 entry = logarithm;
+            } else if (entry <= forbiddenLogarithm) {
+                entry = forbidden;
             }
         }
     }
@@ -197,7 +202,7 @@ Written writeUai(const FactorGraph& graph, UaiUnit unit) {
         text += fmt::format("\n{}\n", graph.scores(factor).size());
         std::size_t entries = 0;
         for (const double score : graph.scores(factor)) {
-            text += unit == UaiUnit::Logarithm ? fmt::to_string(score)
+            text += unit == UaiUnit::Logarithm ? fmt::to_string(std::max(score, forbiddenLogarithm))
                                                : probabilityText(score, tolerance);
             text += ++entries % row == 0 ? '\n' : ' ';
         }

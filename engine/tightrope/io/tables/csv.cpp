@@ -38,6 +38,14 @@ struct CellTally {
     }
 };
 
+CellTally tallyAcross(const CsvRecord& row) {
+    CellTally tally;
+    for (int index = 0; index < row.size(); ++index) {
+        tally.add(row[index]);
+    }
+    return tally;
+}
+
 class CsvReader {
 public:
     CsvReader(Source& source, const DataRequest& request)
@@ -53,6 +61,7 @@ public:
             header_ = rows_.front();
             rows_.erase(rows_.begin());
             std::erase_if(rows_, [&](const CsvRecord& row) { return row.sameCells(header_); });
+            skipUnits();
         }
         checkWidths();
         chooseColumns();
@@ -77,12 +86,12 @@ private:
             usual = ++rowsFilling[filled] >= rowsFilling[usual] ? filled : usual;
         }
         const auto isTitle = [&](const CsvRecord& row) {
-            CellTally tally;
-            for (int index = 0; index < row.size(); ++index) {
-                tally.add(row[index]);
-            }
-            const bool shorter = row.filled() < std::min(usual, std::max(usual - 1, 2));
-            return shorter && tally.words > 0 && tally.words >= tally.numbers;
+            const CellTally tally = tallyAcross(row);
+            // A header may be one short, above the rows' names, but then data comes next.
+            const CellTally next = &row == &rows_.back() ? CellTally() : tallyAcross(*(&row + 1));
+            const bool dataNext = next.numbers > 0 || next.words == 0;
+            const int fewest = dataNext ? std::min(usual, std::max(usual - 1, 2)) : usual;
+            return row.filled() < fewest && tally.words > 0 && tally.words >= tally.numbers;
         };
         const auto first = std::ranges::find_if_not(rows_, isTitle);
         if (first != rows_.begin() && first != rows_.end()) {
@@ -101,13 +110,12 @@ private:
             return false;
         }
         const CsvRecord& first = rows_.front();
-        CellTally across;
+        const CellTally across = tallyAcross(first);
         bool counts = first.extent() > 2; // pandas names columns 0, 1, 2 and so on.
         for (int column = 0; column < first.extent(); ++column) {
             CellTally top;
             CellTally below;
             top.add(first[column]);
-            across.add(first[column]);
             for (std::size_t row = 1; row < std::min<std::size_t>(rows_.size(), 100); ++row) {
                 below.add(rows_[row][column]);
             }
@@ -119,6 +127,20 @@ private:
             counts = counts && (column < shift || first[column] == std::to_string(column - shift));
         }
         return counts || (across.numbers == 0 && across.words > 0);
+    }
+
+    /// A row of units under the header has no value anywhere, unlike the row after it.
+    void skipUnits() {
+        if (rows_.size() < 2) {
+            return;
+        }
+        const CellTally first = tallyAcross(rows_[0]);
+        const bool marked = first.words > 1 || rows_[0].place.find('-') != std::string_view::npos;
+        if (marked && first.numbers + first.truths == 0 && tallyAcross(rows_[1]).numbers > 1) {
+            source_.warn(rows_[0].place,
+                         "skipped this row, which holds no numbers, as the columns' units");
+            rows_.erase(rows_.begin());
+        }
     }
 
     void checkWidths() {

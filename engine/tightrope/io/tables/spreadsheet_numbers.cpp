@@ -52,12 +52,18 @@ NumberReadings readSpreadsheetNumber(std::string_view cell) {
         }
         return {plain, cell.size() - point == 4 ? readWithDecimalMark(cell, ',') : std::nullopt};
     }
+    // Accountants write -5 as (5) or as 5-.
+    const bool bracketed = cell.starts_with('(') && cell.ends_with(')');
+    const bool negative = (bracketed || cell.ends_with('-')) && isDigit(cell[bracketed]);
+    if (negative) {
+        cell = cell.substr(bracketed, cell.size() - 1 - bracketed);
+    }
     const bool percent = cell.ends_with('%');
     cell = trimmed(cell.substr(0, cell.size() - percent));
     NumberReadings readings{readWithDecimalMark(cell, '.'), readWithDecimalMark(cell, ',')};
     for (std::optional<double>* reading : {&readings.withPoint, &readings.withComma}) {
-        if (percent && *reading) {
-            **reading /= 100;
+        if (*reading) {
+            **reading /= (percent ? 100 : 1) * (negative ? -1 : 1);
         }
     }
     return readings;

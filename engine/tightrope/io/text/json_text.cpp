@@ -8,7 +8,10 @@
 namespace tightrope {
 namespace {
 
-void checkJsonNesting(std::string_view text) {
+/// Checks the nesting, and makes null of the NaN that Python writes for a missing number.
+std::string checkedJson(std::string_view text) {
+    std::string checked;
+    std::size_t copied = 0;
     std::int64_t depth = 0;
     bool quoted = false;
     for (std::size_t index = 0; index < text.size(); ++index) {
@@ -19,17 +22,20 @@ void checkJsonNesting(std::string_view text) {
             throw Error(fmt::format("brackets nest deeper than the limit of {}", limits::nesting));
         } else if (c == ']' || c == '}') {
             --depth;
+        } else if (text.substr(index).starts_with("NaN")) {
+            checked.append(text.substr(copied, index - copied)).append("null");
+            copied = index + 3;
         }
         quoted = quoted != (c == '"');
     }
+    return checked.append(text.substr(copied));
 }
 
 } // namespace
 
 nlohmann::json parseJson(std::string_view text) {
-    checkJsonNesting(text);
     try {
-        return nlohmann::json::parse(text);
+        return nlohmann::json::parse(checkedJson(text));
     } catch (const nlohmann::json::exception& error) {
         std::string_view cause = error.what();
         cause = cause.substr(0, cause.find("; last read"));

@@ -1,0 +1,158 @@
+#include "tests/support/command_line.h"
+#include "tests/support/scratch.h"
+#include "tests/support/test.h"
+
+#include <tightrope/core/random.h>
+#include <tightrope/experiment/project/project_store.h>
+#include <tightrope/experiment/sweep/experiment.h>
+#include <tightrope/io/data_files.h>
+#include <tightrope/io/text/bytes.h>
+#include <tightrope/structured/synthetic.h>
+
+#include <QElapsedTimer>
+#include <QProcess>
+#include <QStandardPaths>
+
+#include <utility>
+
+namespace tightrope::test {
+namespace {
+
+/// Whether every run has finished with the same weights and figures at every checkpoint, times
+/// aside.
+bool sameOutcome(const std::string& first, const std::string& second) {
+    const auto sameCheckpoint = [](Checkpoint a, Checkpoint b) {
+        a.figures.erase("seconds");
+        b.figures.erase("seconds");
+        return a.figures == b.figures &&
+               (a.weights && b.weights ? *a.weights == *b.weights : a.weights == b.weights);
+    };
+    return std::ranges::equal(ProjectStore(first).load().runs, ProjectStore(second).load().runs,
+                              [&](const ProjectRun& a, const ProjectRun& b) {
+                                  return a.record->finished() && b.record->finished() &&
+                                         std::ranges::equal(a.record->checkpoints,
+                                                            b.record->checkpoints, sameCheckpoint);
+                              });
+}
+
+} // namespace
+
+class RunCommandTest : public QObject {
+    Q_OBJECT
+    Scratch scratch_;
+    std::string planned_ = scratch_.path("planned.tightrope");
+    std::string whole_ = scratch_.path("whole.tightrope");
+    nlohmann::json report_;
+    qint64 milliseconds_ = 0;
+
+    std::string copyOfPlan(const char* name) const {
+        return scratch_.write(name, readBytes(planned_));
+    }
+
+private slots:
+    void initTestCase() {
+        const std::string data = scratch_.path("it's data.csv");
+        writeDataset(data, *generateData("multi-label", {.examples = 40}).train);
+        const CommandResult plan =
+            runTightrope({"run", planned_, "--data", data, "--labels=-3", "--set", "passes=6",
+                          "--set", "checkpoints=4", "--sweep", "lambda=0.01,1", "--folds", "3",
+                          "--shuffled-control", "--plan-only"});
+        QVERIFY2(plan.status == 0, plan.err.c_str());
+        QElapsedTimer timer;
+        timer.start();
+        report_ = runTightrope({"run", copyOfPlan("whole.tightrope"), "--json", "--summary-csv",
+                                scratch_.path("summary.csv")})
+                      .json();
+        milliseconds_ = timer.elapsed();
+        QVERIFY(report_.at("runs") == 12 && report_.at("unfinished") == 0);
+        QVERIFY(readBytes(scratch_.path("summary.csv"))
+                    .starts_with("lambda,labels,quantity,runs,mean"));
+    }
+
+    void theCommandShownRepeatsTheExperiment() {
+        const std::string command = report_.at("experiments").at(0).at("command");
+        const std::string script = R"(cd "$0" && PATH="$1:$PATH" && )" + command;
+        for (int time = 0; time < 2; ++time) {
+            QCOMPARE(runProgram("sh", {"-c", script, scratch_.path(""), builtFile("bin")}).status,
+                     0);
+            QVERIFY(sameOutcome(scratch_.path("repeat.tightrope"), whole_));
+        }
+    }
+
+    void shardsUnderGnuParallelMergeToTheSameResult() {
+        if (QStandardPaths::findExecutable("parallel").isEmpty()) {
+            QSKIP("GNU parallel is not installed");
+        }
+        const std::string project = copyOfPlan("sharded.tightrope");
+        const CommandResult shards = runProgram(
+            "parallel", {"-q", builtFile("bin/tightrope"), "run", project, "--shard", "{}/3",
+                         "--threads", "1", "--out", scratch_.path("part{}"), ":::", "1", "2", "3"});
+        QVERIFY2(shards.status == 0, shards.err.c_str());
+        QVERIFY(readBytes(project) == readBytes(planned_));
+        QVERIFY(runTightrope({"merge", project, scratch_.path("part2"), "--json"})
+                    .json()
+                    .at("unfinished") == 8);
+        QCOMPARE(
+            runTightrope({"merge", project, scratch_.path("part1"), scratch_.path("part3")}).status,
+            0);
+        QVERIFY(sameOutcome(project, whole_));
+    }
+
+    void aHundredKillsEndAtTheSameResult() {
+        const std::string project = copyOfPlan("killed.tightrope");
+        Random random(1);
+        std::size_t unfinished = 12;
+        for (int kills = 0; kills < 100;) {
+            QProcess process;
+            process.start(builtFile("bin/tightrope").c_str(), {"run", project.c_str()});
+            if (!process.waitForFinished(random.below(static_cast<int>(milliseconds_ / 2) + 2))) {
+                process.kill();
+                process.waitForFinished();
+            }
+            kills += process.exitStatus() == QProcess::CrashExit;
+            QVERIFY(process.exitStatus() == QProcess::CrashExit || process.exitCode() == 0);
+            const std::size_t left = unfinishedRuns(ProjectStore(project).load()).size();
+            QVERIFY(left <= std::exchange(unfinished, left));
+            if (unfinished == 0) {
+                QVERIFY(sameOutcome(project, whole_));
+                std::filesystem::remove(project + "-journal");
+                copyOfPlan("killed.tightrope");
+                unfinished = 12;
+            }
+        }
+        QCOMPARE(runTightrope({"run", project}).status, 0);
+        QVERIFY(sameOutcome(project, whole_));
+    }
+
+    void aProjectThatIsHeldIsLeftAlone() {
+        ProjectStore store(copyOfPlan("held.tightrope"));
+        QVERIFY(store.tryHold());
+        const CommandResult result = runTightrope({"run", store.path()});
+        QVERIFY2(result.status == 1 && result.err.find("another process") != std::string::npos,
+                 result.err.c_str());
+        QCOMPARE(runTightrope({"info", store.path()}).status, 0);
+    }
+
+    void missingDataIsNamedAndRelinked() {
+        const std::string project = copyOfPlan("moved/far/a.tightrope");
+        QVERIFY(runTightrope({"info", project, "--json"}).json().at("datasets").at(0).at("state") ==
+                "missing");
+        const CommandResult refused = runTightrope({"run", project});
+        QVERIFY2(refused.status == 2 && refused.err.find("it's data.csv") != std::string::npos,
+                 refused.err.c_str());
+        QCOMPARE(runTightrope({"run", project, "--relink", sampleFile("fruit.csv")}).status, 2);
+        QCOMPARE(runTightrope({"run", project, "--relink", scratch_.path("it's data.csv")}).status,
+                 0);
+        QVERIFY(sameOutcome(project, whole_));
+        const std::string alone = scratch_.write("moved/alone.tightrope", readBytes(whole_));
+        QVERIFY(
+            runTightrope({"run", alone, "--json"}).json().at("experiments").at(0).at("groups") ==
+            report_.at("experiments").at(0).at("groups"));
+    }
+};
+
+TIGHTROPE_TEST(RunCommandTest)
+
+} // namespace tightrope::test
+
+#include "run_command_test.moc"

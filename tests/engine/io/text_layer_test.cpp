@@ -1,0 +1,219 @@
+#include "tests/support/command_line.h"
+#include "tests/support/scratch.h"
+#include "tests/support/test.h"
+
+#include <tightrope/core/random.h>
+#include <tightrope/io/data_files.h>
+#include <tightrope/io/formats.h>
+#include <tightrope/io/model_files.h>
+#include <tightrope/io/text/csv_writer.h>
+#include <tightrope/io/text/encoding.h>
+#include <tightrope/io/text/output_file.h>
+#include <tightrope/io/text/tokens.h>
+#include <tightrope/io/text/words.h>
+
+#include <QScopeGuard>
+#include <QStringEncoder>
+
+#include <fmt/format.h>
+
+#include <clocale>
+
+namespace tightrope::test {
+namespace {
+
+std::string encodedAs(const QString& text, QStringConverter::Encoding encoding, bool mark) {
+    QStringEncoder encoder(encoding, mark ? QStringConverter::Flag::WriteBom
+                                          : QStringConverter::Flag::Default);
+    return QByteArray(encoder(text)).toStdString();
+}
+
+std::string gzipped(const Scratch& scratch, std::string_view text) {
+    writeFile(scratch.path("packed.gz"), text);
+    return readBytes(scratch.path("packed.gz"));
+}
+
+std::map<std::string, std::string> waysToSave(const Scratch& scratch, const std::string& clean) {
+    using enum QStringConverter::Encoding;
+    const QString text = QString::fromStdString(clean);
+    const QString windows = QString(text).replace("\n", "\r\n");
+    return {{"mark", encodedAs(text, Utf8, true)},
+            {"CRLF", windows.toStdString()},
+            {"CR", QString(text).replace("\n", "\r").toStdString()},
+            {"CR CR LF", QString(text).replace("\n", "\r\r\n").toStdString()},
+            {"no last line end", text.trimmed().toStdString()},
+            {"empty lines after", clean + "\n \n\n"},
+            {"DOS end mark", clean + "\x1a"},
+            {"UTF-16LE", encodedAs(windows, Utf16LE, true)},
+            {"UTF-16BE", encodedAs(text, Utf16BE, true)},
+            {"UTF-16 without a mark", encodedAs(text, Utf16LE, false)},
+            {"UTF-32", encodedAs(text, Utf32LE, true)},
+            {"Windows-1252", encodedAs(windows, Latin1, false)},
+            {"gzip", gzipped(scratch, clean)},
+            {"gzip in two members",
+             gzipped(scratch, clean.substr(0, 5)) + gzipped(scratch, clean.substr(5))},
+            {"gzip of UTF-16", gzipped(scratch, encodedAs(windows, Utf16LE, true))}};
+}
+
+/// All that a reader found, in a form that can be compared.
+struct Reading {
+    FactorGraph graph;
+    std::vector<Example> examples;
+    FeatureColumns features;
+    DataSchema schema;
+
+    explicit Reading(const std::string& path) {
+        if (kindOfFile(path) == FileKind::Model) {
+            graph = readModel(path).graph;
+        } else if (kindOfFile(path) == FileKind::Evidence) {
+            graph = readModel(sampleFile("rain.uai")).graph;
+            readEvidence(path, graph);
+        } else {
+            const LoadedData loaded = readDataset(path);
+            examples = loaded.data.examples;
+            features = loaded.data.features;
+            schema = loaded.schema;
+        }
+    }
+    bool operator==(const Reading& other) const = default;
+};
+
+std::vector<std::string> sampleNames() {
+    std::vector<std::string> names;
+    for (const auto& entry : std::filesystem::directory_iterator(sampleFile(""))) {
+        names.push_back(entry.path().filename());
+    }
+    return names;
+}
+
+} // namespace
+
+class TextLayerTest : public QObject {
+    Q_OBJECT
+    Scratch scratch_;
+
+private slots:
+    void everyReaderTakesEveryWayOfSaving() {
+        QCOMPARE(sampleNames().size(), 13U);
+        for (const std::string& name : sampleNames()) {
+            const Reading clean(sampleFile(name));
+            for (const auto& [way, bytes] : waysToSave(scratch_, readBytes(sampleFile(name)))) {
+                QVERIFY2(Reading(scratch_.write(name, bytes)) == clean,
+                         fmt::format("{} with {}", name, way).c_str());
+            }
+        }
+    }
+
+    void contentTellsTheFormatWhereTheNameDoesNot() {
+        for (const std::string& name : sampleNames()) {
+            if (!name.ends_with(".LG") && !name.ends_with(".fg") && !name.ends_with(".evid")) {
+                const std::string copy = scratch_.write("unnamed.txt", readBytes(sampleFile(name)));
+                QVERIFY2(Reading(copy) == Reading(sampleFile(name)), name.c_str());
+            }
+        }
+        VERIFY_REFUSED(readModel(scratch_.write("letter.txt", "Dear all")), "0:", ".uai");
+        VERIFY_REFUSED(readModel(sampleFile("fruit.arff")), "0:", "a model is needed");
+    }
+
+    void aGermanLocaleChangesNothing() {
+        QCOMPARE(
+            runProgram("localedef", {"-i", "de_DE", "-f", "ISO-8859-1", scratch_.path("de_DE")})
+                .status,
+            0);
+        const auto everything = [&] {
+            std::vector<Reading> readings;
+            for (const std::string& name : sampleNames()) {
+                readings.emplace_back(sampleFile(name));
+            }
+            std::string written;
+            for (const Format& format : formats()) {
+                if (format.writeModel != nullptr) {
+                    written += format.writeModel(readModel(sampleFile("rain.uai")).graph).text;
+                }
+            }
+            written +=
+                findFormat("csv")->writeData(readDataset(sampleFile("fruit.arff")).data).text;
+            written +=
+                findFormat("jsonl")->writeData(readDataset(sampleFile("graphs.jsonl")).data).text;
+            return std::pair(readings, written);
+        };
+        const auto plain = everything();
+        qputenv("LOCPATH", scratch_.path("").c_str());
+        const auto restore = qScopeGuard([] {
+            qunsetenv("LOCPATH");
+            std::setlocale(LC_ALL, "C");
+        });
+        QVERIFY(std::setlocale(LC_ALL, "de_DE") != nullptr);
+        QCOMPARE(std::localeconv()->decimal_point, ",");
+        QVERIFY(everything() == plain);
+    }
+
+    void decodesCharactersOutsideLatin1() {
+        QCOMPARE(toPlainUtf8("\x80 \x93x\x94"), "€ “x”");
+        QCOMPARE(toPlainUtf8(encodedAs("a😀", QStringConverter::Utf16BE, true)), "a😀");
+        QCOMPARE(toPlainUtf8("grün\ngr\xfcn"), "grün\ngrün");
+    }
+
+    void refusesWhatIsNotText() {
+        using namespace std::string_literals;
+        const std::string packed = gzipped(scratch_, readBytes(sampleFile("rain.uai")));
+        VERIFY_REFUSED(Source("a", packed.substr(0, packed.size() - 3)), "0:", "cut short");
+        VERIFY_REFUSED(Source("a", "MARKOV\n3\n2 2 2\0 and more"s), "3:", "not a text file");
+        VERIFY_REFUSED(Source("a", "PK\x03\x04 sheet"), "0:", "save it as CSV");
+        VERIFY_REFUSED(Source("a", " \n"), "0:", "empty");
+        VERIFY_REFUSED(readModel(scratch_.path("absent.uai")), "0:", "No such file");
+        VERIFY_REFUSED(readModel(scratch_.path("")), "0:", "directory");
+    }
+
+    void theQuickPathRoundsAsTheLibraryDoes() {
+        Random random(1);
+        std::string text;
+        std::vector<double> expected;
+        for (int index = 0; index < 20'000; ++index) {
+            const std::string word = fmt::format(
+                "{:.{}f}", random.normal() * std::pow(10, random.below(9)), random.below(14));
+            expected.push_back(parseNumber(word).value());
+            text += word + " ";
+        }
+        Source source("numbers", text);
+        std::vector<double> found(expected.size());
+        QCOMPARE(Tokens(source).numbers(found, "a number"), expected.size());
+        QVERIFY(found == expected);
+    }
+
+    void readersCanBeStopped() {
+        std::string model = "MARKOV 1 400000 1 1 0 400000";
+        std::string rows;
+        for (int index = 0; index < 400'000; ++index) {
+            model += " 1";
+            rows += "0 1:1\n";
+        }
+        std::stop_source stop;
+        RunControl control{.stop = stop.get_token(),
+                           .onProgress = [&](const Progress&) { stop.request_stop(); }};
+        QVERIFY_THROWS_EXCEPTION(ReadingStopped,
+                                 readModel(scratch_.write("a.uai", model), control));
+        QVERIFY_THROWS_EXCEPTION(ReadingStopped,
+                                 readDataset(scratch_.write("a.svm", rows), {}, control));
+    }
+
+    void csvCellsStayText() {
+        CsvWriter csv;
+        csv.text("=1+1")
+            .text("say \"a,b\"")
+            .text("'@x")
+            .text("<b>")
+            .number(-0.5)
+            .number({})
+            .endRow();
+        QCOMPARE(csv.content(), "'=1+1,\"say \"\"a,b\"\"\",''@x,<b>,-0.5,\n");
+        QCOMPARE(withoutFormulaGuard("''@x"), "'@x");
+        QCOMPARE(withoutFormulaGuard("'tis"), "'tis");
+    }
+};
+
+TIGHTROPE_TEST(TextLayerTest)
+
+} // namespace tightrope::test
+
+#include "text_layer_test.moc"

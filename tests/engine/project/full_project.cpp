@@ -1,0 +1,99 @@
+#include "tests/engine/project/full_project.h"
+
+namespace tightrope::test {
+namespace {
+
+template <class Value>
+std::shared_ptr<const Value> constant(Value value) {
+    return std::make_shared<const Value>(std::move(value));
+}
+
+FactorGraph fullGraph() {
+    FactorGraph graph;
+    graph.addVariable(2, "größe");
+    graph.addVariable(2, "'); DROP TABLE parts; --");
+    graph.addVariable(2);
+    graph.setStateNames(0, {"<b>", "=1+1"});
+    graph.addFactor({1, 0}, {0.1, forbidden, 5e-324, -1e290});
+    graph.addFactorLike(std::vector{1, 2}, 0);
+    graph.addFactor({0, 2}, {0, 1.0 / 3, 0, 0});
+    graph.addFactor({}, {2});
+    graph.setFactorName(1, "\"twin\"");
+    graph.setAllowed(2, 1, false);
+    return graph;
+}
+
+RunSpec fullSpec() {
+    return {.structure = "tree",
+            .scale = "unit",
+            .trainer = "subgradient",
+            .inference = "exact",
+            .lambda = 0.1 + 0.2,
+            .gap = 0.02,
+            .passes = 7,
+            .start = "1,2,3",
+            .randomScale = 0.5,
+            .loss = "additive",
+            .proposals = "5",
+            .distortion = "zero-one",
+            .decoder = "exact",
+            .parts = "arcs",
+            .examples = 3,
+            .holdout = 0.25,
+            .folds = 3,
+            .fold = 2,
+            .shuffleLabels = true,
+            .checkpoints = 9,
+            .delta = 0.1,
+            .seed = 18'446'744'073'709'551'557U};
+}
+
+} // namespace
+
+Project fullProject(const std::filesystem::path& folder) {
+    Project project;
+    project.remove(project.add(ProjectModel()));
+    project.add(ProjectModel{
+        .name = "Triangle",
+        .notes = "Two\nlines",
+        .graph = constant(fullGraph()),
+        .positions = constant(std::vector<Point>{{0, 0}, {1.5, -2}, {0.1, 3}}),
+        .clusters = {{Cluster::Kind::Cycle, {0, 2, 1}}, {Cluster::Kind::Joint, {0, 1, 2}}},
+        .gridWidth = 3,
+        .truth = {1, 0, 0}});
+    project.add(ProjectModel{.name = "Empty"});
+    const auto samples = (folder / "../samples").lexically_normal();
+    const ItemId fruit = project.add(
+        ProjectDataset{.name = "fruit",
+                       .train = {samples / "fruit.arff", "0123"},
+                       .test = {samples / "fruit.csv", "4567"},
+                       .schema = {"arff", {"ripe", "sweet"}, {"colour"}, {"name"}, 6, 0}});
+    const ItemId drawn = project.add(ProjectDataset{
+        .name = "drawn", .synthetic = "drawn-graph", .graph = constant(fullGraph())});
+    const ItemId sweep = project.add(
+        ProjectExperiment{.name = "Sweep",
+                          .dataset = fruit,
+                          .spec = {fullSpec(), {{"lambda", {"0.1", "1"}}}, 2, 3, true}});
+    std::vector<double> sparse(1000);
+    sparse[998] = -0.7;
+    RunRecord record{.spec = fullSpec(),
+                     .dataDigest = "89ab",
+                     .facts = {{"examples", 3}},
+                     .checkpoints = {{{{"passes", 0}, {"seconds", 1e-7}}, nullptr},
+                                     {{{"passes", 1}, {"primal", 2.0 / 3}}, constant(sparse)},
+                                     {{{"passes", 2}}, constant(std::vector{0.1, -2.0, 3e300})}},
+                     .blobs = {{"encoding", constant(std::string("\0\xff", 2))},
+                               {"resume", constant(std::string())}}};
+    project.add(ProjectRun{.name = "Paused",
+                           .dataset = fruit,
+                           .experiment = sweep,
+                           .position = 5,
+                           .record = constant(record)});
+    for (const RunStatus status : {RunStatus::Converged, RunStatus::Completed}) {
+        record.status = status;
+        project.add(ProjectRun{.name = "Done", .dataset = drawn, .record = constant(record)});
+    }
+    return project;
+}
+
+} // namespace tightrope::test

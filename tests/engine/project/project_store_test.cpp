@@ -1,0 +1,300 @@
+#include "tests/engine/project/full_project.h"
+#include "tests/support/scratch.h"
+#include "tests/support/test.h"
+
+#include <tightrope/core/random.h>
+#include <tightrope/experiment/project/database.h>
+#include <tightrope/experiment/project/parts.h>
+#include <tightrope/experiment/project/project_data.h>
+#include <tightrope/experiment/project/project_store.h>
+#include <tightrope/io/text/bytes.h>
+#include <tightrope/io/text/output_file.h>
+
+#include <QScopeGuard>
+
+#include <array>
+#include <csignal>
+#include <thread>
+
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace tightrope::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The count is in the notes and in every weight, so a mixture of two saves would show.
+Project countingProject(int count, int weights = 20'000) {
+    Project project;
+    project.add(ProjectModel{.notes = std::to_string(count)});
+    const ItemId dataset = project.add(ProjectDataset{.synthetic = "planted-clique"});
+    const Checkpoint checkpoint{{},
+                                std::make_shared<const std::vector<double>>(weights, count + 1)};
+    project.add(ProjectRun{
+        .dataset = dataset,
+        .record = std::make_shared<const RunRecord>(RunRecord{.checkpoints = {checkpoint}})});
+    return project;
+}
+
+/// Tells the pipe of each save that has returned.
+[[noreturn]] void saveUntilKilled(const std::string& path, int pipe) {
+    try {
+        ProjectStore store(path);
+        for (int count = std::stoi(store.load().models[0].notes) + 1;; ++count) {
+            count % 4 == 0 ? store.overwrite(countingProject(count))
+                           : store.save(countingProject(count));
+            if (::write(pipe, &count, sizeof count) < 0) {
+                break;
+            }
+        }
+    } catch (const std::exception& error) {
+        std::fputs(error.what(), stderr);
+    }
+    std::_Exit(1);
+}
+
+std::ptrdiff_t filesIn(const fs::path& folder) {
+    return std::distance(fs::directory_iterator(folder), fs::directory_iterator());
+}
+
+} // namespace
+
+class ProjectStoreTest : public QObject {
+    Q_OBJECT
+    std::unique_ptr<Scratch> scratch_;
+    std::string file_;
+
+private slots:
+    void init() {
+        scratch_ = std::make_unique<Scratch>();
+        file_ = scratch_->path("a.tightrope");
+    }
+
+    void everythingComesBackFromOneFile() {
+        const Project project = fullProject(fs::path(file_).parent_path());
+        ProjectStore store(file_);
+        store.save(project);
+        QVERIFY(ProjectStore(file_).load() == project);
+        Project edited = project;
+        edited.remove(project.datasets[0].id);
+        std::ranges::reverse(edited.models);
+        QVERIFY(edited.experiments.empty() && edited.runs.size() == 2 && edited != project);
+        store.save(edited);
+        QVERIFY(ProjectStore(file_).load() == edited);
+        QCOMPARE(filesIn(scratch_->path("")), 1);
+    }
+
+    void theSampleOfVersionOneOpens() {
+        // A copy, because the checkout may be read-only.
+        fs::copy_file(sourceFile("tests/data/projects/version-1.tightrope"), file_);
+        QVERIFY(ProjectStore(file_).load() == fullProject(fs::path(file_).parent_path()));
+    }
+
+    void aSaveWritesOnlyWhatChanged() {
+        ProjectStore(file_).save(countingProject(1, 500'000));
+        ProjectStore store(file_);
+        Project project = store.load();
+        const std::string before = readBytes(file_);
+        store.save(project);
+        QVERIFY(readBytes(file_) == before);
+        const auto rows = [&] {
+            return Database(file_, file_, Database::Purpose::Reading)
+                .value("SELECT max(rowid) FROM parts");
+        };
+        const int rowsBefore = std::stoi(rows());
+        RunRecord record = *project.runs[0].record;
+        record.checkpoints.push_back({{}, std::make_shared<const std::vector<double>>(500'000)});
+        project.runs[0].record = std::make_shared<const RunRecord>(record);
+        store.save(project);
+        QCOMPARE(std::stoi(rows()),
+                 rowsBefore + 3); // The record, the new figures and the new weights.
+        QVERIFY(fs::file_size(file_) < before.size() + 20'000);
+    }
+
+    void storesNoticeEachOther() {
+        ProjectStore(file_).save(countingProject(1));
+        ProjectStore second(file_);
+        second.load();
+        {
+            ProjectStore first(file_);
+            loadForWriting(first);
+            QVERIFY(!second.tryHold() && !second.changedElsewhere());
+            QVERIFY_THROWS_EXCEPTION(ProjectConflict, second.overwrite(countingProject(3)));
+            first.save(countingProject(2));
+            QVERIFY(second.changedElsewhere() && !first.changedElsewhere());
+        }
+        QVERIFY_THROWS_EXCEPTION(ProjectConflict, second.save(countingProject(3)));
+        QVERIFY(ProjectStore(file_).load() == countingProject(2));
+        second.overwrite(countingProject(3));
+        QVERIFY(!ProjectStore(file_).tryHold());
+        fs::remove(file_);
+        second.save(countingProject(3));
+        QVERIFY(ProjectStore(file_).load() == countingProject(3));
+    }
+
+    void aFailedWriteLeavesTheOldFile() {
+        ProjectStore store(file_);
+        store.save(countingProject(1));
+        const std::string text = scratch_->write("old.txt", "old");
+        rlimit limit{};
+        getrlimit(RLIMIT_FSIZE, &limit);
+        {
+            const rlimit small{fs::file_size(file_) + 100'000, limit.rlim_max};
+            std::signal(SIGXFSZ, SIG_IGN);
+            setrlimit(RLIMIT_FSIZE, &small);
+            const auto restore = qScopeGuard([&] { setrlimit(RLIMIT_FSIZE, &limit); });
+            VERIFY_REFUSED(store.save(countingProject(2, 200'000)), "0: cannot save", "too large");
+            VERIFY_REFUSED(store.overwrite(countingProject(2, 200'000)), "0: cannot save",
+                           "too large");
+            VERIFY_REFUSED(writeFile(text, std::string(1'000'000, 'x')), "0: cannot write",
+                           "too large");
+        }
+        QVERIFY(ProjectStore(file_).load() == countingProject(1));
+        QCOMPARE(readBytes(text), "old");
+        QCOMPARE(filesIn(scratch_->path("")), 2);
+        store.save(countingProject(2, 200'000));
+        QVERIFY(ProjectStore(file_).load() == countingProject(2, 200'000));
+    }
+
+    void aReadOnlyFolderIsReportedAndStillOpens() {
+        ProjectStore(file_).save(countingProject(1));
+        fs::permissions(file_, fs::perms(0666));
+        fs::permissions(scratch_->path(""), fs::perms(0555));
+        const uid_t user = geteuid();
+        const auto restore = qScopeGuard([&] {
+            QCOMPARE(seteuid(user), 0);
+            fs::permissions(scratch_->path(""), fs::perms(0700));
+        });
+        if (user == 0 && seteuid(65534) != 0) {
+            QSKIP("permissions do not bind root, and this process cannot stop being root");
+        }
+        ProjectStore store(file_);
+        QVERIFY(store.load() == countingProject(1));
+        VERIFY_REFUSED(store.save(countingProject(2)), "0: cannot save", "read-only");
+        VERIFY_REFUSED(store.overwrite(countingProject(2)), "0: cannot write", "denied");
+        QVERIFY(store.load() == countingProject(1));
+    }
+
+    void aHundredKillsDuringSavesLoseNothing() {
+        ProjectStore(file_).save(countingProject(0));
+        Random random(1);
+        int journals = 0;
+        for (int trial = 0; trial < 100; ++trial) {
+            std::array<int, 2> ends{};
+            QCOMPARE(::pipe(ends.data()), 0);
+            const pid_t child = ::fork();
+            QVERIFY(child >= 0);
+            if (child == 0) {
+                saveUntilKilled(file_, ends[1]);
+            }
+            ::close(ends[1]);
+            int promised = 0;
+            QVERIFY(::read(ends[0], &promised, sizeof promised) > 0);
+            std::this_thread::sleep_for(std::chrono::microseconds(random.below(10'000)));
+            ::kill(child, SIGKILL);
+            ::waitpid(child, nullptr, 0);
+            while (::read(ends[0], &promised, sizeof promised) > 0) {
+            }
+            ::close(ends[0]);
+            journals += fs::exists(file_ + "-journal");
+            const Project found = ProjectStore(file_).load();
+            QVERIFY(found == countingProject(promised) || found == countingProject(promised + 1));
+        }
+        qInfo("%d kills left a journal", journals);
+        QVERIFY(journals > 0);
+    }
+
+    void otherFilesAreRefusedAndLeftAlone() {
+        VERIFY_REFUSED(ProjectStore(file_).load(), "0:", "No such file");
+        VERIFY_REFUSED(ProjectStore(sampleFile("garden.bif")).load(),
+                       "0:", "not a Tightrope project");
+        for (const auto& [sql, cause] : std::map<std::string, const char*>{
+                 {"PRAGMA user_version = 2", "version 2"},
+                 {"PRAGMA application_id = 7", "not a Tightrope project"},
+                 {"UPDATE parts SET content = '{}' WHERE name = 'model.json'", "digest"},
+                 {"DELETE FROM parts WHERE name = 'weights/0'", "lost"},
+                 {"DROP TABLE parts; CREATE VIEW parts AS SELECT 1", "its tables"}}) {
+            ProjectStore(file_).save(countingProject(1));
+            Database(file_, file_, Database::Purpose::Writing).execute(sql);
+            const std::string before = readBytes(file_);
+            ProjectStore store(file_);
+            VERIFY_REFUSED(loadForWriting(store), "0:", cause);
+            QVERIFY(readBytes(file_) == before);
+        }
+    }
+
+    void damageIsNeverMisread() {
+        const Project project = fullProject(fs::path(file_).parent_path());
+        ProjectStore(file_).save(project);
+        const std::string whole = readBytes(file_);
+        Random random(2);
+        for (int trial = 0; trial < 300; ++trial) {
+            std::string bytes = whole;
+            const int at = random.below(static_cast<int>(bytes.size()));
+            bytes[at] = static_cast<char>(random.below(256));
+            scratch_->write("a.tightrope", trial % 10 == 0 ? bytes.substr(0, at) : bytes);
+            std::optional<Project> found;
+            refusalOf([&] { found = ProjectStore(file_).load(); });
+            QVERIFY(!found || *found == project);
+        }
+    }
+
+    /// Digests stop damage, but a forged file has the right ones.
+    void forgedPartsAreCheckedToo() {
+        std::map<PartKey, std::string> parts;
+        forEachPart(
+            fullProject("/a"), "/a",
+            [&](const PartKey& key, const auto&, const auto& encode) { parts[key] = encode(); });
+        Random random(3);
+        int refused = 0;
+        for (int trial = 0; trial < 1500; ++trial) {
+            auto forged = parts;
+            auto& [key, content] =
+                *std::next(forged.begin(), random.below(static_cast<int>(parts.size())));
+            const int at = random.below(static_cast<int>(content.size()) + 1);
+            // The high bytes of a count would only ask for gigabytes, which the limits allow.
+            if (at > 3 || at < 2) {
+                content.replace(at, 1, 1,
+                                key.second.ends_with(".json")
+                                    ? "09-\"[]{},"[random.below(9)]
+                                    : static_cast<char>(random.below(256)));
+            }
+            refused += refusalOf([&] { projectFromParts(forged, "/a"); }) != "no error";
+        }
+        QVERIFY(refused > 500);
+    }
+
+    void aMovedProjectFindsOrRelinksItsData() {
+        const std::string text = readBytes(sampleFile("fruit.arff"));
+        Project project;
+        const ImportedData imported = importData(scratch_->write("old/data/fruit.arff", text));
+        project.add(imported.entry);
+        ProjectStore(scratch_->path("old/a.tightrope")).save(project);
+        fs::rename(scratch_->path("old"), scratch_->path("new"));
+        ProjectDataset dataset = ProjectStore(scratch_->path("new/a.tightrope")).load().datasets[0];
+        const RunData moved = loadRunData(dataset, {});
+        QVERIFY(moved.train->examples == imported.data.train->examples);
+        QVERIFY(moved.train->features == imported.data.train->features);
+
+        scratch_->write("new/data/fruit.arff", text + "{}\n");
+        QCOMPARE(checkData(dataset.train), DataState::Changed);
+        VERIFY_REFUSED(loadRunData(dataset, {}), "0:", "changed");
+        fs::remove(dataset.train.path);
+        QCOMPARE(checkData(dataset.train), DataState::Missing);
+        VERIFY_REFUSED(loadRunData(dataset, {}), "0:", "missing");
+        QVERIFY(!relink(dataset, sampleFile("fruit.csv")));
+        writeFile(scratch_->path("packed.arff.gz"), text);
+        QVERIFY(relink(dataset, scratch_->path("packed.arff.gz")));
+        QCOMPARE(loadRunData(dataset, {}).train->size(), 4);
+        QCOMPARE(addOrRelink(project, dataset), project.datasets[0].id);
+        QCOMPARE(project.datasets.size(), 1U);
+    }
+};
+
+TIGHTROPE_TEST(ProjectStoreTest)
+
+} // namespace tightrope::test
+
+#include "project_store_test.moc"
