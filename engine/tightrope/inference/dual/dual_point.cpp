@@ -14,7 +14,7 @@ DualPoint::DualPoint(const RegionGraph& graph, const Problem& problem)
       stateScores_(problem.scores.begin(),
                    problem.scores.begin() + graph.coordinates().variableEntries()),
       isPotts_(graph.regionCount(), 0), parentScratch_(graph.largestSize()),
-      childScratch_(graph.largestSize()) {
+      axisScratch_(graph.largestSize()), childScratch_(graph.largestSize()) {
     if (graph.entryCount() > graph.coordinates().size()) {
         zeros_.assign(graph.largestSize(), 0);
     }
@@ -137,7 +137,11 @@ const double* DualPoint::scoresLessParents(int region) {
 void DualPoint::bestThrough(int link, double* out) {
     const auto& own = graph_->link(link);
     if (own.projection >= 0) {
-        bestThroughTable(link, out);
+        // A scope is linked to its variables first, so any further link is to a cluster.
+        const bool isPlain =
+            own.parent < graph_->variableCount() + graph_->coordinates().scopeCount() &&
+            graph_->childLinks(own.parent).size() == graph_->variables(own.parent).size();
+        isPlain ? bestThroughAxes(link, out) : bestThroughTable(link, out);
         return;
     }
     const bool isFirst = graph_->childLinks(own.parent)[0] == link;
@@ -153,6 +157,29 @@ void DualPoint::bestThrough(int link, double* out) {
     } else {
         maxplus::ontoColumns(scoresLessParents(own.parent), graph_->size(other.child), states, in,
                              out);
+    }
+}
+
+void DualPoint::bestThroughAxes(int index, double* out) {
+    const int parent = graph_->link(index).parent;
+    auto links = graph_->childLinks(parent);
+    const double* from = scoresLessParents(parent);
+    int size = graph_->size(parent);
+    for (int step = 0; links.size() > 1; ++step) {
+        // Long rows vectorise best, so leading variables go first.
+        const bool leading = links.front() != index;
+        const auto& link = graph_->link(leading ? links.front() : links.back());
+        links = links.subspan(leading ? 1 : 0, links.size() - 1);
+        const int states = graph_->size(link.child);
+        size /= states;
+        double* to =
+            links.size() == 1 ? out : (step % 2 == 0 ? axisScratch_ : parentScratch_).data();
+        if (leading) {
+            maxplus::ontoColumns(from, states, size, &messages_[link.message], to);
+        } else {
+            maxplus::ontoRows(from, size, states, &messages_[link.message], to);
+        }
+        from = to;
     }
 }
 

@@ -45,6 +45,8 @@ private:
     const double* scores(int region) const;
     /// The region's scores less what its parents have taken.
     const double* scoresLessParents(int region);
+    /// For a scope whose children are its variables: maximises them away one at a time.
+    void bestThroughAxes(int index, double* out);
     void bestThroughTable(int index, double* out);
 
     const RegionGraph* graph_;
@@ -54,6 +56,7 @@ private:
     std::vector<char> isPotts_; ///< By region.
     std::vector<double> zeros_;
     std::vector<double> parentScratch_;
+    std::vector<double> axisScratch_;
     std::vector<double> childScratch_;
 };
 

@@ -1,4 +1,5 @@
 #include <tightrope/inference/dual/finisher.h>
+#include <tightrope/inference/dual/tune.h>
 
 #include <tightrope/core/parallel.h>
 #include <tightrope/inference/dual/entries.h>
@@ -16,6 +17,17 @@ bool exceeds(double score, double level, double unit) {
     return score - level > 1e-12 * unit + 1e-14 * std::abs(level);
 }
 
+constexpr int outside = std::numeric_limits<int>::max();
+
+// Fitted to the two methods' times, in table operations.
+double simplexWork(double rows) {
+    return 2e4 + 1e3 * rows + 15 * rows * rows;
+}
+
+double interiorWork(double rows) {
+    return 1e5 + TUNE("IW", 7e3) * rows;
+}
+
 void sortDistinct(std::vector<int>& items) {
     std::ranges::sort(items);
     items.erase(std::unique(items.begin(), items.end()), items.end());
@@ -25,8 +37,8 @@ void sortDistinct(std::vector<int>& items) {
 
 Finisher::Finisher(DualPoint& dual, double unit)
     : dual_(dual), graph_(dual.graph()), unit_(unit > 0 ? unit : 1), workspace_(graph_),
-      activeCounts_(graph_.variableCount(), 0), levels_(graph_.regionCount()),
-      scratch_(graph_.largestSize()) {}
+      activeCounts_(graph_.variableCount(), 0), depths_(graph_.variableCount(), outside),
+      levels_(graph_.regionCount()), scratch_(graph_.largestSize()) {}
 
 template <class Visit>
 void Finisher::forEachActive(int region, const Visit& visit) const {
@@ -90,17 +102,25 @@ double Finisher::startFrom(std::span<const int> entries, std::span<const double>
     return static_cast<double>(unsolved_.size()) / std::max(1, graph_.variableCount());
 }
 
-Finisher::Outcome Finisher::run(double budget, const RunControl& control,
+Finisher::Outcome Finisher::run(Budget budget, const RunControl& control,
                                 const std::function<void()>& onRound) {
+    const double wholeWork = interiorWork(graph_.messageCount()) + 200.0 * graph_.entryCount();
+    double spent = 0;
     while (!control.shouldStop()) {
         std::vector<Part> parts = unsolvedParts();
         double work = 0;
         for (const Part& part : parts) {
             work += part.work;
         }
-        budget -= work + 20.0 * static_cast<double>(suspects_.size());
-        if (budget < 0) {
+        work += 20.0 * static_cast<double>(suspects_.size());
+        budget.total -= work;
+        TRACE("  round: %zu parts, work %.2g, budget %.2g\n", parts.size(), work, budget.total);
+        if (budget.total < 0 || work > std::exchange(budget.firstRound, -forbidden)) {
             return Outcome::TooCostly;
+        }
+        // Rounds over most of the model would add up to more than solving it whole.
+        if (spent += work; spent > TUNE("WH", 0.6) * wholeWork && activateEverything()) {
+            continue;
         }
         constexpr double worthThreads = 3e6;
         parallelFor(static_cast<int>(parts.size()), work > worthThreads ? control.threadCount() : 1,
@@ -130,12 +150,26 @@ Finisher::Outcome Finisher::run(double budget, const RunControl& control,
         if (resisting.empty()) {
             return Outcome::Optimal;
         }
+        TRACE("  resisting %zu\n", resisting.size());
         onRound();
         for (const auto& [variable, state] : resisting) {
             activate(variable, state);
         }
     }
     return Outcome::Stopped;
+}
+
+bool Finisher::activateEverything() {
+    if (std::ranges::count(workspace_.active, 0) == 0) {
+        return false;
+    }
+    for (int variable = 0; variable < graph_.variableCount(); ++variable) {
+        unsolved_.push_back(variable);
+        for (int state = 0; state < graph_.size(variable); ++state) {
+            activate(variable, state);
+        }
+    }
+    return true;
 }
 
 /// Activates one more state of each of the regions' variables. False if none is left.
@@ -178,15 +212,22 @@ bool Finisher::revive(int region) {
     return true;
 }
 
-/// Whether a scope hangs from one open variable alone, and so needs no place in a program.
+/// Whether a scope hangs from one open variable alone, and so needs no place in a program. It does
+/// if it forbids one of that variable's states, which is only for as long as the others stay fixed.
 bool Finisher::isLeaf(int region) const {
-    const auto variables = graph_.variables(region);
-    return graph_.parentLinks(region).empty() &&
-           std::ranges::count_if(variables,
-                                 [&](int variable) { return activeCounts_[variable] > 1; }) == 1 &&
-           std::ranges::all_of(graph_.childLinks(region), [&](int link) {
-               return graph_.link(link).child < graph_.variableCount();
-           });
+    const auto isOpen = [&](int variable) { return activeCounts_[variable] > 1; };
+    const auto toVariable = [&](int link) {
+        return graph_.link(link).child < graph_.variableCount();
+    };
+    bool leaf = graph_.parentLinks(region).empty() &&
+                std::ranges::count_if(graph_.variables(region), isOpen) == 1 &&
+                std::ranges::all_of(graph_.childLinks(region), toVariable);
+    if (leaf) {
+        forEachActive(region, [&](int entry) {
+            leaf = leaf && maxplus::isAlive(dual_.score(region, entry));
+        });
+    }
+    return leaf;
 }
 
 std::vector<Finisher::Part> Finisher::unsolvedParts() {
@@ -227,8 +268,8 @@ Finisher::Part Finisher::partAround(int variable, std::vector<char>& seen) {
             rows += entries > 1 ? entries : 0;
         }
     }
-    // Fitted to GLPK: a fixed cost, then about a pivot a row, each linear in the rows.
-    part.work = rows == 0 ? 200 : 2e4 + 2e3 * rows + 10 * rows * rows;
+    part.suitsSimplex = simplexWork(rows) <= interiorWork(rows);
+    part.work = rows == 0 ? 200 : std::min(simplexWork(rows), interiorWork(rows));
     part.leafCount = part.touching.size();
     part.regions.insert(part.regions.end(), open.begin(), open.end());
     std::ranges::sort(part.regions, {}, [&](int region) {
@@ -243,8 +284,12 @@ void Finisher::solve(Part& part, const RunControl& control) {
         foldLeaf(leaf);
     }
     if (part.regions.size() > 1) {
-        part.status = RegionLp(dual_, workspace_, part.regions, unit_)
-                          .solve(LinearProgram::Method::Dual, control);
+        RegionLp program(dual_, workspace_, part.regions, unit_);
+        if (part.suitsSimplex || !program.solveFromInside(control)) {
+            part.status = control.shouldStop()
+                              ? LpStatus::Stopped
+                              : program.solve(LinearProgram::Method::Dual, control);
+        }
         return;
     }
     const int variable = part.regions[0];
@@ -265,9 +310,7 @@ void Finisher::foldLeaf(int region) {
         links, [&](int index) { return activeCounts_[graph_.link(index).child] > 1; }));
     const double most = level(region);
     forEachActive(region, [&](int entry) {
-        const double score = dual_.score(region, entry);
-        dual_.message(link)[graph_.project(link, entry)] +=
-            maxplus::isAlive(score) ? most - score : DualPoint::dead;
+        dual_.message(link)[graph_.project(link, entry)] += most - dual_.score(region, entry);
     });
 }
 
@@ -306,18 +349,16 @@ std::vector<std::pair<int, int>> Finisher::price(std::span<const int> regions) {
     std::ranges::sort(children, std::greater(), [&](int region) {
         return std::pair(graph_.variables(region).size(), region);
     });
-    constexpr int passes = 3;
-    bool resisted = true;
-    for (int pass = 0; pass < passes && resisted; ++pass) {
-        resisted = false;
-        for (const int region : children) {
-            resisted = absorbExcess(region) || resisted;
+    std::erase_if(children, [&](int region) { return !absorbExcess(region); });
+    for (int radius = 1; radius <= TUNE("RAD", 8) && !children.empty(); radius *= 2) {
+        for (int again = 0; again < TUNE("AG", 1); ++again) {
+            drawSlackTowards(children, radius);
+            std::erase_if(children, [&](int variable) { return !absorbExcess(variable); });
         }
     }
     std::vector<std::pair<int, int>> resisting;
-    for (const int variable : resisted ? std::span(children) : std::span<int>()) {
-        for (int state = 0; variable < graph_.variableCount() && state < graph_.size(variable);
-             ++state) {
+    for (const int variable : children) {
+        for (int state = 0; state < graph_.size(variable); ++state) {
             if (!isActive(variable, state) &&
                 exceeds(dual_.score(variable, state), levels_[variable], unit_)) {
                 resisting.emplace_back(variable, state);
@@ -325,6 +366,28 @@ std::vector<std::pair<int, int>> Finisher::price(std::span<const int> regions) {
         }
     }
     return resisting;
+}
+
+/// Passes the slack of inactive states inwards, from `radius` steps away, to these variables.
+void Finisher::drawSlackTowards(std::span<const int> variables, int radius) {
+    std::vector<int> ball(variables.begin(), variables.end());
+    for (const int variable : ball) {
+        depths_[variable] = 0;
+    }
+    for (std::size_t next = 0; next < ball.size() && depths_[ball[next]] < radius; ++next) {
+        for (const int region : graph_.regionsOf(ball[next])) {
+            for (const int other : graph_.variables(region)) {
+                if (depths_[other] == outside) {
+                    depths_[other] = depths_[ball[next]] + 1;
+                    ball.push_back(other);
+                }
+            }
+        }
+    }
+    std::for_each(ball.rbegin(), ball.rend(), [&](int variable) { absorbExcess(variable); });
+    for (const int variable : ball) {
+        depths_[variable] = outside;
+    }
 }
 
 /// At each inactive entry, gathers what the parents have above or below their levels. Slack is
@@ -347,7 +410,17 @@ bool Finisher::absorbExcess(int region) {
         }
     }
     dual_.table(region, scratch_.data());
-    const auto holders = static_cast<double>(graph_.parentLinks(region).size() + 1);
+    takers_.clear();
+    for (const int link : region < graph_.variableCount() && depths_[region] != outside
+                              ? graph_.parentLinks(region)
+                              : std::span<const int>()) {
+        if (std::ranges::any_of(graph_.variables(graph_.link(link).parent),
+                                [&](int other) { return depths_[other] < depths_[region]; })) {
+            takers_.push_back(link);
+        }
+    }
+    const std::span<const int> takers = takers_.empty() ? graph_.parentLinks(region) : takers_;
+    const auto holders = static_cast<double>(takers.size() + (takers_.empty() ? 1 : 0));
     bool resisted = false;
     for (int entry = 0; entry < size; ++entry) {
         if (active[entry] != 0) {
@@ -358,7 +431,7 @@ bool Finisher::absorbExcess(int region) {
         const double slack = maxplus::isAlive(score)
                                  ? std::min(0.0, score - levels_[region]) / holders
                                  : DualPoint::dead;
-        for (const int link : graph_.parentLinks(region)) {
+        for (const int link : takers) {
             dual_.message(graph_.link(link))[entry] += slack;
         }
     }

@@ -12,6 +12,12 @@ class Finisher {
 public:
     enum class Outcome { Optimal, Infeasible, TooCostly, Stopped };
 
+    /// In table operations.
+    struct Budget {
+        double firstRound = -forbidden;
+        double total = -forbidden;
+    };
+
     /// It corrects `dual` in place; short of the optimum, that may raise the bound.
     Finisher(DualPoint& dual, double unit);
 
@@ -22,7 +28,7 @@ public:
     double startFrom(std::span<const int> entries, std::span<const double> marginals);
 
     /// Gives up before a round that would take its work past `budget`.
-    Outcome run(double budget, const RunControl& control, const std::function<void()>& onRound);
+    Outcome run(Budget budget, const RunControl& control, const std::function<void()>& onRound);
 
     /// A feasible point, by entry of the region graph. Only within `onRound`, or after Optimal.
     std::vector<double>& marginals();
@@ -33,6 +39,7 @@ private:
         std::vector<int> touching; ///< The leaves that hang from its variables, then `regions`.
         std::size_t leafCount = 0;
         double work = 0;
+        bool suitsSimplex = true;
         LpStatus status = LpStatus::Optimal;
     };
 
@@ -42,6 +49,7 @@ private:
     template <class Visit>
     void forEachActive(int region, const Visit& visit) const;
     void activate(int variable, int state);
+    bool activateEverything();
     bool widen(std::span<const int> regions);
     bool revive(int region);
     bool isLeaf(int region) const;
@@ -53,6 +61,7 @@ private:
 
     double level(int region) const;
     std::vector<std::pair<int, int>> price(std::span<const int> regions);
+    void drawSlackTowards(std::span<const int> variables, int radius);
     bool absorbExcess(int region);
 
     DualPoint& dual_;
@@ -60,8 +69,10 @@ private:
     double unit_;
     LpWorkspace workspace_;
     std::vector<int> activeCounts_;
-    std::vector<int> unsolved_;  ///< Variables whose part must be solved again.
-    std::vector<int> suspects_;  ///< Regions that wait to be priced.
+    std::vector<int> unsolved_; ///< Variables whose part must be solved again.
+    std::vector<int> suspects_; ///< Regions that wait to be priced.
+    std::vector<int> depths_;
+    std::vector<int> takers_;
     std::vector<double> levels_; ///< By region: its best active score.
     std::vector<double> scratch_;
     std::vector<char> activeEntries_;

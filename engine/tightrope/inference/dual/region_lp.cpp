@@ -1,8 +1,11 @@
 #include <tightrope/inference/dual/region_lp.h>
 
 #include <tightrope/inference/dual/entries.h>
+#include <tightrope/inference/dual/tune.h>
+#include <tightrope/lp/interior_point.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace tightrope {
@@ -66,18 +69,7 @@ void RegionLp::addRegion(int region) {
                 data_.addEntry(sumsToOne, 1);
                 ++stateColumns_;
             }
-            for (const int index : graph.parentLinks(region)) {
-                if (workspace_.included[graph.link(index).parent] != 0) {
-                    data_.addEntry(addRow(graph.link(index).message + entry, 0), -1);
-                }
-            }
-            for (const int index : graph.childLinks(region)) {
-                const auto& link = graph.link(index);
-                if (workspace_.included[link.child] != 0) {
-                    data_.addEntry(workspace_.rowNumbers[link.message + graph.project(link, entry)],
-                                   1);
-                }
-            }
+            addLinkEntries(region, entry, costs_.size() == first);
             data_.endColumn(0);
             columnEntries_.push_back(graph.offset(region) + entry);
             costs_.push_back(score);
@@ -88,6 +80,36 @@ void RegionLp::addRegion(int region) {
     levels_ += level;
     for (std::size_t column = first; column < costs_.size(); ++column) {
         costs_[column] = level - costs_[column];
+        evenShares_.push_back(1.0 / static_cast<double>(costs_.size() - first));
+    }
+}
+
+void RegionLp::addLinkEntries(int region, int entry, bool isFirstColumn) {
+    const RegionGraph& graph = dual_.graph();
+    const auto hasChild = [&](int index) {
+        return workspace_.included[graph.link(index).child] != 0;
+    };
+    for (const int index : graph.parentLinks(region)) {
+        const auto& link = graph.link(index);
+        if (workspace_.included[link.parent] == 0) {
+            continue;
+        }
+        // One link makes the parent sum to 1. In each other link, any one row follows from the
+        // rest.
+        if (isFirstColumn &&
+            *std::ranges::find_if(graph.childLinks(link.parent), hasChild) != index) {
+            workspace_.rowNumbers[link.message + entry] = -1;
+        } else {
+            data_.addEntry(addRow(link.message + entry, 0), -1);
+        }
+    }
+    for (const int index : graph.childLinks(region)) {
+        const auto& link = graph.link(index);
+        const int row =
+            hasChild(index) ? workspace_.rowNumbers[link.message + graph.project(link, entry)] : -1;
+        if (row >= 0) {
+            data_.addEntry(row, 1);
+        }
     }
 }
 
@@ -122,10 +144,39 @@ void RegionLp::store(const LinearProgram& program) {
     }
     for (int row = 0; row < data_.rowCount(); ++row) {
         workspace_.rowStandings[rowKeys_[row]] = program.rowStanding(row);
+    }
+    storeDuals([&](int row) { return program.dual(row); });
+}
+
+void RegionLp::storeDuals(const std::function<double(int)>& dual) {
+    for (int row = 0; row < data_.rowCount(); ++row) {
         if (rowKeys_[row] < std::ssize(dual_.messages())) {
-            dual_.setMessage(rowKeys_[row], startingMessages_[row] - unit_ * program.dual(row));
+            dual_.setMessage(rowKeys_[row], startingMessages_[row] - unit_ * dual(row));
         }
     }
+}
+
+bool RegionLp::solveFromInside(const RunControl& control) {
+    // This method starts best with a mean cost near 1; the mean of logarithms ignores penalties.
+    double logarithms = 0;
+    for (const double cost : costs_) {
+        logarithms += std::log1p(std::min(cost / unit_, costCap));
+    }
+    unit_ *= std::max(1.0, std::expm1(logarithms / data_.columnCount()));
+    for (; !hasEmptyRegion_; unit_ *= unitGrowth) {
+        data_.gains = gains();
+        const auto solution = solveByInteriorPoint(data_, evenShares_, control);
+        if (!solution) {
+            break;
+        }
+        const auto value = [&](int column) { return solution->values[column]; };
+        if (!usesCappedCost(value)) {
+            storeMarginals(value);
+            storeDuals([&](int row) { return solution->duals[row]; });
+            return true;
+        }
+    }
+    return false;
 }
 
 LpStatus RegionLp::solve(LinearProgram::Method method, const RunControl& control,

@@ -28,22 +28,26 @@ public:
     /// active entry. `unit` is a typical difference between scores.
     RegionLp(DualPoint& dual, LpWorkspace& workspace, std::span<const int> regions, double unit);
 
-    int rowCount() const { return data_.rowCount(); }
-
     /// If optimal, stores the marginals and the basis and corrects the messages. `onPivots`, if
     /// given, is called every few pivots, with all of those up to date.
     LpStatus solve(LinearProgram::Method method, const RunControl& control,
                    const std::function<void(const LinearProgram&)>& onPivots = {});
+
+    /// The same by the interior-point method. False, with nothing stored, if that fails or is
+    /// stopped.
+    bool solveFromInside(const RunControl& control);
 
     /// The best integral point, stored as marginals. The bound is on the regions' summed scores.
     IntegerSolution solveIntegers(const RunControl& control);
 
 private:
     void addRegion(int region);
+    void addLinkEntries(int region, int entry, bool isFirstColumn);
     int addRow(int key, double total);
     std::vector<double> gains() const;
     bool usesCappedCost(const std::function<double(int)>& value) const;
     void storeMarginals(const std::function<double(int)>& value);
+    void storeDuals(const std::function<double(int)>& dual);
     void store(const LinearProgram& program);
 
     DualPoint& dual_;
@@ -53,8 +57,9 @@ private:
     std::vector<int> rowKeys_;
     std::vector<double> startingMessages_; ///< By row.
     std::vector<int> columnEntries_;
-    std::vector<double> costs_; ///< By column: how far it falls short of its region's best.
-    double levels_ = 0;         ///< The sum of those bests.
+    std::vector<double> costs_;      ///< By column: how far it falls short of its region's best.
+    std::vector<double> evenShares_; ///< By column: 1 over its region's number of columns.
+    double levels_ = 0;              ///< The sum of those bests.
     int stateColumns_ = 0;
     bool hasEmptyRegion_ = false;
 };

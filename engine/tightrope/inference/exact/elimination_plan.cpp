@@ -11,6 +11,9 @@
 namespace tightrope {
 namespace {
 
+/// Scanning the list of a variable with this many neighbours, once for each, would be quadratic.
+constexpr std::size_t hub = 300;
+
 using Neighbours = std::vector<std::vector<int>>;
 
 Neighbours neighboursIn(const Coordinates& coordinates) {
@@ -67,7 +70,7 @@ public:
             if (!eliminate(variable)) {
                 return std::nullopt;
             }
-            std::ranges::for_each(neighbours_[variable], rate);
+            std::ranges::for_each(affectedBy(variable, std::get<0>(candidate) > 0), rate);
         }
         return std::move(plan_);
     }
@@ -104,6 +107,26 @@ private:
         }
     }
 
+    /// Whose fill an elimination changed: the neighbours', and if it linked any of those, also that
+    /// of whoever is next to two of them.
+    std::vector<int> affectedBy(int variable, bool addedLinks) {
+        std::vector<int> affected = neighbours_[variable];
+        mark(variable);
+        const int listed = mark_;
+        const int metOnce = ++mark_;
+        for (const int first : addedLinks ? neighbours_[variable] : std::span<const int>()) {
+            for (const int second :
+                 neighbours_[first].size() <= hub ? neighbours_[first] : std::span<const int>()) {
+                if (marks_[second] == metOnce) {
+                    affected.push_back(second);
+                }
+                marks_[second] =
+                    marks_[second] == metOnce || marks_[second] == listed ? listed : metOnce;
+            }
+        }
+        return affected;
+    }
+
     double tableSize(int variable) const {
         double size = 1;
         for (const int other : neighbours_[variable]) {
@@ -131,8 +154,6 @@ private:
         std::int64_t missing = 0;
         for (const int first : neighbours_[variable]) {
             std::int64_t joined = coordinates_.states(first);
-            // Scanning a hub's list for each of its neighbours would be quadratic.
-            constexpr std::size_t hub = 300;
             if (neighbours_[first].size() > hub) {
                 continue;
             }

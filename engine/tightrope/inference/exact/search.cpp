@@ -8,6 +8,8 @@
 #include <tightrope/inference/tightening/dual_separation.h>
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 namespace tightrope {
 namespace {
@@ -157,6 +159,7 @@ private:
     bool converge(Ascent& ascent, DualPoint& dual, bool isPlain) {
         const char* const method = isPlain ? "dual ascent" : "tightened dual ascent";
         double before = -forbidden;
+        double progress = -forbidden;
         for (int sweeps = 0, batch = isPlain ? 2 : 8;;
              sweeps += batch, batch = std::max(batch, sweeps / 2)) {
             const Incumbent::Assessment now = incumbent_.sweep(ascent, dual, batch);
@@ -171,7 +174,10 @@ private:
             const double gap = incumbent_.value() == forbidden
                                    ? std::abs(now.bound) / 100 + problem_.scale()
                                    : now.bound - incumbent_.value();
-            const bool slow = before - now.bound <= TUNE("W", 0.1) * gap;
+            const double earlier = std::exchange(progress, before - now.bound);
+            const bool slow =
+                progress <=
+                (progress < TUNE("W3", 0.5) * earlier ? TUNE("W", 0.1) : TUNE("W2", 0.03)) * gap;
             before = now.bound;
             if (slow && isPlain) {
                 dropDominatedStates(problem_, now.guess, mask_, effort_.control);
@@ -180,8 +186,9 @@ private:
             if (reduce(isPlain ? (slow ? 0.8 : 0.3) : 0.1)) {
                 return true;
             }
-            if ((slow || sweeps >= TUNE("C", 4)) && (eliminateWhole(TUNE("E", 4) * spent()) ||
-                                                     eliminateCore(ascent, dual, now.guess))) {
+            if ((slow || sweeps >= TUNE("C", 4)) &&
+                (eliminateWhole(TUNE("E", 4) * spent()) ||
+                 eliminateCore(ascent, dual, now.guess, slow))) {
                 return true;
             }
             if (slow) {
@@ -190,12 +197,13 @@ private:
         }
     }
 
-    bool eliminateCore(Ascent& ascent, const DualPoint& dual, const Assignment& guess) {
+    bool eliminateCore(Ascent& ascent, const DualPoint& dual, const Assignment& guess,
+                       bool isSlow) {
         DualPoint balanced = dual;
         for (int pass = 0; pass < TUNE("BP", 2); ++pass) {
             ascent.balance(balanced, effort_.control);
         }
-        double allowance = TUNE("K", 1) * spent();
+        double allowance = (isSlow ? TUNE("K", 1) : TUNE("K2", 0.2)) * spent();
         CoreResult core = solveCore(balanced, mask_, guess, [&](const Problem& part) {
             auto best = incumbent_.eliminateWithin(part, allowance);
             if (!best) {
@@ -204,7 +212,8 @@ private:
             }
             const bool isSmall =
                 3 * part.coordinates->variableCount() <= 2 * coordinates_.variableCount();
-            return best || !isSmall || allowance <= 0 ? best : searchPart(part, allowance);
+            return best || !isSmall || !isSlow || allowance <= 0 ? best
+                                                                 : searchPart(part, allowance);
         });
         incumbent_.offer(std::move(core.assignment));
         lowerBound(core.proven ? forbidden : core.upperBound, "elimination on the undecided core");

@@ -26,7 +26,9 @@ public:
         if (!resume()) {
             ascend();
         }
-        if (assignmentValue_ > result_.value) {
+        // An assignment that ties with a fractional point is the better answer.
+        if (assignmentValue_ > result_.value ||
+            boundsMeet(assignmentValue_, result_.upperBound, exactTolerance / 10, scale_)) {
             result_.value = assignmentValue_;
             result_.marginals = indicators(graph_.coordinates(), assignment_);
             saveWarmStart({});
@@ -54,7 +56,7 @@ private:
         constexpr double sweepsWorth = 50;
         return finisher.startFrom(entries, std::span(warm->reals).last(entries.size())) <=
                    fewChanges &&
-               finish(finisher, sweepsWorth * ascent_.sweepWork());
+               finish(finisher, {.firstRound = sweepsWorth * ascent_.sweepWork()});
     }
 
     void ascend() {
@@ -74,18 +76,32 @@ private:
                 boundsMeet(assignmentValue_, bound, exactTolerance / 10, scale_)) {
                 return;
             }
+            TRACE("sweeps %d bound %.7f best %.6f\n", sweeps_, bound, assignmentValue_);
             const double progress = lastBound - bound;
             lastBound = bound;
-            constexpr int firstAttempt = 5;
-            constexpr int lastAttempt = 3000;
-            const bool stalled = sweeps_ > lastAttempt ||
-                                 progress <= exactTolerance * std::max(scale_, std::abs(bound));
-            if ((sweeps_ >= firstAttempt || stalled) &&
-                finishFromBeliefs(stalled ? -forbidden
-                                          : ascent_.sweepWork() * sweeps_ * TUNE("B", 1.5))) {
+            if (const auto budget = budgetAfter(progress, bound);
+                budget && finishFromBeliefs(*budget)) {
                 return;
             }
         }
+    }
+
+    /// While the bound falls fast, finishing is premature. Once it crawls, more sweeps would hardly
+    /// shrink the job, so an attempt that can afford its first round is seen through.
+    std::optional<Finisher::Budget> budgetAfter(double progress, double bound) const {
+        constexpr int mostSweeps = 1000;
+        const double size = std::max(scale_, std::abs(bound));
+        if (sweeps_ > mostSweeps || progress <= exactTolerance * size) {
+            return Finisher::Budget{};
+        }
+        const double gap = assignmentValue_ == forbidden ? size / 100 : bound - assignmentValue_;
+        const double allowance = ascent_.sweepWork() * sweeps_ * TUNE("B", 1);
+        if (progress <= TUNE("CR", 0.02) * gap) {
+            return Finisher::Budget{.firstRound = allowance};
+        }
+        return progress <= TUNE("FA", 0.3) * gap
+                   ? std::optional(Finisher::Budget{.total = allowance})
+                   : std::nullopt;
     }
 
     /// Gives the current bound, and keeps it and the decoded assignment if they are the best yet.
@@ -101,18 +117,20 @@ private:
         return bound;
     }
 
-    bool finishFromBeliefs(double budget) {
+    bool finishFromBeliefs(Finisher::Budget budget) {
+        for (int i = 0; i < 4 + sweeps_ * TUNE("BAL", 0.1); ++i) {
+            ascent_.balance(dual_, control_);
+        }
         Finisher finisher(dual_, scale_);
-        finisher.startNear(assignment_, scale_ * TUNE("M", 0.01));
+        finisher.startNear(assignment_, scale_ * TUNE("M", 0.02));
         return finish(finisher, budget);
     }
 
     /// False, with the messages as they were, if it would cost more than `budget`.
-    bool finish(Finisher& finisher, double budget) {
+    bool finish(Finisher& finisher, Finisher::Budget budget) {
         const std::vector<double> messages = dual_.messages();
         const auto outcome = finisher.run(budget, control_, [&] {
-            constexpr double worthKeeping = 1e8;
-            if (hooks_.observer || budget > worthKeeping) {
+            if (hooks_.observer || budget.total == -forbidden) {
                 takePoint(finisher.marginals());
             }
         });
@@ -123,7 +141,7 @@ private:
         if (outcome == Finisher::Outcome::Infeasible) {
             result_.upperBound = forbidden;
         } else if (outcome == Finisher::Outcome::Optimal) {
-            result_.value = assignmentValue_ = forbidden; // This vertex stands, even against a tie.
+            result_.value = forbidden;
             const std::vector<double>& marginals = finisher.marginals();
             takePoint(marginals);
             saveWarmStart(marginals);
@@ -212,7 +230,15 @@ public:
 private:
     RelaxedResult run(const Problem& problem, const RunControl& control,
                       const SolveHooks& hooks) override {
-        return AscentRun(graph_, ascent_, problem, control, hooks).run();
+        const bool isWarm = hooks.warm != nullptr && hooks.warm->solver == ascentName;
+        RelaxedResult result = AscentRun(graph_, ascent_, problem, control, hooks).run();
+        // Messages left by far larger scores can drown the present ones in rounding error.
+        if (isWarm && result.upperBound != forbidden && !control.shouldStop() &&
+            !boundsMeet(result.value, result.upperBound, exactTolerance, problem.scale())) {
+            *hooks.warm = {};
+            return run(problem, control, hooks);
+        }
+        return result;
     }
 
     RegionGraph graph_;

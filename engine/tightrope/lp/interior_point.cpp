@@ -1,0 +1,157 @@
+#include <tightrope/inference/dual/tune.h>
+#include <tightrope/lp/interior_point.h>
+
+#include <tightrope/lp/newton_system.h>
+
+#include <algorithm>
+
+namespace tightrope {
+namespace {
+
+/// Minimises cost . x over A x = b and x >= 0, with duals y and slacks s = cost - A' y >= 0.
+class InteriorPoint {
+public:
+    InteriorPoint(const LpData& data, const std::vector<double>& start)
+        : matrix_(data.rowCount(), data.columnCount(), std::ssize(data.rows),
+                  data.columnStarts.data(), data.rows.data(), data.coefficients.data()),
+          totals_(data.totals.data(), data.rowCount()),
+          costs_(-Eigen::Map<const Array>(data.gains.data(), data.columnCount())), system_(data),
+          x_(Eigen::Map<const Array>(start.data(), data.columnCount())), s_(costs_ + 0.1 / x_),
+          y_(Vector::Zero(data.rowCount())) {}
+
+    std::optional<InteriorSolution> solve(const RunControl& control) {
+        constexpr int mostSteps = 100;
+        for (int step = 0; step < mostSteps && !control.shouldStop(); ++step) {
+            primalResidual_ = totals_ - matrix_ * x_.matrix();
+            dualResidual_ = costs_ - s_ - (matrix_.transpose() * y_).array();
+            const double centrality = (x_ * s_).mean();
+            if (TUNE("V", 0) > 1) {
+                TRACE("    ipm %d mu %.1e rp %.1e rd %.1e\n", step, centrality,
+                      primalResidual_.lpNorm<Eigen::Infinity>(), dualResidual_.abs().maxCoeff());
+            }
+            if (centrality < TUNE("MU", 1e-11) && dualResidual_.abs().maxCoeff() < 1e-9) {
+                if (auto solution = snapToFace()) {
+                    TRACE("    ipm rows %d steps %d\n", (int)y_.size(), step);
+                    return solution;
+                }
+            }
+            if (!(centrality > 1e-20 && centrality < 1e6) || !takeStep(centrality)) {
+                break;
+            }
+        }
+        TRACE("    ipm failed rows %d\n", (int)y_.size());
+        return std::nullopt;
+    }
+
+private:
+    using Array = Eigen::ArrayXd;
+    using Vector = Eigen::VectorXd;
+
+    /// These programs are degenerate and have redundant rows. Proximal terms of this size keep the
+    /// factorisation stable, and do not move the optimum.
+    static constexpr double regulariser = 1e-6;
+
+    struct Direction {
+        Array x;
+        Array s;
+        Vector y;
+    };
+
+    /// The Newton direction that would change each x s by `change`.
+    Direction direction(const Array& change) const {
+        const Array pull = dualResidual_ - change / x_;
+        Direction towards;
+        towards.y = system_.solve(primalResidual_ + matrix_ * (diagonal_ * pull).matrix());
+        towards.x = diagonal_ * ((matrix_.transpose() * towards.y).array() - pull);
+        towards.s = (change - s_ * towards.x) / x_;
+        return towards;
+    }
+
+    /// The longest step, up to 1, that goes at most `share` of the way to the boundary.
+    static double reach(const Array& from, const Array& towards, double share) {
+        return share / std::max(share, (-towards / from).maxCoeff());
+    }
+
+    /// Gondzio's correctors: a few products x s far from the target cut a step short, and pulling
+    /// them in costs much less than another factorisation.
+    Direction recentred(Array change, double target) const {
+        Direction best = direction(change);
+        for (int round = 0; round < TUNE("GO", 2); ++round) {
+            const double primal = reach(x_, best.x, 1);
+            const double dual = reach(s_, best.s, 1);
+            if (std::min(primal, dual) > 0.7) {
+                break;
+            }
+            const Array products = (x_ + std::min(1.0, primal + 0.3) * best.x) *
+                                   (s_ + std::min(1.0, dual + 0.3) * best.s);
+            change += (products.max(target / 10).min(10 * target) - products).max(-10 * target);
+            Direction tried = direction(change);
+            if (reach(x_, tried.x, 1) + reach(s_, tried.s, 1) <= primal + dual) {
+                break;
+            }
+            best = std::move(tried);
+        }
+        return best;
+    }
+
+    bool takeStep(double centrality) {
+        diagonal_ = 1 / (s_ / x_ + regulariser);
+        if (!system_.factorise(diagonal_, regulariser)) {
+            return false;
+        }
+        const Direction guess = direction(-x_ * s_);
+        const double shrinkage =
+            ((x_ + reach(x_, guess.x, 1) * guess.x) * (s_ + reach(s_, guess.s, 1) * guess.s))
+                .mean() /
+            centrality;
+        const double target = shrinkage * shrinkage * shrinkage * centrality;
+        const Direction towards =
+            recentred(target - x_ * s_ - guess.x * guess.s, std::max(target, centrality / 100));
+        const double share = TUNE("SH", 0.99);
+        const double dualStep = reach(s_, towards.s, share);
+        x_ += reach(x_, towards.x, share) * towards.x;
+        s_ += dualStep * towards.s;
+        y_ += dualStep * towards.y;
+        return true;
+    }
+
+    /// Zeroes the columns that are on their way to 0, and moves the others to make up for it.
+    std::optional<InteriorSolution> snapToFace() {
+        Array x = (x_ > s_).select(x_, 0);
+        const Array weights = x.max(1e-30);
+        if (!system_.factorise(weights, 1e-10)) {
+            return std::nullopt;
+        }
+        constexpr int refinements = 3;
+        for (int round = 0; round < refinements; ++round) {
+            const Vector shift = system_.solve(totals_ - matrix_ * x.matrix());
+            x = (x > 0).select(x + weights * (matrix_.transpose() * shift).array(), 0).max(0);
+            if ((totals_ - matrix_ * x.matrix()).lpNorm<Eigen::Infinity>() < 1e-12) {
+                const Vector duals = -y_; // The caller maximises.
+                return InteriorSolution{{x.begin(), x.end()}, {duals.begin(), duals.end()}};
+            }
+        }
+        return std::nullopt;
+    }
+
+    Eigen::Map<const Eigen::SparseMatrix<double>> matrix_;
+    Eigen::Map<const Vector> totals_;
+    Array costs_;
+    NewtonSystem system_;
+    Array x_;
+    Array s_;
+    Vector y_;
+    Array diagonal_;
+    Vector primalResidual_;
+    Array dualResidual_;
+};
+
+} // namespace
+
+std::optional<InteriorSolution> solveByInteriorPoint(const LpData& data,
+                                                     const std::vector<double>& start,
+                                                     const RunControl& control) {
+    return InteriorPoint(data, start).solve(control);
+}
+
+} // namespace tightrope
