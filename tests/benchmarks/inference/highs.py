@@ -1,6 +1,6 @@
 """Times HiGHS on one linear program, and prints its optimum and the processor seconds.
 
-The file holds doubles: the numbers of rows, columns and matrix entries; then the rows' totals, the
+The file holds doubles: the numbers of rows and columns; then the rows' totals, the
 columns' scores, and each entry's row, column and coefficient. Forbidden columns are left out.
 """
 
@@ -15,7 +15,7 @@ from scipy.sparse import coo_matrix
 def main(path: str, seconds: float) -> None:
     data = np.fromfile(path)
     rows, columns = int(data[0]), int(data[1])
-    totals, scores, entries = np.split(data[3:], [rows, rows + columns])
+    totals, scores, entries = np.split(data[2:], [rows, rows + columns])
     row, column, coefficient = entries.reshape(-1, 3).T
     matrix = coo_matrix((coefficient, (row.astype(int), column.astype(int))), (rows, columns))
     allowed = np.isfinite(scores)

@@ -119,7 +119,7 @@ Finisher::Outcome Finisher::run(Budget budget, const RunControl& control,
             return Outcome::TooCostly;
         }
         // Rounds over most of the model would add up to more than solving it whole.
-        if (spent += work; spent > TUNE("WH", 0.6) * wholeWork && activateEverything()) {
+        if (spent += work; spent > TUNE("WH", 0.4) * wholeWork && activateEverything()) {
             continue;
         }
         constexpr double worthThreads = 3e6;

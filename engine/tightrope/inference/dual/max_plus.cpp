@@ -1,5 +1,6 @@
 #include <tightrope/inference/dual/max_plus.h>
 
+#include <cmath>
 #include <cstring>
 
 // Sums and maxima round alike at any width, so choosing one at run time changes no result.
@@ -80,6 +81,20 @@ TIGHTROPE_WIDEST void ontoColumns(const double* table, int rows, int columns, co
         }
         std::memcpy(out + left, &bestLeft, sizeof bestLeft);
         std::memcpy(out + right, &bestRight, sizeof bestRight);
+    }
+}
+
+void soften(std::span<double> scores, double temperature) {
+    const double most = largest(scores.data(), static_cast<int>(scores.size()));
+    double total = 0;
+    for (double& score : scores) {
+        score = most == forbidden || score == most
+                    ? 1
+                    : std::exp(larger(score - most, forbidden) / temperature);
+        total += score;
+    }
+    for (double& score : scores) {
+        score /= total;
     }
 }
 

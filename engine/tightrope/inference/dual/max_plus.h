@@ -28,6 +28,9 @@ void ontoRows(const double* table, int rows, int columns, const double* in, doub
 /// out[c] = max over r of table[r][c] + in[r].
 void ontoColumns(const double* table, int rows, int columns, const double* in, double* out);
 
+/// Turns scores into chances in proportion to exp(score / temperature); even ones if all are dead.
+void soften(std::span<double> scores, double temperature);
+
 /// Whether a square table has one score on its diagonal and one off it.
 bool isPotts(const double* table, int states);
 

@@ -129,22 +129,28 @@ private:
     void ascend() {
         std::vector<Cluster> clusters;
         std::vector<double> messages;
+        double reached = -forbidden;
         for (int round = 0; !isOver(); ++round) {
             const RegionGraph graph(problem_.coordinates, clusters);
             Ascent ascent(graph);
             DualPoint dual(graph, problem_);
             dual.setMessages(messages, true);
             effort_.spent += 5 * ascent.sweepWork();
-            const double before = bound_;
             if (converge(ascent, dual, clusters.empty())) {
                 return;
             }
-            const bool helped = round == 0 ||
-                                before - bound_ > TUNE("H", 0.05) * (before - incumbent_.value()) ||
-                                (incumbent_.value() == forbidden && round < 3);
+            // The core's bound comes and goes with luck, so progress is judged by the ascent's.
+            const double before = std::exchange(reached, dual.bound());
+            const bool helped =
+                round == 0 || before - reached > TUNE("H", 0.05) * (before - incumbent_.value()) ||
+                (incumbent_.value() == forbidden && round < 3);
             const std::size_t known = clusters.size();
             if (helped) {
-                addPromisingClusters(dual, mask_, clusters, effort_.control);
+                for (int pass = 0; pass < TUNE("BT", 3); ++pass) {
+                    ascent.balance(dual, effort_.control);
+                }
+                addPromisingClusters(dual, mask_, dual.bound() - incumbent_.value(), clusters,
+                                     effort_.control);
             }
             TRACE("round %d clusters %zu -> %zu\n", round, known, clusters.size());
             if (clusters.size() == known) {
@@ -177,7 +183,7 @@ private:
             const double earlier = std::exchange(progress, before - now.bound);
             const bool slow =
                 progress <=
-                (progress < TUNE("W3", 0.5) * earlier ? TUNE("W", 0.1) : TUNE("W2", 0.03)) * gap;
+                (progress < TUNE("W3", 0.5) * earlier ? TUNE("W", 0.1) : TUNE("W2", 0.01)) * gap;
             before = now.bound;
             if (slow && isPlain) {
                 dropDominatedStates(problem_, now.guess, mask_, effort_.control);
@@ -186,7 +192,7 @@ private:
             if (reduce(isPlain ? (slow ? 0.8 : 0.3) : 0.1)) {
                 return true;
             }
-            if ((slow || sweeps >= TUNE("C", 4)) &&
+            if ((slow || sweeps >= TUNE("C", 8)) &&
                 (eliminateWhole(TUNE("E", 4) * spent()) ||
                  eliminateCore(ascent, dual, now.guess, slow))) {
                 return true;

@@ -99,7 +99,7 @@ private:
         if (progress <= TUNE("CR", 0.02) * gap) {
             return Finisher::Budget{.firstRound = allowance};
         }
-        return progress <= TUNE("FA", 0.3) * gap
+        return progress <= TUNE("FA", 0.1) * gap
                    ? std::optional(Finisher::Budget{.total = allowance})
                    : std::nullopt;
     }
@@ -166,20 +166,12 @@ private:
 
     void showBeliefs() {
         std::vector<double> beliefs(graph_.coordinates().variableEntries());
-        const double temperature = 0.1 * (scale_ > 0 ? scale_ : 1);
+
         for (int variable = 0; variable < graph_.variableCount(); ++variable) {
             const auto values =
                 std::span(beliefs).subspan(graph_.offset(variable), graph_.size(variable));
             dual_.belief(variable, values.data());
-            const double most = maxplus::largest(values.data(), graph_.size(variable));
-            double total = 0;
-            for (double& value : values) {
-                value = most == forbidden ? 1 : std::exp((value - most) / temperature);
-                total += value;
-            }
-            for (double& value : values) {
-                value /= total;
-            }
+            maxplus::soften(values, 0.1 * scale_);
         }
         hooks_.observer({"dual ascent", sweeps_ + rounds_, result_.upperBound,
                          std::max(result_.value, assignmentValue_), beliefs, false, assignment_});
@@ -221,6 +213,24 @@ private:
     int rounds_ = 0;
 };
 
+/// No score falls, so the result's bound holds for the original.
+Problem withPenaltiesCapped(Problem problem, double cap) {
+    const Coordinates& coordinates = *problem.coordinates;
+    const auto raise = [&](int offset, int size) {
+        const double floor = maxplus::largest(&problem.scores[offset], size) - cap;
+        for (double& score : std::span(problem.scores).subspan(offset, size)) {
+            score = score == forbidden ? score : std::max(score, floor);
+        }
+    };
+    for (int variable = 0; variable < coordinates.variableCount(); ++variable) {
+        raise(coordinates.variableOffset(variable), coordinates.states(variable));
+    }
+    for (int scope = 0; scope < coordinates.scopeCount(); ++scope) {
+        raise(coordinates.scopeOffset(scope), coordinates.scopeSize(scope));
+    }
+    return problem;
+}
+
 class DualAscentSolver : public RelaxedSolver {
 public:
     DualAscentSolver(const std::shared_ptr<const Coordinates>& coordinates,
@@ -232,11 +242,27 @@ private:
                       const SolveHooks& hooks) override {
         const bool isWarm = hooks.warm != nullptr && hooks.warm->solver == ascentName;
         RelaxedResult result = AscentRun(graph_, ascent_, problem, control, hooks).run();
-        // Messages left by far larger scores can drown the present ones in rounding error.
-        if (isWarm && result.upperBound != forbidden && !control.shouldStop() &&
-            !boundsMeet(result.value, result.upperBound, exactTolerance, problem.scale())) {
+        const auto isDone = [&] {
+            return result.upperBound == forbidden || control.shouldStop() ||
+                   boundsMeet(result.value, result.upperBound, exactTolerance, problem.scale());
+        };
+        // A gap that is left now is rounding error, from messages far larger than the scores that
+        // matter: either left by earlier scores, or caused by huge penalties.
+        if (isWarm && !isDone()) {
             *hooks.warm = {};
             return run(problem, control, hooks);
+        }
+        for (const double cap : {1e4, 1e7}) {
+            if (isDone()) {
+                break;
+            }
+            const Problem milder = withPenaltiesCapped(problem, cap * problem.scale());
+            RelaxedResult retry = AscentRun(graph_, ascent_, milder, control, {}).run();
+            result.upperBound = std::min(result.upperBound, retry.upperBound);
+            if (retry.hasPoint() && problem.value(retry.marginals) > result.value) {
+                result.value = problem.value(retry.marginals);
+                result.marginals = std::move(retry.marginals);
+            }
         }
         return result;
     }

@@ -2,6 +2,7 @@
 #include <tightrope/inference/tightening/dual_separation.h>
 
 #include <tightrope/inference/tightening/candidates.h>
+#include <tightrope/inference/tightening/frustrated_cycles.h>
 
 #include <algorithm>
 #include <array>
@@ -37,6 +38,37 @@ double cyclePromise(const DualPoint& dual, std::span<const int> cycle) {
         apart - std::ranges::max(bestRoundCycle(dual.graph().coordinates(), cycle, edges)), 0);
 }
 
+/// Cycles of any length, found in marginals that follow the dual point's tables at a temperature.
+std::vector<Cluster> longCycles(const DualPoint& dual, double temperature,
+                                const RunControl& control) {
+    const RegionGraph& graph = dual.graph();
+    const Coordinates& coordinates = graph.coordinates();
+    Marginals soft(coordinates.size());
+    for (int region = graph.variableCount();
+         region < graph.variableCount() + coordinates.scopeCount(); ++region) {
+        const auto table = std::span(soft).subspan(graph.offset(region), graph.size(region));
+        dual.table(region, table.data());
+        maxplus::soften(table, temperature);
+    }
+    DualPoint scratch = dual;
+    std::vector<char> undecided(graph.variableCount());
+    for (int variable = 0; variable < graph.variableCount(); ++variable) {
+        const auto belief = std::span(soft).subspan(graph.offset(variable), graph.size(variable));
+        scratch.belief(variable, belief.data());
+        maxplus::soften(belief,
+                        temperature * static_cast<double>(1 + graph.parentLinks(variable).size()));
+        std::ranges::replace_if(belief, [](double chance) { return chance < 0.02; }, 0);
+        undecided[variable] = static_cast<char>(fractionality(belief) > 0.05);
+    }
+    std::vector<Cluster> cycles;
+    for (Obstruction& found : frustratedCycles(coordinates, soft, undecided, control)) {
+        if (found.cluster.kind == Cluster::Kind::Cycle) {
+            cycles.push_back(std::move(found.cluster));
+        }
+    }
+    return cycles;
+}
+
 double entriesOf(const Coordinates& coordinates, std::span<const int> cycle) {
     double states = 0;
     for (const int variable : cycle) {
@@ -49,7 +81,7 @@ double entriesOf(const Coordinates& coordinates, std::span<const int> cycle) {
 
 } // namespace
 
-void addPromisingClusters(const DualPoint& dual, const StateMask& mask,
+void addPromisingClusters(const DualPoint& dual, const StateMask& mask, double gap,
                           std::vector<Cluster>& clusters, const RunControl& control) {
     const Coordinates& coordinates = dual.graph().coordinates();
     std::vector<char> open(coordinates.variableCount());
@@ -70,11 +102,17 @@ void addPromisingClusters(const DualPoint& dual, const StateMask& mask,
         return;
     }
     std::vector<std::pair<double, Cluster>> ranked;
-    for (Cluster& cycle : shortCyclesAmong(coordinates, open, limit)) {
+    std::vector<Cluster> candidates = shortCyclesAmong(coordinates, open, limit);
+    if (!clusters.empty() || candidates.empty()) {
+        const double temperature = std::min(TUNE("T1", 0.05) * dual.problem().scale(),
+                                            TUNE("T2", 1) * gap / coordinates.variableCount());
+        std::ranges::move(longCycles(dual, temperature, control), std::back_inserter(candidates));
+    }
+    for (Cluster& cycle : candidates) {
         if (control.shouldStop()) {
             return;
         }
-        if (!known.contains(cycle)) {
+        if (known.insert(cycle).second) {
             ranked.emplace_back(cyclePromise(dual, cycle.variables), std::move(cycle));
         }
     }

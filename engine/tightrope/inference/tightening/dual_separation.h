@@ -7,8 +7,9 @@
 namespace tightrope {
 
 /// Appends clusters among the masked states that should lower this dual point's bound. It needs no
-/// marginals, so exact search can tighten without ever solving a linear program.
-void addPromisingClusters(const DualPoint& dual, const StateMask& mask,
+/// marginals, so exact search can tighten without ever solving a linear program. The dual
+/// point should be balanced, and `gap` is how far its bound lies above the best known score.
+void addPromisingClusters(const DualPoint& dual, const StateMask& mask, double gap,
                           std::vector<Cluster>& clusters, const RunControl& control);
 
 } // namespace tightrope

@@ -103,15 +103,21 @@ private:
         const auto table = coordinates_.ofScope(marginals_, scope);
         projectEntries(coordinates_, coordinates_.scope(scope), std::array{first, second},
                        [&](int entry, int projected) { joint[projected] += table[entry]; });
-        const auto chance = [&](const Question& question) {
-            return coordinates_.ofVariable(marginals_, question.variable)[question.state];
-        };
+        // Summed from the joint table, so that beliefs which are not quite consistent will do.
+        std::vector<double> firstChance(coordinates_.states(first), 0);
+        std::vector<double> secondChance(columns, 0);
+        for (int entry = 0; entry < std::ssize(joint); ++entry) {
+            firstChance[entry / columns] += joint[entry];
+            secondChance[entry % columns] += joint[entry];
+        }
         for (int left = firstQuestion_[first]; left < firstQuestion_[first + 1]; ++left) {
             for (int right = firstQuestion_[second]; right < firstQuestion_[second + 1]; ++right) {
                 const double both =
                     joint[questions_[left].state * columns + questions_[right].state];
-                const double differ = std::clamp(
-                    chance(questions_[left]) + chance(questions_[right]) - 2 * both, 0.0, 1.0);
+                const double differ =
+                    std::clamp(firstChance[questions_[left].state] +
+                                   secondChance[questions_[right].state] - 2 * both,
+                               0.0, 1.0);
                 questions_[left].edges.push_back({right, differ});
                 questions_[right].edges.push_back({left, differ});
             }

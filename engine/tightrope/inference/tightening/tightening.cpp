@@ -32,16 +32,17 @@ TighteningResult tightenFully(const Problem& problem, const RelaxedOptions& star
         if (options.clusters.size() == result.clusters.size() && !control.shouldStop()) {
             break;
         }
-        RelaxedResult tighter = solveRelaxed(problem, options, control, {&warm, {}});
-        tighter.upperBound =
-            std::max(tighter.value, std::min(tighter.upperBound, result.relaxed.upperBound));
+        RelaxedResult tighter = control.shouldStop()
+                                    ? RelaxedResult()
+                                    : solveRelaxed(problem, options, control, {&warm, {}});
+        if (tighter.status == Status::Stopped) { // The last round's answer is still the best.
+            result.relaxed.status = Status::Stopped;
+            break;
+        }
         result.relaxed = std::move(tighter);
         result.clusters = options.clusters;
         result.bounds.push_back(result.relaxed.upperBound);
         control.report({"tightening", {}, {}, result.relaxed.upperBound});
-        if (control.shouldStop()) {
-            break;
-        }
     }
     result.relaxed.seconds = stopwatch.seconds();
     return result;

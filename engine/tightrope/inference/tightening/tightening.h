@@ -25,6 +25,7 @@ struct TighteningResult {
 };
 
 /// Adds obstructions until the solution is integral, none is found or the run is stopped.
+/// A stopped run gives its last complete round, marked as stopped.
 TighteningResult tightenFully(const Problem& problem, const RelaxedOptions& start = {},
                               const RunControl& control = {});
 

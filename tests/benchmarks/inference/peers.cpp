@@ -1,0 +1,147 @@
+#include "tests/benchmarks/inference/peers.h"
+
+#include "tests/support/locations.h"
+
+#include <tightrope/inference/dual/entries.h>
+
+#include <QProcess>
+#include <QStandardPaths>
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+#include <fstream>
+
+#include <sys/resource.h>
+
+namespace tightrope::bench {
+namespace {
+
+struct Output {
+    QString text;
+    double seconds = 0;
+    bool succeeded = false;
+};
+
+double childSeconds() {
+    rusage usage{};
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           1e-6 * static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+}
+
+/// Quick programs run a few times, and the least counts.
+Output runTimed(const QString& program, const QStringList& arguments, int repeats) {
+    Output output{{}, -forbidden};
+    for (double total = 0; repeats > 0 && total < 0.5; --repeats) {
+        const double start = childSeconds();
+        QProcess process;
+        process.start(program, arguments);
+        const bool succeeded = process.waitForFinished(-1) && process.exitCode() == 0;
+        const double seconds = childSeconds() - start;
+        output = {process.readAllStandardOutput(), std::min(output.seconds, seconds), succeeded};
+        total += seconds;
+    }
+    return output;
+}
+
+QString pathText(const std::filesystem::path& path) {
+    return QString::fromStdString(path.string());
+}
+
+/// The local polytope as textbooks write it, in the layout that highs.py describes.
+void writeProgram(const Problem& problem, const std::filesystem::path& path) {
+    const Coordinates& coordinates = *problem.coordinates;
+    std::vector<double> totals;
+    std::vector<double> entries;
+    const auto add = [&](std::size_t row, double column, double coefficient) {
+        entries.insert(entries.end(), {static_cast<double>(row), column, coefficient});
+    };
+    for (int variable = 0; variable < coordinates.variableCount(); ++variable) {
+        const int states = coordinates.states(variable);
+        for (int state = 0; state < states; ++state) {
+            add(totals.size(), coordinates.variableOffset(variable) + state, 1);
+        }
+        totals.push_back(1);
+        for (const int scope : coordinates.scopesOf(variable)) {
+            const int stride =
+                strideOf(variable, coordinates.scope(scope), coordinates.stateCounts());
+            for (int entry = 0; entry < coordinates.scopeSize(scope); ++entry) {
+                add(totals.size() + entry / stride % states, coordinates.scopeOffset(scope) + entry,
+                    1);
+            }
+            for (int state = 0; state < states; ++state) {
+                add(totals.size(), coordinates.variableOffset(variable) + state, -1);
+                totals.push_back(0);
+            }
+        }
+    }
+    const std::vector<double> sizes{static_cast<double>(totals.size()),
+                                    static_cast<double>(coordinates.size())};
+    std::ofstream file(path, std::ios::binary);
+    for (const std::span<const double> part :
+         std::initializer_list<std::span<const double>>{sizes, totals, problem.scores, entries}) {
+        file.write(reinterpret_cast<const char*>(part.data()),
+                   static_cast<std::streamsize>(part.size_bytes()));
+    }
+}
+
+} // namespace
+
+std::optional<Timing> timeHighs(const Problem& problem, const std::filesystem::path& scratch,
+                                double limit) {
+    const std::filesystem::path file = scratch / "program.bin";
+    writeProgram(problem, file);
+    // Debian's SciPy belongs to the system's Python, whichever comes first on the path.
+    for (const char* python : {"/usr/bin/python3", "python3"}) {
+        const Output output =
+            runTimed(python,
+                     {pathText(test::sourceFile("tests/benchmarks/inference/highs.py")),
+                      pathText(file), QString::number(limit)},
+                     1);
+        if (const QStringList words = output.text.trimmed().split(' ');
+            output.succeeded && words.size() == 2) {
+            const double value = words[0].toDouble() + problem.constant;
+            return Timing{words[1].toDouble(), !std::isnan(value),
+                          std::isnan(value) ? std::nullopt : std::optional(value)};
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<Timing> timeToulbar2(const ModelFiles& files, double limit) {
+    if (QStandardPaths::findExecutable("toulbar2").isEmpty()) {
+        return std::nullopt;
+    }
+    std::optional<Timing> best;
+    for (const QStringList& setting : {QStringList{"-A"}, QStringList{}}) {
+        QStringList arguments{pathText(files.model)};
+        if (!files.evidence.empty()) {
+            arguments << pathText(files.evidence);
+        }
+        const double patience = best && best->finished ? std::ceil(best->seconds) : limit;
+        const Output output =
+            runTimed("toulbar2", arguments << QString("-timer=%1").arg(patience) << setting, 5);
+        const Timing timing{output.seconds,
+                            output.text.contains("\nOptimum: ") ||
+                                output.text.contains("\nNo solution in"),
+                            {}};
+        if (!best || (timing.finished && (!best->finished || timing.seconds < best->seconds))) {
+            best = timing;
+        }
+    }
+    return best;
+}
+
+Timing timeOwnProcess(const ModelFiles& files, double limit) {
+    QStringList arguments{"solve",  pathText(files.model), "--only=exact",
+                          "--json", "--threads=1",         QString("--time-limit=%1").arg(limit)};
+    if (!files.evidence.empty()) {
+        arguments << "--evidence" << pathText(files.evidence);
+    }
+    const Output output = runTimed(pathText(test::builtFile("bin/tightrope")), arguments, 5);
+    return {output.seconds,
+            nlohmann::json::parse(output.text.toStdString()).at("exact").at("status") != "stopped",
+            {}};
+}
+
+} // namespace tightrope::bench
