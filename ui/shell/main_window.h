@@ -25,6 +25,7 @@ public:
     Document& document() override { return document_; }
     QWidget* widget() override { return this; }
     Page* showItem(ItemId item) override;
+    Page* currentPage() const override;
     Page* showTool(const QString& title) override;
     ItemId addModel(ProjectModel model) override;
     void openFile(const QString& path) override;
@@ -33,7 +34,6 @@ public:
     void showStatus(const QString& message) override;
 
     ProjectFile& file() { return file_; }
-    Page* currentPage() const;
     /// What the banner says now.
     QString messages() const;
 

@@ -33,6 +33,7 @@ public:
 
     /// Selects an item, and returns its page. 0 is the gallery.
     virtual Page* showItem(ItemId item) = 0;
+    virtual Page* currentPage() const = 0;
     /// By the title it was registered under.
     virtual Page* showTool(const QString& title) = 0;
     /// Adds a model as an undoable step and shows it. Without positions it is laid out.

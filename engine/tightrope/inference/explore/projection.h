@@ -30,9 +30,9 @@ struct ProjectedVertex {
 using Outline = std::vector<ProjectedVertex>;
 
 struct Projection {
-    Outline marginal;  ///< The hull of the allowed assignments.
-    Outline local;     ///< The relaxation, which contains it.
-    Outline tightened; ///< The relaxation under the clusters; empty without any.
+    Outline marginal;                 ///< The hull of the allowed assignments.
+    Outline local;                    ///< The relaxation, which contains it.
+    std::optional<Outline> tightened; ///< The relaxation under the clusters, if there are any.
 };
 
 /// Finds each outline by maximising along the normals of its edges until none moves. Returns

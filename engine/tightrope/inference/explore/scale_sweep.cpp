@@ -9,7 +9,7 @@
 
 namespace tightrope {
 
-double ScaleAxis::scale(int step) const {
+double ScaleAxis::scale(double step) const {
     return from + (to - from) * step / (steps - 1);
 }
 

@@ -11,7 +11,7 @@ struct ScaleAxis {
     double to = 2;
     int steps = 41;
 
-    double scale(int step) const;
+    double scale(double step) const;
 };
 
 /// The answer at one step of each axis. Figures are missing where they are not proven.

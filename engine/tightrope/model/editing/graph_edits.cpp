@@ -305,6 +305,16 @@ std::vector<int> jointFactors(const FactorGraph& graph) {
     return indicesWhere(graph.factorCount(), [&](int f) { return graph.scope(f).size() > 1; });
 }
 
+std::vector<int> factorsAround(const FactorGraph& graph, std::span<const int> variables) {
+    const std::vector<bool> chosen = marked(graph.variableCount(), variables);
+    const auto isChosen = [&chosen](int variable) { return chosen[variable]; };
+    std::vector<int> touching = jointFactors(graph);
+    std::erase_if(touching, [&](int f) { return std::ranges::none_of(graph.scope(f), isChosen); });
+    std::vector<int> among = touching;
+    std::erase_if(among, [&](int f) { return !std::ranges::all_of(graph.scope(f), isChosen); });
+    return among.empty() ? touching : among;
+}
+
 Selection findByName(const FactorGraph& graph, std::string_view text) {
     if (text.empty()) {
         return {};

@@ -50,6 +50,8 @@ void toggleClamp(FactorGraph& graph, int variable, int state);
 /// The factors over one variable, or those over several.
 std::vector<int> unaryFactors(const FactorGraph& graph);
 std::vector<int> jointFactors(const FactorGraph& graph);
+/// The joint factors that lie among the variables, or if there are none, those that touch them.
+std::vector<int> factorsAround(const FactorGraph& graph, std::span<const int> variables);
 /// The variables and factors whose names contain the text; an exact match comes alone.
 Selection findByName(const FactorGraph& graph, std::string_view text);
 

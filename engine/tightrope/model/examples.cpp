@@ -1,0 +1,184 @@
+#include <tightrope/model/examples.h>
+
+#include <tightrope/model/editing/presets.h>
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+
+namespace tightrope {
+namespace {
+
+void addOwnScores(FactorGraph& graph, int variable, std::initializer_list<double> scores) {
+    graph.addFactor({variable}, scores);
+}
+
+void addRule(FactorGraph& graph, std::string_view preset, const std::vector<int>& scope) {
+    graph.addFactor(scope, presetTable(preset, graph, scope, -forbidden));
+}
+
+Layout stretched(Layout layout, double across, double down) {
+    for (Point& point : layout) {
+        point = {point.x * across, point.y * down};
+    }
+    return layout;
+}
+
+ExampleModel generatedExample(std::string_view kind, const GeneratorOptions& options) {
+    GeneratedModel model = generateModel(kind, options);
+    Layout layout = automaticLayout(model.graph);
+    return {std::move(model), std::move(layout)};
+}
+
+ExampleModel frustratedTriangle() {
+    FactorGraph graph;
+    for (const auto& [first, second] :
+         {std::pair(1.0, 1.5), std::pair(1.2, 1.0), std::pair(1.0, 1.1)}) {
+        addOwnScores(graph, graph.addVariable(2), {std::log(first), std::log(second)});
+    }
+    for (int variable = 0; variable < 3; ++variable) {
+        graph.addFactor({variable, (variable + 1) % 3}, {0, std::log(4.0), std::log(4.0), 0});
+    }
+    return {{std::move(graph)}, {{0, 0}, {-0.8, 1.1}, {0.8, 1.1}}};
+}
+
+ExampleModel independentSet() {
+    FactorGraph graph;
+    for (const char* name : {"A", "B", "C", "D", "E"}) {
+        const int variable = graph.addVariable(2, name);
+        graph.setStateNames(variable, {"out", "in"});
+        addOwnScores(graph, variable, {0, 1 + 0.02 * variable * variable});
+    }
+    for (int variable = 0; variable < 5; ++variable) {
+        addRule(graph, "At most one", {variable, (variable + 1) % 5});
+    }
+    return {{std::move(graph)}, stretched(circleLayout(5), 1.6, 1.1)};
+}
+
+ExampleModel impossibleColouring() {
+    FactorGraph graph;
+    for (int variable = 0; variable < 4; ++variable) {
+        graph.addVariable(3);
+        graph.setStateNames(variable, {"blue", "gold", "green"});
+        for (int other = 0; other < variable; ++other) {
+            addRule(graph, "Disagree", {other, variable});
+        }
+    }
+    return {{std::move(graph)}, {{0, 0}, {2, 0}, {2, 1.3}, {0, 1.3}}};
+}
+
+ExampleModel matching() {
+    constexpr int side = 3;
+    constexpr std::array<double, 9> values{0.7, 0.9, 0.2, 0.4, 1.0, 0.8, 0.6, 0.3, 0.1};
+    FactorGraph graph;
+    for (int pair = 0; pair < side * side; ++pair) {
+        graph.addVariable(
+            2, fmt::format("{} to {}", static_cast<char>('A' + pair / side), pair % side + 1));
+        graph.setStateNames(pair, {"no", "yes"});
+        addOwnScores(graph, pair, {0, values[pair]});
+    }
+    for (int line = 0; line < side; ++line) {
+        addRule(graph, "Exactly one", {side * line, side * line + 1, side * line + 2});
+        addRule(graph, "Exactly one", {line, line + side, line + 2 * side});
+    }
+    return {{std::move(graph)}, stretched(rowLayout(side * side, side), 1.5, 1)};
+}
+
+/// The (7, 4) Hamming code, after the word of zeros has crossed a noisy channel.
+ExampleModel hammingCode() {
+    constexpr std::array<double, 7> evidenceForOne{-1.0, -1.1, -1.2, 1.9, -1.3, -1.4, -1.5};
+    FactorGraph graph;
+    for (int bit = 0; bit < std::ssize(evidenceForOne); ++bit) {
+        addOwnScores(graph, graph.addVariable(2, fmt::format("bit {}", bit + 1)),
+                     {0, evidenceForOne[bit]});
+    }
+    addRule(graph, "Parity", {0, 1, 3, 4});
+    addRule(graph, "Parity", {0, 2, 3, 5});
+    addRule(graph, "Parity", {1, 2, 3, 6});
+    return {{std::move(graph), 0, Assignment(7, 0)},
+            {{-1.3, 0.2}, {1.3, 0.2}, {0, 1.9}, {0, 0.9}, {0, -0.3}, {-1.9, 1.6}, {1.9, 1.6}}};
+}
+
+constexpr std::array<ModelExample, 10> exampleCatalogue{{
+    {"Frustrated triangle",
+     "The smallest loose relaxation: three variables that all want to differ.",
+     "Notice: each pair wants to disagree, and only two pairs can. The relaxation escapes with "
+     "every "
+     "marginal at ½, and claims a score that no assignment reaches.\n\n"
+     "Try: press Why?, then Tighten. In Sweep, drag the coupling down until the marginals snap. "
+     "Click a state to clamp it.",
+     frustratedTriangle},
+    {"Trees are tight", "Without a cycle, the relaxation is exact whatever the scores.",
+     "Notice: the solution is integral, and the Sweep panel finds no gap at any scale. In "
+     "Polytope, "
+     "the two outlines coincide.\n\n"
+     "Try: drag from one leaf to another to close a cycle, fill the new factor with Disagree or "
+     "Agree, and raise the couplings.",
+     [] { return generatedExample("tree", {.size = 9, .states = 2, .field = 0.3, .seed = 3}); }},
+    {"Attractive grid", "Binary neighbours that like to agree are tight, cycles and all.",
+     "Notice: every factor favours agreement, so no cycle is frustrated and a minimum cut solves "
+     "the model.\n\n"
+     "Try: select a few factors, fill them with Disagree at strength 3, and watch fractions appear "
+     "around them.",
+     [] {
+         return generatedExample("grid", {.size = 8, .coupling = Coupling::Attractive, .seed = 1});
+     }},
+    {"Spin glass", "Mixed couplings leave islands of halves on a 10 × 10 grid.",
+     "Notice: the fractional variables are all at ½, and the rest agree with the exact answer. "
+     "Hollow squares are the factors that favour disagreeing.\n\n"
+     "Try: play the Solver replay. In Sweep, raise the couplings until the islands join. Then "
+     "Tighten all, in the Why panel.",
+     [] { return generatedExample("grid", {.size = 10, .strength = 1, .field = 1.2, .seed = 1}); }},
+    {"Image denoising", "A noisy picture, cleaned exactly by its relaxation.",
+     "Notice: zoomed out, the model looks like its image. The Exact view marks the pixels that "
+     "differ from the clean picture.\n\n"
+     "Try: in Sweep, drag the couplings to 0 to see the noise, and far up to smooth the shapes "
+     "away.",
+     [] {
+         return generatedExample("denoising",
+                                 {.size = 40, .strength = 1.1, .noise = 0.15, .seed = 2});
+     }},
+    {"Three-state Potts grid", "With more states, rounding schemes part ways.",
+     "Notice: only part of the grid is fractional, and rounding goes wrong only there.\n\n"
+     "Try: compare the schemes in Rounding, and set All views side by side. K best shows how close "
+     "the runners-up are.",
+     [] {
+         return generatedExample("grid", {.size = 7,
+                                          .states = 3,
+                                          .coupling = Coupling::Mixed,
+                                          .strength = 1,
+                                          .field = 0.7,
+                                          .seed = 1});
+     }},
+    {"Independent set", "On an odd ring, half of everything beats any real choice.",
+     "Notice: no two neighbours may both be in, so at most two of five are. The relaxation takes "
+     "half of each, and rounding then takes nobody.\n\n"
+     "Try: open Polytope, and Tighten to cut the fractional corner off. The sequential scheme in "
+     "Rounding does better than the largest marginal.",
+     independentSet},
+    {"Impossible colouring", "A feasible relaxation of a model with no solution at all.",
+     "Notice: four variables that must all differ cannot share three colours, yet every pair can "
+     "be satisfied in fractions. Any rounding hits a forbidden entry.\n\n"
+     "Try: select all the variables and give them a fourth state, or delete one factor.",
+     impossibleColouring},
+    {"Matching", "Cycles and hard rules, and still every corner is integral.",
+     "Notice: each row and each column picks exactly one pair. The local polytope is then the set "
+     "of doubly stochastic matrices, whose corners are all matchings.\n\n"
+     "Try: change any scores you like; it stays tight. Step through all six matchings in K best.",
+     matching},
+    {"Decoding a Hamming code", "A fractional pseudo-codeword outscores the word that was sent.",
+     "Notice: the word of zeros was sent, and bit 4 arrived confidently wrong. The exact answer "
+     "still corrects it, but the relaxation prefers fractions that satisfy each check on its "
+     "own.\n\n"
+     "Try: press Why?, and Tighten. Or lower bit 4's score until the relaxation decodes correctly.",
+     hammingCode},
+}};
+
+} // namespace
+
+std::span<const ModelExample> modelExamples() {
+    return exampleCatalogue;
+}
+
+} // namespace tightrope

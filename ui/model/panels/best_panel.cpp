@@ -1,0 +1,98 @@
+#include "ui/model/panels/best_panel.h"
+
+#include "ui/theme/controls.h"
+#include "ui/theme/labels.h"
+
+#include <QFormLayout>
+#include <QSpinBox>
+#include <QTableWidget>
+
+namespace tightrope::ui {
+namespace {
+
+QString changesFrom(const FactorGraph& graph, const Assignment& best, const Assignment& other) {
+    constexpr int mostNamed = 8;
+    QStringList named;
+    int changes = 0;
+    for (int variable = 0; variable < graph.variableCount(); ++variable) {
+        if (other[variable] != best[variable] && ++changes <= mostNamed) {
+            named << toQt(graph.variableName(variable) + " = " +
+                          graph.stateName(variable, other[variable]));
+        }
+    }
+    return named.join(", ") +
+           (changes > mostNamed ? QString(" and %1 more").arg(changes - mostNamed) : "");
+}
+
+} // namespace
+
+BestPanel::BestPanel(ModelSession& session)
+    : Panel(session), count_(wholeBox("How many assignments", 1, 1000, 10)),
+      table_(new QTableWidget(0, 4)) {
+    makeListing(table_, "Best assignments");
+    table_->setSelectionMode(QAbstractItemView::SingleSelection);
+    table_->setHorizontalHeaderLabels({"Rank", "Score", "Behind by", "Changes from the best"});
+    table_->setColumnWidth(0, 50);
+    arrangeBeside(table_)->addRow("How many", count_);
+    connect(count_, &QSpinBox::valueChanged, this, &BestPanel::invalidate);
+    connect(&session_, &ModelSession::problemChanged, this, &BestPanel::invalidate);
+    connect(table_, &QTableWidget::itemSelectionChanged, this, &BestPanel::showChosen);
+    connect(table_, &QTableWidget::clicked, this, &BestPanel::showChosen);
+}
+
+void BestPanel::refresh() {
+    job_.cancel();
+    assignments_.clear();
+    table_->setRowCount(0);
+    if (session_.graph().variableCount() == 0) {
+        setNote("Add some variables, and their best assignments are listed here.");
+        return;
+    }
+    setNote("Searching…");
+    job_.start(
+        "Finding the best assignments",
+        [graph = session_.model().graph, count = count_->value(),
+         seconds = session_.solvers().seconds](const JobContext& job) {
+            return bestAssignments(compile(*graph), count, {}, job.control.within(seconds));
+        },
+        [this](BestAssignments best) { list(std::move(best)); });
+}
+
+void BestPanel::list(BestAssignments best) {
+    assignments_ = std::move(best.assignments);
+    const int count = static_cast<int>(assignments_.size());
+    table_->setRowCount(count);
+    for (int rank = 0; rank < count; ++rank) {
+        const ScoredAssignment& entry = assignments_[rank];
+        const QStringList cells{
+            QString::number(rank + 1), formatScore(entry.value),
+            formatScore(assignments_[0].value - entry.value),
+            changesFrom(session_.graph(), assignments_[0].assignment, entry.assignment)};
+        for (int column = 0; column < cells.size(); ++column) {
+            table_->setItem(rank, column, new QTableWidgetItem(cells[column]));
+        }
+    }
+    setNote(
+        (best.stopped ? "The search stopped with " + countOf(count, "assignment") + " proven. "
+         : count < count_->value()
+             ? "The model allows " + countOf(count, "assignment") + " in all. "
+             : QString()) +
+        (count > 0 ? "Choose a row, or step with the arrow keys, to see it on the canvas." : ""));
+}
+
+void BestPanel::showChosen() {
+    const int rank = table_->currentRow();
+    if (rank < 0 || rank >= std::ssize(assignments_)) {
+        session_.setPreview({});
+        return;
+    }
+    Shading shading =
+        Shading::ofAssignment(session_.graph(), assignments_[rank].assignment,
+                              QString("Assignment %1 · score %2 · ≠ marks changes from the best")
+                                  .arg(rank + 1)
+                                  .arg(formatScore(assignments_[rank].value)));
+    shading.markDifferences(assignments_[rank].assignment, assignments_[0].assignment);
+    session_.setPreview(std::move(shading));
+}
+
+} // namespace tightrope::ui

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ui/model/panels/panel.h"
+
+#include <tightrope/inference/explore/solver_comparison.h>
+
+class QComboBox;
+class QSpinBox;
+class QTableWidget;
+
+namespace tightrope::ui {
+
+/// Chooses the solvers that answer for this page, and runs all of them side by side.
+class SolversPanel : public Panel {
+    Q_OBJECT
+public:
+    explicit SolversPanel(ModelSession& session);
+
+private:
+    void refresh() override;
+    void choose();
+    void compare();
+    void addRow(const SolverTrial& trial);
+
+    QComboBox* relaxed_;
+    QComboBox* exact_;
+    QSpinBox* seconds_;
+    QTableWidget* table_;
+};
+
+} // namespace tightrope::ui
