@@ -15,8 +15,8 @@ namespace {
 class ConvertCommand : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.add("IN", input_, "FILE", "A model or a dataset");
-        arguments.add("OUT", output_, "FILE",
+        arguments.add("in", input_, "FILE", "A model or a dataset");
+        arguments.add("out", output_, "FILE",
                       "Its extension picks the format; add .gz to compress");
         arguments.add("--evidence", evidence_, "FILE", "UAI evidence to write into the model");
         declareDataOptions(arguments, options_);

@@ -57,8 +57,8 @@ void printInfo(const Json& info) {
     }
 }
 
-Json modelInfo(const std::string& file) {
-    const LoadedModel loaded = readModel(file);
+Json modelInfo(const std::string& file, const RunControl& control) {
+    const LoadedModel loaded = readModel(file, control);
     return {{"kind", "model"},
             {"format", loaded.format},
             {"variables", loaded.graph.variableCount()},
@@ -68,8 +68,8 @@ Json modelInfo(const std::string& file) {
             {"warnings", loaded.warnings}};
 }
 
-Json datasetInfo(const std::string& file, const DataOptions& options) {
-    LoadedData loaded = readDataset(file, options);
+Json datasetInfo(const std::string& file, const DataOptions& options, const RunControl& control) {
+    LoadedData loaded = readDataset(file, options, control);
     const Dataset& data = loaded.data;
     const DataSummary summary = summarise(data);
     constexpr std::array kinds{"multi-label", "sequences", "graphs", "outputs"};
@@ -170,7 +170,7 @@ Json projectInfo(const std::string& file) {
 class InfoCommand : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.add("FILE", file_, "FILE", "A model, a dataset or a project");
+        arguments.add("file", file_, "FILE", "A model, a dataset or a project");
         declareDataOptions(arguments, options_);
     }
 
@@ -180,9 +180,10 @@ public:
             throw Error(file_, 0,
                         "evidence means nothing without its model; give it to 'solve --evidence'");
         }
-        const Json info = kind == FileKind::Model     ? modelInfo(file_)
-                          : kind == FileKind::Project ? projectInfo(file_)
-                                                      : datasetInfo(file_, options_);
+        const Json info = kind == FileKind::Model ? modelInfo(file_, context.control)
+                          : kind == FileKind::Project
+                              ? projectInfo(file_)
+                              : datasetInfo(file_, options_, context.control);
         for (const Json& warning : info["warnings"]) {
             printWarning(warning.get<std::string>());
         }

@@ -10,8 +10,8 @@ namespace {
 class MergeCommand : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.add("PROJECT", file_, "FILE", "The project that the shards were run from");
-        arguments.add("PART", parts_, "FILE", "What 'run --shard' wrote");
+        arguments.add("project", file_, "FILE", "The project that the shards were run from");
+        arguments.add("part", parts_, "FILE", "What 'run --shard' wrote");
         arguments.add("--out", output_, "FILE", "Leave the project as it is, and write a new one");
         report_.declare(arguments);
     }

@@ -27,8 +27,9 @@ std::pair<std::string, std::string> splitSetting(const std::string& flag, const 
 class RunCommand : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.add("PROJECT", file_, "FILE", "The project; with --data it is made if need be");
-        arguments.add("--data", data_, "DATA", "Add an experiment on a file or on synthetic:NAME");
+        arguments.add("project", file_, "FILE", "The project; with --data it is made if need be");
+        arguments.add("--data", data_, "DATA",
+                      "Add an experiment on this data, given as to 'train'");
         arguments.add("--test", test_, "DATA", "The experiment's held-out data");
         declareDataOptions(arguments, options_);
         arguments.add("--set", settings_, "NAME=VALUE",
@@ -105,7 +106,8 @@ private:
             const auto [name, values] = splitSetting("--sweep", sweep);
             spec_.sweeps.push_back(parseSweep(name, values));
         }
-        const ImportedData imported = importData(*data_, test_.value_or(""), options_, spec_.base);
+        const ImportedData imported = importData(*data_, test_.value_or(""), options_, spec_.base,
+                                                 {.stop = context.control.stop});
         std::ranges::for_each(imported.warnings, printWarning);
         for (const PlannedRun& planned : planRuns(spec_)) {
             resolve(planned.spec, *imported.data.train); // Refuses now what would fail hours later.

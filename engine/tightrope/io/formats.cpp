@@ -101,9 +101,10 @@ const Format* formatByExtension(const std::filesystem::path& path) {
 
 FileKind kindOfFile(const std::filesystem::path& path) {
     const std::string extension = tellingExtension(path);
-    // A project is not opened, because closing it would drop the locks of a save under way.
-    const std::string start =
-        extension == projectExtension ? "" : readBytes(path, {}, telltaleBytes);
+    // A pipe can be read only once, and closing a project would drop the locks of a save under way.
+    std::error_code absent;
+    const bool untouched = extension == projectExtension || is_other(status(path, absent));
+    const std::string start = untouched ? "" : readBytes(path, {}, telltaleBytes);
     if (extension == projectExtension || start.starts_with("SQLite format 3")) {
         return FileKind::Project;
     }

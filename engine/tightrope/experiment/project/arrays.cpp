@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
 namespace tightrope {
 namespace {
@@ -24,10 +23,7 @@ void takeRaw(std::string_view& bytes, Value* values, std::size_t count) {
     if (bytes.size() < count * sizeof(Value)) {
         throw Error("an array is cut short");
     }
-    if (count > 0) {
-        std::memcpy(values, bytes.data(), count * sizeof(Value));
-    }
-    bytes.remove_prefix(count * sizeof(Value));
+    bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(values), count * sizeof(Value)));
 }
 
 /// Minus zero counts, so that it comes back as it was.

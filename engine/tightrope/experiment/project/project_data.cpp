@@ -1,6 +1,7 @@
 #include <tightrope/experiment/project/project_data.h>
 
 #include <tightrope/io/formats.h>
+#include <tightrope/io/model_files.h>
 #include <tightrope/io/text/digest.h>
 #include <tightrope/io/text/source.h>
 #include <tightrope/structured/synthetic.h>
@@ -44,10 +45,18 @@ ImportedData importData(const std::string& train, const std::string& test,
     ProjectDataset& entry = imported.entry;
     if (train.starts_with(syntheticPrefix)) {
         entry.name = entry.synthetic = train.substr(syntheticPrefix.size());
+    } else if (kindOfFile(train) == FileKind::Model) {
+        LoadedModel model = readModel(train, control);
+        entry = {.name = plainName(train),
+                 .synthetic = "drawn-graph",
+                 .graph = std::make_shared<const FactorGraph>(std::move(model.graph))};
+        imported.warnings = std::move(model.warnings);
+    }
+    if (!entry.synthetic.empty()) {
         if (!test.empty()) {
             throw Error("generated data comes with a test set of its own, so it takes no other");
         }
-        imported.data = generateData(entry.synthetic, {spec.examples, spec.seed, nullptr}, control);
+        imported.data = loadRunData(entry, spec, control);
         return imported;
     }
     LoadedData training = readDataset(train, options, control);

@@ -12,8 +12,9 @@ struct ImportedData {
     std::vector<std::string> warnings;
 };
 
-/// `train` is a path or "synthetic:NAME", and `test` a path or empty. Generated data takes its size
-/// and seed from `spec`. Throws Error, saying how to name them, if the training data has no labels.
+/// `train` is a dataset, a model to sample from, or "synthetic:NAME", and `test` a path or empty.
+/// Generated data takes its size and seed from `spec`. Throws Error, saying how to name them, if
+/// the training data has no labels.
 ImportedData importData(const std::string& train, const std::string& test = {},
                         const DataOptions& options = {}, const RunSpec& spec = {},
                         const RunControl& control = {});

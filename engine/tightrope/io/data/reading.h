@@ -53,9 +53,7 @@ struct Block {
     std::int64_t line = 0;
     std::vector<std::string_view> lines;
 
-    std::string_view text() const {
-        return {lines.front().data(), lines.back().data() + lines.back().size()};
-    }
+    std::string_view text() const { return {lines.front().begin(), lines.back().end()}; }
 };
 bool nextBlock(Lines& lines, Block& block);
 

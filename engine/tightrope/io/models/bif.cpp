@@ -47,7 +47,7 @@ public:
         }
         findScopes();
         for (const BifTable& table : tables_) {
-            source_.reached(table.names[0].data());
+            source_.reached(table.names[0]);
             const int factor = source_.at(
                 table.names[0], [&] { return graph_.addFactor(table.scope, scoresOf(table)); });
             graph_.setFactorName(factor, fmt::format("P({})", table.names[0]));

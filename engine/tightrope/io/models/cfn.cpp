@@ -199,10 +199,7 @@ private:
         }
     }
 
-    const CfnFunction& tableOf(const CfnFunction& function) const {
-        if (function.sharedWith.empty()) {
-            return function;
-        }
+    const CfnFunction* sharedTable(const CfnFunction& function) const {
         const auto found = tables_.find(function.sharedWith);
         const auto states = [&](int variable) { return graph_.states(variable); };
         if (found == tables_.end() ||
@@ -212,18 +209,18 @@ private:
                          fmt::format("there is no table {} over domains of these sizes",
                                      inQuotes(function.sharedWith)));
         }
-        return functions_[found->second];
+        return &functions_[found->second];
     }
 
     /// An entry is forbidden if the total cannot beat the bound, whatever the other tables give.
     void addFactors() {
         double best = 0;
         for (CfnFunction& function : functions_) {
-            function.table = &tableOf(function);
+            function.table = function.sharedWith.empty() ? &function : sharedTable(function);
             best += function.table->best == forbidden ? 0 : function.table->best;
         }
         for (const CfnFunction& function : functions_) {
-            source_.reached(function.place.data());
+            source_.reached(function.place);
             const CfnFunction& table = *function.table;
             auto scores =
                 table.fallback ? std::vector<double>(table.size, *table.fallback) : table.scores;

@@ -111,7 +111,7 @@ FactorGraph readLibDai(Source& source) {
         budget.add(graph, factor.scope, factor.place);
     }
     for (const DaiFactor& factor : factors) {
-        source.reached(factor.place.data());
+        source.reached(factor.place);
         source.at(factor.place, [&] {
             return graph.addFactor(factor.scope, denseDaiTable(source, graph, factor));
         });

@@ -66,7 +66,7 @@ public:
         checkWidths();
         chooseColumns();
         for (const CsvRecord& record : rows_) {
-            source_.reached(record.place.data());
+            source_.reached(record.place);
             TableRow& row = table_.rows.emplace_back(TableRow{record.place, record.line, {}});
             row.cells.reserve(kept_.size());
             for (int column = 0; column < std::ssize(kept_); ++column) {
@@ -182,7 +182,7 @@ private:
         std::vector<CellTally> tallies(width_);
         std::vector<bool> used(width_);
         for (const CsvRecord& row : rows_) {
-            source_.reached(row.place.data());
+            source_.reached(row.place);
             for (int index = 0; index < width_; ++index) {
                 tallies[index].add(row[index]);
                 used[index] = used[index] || !row[index].empty();

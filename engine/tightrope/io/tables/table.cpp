@@ -88,7 +88,7 @@ public:
             data.features.names.clear();
         }
         for (const TableRow& row : table_.rows) {
-            source_.reached(row.place.data());
+            source_.reached(row.place);
             data.examples.push_back(exampleOf(row));
         }
         if (missing_ > 0) {

@@ -95,7 +95,7 @@ void Lexer::skipFillers() {
 
 void Lexer::advance() {
     skipFillers();
-    source_.reached(rest_.data());
+    source_.reached(rest_);
     atEnd_ = rest_.empty();
     std::size_t length = 0;
     if (atEnd_) {

@@ -34,7 +34,7 @@ std::int64_t Source::lineOf(std::string_view place) const {
     if (before(place.data(), text_.data()) || before(text_.data() + text_.size(), place.data())) {
         return 0;
     }
-    return 1 + std::count(text_.data(), place.data(), '\n');
+    return 1 + std::ranges::count(text().substr(0, place.data() - text_.data()), '\n');
 }
 
 void Source::fail(std::string_view place, std::string cause) const {
@@ -50,8 +50,8 @@ void Source::warn(std::string_view place, const std::string& cause) {
     }
 }
 
-void Source::poll(const char* place) {
-    polled_ = place - text_.data();
+void Source::poll(std::size_t offset) {
+    polled_ = offset;
     if (control_.shouldStop()) {
         throw ReadingStopped(path_.string());
     }
@@ -62,7 +62,7 @@ bool Lines::next(std::string_view& line) {
     if (rest_.empty()) {
         return false;
     }
-    source_.reached(rest_.data());
+    source_.reached(rest_);
     line = takeUntil(rest_, '\n');
     ++number_;
     return true;

@@ -46,15 +46,16 @@ public:
     const std::vector<std::string>& warnings() const { return warnings_; }
 
     /// Readers call it as they advance. Now and then it reports progress, or throws ReadingStopped.
-    void reached(const char* place) {
-        if (static_cast<std::size_t>(place - text_.data()) - polled_ > pollBytes) {
-            poll(place);
+    void reached(std::string_view place) {
+        const std::size_t offset = place.data() - text_.data();
+        if (offset - polled_ > pollBytes) {
+            poll(offset);
         }
     }
 
 private:
     static constexpr std::size_t pollBytes = 1 << 18;
-    void poll(const char* place);
+    void poll(std::size_t offset);
 
     std::filesystem::path path_;
     RunControl control_;

@@ -79,7 +79,7 @@ std::string_view Tokens::word(std::string_view what) {
     if (!more()) {
         source_.fail(source_.end(), fmt::format("the file ends where {} should be", what));
     }
-    source_.reached(next_);
+    source_.reached(rest());
     const char* const start = next_;
     while (!endsToken(next_)) {
         ++next_;
@@ -116,7 +116,7 @@ std::size_t Tokens::numbers(std::span<double> values, std::string_view what) {
         while (isSpace(*next)) {
             ++next;
         }
-        source_.reached(next);
+        source_.reached({next, end_});
         if (const char* const after = scanShortDecimal(next, values[index])) {
             next = after;
         } else if (const auto [end, error] = std::from_chars(next, end_, values[index]);
