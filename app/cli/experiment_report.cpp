@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 namespace tightrope::cli {
 namespace {
@@ -36,40 +37,44 @@ Json groupAsJson(const ExperimentResults& results, const ResultGroup& group) {
     return object;
 }
 
-std::string spreadCell(const Spread& spread, const ResultColumn& column, int runs) {
+std::string spreadCell(const Spread& spread, int runs) {
     if (spread.count == 0) {
         return "-";
     }
-    std::string text = formatNumber(spread.mean, 4);
-    text += spread.deviation ? " ± " + formatNumber(spread.deviation, 2) : "";
-    text += spread.count < runs ? fmt::format(" ({} of {})", spread.count, runs) : "";
-    if (column.isBound) {
-        text += spread.vacuous == 0             ? ""
-                : spread.vacuous < spread.count ? " some vacuous"
-                                                : " vacuous";
-        text += spread.guarantees < spread.count ? " diagnostic" : "";
-    }
-    return text;
+    return formatNumber(spread.mean, 4) +
+           (spread.deviation ? " ± " + formatNumber(spread.deviation, 2) : "") +
+           (spread.count < runs ? fmt::format(" ({} of {})", spread.count, runs) : "");
 }
 
-/// Error, the distance and the bounds; on training data only where nothing is held out.
+/// Error beside tightness; on training data only where nothing is held out.
 std::vector<std::size_t> headlineColumns(const ExperimentResults& results) {
     std::vector<std::size_t> shown;
-    const auto addFirstOf = [&](std::initializer_list<std::string_view> names) {
+    for (const std::string name : {"hamming", "distance_upper", "integral_share"}) {
+        const std::array names{"test." + name, "train." + name};
         const auto found =
             std::ranges::find_first_of(results.columns, names, {}, &ResultColumn::name);
         if (found != results.columns.end()) {
             shown.push_back(found - results.columns.begin());
         }
-    };
-    addFirstOf({"test.hamming", "train.hamming"});
-    addFirstOf({"test.distance_upper", "train.distance_upper"});
-    for (std::size_t index = 0; index < results.columns.size(); ++index) {
-        if (results.columns[index].isBound) {
-            shown.push_back(index);
-        }
     }
     return shown;
+}
+
+void printBoundRanges(const ExperimentResults& results) {
+    std::vector<std::vector<std::string>> rows{
+        {},
+        {fmt::format("Bounds, with delta shared among {} runs", results.runsCompared)},
+        {"bound", "least", "most", "vacuous", "guarantee"}};
+    for (std::size_t index = 0; index < results.columns.size(); ++index) {
+        if (results.columns[index].isBound) {
+            const Spread& all = results.overall[index];
+            rows.push_back({results.columns[index].name, formatNumber(all.least, 4),
+                            formatNumber(all.most, 4),
+                            fmt::format("{} of {}", all.vacuous, all.count),
+                            fmt::format("{} of {}", all.guarantees, all.count)});
+        }
+    }
+    printTable(rows);
 }
 
 void printSummary(const std::string& name, const ExperimentResults& results) {
@@ -77,11 +82,7 @@ void printSummary(const std::string& name, const ExperimentResults& results) {
     if (shown.empty()) {
         return;
     }
-    std::vector<std::vector<std::string>> rows{
-        {},
-        {fmt::format("{}: mean ± deviation, with delta shared among {} runs", name,
-                     results.runsCompared)},
-        results.swept};
+    std::vector<std::vector<std::string>> rows{{}, {name + ": mean ± deviation"}, results.swept};
     rows.back().emplace_back("labels");
     for (const std::size_t index : shown) {
         rows.back().push_back(results.columns[index].name);
@@ -90,11 +91,11 @@ void printSummary(const std::string& name, const ExperimentResults& results) {
         rows.push_back(group.values);
         rows.back().emplace_back(group.control ? "shuffled" : "real");
         for (const std::size_t index : shown) {
-            rows.back().push_back(
-                spreadCell(group.spreads[index], results.columns[index], group.runs));
+            rows.back().push_back(spreadCell(group.spreads[index], group.runs));
         }
     }
     printTable(rows);
+    printBoundRanges(results);
 }
 
 } // namespace

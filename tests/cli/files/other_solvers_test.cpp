@@ -37,6 +37,12 @@ private slots:
                                  "samples/garden.bif", "samples/costs.cfn", "samples/scores.LG"}) {
             QTest::newRow(name) << QString((sourceFile("tests/data") / name).c_str());
         }
+        QTest::newRow("four variables in a table")
+            << QString(scratch_
+                           .write("wide.uai", "MARKOV 4 2 2 2 2 3 4 2 0 1 3 4 0 1 2 3 1 0 "
+                                              "16 3 4 5 6 7 0 9 2 3 4 5 6 7 8 2 2 16 .2 .3 .4 .5 "
+                                              ".6 .7 .8 .1 .2 .3 .4 .5 .6 .7 .1 .2 2 1 2")
+                           .c_str());
     }
 
     void toulbar2FindsOurOptimum() {

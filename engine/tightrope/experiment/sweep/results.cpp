@@ -88,12 +88,17 @@ Spread spreadOf(const std::vector<const ResultRow*>& rows, const ResultColumn& c
 
 void addGroups(ExperimentResults& results) {
     std::map<std::pair<std::vector<std::string>, bool>, std::vector<const ResultRow*>> members;
+    std::vector<const ResultRow*> all;
     for (const ResultRow& row : results.rows) {
+        all.push_back(&row);
         auto& rows = members[{row.plan.values, row.plan.control}];
         if (rows.empty()) {
             results.groups.push_back({row.plan.values, row.plan.control, 0, {}});
         }
         rows.push_back(&row);
+    }
+    for (std::size_t index = 0; index < results.columns.size(); ++index) {
+        results.overall.push_back(spreadOf(all, results.columns[index], index));
     }
     for (ResultGroup& group : results.groups) {
         const auto& rows = members.at({group.values, group.control});

@@ -49,6 +49,7 @@ struct ExperimentResults {
     std::vector<ResultColumn> columns;
     std::vector<ResultRow> rows;
     std::vector<ResultGroup> groups;
+    std::vector<Spread> overall; ///< Each column over every run.
 };
 
 /// Needs no data.

@@ -99,6 +99,28 @@ private:
     std::unordered_set<std::string> taken_;
 };
 
+/// toulbar2 1.1 misreports the optimum when a full table has four or more variables, so those are
+/// written as tuples.
+std::string cfnCosts(const FactorGraph& graph, int factor, const FixedPoint& numbers) {
+    const auto scope = graph.scope(factor);
+    const bool tuples = scope.size() >= 4;
+    std::vector<int> states(tuples ? scope.size() : 0);
+    std::string list;
+    for (const double score : graph.scores(factor)) {
+        if (!tuples || score != forbidden) {
+            list += list.empty() ? "" : ", ";
+            list += tuples ? fmt::format("{}, ", fmt::join(states, ", ")) : "";
+            list += numbers.text(score);
+        }
+        for (auto at = std::ssize(states) - 1; at >= 0 && ++states[at] == graph.states(scope[at]);
+             --at) {
+            states[at] = 0;
+        }
+    }
+    return (tuples ? fmt::format("\"defaultcost\": {}, ", numbers.text(forbidden)) : "") +
+           "\"costs\": [" + list + "]";
+}
+
 } // namespace
 
 Written writeCfn(const FactorGraph& graph) {
@@ -125,15 +147,9 @@ Written writeCfn(const FactorGraph& graph) {
     text += "\n},\n\"functions\": {";
     CfnNames factorNames(written);
     for (int factor = 0; factor < graph.factorCount(); ++factor) {
-        text += fmt::format("{}\n  {}: {{\"scope\": [{}], \"costs\": ", factor > 0 ? "," : "",
+        text += fmt::format("{}\n  {}: {{\"scope\": [{}], {}}}", factor > 0 ? "," : "",
                             factorNames.add(graph.factorName(factor)),
-                            fmt::join(graph.scope(factor), ", "));
-        const char* before = "[";
-        for (const double score : graph.scores(factor)) {
-            text.append(before).append(numbers.text(score));
-            before = ", ";
-        }
-        text += "]}";
+                            fmt::join(graph.scope(factor), ", "), cfnCosts(graph, factor, numbers));
     }
     text += "\n}\n}\n";
     return written;
