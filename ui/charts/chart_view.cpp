@@ -149,12 +149,9 @@ QPointF ChartView::positionOf(double x, double y) const {
 Figure ChartView::figure() const {
     const QSize size = this->size().expandedTo({640, 400});
     const auto paint = [plot = plot_, view = *view_, size, font = font()](QPainter& painter) {
-        QPalette paper;
-        paper.setColor(QPalette::Base, Qt::white);
-        paper.setColor(QPalette::Text, Qt::black);
         PlotPainter plotPainter;
         plotPainter.setPlot(plot, view);
-        plotPainter.paint(painter, size, font, paper);
+        plotPainter.paint(painter, size, font, paperPalette());
     };
     return {plot_.title.isEmpty() ? "chart" : plot_.title, size, paint,
             [plot = plot_] { return toCsv(plot); }};
@@ -291,6 +288,8 @@ void ChartView::clickAt(QPointF pixels) {
     }
     double best = std::numeric_limits<double>::infinity();
     std::optional<std::pair<int, int>> nearest;
+    double closest = 12;
+    std::optional<std::pair<int, int>> hit;
     for (const auto& [place, series, offset, width] : painter_->geometry().placed()) {
         // Along a line, only the position on the x axis says which point is meant.
         const double heightWeight = series.kind == Series::Kind::Points ? 1 : 0.05;
@@ -301,6 +300,10 @@ void ChartView::clickAt(QPointF pixels) {
                 best = far;
                 nearest = {place, index};
             }
+            if (const double far = std::hypot(apart.x(), apart.y()); far < closest) {
+                closest = far;
+                hit = {place, index};
+            }
         }
     }
     const QPointF values = painter_->toValues(pixels);
@@ -308,6 +311,24 @@ void ChartView::clickAt(QPointF pixels) {
         emit pointClicked(nearest->first, nearest->second);
     }
     emit clicked(values.x(), values.y());
+    if (hit) {
+        emit pointActivated(hit->first, hit->second);
+    }
+}
+
+void ChartView::activateHighest() {
+    double highest = -std::numeric_limits<double>::infinity();
+    std::optional<std::pair<int, int>> found;
+    for (const auto& [place, series, offset, width] : painter_->geometry().placed()) {
+        const int index = nearestIndex(series, painter_->geometry().x(), *crosshair_);
+        if (index >= 0 && drawnHeight(series, index) > highest) {
+            highest = drawnHeight(series, index);
+            found = {place, index};
+        }
+    }
+    if (found) {
+        emit pointActivated(found->first, found->second);
+    }
 }
 
 void ChartView::mouseDoubleClickEvent(QMouseEvent*) {
@@ -339,6 +360,8 @@ void ChartView::keyPressEvent(QKeyEvent* event) {
     const QRectF& area = painter_->area();
     if (event->key() == Qt::Key_Left || event->key() == Qt::Key_Right) {
         stepCursor(event->key() == Qt::Key_Left ? -1 : 1);
+    } else if (event->key() == Qt::Key_Return && crosshair_) {
+        activateHighest();
     } else if (event->key() == Qt::Key_Plus) {
         const double x = crosshair_ ? positionOf(*crosshair_, 0).x() : area.center().x();
         zoomTo(area.adjusted((x - area.left()) / 2, 0, (x - area.right()) / 2, 0));

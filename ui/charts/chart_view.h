@@ -46,6 +46,8 @@ signals:
     void clicked(double x, double y);
     /// The point nearest to a click, or the one reached by the arrow keys.
     void pointClicked(int series, int index);
+    /// A click on the point itself, or Enter at the crosshair: for whatever leaves the chart.
+    void pointActivated(int series, int index);
 
 protected:
     bool event(QEvent* event) override;
@@ -65,6 +67,7 @@ private:
     void zoomTo(const QRectF& pixels);
     void clickAt(QPointF pixels);
     void stepCursor(int steps);
+    void activateHighest();
     void paintReadout(QPainter& painter) const;
 
     Plot plot_;

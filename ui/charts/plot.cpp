@@ -1,6 +1,6 @@
 #include "ui/charts/plot.h"
 
-#include <QLocale>
+#include <tightrope/io/text/csv_writer.h>
 
 #include <algorithm>
 #include <cmath>
@@ -10,15 +10,13 @@ namespace tightrope::ui {
 
 namespace {
 
-QString csvNumber(const std::vector<double>& values, std::size_t index) {
-    if (index >= values.size() || !std::isfinite(values[index])) {
-        return {};
-    }
-    return QString::number(values[index], 'g', QLocale::FloatingPointShortest);
+std::optional<double> finiteAt(const std::vector<double>& values, std::size_t index) {
+    const bool finite = index < values.size() && std::isfinite(values[index]);
+    return finite ? std::optional(values[index]) : std::nullopt;
 }
 
-QString titleOr(const Axis& axis, const char* fallback) {
-    return csvText(axis.title.isEmpty() ? QString(fallback) : axis.title);
+std::string titleOr(const Axis& axis, const char* fallback) {
+    return axis.title.isEmpty() ? fallback : axis.title.toStdString();
 }
 
 } // namespace
@@ -59,35 +57,46 @@ std::vector<int> reducedIndices(std::span<const double> values, int limit) {
     return kept;
 }
 
-QString csvText(const QString& text) {
-    QString field = text;
-    if (!field.isEmpty() && QStringLiteral("=+-@\t\r").contains(field.front())) {
-        field.prepend('\'');
+QString toCsv(std::span<const Plot> plots) {
+    const bool several = plots.size() > 1;
+    const bool ranges = std::ranges::any_of(plots, [](const Plot& plot) {
+        return std::ranges::any_of(plot.series, &Series::hasRange);
+    });
+    CsvWriter csv;
+    if (several) {
+        csv.text("chart");
     }
-    if (std::ranges::any_of(field,
-                            [](QChar c) { return QStringLiteral(",;\"\r\n").contains(c); })) {
-        field = '"' + field.replace('"', QStringLiteral("\"\"")) + '"';
+    csv.text("series").text(plots.empty() ? "x" : titleOr(plots.front().x, "x"));
+    csv.text(plots.size() == 1 ? titleOr(plots.front().y, "y") : "value");
+    if (ranges) {
+        csv.text("low").text("high");
     }
-    return field;
+    csv.endRow();
+    for (const Plot& plot : plots) {
+        for (const Series& series : plot.series) {
+            for (std::size_t index = 0; index < series.x.size(); ++index) {
+                if (several) {
+                    csv.text(plot.title.toStdString());
+                }
+                csv.text(series.name.toStdString());
+                if (plot.x.categories.isEmpty()) {
+                    csv.number(finiteAt(series.x, index));
+                } else {
+                    csv.text(plot.x.categories.value(qRound(series.x[index])).toStdString());
+                }
+                csv.number(finiteAt(series.y, index));
+                if (ranges) {
+                    csv.number(finiteAt(series.low, index)).number(finiteAt(series.high, index));
+                }
+                csv.endRow();
+            }
+        }
+    }
+    return QString::fromStdString(csv.content());
 }
 
 QString toCsv(const Plot& plot) {
-    const bool ranges = std::ranges::any_of(plot.series, &Series::hasRange);
-    QString csv = "series," + titleOr(plot.x, "x") + ',' + titleOr(plot.y, "y");
-    csv += ranges ? ",low,high\n" : "\n";
-    for (const Series& series : plot.series) {
-        for (std::size_t index = 0; index < series.x.size(); ++index) {
-            const QString x = plot.x.categories.isEmpty()
-                                  ? csvNumber(series.x, index)
-                                  : csvText(plot.x.categories.value(qRound(series.x[index])));
-            csv += csvText(series.name) + ',' + x + ',' + csvNumber(series.y, index);
-            if (ranges) {
-                csv += ',' + csvNumber(series.low, index) + ',' + csvNumber(series.high, index);
-            }
-            csv += '\n';
-        }
-    }
-    return csv;
+    return toCsv(std::span(&plot, 1));
 }
 
 } // namespace tightrope::ui

@@ -94,8 +94,7 @@ std::vector<int> reducedIndices(std::span<const double> values, int limit = 2000
 
 /// One row for each point, at full precision.
 QString toCsv(const Plot& plot);
-
-/// A CSV field, quoted where needed, that a spreadsheet will not take for a formula.
-QString csvText(const QString& text);
+/// The same for plots that share an x axis, in one table.
+QString toCsv(std::span<const Plot> plots);
 
 } // namespace tightrope::ui

@@ -6,6 +6,7 @@
 #include <QPainter>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace tightrope::ui {
@@ -121,6 +122,7 @@ void PlotPainter::paint(QPainter& painter, QSizeF size, const QFont& font,
         paintBackdrop(painter);
         layer_.paint(painter, area_);
         paintAnnotations(painter);
+        paintReferences(painter);
         // Qt's SVG writer ignores clipping, so whatever left the plot area is painted over.
         const QRectF kept = area_.adjusted(-5, -5, 5, 5);
         painter.fillRect(QRectF(0, 0, size.width(), kept.top()), palette.base());
@@ -212,23 +214,39 @@ void PlotPainter::paintAnnotations(QPainter& painter) const {
             }
         }
     }
+}
+
+void PlotPainter::paintReferences(QPainter& painter) const {
+    const QFontMetricsF metrics(painter.font());
+    std::vector<QRectF> taken;
     for (const ReferenceLine& line : plot_.references) {
         const QPointF at = toPixels(line.value, line.value);
         const bool level = line.orientation == Qt::Horizontal;
         const QLineF across = level ? QLineF(area_.left(), at.y(), area_.right(), at.y())
                                     : QLineF(at.x(), area_.top(), at.x(), area_.bottom());
-        if (!area_.adjusted(-1, -1, 1, 1).contains(across.center())) {
+        const QRectF room = area_.adjusted(-1, -1, 1, 1);
+        if (!room.contains(across.center())) {
             continue;
         }
         painter.setPen(QPen(ink(palette_, 0.6), 1, Qt::DashLine));
         painter.drawLine(across);
+        // The label takes the first place beside its line that is inside the plot and still free.
+        const double width = metrics.horizontalAdvance(line.label) + 8;
+        const double height = metrics.height();
+        const QPointF end = level ? across.p2() - QPointF(width, 0) : across.p1();
+        const std::array<QPointF, 3> steps =
+            level ? std::array<QPointF, 3>{{{0, -height - 1}, {0, 2}, {0, height + 2}}}
+                  : std::array<QPointF, 3>{{{1, 0}, {-width - 1, 0}, {1, height}}};
+        const auto boxAt = [&](QPointF step) { return QRectF(end + step, QSizeF(width, height)); };
+        const auto free = std::ranges::find_if(steps, [&](QPointF step) {
+            const auto overlaps = [&](const QRectF& other) {
+                return other.intersects(boxAt(step));
+            };
+            return room.contains(boxAt(step)) && std::ranges::none_of(taken, overlaps);
+        });
+        taken.push_back(boxAt(free != steps.end() ? *free : steps[1]));
         painter.setPen(ink(palette_, 0.75));
-        const bool below = !level || at.y() - area_.top() < painter.fontMetrics().height();
-        const bool before = level || at.x() > area_.center().x();
-        paintTextAt(painter, (level ? across.p2() : across.p1()) + QPointF(before ? -4 : 4, 0),
-                    (before ? Qt::AlignRight : Qt::AlignLeft) |
-                        (below ? Qt::AlignTop : Qt::AlignBottom),
-                    line.label);
+        painter.drawText(taken.back(), Qt::AlignCenter | Qt::TextDontClip, line.label);
     }
 }
 

@@ -29,6 +29,7 @@ private:
     void layOut(QSizeF size, const QFontMetricsF& metrics);
     void paintBackdrop(QPainter& painter) const;
     void paintAnnotations(QPainter& painter) const;
+    void paintReferences(QPainter& painter) const;
     void paintStackName(QPainter& painter, const Series& stack) const;
     void paintAxes(QPainter& painter, QSizeF size) const;
     void paintLegend(QPainter& painter) const;

@@ -25,6 +25,13 @@ QColor ink(const QPalette& palette, double strength) {
     return blend(palette.color(QPalette::Base), palette.color(QPalette::Text), strength);
 }
 
+QPalette paperPalette() {
+    QPalette paper;
+    paper.setColor(QPalette::Base, Qt::white);
+    paper.setColor(QPalette::Text, Qt::black);
+    return paper;
+}
+
 QColor withAlpha(QColor colour, double alpha) {
     colour.setAlphaF(static_cast<float>(alpha));
     return colour;

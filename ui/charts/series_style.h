@@ -12,6 +12,8 @@ QColor seriesColour(int style, const QPalette& palette);
 QPen seriesPen(int style, int dashes, const QPalette& palette);
 /// The palette's text colour, faded towards its background; 1 is the text colour itself.
 QColor ink(const QPalette& palette, double strength);
+/// Black on white, for exports.
+QPalette paperPalette();
 QColor withAlpha(QColor colour, double alpha);
 
 } // namespace tightrope::ui

@@ -1,0 +1,102 @@
+#include "tests/ui/training/driving.h"
+#include "ui/charts/chart_grid.h"
+#include "ui/random_outputs/output_drawings.h"
+#include "ui/tables/result_table.h"
+#include "ui/training/gallery_runs.h"
+#include "ui/training/run_page.h"
+
+#include <QCheckBox>
+#include <QLabel>
+#include <QSlider>
+#include <QSpinBox>
+
+using namespace tightrope;
+using namespace tightrope::test;
+using namespace tightrope::ui;
+
+class RandomOutputsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void wrongAndNewElementsAreMarked() {
+        const std::vector<Element> before{{0, 1}, {0, 2}};
+        const auto marked = markedElements({{0, 1}, {1, 2}}, {{1, 0}, {1, 2}}, &before);
+        QVERIFY(marked[0].wrong && !marked[0].fresh);
+        QVERIFY(!marked[1].wrong && marked[1].fresh);
+        QVERIFY(!markedElements(before, {})[0].wrong);
+    }
+
+    void everyPictureFollowsTheRun_data() {
+        QTest::addColumn<QString>("space");
+        for (const char* space : {"trees", "dags", "sets", "multi-label"}) {
+            QTest::newRow(space) << space;
+        }
+    }
+
+    void everyPictureFollowsTheRun() {
+        QFETCH(QString, space);
+        MainWindow window;
+        window.show();
+        startExample(
+            window, space.toStdString(),
+            {{"run", {.trainer = "max-random", .passes = 4, .proposals = "5", .examples = 20}}});
+        WAIT_FOR(shown<QLabel>(window, "state").text().startsWith("Completed"));
+        const Plot& losses = shown<ChartGrid>(window, "curves").charts()[1]->plot();
+        QCOMPARE(losses.series[0].name, "Gibbs distortion");
+        QVERIFY(losses.series[0].hasRange());
+
+        chooseTab(window, "runTabs", "Outputs");
+        auto& truth = shown<Picture>(window, "truth");
+        WAIT_FOR(truth.accessibleName() == "Truth");
+        const QImage first = truth.grab().toImage();
+        QTest::keyClick(&shown<QSpinBox>(window, "example"), Qt::Key_Up);
+        WAIT_FOR(truth.grab().toImage() != first);
+
+        chooseTab(window, "runTabs", "Proposals");
+        QCOMPARE(shown<QSpinBox>(window, "example").value(), 2);
+        auto& members = shown<ChartView>(window, "proposals");
+        WAIT_FOR(!members.plot().series.empty());
+        QCOMPARE(members.plot().series[0].x.size(), 5);
+        QTest::keyClick(&shown<QSlider>(window, "climbStep"), Qt::Key_End);
+        const std::vector<double>& climb = members.plot().series[2].x;
+        QVERIFY(std::ranges::is_sorted(climb));
+        QVERIFY(std::ranges::count(members.plot().series[0].x, climb.back()) > 0);
+
+        chooseTab(window, "runTabs", "Perturbation");
+        QTest::keyClick(&shown<QSlider>(window, "alpha"), Qt::Key_End);
+        WAIT_FOR(shown<Picture>(window, "frequencies").accessibleName().endsWith("alpha = 100"));
+
+        chooseTab(window, "runTabs", "Against |T|");
+        auto& accuracy = shown<ChartView>(window, "accuracyAgainstProposals");
+        WAIT_FOR(!accuracy.plot().series.empty() && accuracy.plot().series[0].x.size() == 7);
+    }
+
+    void theSlidesTableFillsIn() {
+        MainWindow window;
+        window.show();
+        openFromGallery(window, "The slides' table");
+        const auto& rows = shown<ResultTable>(window, "slidesTable").results().rows;
+        WAIT_FOR(rows.size() == 9 && rows[0][4].text.contains("±"));
+        QCOMPARE(rows[0][5].text, "61%");
+        VERIFY_NEAR(*rows[0][4].number, 0.61, 0.15);
+        typeInto(shown<QSpinBox>(window, "repetitions"), "2");
+        QTest::keyClick(&shown<QCheckBox>(window, "withoutH"), Qt::Key_Space);
+        WAIT_FOR(shown<QLabel>(window, "state").text().startsWith("2 of 2"));
+        QVERIFY(rows[0][4].number && !rows[0][5].number);
+    }
+
+    void bothPapersShareOneChart() {
+        MainWindow window;
+        window.show();
+        openFromGallery(window, "Three ways to train");
+        const auto overlaid = [&] {
+            return std::ranges::all_of(
+                shown<ChartGrid>(window, "overlays").charts(),
+                [](const ChartView* chart) { return chart->plot().series.size() == 3; });
+        };
+        WAIT_FOR(overlaid());
+    }
+};
+
+TIGHTROPE_TEST(RandomOutputsTest)
+#include "random_outputs_test.moc"

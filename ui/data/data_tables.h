@@ -1,0 +1,21 @@
+#pragma once
+
+#include "ui/charts/plot.h"
+#include "ui/tables/result_table.h"
+
+#include <tightrope/io/data_summary.h>
+
+/// A dataset's summary as the import dialog and the dataset's page show it.
+namespace tightrope::ui {
+
+/// "1,500 multi-label examples, 103 features, 14 labels".
+QString describeData(DataKind kind, const DataSummary& summary);
+Results columnResults(const DataSummary& summary);
+Plot labelPlot(const DataSummary& summary);
+/// One to a line; after the first few, only how many more there are.
+QString listWarnings(const std::vector<std::string>& warnings);
+
+/// For a file dialog.
+QString dataFileFilter();
+
+} // namespace tightrope::ui

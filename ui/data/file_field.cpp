@@ -1,0 +1,57 @@
+#include "ui/data/file_field.h"
+
+#include "ui/data/data_tables.h"
+
+#include <QBoxLayout>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QPushButton>
+
+namespace tightrope::ui {
+
+FileField::FileField(const QString& purpose, QWidget* parent)
+    : QWidget(parent), line_(new QLineEdit) {
+    auto* button = new QPushButton("Browse…");
+    button->setAutoDefault(false);
+    button->setAccessibleName("Browse for " + purpose.toLower());
+    line_->setAccessibleName(purpose);
+    setFocusProxy(line_);
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(line_, 1);
+    layout->addWidget(button);
+    connect(button, &QPushButton::clicked, this, &FileField::browse);
+    connect(line_, &QLineEdit::editingFinished, this, &FileField::announce);
+    connect(line_, &QLineEdit::textEdited, this, [this] {
+        if (QFileInfo(path()).isFile()) {
+            announce();
+        }
+    });
+}
+
+QString FileField::path() const {
+    return line_->text().trimmed();
+}
+
+void FileField::setPath(const QString& path) {
+    line_->setText(path);
+    announced_ = this->path();
+    emit changed();
+}
+
+void FileField::browse() {
+    const QString chosen = QFileDialog::getOpenFileName(
+        this, line_->accessibleName(), path().isEmpty() ? folder_ : path(), dataFileFilter());
+    if (!chosen.isEmpty()) {
+        setPath(chosen);
+    }
+}
+
+void FileField::announce() {
+    if (path() != announced_) {
+        announced_ = path();
+        emit changed();
+    }
+}
+
+} // namespace tightrope::ui

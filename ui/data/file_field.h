@@ -1,0 +1,34 @@
+#pragma once
+
+#include <QWidget>
+
+class QLineEdit;
+
+namespace tightrope::ui {
+
+/// The path of a data file, typed or browsed for.
+class FileField : public QWidget {
+    Q_OBJECT
+public:
+    /// `purpose` names the file for the user, as in "Training data".
+    explicit FileField(const QString& purpose, QWidget* parent = nullptr);
+
+    QString path() const;
+    void setPath(const QString& path);
+    /// Where browsing starts while the field is empty.
+    void setFolder(const QString& folder) { folder_ = folder; }
+    void browse();
+
+signals:
+    /// Once a path has been chosen or typed in full.
+    void changed();
+
+private:
+    void announce();
+
+    QLineEdit* line_;
+    QString folder_;
+    QString announced_;
+};
+
+} // namespace tightrope::ui

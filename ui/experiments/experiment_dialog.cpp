@@ -1,0 +1,166 @@
+#include "ui/experiments/experiment_dialog.h"
+
+#include "ui/theme/labels.h"
+#include "ui/training/notice.h"
+#include "ui/training/run_form.h"
+
+#include <tightrope/core/error.h>
+#include <tightrope/experiment/sweep/experiment.h>
+#include <tightrope/structured/dataset.h>
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QScrollArea>
+#include <QSpinBox>
+
+namespace tightrope::ui {
+
+ExperimentDialog::ExperimentDialog(const RunSpec& base, std::shared_ptr<const Dataset> data,
+                                   bool hasTestData, QWidget* parent)
+    : QDialog(parent), data_(std::move(data)), base_(new RunForm), seeds_(new QSpinBox),
+      folds_(new QSpinBox), control_(new QCheckBox("Repeat every run on shuffled labels")),
+      count_(headingLabel({})), problem_(new Notice(Notice::Tone::Problem)) {
+    constexpr int mostSweeps = 4;
+    setWindowTitle("New experiment");
+    resize(860, 460);
+    base_->setSpec(base);
+    base_->setData(data_, hasTestData);
+    seeds_->setObjectName("seeds");
+    seeds_->setRange(1, 1000);
+    seeds_->setValue(3);
+    seeds_->setToolTip("Each setting is repeated with this many seeds, which gives the spread.");
+    folds_->setObjectName("foldCount");
+    folds_->setRange(1, 100);
+    folds_->setSpecialValueText("no cross-validation");
+    control_->setObjectName("shuffledControl");
+    control_->setToolTip(
+        "Training on nonsense is tight too: the control shows what tightness is worth.");
+
+    auto* design = new QFormLayout;
+    design->addRow(headingLabel("Sweep"));
+    for (int row = 0; row < mostSweeps; ++row) {
+        design->addRow(addSweepRow());
+    }
+    design->addRow(headingLabel("Repeat"));
+    design->addRow("&Seeds", seeds_);
+    design->addRow("&Folds", folds_);
+    design->addRow(control_);
+    design->addRow(problem_);
+    auto* scroll = new QScrollArea;
+    scroll->setWidget(base_);
+    scroll->setWidgetResizable(true);
+    scroll->setFrameShape(QFrame::NoFrame);
+    scroll->setFocusPolicy(Qt::NoFocus);
+    auto* others = new QVBoxLayout;
+    others->addWidget(headingLabel("Everything else"));
+    others->addWidget(scroll, 1);
+    auto* columns = new QHBoxLayout;
+    columns->addLayout(design, 4);
+    columns->addSpacing(24);
+    columns->addLayout(others, 3);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    start_ = buttons->addButton("Start", QDialogButtonBox::AcceptRole);
+    start_->setObjectName("startExperiment");
+    auto* footer = new QHBoxLayout;
+    footer->addWidget(count_, 1);
+    footer->addWidget(buttons);
+    auto* layout = new QVBoxLayout(this);
+    layout->addLayout(columns, 1);
+    layout->addLayout(footer);
+
+    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(base_, &RunForm::edited, this, &ExperimentDialog::check);
+    connect(seeds_, &QSpinBox::valueChanged, this, &ExperimentDialog::check);
+    connect(folds_, &QSpinBox::valueChanged, this, &ExperimentDialog::check);
+    connect(control_, &QCheckBox::toggled, this, &ExperimentDialog::check);
+    sweeps_.front().option->setCurrentIndex(sweeps_.front().option->findData("lambda"));
+}
+
+QLayout* ExperimentDialog::addSweepRow() {
+    const SweepRow row = sweeps_.emplace_back(SweepRow{new QComboBox, new QLineEdit});
+    const QString number = QString::number(sweeps_.size());
+    row.option->setObjectName("sweptOption" + number);
+    row.option->setAccessibleName("Swept option " + number);
+    row.values->setObjectName("sweptValues" + number);
+    row.values->setAccessibleName("Values of swept option " + number);
+    row.values->setEnabled(false);
+    row.option->addItem("(nothing)");
+    for (const RunOption* option : sweepableOptions()) {
+        row.option->addItem(toQt(option->label), toQt(option->name));
+    }
+    connect(row.option, &QComboBox::currentIndexChanged, this, [this, row](int index) {
+        const std::string name = row.option->currentData().toString().toStdString();
+        row.values->setEnabled(index > 0);
+        row.values->setPlaceholderText(index > 0 ? "values, with commas between" : "");
+        row.values->setText(index > 0 ? suggestedValues(name) : QString());
+        row.option->setToolTip(index > 0 ? plainToolTip(toQt(findRunOption(name).help)) : "");
+        check();
+    });
+    connect(row.values, &QLineEdit::textEdited, this, &ExperimentDialog::check);
+    auto* layout = new QHBoxLayout;
+    layout->addWidget(row.option);
+    layout->addWidget(row.values, 1);
+    return layout;
+}
+
+QString ExperimentDialog::suggestedValues(const std::string& option) const {
+    if (option == "lambda") {
+        return "0.01, 0.1, 1";
+    }
+    if (option == "proposals") {
+        return "1, 3, 10, 30";
+    }
+    QStringList values;
+    if (option == "examples") {
+        const int available = data_->size() - qRound(data_->size() * base_->spec().holdout);
+        for (const int part : {16, 4, 1}) {
+            values.append(QString::number(std::max(1, available / part)));
+        }
+        values.removeDuplicates();
+    } else if (findRunOption(option).kind == RunOption::Kind::Choice) {
+        for (const std::string& choice : choicesFor(option, *data_)) {
+            values.append(toQt(choice));
+        }
+        values.removeAll("auto");
+    }
+    return values.join(", ");
+}
+
+void ExperimentDialog::check() {
+    spec_ = {.base = base_->spec(),
+             .seeds = seeds_->value(),
+             .folds = folds_->value() > 1 ? folds_->value() : 0,
+             .shuffledControl = control_->isChecked()};
+    if (spec_.folds > 0) {
+        spec_.base.holdout = 0;
+    }
+    try {
+        for (const SweepRow& row : sweeps_) {
+            if (row.option->currentIndex() > 0) {
+                spec_.sweeps.push_back(
+                    parseSweep(row.option->currentData().toString().toStdString(),
+                               row.values->text().toStdString()));
+            }
+        }
+        const std::vector<PlannedRun> planned = planRuns(spec_);
+        for (const PlannedRun& run : planned) {
+            if (run.spec.seed == spec_.base.seed && run.spec.fold == 0 && !run.control) {
+                resolve(run.spec, *data_);
+            }
+        }
+        count_->setText(countOf(std::ssize(planned), "run"));
+        problem_->say({});
+    } catch (const Error& error) {
+        count_->clear();
+        problem_->say(toQt(error.what()));
+    }
+    start_->setEnabled(problem_->text().isEmpty() && base_->problem().isEmpty());
+}
+
+} // namespace tightrope::ui

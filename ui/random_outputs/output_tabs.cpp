@@ -1,0 +1,348 @@
+#include "ui/random_outputs/output_tabs.h"
+
+#include "ui/charts/chart_view.h"
+#include "ui/random_outputs/output_panel.h"
+#include "ui/tables/result_table.h"
+#include "ui/theme/labels.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+#include <QSlider>
+#include <QTabWidget>
+#include <QTimer>
+
+#include <set>
+
+namespace tightrope::ui {
+
+namespace {
+
+OutputFrame frameOf(const OutputCanvas& canvas, const FactorGraph& graph) {
+    OutputFrame frame{canvas.kind};
+    std::ranges::transform(canvas.nodes, std::back_inserter(frame.names), toQt);
+    for (int variable = 0; variable < graph.variableCount(); ++variable) {
+        QStringList& states = frame.states.emplace_back();
+        for (int state = 0; state < graph.states(variable); ++state) {
+            states.append(toQt(graph.stateName(variable, state)));
+        }
+    }
+    return frame;
+}
+
+/// An example's decoding, ready to draw.
+struct DecodedExample {
+    Decoding decoding;
+    OutputFrame frame;
+    std::vector<Element> truth;
+
+    Picture::Drawing draw(const ShownOutput& output, const ShownOutput* before = nullptr) const {
+        QString caption = "Score " + formatFigure(output.score);
+        if (output.distortion > 0) {
+            caption +=
+                ", distortion " + formatPercent(output.distortion) + ". ✗ is not in the truth.";
+        }
+        return outputDrawing(
+            frame,
+            markedElements(output.elements, truth, before != nullptr ? &before->elements : nullptr),
+            caption);
+    }
+
+    void drawTruthOn(Picture& picture) const {
+        decoding.truth ? picture.setDrawing("Truth", draw(*decoding.truth))
+                       : picture.setHint("Truth", "This example has no labels.");
+    }
+};
+
+/// The tabs that show one example.
+class ExampleOutputPanel : public OutputPanel {
+protected:
+    explicit ExampleOutputPanel(RunFocus& focus) : OutputPanel(focus) { addExampleChooser(); }
+
+    static DecodedExample decodeExample(const Subject& at, const RunControl& control) {
+        DecodedExample example{at.outputs.decode(at.checkpoint, at.split, at.example, control)};
+        const bool labelling = example.decoding.canvas.kind == OutputCanvas::Kind::Labelling;
+        example.frame = frameOf(example.decoding.canvas,
+                                labelling ? at.run->model(at.checkpoint, at.split, at.example).graph
+                                          : FactorGraph());
+        example.truth = example.decoding.truth.value_or(ShownOutput()).elements;
+        return example;
+    }
+
+    Picture* addPicture(const QString& name) {
+        auto* picture = new Picture;
+        picture->setObjectName(name);
+        views().addWidget(picture, 1);
+        return picture;
+    }
+};
+
+class DecodedPanel : public ExampleOutputPanel {
+public:
+    explicit DecodedPanel(RunFocus& focus)
+        : ExampleOutputPanel(focus), truth_(addPicture("truth")), decoded_(addPicture("decoded")) {
+        controls().addStretch();
+    }
+
+private:
+    Job makeJob() override {
+        const QString title = "Decoded (" + toQt(focus().record().spec.decoder) + " decoder)";
+        return [this, title](const Subject& at, const RunControl& control) -> Show {
+            return [this, title, example = decodeExample(at, control)] {
+                example.drawTruthOn(*truth_);
+                decoded_->setDrawing(title, example.draw(example.decoding.decoded));
+            };
+        };
+    }
+
+    Picture* truth_;
+    Picture* decoded_;
+};
+
+/// The members of T by score and distortion, and one of them climbing from its random start.
+class ProposalsPanel : public ExampleOutputPanel {
+public:
+    explicit ProposalsPanel(RunFocus& focus)
+        : ExampleOutputPanel(focus), climb_(addPicture("climb")), members_(new ChartView),
+          step_(new QSlider(Qt::Horizontal)) {
+        auto* play = new QPushButton("Climb");
+        play->setObjectName("playClimb");
+        play->setToolTip("Replays the local changes from the random start.");
+        auto* next = new QPushButton("Next proposal");
+        step_->setObjectName("climbStep");
+        step_->setAccessibleName("Local changes made");
+        members_->setObjectName("proposals");
+        controls().addWidget(play);
+        controls().addWidget(step_, 1);
+        controls().addWidget(next);
+        controls().addWidget(plainLabel("or click one in the chart"));
+        views().addWidget(members_, 1);
+        timer_.setInterval(700);
+        connect(&timer_, &QTimer::timeout, this, [this] {
+            step_->value() < step_->maximum() ? step_->setValue(step_->value() + 1) : timer_.stop();
+        });
+        connect(play, &QPushButton::clicked, this, [this] {
+            step_->setValue(0);
+            timer_.start();
+        });
+        connect(step_, &QSlider::sliderPressed, &timer_, &QTimer::stop);
+        connect(step_, &QSlider::valueChanged, this, &ProposalsPanel::showStep);
+        connect(next, &QPushButton::clicked, this, [this] { choose(shown_ + 1); });
+        connect(members_, &ChartView::pointClicked, this, [this](int series, int index) {
+            if (series < 2) {
+                choose(series == 0 ? index : example_.decoding.violator.value_or(0));
+            }
+        });
+    }
+
+private:
+    void choose(int proposal) {
+        chosen_ = proposal;
+        invalidate();
+    }
+
+    Job makeJob() override {
+        return [this, chosen = std::exchange(chosen_, {})](const Subject& at,
+                                                           const RunControl& control) -> Show {
+            const DecodedExample example = decodeExample(at, control);
+            const int count = std::max(1, static_cast<int>(example.decoding.proposals.size()));
+            const int proposal = chosen.value_or(example.decoding.violator.value_or(0)) % count;
+            return
+                [=, this, path = at.outputs.climb(at.checkpoint, at.split, at.example, proposal)] {
+                    example_ = example;
+                    path_ = path;
+                    shown_ = proposal;
+                    step_->setMaximum(static_cast<int>(path.size()) - 1);
+                    step_->setValue(0);
+                    timer_.start();
+                    showStep();
+                };
+        };
+    }
+
+    void showStep() {
+        const int step = step_->value();
+        if (step >= std::ssize(path_)) {
+            return;
+        }
+        const QString stage = step == 0
+                                  ? "its random start"
+                                  : QString("change %1 of %2").arg(step).arg(path_.size() - 1);
+        climb_->setDrawing(QString("Proposal %1: %2").arg(shown_ + 1).arg(stage),
+                           example_.draw(path_[step], step > 0 ? &path_[step - 1] : nullptr));
+        const Decoding& decoding = example_.decoding;
+        Series members{.name = "Proposals", .kind = Series::Kind::Points, .style = 0};
+        Series violator{.name = "Violator",
+                        .kind = Series::Kind::Points,
+                        .style = 5,
+                        .definition =
+                            "The proposal with the largest hinge, which training moves away from."};
+        Series climbed{.name = "This climb", .style = 6, .dashes = 2};
+        std::set<std::vector<Element>> distinct;
+        for (const ShownOutput& proposal : decoding.proposals) {
+            distinct.insert(proposal.elements);
+            members.add(proposal.score, proposal.distortion);
+        }
+        if (decoding.violator) {
+            violator.add(members.x[*decoding.violator], members.y[*decoding.violator]);
+        } else {
+            violator.name = "No violator";
+        }
+        for (int index = 0; index <= step; ++index) {
+            climbed.add(path_[index].score, path_[index].distortion);
+        }
+        Plot plot{.title = QString("The %1 members of T, %2 distinct")
+                               .arg(decoding.proposals.size())
+                               .arg(distinct.size()),
+                  .x = {.title = "Score"},
+                  .y = {.title = "Distortion", .from = -0.03, .to = 1.05, .percent = true},
+                  .series = {members, violator, climbed}};
+        if (decoding.truth) {
+            plot.references.push_back({"the truth's score", decoding.truth->score, Qt::Vertical});
+        }
+        members_->setPlot(std::move(plot));
+    }
+
+    Picture* climb_;
+    ChartView* members_;
+    QSlider* step_;
+    QTimer timer_;
+    DecodedExample example_;
+    std::vector<ShownOutput> path_;
+    int shown_ = 0;
+    std::optional<int> chosen_;
+};
+
+/// How often each element is decoded under weights drawn from N(alpha w, I).
+class PerturbationPanel : public ExampleOutputPanel {
+public:
+    explicit PerturbationPanel(RunFocus& focus)
+        : ExampleOutputPanel(focus), truth_(addPicture("truth")),
+          frequencies_(addPicture("frequencies")), slider_(new QSlider(Qt::Horizontal)),
+          value_(plainLabel()), theorem_(new QPushButton("The theorem's alpha")) {
+        slider_->setObjectName("alpha");
+        slider_->setAccessibleName("Alpha");
+        slider_->setToolTip(
+            "At 0 the weights are pure noise; far to the right the noise vanishes.");
+        slider_->setRange(0, 100);
+        value_->setMinimumWidth(fontMetrics().horizontalAdvance("alpha = 00.000"));
+        controls().addWidget(value_);
+        controls().addWidget(slider_, 1);
+        controls().addWidget(theorem_);
+        connect(slider_, &QSlider::valueChanged, this, [this](int position) {
+            alpha_ = std::pow(1 + mostAlpha, position / 100.0) - 1;
+            invalidate();
+        });
+        connect(theorem_, &QPushButton::clicked, this, [this] {
+            alpha_.reset();
+            invalidate();
+        });
+    }
+
+private:
+    static constexpr double mostAlpha = 100;
+    static constexpr int draws = 200;
+
+    Job makeJob() override {
+        const std::optional<double> theorem = figure(focus().weighted()->figures, "alpha");
+        const double alpha = alpha_.value_or(theorem.value_or(1));
+        value_->setText("alpha = " + QString::number(alpha, 'g', 3));
+        theorem_->setEnabled(theorem && alpha_);
+        if (!alpha_) {
+            const QSignalBlocker blocker(slider_);
+            slider_->setValue(qRound(100 * std::log1p(alpha) / std::log1p(mostAlpha)));
+        }
+        return [this, alpha](const Subject& at, const RunControl& control) -> Show {
+            const DecodedExample example = decodeExample(at, control);
+            std::vector<DrawnElement> elements;
+            for (const ElementFrequency& each : at.outputs.frequencies(
+                     at.checkpoint, at.split, at.example, alpha, draws, control)) {
+                elements.push_back({.element = each.element,
+                                    .wrong = !each.inTruth && !example.truth.empty(),
+                                    .frequency = each.share});
+            }
+            return [=, this] {
+                example.drawTruthOn(*truth_);
+                frequencies_->setDrawing(
+                    "How often each is decoded, at alpha = " + QString::number(alpha, 'g', 3),
+                    outputDrawing(example.frame, elements,
+                                  QString("Over %1 weights drawn from N(alpha w, I). Dashed is not "
+                                          "in the truth.")
+                                      .arg(draws)));
+            };
+        };
+    }
+
+    Picture* truth_;
+    Picture* frequencies_;
+    QSlider* slider_;
+    QLabel* value_;
+    QPushButton* theorem_;
+    std::optional<double> alpha_; ///< Until the slider moves, the theorem's.
+};
+
+/// The approximate decoder's accuracy and time against |T|.
+class ProposalCountPanel : public OutputPanel {
+public:
+    explicit ProposalCountPanel(RunFocus& focus)
+        : OutputPanel(focus), accuracy_(new ChartView), time_(new ChartView) {
+        accuracy_->setObjectName("accuracyAgainstProposals");
+        controls().addWidget(
+            hintLabel("Decoding with this checkpoint's weights, on up to 200 examples. "
+                      "To vary |T| in training, sweep Proposals in an experiment."));
+        views().addWidget(accuracy_);
+        views().addWidget(time_);
+        ChartView::link({accuracy_, time_});
+    }
+
+private:
+    Job makeJob() override {
+        showCurve({});
+        return [this](const Subject& at, const RunControl& control) -> Show {
+            constexpr std::array counts{1, 2, 4, 8, 16, 32, 64};
+            return [this, curve = at.outputs.proposalCurve(at.checkpoint, at.split, counts,
+                                                           control)] { showCurve(curve); };
+        };
+    }
+
+    void showCurve(const ProposalCurve& curve) {
+        const Axis proposals{.title = "Proposals, |T|", .logarithmic = true, .whole = true};
+        const Series blank{.name = "Approximate decoder", .kind = Series::Kind::MarkedLine};
+        Plot accuracy{.title = "Accuracy (1 − distortion), with its 95% interval",
+                      .x = proposals,
+                      .y = {.percent = true},
+                      .series = {blank},
+                      .hint = "Decoding…"};
+        Plot time{.title = "Time to decode an example",
+                  .x = proposals,
+                  .y = {.title = "Milliseconds", .logarithmic = true},
+                  .series = {blank},
+                  .hint = "Decoding…"};
+        for (const ProposalTrial& trial : curve.trials) {
+            const double right = 1 - trial.distortion;
+            accuracy.series[0].add(trial.proposals, right, right - trial.interval,
+                                   right + trial.interval);
+            time.series[0].add(trial.proposals, 1000 * trial.secondsEach);
+        }
+        if (curve.exact) {
+            accuracy.references.push_back({"exact decoder", 1 - curve.exact->distortion});
+            time.references.push_back({"exact decoder", 1000 * curve.exact->secondsEach});
+        }
+        accuracy_->setPlot(std::move(accuracy));
+        time_->setPlot(std::move(time));
+    }
+
+    ChartView* accuracy_;
+    ChartView* time_;
+};
+
+} // namespace
+
+void addOutputTabs(QTabWidget& tabs, RunFocus& focus) {
+    tabs.addTab(new DecodedPanel(focus), "Outputs");
+    tabs.addTab(new ProposalsPanel(focus), "Proposals");
+    tabs.addTab(new PerturbationPanel(focus), "Perturbation");
+    tabs.addTab(new ProposalCountPanel(focus), "Against |T|");
+}
+
+} // namespace tightrope::ui

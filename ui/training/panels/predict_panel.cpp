@@ -1,0 +1,220 @@
+#include "ui/training/panels/predict_panel.h"
+
+#include "ui/data/data_tables.h"
+#include "ui/data/file_field.h"
+#include "ui/theme/labels.h"
+#include "ui/training/bound_view.h"
+#include "ui/training/notice.h"
+
+#include <tightrope/experiment/run/predict.h>
+#include <tightrope/io/data_files.h>
+
+#include <QBoxLayout>
+#include <QDoubleSpinBox>
+#include <QFileDialog>
+#include <QHeaderView>
+#include <QPushButton>
+
+namespace tightrope::ui {
+
+struct PredictPanel::Labelled {
+    LoadedData data;
+    Predictions predictions;
+    Results table;
+};
+
+namespace {
+
+QString predictionInWords(const Prediction& prediction, const Predictions& all, DataKind kind) {
+    constexpr int mostWords = 60;
+    QStringList words;
+    for (const int head : prediction.heads) {
+        words.append(QString::number(head));
+    }
+    for (int index = 0; index < std::ssize(prediction.labels) && words.size() <= mostWords;
+         ++index) {
+        const int label = prediction.labels[index];
+        if (kind == DataKind::Outputs) {
+            words.append(QString::number(label));
+        } else if (kind != DataKind::MultiLabel || label == 1) {
+            words.append(toQt(all.labelNames[kind == DataKind::MultiLabel ? index : label]));
+        }
+    }
+    if (words.isEmpty()) {
+        return "(none)";
+    }
+    return words.mid(0, mostWords).join(", ") + (words.size() > mostWords ? ", …" : "");
+}
+
+Results predictionResults(const Dataset& data, const Predictions& predictions) {
+    Results results{.title = "Predictions",
+                    .columns = {{"Example"},
+                                {"Distance ≥", "F: the integrality distance is at least this."},
+                                {"Distance ≤", "U: the integrality distance is at most this."},
+                                {"Prediction"}}};
+    for (int index = 0; index < data.size(); ++index) {
+        const Prediction& prediction = predictions.examples[index];
+        const std::string& name = data.examples[index].name;
+        results.rows.push_back({name.empty() ? countCell(index + 1) : Cell{toQt(name)},
+                                numberCell(prediction.distanceLower),
+                                numberCell(prediction.distanceUpper),
+                                {predictionInWords(prediction, predictions, data.kind)}});
+    }
+    return results;
+}
+
+} // namespace
+
+PredictPanel::PredictPanel(RunFocus& focus)
+    : RunPanel(focus), file_(new FileField("New data")), delta_(new QDoubleSpinBox),
+      predict_(new QPushButton("Predict")), certify_(new QPushButton("Certify")),
+      save_(new QPushButton("Save predictions…")), outcome_(new Notice(Notice::Tone::Plain)),
+      problem_(new Notice(Notice::Tone::Problem)), table_(new ResultTable),
+      certificate_(new BoundView) {
+    file_->setObjectName("newData");
+    predict_->setObjectName("predict");
+    certify_->setObjectName("certify");
+    save_->setObjectName("savePredictions");
+    outcome_->setObjectName("outcome");
+    table_->setObjectName("predictions");
+    table_->horizontalHeader()->setStretchLastSection(true);
+    predict_->setToolTip("Labels every example, with the range of its integrality distance.");
+    certify_->setToolTip("Bounds the expected integrality distance. The data needs no labels.");
+    certificate_->setPlaceholderText("Certify gives a guarantee on the relaxation, from examples "
+                                     "that training never saw. They need no labels.");
+    delta_->setLocale(QLocale::c());
+    delta_->setPrefix("δ = ");
+    delta_->setDecimals(4);
+    delta_->setRange(0.0001, 0.5);
+    delta_->setSingleStep(0.01);
+    delta_->setValue(focus.record().spec.delta);
+    delta_->setAccessibleName("Delta");
+    delta_->setToolTip("The chance that the certificate is wrong.");
+    auto* row = new QHBoxLayout;
+    row->addWidget(plainLabel("New data"));
+    row->addWidget(file_, 1);
+    for (QWidget* control : std::initializer_list<QWidget*>{predict_, save_, delta_, certify_}) {
+        row->addWidget(control);
+    }
+    auto* results = new QHBoxLayout;
+    results->addWidget(table_, 1);
+    results->addWidget(certificate_, 1);
+    auto* layout = new QVBoxLayout(this);
+    layout->addLayout(row);
+    layout->addWidget(problem_);
+    layout->addWidget(outcome_);
+    layout->addLayout(results, 1);
+    layout->addWidget(
+        hintLabel("For batches, save the project and run: tightrope predict PROJECT DATA"));
+
+    connect(file_, &FileField::changed, this, &PredictPanel::forgetResults);
+    connect(predict_, &QPushButton::clicked, this, &PredictPanel::startPredicting);
+    connect(certify_, &QPushButton::clicked, this, &PredictPanel::startCertifying);
+    connect(save_, &QPushButton::clicked, this, &PredictPanel::savePredictions);
+    connect(&jobs_, &JobRunner::busyChanged, this, &PredictPanel::refresh);
+    connect(&jobs_, &JobRunner::failed, this, [this](const QString& message) {
+        outcome_->say({});
+        problem_->say(message);
+    });
+    forgetResults();
+}
+
+void PredictPanel::refresh() {
+    if (usedRecord_ != focus().run().record) {
+        forgetResults();
+        return;
+    }
+    const bool ready = focus().checkpoint() && !file_->path().isEmpty() && !jobs_.busy();
+    predict_->setEnabled(ready);
+    certify_->setEnabled(ready);
+    save_->setEnabled(labelled_ && !jobs_.busy());
+    file_->setFolder(fromPath(focus().dataset().train.path.parent_path()));
+}
+
+void PredictPanel::forgetResults() {
+    usedRecord_ = focus().run().record;
+    jobs_.cancel();
+    labelled_.reset();
+    outcome_->say({});
+    problem_->say({});
+    certificate_->clear();
+    table_->setResults(
+        {.title = "Predictions",
+         .hint = focus().checkpoint()
+                     ? "Choose a file in the training data's format, and press Predict."
+                     : "Train first; then new data can be labelled here."});
+    refresh();
+}
+
+void PredictPanel::startPredicting() {
+    problem_->say({});
+    outcome_->say("Predicting…");
+    jobs_.start(
+        "Predicting",
+        [record = usedRecord_, path = toPath(file_->path()),
+         schema = focus().dataset().schema](const JobContext& job) {
+            auto labelled = std::make_shared<Labelled>();
+            labelled->data = readDatasetLike(path, schema, job.control);
+            labelled->predictions = predict(*record, labelled->data.data, job.control);
+            labelled->table = predictionResults(labelled->data.data, labelled->predictions);
+            if (job.control.shouldStop()) {
+                labelled->data.warnings.emplace_back("Stopped early: the rest got a quick answer.");
+            }
+            return labelled;
+        },
+        [this](std::shared_ptr<Labelled> labelled) {
+            table_->setResults(std::move(labelled->table));
+            labelled_ = std::move(labelled);
+            outcome_->say(("Labelled " + countOf(labelled_->data.data.size(), "example") + ".\n" +
+                           listWarnings(labelled_->data.warnings))
+                              .trimmed());
+            refresh();
+        });
+}
+
+void PredictPanel::startCertifying() {
+    problem_->say({});
+    outcome_->say("Certifying…");
+    jobs_.start(
+        "Certifying",
+        [record = usedRecord_, path = toPath(file_->path()), schema = focus().dataset().schema,
+         delta = delta_->value()](const JobContext& job) {
+            return certify(*record, readDatasetLike(path, schema, job.control).data, delta,
+                           job.control);
+        },
+        [this](const Certificate& certificate) { showCertificate(certificate); });
+}
+
+void PredictPanel::showCertificate(const Certificate& certificate) {
+    certificate_->showBound(certificate.bound, 1);
+    QString words =
+        QString(
+            "On %1, %2 of the relaxed solutions are integral, and the mean integrality distance "
+            "lies between %3 and %4. The bound on its expectation: %5.")
+            .arg(countOf(certificate.examples, "example"), formatPercent(certificate.integralShare),
+                 formatFigure(certificate.distanceLower), formatFigure(certificate.distanceUpper),
+                 boundVerdict(certificate.bound));
+    if (certificate.unsolved > 0) {
+        words += " Stopping left " + countOf(certificate.unsolved, "example") +
+                 " unsolved, each counted at its worst.";
+    }
+    outcome_->say(words);
+}
+
+void PredictPanel::savePredictions() {
+    const QFileInfo source(file_->path());
+    const QString path = QFileDialog::getSaveFileName(
+        this, "Save predictions", source.path() + '/' + source.baseName() + "-predictions.csv",
+        "CSV (*.csv);;The data's own format (*)");
+    if (path.isEmpty() || !labelled_) {
+        return;
+    }
+    jobs_.start(
+        "Saving predictions",
+        [labelled = labelled_, file = toPath(path)](const JobContext&) {
+            writePredictions(file, labelled->data, labelled->predictions);
+        },
+        [this, path] { outcome_->say("Saved the predictions in " + path); });
+}
+
+} // namespace tightrope::ui

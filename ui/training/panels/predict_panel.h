@@ -1,0 +1,49 @@
+#pragma once
+
+#include "ui/training/panels/run_panel.h"
+
+class QDoubleSpinBox;
+class QPushButton;
+
+namespace tightrope {
+struct Certificate;
+}
+
+namespace tightrope::ui {
+
+class BoundView;
+class FileField;
+class Notice;
+class ResultTable;
+
+/// Uses a run's last weights on new data: labels it, and certifies the relaxation on it.
+class PredictPanel : public RunPanel {
+public:
+    explicit PredictPanel(RunFocus& focus);
+
+private:
+    struct Labelled;
+
+    void refresh() override;
+    void forgetResults();
+    void startPredicting();
+    void startCertifying();
+    void showCertificate(const Certificate& certificate);
+    void savePredictions();
+
+    FileField* file_;
+    QDoubleSpinBox* delta_;
+    QPushButton* predict_;
+    QPushButton* certify_;
+    QPushButton* save_;
+    Notice* outcome_;
+    Notice* problem_;
+    ResultTable* table_;
+    BoundView* certificate_;
+
+    std::shared_ptr<const Labelled> labelled_;
+    std::shared_ptr<const RunRecord> usedRecord_; ///< What the results on show came from.
+    JobRunner jobs_;
+};
+
+} // namespace tightrope::ui

@@ -1,0 +1,158 @@
+#include "ui/training/run_focus.h"
+
+#include <tightrope/experiment/project/project_data.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tightrope::ui {
+
+RunFocus::RunFocus(QObject* parent) : QObject(parent) {
+    connect(&jobs_, &JobRunner::failed, this, [this](const QString& message) {
+        failure_ = message;
+        emit changed();
+    });
+}
+
+void RunFocus::setRun(const ProjectRun& run, const ProjectDataset& dataset) {
+    const bool relinked = dataset.train != dataset_.train || dataset.test != dataset_.test;
+    if (run.record == run_.record && run.name == run_.name && !relinked) {
+        return;
+    }
+    if (run.id != run_.id || run.record->spec != record().spec || relinked) {
+        jobs_.cancel();
+        inspector_.reset();
+        evaluation_.reset();
+        evaluated_ = {};
+        failure_.clear();
+    }
+    run_ = run;
+    dataset_ = dataset;
+    if (chosen_ >= record().lastMeasured()) {
+        chosen_.reset();
+    }
+    emit changed();
+}
+
+bool RunFocus::hasFactorGraphs() const {
+    const std::string kind = dataset_.synthetic.substr(0, dataset_.synthetic.find(':'));
+    return record().spec.structure != "parse" && kind != "trees" && kind != "dags" &&
+           kind != "sets";
+}
+
+std::optional<int> RunFocus::checkpoint() const {
+    return chosen_ ? chosen_ : record().lastMeasured();
+}
+
+void RunFocus::chooseCheckpoint(int index) {
+    const bool earlier = index >= 0 && index < record().lastMeasured().value_or(0);
+    chosen_ = earlier ? std::optional(index) : std::nullopt;
+    emit changed();
+}
+
+void RunFocus::chooseCheckpointAt(double x) {
+    const auto& checkpoints = record().checkpoints;
+    const auto nearest = std::ranges::min_element(
+        checkpoints, {}, [&](const Checkpoint& each) { return std::abs(timeOf(each, time_) - x); });
+    chooseCheckpoint(static_cast<int>(nearest - checkpoints.begin()));
+}
+
+std::optional<double> RunFocus::cursor() const {
+    return chosen_ ? std::optional(timeOf(record().checkpoints[*chosen_], time_)) : std::nullopt;
+}
+
+const Checkpoint* RunFocus::weighted() const {
+    const auto& checkpoints = record().checkpoints;
+    for (auto index = checkpoint().value_or(checkpoints.size()); index < std::ssize(checkpoints);
+         ++index) {
+        if (checkpoints[index].weights) {
+            return &checkpoints[index];
+        }
+    }
+    return nullptr;
+}
+
+void RunFocus::setTime(TimeAxis time) {
+    time_ = time;
+    emit changed();
+}
+
+bool RunFocus::hasHeldOutData() const {
+    return figure(record().facts, "test_examples").value_or(0) > 0;
+}
+
+void RunFocus::setSplit(Split split) {
+    split_ = split;
+    example_ = 0;
+    evaluation_.reset();
+    evaluated_ = {};
+    emit changed();
+}
+
+void RunFocus::chooseExample(int example) {
+    example_ = example;
+    emit changed();
+}
+
+RunFocus::Subject RunFocus::subject() const {
+    const Checkpoint* checkpoint = weighted();
+    return {checkpoint != nullptr ? checkpoint->weights : nullptr, split()};
+}
+
+std::shared_ptr<const RunInspector> RunFocus::inspector() {
+    if (!inspector_ && !jobs_.busy() && failure_.isEmpty() && checkpoint()) {
+        jobs_.start(
+            {},
+            [record = run_.record, dataset = dataset_](const JobContext& job) {
+                RunData data = loadRunData(dataset, record->spec, job.control);
+                return std::pair(std::make_shared<const RunInspector>(*record, data), data);
+            },
+            [this](std::pair<std::shared_ptr<const RunInspector>, RunData> loaded) {
+                std::tie(inspector_, data_) = std::move(loaded);
+                emit changed();
+            });
+    }
+    return inspector_;
+}
+
+std::shared_ptr<const Evaluation> RunFocus::evaluation() {
+    if (!inspector() || !inspector_->hasFactorGraphs() || weighted() == nullptr ||
+        evaluationIsCurrent() || !failure_.isEmpty()) {
+        return evaluation_;
+    }
+    // A running training would otherwise supersede every evaluation before it could finish.
+    const bool following = !chosen_ && !record().finished() && requested_.second == split();
+    if (jobs_.busy() && (following || requested_ == subject())) {
+        return evaluation_;
+    }
+    requested_ = subject();
+    jobs_.start(
+        {},
+        [inspector = inspector_, checkpoint = *weighted(), split = split()](const JobContext& job) {
+            return inspector->evaluate(checkpoint, split, job.control);
+        },
+        [this](Evaluation evaluation) {
+            if (requested_.second == split()) {
+                evaluation_ = std::make_shared<const Evaluation>(std::move(evaluation));
+                evaluated_ = requested_;
+            }
+            emit changed();
+        });
+    return evaluation_;
+}
+
+bool RunFocus::evaluationIsCurrent() const {
+    return evaluation_ && evaluated_ == subject();
+}
+
+QString RunFocus::waitingHint() const {
+    if (!failure_.isEmpty()) {
+        return failure_;
+    }
+    if (!checkpoint()) {
+        return "This fills in once training has measured its first checkpoint.";
+    }
+    return inspector_ ? "Solving the examples at this checkpoint…" : "Reading the data…";
+}
+
+} // namespace tightrope::ui

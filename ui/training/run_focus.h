@@ -1,0 +1,78 @@
+#pragma once
+
+#include "ui/jobs/job_runner.h"
+#include "ui/training/run_plots.h"
+
+#include <tightrope/experiment/project/project.h>
+#include <tightrope/experiment/run/inspector.h>
+
+namespace tightrope::ui {
+
+/// What the panels of a run's page look at together: the run, one checkpoint and one split.
+/// The data is read, and examples are solved, only once a panel asks.
+class RunFocus : public QObject {
+    Q_OBJECT
+public:
+    explicit RunFocus(QObject* parent = nullptr);
+
+    void setRun(const ProjectRun& run, const ProjectDataset& dataset);
+    const ProjectRun& run() const { return run_; }
+    const RunRecord& record() const { return *run_.record; }
+    const ProjectDataset& dataset() const { return dataset_; }
+
+    /// False for parses, trees, DAGs and sets.
+    bool hasFactorGraphs() const;
+
+    /// The one chosen, or else the latest that is measured.
+    std::optional<int> checkpoint() const;
+    /// Choosing the latest follows the run from then on.
+    void chooseCheckpoint(int index);
+    void chooseCheckpointAt(double x);
+    /// Where checkpoint() lies on the time axis, if one was chosen.
+    std::optional<double> cursor() const;
+    /// checkpoint(), or the next one whose weights were kept; null before the first.
+    const Checkpoint* weighted() const;
+
+    TimeAxis time() const { return time_; }
+    void setTime(TimeAxis time);
+    bool hasHeldOutData() const;
+    Split split() const { return hasHeldOutData() ? split_ : Split::Train; }
+    void setSplit(Split split);
+    /// The example that the pictures of outputs show.
+    int example() const { return example_; }
+    void chooseExample(int example);
+
+    /// Each gives what is at hand, which may be null, and emits changed() when more is.
+    std::shared_ptr<const RunInspector> inspector();
+    std::shared_ptr<const Evaluation> evaluation();
+    /// Whether evaluation() is for weighted() and split(), not for an earlier choice.
+    bool evaluationIsCurrent() const;
+    /// What a panel that is waiting for either should say.
+    QString waitingHint() const;
+    /// The data behind inspector(), once that is there.
+    const RunData& data() const { return data_; }
+
+signals:
+    void changed();
+
+private:
+    using Subject = std::pair<std::shared_ptr<const std::vector<double>>, Split>;
+    Subject subject() const;
+
+    ProjectRun run_;
+    ProjectDataset dataset_;
+    std::optional<int> chosen_;
+    TimeAxis time_ = TimeAxis::Passes;
+    Split split_ = Split::Test;
+    int example_ = 0;
+
+    JobRunner jobs_;
+    RunData data_;
+    std::shared_ptr<const RunInspector> inspector_;
+    std::shared_ptr<const Evaluation> evaluation_;
+    Subject evaluated_;
+    Subject requested_;
+    QString failure_;
+};
+
+} // namespace tightrope::ui

@@ -1,0 +1,144 @@
+#include "ui/training/run_form.h"
+
+#include "ui/theme/labels.h"
+#include "ui/training/notice.h"
+
+#include <tightrope/core/error.h>
+#include <tightrope/structured/dataset.h>
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+
+namespace tightrope::ui {
+
+RunForm::RunForm(QWidget* parent)
+    : QWidget(parent), form_(new QFormLayout(this)), more_(new QCheckBox("More options")),
+      problemLabel_(new Notice(Notice::Tone::Problem)) {
+    form_->setContentsMargins({});
+    form_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    for (const RunOption& option : runOptions()) {
+        QWidget* field = fields_.emplace_back(makeField(option));
+        field->setObjectName(toQt(option.name));
+        field->setAccessibleName(toQt(option.label));
+        field->setToolTip(plainToolTip(toQt(option.help + " (--" + option.name + ')')));
+    }
+    const auto addRows = [this](bool advanced) {
+        for (std::size_t index = 0; index < fields_.size(); ++index) {
+            const RunOption& option = runOptions()[index];
+            if (option.advanced == advanced && option.kind == RunOption::Kind::Flag) {
+                form_->addRow(fields_[index]);
+            } else if (option.advanced == advanced) {
+                form_->addRow(toQt(option.label), fields_[index]);
+                form_->labelForField(fields_[index])->setToolTip(fields_[index]->toolTip());
+            }
+        }
+    };
+    form_->addRow(problemLabel_);
+    addRows(false);
+    form_->addRow(more_);
+    addRows(true);
+    more_->setObjectName("moreOptions");
+    connect(more_, &QCheckBox::toggled, this, &RunForm::showRelevantFields);
+    showValues();
+}
+
+QWidget* RunForm::makeField(const RunOption& option) {
+    if (option.kind == RunOption::Kind::Choice) {
+        auto* choice = new QComboBox;
+        choice->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+        choice->setMinimumContentsLength(8);
+        connect(choice, &QComboBox::activated, this,
+                [this, &option, choice] { take(option, choice->currentData().toString()); });
+        return choice;
+    }
+    if (option.kind == RunOption::Kind::Flag) {
+        auto* flag = new QCheckBox(toQt(option.label));
+        connect(flag, &QCheckBox::clicked, this,
+                [this, &option](bool on) { take(option, on ? "true" : "false"); });
+        return flag;
+    }
+    auto* line = new QLineEdit;
+    connect(line, &QLineEdit::textEdited, this,
+            [this, &option](const QString& text) { take(option, text.trimmed()); });
+    return line;
+}
+
+void RunForm::take(const RunOption& option, const QString& text) {
+    try {
+        option.set(spec_, text.isEmpty() ? option.get({}) : text.toStdString());
+        rejected_.erase(option.name);
+    } catch (const Error& error) {
+        rejected_[option.name] = toQt(error.what());
+    }
+    showRelevantFields();
+    emit edited();
+}
+
+void RunForm::setSpec(const RunSpec& spec) {
+    if (spec != spec_) {
+        spec_ = spec;
+        showValues();
+    }
+}
+
+void RunForm::setData(std::shared_ptr<const Dataset> data, bool hasTestData) {
+    data_ = std::move(data);
+    hasTestData_ = hasTestData;
+    showValues();
+}
+
+void RunForm::showValues() {
+    rejected_.clear();
+    for (std::size_t index = 0; index < fields_.size(); ++index) {
+        const RunOption& option = runOptions()[index];
+        const QString value = toQt(option.get(spec_));
+        if (auto* choice = qobject_cast<QComboBox*>(fields_[index])) {
+            choice->clear();
+            for (const std::string& name :
+                 data_ ? choicesFor(option.name, *data_) : option.choices) {
+                choice->addItem(toQt(name), toQt(name));
+            }
+            if (choice->findData(value) < 0) {
+                choice->addItem(value, value);
+            }
+            choice->setCurrentIndex(choice->findData(value));
+        } else if (auto* flag = qobject_cast<QCheckBox*>(fields_[index])) {
+            flag->setChecked(value == "true");
+        } else {
+            static_cast<QLineEdit*>(fields_[index])->setText(value == "auto" ? "" : value);
+        }
+    }
+    showRelevantFields();
+}
+
+void RunForm::showRelevantFields() {
+    problem_ = rejected_.empty() ? QString() : rejected_.begin()->second;
+    std::optional<RunSpec> resolved;
+    try {
+        resolved = data_ ? std::optional(resolve(spec_, *data_)) : std::nullopt;
+    } catch (const Error& error) {
+        problem_ = toQt(error.what());
+    }
+    for (std::size_t index = 0; index < fields_.size(); ++index) {
+        const RunOption& option = runOptions()[index];
+        const bool changed = option.get(spec_) != option.get({}) || rejected_.contains(option.name);
+        const bool applies = (!resolved || optionApplies(option.name, *resolved, *data_)) &&
+                             !(option.name == "holdout" && hasTestData_ && !changed);
+        form_->setRowVisible(fields_[index],
+                             applies && (!option.advanced || more_->isChecked() || changed));
+        const std::string chosen = option.get(resolved.value_or(RunSpec()));
+        const QString automatic = chosen == "auto" ? "auto" : "auto: " + toQt(chosen);
+        if (auto* line = qobject_cast<QLineEdit*>(fields_[index])) {
+            line->setPlaceholderText(option.get({}) == "auto" ? automatic : toQt(option.get({})));
+        } else if (auto* choice = qobject_cast<QComboBox*>(fields_[index])) {
+            choice->setItemText(choice->findData("auto"), changed ? "auto" : automatic);
+        }
+    }
+    problemLabel_->setText(problem_);
+    form_->setRowVisible(problemLabel_, !problem_.isEmpty());
+}
+
+} // namespace tightrope::ui

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <tightrope/experiment/run/run_spec.h>
+
+#include <QWidget>
+
+#include <map>
+#include <memory>
+
+class QCheckBox;
+class QFormLayout;
+class QLabel;
+
+namespace tightrope::ui {
+
+/// A field for each of the engine's run options; those that have no effect are hidden.
+class RunForm : public QWidget {
+    Q_OBJECT
+public:
+    explicit RunForm(QWidget* parent = nullptr);
+
+    void setSpec(const RunSpec& spec);
+    const RunSpec& spec() const { return spec_; }
+    /// Decides which options and choices are offered. It may be null.
+    void setData(std::shared_ptr<const Dataset> data, bool hasTestData);
+    /// Why the options cannot be trained with; empty if they can.
+    const QString& problem() const { return problem_; }
+
+signals:
+    void edited();
+
+private:
+    QWidget* makeField(const RunOption& option);
+    void take(const RunOption& option, const QString& text);
+    void showValues();
+    void showRelevantFields();
+
+    RunSpec spec_;
+    std::shared_ptr<const Dataset> data_;
+    bool hasTestData_ = false;
+    QFormLayout* form_;
+    std::vector<QWidget*> fields_; ///< One for each of runOptions().
+    QCheckBox* more_;
+    QLabel* problemLabel_;
+    std::map<std::string, QString> rejected_; ///< Why each field's text was not taken.
+    QString problem_;
+};
+
+} // namespace tightrope::ui

@@ -1,0 +1,201 @@
+#include "ui/training/run_page.h"
+
+#include "ui/data/data_link_bar.h"
+#include "ui/random_outputs/output_tabs.h"
+#include "ui/tables/result_table.h"
+#include "ui/theme/labels.h"
+#include "ui/training/bound_view.h"
+#include "ui/training/checkpoint_bar.h"
+#include "ui/training/notice.h"
+#include "ui/training/panels/bounds_panel.h"
+#include "ui/training/panels/compare_panel.h"
+#include "ui/training/panels/curves_panel.h"
+#include "ui/training/panels/errors_panel.h"
+#include "ui/training/panels/examples_panel.h"
+#include "ui/training/panels/predict_panel.h"
+#include "ui/training/panels/weights_panel.h"
+#include "ui/training/run_launcher.h"
+#include "ui/training/shown_figure.h"
+#include "ui/training/start_button.h"
+
+#include <tightrope/experiment/run/baselines.h>
+
+#include <QBoxLayout>
+#include <QTabWidget>
+
+namespace tightrope::ui {
+
+namespace {
+
+/// Error always stands beside tightness, since training on nonsense is tight too.
+QString verdictAt(const RunRecord& record, int checkpoint, Split split) {
+    const auto value = [&](const char* name) {
+        return figure(record.checkpoints[checkpoint].figures,
+                      std::string(split == Split::Test ? "test." : "train.") + name);
+    };
+    QStringList parts;
+    if (record.spec.structure == "parse") {
+        parts << "attachment " + formatPercent(value("accuracy")) + " (attaching to a neighbour: " +
+                     formatPercent(figure(record.facts, "baseline_attachment")) + ')';
+    } else if (const auto error = value("hamming")) {
+        parts << "error " + formatPercent(error);
+    }
+    if (const auto integral = value("integral_share")) {
+        parts << formatPercent(integral) + " integral";
+    }
+    if (const auto distance = value("integrality_distance")) {
+        parts << "integrality distance " + formatFigure(distance);
+    } else if (const auto upper = value("distance_upper")) {
+        parts << "integrality distance between " + formatFigure(value("distance_lower")) + " and " +
+                     formatFigure(upper);
+    }
+    if (const auto gibbs = value("gibbs")) {
+        parts << "Gibbs distortion " + formatPercent(gibbs);
+    }
+    QString words =
+        (split == Split::Test ? "Held out: " : "On the training data: ") + parts.join(", ");
+    const auto size = figure(record.facts, split == Split::Test ? "test_examples" : "examples");
+    if (value("measured") && value("measured") < size) {
+        words += " (on a sample of " + formatFigure(value("measured")) + ')';
+    }
+    QStringList bounds;
+    for (const BoundReport& report : boundsAt(record, checkpoint)) {
+        if (report.name == "corollary-1" || report.name == "held-out" ||
+            report.name == "mcallester") {
+            bounds << boundVerdict(report);
+        }
+    }
+    return words + ".\nBounds: " + (bounds.isEmpty() ? "none is defined here" : bounds.join("; ")) +
+           '.';
+}
+
+QString sizeOfRun(const RunRecord& record) {
+    const auto examples = figure(record.facts, "examples");
+    const auto dimension = figure(record.facts, "dimension");
+    if (!examples || !dimension) {
+        return {};
+    }
+    return "  ·  " + toQt(objectiveName(record.spec)) + "  ·  " +
+           countOf(static_cast<qint64>(*examples), "example") + ", " +
+           countOf(static_cast<qint64>(*dimension), "weight");
+}
+
+} // namespace
+
+RunPage::RunPage(Workspace& workspace, ItemId run)
+    : workspace_(workspace), run_(run), name_(headingLabel({}, 1.25)), state_(plainLabel()),
+      verdict_(new Notice(Notice::Tone::Plain)), problem_(new Notice(Notice::Tone::Problem)),
+      tabs_(new QTabWidget) {
+    follow();
+    const ItemId dataset = focus_.dataset().id;
+    launcher_ = new RunLauncher(workspace, dataset, "Start a new run");
+    launcher_->hide();
+    verdict_->setObjectName("verdict");
+    state_->setObjectName("state");
+    name_->setMinimumWidth(1);
+    state_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* start = new StartButton(workspace.document(), run);
+    auto* options = new QPushButton("Options");
+    options->setObjectName("options");
+    options->setCheckable(true);
+    options->setToolTip("Shows this run's options, to start another run or an experiment from.");
+    auto* header = new QHBoxLayout;
+    header->addWidget(name_);
+    header->addSpacing(8);
+    header->addWidget(state_, 1);
+    header->addWidget(start);
+    header->addWidget(options);
+    addTabs();
+    auto* centre = new QVBoxLayout;
+    centre->addLayout(header);
+    centre->addWidget(new DataLinkBar(workspace, dataset));
+    centre->addWidget(problem_);
+    centre->addWidget(verdict_);
+    centre->addWidget(tabs_, 1);
+    centre->addWidget(new CheckpointBar(focus_));
+    auto* layout = new QHBoxLayout(this);
+    layout->addLayout(centre, 1);
+    layout->addWidget(launcher_);
+    setFocusProxy(tabs_);
+
+    connect(options, &QPushButton::toggled, this, [this](bool on) {
+        launcher_->setSpec(focus_.record().spec);
+        launcherHasData_ = false;
+        launcher_->setVisible(on);
+        refresh();
+    });
+    connect(&focus_, &RunFocus::changed, this, &RunPage::refresh);
+    connect(&Trainings::of(workspace.document()), &Trainings::changed, this, [this] {
+        if (isVisible()) {
+            follow();
+            refresh();
+        }
+    });
+}
+
+RunPage::~RunPage() {
+    // The panels refer to the focus, which as a member would go before them.
+    qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+}
+
+void RunPage::addTabs() {
+    tabs_->setObjectName("runTabs");
+    tabs_->setAccessibleName("Views of the run");
+    tabs_->setDocumentMode(true);
+    tabs_->addTab(new CurvesPanel(focus_, workspace_), "Curves");
+    tabs_->addTab(new BoundsPanel(focus_), "Bounds");
+    if (focus_.hasFactorGraphs()) {
+        tabs_->addTab(new ExamplesPanel(focus_, workspace_), "Examples");
+        tabs_->addTab(new ErrorsPanel(focus_), "Errors");
+    }
+    if (trainsOnOutputs(focus_.record().spec) || !focus_.hasFactorGraphs()) {
+        addOutputTabs(*tabs_, focus_);
+    }
+    tabs_->addTab(new WeightsPanel(focus_), "Weights");
+    tabs_->addTab(new ComparePanel(focus_, workspace_), "Compare");
+    if (focus_.hasFactorGraphs() || focus_.dataset().synthetic.empty()) {
+        tabs_->addTab(new PredictPanel(focus_), "Predict");
+    }
+    for (int index = 0; index < tabs_->count(); ++index) {
+        tabs_->widget(index)->layout()->setContentsMargins(0, 6, 0, 0);
+    }
+}
+
+void RunPage::showTab(const QString& title) {
+    for (int index = 0; index < tabs_->count(); ++index) {
+        if (tabs_->tabText(index) == title) {
+            tabs_->setCurrentIndex(index);
+        }
+    }
+}
+
+std::optional<Figure> RunPage::figure() const {
+    return shownFigure(*tabs_->currentWidget(), toQt(focus_.run().name));
+}
+
+void RunPage::showEvent(QShowEvent*) {
+    follow();
+    refresh();
+}
+
+void RunPage::follow() {
+    const Project& project = workspace_.document().project();
+    const ProjectRun& run = *project.run(run_);
+    focus_.setRun(Trainings::of(workspace_.document()).latest(run), *project.dataset(run.dataset));
+}
+
+void RunPage::refresh() {
+    const Trainings& trainings = Trainings::of(workspace_.document());
+    name_->setText(fontMetrics().elidedText(toQt(focus_.run().name), Qt::ElideRight, width() / 3));
+    state_->setText(trainings.stateOf(focus_.run()) + sizeOfRun(focus_.record()));
+    problem_->say(trainings.failure(run_));
+    const std::optional<int> checkpoint = focus_.checkpoint();
+    verdict_->say(checkpoint ? verdictAt(focus_.record(), *checkpoint, focus_.split())
+                             : "Nothing has been measured yet.\n");
+    if (!launcher_->isHidden() && focus_.inspector() && !std::exchange(launcherHasData_, true)) {
+        launcher_->setSpec(withoutDefaults(focus_.record().spec, *focus_.data().train));
+        launcher_->setData(focus_.data());
+    }
+}
+
+} // namespace tightrope::ui
