@@ -21,7 +21,7 @@ int sampleSize(const PreparedRun& run, const EncodedData& part, Measurement::Ext
         return part.size();
     }
     if (part.outputs || run.encoding.kind == DataKind::Sequences) {
-        return std::min(part.size(), 100);
+        return std::min(part.size(), run.encoding.structure == Structure::Parse ? 60 : 100);
     }
     double entries = 0;
     for (int example = 0; example < part.size(); ++example) {
@@ -32,10 +32,9 @@ int sampleSize(const PreparedRun& run, const EncodedData& part, Measurement::Ext
                     extent == Measurement::Extent::Reference ? affordable / 2 : affordable);
 }
 
-/// Adds the mean of what `get` gives, if every item gives it, or with `partial` if any does.
+/// The mean of what `get` gives, if every item gives it, or with `partial` if any does.
 template <class Items, class Get>
-void addMean(Figures& figures, const std::string& name, const Items& items, Get get,
-             bool partial = false) {
+std::optional<double> meanOf(const Items& items, Get get, bool partial) {
     double sum = 0;
     std::size_t count = 0;
     for (const auto& item : items) {
@@ -44,8 +43,15 @@ void addMean(Figures& figures, const std::string& name, const Items& items, Get 
             ++count;
         }
     }
-    if (count > 0 && (partial || count == items.size()) && std::isfinite(sum)) {
-        figures[name] = sum / static_cast<double>(count);
+    const bool known = count > 0 && (partial || count == items.size()) && std::isfinite(sum);
+    return known ? std::optional(sum / static_cast<double>(count)) : std::nullopt;
+}
+
+template <class Items, class Get>
+void addMean(Figures& figures, const std::string& name, const Items& items, Get get,
+             bool partial = false) {
+    if (const std::optional<double> mean = meanOf(items, get, partial)) {
+        figures[name] = *mean;
     }
 }
 
@@ -190,30 +196,37 @@ void Measurement::measureOutputsOf(Part& part, Depth depth, const RunControl& co
 }
 
 void Measurement::drawGibbs(const RunControl& control) {
-    const int draws = weights_.size() > 10'000 ? 4 : 12;
-    OutputMethod method = method_;
-    method.decodesExactly = !run_.train.outputs->whyNoDecoder();
-    const RunControl nested = control.nested();
+    const bool costly = weights_.size() > 10'000;
+    const int draws = costly ? 4 : 12;
+    const int stride = costly ? draws : 1; // Each draw then decodes its own share of the examples.
     for (int draw = 0; draw < draws && !control.shouldStop(); ++draw) {
-        const std::vector<double> drawn = perturbed(weights_, *alpha_, method.seed, draw);
+        const std::vector<double> drawn = perturbed(weights_, *alpha_, method_.seed, draw);
         for (Part* part : {&train_, &test_}) {
-            std::vector<std::optional<double>> distortions(part->chosen.size());
-            parallelFor(static_cast<int>(distortions.size()), control.threadCount(),
-                        [&](int at, int /*worker*/) {
-                            if (part->outputs[at] && !nested.shouldStop()) {
-                                const int example = part->chosen[at];
-                                const auto space = part->encoded.outputs->space(example, drawn, 1);
-                                distortions[at] = method.objective.distortion(space->distortion(
-                                    decode(*space, method, example, nested, draw + 1)));
-                            }
-                        });
-            Figures mean;
-            addMean(mean, "", distortions, std::identity(), true);
-            if (!mean.empty() && !control.shouldStop()) {
-                part->gibbsDraws.push_back(mean.begin()->second);
+            const std::optional<double> mean = meanDistortion(*part, drawn, draw, stride, control);
+            if (mean && !control.shouldStop()) {
+                part->gibbsDraws.push_back(*mean);
             }
         }
     }
+}
+
+std::optional<double> Measurement::meanDistortion(const Part& part, Weights drawn, int draw,
+                                                  int stride, const RunControl& control) const {
+    OutputMethod method = method_;
+    method.decodesExactly = !run_.train.outputs->whyNoDecoder();
+    const RunControl nested = control.nested();
+    const auto count = static_cast<int>(part.chosen.size());
+    std::vector<std::optional<double>> distortions(count);
+    parallelFor(count, control.threadCount(), [&](int at, int /*worker*/) {
+        const bool due = count < 4 * stride || at % stride == draw % stride;
+        if (due && part.outputs[at] && !nested.shouldStop()) {
+            const int example = part.chosen[at];
+            const auto space = part.encoded.outputs->space(example, drawn, 1);
+            distortions[at] = method.objective.distortion(
+                space->distortion(decode(*space, method, example, nested, draw + 1)));
+        }
+    });
+    return meanOf(distortions, std::identity(), true);
 }
 
 void Measurement::measureHinges(Inference inference, std::vector<std::optional<double>>& hinges,

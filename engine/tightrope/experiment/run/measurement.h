@@ -36,6 +36,8 @@ private:
     void measureGraphs(Part& part, Depth depth, const RunControl& control) const;
     void measureOutputsOf(Part& part, Depth depth, const RunControl& control) const;
     void drawGibbs(const RunControl& control);
+    std::optional<double> meanDistortion(const Part& part, Weights drawn, int draw, int stride,
+                                         const RunControl& control) const;
     void measureHinges(Inference inference, std::vector<std::optional<double>>& hinges,
                        const RunControl& control) const;
     void addObjective(Figures& figures) const;

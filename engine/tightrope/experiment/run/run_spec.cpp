@@ -3,6 +3,7 @@
 #include <tightrope/bounds/bounds.h>
 #include <tightrope/core/error.h>
 #include <tightrope/experiment/run/data_split.h>
+#include <tightrope/experiment/run/option_values.h>
 #include <tightrope/structured/outputs/families.h>
 #include <tightrope/structured/synthetic.h>
 
@@ -98,10 +99,23 @@ double defaultLambda(const RunSpec& spec, const Dataset& data) {
     if (hasTiedRecipe(data)) {
         return 0.01;
     }
-    if (data.kind == DataKind::MultiLabel) {
-        return spec.scale == "standard" ? 0.1 : spec.scale == "unit" ? 0.001 : 0.01;
+    if (data.kind == DataKind::MultiLabel && spec.scale == "standard") {
+        return 0.1;
     }
-    return 0.01;
+    // The loss is a mean over variables, while features add up, so lambda must grow with them.
+    double size = 0;
+    for (const Example& example : data.examples) {
+        if (data.kind != DataKind::MultiLabel) {
+            size += 5.0 * example.nodeCount();
+        } else if (const double squares = squaredNorm(example.nodes.all());
+                   spec.scale == "none" && std::isfinite(squares)) {
+            size += 10 * (squares + 1);
+        } else {
+            size += 20;
+        }
+    }
+    const double lambda = std::clamp(size / data.size() / examples, 1e-9, 1e9);
+    return parseOptionNumber<double>(fmt::format("{:.1e}", lambda)).value_or(lambda);
 }
 
 } // namespace

@@ -1,0 +1,133 @@
+#include "tests/support/command_line.h"
+#include "tests/support/scratch.h"
+#include "tests/support/test.h"
+
+#include <tightrope/io/data_files.h>
+
+namespace tightrope::test {
+
+class LearningCommandsTest : public QObject {
+    Q_OBJECT
+
+    static nlohmann::json answerTo(std::vector<std::string> arguments) {
+        arguments.emplace_back("--json");
+        const CommandResult result = runTightrope(arguments);
+        return result.status == 0 ? result.json() : throw Error(result.err);
+    }
+
+private slots:
+    void trainReportsTheBounds() {
+        const auto answer = answerTo({"train", "synthetic:planted-clique"});
+        QVERIFY(answer["examples"] == 1000 && answer["dimension"] == 3 &&
+                answer["status"] == "converged");
+        QVERIFY(answer["dual"] <= answer["primal"]);
+        QVERIFY(answer["test"]["distance_bounds"][0] <= answer["test"]["integrality_distance"]);
+        const auto& bound = answer["bounds"]["corollary-1"];
+        QVERIFY(bound["value"] < 0.55 && bound["guarantee"] == true && bound["vacuous"] == false);
+        const CommandResult table = runTightrope({"train", sampleFile("graphs.jsonl")});
+        QVERIFY(table.out.find("vacuous diagnostic") != std::string::npos);
+    }
+
+    void aTimeLimitThenResumeEndsAsOneRunDoes() {
+        const Scratch scratch;
+        const std::vector<std::string> run{
+            "train", "synthetic:multi-label", "--examples", "100", "--seed", "3"};
+        std::vector<std::string> saved = run;
+        saved.insert(saved.end(),
+                     {"--out", scratch.path("p.tightrope"), "--resume", "--time-limit", "0"});
+        const auto stopped = answerTo(saved);
+        QVERIFY(stopped["status"] == "stopped" && stopped["dual"].is_number());
+        saved.resize(saved.size() - 2);
+        auto resumed = answerTo(saved);
+        auto whole = answerTo(run);
+        resumed.erase("seconds");
+        whole.erase("seconds");
+        QCOMPARE(resumed.dump(), whole.dump());
+
+        const auto certificate =
+            answerTo({"certify", scratch.path("p.tightrope"), "synthetic:multi-label"});
+        QVERIFY(certificate["bounds"]["held-out"]["guarantee"] == true);
+        QVERIFY(certificate["bounds"]["held-out"]["value"] < 0.1);
+    }
+
+    void predictLabelsUnlabelledRows() {
+        const Scratch scratch;
+        const std::string project = scratch.path("p.tightrope");
+        answerTo({"train",
+                  scratch.write("train.csv", "a,b,p,q\n1,0,1,0\n0,1,0,1\n2,0,1,0\n0,3,0,1\n"),
+                  "--labels=-2", "--out", project});
+        const std::string fresh = scratch.write("new.csv", "a,b\n3,0\n0,2\n");
+        const auto answer = answerTo({"predict", project, fresh});
+        QCOMPARE(answer["predictions"][0].dump(),
+                 R"({"distance_bounds":[0.0,0.0],"labels":["p"]})");
+        QCOMPARE(answer["predictions"][1]["labels"].dump(), R"(["q"])");
+        const auto certificate = answerTo({"certify", project, fresh, "--delta", "0.25"});
+        VERIFY_NEAR(certificate["bounds"]["held-out"]["value"].get<double>(), 0.5, 1e-9);
+        QCOMPARE(runTightrope({"predict", project, sampleFile("graphs.jsonl")}).status, 2);
+        QCOMPARE(runTightrope({"predict", project, fresh, "--run", "absent"}).status, 2);
+    }
+
+    void aParserWritesTheTreesItLearnt() {
+        const Scratch scratch;
+        const std::string treebank = sampleFile("trees.conllu");
+        const auto answer =
+            answerTo({"train", treebank, "--structure", "parse", "--loss", "product",
+                      "--checkpoints", "1", "--out", scratch.path("p.tightrope")});
+        QVERIFY(answer["objective"] == "max-all (bracketed)" && answer["train"]["hamming"] == 0);
+        answerTo({"predict", scratch.path("p.tightrope"), treebank, "--out",
+                  scratch.path("parsed.conllu")});
+        const Dataset given = readDataset(treebank).data;
+        const Dataset parsed = readDataset(scratch.path("parsed.conllu")).data;
+        QVERIFY(std::ranges::equal(given.examples, parsed.examples, {}, &Example::heads,
+                                   &Example::heads));
+    }
+
+    void aModelFileTrainsOnItsGraph() {
+        const auto answer =
+            answerTo({"train", sourceFile("tests/data/cases/triangle.uai"), "--examples", "300"});
+        QVERIFY(answer["bounds"]["corollary-1"]["guarantee"] == true);
+    }
+
+    void wideDataStaysSparse() {
+        const auto answer = answerTo({"train", sourceFile("tests/data/cases/wide.svm")});
+        QVERIFY(answer["dimension"] == 15'000'006 && answer["train"]["hamming"] == 0);
+    }
+
+    void boundWorksFromNumbers() {
+        const auto answer =
+            answerTo({"bound", "corollary-1", "--examples", "100", "--empirical", "0.2",
+                      "--dimension", "50", "--feature-bound", "1", "--radius", "10"});
+        VERIFY_NEAR(answer["value"].get<double>(), 3.12225905, 1e-8);
+        QVERIFY(answer["vacuous"] == true && answer["examples_needed"] > 100);
+    }
+
+    void reproduceGivesARowForEachMethod() {
+        const auto rows = answerTo(
+            {"reproduce", "random-outputs", "--space", "sets", "--repetitions", "2"})["rows"];
+        QCOMPARE(rows.size(), 3);
+        QVERIFY(rows[2]["method"] == "random/all" && rows[2]["test_distortion"]["interval"] > 0);
+        QVERIFY(rows[1]["angle"]["mean"] < rows[0]["angle"]["mean"]);
+    }
+
+    void badUsageNamesTheCause() {
+        const std::string clique = "synthetic:planted-clique";
+        for (const auto& [arguments, cause] :
+             std::vector<std::pair<std::vector<std::string>, std::string>>{
+                 {{"train", "synthetic:nothing"}, "planted-clique"},
+                 {{"train", clique, "--lambda", "0"}, "lambda"},
+                 {{"train", clique, "--resume"}, "--out"},
+                 {{"train", clique, "--holdout", "0.2", "--folds", "3"}, "only one"},
+                 {{"bound", "risk", "--examples", "10"}, "--dimension"},
+                 {{"reproduce", "random-outputs", "--repetitions", "0"}, "repetitions"}}) {
+            const CommandResult result = runTightrope(arguments);
+            QCOMPARE(result.status, 2);
+            QVERIFY2(result.err.find(cause) != std::string::npos, result.err.c_str());
+        }
+    }
+};
+
+TIGHTROPE_TEST(LearningCommandsTest)
+
+} // namespace tightrope::test
+
+#include "learning_commands_test.moc"
