@@ -155,7 +155,11 @@ FeatureFacts featureFacts(const Encoding& encoding, const Dataset& train, const 
     const bool namedBySample = train.kind != DataKind::MultiLabel && !train.recipe;
     facts.fixed = nodes.factors.empty() && !nodes.filledMissing && !namedBySample &&
                   encoding.structure != Structure::Tree;
-    if (train.recipe && train.recipe->featureBound && nodes.factors.empty() && !nodes.unitLength) {
+    if (encoding.tied) {
+        facts.bound = graphs.featureBound(0);
+        facts.boundKnown = true;
+    } else if (train.recipe && train.recipe->featureBound && nodes.factors.empty() &&
+               !nodes.unitLength) {
         facts.bound = *train.recipe->featureBound;
         facts.boundKnown = true;
     } else if (train.kind == DataKind::MultiLabel && nodes.unitLength) {

@@ -18,6 +18,7 @@ struct Recipe {
 
     Model model = Model::Tables;
     /// B: no feature vector is longer, for any input and any point of the local polytope.
+    /// A drawn graph's follows from its groups instead.
     std::optional<double> featureBound;
     std::shared_ptr<const FactorGraph> graph; ///< DrawnGraph only.
     int size = 0;                             ///< The nodes of a tree or DAG; the items of sets.

@@ -89,7 +89,8 @@ private slots:
     }
 
     void wideDataStaysSparse() {
-        const auto answer = answerTo({"train", sourceFile("tests/data/cases/wide.svm")});
+        const auto answer =
+            answerTo({"train", sourceFile("tests/data/cases/wide.svm"), "--lambda", "0.01"});
         QVERIFY(answer["dimension"] == 15'000'006 && answer["train"]["hamming"] == 0);
     }
 

@@ -201,12 +201,14 @@ public:
         for (int position = 0; position < outputSize(); ++position) {
             const auto [from, to] = element(output[position]);
             addSwaps(position, everyNode() & ~reach(children, to) & ~parents[to], to, swaps);
-            // The numbers of parents are the same in every such DAG, so the only other node that
-            // can gain one is `from`, by trading places with `to`.
-            if (parents[to] == (parents[from] | only(from))) {
+            // The numbers of parents are the same in every such DAG, so another node can gain one
+            // only by trading places with `to` in the opening chain.
+            const auto last = parents.begin() + nodes();
+            if (const auto other = std::find(parents.begin(), last, parents[to] & ~only(from));
+                other != last) {
+                const auto gainer = static_cast<int>(other - parents.begin());
                 children[from] ^= only(to);
-                addSwaps(position, everyNode() & ~reach(children, from) & ~parents[from], from,
-                         swaps);
+                addSwaps(position, everyNode() & ~reach(children, gainer) & ~*other, gainer, swaps);
                 children[from] ^= only(to);
             }
         }
