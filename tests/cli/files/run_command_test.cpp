@@ -54,7 +54,7 @@ private slots:
         const std::string data = scratch_.path("it's data.csv");
         writeDataset(data, *generateData("multi-label", {.examples = 40}).train);
         const CommandResult plan =
-            runTightrope({"run", planned_, "--data", data, "--labels=-3", "--set", "passes=6",
+            runTightrope({"run", planned_, "--data", data, "--labels=-8", "--set", "passes=6",
                           "--set", "checkpoints=4", "--sweep", "lambda=0.01,1", "--folds", "3",
                           "--shuffled-control", "--plan-only"});
         QVERIFY2(plan.status == 0, plan.err.c_str());

@@ -167,6 +167,9 @@ private:
         if (!given->is_structured()) {
             throw Error("\"features\" must be an object or a list");
         }
+        if (columns.size() == 0 && given->is_object()) {
+            keepWrittenOrder(*given, columns);
+        }
         for (const auto& item : given->items()) {
             const json& value = item.value();
             if (value.is_structured()) {
@@ -184,6 +187,20 @@ private:
             }
         }
         return features;
+    }
+
+    /// The parser sorts keys, but the order of a few, such as red, green and blue, means something.
+    void keepWrittenOrder(const json& features, NameIndex& columns) const {
+        constexpr std::size_t few = 64;
+        std::map<std::size_t, std::string> byPlace;
+        for (const auto& item : features.items()) {
+            if (features.size() <= few && item.value().is_number()) {
+                byPlace.emplace(line_.find(jsonText(item.key())), item.key());
+            }
+        }
+        for (const auto& [place, name] : byPlace) {
+            columns.add(name);
+        }
     }
 
     Feature featureOfNumber(const std::string& key, double number, NameIndex& columns) {
@@ -241,40 +258,42 @@ private:
     std::map<FeatureKey, std::pair<std::string, std::string_view>> wordFeatures_;
 };
 
-json featuresAsJson(std::span<const Feature> features, const FeatureColumns& columns) {
-    json object = json::object();
+/// Written as text, which keeps the columns in their order.
+std::string featuresMember(std::span<const Feature> features, const FeatureColumns& columns) {
+    std::vector<std::string> members;
     for (const auto& [column, value] : features) {
-        object[columnName(columns, column)] = value; // NaN becomes null, which is read as missing.
+        // NaN becomes null, which is read as missing.
+        members.push_back(jsonText(columnName(columns, column)) + ":" + jsonText(value));
     }
-    return object;
+    return fmt::format(R"("features":{{{}}})", fmt::join(members, ","));
 }
 
-json graphAsJson(const Dataset& data, const Example& example) {
-    json graph{{"nodes", json::array()}, {"edges", json::array()}};
+std::string graphLine(const Dataset& data, const Example& example) {
+    std::vector<std::string> nodes;
+    std::vector<std::string> edges;
     for (int index = 0; index < example.nodes.size(); ++index) {
-        json& node = graph["nodes"].emplace_back();
-        node["features"] = featuresAsJson(example.nodes[index], data.features);
-        if (!example.labels.empty() && example.labels[index] != unknownLabel) {
-            node["label"] = data.labelNames[example.labels[index]];
-        }
+        const int label = example.labels.empty() ? unknownLabel : example.labels[index];
+        nodes.push_back(
+            fmt::format(R"({{"label":{},{}}})",
+                        label == unknownLabel ? "null" : jsonText(data.labelNames[label]),
+                        featuresMember(example.nodes[index], data.features)));
         if (data.kind == DataKind::Sequences && index > 0) {
-            graph["edges"].push_back({{"from", index - 1}, {"to", index}});
+            edges.push_back(fmt::format("[{},{}]", index - 1, index));
         }
     }
     for (int index = 0; index < std::ssize(example.edges); ++index) {
-        json& edge = graph["edges"].emplace_back(
-            json{{"from", example.edges[index].from}, {"to", example.edges[index].to}});
-        if (example.edgeFeatures.size() > 0) {
-            edge["features"] = featuresAsJson(example.edgeFeatures[index], data.edgeFeatures);
-        }
+        const auto [from, to] = example.edges[index];
+        edges.push_back(
+            example.edgeFeatures.size() == 0
+                ? fmt::format("[{},{}]", from, to)
+                : fmt::format(R"({{"from":{},"to":{},{}}})", from, to,
+                              featuresMember(example.edgeFeatures[index], data.edgeFeatures)));
     }
-    if (!example.name.empty()) {
-        graph["id"] = example.name;
-    }
-    if (example.gridWidth > 0) {
-        graph["grid_width"] = example.gridWidth;
-    }
-    return graph;
+    return fmt::format(
+        "{{{}{}\"nodes\":[{}],\"edges\":[{}]}}\n",
+        example.name.empty() ? "" : "\"id\":" + jsonText(example.name) + ",",
+        example.gridWidth == 0 ? "" : fmt::format("\"grid_width\":{},", example.gridWidth),
+        fmt::join(nodes, ","), fmt::join(edges, ","));
 }
 
 Written writeJsonLines(const Dataset& data) {
@@ -284,7 +303,7 @@ Written writeJsonLines(const Dataset& data) {
             example.nodes.size() == 0) {
             throw Error("JSON Lines holds only graphs, and sequences whose items have features");
         }
-        written.text.append(jsonText(graphAsJson(data, example))).append("\n");
+        written.text += graphLine(data, example);
     }
     return written;
 }

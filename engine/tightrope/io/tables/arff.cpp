@@ -86,7 +86,7 @@ public:
             if (line.atEnd()) {
                 continue;
             }
-            TableRow& row = table_.rows.emplace_back(TableRow{text, lines_.number(), {}});
+            SparseRow& row = table_.rows.emplace_back(SparseRow{text, lines_.number(), {}});
             if (line.accept('{')) {
                 readSparseRow(line, row);
             } else {
@@ -181,7 +181,7 @@ private:
         return word < 0 ? NAN : static_cast<double>(word);
     }
 
-    void readDenseRow(ArffLine& line, TableRow& row) {
+    void readDenseRow(ArffLine& line, SparseRow& row) {
         const bool commas = line.rest().find(',') != std::string_view::npos;
         values_.clear();
         while (!line.atEnd() && !line.at('{')) {
@@ -202,7 +202,7 @@ private:
         }
     }
 
-    void readSparseRow(ArffLine& line, TableRow& row) {
+    void readSparseRow(ArffLine& line, SparseRow& row) {
         table_.sparse = true;
         while (!line.accept('}')) {
             if (line.atEnd()) {

@@ -67,7 +67,7 @@ public:
         chooseColumns();
         for (const CsvRecord& record : rows_) {
             source_.reached(record.place);
-            TableRow& row = table_.rows.emplace_back(TableRow{record.place, record.line, {}});
+            SparseRow& row = table_.rows.emplace_back(SparseRow{record.place, record.line, {}});
             row.cells.reserve(kept_.size());
             for (int column = 0; column < std::ssize(kept_); ++column) {
                 row.cells.push_back({column, cellValue(record, column)});

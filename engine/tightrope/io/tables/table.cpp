@@ -49,7 +49,7 @@ std::vector<int> truthsOf(const TableColumn& column) {
     return truths;
 }
 
-double cellOf(const TableRow& row, int column) {
+double cellOf(const SparseRow& row, int column) {
     const auto found = std::ranges::lower_bound(row.cells, column, {}, &Feature::column);
     return found != row.cells.end() && found->column == column ? found->value : 0;
 }
@@ -87,7 +87,7 @@ public:
         if (!table_.hasHeader && loaded_.schema.nominalColumns.empty()) {
             data.features.names.clear();
         }
-        for (const TableRow& row : table_.rows) {
+        for (const SparseRow& row : table_.rows) {
             source_.reached(row.place);
             data.examples.push_back(exampleOf(row));
         }
@@ -113,7 +113,7 @@ private:
             return false;
         }
         std::vector<bool> seen(words);
-        return std::ranges::all_of(table_.rows, [&](const TableRow& row) {
+        return std::ranges::all_of(table_.rows, [&](const SparseRow& row) {
             const double word = cellOf(row, index);
             const bool fresh = !std::isnan(word) && !seen[static_cast<int>(word)];
             return fresh && (seen[static_cast<int>(word)] = true);
@@ -164,7 +164,7 @@ private:
                                                  : labelOfWord(cellText(column, value));
     }
 
-    void addCell(const TableRow& row, const Feature& cell, Example& example) {
+    void addCell(const SparseRow& row, const Feature& cell, Example& example) {
         const TableColumn& column = table_.columns[cell.column];
         const ColumnPlan& plan = plans_[cell.column];
         const bool missing = std::isnan(cell.value);
@@ -193,7 +193,7 @@ private:
         }
     }
 
-    Example exampleOf(const TableRow& row) {
+    Example exampleOf(const SparseRow& row) {
         Example example{.line = row.line};
         example.labels.assign(loaded_.data.labelCount(), unknownLabel);
         features_.clear();
@@ -216,7 +216,7 @@ private:
     void fillPreview(DataPreview& preview) const {
         preview.hasChoices = true;
         std::vector<bool> binary(plans_.size(), true);
-        for (const TableRow& row : table_.rows) {
+        for (const SparseRow& row : table_.rows) {
             for (const auto& [column, value] : row.cells) {
                 binary[column] = binary[column] && (std::isnan(value) || labelOf(column, value));
             }

@@ -13,7 +13,7 @@ struct TableColumn {
     NameIndex categories; ///< The words of a Category or a Text.
 };
 
-struct TableRow {
+struct SparseRow {
     std::string_view place;
     std::int64_t line = 0;
     /// In increasing order of column: a number or the index of a word, or NaN if it is missing.
@@ -23,7 +23,7 @@ struct TableRow {
 
 struct Table {
     std::vector<TableColumn> columns;
-    std::vector<TableRow> rows;
+    std::vector<SparseRow> rows;
     bool sparse = false;
     bool hasHeader = true;
     int statedLabels = 0; ///< From a "-C N" in the file.

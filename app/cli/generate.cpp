@@ -1,0 +1,149 @@
+#include "app/cli/command.h"
+#include "app/cli/output.h"
+
+#include <tightrope/core/error.h>
+#include <tightrope/io/data_files.h>
+#include <tightrope/io/model_files.h>
+#include <tightrope/io/text/words.h>
+#include <tightrope/model/examples.h>
+#include <tightrope/structured/synthetic.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace tightrope::cli {
+namespace {
+
+/// In the order of Coupling.
+const std::vector<std::string> couplingNames{"attractive", "repulsive", "mixed", "potts"};
+
+/// "frustrated-triangle" for the gallery's "Frustrated triangle".
+std::string kindOfExample(const ModelExample& example) {
+    std::string kind = asciiLowerCase(example.title);
+    std::erase_if(kind, [](char c) { return c == ',' || c == '\''; });
+    std::ranges::replace(kind, ' ', '-');
+    return kind;
+}
+
+std::string generatedKinds() {
+    std::vector<std::string> examples;
+    std::ranges::transform(modelExamples(), std::back_inserter(examples), kindOfExample);
+    return fmt::format("a model ({}), one from the gallery ({}) or a dataset ({})",
+                       fmt::join(namesIn(modelGenerators()), ", "), fmt::join(examples, ", "),
+                       fmt::join(namesIn(syntheticKinds()), ", "));
+}
+
+class Generate : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.add("kind", kind_, "KIND", "What to make: " + generatedKinds());
+        arguments.add("--out", out_, "FILE", "Required; its extension picks the format");
+        arguments.add("--size", options_.size, "N",
+                      "The variables, or the side of a grid or an image");
+        arguments.add("--states", options_.states, "N", "Each variable's states");
+        arguments.addChoice("--coupling", coupling_, couplingNames, "How neighbours score");
+        arguments.add("--strength", options_.strength, "X", "The largest coupling");
+        arguments.add("--field", options_.field, "X", "The largest score of a state alone");
+        arguments.add("--degree", options_.degree, "X",
+                      "The mean number of neighbours in a random graph");
+        arguments.add("--noise", options_.noise, "X", "The chance that a pixel is replaced");
+        arguments.add("--examples", examples_, "N", "A dataset's size");
+        arguments.add("--test-out", testOut_, "FILE",
+                      "Also write as many examples again, to hold out");
+    }
+
+    void run(const Context& context) override {
+        if (!out_) {
+            throw Error("--out FILE is required");
+        }
+        options_.seed = context.seed.value_or(0);
+        options_.coupling = static_cast<Coupling>(std::ranges::find(couplingNames, coupling_) -
+                                                  couplingNames.begin());
+        kind_.erase(0, kind_.starts_with("synthetic:") ? kind_.find(':') + 1 : 0);
+        const bool dataset = std::ranges::count(syntheticKinds(), kind_.substr(0, kind_.find(':')),
+                                                &SyntheticKind::name) > 0;
+        const Json made = dataset ? writeData(context) : writeGraph();
+        if (context.json) {
+            printJson(made);
+        } else {
+            printTable({{fmt::format("Wrote {} to {}.",
+                                     dataset ? counted(made["examples"], "example")
+                                             : counted(made["variables"], "variable"),
+                                     *out_)}});
+        }
+    }
+
+private:
+    void refuseModelOptions() const {
+        const auto shape = [](const GeneratorOptions& o) {
+            return std::tuple(o.size, o.states, o.coupling, o.strength, o.field, o.degree, o.noise);
+        };
+        if (shape(options_) != shape({})) {
+            throw Error(fmt::format(
+                "{} takes none of the options that shape a model, such as --size", kind_));
+        }
+    }
+
+    FactorGraph makeGraph() const {
+        if (std::ranges::count(modelGenerators(), kind_, &ModelGenerator::name) > 0) {
+            return generateModel(kind_, options_).graph;
+        }
+        const auto example = std::ranges::find(modelExamples(), kind_, kindOfExample);
+        if (example == modelExamples().end()) {
+            throw Error(fmt::format("there is no kind '{}'; choose {}", kind_, generatedKinds()));
+        }
+        refuseModelOptions();
+        return example->make().model.graph;
+    }
+
+    Json writeGraph() const {
+        if (examples_ || testOut_) {
+            throw Error("--examples and --test-out are for datasets");
+        }
+        const FactorGraph graph = makeGraph();
+        std::ranges::for_each(writeModel(*out_, graph), printWarning);
+        return {
+            {"out", *out_}, {"variables", graph.variableCount()}, {"factors", graph.factorCount()}};
+    }
+
+    Json writeData(const Context& context) const {
+        refuseModelOptions();
+        if (kind_ == "drawn-graph") {
+            throw Error("no file format holds drawn-graph; give 'train' the model itself");
+        }
+        const RunData data =
+            generateData(kind_, {.examples = examples_, .seed = options_.seed}, context.control);
+        if (data.train->kind == DataKind::Outputs) {
+            throw Error(
+                fmt::format("no file format holds {0}; train on synthetic:{0} directly", kind_));
+        }
+        std::ranges::for_each(writeDataset(*out_, *data.train), printWarning);
+        if (data.train->recipe && data.train->recipe->featureBound) {
+            printWarning(fmt::format("a file holds only the examples; train on synthetic:{} for "
+                                     "bounds that are guarantees",
+                                     kind_));
+        }
+        if (testOut_) {
+            writeDataset(*testOut_, *data.test);
+        }
+        return {{"out", *out_},
+                {"examples", data.train->size()},
+                {"features", data.train->features.count},
+                {"labels", data.train->labelCount()}};
+    }
+
+    std::string kind_;
+    std::optional<std::string> out_;
+    GeneratorOptions options_;
+    std::string coupling_ = "mixed";
+    std::optional<int> examples_;
+    std::optional<std::string> testOut_;
+};
+
+const bool generateRegistered = registerCommand<Generate>(
+    {"generate", "Write a generated model or dataset",
+     "tightrope generate grid --size 10 --coupling mixed --seed 1 --out glass.uai"});
+
+} // namespace
+} // namespace tightrope::cli
