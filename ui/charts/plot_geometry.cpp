@@ -85,6 +85,9 @@ void PlotGeometry::chooseScales(const Plot& plot, const PlotView& view) {
         xs.insert(xs.end(), {plot.raster->extent.left(), plot.raster->extent.right()});
         ys.insert(ys.end(), {plot.raster->extent.top(), plot.raster->extent.bottom()});
     }
+    if (xAxis.from) {
+        xs.push_back(*xAxis.from); // A logarithmic axis must hear of a 0 to make room for it.
+    }
     x_ = Scale(xAxis, xs, plot.raster ? 0 : xMargin, view.zoomX);
     for (const Placed& each : placed_) {
         for (const int index : visibleIndices(each.series)) {

@@ -84,7 +84,7 @@ void PlotPainter::layOut(QSizeF size, const QFontMetricsF& metrics) {
     }
     const double top = next.y() + (legend_.empty() ? 0 : line) + padding;
     const double bottom = size.height() - padding - line * (plot_.x.title.isEmpty() ? 1.1 : 2.1);
-    yTicks_ = geometry_.y().ticks(static_cast<int>((bottom - top) / (1.7 * line)));
+    yTicks_ = geometry_.y().ticks(std::min(9, static_cast<int>((bottom - top) / (1.7 * line))));
     // A common minimum keeps the plot areas of charts in a column aligned.
     const double labels =
         std::max(widestLabel(yTicks_, metrics), metrics.horizontalAdvance("0.000"));
@@ -93,7 +93,8 @@ void PlotPainter::layOut(QSizeF size, const QFontMetricsF& metrics) {
              std::max(10.0, bottom - top)};
     double tickRoom = metrics.horizontalAdvance(plot_.x.categories.isEmpty() ? "00000000" : "00");
     for (const QString& category : plot_.x.categories) {
-        tickRoom = std::max(tickRoom, std::min(metrics.horizontalAdvance(category) + 6, 5 * line));
+        tickRoom =
+            std::max(tickRoom, std::min(metrics.horizontalAdvance(category) + 6, 2.6 * line));
     }
     xTicks_ = geometry_.x().ticks(static_cast<int>(area_.width() / tickRoom));
 }

@@ -107,6 +107,9 @@ void DatasetPage::load() {
         return;
     }
     summary_->setText("Reading…");
+
+    labels_->hide();
+    features_->setResults({.title = "Features"});
     export_->setEnabled(false);
     loading_.start(
         {},

@@ -66,9 +66,9 @@ ExperimentPage::ExperimentPage(Workspace& workspace, ItemId experiment)
     tabs_->setDocumentMode(true);
     tabs_->addTab(makePlots(), "Plots");
     tabs_->addTab(summary_, "Mean and spread");
-    tabs_->addTab(bounds_, "Bounds");
+    tabs_->addTab(makeBounds(), "Bounds");
     tabs_->addTab(runs_, "Queue and runs");
-    bounds_->horizontalHeader()->setMaximumSectionSize(4000);
+
     auto* header = new QHBoxLayout;
     header->addWidget(name_, 1);
     header->addWidget(state_);
@@ -131,6 +131,21 @@ QWidget* ExperimentPage::makePlots() {
     return panel;
 }
 
+QWidget* ExperimentPage::makeBounds() {
+    bounds_->horizontalHeader()->setStretchLastSection(true);
+    bounds_->horizontalHeader()->setMaximumSectionSize(10 * fontMetrics().height());
+    bounds_->setSelectionMode(QAbstractItemView::SingleSelection);
+    auto* why = new Notice(Notice::Tone::Plain);
+    connect(bounds_, &ResultTable::rowChosen, why,
+            [this, why](int row) { why->say(bounds_->results().rows[row].back().text); });
+    auto* panel = new QWidget;
+    auto* layout = new QVBoxLayout(panel);
+    layout->setContentsMargins({});
+    layout->addWidget(bounds_, 1);
+    layout->addWidget(why);
+    return panel;
+}
+
 QWidget* ExperimentPage::makeExportButton() {
     auto* menu = new QMenu(this);
     menu->setObjectName("exports");
@@ -172,12 +187,6 @@ QLayout* ExperimentPage::makeCommandRow() {
 std::optional<Figure> ExperimentPage::figure() const {
     const auto* table = qobject_cast<const ResultTable*>(tabs_->currentWidget());
     return table != nullptr ? table->figure() : shownFigure(*tabs_->currentWidget(), name_->text());
-}
-
-void ExperimentPage::plotColumns(const QString& first, const QString& second) {
-    plots_[0].wanted = first;
-    plots_[1].wanted = second;
-    showPlots();
 }
 
 void ExperimentPage::showEvent(QShowEvent*) {

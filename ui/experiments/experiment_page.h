@@ -22,8 +22,6 @@ public:
     ExperimentPage(Workspace& workspace, ItemId experiment);
 
     std::optional<Figure> figure() const override;
-    /// Picks what the two plots show, by the names of result columns.
-    void plotColumns(const QString& first, const QString& second);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -38,6 +36,7 @@ private:
     };
 
     QWidget* makePlots();
+    QWidget* makeBounds();
     QWidget* makeExportButton();
     QLayout* makeCommandRow();
     void follow();

@@ -20,6 +20,7 @@ Cell settingCell(const std::string& value) {
 
 std::vector<Column> settingColumns(const ExperimentResults& results) {
     std::vector<Column> columns;
+    columns.reserve(results.swept.size() + 1);
     for (const std::string& name : results.swept) {
         columns.push_back({toQt(name), toQt(findRunOption(name).help)});
     }
@@ -49,7 +50,7 @@ std::vector<int> columnOrder(const ExperimentResults& results) {
 }
 
 Column columnHeading(const ResultColumn& column) {
-    return {toQt(column.label).replace(", ", ",\n"), toQt(column.definition)};
+    return {toQt(column.label).replace(" (", "\n(").replace(": ", ":\n"), toQt(column.definition)};
 }
 
 QString formatResult(const ResultColumn& column, std::optional<double> value) {
@@ -78,10 +79,11 @@ QString whyItStandsSo(const BoundReport& report) {
     if (report.vacuous()) {
         const BoundTerm& largest = *std::ranges::max_element(report.terms, {}, &BoundTerm::value);
         const std::optional<double> needed = examplesNeeded(report);
-        reasons.append(
-            "The largest term is " + toQt(largest.label) + ", " + formatFigure(largest.value) +
-            (needed ? "; " + formatFigure(needed) + " examples would make it informative."
-                    : "; more examples alone would not make it informative."));
+        reasons.append("Vacuous: the largest term, " + toQt(largest.label).toLower() + ", is " +
+                       formatFigure(largest.value) +
+                       (needed
+                            ? "; " + formatFigure(needed) + " examples would make it informative."
+                            : "; more examples alone would not make it informative."));
     }
     for (const std::string& failure : report.unmet()) {
         reasons.append("Diagnostic: " + toQt(failure) + '.');
@@ -189,11 +191,12 @@ Results boundTable(const ExperimentResults& results) {
                   .columns = settingColumns(results),
                   .hint = "The bounds appear as runs finish."};
     table.columns.insert(table.columns.begin(), {"Bound"});
-    table.columns.insert(table.columns.end(),
-                         {{"Mean", "Delta is shared among all the runs compared."},
-                          {"Vacuous", "The runs in which it is 1 or more."},
-                          {"Guarantee", "The runs in which all its conditions are met."},
-                          {"Why", "For the run where it is highest."}});
+    table.columns.insert(
+        table.columns.end(),
+        {{"Mean", "Delta is shared among all the runs compared."},
+         {"Vacuous", "The runs in which it is 1 or more."},
+         {"Guarantee", "The runs in which all its conditions are met."},
+         {"Why", "For the run where it is highest. Choose a row to read it in full."}});
     for (int index = 0; index < std::ssize(results.columns); ++index) {
         const ResultColumn& column = results.columns[index];
         for (const ResultGroup& group : results.groups) {
@@ -233,6 +236,7 @@ SpreadPlot spreadPlot(const ExperimentResults& results, int column, int against)
                    : static_cast<double>(plot.x.categories.indexOf(cell.text));
     };
     std::vector<const ResultGroup*> groups;
+    groups.reserve(results.groups.size());
     for (const ResultGroup& group : results.groups) {
         groups.push_back(&group);
     }
@@ -259,9 +263,11 @@ SpreadPlot spreadPlot(const ExperimentResults& results, int column, int against)
             plot.series.push_back({.name = name,
                                    .kind = plot.x.categories.isEmpty() ? Series::Kind::MarkedLine
                                                                        : Series::Kind::Bars,
-                                   .style = static_cast<int>(settings.indexOf(setting)),
+                                   .style = plot.x.categories.isEmpty()
+                                                ? static_cast<int>(settings.indexOf(setting))
+                                                : -1,
                                    .dashes = group->control ? 2 : 0});
-            plot.series.back().style = plot.x.categories.isEmpty() ? plot.series.back().style : -1;
+
             spread.runs.emplace_back();
         }
         const double deviation = values.deviation.value_or(0);

@@ -13,7 +13,14 @@ OutputPanel::OutputPanel(RunFocus& focus)
     : RunPanel(focus), controls_(new QHBoxLayout), views_(new QHBoxLayout),
       waiting_(new Notice(Notice::Tone::Plain)) {
     auto* layout = new QVBoxLayout(this);
-    layout->addLayout(controls_);
+    QLabel* working = hintLabel();
+    working->setFixedWidth(fontMetrics().horizontalAdvance("Updating… "));
+    connect(&jobs_, &JobRunner::busyChanged, working,
+            [working](bool busy) { working->setText(busy ? "Updating…" : ""); });
+    auto* top = new QHBoxLayout;
+    top->addLayout(controls_, 1);
+    top->addWidget(working);
+    layout->addLayout(top);
     layout->addWidget(waiting_);
     layout->addLayout(views_, 1);
     connect(&jobs_, &JobRunner::failed, waiting_, &Notice::say);
@@ -48,6 +55,13 @@ void OutputPanel::chooseWorst() {
             return static_cast<int>(std::ranges::max_element(distortions) - distortions.begin());
         },
         [this](int worst) { focus().chooseExample(worst); });
+}
+
+void OutputPanel::hideEvent(QHideEvent*) {
+    if (jobs_.busy()) {
+        jobs_.cancel();
+        requested_ = {};
+    }
 }
 
 void OutputPanel::invalidate() {

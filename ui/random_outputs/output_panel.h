@@ -38,6 +38,7 @@ protected:
 
 private:
     void refresh() override;
+    void hideEvent(QHideEvent* event) override;
     void chooseWorst();
 
     QBoxLayout* controls_;

@@ -72,6 +72,7 @@ protected:
     Picture* addPicture(const QString& name) {
         auto* picture = new Picture;
         picture->setObjectName(name);
+        picture->setHint("Decoding…", {});
         views().addWidget(picture, 1);
         return picture;
     }
@@ -112,12 +113,13 @@ public:
         step_->setObjectName("climbStep");
         step_->setAccessibleName("Local changes made");
         members_->setObjectName("proposals");
+        members_->setPlot({.title = "The members of T"});
         controls().addWidget(play);
         controls().addWidget(step_, 1);
         controls().addWidget(next);
         controls().addWidget(plainLabel("or click one in the chart"));
         views().addWidget(members_, 1);
-        timer_.setInterval(700);
+
         connect(&timer_, &QTimer::timeout, this, [this] {
             step_->value() < step_->maximum() ? step_->setValue(step_->value() + 1) : timer_.stop();
         });
@@ -153,6 +155,7 @@ private:
                     path_ = path;
                     shown_ = proposal;
                     step_->setMaximum(static_cast<int>(path.size()) - 1);
+                    timer_.setInterval(std::clamp(6000 / static_cast<int>(path.size()), 100, 800));
                     step_->setValue(0);
                     timer_.start();
                     showStep();
@@ -293,11 +296,11 @@ public:
         views().addWidget(accuracy_);
         views().addWidget(time_);
         ChartView::link({accuracy_, time_});
+        showCurve({});
     }
 
 private:
     Job makeJob() override {
-        showCurve({});
         return [this](const Subject& at, const RunControl& control) -> Show {
             constexpr std::array counts{1, 2, 4, 8, 16, 32, 64};
             return [this, curve = at.outputs.proposalCurve(at.checkpoint, at.split, counts,

@@ -33,6 +33,7 @@ BoundCalculator::BoundCalculator()
                                   .nonZeros = 4,
                                   .logOutputs = 7.2};
     bound_->setObjectName("bound");
+    bound_->setAccessibleName("Bound");
     for (const BoundEntry& entry : boundCatalogue()) {
         bound_->addItem(toQt(entry.name));
     }
@@ -43,6 +44,7 @@ BoundCalculator::BoundCalculator()
         QLineEdit* field =
             fields_.emplace_back(new QLineEdit(QString::number(example.*input.field)));
         field->setObjectName(toQt(input.name));
+        field->setAccessibleName(toQt(input.label));
         field->setToolTip("--" + toQt(input.name) + " on the command line");
         form_->addRow(toQt(input.label), field);
         connect(field, &QLineEdit::textChanged, this, &BoundCalculator::calculate);

@@ -62,14 +62,18 @@ std::optional<double> RunFocus::cursor() const {
 }
 
 const Checkpoint* RunFocus::weighted() const {
-    const auto& checkpoints = record().checkpoints;
-    for (auto index = checkpoint().value_or(checkpoints.size()); index < std::ssize(checkpoints);
-         ++index) {
-        if (checkpoints[index].weights) {
-            return &checkpoints[index];
+    const std::optional<int> wanted = checkpoint();
+    const Checkpoint* nearest = nullptr;
+    for (int index = 0; wanted && index < std::ssize(record().checkpoints); ++index) {
+        const Checkpoint& each = record().checkpoints[index];
+        if (each.weights && (each.measured() || nearest == nullptr)) {
+            nearest = &each;
+            if (index >= *wanted) {
+                break;
+            }
         }
     }
-    return nullptr;
+    return nearest;
 }
 
 void RunFocus::setTime(TimeAxis time) {

@@ -30,7 +30,7 @@ public:
     void chooseCheckpointAt(double x);
     /// Where checkpoint() lies on the time axis, if one was chosen.
     std::optional<double> cursor() const;
-    /// checkpoint(), or the next one whose weights were kept; null before the first.
+    /// checkpoint(), or a neighbour whose weights were kept; null before the first.
     const Checkpoint* weighted() const;
 
     TimeAxis time() const { return time_; }

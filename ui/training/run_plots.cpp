@@ -48,8 +48,14 @@ public:
 
 private:
     Plot blank(QString title) const {
+        // Every chart spans the same checkpoints, whichever of them have its figures.
+        Axis x = axisOf(time_);
+        if (const int last = record_.lastMeasured().value_or(0); last > 0) {
+            x.from = timeOf(record_.checkpoints.front(), time_);
+            x.to = timeOf(record_.checkpoints[last], time_);
+        }
         return {.title = std::move(title),
-                .x = axisOf(time_),
+                .x = x,
                 .y = {.from = 0},
                 .hint = record_.dataDigest.empty() ? "Press Start, and the curves appear here."
                                                    : "Waiting for the first measurement…"};
@@ -233,6 +239,9 @@ Series figureSeries(const RunRecord& record, std::string_view figureName, TimeAx
     const std::string split(figureName.substr(0, figureName.find('.') + 1));
     bool unproven = false;
     for (const Checkpoint& checkpoint : record.checkpoints) {
+        if (!checkpoint.measured()) {
+            continue;
+        }
         const double x = timeOf(checkpoint, time);
         const auto value = figure(checkpoint.figures, figureName);
         const auto other = [&](const char* key) { return figure(checkpoint.figures, split + key); };

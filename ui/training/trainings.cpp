@@ -19,7 +19,7 @@ std::string nameForRun(const Project& project, ItemId dataset, const RunSpec& sp
     std::string changes;
     for (const auto& [option, value] : changedOptions(spec)) {
         if (option != "holdout") {
-            changes += option + (value == "true" ? "" : ' ' + value) + ", ";
+            changes.append(option).append(value == "true" ? "" : ' ' + value).append(", ");
         }
     }
     return changes + project.dataset(dataset)->name;

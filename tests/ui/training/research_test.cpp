@@ -49,7 +49,7 @@ class ResearchTest : public QObject {
         const auto explained = [&] {
             return std::ranges::count_if(bounds.rows, [](const std::vector<Cell>& row) {
                 return row[0].text == "corollary-1" && row[5].text == "5 of 5" &&
-                       row.back().text.contains("The largest term") &&
+                       row.back().text.contains("the largest term") &&
                        row.back().text.contains("Diagnostic");
             });
         };

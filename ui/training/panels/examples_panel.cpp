@@ -48,6 +48,7 @@ ExamplesPanel::ExamplesPanel(RunFocus& focus, Workspace& workspace)
       images_(new Picture) {
     caption_->setObjectName("exampleCaption");
     images_->setObjectName("exampleImages");
+    canvas_->setAccessibleName("The example's marginals");
     views_->addWidget(images_);
     views_->addWidget(canvas_);
     auto* left = new QVBoxLayout;

@@ -120,10 +120,7 @@ PredictPanel::PredictPanel(RunFocus& focus)
 }
 
 void PredictPanel::refresh() {
-    if (usedRecord_ != focus().run().record) {
-        forgetResults();
-        return;
-    }
+
     const bool ready = focus().checkpoint() && !file_->path().isEmpty() && !jobs_.busy();
     predict_->setEnabled(ready);
     certify_->setEnabled(ready);
@@ -132,26 +129,25 @@ void PredictPanel::refresh() {
 }
 
 void PredictPanel::forgetResults() {
-    usedRecord_ = focus().run().record;
+
     jobs_.cancel();
     labelled_.reset();
     outcome_->say({});
     problem_->say({});
     certificate_->clear();
-    table_->setResults(
-        {.title = "Predictions",
-         .hint = focus().checkpoint()
-                     ? "Choose a file in the training data's format, and press Predict."
-                     : "Train first; then new data can be labelled here."});
+    table_->setResults({.title = "Predictions",
+                        .hint = "Once the run has trained, choose a file in the training data's "
+                                "format and press Predict."});
     refresh();
 }
 
 void PredictPanel::startPredicting() {
     problem_->say({});
     outcome_->say("Predicting…");
+    const QString weights = weightsInUse();
     jobs_.start(
         "Predicting",
-        [record = usedRecord_, path = toPath(file_->path()),
+        [record = focus().run().record, path = toPath(file_->path()),
          schema = focus().dataset().schema](const JobContext& job) {
             auto labelled = std::make_shared<Labelled>();
             labelled->data = readDatasetLike(path, schema, job.control);
@@ -162,11 +158,11 @@ void PredictPanel::startPredicting() {
             }
             return labelled;
         },
-        [this](std::shared_ptr<Labelled> labelled) {
+        [this, weights](std::shared_ptr<Labelled> labelled) {
             table_->setResults(std::move(labelled->table));
             labelled_ = std::move(labelled);
-            outcome_->say(("Labelled " + countOf(labelled_->data.data.size(), "example") + ".\n" +
-                           listWarnings(labelled_->data.warnings))
+            outcome_->say(("Labelled " + countOf(labelled_->data.data.size(), "example") + '.' +
+                           weights + '\n' + listWarnings(labelled_->data.warnings))
                               .trimmed());
             refresh();
         });
@@ -177,15 +173,25 @@ void PredictPanel::startCertifying() {
     outcome_->say("Certifying…");
     jobs_.start(
         "Certifying",
-        [record = usedRecord_, path = toPath(file_->path()), schema = focus().dataset().schema,
-         delta = delta_->value()](const JobContext& job) {
+        [record = focus().run().record, path = toPath(file_->path()),
+         schema = focus().dataset().schema, delta = delta_->value()](const JobContext& job) {
             return certify(*record, readDatasetLike(path, schema, job.control).data, delta,
                            job.control);
         },
-        [this](const Certificate& certificate) { showCertificate(certificate); });
+        [this, weights = weightsInUse()](const Certificate& certificate) {
+            showCertificate(certificate, weights);
+        });
 }
 
-void PredictPanel::showCertificate(const Certificate& certificate) {
+QString PredictPanel::weightsInUse() const {
+    const RunRecord& record = focus().record();
+    return record.finished()
+               ? QString()
+               : " The run was unfinished, at pass " +
+                     formatFigure(timeOf(record.checkpoints.back(), TimeAxis::Passes)) + '.';
+}
+
+void PredictPanel::showCertificate(const Certificate& certificate, const QString& weights) {
     certificate_->showBound(certificate.bound, 1);
     QString words =
         QString(
@@ -198,7 +204,7 @@ void PredictPanel::showCertificate(const Certificate& certificate) {
         words += " Stopping left " + countOf(certificate.unsolved, "example") +
                  " unsolved, each counted at its worst.";
     }
-    outcome_->say(words);
+    outcome_->say(words + weights);
 }
 
 void PredictPanel::savePredictions() {

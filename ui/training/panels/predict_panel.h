@@ -28,7 +28,9 @@ private:
     void forgetResults();
     void startPredicting();
     void startCertifying();
-    void showCertificate(const Certificate& certificate);
+    /// A remark on the weights, unless they are the final ones.
+    QString weightsInUse() const;
+    void showCertificate(const Certificate& certificate, const QString& weights);
     void savePredictions();
 
     FileField* file_;
@@ -42,7 +44,7 @@ private:
     BoundView* certificate_;
 
     std::shared_ptr<const Labelled> labelled_;
-    std::shared_ptr<const RunRecord> usedRecord_; ///< What the results on show came from.
+
     JobRunner jobs_;
 };
 

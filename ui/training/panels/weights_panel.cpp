@@ -19,6 +19,7 @@ struct WeightsPanel::Views {
 WeightsPanel::WeightsPanel(RunFocus& focus)
     : RunPanel(focus), table_(new ResultTable), paths_(new ChartView), spread_(new ChartView) {
     table_->setObjectName("weights");
+    showNothing();
     auto* layout = new QGridLayout(this);
     layout->addWidget(table_, 0, 0, 2, 1);
     layout->addWidget(paths_, 0, 1);
@@ -33,12 +34,14 @@ WeightsPanel::Views WeightsPanel::describe(const RunInspector& inspector, const 
     constexpr int listed = 500;
     constexpr int traced = 6;
     const std::vector<double>& weights = *checkpoint.weights;
-    Views views{.table = {.title = "Largest weights",
-                          .columns = {{"Weight", "The 500 largest in size."}, {"Value"}}},
-                .paths = {.title = "The largest weights over the run", .x = axisOf(time)},
-                .spread = {.title = "All " + countOf(std::ssize(weights), "weight"),
-                           .x = {.title = "Value"},
-                           .y = {.title = "Weights", .whole = true}}};
+    Views views{
+        .table = {.title = "Largest weights",
+                  .columns = {{"Weight", "The 500 largest in size."}, {"Value"}}},
+        .paths = {.title = "The largest weights over the run", .x = axisOf(time)},
+        .spread = {
+            .title = "All " + countOf(std::ssize(weights), "weight"),
+            .x = {.title = "Value"},
+            .y = {.title = "Weights", .logarithmic = weights.size() > 10000, .whole = true}}};
     for (const NamedWeight& weight : inspector.largestWeights(checkpoint, listed)) {
         views.table.rows.push_back({{toQt(weight.name)}, numberCell(weight.value)});
         if (views.paths.series.size() == traced) {
@@ -59,14 +62,18 @@ WeightsPanel::Views WeightsPanel::describe(const RunInspector& inspector, const 
     return views;
 }
 
+void WeightsPanel::showNothing() {
+    table_->setResults({.title = "Largest weights", .hint = focus().waitingHint()});
+    paths_->setPlot({.title = "The largest weights over the run"});
+    spread_->setPlot({.title = "All weights"});
+}
+
 void WeightsPanel::refresh() {
     const auto inspector = focus().inspector();
     paths_->setCursorAt(focus().cursor());
     if (!inspector || focus().weighted() == nullptr) {
         jobs_.cancel();
-        table_->setResults({.title = "Largest weights", .hint = focus().waitingHint()});
-        paths_->setPlot({.title = "The largest weights over the run"});
-        spread_->setPlot({.title = "All weights"});
+        showNothing();
         return;
     }
     jobs_.start(

@@ -17,6 +17,7 @@ private:
     static Views describe(const RunInspector& inspector, const RunRecord& record,
                           const Checkpoint& checkpoint, TimeAxis time);
     void refresh() override;
+    void showNothing();
 
     ResultTable* table_;
     ChartView* paths_;
