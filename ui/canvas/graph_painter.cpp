@@ -141,7 +141,10 @@ void paintGraph(QPainter& painter, const GraphPicture& picture, const Theme& col
     if (!coarse || picture.scene.lattice().isEmpty()) {
         paintEdges(painter, picture, colours, medium);
     }
-    if (!coarse) {
+    // In a dense graph the squares would bury the variables, until it is enlarged.
+    const FactorGraph& graph = picture.scene.graph();
+    if (!coarse && (scale >= 52 || graph.factorCount() < 8 * graph.variableCount() ||
+                    !picture.selection.factors.empty())) {
         paintFactors(painter, picture, colours);
     }
     VariablePainter(painter, picture, colours, medium).paint();

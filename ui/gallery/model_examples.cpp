@@ -48,8 +48,8 @@ const std::vector<Thumbnail>& thumbnails() {
         job = new JobRunner(QCoreApplication::instance());
         job->start({}, solveThumbnails, [](std::vector<Thumbnail> result) {
             solved = std::move(result);
-            for (QWidget* window : QApplication::topLevelWidgets()) {
-                window->update();
+            for (QWidget* widget : QApplication::allWidgets()) {
+                widget->update();
             }
         });
     }

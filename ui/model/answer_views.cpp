@@ -66,9 +66,8 @@ Shading differenceShading(const Answer& answer) {
     if (answer.marginals().empty() || answer.exact().empty()) {
         return {.caption = "Difference: needs a relaxed and an exact answer"};
     }
-    shading.caption = answer.exactIsProven()
-                          ? "Difference · marginal off the exact state"
-                          : "Difference (unproven) · marginal off the best found";
+    shading.caption =
+        answer.exactIsProven() ? "Difference from exact" : "Difference from best found (unproven)";
     for (int variable = 0; variable < answer.graph->variableCount(); ++variable) {
         const auto weights = answer.problem->coordinates->ofVariable(answer.marginals(), variable);
         shading.heat.push_back(1 - weights[answer.exact()[variable]]);

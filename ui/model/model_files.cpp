@@ -67,12 +67,13 @@ void openModelFile(Workspace& workspace, const QString& path) {
                     return;
                 }
                 workspace.addModel(std::move(opened->model));
-                reportWarnings(workspace, opened->warnings);
                 const QFileInfo evidence((path.endsWith(".gz") ? path.chopped(3) : path) + ".evid");
                 if (evidence.exists()) {
-                    workspace.showStatus(evidence.fileName() +
-                                         " lies beside it: Model > Load Evidence applies it.");
+                    opened->warnings.push_back(evidence.fileName().toStdString() +
+                                               " lies beside the model and is not applied. Model > "
+                                               "Load Evidence applies it.");
                 }
+                reportWarnings(workspace, opened->warnings);
             });
 }
 

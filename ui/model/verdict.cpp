@@ -98,6 +98,9 @@ QString formatDistance(double distance) {
 }
 
 QString formatDistanceRange(const DistanceBounds& bounds) {
+    if (bounds.upper == 0) {
+        return "0";
+    }
     const double steps = bounds.upper < 0.1 ? 1e4 : 1e2;
     const auto shown = [steps](double value) {
         return QString::number(value / steps + 0.0, 'f', steps > 1e2 ? 4 : 2);

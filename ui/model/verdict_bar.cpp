@@ -59,6 +59,7 @@ VerdictBar::VerdictBar(ModelSession& session)
     connect(&session_, &ModelSession::answerChanged, this, follow);
     connect(&session_, &ModelSession::problemChanged, this, follow);
     connect(&session_, &ModelSession::searchProgressed, this, follow);
+    connect(&session_.solveJob(), &JobRunner::busyChanged, this, follow);
     refresh();
 }
 

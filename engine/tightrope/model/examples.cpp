@@ -122,14 +122,15 @@ constexpr std::array<ModelExample, 10> exampleCatalogue{{
      "Try: select a few factors, fill them with Disagree at strength 3, and watch fractions appear "
      "around them.",
      [] {
-         return generatedExample("grid", {.size = 8, .coupling = Coupling::Attractive, .seed = 1});
+         return generatedExample(
+             "grid", {.size = 8, .coupling = Coupling::Attractive, .strength = 0.4, .seed = 2});
      }},
-    {"Spin glass", "Mixed couplings leave islands of halves on a 10 × 10 grid.",
+    {"Spin glass", "Mixed couplings leave islands of halves on a grid.",
      "Notice: the fractional variables are all at ½, and the rest agree with the exact answer. "
      "Hollow squares are the factors that favour disagreeing.\n\n"
      "Try: play the Solver replay. In Sweep, raise the couplings until the islands join. Then "
      "Tighten all, in the Why panel.",
-     [] { return generatedExample("grid", {.size = 10, .strength = 1, .field = 1.2, .seed = 1}); }},
+     [] { return generatedExample("grid", {.size = 10, .strength = 1, .field = 1.8, .seed = 4}); }},
     {"Image denoising", "A noisy picture, cleaned exactly by its relaxation.",
      "Notice: zoomed out, the model looks like its image. The Exact view marks the pixels that "
      "differ from the clean picture.\n\n"
@@ -139,17 +140,17 @@ constexpr std::array<ModelExample, 10> exampleCatalogue{{
          return generatedExample("denoising",
                                  {.size = 40, .strength = 1.1, .noise = 0.15, .seed = 2});
      }},
-    {"Three-state Potts grid", "With more states, rounding schemes part ways.",
-     "Notice: only part of the grid is fractional, and rounding goes wrong only there.\n\n"
+    {"Three-state grid", "With more states, rounding schemes part ways.",
+     "Notice: only part of the grid is fractional, and that is where rounding goes wrong.\n\n"
      "Try: compare the schemes in Rounding, and set All views side by side. K best shows how close "
      "the runners-up are.",
      [] {
          return generatedExample("grid", {.size = 7,
                                           .states = 3,
                                           .coupling = Coupling::Mixed,
-                                          .strength = 1,
-                                          .field = 0.7,
-                                          .seed = 1});
+                                          .strength = 0.6,
+                                          .field = 1,
+                                          .seed = 5});
      }},
     {"Independent set", "On an odd ring, half of everything beats any real choice.",
      "Notice: no two neighbours may both be in, so at most two of five are. The relaxation takes "
@@ -167,7 +168,7 @@ constexpr std::array<ModelExample, 10> exampleCatalogue{{
      "of doubly stochastic matrices, whose corners are all matchings.\n\n"
      "Try: change any scores you like; it stays tight. Step through all six matchings in K best.",
      matching},
-    {"Decoding a Hamming code", "A fractional pseudo-codeword outscores the word that was sent.",
+    {"Hamming code", "A fractional pseudo-codeword outscores the word that was sent.",
      "Notice: the word of zeros was sent, and bit 4 arrived confidently wrong. The exact answer "
      "still corrects it, but the relaxation prefers fractions that satisfy each check on its "
      "own.\n\n"

@@ -37,24 +37,25 @@ double penaltyUnless(bool satisfied) {
 }
 
 constexpr std::array<FactorPreset, 8> presetCatalogue{{
-    {"Agree", "Rewards all the variables taking the same state.", false,
+    {"Agree", "Rewards all the variables taking the same state.", false, 1,
      [](States states) { return differingPairs(states) == 0 ? 1.0 : 0.0; }},
-    {"Disagree", "Rewards no two of the variables taking the same state.", false,
+    {"Disagree", "Rewards no two of the variables taking the same state.", false, 1,
      [](States states) { return sumOverPairs(states, std::equal_to()) == 0 ? 1.0 : 0.0; }},
-    {"Potts", "Charges for every pair of variables whose states differ.", false,
+    {"Potts", "Charges for every pair of variables whose states differ.", false, 0,
      [](States states) { return -differingPairs(states); }},
-    {"Distance", "Charges each pair for how far apart its states are.", false,
+    {"Distance", "Charges each pair for how far apart its states are.", false, 0,
      [](States states) {
          return -sumOverPairs(states,
                               [](int first, int second) { return std::abs(first - second); });
      }},
-    {"At most one", "At most one variable leaves its first state.", true,
+    {"At most one", "At most one variable leaves its first state.", true, 0,
      [](States states) { return penaltyUnless(switchedOn(states) <= 1); }},
-    {"Exactly one", "Exactly one variable leaves its first state.", true,
+    {"Exactly one", "Exactly one variable leaves its first state.", true, 0,
      [](States states) { return penaltyUnless(switchedOn(states) == 1); }},
-    {"Parity", "An even number of variables leave their first state.", true,
+    {"Parity", "An even number of variables leave their first state.", true, 0,
      [](States states) { return penaltyUnless(switchedOn(states) % 2 == 0); }},
     {"Implication", "If all but the last variable leave their first state, so does the last.", true,
+     0,
      [](States states) {
          return penaltyUnless(states.empty() || states.back() != 0 ||
                               switchedOn(states) < std::ssize(states) - 1);
@@ -84,9 +85,9 @@ std::vector<double> presetTable(std::string_view name, const FactorGraph& graph,
             states[at] = 0;
         }
     }
-    const double best = std::ranges::max(table);
     for (double& entry : table) {
-        entry = std::isinf(strength) ? (entry == best ? 0 : forbidden) : entry * strength + 0.0;
+        entry =
+            std::isinf(strength) ? (entry == preset->best ? 0 : forbidden) : entry * strength + 0.0;
     }
     return table;
 }

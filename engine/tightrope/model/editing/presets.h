@@ -9,13 +9,14 @@ struct FactorPreset {
     std::string_view name;
     std::string_view description;
     bool isConstraint; ///< Whether it is usually wanted as a hard rule.
+    double best;       ///< The score of an entry that keeps the rule.
     /// One entry's score at strength 1.
     double (*score)(std::span<const int> states);
 };
 
 std::span<const FactorPreset> factorPresets();
 
-/// The table over a scope of the graph. An infinite strength forbids all but the best entries.
+/// The table over a scope of the graph. An infinite strength forbids whatever breaks the rule.
 /// Throws Error for an unknown name.
 std::vector<double> presetTable(std::string_view name, const FactorGraph& graph,
                                 std::span<const int> scope, double strength);

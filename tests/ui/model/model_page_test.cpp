@@ -1,0 +1,217 @@
+#include "tests/support/scratch.h"
+#include "tests/ui/model/workbench.h"
+#include "ui/canvas/polytope_view.h"
+#include "ui/charts/chart_view.h"
+#include "ui/model/model_files.h"
+#include "ui/model/verdict.h"
+#include "ui/tables/score_table.h"
+#include "ui/theme/labels.h"
+
+#include <tightrope/io/model_files.h>
+
+#include <QAbstractItemModelTester>
+#include <QAccessible>
+#include <QComboBox>
+#include <QLineEdit>
+#include <QMessageBox>
+#include <QSpinBox>
+#include <QSvgRenderer>
+#include <QTabBar>
+#include <QTableWidget>
+
+namespace tightrope::test {
+
+class ModelPageTest : public QObject {
+    Q_OBJECT
+private slots:
+    void buildsByKeyboardAndUndoesEverything() {
+        Workbench bench;
+        bench.key(Qt::Key_N, Qt::ControlModifier);
+        const QAbstractItemModelTester tester(bench.named<QTableView>("Variables").model());
+        for (int count = 0; count < 3; ++count) {
+            bench.key(Qt::Key_V);
+        }
+        for (const auto& [key, modifiers] : std::vector<std::pair<Qt::Key, Qt::KeyboardModifiers>>{
+                 {Qt::Key_A, Qt::ControlModifier},
+                 {Qt::Key_F, {}},
+                 {Qt::Key_D, Qt::ControlModifier},
+                 {Qt::Key_C, Qt::ControlModifier},
+                 {Qt::Key_V, Qt::ControlModifier},
+                 {Qt::Key_1, {}}}) {
+            bench.key(key, modifiers);
+        }
+        QCOMPARE(bench.graph().variableCount(), 9);
+        QCOMPARE(bench.graph().scope(2).size(), 3);
+        QCOMPARE(bench.graph().clampedState(8), 1);
+        QVERIFY(bench.verdict().contains("exact 3.000000"));
+
+        bench.key(Qt::Key_F, Qt::ControlModifier);
+        QTest::keyClicks(bench.window.focusWidget(), "x4\r");
+        QCOMPARE(bench.session().selection().variables, std::vector{4});
+        bench.key(Qt::Key_Delete);
+        QCOMPARE(bench.graph().factorCount(), 2);
+        const FactorGraph built = bench.graph();
+        QUndoStack& undo = bench.window.document().undoStack();
+        while (undo.canUndo()) {
+            bench.key(Qt::Key_Z, Qt::ControlModifier);
+        }
+        QVERIFY(bench.window.document().project().models.empty());
+        undo.setIndex(undo.count());
+        QVERIFY(*bench.window.document().project().models[0].graph == built);
+    }
+
+    void editsTablesStatesAndEvidence() {
+        Workbench bench;
+        bench.press("Frustrated triangle");
+        bench.verdict();
+        bench.click(bench.squareOf(3));
+        auto& table = bench.named<ui::ScoreTable>();
+        const QAbstractItemModelTester tester(table.model());
+        QVERIFY(
+            table.model()->index(0, 1).data(Qt::ToolTipRole).toString().endsWith("marginal 0.5"));
+        table.setFocus();
+        table.setCurrentIndex(table.model()->index(0, 1));
+        bench.key(Qt::Key_7);
+        bench.key(Qt::Key_Return);
+        EVENTUALLY(bench.graph().scores(3)[1] == 7);
+
+        const FactorGraph before = bench.graph();
+        bench.paste("1 2 3");
+        QVERIFY(bench.window.messages().contains("the table has 4 entries, but the text has 3"));
+        QVERIFY(bench.graph() == before);
+
+        bench.click(bench.stateOf(1, 1), Qt::ShiftModifier);
+        QVERIFY(!bench.graph().isAllowed(1, 1));
+        const Point was = (*bench.session().model().positions)[2];
+        Workbench::drag(bench.canvas(), bench.nameOf(2), bench.nameOf(2) + QPoint(120, 0));
+        QVERIFY((*bench.session().model().positions)[2].x > was.x + 0.3);
+
+        bench.click(bench.nameOf(0));
+        bench.click(bench.nameOf(2), Qt::ControlModifier);
+        bench.named<QSpinBox>("States").setValue(1000);
+        QVERIFY(bench.named<QMessageBox>().text().contains("table entries"));
+        bench.press("Cancel");
+        QCOMPARE(bench.graph().maxStates(), 2);
+        bench.named<QSpinBox>("States").setValue(3);
+        QCOMPARE(bench.graph().scores(5).size(), 9);
+    }
+
+    void panelsShowTheTriangle() {
+        Workbench bench;
+        bench.press("Frustrated triangle");
+        const auto caption = [&] { return bench.canvas().picture().shading.caption; };
+        bench.showPanel("Rounding");
+        EVENTUALLY(bench.note().contains("distance 0.67"));
+        bench.press("Back");
+        QCOMPARE(caption(), "Rounding (largest) · 2 of 3 decided · 1 ≠ exact");
+        bench.named<QComboBox>("Rounding scheme").setCurrentText("independent");
+        EVENTUALLY(bench.note().startsWith("Best of 200 draws"));
+        QCOMPARE(bench.named<ui::ChartView>().plot().series[0].kind, ui::Series::Kind::Bars);
+
+        bench.showPanel("K best");
+        QVERIFY(caption().startsWith("Relaxed"));
+        EVENTUALLY(bench.note().startsWith("The model allows 8 assignments"));
+        bench.named<QTableWidget>("Best assignments").selectRow(1);
+        QVERIFY2(caption().startsWith("Assignment 2 · score 3.36"), qPrintable(caption()));
+
+        bench.showPanel("Polytope");
+        EVENTUALLY(bench.note().contains("4.500432, fractional"));
+        auto& polytopes = bench.named<ui::PolytopeView>();
+        Workbench::drag(polytopes, polytopes.rect().center(), polytopes.rect().bottomLeft());
+        QVERIFY(polytopes.relaxedOptimum()->integral && caption().startsWith("Polytope"));
+
+        bench.showPanel("Sweep");
+        bench.named<QComboBox>("Second factors to scale").setCurrentIndex(2);
+        auto& map = bench.named<ui::ChartView>("Gap against scale");
+        EVENTUALLY(map.plot().raster && map.plot().raster->image.pixelColor(30, 0).alpha() > 0);
+        map.repaint();
+        QTest::mouseClick(&map, Qt::LeftButton, {}, map.positionOf(0.15, 1.7).toPoint());
+        EVENTUALLY(bench.verdict().startsWith("Tight."));
+
+        bench.showPanel("Solvers");
+        bench.press("Compare all");
+        EVENTUALLY(bench.named<QTableWidget>("Comparison of solvers").rowCount() ==
+                   std::ssize(relaxedSolvers()) + std::ssize(exactSolvers()));
+        bench.named<QComboBox>("Exact solver").setCurrentText("none");
+        QVERIFY(bench.verdict().startsWith("Not compared."));
+    }
+
+    void sideBySideViewsShareZoomAndSelection() {
+        Workbench bench;
+        bench.press("Independent set");
+        bench.press("All");
+        auto& exact = bench.named<ui::GraphEditor>("Exact answer");
+        exact.zoomBy(1.3);
+        QCOMPARE(bench.canvas().picture().viewport.scale, exact.picture().viewport.scale);
+        bench.click(bench.nameOf(0));
+        QCOMPARE(exact.picture().selection.variables, std::vector{0});
+    }
+
+    void whatIsUnprovenSaysSo() {
+        ui::Answer answer{.problem = std::make_shared<const Problem>(compile({})),
+                          .finished = true};
+        answer.analysis.relaxed = {.status = Status::Optimal, .value = 9, .upperBound = 9};
+        answer.analysis.exact = {.status = Status::Stopped, .value = 5, .upperBound = 9};
+        answer.analysis.distanceBounds = {0.209, 0.401};
+        const ui::Verdict verdict = ui::verdictOn(answer, {5, 9});
+        QCOMPARE(verdict.headline, "Unproven.");
+        QCOMPARE(verdict.detail, "Relaxed 9.000000. Exact 5.000000 to 9.000000 (unproven). "
+                                 "Distance 0.20 to 0.41 (proven range).");
+        QCOMPARE(ui::formatMarginal(1e-5), "0+");
+        QCOMPARE(ui::formatMarginal(0), "0");
+    }
+
+    void opensExportsAndKeepsNamesAsText() {
+        Workbench bench;
+        const Scratch scratch;
+        const auto path = [&](const char* name) { return ui::toQt(scratch.path(name)); };
+        bench.window.openFile(
+            ui::toQt(scratch.write("pair.uai", "MARKOV 2 2 2 1 2 0 1 4 1 2 3 4")));
+        QVERIFY(bench.verdict().contains("exact 1.386294"));
+        bench.window.openFile(ui::toQt(scratch.write("other.evid", "1 0 0")));
+        EVENTUALLY(bench.verdict().contains("exact 0.693147"));
+
+        bench.click(bench.nameOf(1));
+        auto& name = bench.named<QLineEdit>("Name");
+        name.selectAll();
+        QTest::keyClicks(&name, "=<b>&\r");
+        QCOMPARE(bench.graph().variableName(1), "=<b>&");
+        ui::exportFigure(*bench.page().figure(), path("a.svg"));
+        QVERIFY(QSvgRenderer(path("a.svg")).isValid());
+        QVERIFY(bench.page().figure()->csv().contains("'=<b>&,1,1"));
+
+        ui::exportModel(bench.session(), path("out.LG"));
+        EVENTUALLY(QFile::exists(path("out.LG")));
+        VERIFY_NEAR(solveExact(compile(readModel(scratch.path("out.LG")).graph)).value, std::log(2),
+                    1e-9);
+    }
+
+    void everyControlHasANameAndTakesFocus() {
+        Workbench bench;
+        bench.press("Frustrated triangle");
+        for (int panel = 0; panel < bench.named<QTabBar>("Panels").count(); ++panel) {
+            bench.named<QTabBar>("Panels").setCurrentIndex(panel);
+            bench.session().select(std::vector<Selection>{{}, {{0}, {}}, {{}, {3}}}[panel % 3]);
+            for (QWidget* widget : bench.window.findChildren<QWidget*>()) {
+                const bool control = widget->inherits("QAbstractButton") ||
+                                     widget->inherits("QComboBox") ||
+                                     widget->inherits("QAbstractSpinBox") ||
+                                     widget->inherits("QSlider") || widget->inherits("QTableView");
+                if (control && widget->isVisible() && !widget->inherits("QTableCornerButton")) {
+                    const char* kind = widget->metaObject()->className();
+                    QVERIFY2(!QAccessible::queryAccessibleInterface(widget)
+                                  ->text(QAccessible::Name)
+                                  .isEmpty(),
+                             kind);
+                    QVERIFY2((widget->focusPolicy() & Qt::TabFocus) != 0, kind);
+                }
+            }
+        }
+    }
+};
+
+TIGHTROPE_TEST(ModelPageTest)
+
+} // namespace tightrope::test
+
+#include "model_page_test.moc"

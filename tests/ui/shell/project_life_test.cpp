@@ -1,0 +1,169 @@
+#include "tests/support/scratch.h"
+#include "tests/ui/model/workbench.h"
+#include "ui/theme/labels.h"
+
+#include <tightrope/experiment/project/project_store.h>
+
+#include <QDir>
+#include <QMessageBox>
+
+namespace tightrope::test {
+namespace {
+
+bool savedTo(Workbench& bench, const std::string& path) {
+    bench.window.file().save(ui::toQt(path));
+    return QTest::qWaitFor([&] { return !bench.window.file().busy(); }, 60'000) &&
+           !bench.window.document().isModified();
+}
+
+void recordDigest(ui::Document& document, ItemId run, const std::string& digest) {
+    document.record(run, [&](Project& project) {
+        auto record = std::make_shared<RunRecord>();
+        record->dataDigest = digest;
+        project.run(run)->record = record;
+    });
+}
+
+} // namespace
+
+class ProjectLifeTest : public QObject {
+    Q_OBJECT
+
+    Scratch scratch_;
+
+private slots:
+    void initTestCase() {
+        // A folder of its own, since other tests' windows keep recovery copies at the same time.
+        QCoreApplication::setApplicationName(
+            QString("project-life-%1").arg(QCoreApplication::applicationPid()));
+    }
+    void cleanupTestCase() { QDir(QFileInfo(ui::Recovery::folder()).path()).removeRecursively(); }
+
+    void savesAndReopensAModelWithItsTightening() {
+        const std::string path = scratch_.path("lecture.tightrope");
+        Project written;
+        {
+            Workbench bench;
+            bench.press("Frustrated triangle");
+            bench.press("Tighten");
+            EVENTUALLY(!bench.session().model().clusters.empty());
+            QVERIFY(bench.window.isWindowModified());
+            QVERIFY(savedTo(bench, path));
+            written = bench.window.document().project();
+        }
+        Workbench bench;
+        bench.window.openFile(ui::toQt(path));
+        QVERIFY(bench.verdict().startsWith("Tight."));
+        QVERIFY(bench.window.document().project() == written);
+        QVERIFY(!bench.window.isWindowModified());
+    }
+
+    void badFilesAndFailedSavesLeaveTheProjectAsItWas() {
+        Workbench bench;
+        bench.press("Matching");
+        QVERIFY(savedTo(bench, scratch_.path("kept.tightrope")));
+        const Project before = bench.window.document().project();
+        bench.window.openFile(
+            ui::toQt(scratch_.write("bad.uai", "MARKOV\n1\n2\n1\n1 0\n2\n1 <b>\n")));
+        EVENTUALLY(bench.window.messages().contains("bad.uai:7:"));
+        bench.window.openFile(ui::toQt(scratch_.write("bad.tightrope", "not a database")));
+        EVENTUALLY(bench.window.messages().contains("bad.tightrope"));
+        bench.window.openFile(ui::toQt(scratch_.path("absent.uai")));
+        EVENTUALLY(bench.window.messages().contains("absent.uai"));
+        QVERIFY(bench.window.document().project() == before);
+
+        bench.key(Qt::Key_N, Qt::ControlModifier);
+        QVERIFY(!savedTo(bench, scratch_.write("file", "") + "/inside.tightrope"));
+        QVERIFY(bench.window.messages().startsWith("Could not save."));
+        QVERIFY(bench.window.file().path().endsWith("kept.tightrope"));
+        QVERIFY(ProjectStore(scratch_.path("kept.tightrope")).load() == before);
+    }
+
+    void asksBeforeDiscarding() {
+        Workbench bench;
+        bench.press("Matching");
+        QVERIFY(!bench.window.close());
+        bench.press("Cancel");
+        QVERIFY(bench.window.isVisible());
+        bench.window.newProject();
+        QCOMPARE(bench.window.document().project().models.size(), 1);
+        bench.named<QMessageBox>().button(QMessageBox::Discard)->click();
+        QVERIFY(bench.window.document().project().models.empty());
+        QVERIFY(bench.window.close());
+    }
+
+    void noticesAnotherHolderAndItsChanges() {
+        const std::string path = scratch_.path("shared.tightrope");
+        Project theirs;
+        theirs.add(ProjectModel{.name = "first"});
+        auto other = std::make_unique<ProjectStore>(path);
+        other->save(theirs);
+
+        Workbench bench;
+        bench.window.openFile(ui::toQt(path));
+        EVENTUALLY(bench.window.messages().contains("holds this project"));
+        theirs.add(ProjectModel{.name = "second"});
+        other->save(theirs);
+        other.reset();
+        EVENTUALLY(
+            (bench.window.file().checkStanding(), bench.window.messages().contains("has changed")));
+        bench.press("Reload");
+        EVENTUALLY(bench.window.document().project() == theirs);
+    }
+
+    void recoversWhatACrashLeftBehind() {
+        const QDir folder(ui::Recovery::folder());
+        const QString left = folder.filePath("left.tightrope");
+        Project unsaved;
+        {
+            Workbench bench;
+            bench.press("Matching");
+            unsaved = bench.window.document().project();
+            EVENTUALLY(!QDir(folder.path()).entryList({"*.origin"}).isEmpty());
+            QVERIFY(ui::Recovery::abandoned().empty());
+            // A copy has no living owner, as after a crash.
+            QVERIFY(QFile::copy(
+                folder.filePath(QDir(folder.path()).entryList({"*.tightrope"}).at(0)), left));
+        }
+        EVENTUALLY(QDir(folder.path()).entryList({"*.tightrope"}).size() == 1);
+        Workbench bench;
+        bench.window.offerRecovery();
+        bench.press("Recover");
+        EVENTUALLY(bench.window.document().project() == unsaved);
+        QVERIFY(bench.window.isWindowModified());
+        QVERIFY(savedTo(bench, scratch_.path("recovered.tightrope")));
+        EVENTUALLY(QDir(folder.path()).entryList({"*.tightrope"}).isEmpty());
+    }
+
+    void progressReachesTheFileButEditsWaitForSave() {
+        ui::Document document;
+        ui::ProjectFile file(document);
+        const std::string path = scratch_.path("training.tightrope");
+        file.save(ui::toQt(path));
+        EVENTUALLY(!file.busy());
+        document.add("Add", ProjectModel{.name = "draft"});
+        const ItemId data =
+            document.add("Add", ProjectDataset{.name = "data", .synthetic = "planted-clique"});
+        const ItemId run = document.add("Add", ProjectRun{.name = "run", .dataset = data});
+        document.rename(run, "renamed");
+        recordDigest(document, run, "abc");
+        EVENTUALLY(!document.hasUnsavedRecords());
+        const Project stored = ProjectStore(path).load();
+        QVERIFY(stored.models.empty());
+        QCOMPARE(stored.run(run)->record->dataDigest, "abc");
+
+        document.undoStack().undo();
+        QCOMPARE(document.project().run(run)->name, "run");
+        QCOMPARE(document.project().run(run)->record->dataDigest, "abc");
+        document.remove(data);
+        QVERIFY(document.project().runs.empty());
+        document.undoStack().undo();
+        QCOMPARE(document.project().run(run)->record->dataDigest, "abc");
+    }
+};
+
+TIGHTROPE_TEST(ProjectLifeTest)
+
+} // namespace tightrope::test
+
+#include "project_life_test.moc"
