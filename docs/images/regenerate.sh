@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# Retakes the manual's pictures of the model page from the real window, on a private display.
+# It needs `./run build`, and Debian's xvfb, xauth, xdotool and imagemagick.
+set -euo pipefail
+images=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+if [[ ${1:-} != --on-display ]]; then
+    exec xvfb-run --auto-servernum --server-args="-screen 0 1280x720x24" "$0" --on-display
+fi
+
+home=$(mktemp -d)
+export XDG_CONFIG_HOME=$home/config XDG_DATA_HOME=$home/data XDG_RUNTIME_DIR=$home
+window=
+finish() {
+    [[ -z $window ]] || kill "$window"
+    window=
+    rm -rf "$home/config" "$home/data"
+}
+trap 'finish; rm -rf "$home"' EXIT
+
+start() {
+    finish
+    "$images/../../build/bin/tightrope-gui" --theme "$1" &
+    window=$!
+    xdotool search --sync --onlyvisible --name "Untitled" windowmove 0 0 windowfocus
+    sleep 1
+}
+
+click() {
+    xdotool mousemove "$1" "$2" click 1 sleep 1
+}
+
+press() {
+    xdotool key "$1" sleep 1
+}
+
+picture() {
+    xdotool mousemove 80 600 sleep 2
+    import -window root png:- | convert - -strip +dither -colors 255 "PNG8:$images/$1.png"
+}
+
+start light
+picture gallery
+click 300 180 # The frustrated triangle.
+press alt+6
+click 596 328 # Its lowest factor.
+picture workbench
+
+start dark
+click 940 180 # The spin glass.
+press ctrl+5
+press alt+5
+picture spin-glass
