@@ -18,7 +18,7 @@ struct Thumbnail {
 };
 
 ProjectModel entryOf(const ModelExample& example) {
-    ExampleModel made = example.make();
+    PlacedModel made = example.make();
     return {.name = std::string(example.title),
             .notes = std::string(example.notes),
             .graph = std::make_shared<const FactorGraph>(std::move(made.model.graph)),

@@ -3,6 +3,7 @@
 #include "ui/theme/labels.h"
 
 #include <QAction>
+#include <QPainter>
 #include <QScopedValueRollback>
 #include <QScrollBar>
 
@@ -112,6 +113,17 @@ void ProjectTree::refresh() {
     }
     highlight(highlighted_);
     verticalScrollBar()->setValue(scrolled);
+}
+
+void ProjectTree::paintEvent(QPaintEvent* event) {
+    QTreeWidget::paintEvent(event);
+    if (rows_.size() == 1) {
+        QPainter painter(viewport());
+        painter.setPen(palette().placeholderText().color());
+        painter.drawText(viewport()->rect().adjusted(15, 2 * fontMetrics().height(), -8, 0),
+                         Qt::TextWordWrap,
+                         "This project's models, datasets and runs will be listed here.");
+    }
 }
 
 void ProjectTree::renameFrom(QTreeWidgetItem* row) {

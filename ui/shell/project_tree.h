@@ -18,6 +18,9 @@ public:
 signals:
     void chosen(tightrope::ItemId item);
 
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
 private:
     struct Row {
         ItemId id; ///< Negative for a heading.

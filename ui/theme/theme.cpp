@@ -1,8 +1,10 @@
 #include "ui/theme/theme.h"
 
 #include <QApplication>
+#include <QPainter>
 #include <QPalette>
-#include <QStyle>
+#include <QProxyStyle>
+#include <QStyleOption>
 #include <QToolTip>
 
 #include <algorithm>
@@ -41,6 +43,29 @@ const Theme darkTheme{.dark = true,
                       .rounded = QColor(0x3fcfa2)};
 
 const Theme* currentTheme = &lightTheme;
+
+/// Fusion outlines a box by darkening the window's colour, which on a dark window hides it.
+class WorkbenchStyle : public QProxyStyle {
+public:
+    WorkbenchStyle() : QProxyStyle("fusion") {}
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        const bool box =
+            element == PE_IndicatorCheckBox || element == PE_IndicatorItemViewItemCheck;
+        if (currentTheme->dark && (box || element == PE_IndicatorRadioButton)) {
+            painter->save();
+            painter->setRenderHint(QPainter::Antialiasing);
+            painter->setPen(currentTheme->mutedText);
+            painter->setBrush(Qt::NoBrush);
+            const double corner = box ? 1 : option->rect.width();
+            painter->drawRoundedRect(QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5), corner,
+                                     corner);
+            painter->restore();
+        }
+    }
+};
 
 QPalette paletteOf(const Theme& colours) {
     QPalette palette(blend(colours.panel, Qt::white, colours.dark ? 0.07 : 0.6), colours.panel);
@@ -94,8 +119,8 @@ void applyTheme(ThemeMode mode) {
     static const bool desktopIsDark = QApplication::palette().window().color().lightness() < 128;
     const bool dark = mode == ThemeMode::System ? desktopIsDark : mode == ThemeMode::Dark;
     currentTheme = dark ? &darkTheme : &lightTheme;
-    if (QApplication::style()->name() != "fusion") {
-        QApplication::setStyle("fusion");
+    if (dynamic_cast<WorkbenchStyle*>(QApplication::style()) == nullptr) {
+        QApplication::setStyle(new WorkbenchStyle);
     }
     QApplication::setPalette(paletteOf(*currentTheme));
     QToolTip::setPalette(QApplication::palette());

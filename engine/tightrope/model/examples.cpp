@@ -25,13 +25,13 @@ Layout stretched(Layout layout, double across, double down) {
     return layout;
 }
 
-ExampleModel generatedExample(std::string_view kind, const GeneratorOptions& options) {
+PlacedModel generatedExample(std::string_view kind, const GeneratorOptions& options) {
     GeneratedModel model = generateModel(kind, options);
     Layout layout = automaticLayout(model.graph);
     return {std::move(model), std::move(layout)};
 }
 
-ExampleModel frustratedTriangle() {
+PlacedModel frustratedTriangle() {
     FactorGraph graph;
     for (const auto& [first, second] :
          {std::pair(1.0, 1.5), std::pair(1.2, 1.0), std::pair(1.0, 1.1)}) {
@@ -43,7 +43,7 @@ ExampleModel frustratedTriangle() {
     return {{std::move(graph)}, {{0, 0}, {-0.8, 1.1}, {0.8, 1.1}}};
 }
 
-ExampleModel independentSet() {
+PlacedModel independentSet() {
     FactorGraph graph;
     for (const char* name : {"A", "B", "C", "D", "E"}) {
         const int variable = graph.addVariable(2, name);
@@ -56,7 +56,7 @@ ExampleModel independentSet() {
     return {{std::move(graph)}, stretched(circleLayout(5), 1.6, 1.1)};
 }
 
-ExampleModel impossibleColouring() {
+PlacedModel impossibleColouring() {
     FactorGraph graph;
     for (int variable = 0; variable < 4; ++variable) {
         graph.addVariable(3);
@@ -68,7 +68,7 @@ ExampleModel impossibleColouring() {
     return {{std::move(graph)}, {{0, 0}, {2, 0}, {2, 1.3}, {0, 1.3}}};
 }
 
-ExampleModel matching() {
+PlacedModel matching() {
     constexpr int side = 3;
     constexpr std::array<double, 9> values{0.7, 0.9, 0.2, 0.4, 1.0, 0.8, 0.6, 0.3, 0.1};
     FactorGraph graph;
@@ -86,7 +86,7 @@ ExampleModel matching() {
 }
 
 /// The (7, 4) Hamming code, after the word of zeros has crossed a noisy channel.
-ExampleModel hammingCode() {
+PlacedModel hammingCode() {
     constexpr std::array<double, 7> evidenceForOne{-1.0, -1.1, -1.2, 1.9, -1.3, -1.4, -1.5};
     FactorGraph graph;
     for (int bit = 0; bit < std::ssize(evidenceForOne); ++bit) {
@@ -172,7 +172,8 @@ constexpr std::array<ModelExample, 10> exampleCatalogue{{
      "Notice: the word of zeros was sent, and bit 4 arrived confidently wrong. The exact answer "
      "still corrects it, but the relaxation prefers fractions that satisfy each check on its "
      "own.\n\n"
-     "Try: press Why?, and Tighten. Or lower bit 4's score until the relaxation decodes correctly.",
+     "Try: press Why? to see the three bits that share the blame. Then select bit 4, and lower its "
+     "score until the relaxation decodes correctly.",
      hammingCode},
 }};
 

@@ -5,7 +5,7 @@
 
 namespace tightrope {
 
-struct ExampleModel {
+struct PlacedModel {
     GeneratedModel model;
     Layout layout;
 };
@@ -15,7 +15,7 @@ struct ModelExample {
     std::string_view title;
     std::string_view summary; ///< One sentence.
     std::string_view notes;   ///< What to notice, and what to try.
-    ExampleModel (*make)();
+    PlacedModel (*make)();
 };
 
 std::span<const ModelExample> modelExamples();

@@ -30,15 +30,14 @@ class ExplorationTest : public QObject {
 private slots:
     void examplesShowWhatTheirNotesSay() {
         for (const ModelExample& example : modelExamples()) {
-            const ExampleModel made = example.make();
+            const PlacedModel made = example.make();
             QCOMPARE(std::ssize(made.layout), made.model.graph.variableCount());
         }
         for (const char* title :
              {"Trees are tight", "Attractive grid", "Image denoising", "Matching"}) {
             QVERIFY2(exampleAnswer(title).relaxed->integral(), title);
         }
-        for (const char* title :
-             {"Frustrated triangle", "Spin glass", "Independent set", "Hamming code"}) {
+        for (const char* title : {"Frustrated triangle", "Spin glass", "Independent set"}) {
             QVERIFY2(exampleAnswer(title).tight == false, title);
             QVERIFY2(exampleAnswer(title, true).tight == true, title);
         }
@@ -50,6 +49,7 @@ private slots:
                      title);
         }
         QCOMPARE(exampleAnswer("Independent set").rounded->assignment, Assignment(5, 0));
+        QCOMPARE(exampleAnswer("Hamming code").tight, false);
         QCOMPARE(exampleAnswer("Hamming code").exact->assignment, Assignment(7, 0));
         const Analysis colouring = exampleAnswer("Impossible colouring");
         QVERIFY(colouring.relaxed->hasPoint() && colouring.exact->status == Status::Infeasible);

@@ -27,7 +27,8 @@ private slots:
     void buildsByKeyboardAndUndoesEverything() {
         Workbench bench;
         bench.key(Qt::Key_N, Qt::ControlModifier);
-        const QAbstractItemModelTester tester(bench.named<QTableView>("Variables").model());
+        const QAbstractItemModelTester tester(
+            bench.page().findChild<QTableView*>("Variables")->model());
         for (int count = 0; count < 3; ++count) {
             bench.key(Qt::Key_V);
         }
@@ -122,7 +123,7 @@ private slots:
 
         bench.showPanel("Sweep");
         bench.named<QComboBox>("Second factors to scale").setCurrentIndex(2);
-        auto& map = bench.named<ui::ChartView>("Gap against scale");
+        auto& map = bench.named<ui::ChartView>();
         EVENTUALLY(map.plot().raster && map.plot().raster->image.pixelColor(30, 0).alpha() > 0);
         map.repaint();
         QTest::mouseClick(&map, Qt::LeftButton, {}, map.positionOf(0.15, 1.7).toPoint());

@@ -35,7 +35,7 @@ SolversPanel::SolversPanel(ModelSession& session)
       seconds_(wholeBox("Time limit", 1, 86'400, session.solvers().seconds)),
       table_(new QTableWidget(0, 5)) {
     makeListing(table_, "Comparison of solvers");
-    table_->setHorizontalHeaderLabels({"Solver", "Score", "Upper bound", "Seconds", "Outcome"});
+    table_->setHorizontalHeaderLabels({"Solver", "Score", "Upper bound", "Time", "Outcome"});
     table_->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     table_->horizontalHeader()->setSectionResizeMode(4, QHeaderView::Stretch);
     seconds_->setSuffix(" s");
@@ -62,9 +62,9 @@ void SolversPanel::refresh() {
     QStringList lines;
     const auto credit = [&lines](const QString& side, const auto& result) {
         if (result) {
-            lines << QString("%1: %2, in %3 s.")
+            lines << QString("%1: %2, in %3 ms.")
                          .arg(side, toQt(result->solver))
-                         .arg(result->seconds, 0, 'g', 2);
+                         .arg(1000 * result->seconds, 0, 'f', 2);
         }
     };
     if (const auto answer = session_.currentAnswer()) {
@@ -100,8 +100,8 @@ void SolversPanel::addRow(const SolverTrial& trial) {
                       "declined: " + toQt(trial.refusal)};
     if (trial.refusal.empty()) {
         cells = {cells[0], trial.value == forbidden ? "none" : formatScore(trial.value),
-                 formatScore(trial.upperBound), QString::number(trial.seconds, 'f', 4),
-                 toString(trial.status)};
+                 formatScore(trial.upperBound),
+                 QString::number(1000 * trial.seconds, 'f', 2) + " ms", toString(trial.status)};
     }
     const int row = table_->rowCount();
     table_->insertRow(row);

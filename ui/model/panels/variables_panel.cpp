@@ -9,6 +9,7 @@
 #include <QAction>
 #include <QBoxLayout>
 #include <QHeaderView>
+#include <QLabel>
 #include <QScopedValueRollback>
 #include <QTableView>
 
@@ -168,7 +169,8 @@ private:
 };
 
 VariablesPanel::VariablesPanel(ModelSession& session)
-    : Panel(session), model_(new Model(session, this)), table_(new QTableView) {
+    : Panel(session), model_(new Model(session, this)), table_(new QTableView),
+      hint_(hintLabel("Each variable's answers will be listed here, the most fractional first.")) {
     table_->setModel(model_);
     makeListing(table_, "Variables");
     table_->setFrameShape(QFrame::NoFrame);
@@ -182,6 +184,8 @@ VariablesPanel::VariablesPanel(ModelSession& session)
     auto* frame = new QVBoxLayout(this);
     frame->setContentsMargins({});
     frame->addWidget(table_);
+    hint_->setAlignment(Qt::AlignCenter);
+    frame->addWidget(hint_);
 
     connect(&session_, &ModelSession::answerChanged, this, &VariablesPanel::invalidate);
     connect(&session_, &ModelSession::problemChanged, this, &VariablesPanel::invalidate);
@@ -211,6 +215,8 @@ void VariablesPanel::refresh() {
         const QScopedValueRollback quiet(linking_, true);
         model_->reload();
     }
+    table_->setVisible(session_.graph().variableCount() > 0);
+    hint_->setVisible(session_.graph().variableCount() == 0);
     table_->setColumnHidden(Model::Truth, session_.model().truth.empty());
     showSelection();
 }

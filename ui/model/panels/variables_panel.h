@@ -23,6 +23,7 @@ private:
 
     Model* model_;
     QTableView* table_;
+    QLabel* hint_;
     bool linking_ = false;
 };
 
