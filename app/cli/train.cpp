@@ -82,6 +82,10 @@ public:
         if (const auto skipped = figure(record.facts, "unlabelled_examples")) {
             printWarning(fmt::format("{} examples lack labels, and were left out", *skipped));
         }
+        if (figure(record.checkpoints.back().figures, "weight_norm") == 0) {
+            printWarning("the weights are all zero, which ties every answer, so these figures say "
+                         "nothing about a trained model");
+        }
         context.json ? printJson(runJson(record)) : printRun(record);
     }
 

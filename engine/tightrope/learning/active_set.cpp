@@ -10,8 +10,10 @@ namespace tightrope {
 namespace {
 
 constexpr int mostAnswers = 48;
-const int mostIdle = getenv("IDLE") ? atoi(getenv("IDLE")) : 2;
-const double innerTol = getenv("INNER") ? atof(getenv("INNER")) : 0.1;
+/// An answer is dropped after this many additions without a share.
+constexpr int mostIdle = 2;
+/// The other examples soon move the weights, so a visit stops at this share of its gap.
+constexpr double goodEnough = 0.3;
 
 } // namespace
 
@@ -211,7 +213,7 @@ double ActiveSet::optimise(int example, std::span<double> weights, Workspace& wo
                 bestAmount = amount;
             }
         }
-        if (from < 0 || remaining < innerTol * gap) {
+        if (from < 0 || remaining < goodEnough * gap) {
             break;
         }
         shares_[to] += bestAmount;

@@ -13,16 +13,17 @@
 
 namespace tightrope {
 namespace {
-double knob(const char* name, double otherwise) {
-    return getenv(name) ? atof(getenv(name)) : otherwise;
-}
-const int mostCachedSweeps = knob("SWEEPS", 5);
-const double cachedProgress = knob("PROG", 0.25);
-const double floorChance = knob("FLOOR", 0.2);
-const double oracleFloor = knob("OFLOOR", 0.3);
-const double memory = knob("MEM", 0.15);
-const double firstOptimism = knob("OPT", 2.5);
-const bool trace = knob("TRACE", 0) > 0;
+
+/// Cached answers are reused for this many sweeps, or until their gaps fall to this share of the
+/// oracle's.
+constexpr int mostCachedSweeps = 10;
+constexpr double cachedProgress = 0.15;
+/// The chance that an example with no gap still takes part in a sweep.
+constexpr double leastAskingChance = 0.3;
+constexpr double leastReusingChance = 0.2;
+/// About this share of all the weights so far goes into their mean.
+constexpr double averagedShare = 0.1;
+constexpr double negligibleGap = 1e-12;
 
 /// A round is one sweep that asks the oracle, then a few over its cached answers. When the gaps
 /// seen on the way look small enough, a check at fixed weights proves the gap or refutes it.
@@ -69,6 +70,8 @@ public:
             cursor_ < std::ssize(order_) && std::ranges::all_of(order_, isExample) &&
             std::ssize(weights_) == graphs_.dimension() && average_.size() == weights_.size() &&
             gaps_.size() == sets_.size() && cachedGaps_.size() == sets_.size() && calls_ >= 0 &&
+            calls_ < std::int64_t{1} << 60 && cachedSweeps_ <= mostCachedSweeps &&
+            (phase_ != Checking || order_.size() == sets_.size()) &&
             std::isfinite(squaredNorm(weights_) + squaredNorm(average_)));
         for (int example = 0; example < graphs_.size(); ++example) {
             ByteReader::require(sets_[example].consistent(graphs_, example));
@@ -100,9 +103,9 @@ private:
         Random random(options_.seed, ++sweeps_, 0xbcf);
         const std::vector<double>& gaps = phase == Reusing ? cachedGaps_ : gaps_;
         const double mean = meanOf(gaps);
-        const double least = phase == Checking || sweeps_ <= 1 ? 1
-                             : phase == Asking                 ? oracleFloor
-                                                               : floorChance;
+        const double least = phase == Checking ? 1
+                             : phase == Asking ? leastAskingChance
+                                               : leastReusingChance;
         order_.clear();
         for (int example = 0; example < graphs_.size(); ++example) {
             if (random.uniform() * mean <= least * mean + gaps[example] || !(mean > 0)) {
@@ -142,7 +145,7 @@ private:
     /// The latest weights jitter from example to example; their recent mean has a lower objective.
     void updateAverage() {
         using Vector = Eigen::Map<Eigen::VectorXd>;
-        const double share = 1 / (1 + memory * static_cast<double>(snapshots_++));
+        const double share = 1 / (1 + averagedShare * static_cast<double>(snapshots_++));
         Vector average(average_.data(), graphs_.dimension());
         average += share * (Vector(weights_.data(), graphs_.dimension()) - average);
     }
@@ -180,42 +183,32 @@ private:
 
     void finishSweep() {
         const double seenGap = meanOf(gaps_);
-        if (phase_ == Checking) {
-            const double primal =
-                options_.lambda / 2 * squaredNorm(average_) + hingeSum_ / graphs_.size();
-            const double gap = primal - *dual();
-            if (trace) {
-                fmt::print(stderr, "check passes {} seen {} gap {}\n", passes(), seenGap / primal,
-                           gap / primal);
-            }
-            if (gap <= options_.gap * primal || gap <= 1e-12) {
-                phase_ = Converged;
-                cursor_ = 0;
-                return;
-            }
-            optimism_ = std::min(optimism_, 0.95 * seenGap / gap);
+        if (phase_ == Checking && isProven(seenGap)) {
+            phase_ = Converged;
+            cursor_ = 0;
+        } else if (phase_ != Reusing) {
+            checkDue_ = phase_ == Asking;
             cachedSweeps_ = 0;
             startSweep(Reusing);
-            cachedSweeps_ = -1;
-            return;
-        }
-        if (phase_ == Asking) {
-            if (trace) {
-                fmt::print(stderr, "ask sweeps {} passes {} seen {} dual {}\n", sweeps_, passes(),
-                           seenGap / *dual(), *dual());
-            }
-            cachedSweeps_ = 0;
-            checkDue_ = true;
-        }
-        if (phase_ == Asking || (++cachedSweeps_ < mostCachedSweeps &&
-                                 meanOf(cachedGaps_) > cachedProgress * seenGap)) {
+        } else if (++cachedSweeps_ < mostCachedSweeps &&
+                   meanOf(cachedGaps_) > cachedProgress * seenGap) {
             startSweep(Reusing);
-        } else if (checkDue_ && seenGap <= optimism_ * options_.gap * *dual() + 1e-12) {
-            checkDue_ = false;
-            startSweep(Checking);
         } else {
-            startSweep(Asking);
+            const bool promising = seenGap <= optimism_ * options_.gap * *dual() + negligibleGap;
+            startSweep(checkDue_ && promising ? Checking : Asking);
         }
+    }
+
+    /// A failed check teaches how far the gaps seen on the way can be trusted.
+    bool isProven(double seenGap) {
+        const double primal =
+            options_.lambda / 2 * squaredNorm(average_) + hingeSum_ / graphs_.size();
+        const double gap = primal - *dual();
+        if (gap <= options_.gap * primal || gap <= negligibleGap) {
+            return true;
+        }
+        optimism_ = std::clamp(0.95 * seenGap / gap, std::min(optimism_, 0.25), optimism_);
+        return false;
     }
 
     const GraphSet& graphs_;
@@ -239,7 +232,7 @@ private:
     std::int64_t calls_ = 0;
     double hingeSum_ = 0;
     /// How many times the proven gap the gaps seen on the way are expected to be.
-    double optimism_ = firstOptimism;
+    double optimism_ = 2;
 };
 
 } // namespace

@@ -75,6 +75,14 @@ private slots:
         QVERIFY(stops > 2);
         QVERIFY(outcomeOf(paused) == outcomeOf(whole));
 
+        // A kill leaves whatever was last handed out.
+        std::vector<RunRecord> handedOut;
+        const auto keep = [&](const RunRecord& record) { handedOut.push_back(record); };
+        train(trainBriefly({spec}, data, 1, 1), data, {}, {.onUpdate = keep, .onSave = keep});
+        for (const RunRecord& killed : {handedOut.front(), handedOut[handedOut.size() / 2]}) {
+            QVERIFY(outcomeOf(train(killed, data)) == outcomeOf(whole));
+        }
+
         // Deadlines strike in the middle of solves.
         RunRecord timed{spec};
         for (double seconds = 2e-4; !timed.finished(); seconds *= 1.7) {

@@ -32,7 +32,12 @@ struct AppliedModel {
         }
         // An alias that owns nothing: the caller's data outlives this.
         encoded = encodeData(record.spec, encoding, {std::shared_ptr<void>(), &data});
-        weights = weightsOf(record.checkpoints.back(), encoded.dimension());
+        // A run killed just after resuming may end at a checkpoint whose weights were dropped.
+        auto latest = record.checkpoints.end() - 1;
+        while (!latest->weights && latest != record.checkpoints.begin()) {
+            --latest;
+        }
+        weights = weightsOf(*latest, encoded.dimension());
     }
 
     std::vector<ExampleFigures> measure(const RunSpec& spec, const RunControl& control) const {

@@ -89,9 +89,6 @@ void checkAffordable(const RunSpec& spec, const EncodedData& part) {
 
 /// A first step that would about undo one example's loss.
 double firstStepOf(const PreparedRun& run) {
-    if (getenv("STEP")) {
-        return atof(getenv("STEP"));
-    }
     const bool withH = trainsOnOutputs(run.spec) && run.spec.loss == "product";
     if (!run.train.graphs) {
         return withH ? 0.1 : 0.001;

@@ -17,7 +17,7 @@ std::optional<double> figure(const Figures& figures, std::string_view name);
 struct Checkpoint {
     /// Always "passes" and "seconds". The rest arrive together, when it has been measured.
     Figures figures;
-    /// Null where a large model's older weights were dropped; never in the last checkpoint.
+    /// Null where a large model's older weights were dropped; never at a finished run's end.
     std::shared_ptr<const std::vector<double>> weights;
 
     bool measured() const { return figures.contains("weight_norm"); }

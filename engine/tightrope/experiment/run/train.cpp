@@ -88,20 +88,24 @@ private:
 
     void resume() {
         ByteReader bytes(*record_.blobs.at("resume"));
-        bytes(seconds_, nextCheckpoint_);
-        ByteReader::require(std::isfinite(seconds_) && nextCheckpoint_ > 0);
+        std::uint64_t checkpoints = 0;
+        bytes(seconds_, nextCheckpoint_, checkpoints);
+        ByteReader::require(std::isfinite(seconds_) && nextCheckpoint_ > 0 &&
+                            checkpoints <= record_.checkpoints.size());
         trainer_->load(bytes);
-        std::erase_if(record_.checkpoints, [](const Checkpoint& checkpoint) {
-            return checkpoint.figures.contains("provisional");
-        });
+        record_.checkpoints.resize(checkpoints); // Later ones will be made again.
     }
 
     void save() {
         if (record_.finished()) {
             record_.blobs.erase("resume");
         } else if (hooks_.onSave || !watcher_) {
+            const auto lasting =
+                std::ranges::count_if(record_.checkpoints, [](const Checkpoint& checkpoint) {
+                    return !checkpoint.figures.contains("provisional");
+                });
             ByteWriter bytes;
-            bytes(seconds_, nextCheckpoint_);
+            bytes(seconds_, nextCheckpoint_, static_cast<std::uint64_t>(lasting));
             trainer_->save(bytes);
             record_.blobs["resume"] = std::make_shared<const std::string>(bytes.take());
         }
@@ -176,15 +180,19 @@ private:
                 enter(record_.checkpoints[result.id], std::move(result.figures));
             }
         }
+        thinWeights();
+        if (!results.empty()) {
+            notify();
+        }
+    }
+
+    void thinWeights() {
         const int stride = static_cast<int>(std::ceil(static_cast<double>(run_.spec.checkpoints) *
                                                       run_.train.dimension() / mostKeptWeights));
         for (int index = 0; stride > 1 && index + 1 < std::ssize(record_.checkpoints); ++index) {
             if (index % stride != 0 && record_.checkpoints[index].measured()) {
                 record_.checkpoints[index].weights = nullptr;
             }
-        }
-        if (!results.empty()) {
-            notify();
         }
     }
 
@@ -252,44 +260,44 @@ private:
         return !control.shouldStop();
     }
 
-    void conclude() {
-        const bool complete = trained() && catchUp(trainingControl(seconds_, trainer_->passes()));
-        Checkpoint last = snapshot();
-        record_.checkpoints.push_back(last);
-        collect();
-        record_.checkpoints.pop_back();
-        watcher_.reset();
-
+    /// The figures of the final weights, and whether nothing was left out for lack of time.
+    std::pair<Figures, bool> measureLast(Weights weights) const {
         control_.report({.stage = "measuring"});
-        Measurement measurement(run_, *last.weights, Extent::Whole);
-        bool measured = false;
-        const auto measureQuickly = [&] {
-            // A deadline has time kept back for this; what a stop request allows is a few seconds.
-            RunControl grace{.stop = hooks_.measureWhenStopped ? std::stop_token() : control_.stop,
-                             .threads = control_.threads};
-            if (control_.deadline && !control_.stop.stop_requested()) {
-                grace.deadline = std::max(*control_.deadline, RunControl::Clock::now()) +
-                                 std::chrono::seconds(1);
-            }
-            measurement.measure(Depth::Quick, grace.deadline ? grace : grace.within(10));
-            measured = !grace.stop.stop_requested();
-        };
-        if (control_.deadline) {
-            measureQuickly();
+        Measurement measurement(run_, weights, Extent::Whole);
+        RunControl grace{.stop = hooks_.measureWhenStopped ? std::stop_token() : control_.stop,
+                         .threads = control_.threads};
+        const bool timed = control_.deadline && !control_.stop.stop_requested();
+        if (timed) {
+            grace.deadline =
+                std::max(*control_.deadline, RunControl::Clock::now()) + std::chrono::seconds(1);
+            measurement.measure(Depth::Quick, grace);
         }
-        const bool whole = !control_.shouldStop() && measurement.measure(Depth::Full, control_);
-        if (!whole && !measured && hooks_.measureWhenStopped) {
-            measureQuickly();
+        if (!control_.shouldStop() && measurement.measure(Depth::Full, control_)) {
+            return {measurement.figures(), true};
         }
-        if (whole || measured) {
-            enter(last, measurement.figures());
+        if (grace.stop.stop_requested()) {
+            return {};
         }
-        if (complete && whole) {
+        if (!timed) {
+            measurement.measure(Depth::Quick, grace.within(10));
+        }
+        return {measurement.figures(), false};
+    }
+
+    void conclude() {
+        const bool caughtUp = trained() && catchUp(trainingControl(seconds_, trainer_->passes()));
+        collect();
+        watcher_.reset();
+        Checkpoint last = snapshot();
+        auto [figures, whole] = measureLast(*last.weights);
+        enter(last, std::move(figures));
+        if (caughtUp && whole) {
             record_.status = trainer_->converged() ? RunStatus::Converged : RunStatus::Completed;
         } else {
             last.figures["provisional"] = 1;
         }
         record_.checkpoints.push_back(std::move(last));
+        thinWeights();
     }
 
     RunRecord record_;

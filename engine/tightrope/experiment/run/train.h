@@ -8,7 +8,7 @@ namespace tightrope {
 
 /// The callbacks run one at a time, on the thread that called train(), and may throw to end it.
 struct RunHooks {
-    /// The record has a new or newly measured checkpoint. For display: it cannot be resumed from.
+    /// The record has a new or newly measured checkpoint. It resumes from the last save.
     std::function<void(const RunRecord&)> onUpdate;
     /// A record to store and resume from: at the start, within the first second, every few seconds
     /// after, and at the end.
