@@ -72,7 +72,8 @@ void PlotGeometry::chooseScales(const Plot& plot, const PlotView& view) {
         if (series.kind == Series::Kind::Bars && !series.x.empty()) {
             xs.push_back(std::ranges::min(series.x) + offset - 0.6 * width);
             xs.push_back(std::ranges::max(series.x) + offset + 0.6 * width);
-            ys.push_back(0);
+            // Counts on a logarithmic axis rise from 1, however large the smallest is.
+            ys.insert(ys.end(), {0.0, yAxis.whole ? 1.0 : 0.0});
             yAxis.from = std::ranges::min(series.y) >= 0 ? yAxis.from.value_or(0) : yAxis.from;
         } else if (series.kind == Series::Kind::Points || series.kind == Series::Kind::MarkedLine) {
             xMargin = plot.x.categories.isEmpty() ? 0.04 : 0.15;

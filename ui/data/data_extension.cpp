@@ -44,7 +44,7 @@ void askToGenerateData(Workspace& workspace) {
         const SyntheticKind& kind = syntheticKinds()[kinds->currentData().toInt()];
         description->setText(toQt(kind.description));
         sizes->clear();
-        sizes->setEnabled(!kind.sizes.empty());
+        form->setRowVisible(sizes, !kind.sizes.empty());
         sizes->setPlaceholderText(kind.sizes.empty() ? "" : "optional: " + toQt(kind.sizes));
     });
     for (int index = 0; index < std::ssize(syntheticKinds()); ++index) {

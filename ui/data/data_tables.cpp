@@ -2,8 +2,6 @@
 
 #include "ui/theme/labels.h"
 
-#include <tightrope/io/formats.h>
-
 #include <algorithm>
 
 namespace tightrope::ui {
@@ -75,18 +73,6 @@ QString listWarnings(const std::vector<std::string>& warnings) {
         lines.append(QString("… and %1 more").arg(warnings.size() - listed));
     }
     return lines.join('\n');
-}
-
-QString dataFileFilter() {
-    QStringList patterns;
-    for (const Format& format : formats()) {
-        for (const std::string_view extension : format.extensions) {
-            if (format.kind == FileKind::Dataset) {
-                patterns << '*' + toQt(extension) << '*' + toQt(extension) + ".gz";
-            }
-        }
-    }
-    return "Datasets (" + patterns.join(' ') + ");;All files (*)";
 }
 
 } // namespace tightrope::ui

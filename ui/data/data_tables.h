@@ -15,7 +15,4 @@ Plot labelPlot(const DataSummary& summary);
 /// One to a line; after the first few, only how many more there are.
 QString listWarnings(const std::vector<std::string>& warnings);
 
-/// For a file dialog.
-QString dataFileFilter();
-
 } // namespace tightrope::ui

@@ -1,9 +1,9 @@
 #include "ui/data/file_field.h"
 
-#include "ui/data/data_tables.h"
+#include "ui/shell/file_dialogs.h"
 
 #include <QBoxLayout>
-#include <QFileDialog>
+#include <QFileInfo>
 #include <QLineEdit>
 #include <QPushButton>
 
@@ -20,7 +20,10 @@ FileField::FileField(const QString& purpose, QWidget* parent)
     layout->setContentsMargins({});
     layout->addWidget(line_, 1);
     layout->addWidget(button);
-    connect(button, &QPushButton::clicked, this, &FileField::browse);
+    connect(button, &QPushButton::clicked, this, [this, purpose] {
+        askForFileToOpen(this, purpose, {FileKind::Dataset},
+                         [this](const QString& chosen) { setPath(chosen); });
+    });
     connect(line_, &QLineEdit::editingFinished, this, &FileField::announce);
     connect(line_, &QLineEdit::textEdited, this, [this] {
         if (QFileInfo(path()).isFile()) {
@@ -37,14 +40,6 @@ void FileField::setPath(const QString& path) {
     line_->setText(path);
     announced_ = this->path();
     emit changed();
-}
-
-void FileField::browse() {
-    const QString chosen = QFileDialog::getOpenFileName(
-        this, line_->accessibleName(), path().isEmpty() ? folder_ : path(), dataFileFilter());
-    if (!chosen.isEmpty()) {
-        setPath(chosen);
-    }
 }
 
 void FileField::announce() {

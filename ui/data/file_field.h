@@ -15,9 +15,6 @@ public:
 
     QString path() const;
     void setPath(const QString& path);
-    /// Where browsing starts while the field is empty.
-    void setFolder(const QString& folder) { folder_ = folder; }
-    void browse();
 
 signals:
     /// Once a path has been chosen or typed in full.
@@ -27,7 +24,7 @@ private:
     void announce();
 
     QLineEdit* line_;
-    QString folder_;
+
     QString announced_;
 };
 

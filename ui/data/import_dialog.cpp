@@ -47,7 +47,8 @@ Results previewResults(const DataPreview& preview) {
     for (const std::size_t index : order) {
         const PreviewColumn& column = preview.columns[index];
         results.columns.push_back(
-            {toQt(column.name) + '\n' + roleName(column.role), toQt(column.type)});
+            {toQt(column.name) + (preview.hasChoices ? '\n' + roleName(column.role) : ""),
+             toQt(column.type)});
         for (std::size_t row = 0; row < preview.rows.size(); ++row) {
             results.rows[row].push_back(
                 {.text = toQt(preview.rows[row][index]),
@@ -119,7 +120,7 @@ ImportDialog::ImportDialog(const QString& path, QWidget* parent)
     connect(train_, &FileField::changed, this, [this] {
         options_ = {};
         labels_->clear();
-        test_->setFolder(QFileInfo(train_->path()).path());
+
         test_->setPath(testFileBeside(train_->path()));
     });
     connect(&jobs_, &JobRunner::failed, this, [this](const QString& message) {

@@ -26,12 +26,15 @@ QString termTable(const QString& heading, const std::vector<BoundTerm>& terms) {
 }
 
 QString reachingTarget(const BoundReport& report, double target) {
+    if (target == 1 && !report.vacuous()) {
+        return {};
+    }
     const std::optional<double> needed = examplesNeeded(report, target);
     if (!needed) {
         return QString("No number of examples brings it under %1 unless the loss falls too.")
             .arg(target);
     }
-    return QString("All else equal, it is under %1 from %2 examples on.")
+    return QString("All else equal, the number of examples that brings it under %1 is %2.")
         .arg(target)
         .arg(formatFigure(needed));
 }

@@ -38,7 +38,7 @@ QString verdictAt(const RunRecord& record, int checkpoint, Split split) {
         parts << "attachment " + formatPercent(value("accuracy")) + " (attaching to a neighbour: " +
                      formatPercent(figure(record.facts, "baseline_attachment")) + ')';
     } else if (const auto error = value("hamming")) {
-        parts << "error " + formatPercent(error);
+        parts << "mean error " + formatPercent(error);
     }
     if (const auto integral = value("integral_share")) {
         parts << formatPercent(integral) + " integral";

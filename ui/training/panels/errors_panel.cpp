@@ -72,7 +72,7 @@ QString causesInWords(const ErrorSplit& errors) {
         return "All " + countOf(errors.variables, "label") + " are right.";
     }
     QString words =
-        QString("%1 of %2 are wrong (%3). The model causes %4: the exact answer is wrong "
+        QString("%1 of %2 are wrong (%3 of all). The model causes %4: the exact answer is wrong "
                 "there too. The relaxation causes %5, and the rounding of ties %6.")
             .arg(formatFigure(wrong), countOf(errors.variables, "label"),
                  formatPercent(static_cast<double>(wrong) / errors.variables),
@@ -104,8 +104,8 @@ ErrorsPanel::ErrorsPanel(RunFocus& focus)
     layout->addWidget(confusion_, 2, 1, 2, 1);
     layout->setRowStretch(2, 3);
     layout->setRowStretch(3, 2);
-    layout->setColumnStretch(0, 1);
-    layout->setColumnStretch(1, 1);
+    layout->setColumnStretch(0, 2);
+    layout->setColumnStretch(1, 3);
 }
 
 void ErrorsPanel::refresh() {

@@ -25,6 +25,18 @@ struct ExamplesPanel::Solved {
 
 namespace {
 
+/// A sequence reads from left to right, and variables with several states need more room.
+Layout exampleLayout(const FactorGraph& graph, bool sequence, const RunControl& control) {
+    Layout layout =
+        sequence ? rowLayout(graph.variableCount(), 8) : automaticLayout(graph, control);
+    if (!sequence && graph.maxStates() > 2) {
+        for (Point& point : layout) {
+            point = {1.5 * point.x, 1.5 * point.y};
+        }
+    }
+    return layout;
+}
+
 Plot distancesPlot(const Evaluation& evaluation) {
     std::vector<double> distances;
     bool proven = true;
@@ -58,8 +70,8 @@ ExamplesPanel::ExamplesPanel(RunFocus& focus, Workspace& workspace)
     right->addWidget(views_, 1);
     right->addWidget(caption_);
     auto* layout = new QHBoxLayout(this);
-    layout->addLayout(left, 5);
-    layout->addLayout(right, 6);
+    layout->addLayout(left, 1);
+    layout->addLayout(right, 1);
     connect(list_, &ExampleList::choiceChanged, this, &ExamplesPanel::solveChosen);
 }
 
@@ -95,6 +107,7 @@ void ExamplesPanel::solveChosen() {
     jobs_.start(
         {},
         [inspector, example, checkpoint = *focus().weighted(), layout = layout_,
+         sequence = focus().data().train->kind == DataKind::Sequences,
          coloured = hasColourImages(focus().dataset())](const JobContext& job) {
             const auto [split, index] = example;
             Solved solved{inspector->model(checkpoint, split, index),
@@ -107,9 +120,9 @@ void ExamplesPanel::solveChosen() {
                 const auto graph =
                     std::make_shared<const FactorGraph>(std::move(solved.model.graph));
                 solved.scene = std::make_shared<const GraphScene>(
-                    graph,
-                    layout ? layout
-                           : std::make_shared<const Layout>(automaticLayout(*graph, job.control)));
+                    graph, layout ? layout
+                                  : std::make_shared<const Layout>(
+                                        exampleLayout(*graph, sequence, job.control)));
             }
             return solved;
         },

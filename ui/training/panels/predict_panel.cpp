@@ -125,7 +125,6 @@ void PredictPanel::refresh() {
     predict_->setEnabled(ready);
     certify_->setEnabled(ready);
     save_->setEnabled(labelled_ && !jobs_.busy());
-    file_->setFolder(fromPath(focus().dataset().train.path.parent_path()));
 }
 
 void PredictPanel::forgetResults() {
@@ -196,9 +195,12 @@ void PredictPanel::showCertificate(const Certificate& certificate, const QString
     QString words =
         QString(
             "On %1, %2 of the relaxed solutions are integral, and the mean integrality distance "
-            "lies between %3 and %4. The bound on its expectation: %5.")
+            "is %3. The bound on its expectation: %4.")
             .arg(countOf(certificate.examples, "example"), formatPercent(certificate.integralShare),
-                 formatFigure(certificate.distanceLower), formatFigure(certificate.distanceUpper),
+                 certificate.distanceLower == certificate.distanceUpper
+                     ? formatFigure(certificate.distanceUpper)
+                     : "between " + formatFigure(certificate.distanceLower) + " and " +
+                           formatFigure(certificate.distanceUpper),
                  boundVerdict(certificate.bound));
     if (certificate.unsolved > 0) {
         words += " Stopping left " + countOf(certificate.unsolved, "example") +

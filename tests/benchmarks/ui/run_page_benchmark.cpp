@@ -1,0 +1,84 @@
+#include "tests/benchmarks/benchmark.h"
+#include "ui/shell/main_window.h"
+#include "ui/training/trainings.h"
+
+#include <tightrope/core/stopwatch.h>
+#include <tightrope/experiment/project/project_data.h>
+#include <tightrope/experiment/run/train.h>
+
+#include <QEventLoop>
+#include <QStandardPaths>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace tightrope::bench {
+namespace {
+
+struct WatchedRun {
+    double seconds = 0;
+    double longestStall = 0;
+    double secondsToPause = 0;
+};
+
+/// Trains with the run's page on show, to the end or until `pauseAfter` seconds have passed.
+WatchedRun trainInWindow(const ProjectDataset& dataset, const RunSpec& spec,
+                         std::optional<double> pauseAfter) {
+    ui::MainWindow window;
+    window.show();
+    ui::Trainings& trainings = ui::Trainings::of(window.document());
+    const ItemId run = trainings.addRun(window.document().add("Add", dataset), spec);
+    window.showItem(run);
+    QEventLoop loop;
+    loop.processEvents();
+
+    WatchedRun watched;
+    const Stopwatch clock;
+    Stopwatch sinceBeat;
+    std::optional<Stopwatch> pausing;
+    QTimer pulse;
+    QObject::connect(&pulse, &QTimer::timeout, [&] {
+        watched.longestStall =
+            std::max(watched.longestStall, std::exchange(sinceBeat, {}).seconds());
+        if (!trainings.isActive(run)) {
+            loop.quit();
+        } else if (!pausing && pauseAfter && clock.seconds() > *pauseAfter) {
+            pausing.emplace();
+            trainings.pause(run);
+        }
+    });
+    pulse.start(5);
+    trainings.start(run);
+    loop.exec();
+    watched.seconds = clock.seconds();
+    watched.secondsToPause = pausing ? pausing->seconds() : 0;
+    return watched;
+}
+
+void measureRunPage(const Settings& /*settings*/) {
+    QStandardPaths::setTestModeEnabled(true);
+    const ProjectDataset dataset{.name = "generated", .synthetic = "multi-label:14:103"};
+    const RunSpec spec{.lambda = 0.01, .gap = 0, .passes = 60, .examples = 1500};
+    std::vector<std::vector<std::string>> rows{{"Repetition", "Without the window",
+                                                "With live charts", "Ratio", "Longest stall",
+                                                "Pause takes"}};
+    for (int repetition = 1; repetition <= 3; ++repetition) {
+        const Stopwatch clock;
+        train({.spec = spec}, loadRunData(dataset, spec));
+        const double alone = clock.seconds();
+        const WatchedRun whole = trainInWindow(dataset, spec, {});
+        const WatchedRun paused = trainInWindow(dataset, spec, alone * repetition / 6);
+        rows.push_back({std::to_string(repetition), fmt::format("{:.2f} s", alone),
+                        fmt::format("{:.2f} s", whole.seconds),
+                        fmt::format("{:.2f}", whole.seconds / alone),
+                        fmt::format("{:.0f} ms", 1000 * whole.longestStall),
+                        fmt::format("{:.0f} ms", 1000 * paused.secondsToPause)});
+    }
+    printTable(rows);
+}
+
+const bool runPageRegistered = registerSuite("run-page", measureRunPage);
+
+} // namespace
+} // namespace tightrope::bench
