@@ -105,6 +105,9 @@ protected:
     }
 
 private:
+    friend Derived;
+    VisitedGraphSet() = default;
+
     template <class Use>
     void visitAll(int example, std::span<const int> coordinates, std::span<const double> amounts,
                   Use use) const {

@@ -77,7 +77,7 @@ RunOption numberOption(const Wording& wording, Field RunSpec::* field, Number le
                         fmt::format("a {}number from {} to {}", whole ? "whole " : "", least, most),
                         text);
         }
-        spec.*field = *value;
+        spec.*field = Number{*value};
     };
     return option;
 }

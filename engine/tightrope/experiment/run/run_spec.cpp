@@ -75,7 +75,9 @@ void resolveTrainer(RunSpec& spec, const Dataset& data) {
         settle(spec.parts,
                spec.trainer == "max-all" || spec.decoder == "exact" ? "arcs" : "second-order");
     }
-    settle(spec.loss, generated ? "product" : "additive");
+    // Each default is the loss that did better on held-out data.
+    const bool bracketed = spec.structure == "parse" && spec.trainer == "max-all";
+    settle(spec.loss, generated || bracketed ? "product" : "additive");
     settle(spec.decoder, spec.trainer == "max-all" ? "exact" : "approximate");
     if (!generated) {
         settle(spec.proposals, "8");
@@ -145,7 +147,7 @@ RunSpec resolve(RunSpec spec, const Dataset& data) {
     resolveTrainer(spec, data);
     spec.lambda = spec.lambda.value_or(defaultLambda(spec, data));
     spec.passes = spec.passes.value_or(spec.trainer == "bcfw"      ? 1000
-                                       : spec.structure == "parse" ? 10
+                                       : spec.structure == "parse" ? 6
                                                                    : 20);
     return spec;
 }

@@ -59,6 +59,7 @@ public:
 
     std::vector<Element> elements(const Output& output) const override {
         std::vector<Element> list;
+        list.reserve(output.size());
         for (int variable = 0; variable < std::ssize(output); ++variable) {
             list.push_back({output[variable], variable});
         }

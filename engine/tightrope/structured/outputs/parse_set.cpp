@@ -132,6 +132,7 @@ public:
 
     std::vector<Element> elements(const Output& output) const override {
         std::vector<Element> list;
+        list.reserve(output.size());
         for (int word = 0; word < std::ssize(output); ++word) {
             list.push_back({output[word] - 1, word});
         }
