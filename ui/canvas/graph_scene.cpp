@@ -77,9 +77,9 @@ void GraphScene::placeFactors() const {
             // A long edge lends its own length; a short one must bend.
             const bool slides = scope.size() == 2 && length > 1.3;
             aside = length < 1e-6 ? aside
-                    : slides
-                        ? along * 0.19
-                        : QPointF(-along.y(), along.x()) * (scope.size() > 2 ? 0.4 : 0.18) / length;
+                    : slides      ? along * 0.19
+                                  : QPointF(-1.3 * along.y(), along.x()) *
+                                   (scope.size() > 2 ? 0.42 : 0.16) / length;
         }
         QPointF spot = home;
         for (int attempt = 1; avoidOverlaps && attempt < 5 && !taken.insert(spotOf(spot)).second;

@@ -161,7 +161,9 @@ private:
     void paintOptimum(QPainter& painter, const QColor& colour, QPointF at, double radius) const {
         const QPointF along(-arrow().y(), arrow().x());
         painter.setPen(QPen(colour, 1));
+        painter.setClipRect(frame_);
         painter.drawLine(at - 55 * along, at + 55 * along);
+        painter.setClipping(false);
         painter.setPen(QPen(colour, 2));
         painter.setBrush(Qt::NoBrush);
         painter.drawEllipse(at, radius, radius);

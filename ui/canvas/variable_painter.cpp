@@ -177,8 +177,8 @@ void VariablePainter::paintDisc(QPainter& painter, int variable, const QRectF& b
     } else {
         // Alternate states differ in lightness as well as in hue.
         const int state = likeliestState(weights);
-        painter.setBrush(toned(
-            blend(colours_.series(state), colours_.background, state % 2 == 0 ? 0.25 : 0.55)));
+        painter.setBrush(toned(blend(colours_.series(state), colours_.background,
+                                     (state % 2 == 0) != colours_.dark ? 0.25 : 0.55)));
     }
     painter.setPen(fractional ? QPen(toned(colours_.text), std::max(1.2, box.width() / 11))
                               : QPen(blend(colours_.mutedText, colours_.background, 0.35), 1));
@@ -294,7 +294,8 @@ void VariablePainter::paintStateRow(int variable, int state, const QRectF& row) 
     }
     useFont(row.height() * 0.68, graph_.clampedState(variable) == state);
     const QRectF words = track.adjusted(3 * inset, 0, -3 * inset, 0);
-    const QString number = weights.empty() ? "" : formatMarginal(weights[state]);
+    QString number = weights.empty() ? "" : formatMarginal(weights[state]);
+    number += number.size() == 1 ? ".00" : ""; // Or it would read like a state called 0 or 1.
     const int room =
         static_cast<int>(words.width()) - painter_.fontMetrics().horizontalAdvance(number) - 2;
     const bool allowed = graph_.isAllowed(variable, state);

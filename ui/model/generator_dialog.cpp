@@ -48,7 +48,7 @@ GeneratorDialog::GeneratorDialog(Workspace& workspace)
     preview_->setAccessibleName("Preview");
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     create_ = buttons->addButton("Create", QDialogButtonBox::AcceptRole);
-    create_->setDefault(true);
+
     auto* grid = new QGridLayout(this);
     grid->addLayout(form_, 0, 0);
     grid->addWidget(preview_, 0, 1);
@@ -56,6 +56,8 @@ GeneratorDialog::GeneratorDialog(Workspace& workspace)
     grid->setColumnStretch(1, 1);
     grid->setColumnMinimumWidth(0, 260);
     resize(800, 500);
+    create_->setDefault(true);
+    kind_->setFocus();
 
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(buttons, &QDialogButtonBox::accepted, this, [this] {

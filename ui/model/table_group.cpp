@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 namespace tightrope::ui {
 namespace {
@@ -132,9 +133,9 @@ ScoreSheet TableGroup::sheet(const ModelSession& session) const {
                       variables = std::vector(scope.begin(),
                                               scope.end() - (shape.size() < 2 ? 0 : 1))](int row) {
         QStringList parts;
-        for (auto variable = variables.rbegin(); variable != variables.rend(); ++variable) {
-            parts.prepend(label(*variable, row % graph->states(*variable)));
-            row /= graph->states(*variable);
+        for (const int variable : std::views::reverse(variables)) {
+            parts.prepend(label(variable, row % graph->states(variable)));
+            row /= graph->states(variable);
         }
         return ' ' + parts.join(' ') + ' ';
     };

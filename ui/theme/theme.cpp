@@ -44,10 +44,18 @@ const Theme darkTheme{.dark = true,
 
 const Theme* currentTheme = &lightTheme;
 
-/// Fusion outlines a box by darkening the window's colour, which on a dark window hides it.
+/// Fusion, with sliders that jump to a click and boxes that show on a dark window.
 class WorkbenchStyle : public QProxyStyle {
 public:
     WorkbenchStyle() : QProxyStyle("fusion") {}
+
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* data) const override {
+        return hint == SH_Slider_AbsoluteSetButtons ? Qt::LeftButton
+               : hint == SH_DialogButtonBox_ButtonsHaveIcons
+                   ? 0
+                   : QProxyStyle::styleHint(hint, option, widget, data);
+    }
 
     void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                        const QWidget* widget) const override {

@@ -125,10 +125,10 @@ constexpr std::array<ModelExample, 10> exampleCatalogue{{
          return generatedExample(
              "grid", {.size = 8, .coupling = Coupling::Attractive, .strength = 0.4, .seed = 2});
      }},
-    {"Spin glass", "Mixed couplings leave islands of halves on a grid.",
+    {"Spin glass", "Mixed couplings leave half of a grid undecided.",
      "Notice: the fractional variables are all at ½, and the rest agree with the exact answer. "
      "Hollow squares are the factors that favour disagreeing.\n\n"
-     "Try: play the Solver replay. In Sweep, raise the couplings until the islands join. Then "
+     "Try: play the Solver replay. In Sweep, lower the couplings until the halves are gone. Or "
      "Tighten all, in the Why panel.",
      [] { return generatedExample("grid", {.size = 10, .strength = 1, .field = 1.8, .seed = 4}); }},
     {"Image denoising", "A noisy picture, cleaned exactly by its relaxation.",

@@ -12,8 +12,10 @@
 #include <QAbstractItemModelTester>
 #include <QAccessible>
 #include <QComboBox>
+#include <QDropEvent>
 #include <QLineEdit>
 #include <QMessageBox>
+#include <QMimeData>
 #include <QSpinBox>
 #include <QSvgRenderer>
 #include <QTabBar>
@@ -166,8 +168,13 @@ private slots:
         Workbench bench;
         const Scratch scratch;
         const auto path = [&](const char* name) { return ui::toQt(scratch.path(name)); };
-        bench.window.openFile(
-            ui::toQt(scratch.write("pair.uai", "MARKOV 2 2 2 1 2 0 1 4 1 2 3 4")));
+        QMimeData dropped;
+        dropped.setUrls({QUrl::fromLocalFile(
+            ui::toQt(scratch.write("pair.uai", "MARKOV 2 2 2 1 2 0 1 4 1 2 3 4")))});
+        QDragEnterEvent enter({400, 300}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
+        QDropEvent drop({400, 300}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
+        QCoreApplication::sendEvent(&bench.window, &enter);
+        QCoreApplication::sendEvent(&bench.window, &drop);
         QVERIFY(bench.verdict().contains("exact 1.386294"));
         bench.window.openFile(ui::toQt(scratch.write("other.evid", "1 0 0")));
         EVENTUALLY(bench.verdict().contains("exact 0.693147"));
@@ -179,6 +186,10 @@ private slots:
         QCOMPARE(bench.graph().variableName(1), "=<b>&");
         ui::exportFigure(*bench.page().figure(), path("a.svg"));
         QVERIFY(QSvgRenderer(path("a.svg")).isValid());
+        ui::exportFigure(*bench.page().figure(), path("a.png"));
+        QVERIFY(!QImage(path("a.png")).allGray());
+        ui::exportFigure(*bench.page().figure(), path("a.pdf"));
+        QVERIFY(QFile(path("a.pdf")).size() > 2000);
         QVERIFY(bench.page().figure()->csv().contains("'=<b>&,1,1"));
 
         ui::exportModel(bench.session(), path("out.LG"));

@@ -92,7 +92,7 @@ private slots:
 
     void replaysASpinGlass() {
         bench_.key(Qt::Key_G, Qt::ControlModifier);
-        bench_.press("Create");
+        QTest::keyClick(&bench_.named<QComboBox>("Kind"), Qt::Key_Return);
         EVENTUALLY(bench_.graph().variableCount() == 100);
         QVERIFY(bench_.verdict().startsWith("Not tight."));
         bench_.showPanel("Solver replay");

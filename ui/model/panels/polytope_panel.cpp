@@ -7,6 +7,9 @@
 #include <QComboBox>
 #include <QFormLayout>
 
+#include <algorithm>
+#include <cmath>
+
 namespace tightrope::ui {
 namespace {
 
@@ -19,6 +22,13 @@ ProjectionAxis chosenAxis(const QComboBox& box) {
             parts[2].toInt()};
 }
 
+bool anyScoreIn(const FactorGraph& graph, std::span<const int> factors) {
+    return std::ranges::any_of(factors, [&graph](int factor) {
+        return std::ranges::any_of(graph.scores(factor),
+                                   [](double score) { return score != 0 && score != forbidden; });
+    });
+}
+
 } // namespace
 
 PolytopePanel::PolytopePanel(ModelSession& session)
@@ -28,7 +38,10 @@ PolytopePanel::PolytopePanel(ModelSession& session)
     form->addRow("Across", axes_[0]);
     form->addRow("Up", axes_[1]);
     for (QComboBox* box : axes_) {
-        connect(box, &QComboBox::activated, this, &PolytopePanel::invalidate);
+        connect(box, &QComboBox::activated, this, [this, box] {
+            box->setProperty("chosen", box->currentData());
+            invalidate();
+        });
     }
     connect(&session_, &ModelSession::problemChanged, this, &PolytopePanel::invalidate);
     connect(view_, &PolytopeView::objectiveMoved, this, [this] {
@@ -44,7 +57,7 @@ void PolytopePanel::listAxes() {
     using enum ProjectionAxis::Kind;
     const FactorGraph& graph = session_.graph();
     for (QComboBox* box : axes_) {
-        const QVariant before = box->currentData();
+        const QVariant before = box->property("chosen");
         box->clear();
         const auto offer = [box](const QString& text, ProjectionAxis axis) {
             box->addItem(text,
@@ -62,7 +75,10 @@ void PolytopePanel::listAxes() {
                       {Marginal, variable, state});
             }
         }
-        const int usual = box == axes_[1] ? 1 : unaryFactors(graph).empty() ? 2 : 0;
+        // A direction along which nothing scores would flatten the picture.
+        const int usual = box == axes_[0] ? (anyScoreIn(graph, unaryFactors(graph)) ? 0 : 2)
+                          : anyScoreIn(graph, jointFactors(graph)) ? 1
+                                                                   : std::min(5, box->count() - 1);
         box->setCurrentIndex(box->findData(before) >= 0 ? box->findData(before) : usual);
     }
 }

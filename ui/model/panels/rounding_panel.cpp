@@ -92,6 +92,7 @@ void RoundingPanel::plot() {
     if (!result_.draws.empty()) {
         const bool measured = !reference().empty();
         std::vector<double> values;
+        values.reserve(result_.draws.size());
         for (const RoundingDraw& draw : result_.draws) {
             values.push_back(measured ? draw.distanceToReference.value_or(forbidden) : draw.value);
         }

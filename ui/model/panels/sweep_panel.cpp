@@ -202,12 +202,7 @@ void SweepPanel::applyScales() {
             model.graph = std::move(graph);
         },
         gesture_);
-    if (axes().size() == 2) {
-        plot();
-    }
-    for (ChartView* chart : charts_) {
-        chart->setCursorAt(parameters_[0].scale->value());
-    }
+    axes().size() == 2 ? plot() : markScale();
 }
 
 void SweepPanel::plot() {
@@ -216,7 +211,14 @@ void SweepPanel::plot() {
         sweepPlots(axes(), points_, {parameters_[0].scale->value(), parameters_[1].scale->value()});
     for (std::size_t index = 0; index < charts_.size(); ++index) {
         charts_[index]->setPlot(std::move(plots[index]));
-        charts_[index]->setCursorAt(parameters_[0].scale->value());
+    }
+    markScale();
+}
+
+void SweepPanel::markScale() {
+    for (ChartView* chart : charts_) {
+        chart->setCursorAt(points_.empty() ? std::nullopt
+                                           : std::optional(parameters_[0].scale->value()));
     }
 }
 

@@ -40,6 +40,7 @@ private:
     void startSweep();
     void applyScales();
     void plot();
+    void markScale();
 
     std::array<Parameter, 2> parameters_;
     QDoubleSpinBox* reach_;

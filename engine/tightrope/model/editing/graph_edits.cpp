@@ -6,7 +6,7 @@
 
 #include <algorithm>
 #include <cctype>
-#include <numeric>
+#include <ranges>
 #include <unordered_set>
 
 namespace tightrope {
@@ -116,12 +116,12 @@ std::vector<double> resizedTable(const FactorGraph& from, int factor, const Fact
         std::size_t source = 0;
         std::size_t stride = 1;
         bool existed = true;
-        for (auto variable = scope.rbegin(); variable != scope.rend(); ++variable) {
-            const int state = static_cast<int>(rest % to.states(*variable));
-            rest /= to.states(*variable);
-            existed = existed && state < from.states(*variable);
+        for (const int variable : std::views::reverse(scope)) {
+            const int state = static_cast<int>(rest % to.states(variable));
+            rest /= to.states(variable);
+            existed = existed && state < from.states(variable);
             source += state * stride;
-            stride *= from.states(*variable);
+            stride *= from.states(variable);
         }
         table[entry] = existed ? from.scores(factor)[source] : 0;
     }
