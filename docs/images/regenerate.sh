@@ -4,14 +4,17 @@
 set -euo pipefail
 images=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 if [[ ${1:-} != --on-display ]]; then
-    exec xvfb-run --auto-servernum --server-args="-screen 0 1280x720x24" "$0" --on-display
+    exec xvfb-run --auto-servernum --server-args="-noreset -screen 0 1280x720x24" "$0" --on-display
 fi
 
 home=$(mktemp -d)
 export XDG_CONFIG_HOME=$home/config XDG_DATA_HOME=$home/data XDG_RUNTIME_DIR=$home
 window=
 finish() {
-    [[ -z $window ]] || kill "$window"
+    if [[ -n $window ]]; then
+        kill "$window"
+        wait "$window" || true
+    fi
     window=
     rm -rf "$home/config" "$home/data"
 }

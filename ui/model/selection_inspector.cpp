@@ -37,7 +37,7 @@ SelectionInspector::SelectionInspector(ModelSession& session)
     form_->addRow("Name", name_);
     form_->addRow("States", stateCount_);
     form_->addRow(states_);
-    form_->addRow("Preset", preset_);
+    form_->addRow("Fill with", preset_);
     form_->addRow(presetRow_);
     form_->addRow("Unit", unit);
     auto* column = new QVBoxLayout(this);

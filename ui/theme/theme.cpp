@@ -51,7 +51,7 @@ public:
 
     int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
                   QStyleHintReturn* data) const override {
-        return hint == SH_Slider_AbsoluteSetButtons ? Qt::LeftButton
+        return hint == SH_Slider_AbsoluteSetButtons ? int{Qt::LeftButton}
                : hint == SH_DialogButtonBox_ButtonsHaveIcons
                    ? 0
                    : QProxyStyle::styleHint(hint, option, widget, data);
