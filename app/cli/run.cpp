@@ -82,6 +82,9 @@ public:
 
 private:
     void checkUsage(const Context& context) const {
+        if (test_ && spec_.folds > 0) {
+            throw Error("give only one of --test and --folds");
+        }
         if (shard_ && !part_) {
             throw Error("--shard needs --out PART, because shards cannot share one file");
         }

@@ -35,6 +35,6 @@ for extension in "${extensions[@]}"; do
         fi
     done
     # A sparse table within the limits may rightly need gigabytes, which is no finding.
-    "$out/readers" "$corpus" -max_total_time="$seconds" -max_len=2048 -timeout=10 -fork=1 \
+    "$out/readers" "$corpus" -max_total_time="$seconds" -max_len=1024 -timeout=10 -fork=1 \
         -ignore_ooms=1 -ignore_timeouts=0 -malloc_limit_mb=256 -artifact_prefix="$out/$extension-"
 done

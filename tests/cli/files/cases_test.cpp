@@ -82,7 +82,7 @@ private slots:
         QSKIP("sanitizers reserve more address space than the cap");
 #endif
         const Scratch scratch;
-        writeFile(scratch.path("member.gz"), std::string(16 << 20, ' '));
+        writeFile(scratch.path("member.gz"), QByteArray(16 << 20, ' ').toStdString());
         const std::string bomb = QByteArray::fromStdString(readBytes(scratch.path("member.gz")))
                                      .repeated(600)
                                      .toStdString();
@@ -98,11 +98,14 @@ private slots:
               scratch.write("a.fg", "2 2 0 1 20000 20000 0 2 0 1 20000 20000 0"),
               scratch.write("a.cfn", "{{p <1} {a 20000 b 20000} {{[a b] 0 []} {[a b] 0 []}}}"),
               scratch.write("a.svm", "0 9999999999:1"),
-              scratch.write("a.jsonl", "{\"a\":" + std::string(10'000'000, '['))}) {
+              scratch.write("a.jsonl", "{\"a\":" + QByteArray(10'000'000, '[').toStdString())}) {
             const CommandResult result = capped(file);
             QVERIFY2(result.status == 2 && result.err.find("limit") != std::string::npos,
                      (file + result.err).c_str());
         }
+        writeFile(scratch.path("zeros.gz"), QByteArray(16 << 20, '\0').toStdString());
+        const QByteArray zeros = QByteArray::fromStdString(readBytes(scratch.path("zeros.gz")));
+        QCOMPARE(capped(scratch.write("zeros.uai", zeros.repeated(100).toStdString())).status, 2);
         QCOMPARE(capped(caseFile("wide.svm")).status, 0);
     }
 };

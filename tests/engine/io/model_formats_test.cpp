@@ -1,3 +1,4 @@
+#include "tests/engine/io/fault_rows.h"
 #include "tests/support/random_models.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
@@ -75,11 +76,7 @@ private slots:
     }
 
     void faultsNameTheirLine_data() {
-        QTest::addColumn<QString>("text");
-        QTest::addColumn<QString>("line");
-        QTest::addColumn<QString>("cause");
-        const auto row = [](const char* name, const QString& text, const char* line,
-                            const char* cause) { QTest::newRow(name) << text << line << cause; };
+        const FaultRows row;
         const QString uai = "MARKOV\n1\n2\n1\n1 0\n2\n";
         row("comma.uai", uai + "0,5 1", "7:", "decimal point");
         row("underflow.uai", uai + "1\n1e-400", "8:", ".LG");
@@ -107,10 +104,7 @@ private slots:
         row("deep.cfn", QString(100'000, '['), "1:", "expected");
     }
     void faultsNameTheirLine() {
-        QFETCH(QString, text);
-        QFETCH(QString, line);
-        QFETCH(QString, cause);
-        VERIFY_REFUSED(read(QTest::currentDataTag(), text.toStdString()), line, cause);
+        FaultRows::verify([](const std::string& path) { readModel(path); });
     }
 
     void writersRoundTrip() {

@@ -1,3 +1,4 @@
+#include "tests/engine/io/fault_rows.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 
@@ -109,11 +110,7 @@ private slots:
     }
 
     void faultsNameTheirLine_data() {
-        QTest::addColumn<QString>("text");
-        QTest::addColumn<QString>("line");
-        QTest::addColumn<QString>("cause");
-        const auto row = [](const char* name, const QString& text, const char* line,
-                            const char* cause) { QTest::newRow(name) << text << line << cause; };
+        const FaultRows row;
         row("nan.crfsuite", "A\tx\nB\tx:nan", "2:", "finite");
         row("short.conll", "a O\nb O\n\nc", "4:", "1 column");
         const QString word = "%1\tw\t_\tX\t_\t_\t%2\t_\t_\t_\n";
@@ -136,11 +133,7 @@ private slots:
         row("deep.jsonl", graph + "{\"nodes\": " + QString(100'000, '['), "3:", "limit of 64");
     }
     void faultsNameTheirLine() {
-        QFETCH(QString, text);
-        QFETCH(QString, line);
-        QFETCH(QString, cause);
-        VERIFY_REFUSED(readDataset(scratch_.write(QTest::currentDataTag(), text.toStdString())),
-                       line, cause);
+        FaultRows::verify([](const std::string& path) { readDataset(path); });
     }
 };
 

@@ -1,3 +1,4 @@
+#include "tests/engine/io/fault_rows.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 
@@ -99,11 +100,7 @@ private slots:
     }
 
     void faultsNameTheirLine_data() {
-        QTest::addColumn<QString>("text");
-        QTest::addColumn<QString>("line");
-        QTest::addColumn<QString>("cause");
-        const auto row = [](const char* name, const QString& text, const char* line,
-                            const char* cause) { QTest::newRow(name) << text << line << cause; };
+        const FaultRows row;
         row("short.csv", "x,z,n\n1,2,1\n\n1,0\n3,4,0", "4:", "2 fields");
         row("long.csv", "x,n\n1,1\n1,5,0\n2,0", "3:", "needs quotes");
         row("word.csv", "x,n\n1,1\n2,0\nabc,1", "4:", "'abc'");
@@ -125,10 +122,7 @@ private slots:
         row("label.svm", "4000000000 1:1", "1:", "a label from 0");
     }
     void faultsNameTheirLine() {
-        QFETCH(QString, text);
-        QFETCH(QString, line);
-        QFETCH(QString, cause);
-        VERIFY_REFUSED(read(QTest::currentDataTag(), text, "-1"), line, cause);
+        FaultRows::verify([](const std::string& path) { readDataset(path, {.labels = "-1"}); });
     }
 
     void libsvmCountsAsItsTrainingDataDoes() {

@@ -167,8 +167,8 @@ private slots:
             QCOMPARE(seteuid(user), 0);
             fs::permissions(scratch_->path(""), fs::perms(0700));
         });
-        if (user == 0 && seteuid(65534) != 0) {
-            QSKIP("permissions do not bind root, and this process cannot stop being root");
+        if (user == 0 && (seteuid(65534) != 0 || !QFile(file_.c_str()).open(QFile::ReadOnly))) {
+            QSKIP("permissions do not bind root, and no other user can reach the folder");
         }
         ProjectStore store(file_);
         QVERIFY(store.load() == countingProject(1));

@@ -17,6 +17,12 @@ LoadedData readRequested(Source& source, const DataRequest& request) {
     if (loaded.data.examples.empty()) {
         source.fail(source.end(), "the file holds no examples");
     }
+    const bool table = loaded.data.kind == DataKind::MultiLabel && loaded.schema.columns > 0;
+    if (!table && request.options != DataOptions()) {
+        source.warn({}, fmt::format("{} has no columns to choose, so the choice of labels and of "
+                                    "columns to ignore has no effect",
+                                    format.title));
+    }
     loaded.data.name = source.path().string();
     validate(loaded.data);
     loaded.schema.format = format.name;

@@ -15,7 +15,7 @@ public:
     explicit CsvSplitter(char separator) : separator_(separator) {
         csv_init(&parser_, CSV_REPALL_NL);
         csv_set_delim(&parser_, separator);
-        csv_set_blk_size(&parser_, 1 << 20);
+        csv_set_blk_size(&parser_, 1 << 14);
     }
     CsvSplitter(const CsvSplitter&) = delete;
     CsvSplitter& operator=(const CsvSplitter&) = delete;

@@ -111,6 +111,10 @@ std::string gunzip(const std::string& file, std::string_view bytes, const RunCon
             throw ReadingStopped(file);
         }
         if (size == output.size()) {
+            // No text holds a run of zeros, so a bomb of them is not worth unpacking.
+            if (size >= trustedBytes && output.ends_with(std::string(64, '\0'))) {
+                throw Error(file, 0, "this is not a text file: it unpacks to a long run of zeros");
+            }
             output.resize(size < trustedBytes ? 2 * size : measureGzip(file, bytes, control) + 1);
         }
         size += inflater.read(output.data() + size, std::min(output.size() - size, bytesPerStep));
@@ -176,7 +180,12 @@ std::string readBytes(const std::filesystem::path& path, const RunControl& contr
 std::string decompressed(const std::string& file, std::string bytes, const RunControl& control) {
     // A server may gzip what is gzipped already; a file that unpacks to itself must still end.
     for (int layer = 0; layer < 2 && isGzip(bytes); ++layer) {
-        bytes = gunzip(file, bytes, control);
+        try {
+            bytes = gunzip(file, bytes, control);
+        } catch (const std::bad_alloc&) {
+            throw Error(file, 0, "out of memory: the file is too large after decompression",
+                        Error::Kind::Failure);
+        }
     }
     refuseOtherArchives(file, bytes);
     return bytes;
