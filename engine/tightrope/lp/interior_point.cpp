@@ -1,4 +1,3 @@
-#include <tightrope/inference/dual/tune.h>
 #include <tightrope/lp/interior_point.h>
 
 #include <tightrope/lp/newton_system.h>
@@ -7,6 +6,8 @@
 
 namespace tightrope {
 namespace {
+
+constexpr int correctors = 2;
 
 /// Minimises cost . x over A x = b and x >= 0, with duals y and slacks s = cost - A' y >= 0.
 class InteriorPoint {
@@ -25,13 +26,8 @@ public:
             primalResidual_ = totals_ - matrix_ * x_.matrix();
             dualResidual_ = costs_ - s_ - (matrix_.transpose() * y_).array();
             const double centrality = (x_ * s_).mean();
-            if (TUNE("V", 0) > 1) {
-                TRACE("    ipm %d mu %.1e rp %.1e rd %.1e\n", step, centrality,
-                      primalResidual_.lpNorm<Eigen::Infinity>(), dualResidual_.abs().maxCoeff());
-            }
-            if (centrality < TUNE("MU", 1e-11) && dualResidual_.abs().maxCoeff() < 1e-9) {
+            if (centrality < 1e-11 && dualResidual_.abs().maxCoeff() < 1e-9) {
                 if (auto solution = snapToFace()) {
-                    TRACE("    ipm rows %d steps %d\n", (int)y_.size(), step);
                     return solution;
                 }
             }
@@ -39,7 +35,6 @@ public:
                 break;
             }
         }
-        TRACE("    ipm failed rows %d\n", (int)y_.size());
         return std::nullopt;
     }
 
@@ -76,7 +71,7 @@ private:
     /// them in costs much less than another factorisation.
     Direction recentred(Array change, double target) const {
         Direction best = direction(change);
-        for (int round = 0; round < TUNE("GO", 2); ++round) {
+        for (int round = 0; round < correctors; ++round) {
             const double primal = reach(x_, best.x, 1);
             const double dual = reach(s_, best.s, 1);
             if (std::min(primal, dual) > 0.7) {
@@ -107,7 +102,7 @@ private:
         const double target = shrinkage * shrinkage * shrinkage * centrality;
         const Direction towards =
             recentred(target - x_ * s_ - guess.x * guess.s, std::max(target, centrality / 100));
-        const double share = TUNE("SH", 0.99);
+        constexpr double share = 0.99;
         const double dualStep = reach(s_, towards.s, share);
         x_ += reach(x_, towards.x, share) * towards.x;
         s_ += dualStep * towards.s;

@@ -1,4 +1,3 @@
-#include <tightrope/inference/dual/tune.h>
 #include <tightrope/lp/newton_system.h>
 
 #include <Eigen/OrderingMethods>
@@ -32,7 +31,7 @@ void NewtonSystem::forEachTerm(const Visit& visit) const {
 
 NewtonSystem::NewtonSystem(const LpData& data)
     : data_(data), unknownOf_(data.columnCount(), -1), unknowns_(data.rowCount()) {
-    const int mostFoldedIn = TUNE("KEEP", 2);
+    constexpr int mostFoldedIn = 2; // Only a column that others sum down to has entries of -1.
     for (int column = 0; column < data.columnCount(); ++column) {
         const auto first = data.coefficients.begin() + data.columnStarts[column];
         if (std::count(first, data.coefficients.begin() + data.columnStarts[column + 1], -1.0) >

@@ -1,5 +1,4 @@
 #include <tightrope/inference/dual/finisher.h>
-#include <tightrope/inference/dual/tune.h>
 
 #include <tightrope/core/parallel.h>
 #include <tightrope/inference/dual/entries.h>
@@ -11,6 +10,9 @@
 
 namespace tightrope {
 namespace {
+
+constexpr double shareOfWholeWorthTrying = 0.4;
+constexpr int widestRepair = 8;
 
 /// Whether `score` passes `level` by more than rounding explains.
 bool exceeds(double score, double level, double unit) {
@@ -25,7 +27,7 @@ double simplexWork(double rows) {
 }
 
 double interiorWork(double rows) {
-    return 1e5 + TUNE("IW", 7e3) * rows;
+    return 1e5 + 7e3 * rows;
 }
 
 void sortDistinct(std::vector<int>& items) {
@@ -45,6 +47,10 @@ void Finisher::forEachActive(int region, const Visit& visit) const {
     forEachEntry(
         graph_.variables(region), graph_.coordinates().stateCounts(),
         [&](int variable, int state) { return isActive(variable, state); }, visit);
+}
+
+double Finisher::wholeWork(const RegionGraph& graph) {
+    return interiorWork(graph.messageCount()) + 200.0 * graph.entryCount();
 }
 
 void Finisher::activate(int variable, int state) {
@@ -104,7 +110,7 @@ double Finisher::startFrom(std::span<const int> entries, std::span<const double>
 
 Finisher::Outcome Finisher::run(Budget budget, const RunControl& control,
                                 const std::function<void()>& onRound) {
-    const double wholeWork = interiorWork(graph_.messageCount()) + 200.0 * graph_.entryCount();
+
     double spent = 0;
     while (!control.shouldStop()) {
         std::vector<Part> parts = unsolvedParts();
@@ -114,12 +120,12 @@ Finisher::Outcome Finisher::run(Budget budget, const RunControl& control,
         }
         work += 20.0 * static_cast<double>(suspects_.size());
         budget.total -= work;
-        TRACE("  round: %zu parts, work %.2g, budget %.2g\n", parts.size(), work, budget.total);
         if (budget.total < 0 || work > std::exchange(budget.firstRound, -forbidden)) {
             return Outcome::TooCostly;
         }
         // Rounds over most of the model would add up to more than solving it whole.
-        if (spent += work; spent > TUNE("WH", 0.4) * wholeWork && activateEverything()) {
+        if (spent += work;
+            spent > shareOfWholeWorthTrying * wholeWork(graph_) && activateEverything()) {
             continue;
         }
         constexpr double worthThreads = 3e6;
@@ -150,7 +156,6 @@ Finisher::Outcome Finisher::run(Budget budget, const RunControl& control,
         if (resisting.empty()) {
             return Outcome::Optimal;
         }
-        TRACE("  resisting %zu\n", resisting.size());
         onRound();
         for (const auto& [variable, state] : resisting) {
             activate(variable, state);
@@ -344,17 +349,14 @@ std::vector<std::pair<int, int>> Finisher::price(std::span<const int> regions) {
     std::erase_if(children, [&](int region) {
         return region >= graph_.variableCount() && graph_.parentLinks(region).empty();
     });
-    // Excess sinks from large regions to the variables. Later passes let one state take over what
-    // its neighbour could not hold.
+    // Excess sinks from large regions to the variables, which then draw on ever more neighbours.
     std::ranges::sort(children, std::greater(), [&](int region) {
         return std::pair(graph_.variables(region).size(), region);
     });
     std::erase_if(children, [&](int region) { return !absorbExcess(region); });
-    for (int radius = 1; radius <= TUNE("RAD", 8) && !children.empty(); radius *= 2) {
-        for (int again = 0; again < TUNE("AG", 1); ++again) {
-            drawSlackTowards(children, radius);
-            std::erase_if(children, [&](int variable) { return !absorbExcess(variable); });
-        }
+    for (int radius = 1; radius <= widestRepair && !children.empty(); radius *= 2) {
+        drawSlackTowards(children, radius);
+        std::erase_if(children, [&](int variable) { return !absorbExcess(variable); });
     }
     std::vector<std::pair<int, int>> resisting;
     for (const int variable : children) {

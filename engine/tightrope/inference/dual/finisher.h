@@ -21,6 +21,9 @@ public:
     /// It corrects `dual` in place; short of the optimum, that may raise the bound.
     Finisher(DualPoint& dual, double unit);
 
+    /// About what solving with every state active would take.
+    static double wholeWork(const RegionGraph& graph);
+
     /// Activates the assignment's states, and those whose belief is within `margin` of the best.
     void startNear(std::span<const int> assignment, double margin);
     /// Starts from an earlier optimum of the same graph, and leaves alone each part where it is

@@ -1,7 +1,6 @@
 #include <tightrope/inference/dual/region_lp.h>
 
 #include <tightrope/inference/dual/entries.h>
-#include <tightrope/inference/dual/tune.h>
 #include <tightrope/lp/interior_point.h>
 
 #include <algorithm>

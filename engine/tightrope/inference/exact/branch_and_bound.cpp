@@ -1,4 +1,3 @@
-#include <tightrope/inference/dual/tune.h>
 #include <tightrope/inference/exact/branch_and_bound.h>
 
 #include <tightrope/inference/exact/pruning.h>
@@ -10,6 +9,13 @@
 
 namespace tightrope {
 namespace {
+
+constexpr int sweepsPerBatch = 4;
+constexpr double batchesWorthWaiting = 10;
+/// The work that elimination may take at a node, in sweeps.
+constexpr double coreAllowance = 30;
+/// A variable is half decided when its best state leads by the gap divided by this.
+constexpr double sharpness = 100;
 
 /// Dives depth first from the open node with the highest bound, so that good assignments come
 /// early and the upper bound still falls. A waiting node keeps its messages only while memory
@@ -87,10 +93,10 @@ private:
         // Sweep on while a few more like the last would close the node.
         for (double before = -forbidden;
              now.guess.empty() ||
-             (now.bound - incumbent_.value() < TUNE("P", 10) * (before - now.bound) &&
+             (now.bound - incumbent_.value() < batchesWorthWaiting * (before - now.bound) &&
               !effort_.isExhausted());) {
             before = now.bound;
-            now = incumbent_.sweep(ascent_, dual_, static_cast<int>(TUNE("S", 4)));
+            now = incumbent_.sweep(ascent_, dual_, sweepsPerBatch);
             if (incumbent_.settles(now.bound)) {
                 return false;
             }
@@ -117,7 +123,7 @@ private:
     }
 
     bool solveByCore(Node& node, const Assignment& guess) {
-        double allowance = TUNE("N", 30) * ascent_.sweepWork();
+        double allowance = coreAllowance * ascent_.sweepWork();
         DualPoint balanced = dual_;
         ascent_.balance(balanced, effort_.control);
         CoreResult core = solveCore(balanced, node.mask, guess, [&](const Problem& part) {
@@ -141,8 +147,7 @@ private:
                 second = std::max(second, std::min(score, best));
                 best = std::max(best, score);
             }
-            doubt[variable] =
-                second == forbidden ? 0 : 1 / (1 + TUNE("D", 100) * (best - second) / gap);
+            doubt[variable] = second == forbidden ? 0 : 1 / (1 + sharpness * (best - second) / gap);
         }
         int chosen = -1;
         double most = -1;

@@ -1,11 +1,14 @@
-#include <tightrope/inference/dual/tune.h>
+#include <tightrope/inference/dual/finisher.h>
 #include <tightrope/inference/exact/branch_and_bound.h>
 #include <tightrope/inference/exact/elimination.h>
 #include <tightrope/inference/exact/exact_solver.h>
 #include <tightrope/inference/exact/pruning.h>
 #include <tightrope/inference/exact/undecided_core.h>
+#include <tightrope/inference/exact/window_search.h>
 #include <tightrope/inference/relaxed/relaxed_solver.h>
+#include <tightrope/inference/rounding/rounding.h>
 #include <tightrope/inference/tightening/dual_separation.h>
+#include <tightrope/inference/tightening/tightening.h>
 
 #include <algorithm>
 #include <cmath>
@@ -13,6 +16,21 @@
 
 namespace tightrope {
 namespace {
+
+/// How much work each method is allowed, as a multiple of all the work before it.
+constexpr double eliminationTurn = 4;
+constexpr double lastResortBranchingTurn = 8;
+constexpr double branchingTurn = 0.5;
+constexpr double earlyCoreTurn = 0.3;
+constexpr double windowTurn = 0.2;
+/// Ascent is slow when a batch of sweeps closes less than this share of the gap.
+constexpr double slowAndFading = 0.1;
+constexpr double slowButSteady = 0.01;
+/// The same for a round of tightening.
+constexpr double helpfulRound = 0.1;
+/// A part of the core gets a search of its own if it has at most this share of the variables.
+constexpr double smallPart = 0.25;
+constexpr int sweepsBeforeElimination = 8;
 
 /// The default exact solver. Ascent bounds the problem and rules states out; whenever that shrinks
 /// it enough, the search starts again on what is left. Elimination, of the whole or of the
@@ -28,9 +46,8 @@ public:
 
     /// The bound is at least the floor, and there is an assignment only if one beats it.
     ExactResult run(const RelaxedResult* relaxed) {
-        const double tiny = TUNE("E0", 10) * coordinates_.size();
-        if (!reduce(TUNE("R0", 0.9)) &&
-            !(coordinates_.variableCount() <= 1000 && eliminateWhole(tiny)) &&
+        const double tiny = 10 * coordinates_.size();
+        if (!reduce(0.9) && !(coordinates_.variableCount() <= 1000 && eliminateWhole(tiny)) &&
             !keepPersistent(relaxed)) {
             ascend();
         }
@@ -70,8 +87,6 @@ private:
         Assignment whole;
         const SubProblem rest = restrictTo(problem_, mask_, whole);
         effort_.spent += 10 * left;
-        TRACE("reduce to %d vars, %d entries\n", rest.problem.coordinates->variableCount(),
-              rest.problem.coordinates->size());
         const ExactResult result =
             Search(rest.problem, incumbent_.value(), effort_, reports_).run(nullptr);
         if (result.assignment.size() == rest.variables.size()) {
@@ -113,7 +128,6 @@ private:
             // ahead.
             plannedUpTo_ = plannedUpTo_ > 0 ? mostEliminationWork : allowance;
             plan_ = planElimination(coordinates_, plannedUpTo_, effort_.control);
-            TRACE("plan %g up to %g\n", plan_ ? plan_->work : -1, plannedUpTo_);
         }
         if (!plan_ || plan_->work > std::max(allowance, 1.0)) {
             return false;
@@ -136,64 +150,101 @@ private:
             DualPoint dual(graph, problem_);
             dual.setMessages(messages, true);
             effort_.spent += 5 * ascent.sweepWork();
-            if (converge(ascent, dual, clusters.empty())) {
+            if (converge(ascent, dual, round)) {
                 return;
             }
-            // The core's bound comes and goes with luck, so progress is judged by the ascent's.
             const double before = std::exchange(reached, dual.bound());
-            const bool helped =
-                round == 0 || before - reached > TUNE("H", 0.05) * (before - incumbent_.value()) ||
-                (incumbent_.value() == forbidden && round < 3);
+            const bool helped = round == 0 || before - reached > helpfulRound * gapBelow(before);
             const std::size_t known = clusters.size();
-            if (helped) {
-                for (int pass = 0; pass < TUNE("BT", 3); ++pass) {
-                    ascent.balance(dual, effort_.control);
-                }
-                addPromisingClusters(dual, mask_, dual.bound() - incumbent_.value(), clusters,
-                                     effort_.control);
-            }
-            TRACE("round %d clusters %zu -> %zu\n", round, known, clusters.size());
+            dual = balance(ascent, dual);
+            addPromisingClusters(dual, mask_, reached - incumbent_.value(), clusters,
+                                 effort_.control);
+            const bool isExact =
+                (!helped || clusters.size() == known) && tightenExactly(ascent, dual, clusters);
+
             if (clusters.size() == known) {
-                branch(ascent, dual);
-                return;
+                branch(ascent, dual, lastResortBranchingTurn * spent());
+            } else if (!helped && !isExact) {
+                branch(ascent, dual, branchingTurn * spent());
             }
             messages = dual.messages();
         }
     }
 
+    /// Ascent stalls short of the relaxation's optimum, and its beliefs only hint at what is
+    /// violated. Once it is affordable, this solves the relaxation and adds what its marginals
+    /// show.
+    bool tightenExactly(Ascent& ascent, DualPoint& dual, std::vector<Cluster>& clusters) {
+        const double work = Finisher::wholeWork(dual.graph());
+        if (!coordinates_.isPairwise() || work > effort_.afford(spent())) {
+            return false;
+        }
+        effort_.spent += work;
+        Finisher finisher(dual, problem_.scale());
+        finisher.startNear(ascent.decode(dual), -forbidden);
+        if (finisher.run({}, effort_.control, [] {}) != Finisher::Outcome::Optimal) {
+            return false;
+        }
+        const std::span<const double> marginals = finisher.marginals();
+        incumbent_.offer(roundMarginals(problem_, marginals,
+                                        {.scheme = "sequential", .polish = true}, effort_.control)
+                             .assignment);
+        lowerBound(dual.bound(), "tightened relaxation");
+        for (Obstruction& found :
+             findObstructions(problem_, marginals, coordinates_.variableCount(), effort_.control)) {
+            if (std::ranges::count(clusters, found.cluster) == 0) {
+                clusters.push_back(std::move(found.cluster));
+            }
+        }
+        return true;
+    }
+
+    double gapBelow(double bound) const {
+        return incumbent_.value() == forbidden ? std::abs(bound) / 100 + problem_.scale()
+                                               : bound - incumbent_.value();
+    }
+
+    DualPoint balance(Ascent& ascent, DualPoint dual) {
+        constexpr int passes = 3;
+        for (int pass = 0; pass < passes; ++pass) {
+            ascent.balance(dual, effort_.control);
+        }
+        effort_.spent += passes * ascent.sweepWork();
+        return dual;
+    }
+
     /// Sweeps until the bound falls slowly. True if the search is over.
-    bool converge(Ascent& ascent, DualPoint& dual, bool isPlain) {
+    bool converge(Ascent& ascent, DualPoint& dual, int round) {
+        const bool isPlain = round == 0;
         const char* const method = isPlain ? "dual ascent" : "tightened dual ascent";
         double before = -forbidden;
         double progress = -forbidden;
-        for (int sweeps = 0, batch = isPlain ? 2 : 8;;
+        for (int sweeps = 0, batch = isPlain ? 2 : 8 * round;;
              sweeps += batch, batch = std::max(batch, sweeps / 2)) {
             const Incumbent::Assessment now = incumbent_.sweep(ascent, dual, batch);
             lowerBound(now.bound, method);
-            TRACE("n=%d sweeps %d bound %.6f (%.6f) best %.6f spent %.2g\n",
-                  coordinates_.variableCount(), sweeps + batch, now.bound, bound_,
-                  incumbent_.value(), spent());
             if (isOver()) {
                 return true;
             }
             incumbent_.prune(dual, now.bound, mask_);
-            const double gap = incumbent_.value() == forbidden
-                                   ? std::abs(now.bound) / 100 + problem_.scale()
-                                   : now.bound - incumbent_.value();
             const double earlier = std::exchange(progress, before - now.bound);
-            const bool slow =
-                progress <=
-                (progress < TUNE("W3", 0.5) * earlier ? TUNE("W", 0.1) : TUNE("W2", 0.01)) * gap;
+            const bool slow = progress <= (progress < earlier / 2 ? slowAndFading : slowButSteady) *
+                                              gapBelow(now.bound);
             before = now.bound;
+            if (slow && round > 0) {
+                searchWindows(problem_, incumbent_, effort_, windowTurn * spent());
+            }
             if (slow && isPlain) {
                 dropDominatedStates(problem_, now.guess, mask_, effort_.control);
                 incumbent_.prune(dual, dual.bound(), mask_);
             }
+            // Starting again loses the messages and the clusters, so it must gain more when they
+            // matter.
             if (reduce(isPlain ? (slow ? 0.8 : 0.3) : 0.1)) {
                 return true;
             }
-            if ((slow || sweeps >= TUNE("C", 8)) &&
-                (eliminateWhole(TUNE("E", 4) * spent()) ||
+            if ((slow || sweeps >= sweepsBeforeElimination) &&
+                (eliminateWhole(eliminationTurn * spent()) ||
                  eliminateCore(ascent, dual, now.guess, slow))) {
                 return true;
             }
@@ -205,22 +256,20 @@ private:
 
     bool eliminateCore(Ascent& ascent, const DualPoint& dual, const Assignment& guess,
                        bool isSlow) {
-        DualPoint balanced = dual;
-        for (int pass = 0; pass < TUNE("BP", 2); ++pass) {
-            ascent.balance(balanced, effort_.control);
+        DualPoint balanced = balance(ascent, dual);
+        const double before = spent();
+        double allowance = (isSlow ? 1 : earlyCoreTurn) * (before - spentOnCores_) - spentOnCores_;
+        if (allowance <= 0) {
+            return false;
         }
-        double allowance = (isSlow ? TUNE("K", 1) : TUNE("K2", 0.2)) * spent();
         CoreResult core = solveCore(balanced, mask_, guess, [&](const Problem& part) {
             auto best = incumbent_.eliminateWithin(part, allowance);
-            if (!best) {
-                TRACE("  part of %d refused, allowance %.2g\n", part.coordinates->variableCount(),
-                      allowance);
-            }
             const bool isSmall =
-                3 * part.coordinates->variableCount() <= 2 * coordinates_.variableCount();
+                part.coordinates->variableCount() <= smallPart * coordinates_.variableCount();
             return best || !isSmall || !isSlow || allowance <= 0 ? best
                                                                  : searchPart(part, allowance);
         });
+        spentOnCores_ += spent() - before;
         incumbent_.offer(std::move(core.assignment));
         lowerBound(core.proven ? forbidden : core.upperBound, "elimination on the undecided core");
         return isOver();
@@ -237,22 +286,16 @@ private:
         return ScoredAssignment{result.value, std::move(result.assignment)};
     }
 
-    /// Branching is given up for elimination if that fits and has become the cheaper way, and
-    /// pauses now and then in case the core's parts can be searched one by one.
-    void branch(Ascent& ascent, DualPoint& dual) {
-        while (!isOver()) {
-            const double until =
-                start_ + (plan_ ? plan_->work * eliminationCost / TUNE("E", 4) : 8 * spent());
-            const auto onBound = [&](double bound) { lowerBound(bound, "branch and bound"); };
-            onBound(branchAndBound(dual, mask_, ascent, incumbent_, effort_, until, onBound));
-            TRACE("n=%d branched: bound %.6f best %.6f spent %.2g\n", coordinates_.variableCount(),
-                  bound_, incumbent_.value(), spent());
-            if (isOver() || eliminateWhole(mostEliminationWork * eliminationCost) ||
-                converge(ascent, dual, false)) {
-                return;
-            }
-            plan_.reset();
+    /// Gives way to elimination, if that fits, once it has become the cheaper.
+    void branch(Ascent& ascent, const DualPoint& dual, double allowance) {
+        if (isOver()) {
+            return;
         }
+        const double untilElimination =
+            plan_ ? plan_->work * eliminationCost / eliminationTurn - spent() : allowance;
+        const auto onBound = [&](double bound) { lowerBound(bound, "branch and bound"); };
+        onBound(branchAndBound(dual, mask_, ascent, incumbent_, effort_,
+                               effort_.spent + std::min(allowance, untilElimination), onBound));
     }
 
     const Problem& problem_;
@@ -266,6 +309,7 @@ private:
     std::string method_;
     std::optional<EliminationPlan> plan_;
     double plannedUpTo_ = 0;
+    double spentOnCores_ = 0;
 };
 
 ExactResult solveBySearch(const Problem& problem, const ExactOptions& options,

@@ -1,6 +1,5 @@
 #include <tightrope/inference/dual/ascent.h>
 #include <tightrope/inference/dual/finisher.h>
-#include <tightrope/inference/dual/tune.h>
 #include <tightrope/inference/relaxed/relaxed_solver.h>
 
 #include <algorithm>
@@ -8,6 +7,12 @@
 
 namespace tightrope {
 namespace {
+
+/// The bound's fall over a batch of sweeps, as a share of its distance from the best assignment.
+constexpr double crawling = 0.02;
+constexpr double slowing = 0.1;
+/// States whose belief is this near to the best, in units of the scale, start active.
+constexpr double nearlyBest = 0.02;
 
 constexpr std::string_view ascentName = "dual-ascent";
 
@@ -76,7 +81,6 @@ private:
                 boundsMeet(assignmentValue_, bound, exactTolerance / 10, scale_)) {
                 return;
             }
-            TRACE("sweeps %d bound %.7f best %.6f\n", sweeps_, bound, assignmentValue_);
             const double progress = lastBound - bound;
             lastBound = bound;
             if (const auto budget = budgetAfter(progress, bound);
@@ -95,13 +99,12 @@ private:
             return Finisher::Budget{};
         }
         const double gap = assignmentValue_ == forbidden ? size / 100 : bound - assignmentValue_;
-        const double allowance = ascent_.sweepWork() * sweeps_ * TUNE("B", 1);
-        if (progress <= TUNE("CR", 0.02) * gap) {
+        const double allowance = ascent_.sweepWork() * sweeps_;
+        if (progress <= crawling * gap) {
             return Finisher::Budget{.firstRound = allowance};
         }
-        return progress <= TUNE("FA", 0.1) * gap
-                   ? std::optional(Finisher::Budget{.total = allowance})
-                   : std::nullopt;
+        return progress <= slowing * gap ? std::optional(Finisher::Budget{.total = allowance})
+                                         : std::nullopt;
     }
 
     /// Gives the current bound, and keeps it and the decoded assignment if they are the best yet.
@@ -118,11 +121,11 @@ private:
     }
 
     bool finishFromBeliefs(Finisher::Budget budget) {
-        for (int i = 0; i < 4 + sweeps_ * TUNE("BAL", 0.1); ++i) {
+        for (int pass = 0; pass < 4 + sweeps_ / 10; ++pass) {
             ascent_.balance(dual_, control_);
         }
         Finisher finisher(dual_, scale_);
-        finisher.startNear(assignment_, scale_ * TUNE("M", 0.02));
+        finisher.startNear(assignment_, scale_ * nearlyBest);
         return finish(finisher, budget);
     }
 

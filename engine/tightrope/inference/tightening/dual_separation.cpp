@@ -1,4 +1,3 @@
-#include <tightrope/inference/dual/tune.h>
 #include <tightrope/inference/tightening/dual_separation.h>
 
 #include <tightrope/inference/tightening/candidates.h>
@@ -10,6 +9,12 @@
 
 namespace tightrope {
 namespace {
+
+/// Long cycles are dear to find and to keep, so they wait until short ones promise less than this
+/// share of the gap.
+constexpr double shortCyclesSuffice = 0.02;
+/// As a share of the best one.
+constexpr double leastPromise = 1e-3;
 
 /// The best that a scope's table allows for each entry over two of its variables.
 std::vector<double> pairBelief(const DualPoint& dual, int first, int second) {
@@ -102,25 +107,26 @@ void addPromisingClusters(const DualPoint& dual, const StateMask& mask, double g
         return;
     }
     std::vector<std::pair<double, Cluster>> ranked;
-    std::vector<Cluster> candidates = shortCyclesAmong(coordinates, open, limit);
-    if (!clusters.empty() || candidates.empty()) {
-        const double temperature = std::min(TUNE("T1", 0.05) * dual.problem().scale(),
-                                            TUNE("T2", 1) * gap / coordinates.variableCount());
-        std::ranges::move(longCycles(dual, temperature, control), std::back_inserter(candidates));
-    }
-    for (Cluster& cycle : candidates) {
-        if (control.shouldStop()) {
-            return;
+    double promised = 0;
+    const auto rank = [&](std::vector<Cluster> cycles) {
+        for (Cluster& cycle : cycles) {
+            if (!control.shouldStop() && known.insert(cycle).second) {
+                ranked.emplace_back(cyclePromise(dual, cycle.variables), std::move(cycle));
+                promised += ranked.back().first;
+            }
         }
-        if (known.insert(cycle).second) {
-            ranked.emplace_back(cyclePromise(dual, cycle.variables), std::move(cycle));
-        }
+    };
+    rank(shortCyclesAmong(coordinates, open, limit));
+    if (promised < shortCyclesSuffice * gap) {
+        rank(longCycles(dual,
+                        std::min(0.05 * dual.problem().scale(), gap / coordinates.variableCount()),
+                        control));
     }
     std::ranges::stable_sort(ranked, std::greater(), &std::pair<double, Cluster>::first);
     // Each round may make a sweep a few times dearer than it was on the model alone.
-    double room = TUNE("G", 2) * (coordinates.size() + 30.0 * coordinates.scopeCount());
+    double room = 2 * (coordinates.size() + 30.0 * coordinates.scopeCount());
     const double worthwhile =
-        ranked.empty() ? 0 : TUNE("Q", 1e-3) * std::min(ranked[0].first, dual.problem().scale());
+        ranked.empty() ? 0 : leastPromise * std::min(ranked[0].first, dual.problem().scale());
     for (auto& [promise, cycle] : ranked) {
         if (room < 0 || promise <= worthwhile) {
             break;

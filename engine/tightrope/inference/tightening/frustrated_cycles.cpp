@@ -46,6 +46,8 @@ public:
 
     int questionCount() const { return static_cast<int>(questions_.size()); }
 
+    int variableOf(int question) const { return questions_[question].variable; }
+
     std::optional<Obstruction> shortestOddCycle(int question) {
         // A small toll on each step prefers short cycles, which are cheap and easy to see.
         constexpr double toll = 1e-6;
@@ -136,7 +138,7 @@ private:
             walk.push_back(node / 2);
         }
         std::ranges::transform(walk, walk.begin(),
-                               [&](int question) { return questions_[question].variable; });
+                               [&](int question) { return variableOf(question); });
         std::ranges::rotate(walk, std::ranges::min_element(walk));
         if (walk.size() > 2 && walk[1] > walk.back()) {
             std::reverse(walk.begin() + 1, walk.end());
@@ -160,8 +162,14 @@ std::vector<Obstruction> frustratedCycles(const Coordinates& coordinates,
                                           const RunControl& control) {
     ParityGraph graph(coordinates, marginals, fractional);
     std::vector<Obstruction> cycles;
+    std::vector<int> uses(coordinates.variableCount(), 0);
     for (int question = 0; question < graph.questionCount() && !control.shouldStop(); ++question) {
-        if (auto cycle = graph.shortestOddCycle(question)) {
+        // A variable already on two of the cycles would mostly find them again.
+        if (auto cycle = uses[graph.variableOf(question)] < 2 ? graph.shortestOddCycle(question)
+                                                              : std::nullopt) {
+            for (const int variable : cycle->cluster.variables) {
+                ++uses[variable];
+            }
             cycles.push_back(std::move(*cycle));
         }
     }

@@ -1,0 +1,239 @@
+#include <tightrope/inference/relaxed/roof_network.h>
+
+#include <algorithm>
+#include <cmath>
+#include <new>
+
+namespace tightrope {
+namespace {
+
+constexpr char oneHalf = 1;
+
+} // namespace
+
+RoofNetwork::RoofNetwork(const Coordinates& coordinates)
+    : coordinates_(coordinates),
+      network_(2 * coordinates.variableCount(), 2 * coordinates.scopeCount(),
+               [](const char*) { throw std::bad_alloc(); }) {}
+
+/// The node that a scope's coupling ties to `node`.
+int RoofNetwork::partner(int scope, int node) const {
+    const auto pair = coordinates_.scope(scope);
+    return 2 * (pair[0] + pair[1] - node / 2) + ((node & 1) ^ (couplings_[scope] < 0 ? 1 : 0));
+}
+
+std::optional<double> RoofNetwork::solve(SpinModel& model, std::vector<double>* flows,
+                                         const RunControl& control) {
+    couplings_ = model.couplings;
+    fixDominated(model);
+    const bool isWarm = flows != nullptr && flows->size() == couplings_.size();
+    isWarm ? flows_.assign(flows->begin(), flows->end()) : flows_.assign(couplings_.size(), 0);
+    if (isWarm) {
+        applyFlows(model);
+    }
+    const std::optional<double> optimum = saturate(model, control);
+    if (!optimum) {
+        return std::nullopt;
+    }
+    bool anyHalf = false;
+    for (int place = 0; place < std::ssize(open_); ++place) {
+        const bool one = network_.what_segment(2 * place, Network::SINK) == Network::SOURCE;
+        const bool zero = network_.what_segment(2 * place + 1, Network::SINK) == Network::SOURCE;
+        halves_[open_[place]] =
+            static_cast<char>(oneHalf + static_cast<int>(one) - static_cast<int>(zero));
+        anyHalf = anyHalf || one == zero;
+    }
+    if (anyHalf || flows != nullptr) {
+        readFlows();
+    }
+    if (flows != nullptr) {
+        *flows = flows_;
+    }
+    return !anyHalf || settleTies(control) ? optimum : std::nullopt;
+}
+
+/// A field that outweighs all of a variable's couplings decides it, and then adds to its
+/// neighbours' fields. On trained models that often leaves the network little to do.
+void RoofNetwork::fixDominated(SpinModel& model) {
+    const int count = coordinates_.variableCount();
+    halves_.assign(count, oneHalf);
+    pull_.assign(count, 0);
+    for (int scope = 0; scope < coordinates_.scopeCount(); ++scope) {
+        for (const int variable : coordinates_.scope(scope)) {
+            pull_[variable] += std::abs(couplings_[scope]);
+        }
+    }
+    for (int start = 0; start < count; ++start) {
+        for (waiting_.assign(1, start); !waiting_.empty();) {
+            const int variable = waiting_.back();
+            waiting_.pop_back();
+            if (halves_[variable] != oneHalf ||
+                std::abs(model.fields[variable]) <= pull_[variable]) {
+                continue;
+            }
+            const int state = model.fields[variable] > 0 ? 1 : 0;
+            halves_[variable] = static_cast<char>(2 * state);
+            model.constant += state * model.fields[variable];
+            for (const int scope : coordinates_.scopesOf(variable)) {
+                const int favoured = partner(scope, 2 * variable + 1 - state);
+                if (const int other = favoured / 2; halves_[other] == oneHalf) {
+                    const double size = std::abs(couplings_[scope]);
+                    const bool favoursOne = favoured % 2 == 0;
+                    model.fields[other] += favoursOne ? size : -size;
+                    model.constant -= favoursOne ? size : 0;
+                    pull_[other] -= size;
+                    if (other < start && std::abs(model.fields[other]) > pull_[other]) {
+                        waiting_.push_back(other);
+                    }
+                }
+            }
+        }
+    }
+    open_.clear();
+    edges_.clear();
+    placeOf_.resize(count);
+    for (int variable = 0; variable < count; ++variable) {
+        if (halves_[variable] == oneHalf) {
+            placeOf_[variable] = static_cast<int>(open_.size());
+            open_.push_back(variable);
+        }
+    }
+    for (int scope = 0; scope < coordinates_.scopeCount() && !open_.empty(); ++scope) {
+        const auto pair = coordinates_.scope(scope);
+        if (halves_[pair[0]] == oneHalf && halves_[pair[1]] == oneHalf && couplings_[scope] != 0) {
+            edges_.push_back(scope);
+        }
+    }
+}
+
+/// A scope's flow runs from its first variable's "is 1" node to that node's partner.
+void RoofNetwork::applyFlows(SpinModel& model) {
+    for (const int scope : edges_) {
+        const double size = std::abs(couplings_[scope]);
+        const double flow = flows_[scope] = std::clamp(flows_[scope], -size, size);
+        const auto pair = coordinates_.scope(scope);
+        model.fields[pair[0]] -= flow;
+        model.fields[pair[1]] += couplings_[scope] < 0 ? -flow : flow;
+        model.constant += couplings_[scope] < 0 ? flow : 0;
+    }
+}
+
+/// The flow cannot be interrupted, so a large network is built and saturated a piece at a time.
+std::optional<double> RoofNetwork::saturate(const SpinModel& model, const RunControl& control) {
+    constexpr std::size_t piece = 50'000;
+    network_.reset();
+    double ceiling = model.constant;
+    const auto placed = [&](int node) { return 2 * placeOf_[node / 2] + (node & 1); };
+    for (const int variable : open_) {
+        const int node = network_.add_node(2);
+        const double forOne = std::max(0.0, model.fields[variable]);
+        const double forZero = std::max(0.0, -model.fields[variable]);
+        network_.add_tweights(node, forOne, forZero);
+        network_.add_tweights(node + 1, forZero, forOne);
+        ceiling += forOne;
+    }
+    for (std::size_t start = 0;; start += piece) {
+        if (edges_.size() > piece && control.shouldStop()) {
+            return std::nullopt;
+        }
+        for (const int scope :
+             std::span(edges_).subspan(start, std::min(piece, edges_.size() - start))) {
+            const double size = std::abs(couplings_[scope]);
+            for (const int mirrored : {0, 1}) {
+                const int node = 2 * coordinates_.scope(scope)[0] + mirrored;
+                const double flow = mirrored == 0 ? flows_[scope] : -flows_[scope];
+                network_.add_edge(placed(node), placed(partner(scope, node)), size - flow,
+                                  size + flow);
+                if (start > 0) {
+                    network_.mark_node(placed(node));
+                    network_.mark_node(placed(partner(scope, node)));
+                }
+            }
+        }
+        const double flow = open_.empty() ? 0 : network_.maxflow(start > 0);
+        if (start + piece >= edges_.size()) {
+            return ceiling - flow / 2;
+        }
+    }
+}
+
+/// The mean of the flow and its mirror image, which is as great and treats both nodes alike.
+void RoofNetwork::readFlows() {
+    Network::arc_id arcs = network_.get_first_arc();
+    for (const int scope : edges_) {
+        flows_[scope] = std::abs(couplings_[scope]) -
+                        (network_.get_rcap(arcs) + network_.get_rcap(arcs + 3)) / 2;
+        arcs += 4;
+    }
+}
+
+/// Whether more flow could leave `node` along a scope.
+bool RoofNetwork::hasRoom(int scope, int node) const {
+    const bool fromFirst = node / 2 == coordinates_.scope(scope)[0];
+    const bool mirrored = (fromFirst ? node : partner(scope, node)) % 2 == 1;
+    const double size = std::abs(couplings_[scope]);
+    return size - (fromFirst != mirrored ? flows_[scope] : -flows_[scope]) > 1e-13 * size;
+}
+
+/// A half is forced only if each of its two nodes implies the other. The rest are ties, decided as
+/// in 2-SAT by the order of the strongly connected components (Tarjan's algorithm).
+bool RoofNetwork::settleTies(const RunControl& control) {
+    order_.assign(2 * halves_.size(), 0);
+    component_.assign(order_.size(), 0);
+    unplaced_.clear();
+    path_.clear();
+    visited_ = components_ = 0;
+    std::int64_t steps = 0;
+    for (int start = 0; start < std::ssize(order_); ++start) {
+        // Starting from "v is 0" makes state 0 win a plain tie.
+        if (halves_[start / 2] == oneHalf && order_[start ^ 1] == 0) {
+            enter(start ^ 1);
+        }
+        while (!path_.empty()) {
+            if (++steps % 100'000 == 0 && control.shouldStop()) {
+                return false;
+            }
+            advance();
+        }
+    }
+    for (const int variable : open_) {
+        if (component_[2 * variable] != component_[2 * variable + 1]) {
+            halves_[variable] = component_[2 * variable] < component_[2 * variable + 1] ? 2 : 0;
+        }
+    }
+    return true;
+}
+
+void RoofNetwork::enter(int node) {
+    order_[node] = ++visited_;
+    unplaced_.push_back(node);
+    path_.push_back({node, 0, visited_});
+}
+
+/// Goes one node deeper, or else finishes the deepest.
+void RoofNetwork::advance() {
+    Visit& top = path_.back();
+    for (const auto scopes = coordinates_.scopesOf(top.node / 2); top.next < std::ssize(scopes);) {
+        const int scope = scopes[top.next++];
+        const int other = partner(scope, top.node);
+        if (halves_[other / 2] != oneHalf || component_[other] != 0 || !hasRoom(scope, top.node)) {
+            continue;
+        }
+        if (order_[other] == 0) {
+            enter(other);
+            return;
+        }
+        top.lowest = std::min(top.lowest, order_[other]);
+    }
+    const Visit done = top;
+    path_.pop_back();
+    if (done.lowest < order_[done.node]) {
+        path_.back().lowest = std::min(path_.back().lowest, done.lowest);
+        return;
+    }
+    for (++components_; component_[done.node] == 0; unplaced_.pop_back()) {
+        component_[unplaced_.back()] = components_;
+    }
+}
+
+} // namespace tightrope
