@@ -13,3 +13,5 @@ set_source_files_properties(tightrope/core/version.cpp PROPERTIES
 # The solvers' loops gain from vectorising; elsewhere it would only slow the build.
 list(FILTER sources INCLUDE REGEX "inference/(dual|exact|relaxed)/")
 set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+
+include(cmake/Install.cmake)

@@ -42,4 +42,10 @@ if(TARGET tightrope-ui)
     target_link_libraries(ui-tests PRIVATE tightrope-ui)
 endif()
 
+if(NOT TIGHTROPE_SANITIZERS)
+    add_test(NAME package/install_test
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/install_test.sh ${PROJECT_BINARY_DIR}
+                     -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER})
+endif()
+
 add_subdirectory(benchmarks EXCLUDE_FROM_ALL)

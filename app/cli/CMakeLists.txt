@@ -6,3 +6,4 @@ target_link_libraries(tightrope PRIVATE Tightrope::engine CLI11::CLI11 nlohmann_
 target_precompile_headers(tightrope PRIVATE ${TIGHTROPE_COMMON_HEADERS} <nlohmann/json.hpp>)
 # The command line only parses and prints, and CLI11 and JSON are slow to optimise.
 target_compile_options(tightrope PRIVATE $<$<CONFIG:Release>:-O1>)
+install(TARGETS tightrope)

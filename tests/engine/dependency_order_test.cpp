@@ -51,9 +51,7 @@ private slots:
     void includesRunOneWay() {
         int includes = 0;
         for (const char* folder : {"engine/tightrope", "ui", "app"}) {
-            if (!std::filesystem::exists(sourceFile(folder))) {
-                continue;
-            }
+
             for (const auto& entry :
                  std::filesystem::recursive_directory_iterator(sourceFile(folder))) {
                 const std::string file = entry.path().lexically_relative(sourceFile(".")).string();
