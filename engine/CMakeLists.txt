@@ -7,6 +7,8 @@ target_link_libraries(tightrope-engine
     PUBLIC Eigen3::Eigen fmt::fmt Threads::Threads
     PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml SQLite::SQLite3 ZLIB::ZLIB
             Tightrope::glpk Tightrope::maxflow Tightrope::csv Tightrope::xxhash)
+# Unoptimised and sanitized, the engine is too slow to test.
+target_compile_options(tightrope-engine PRIVATE $<$<CONFIG:Debug>:-Og>)
 target_precompile_headers(tightrope-engine PRIVATE ${TIGHTROPE_COMMON_HEADERS})
 set_source_files_properties(tightrope/core/version.cpp PROPERTIES
     COMPILE_DEFINITIONS TIGHTROPE_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)

@@ -9,7 +9,7 @@ if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
-set(CMAKE_CXX_FLAGS_DEBUG "-Og -g1")
+set(CMAKE_CXX_FLAGS_DEBUG "-g1")
 
 # `cmake --compile-no-warning-as-error` lifts this for a compiler that warns about more.
 set(CMAKE_COMPILE_WARNING_AS_ERROR ON)

@@ -38,9 +38,10 @@ inline int strideOf(int variable, std::span<const int> variables,
 template <class Visit>
 void forEachState(int entry, std::span<const int> variables, std::span<const int> stateCounts,
                   const Visit& visit) {
-    for (auto variable = variables.rbegin(); variable != variables.rend(); ++variable) {
-        visit(*variable, entry % stateCounts[*variable]);
-        entry /= stateCounts[*variable];
+    for (; !variables.empty(); variables = variables.first(variables.size() - 1)) {
+        const int states = stateCounts[variables.back()];
+        visit(variables.back(), entry % states);
+        entry /= states;
     }
 }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
 
 namespace tightrope {
 namespace {
@@ -97,11 +98,11 @@ private:
     void addTerm(const Table& table, int variable, std::span<const int> inner) {
         Term term{table.values, table.stride(variable, stateCounts_), {}, {0}, true};
         term.offsets.reserve(block_);
-        for (auto other = inner.rbegin(); other != inner.rend(); ++other) {
-            const int stride = table.stride(*other, stateCounts_);
+        for (const int other : std::views::reverse(inner)) {
+            const int stride = table.stride(other, stateCounts_);
             const int length = static_cast<int>(term.offsets.size());
             term.contiguous = term.contiguous && stride == length;
-            for (int index = 0; index < length * (stateCounts_[*other] - 1); ++index) {
+            for (int index = 0; index < length * (stateCounts_[other] - 1); ++index) {
                 term.offsets.push_back(term.offsets[index] + stride);
             }
         }
@@ -197,12 +198,12 @@ public:
             }
         }
         Assignment assignment(order_.size());
-        for (auto variable = order_.rbegin(); variable != order_.rend(); ++variable) {
+        for (const int variable : std::views::reverse(order_)) {
             std::size_t entry = 0;
-            for (const int other : choices_[*variable].variables) {
+            for (const int other : choices_[variable].variables) {
                 entry = entry * states_[other] + assignment[other];
             }
-            assignment[*variable] = choices_[*variable].at(entry);
+            assignment[variable] = choices_[variable].at(entry);
         }
         return assignment;
     }

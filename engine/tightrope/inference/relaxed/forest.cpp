@@ -3,6 +3,7 @@
 #include <tightrope/inference/relaxed/relaxed_solver.h>
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace tightrope {
@@ -69,14 +70,14 @@ private:
         below_.assign(problem.scores.begin(),
                       problem.scores.begin() + coordinates_->variableEntries());
         std::int64_t work = 0;
-        for (auto branch = forest_.branches.rbegin(); branch != forest_.branches.rend(); ++branch) {
-            if (work += coordinates_->scopeSize(branch->scope); work > 1'000'000) {
+        for (const Forest::Branch& branch : std::views::reverse(forest_.branches)) {
+            if (work += coordinates_->scopeSize(branch.scope); work > 1'000'000) {
                 work = 0;
                 if (control.shouldStop()) {
                     return result;
                 }
             }
-            sendUp(problem, *branch);
+            sendUp(problem, branch);
         }
         Assignment assignment(coordinates_->variableCount(), 0);
         for (const int root : forest_.roots) {
