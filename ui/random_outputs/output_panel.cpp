@@ -91,6 +91,7 @@ void OutputPanel::refresh() {
         return;
     }
     requested_ = wanted;
+    waiting_->say({});
     const Subject subject{inspector, OutputInspector(*inspector), *focus().weighted(),
                           focus().split(), std::get<int>(wanted)};
     jobs_.start(
@@ -99,7 +100,6 @@ void OutputPanel::refresh() {
             return job(subject, context.control);
         },
         [this](const Show& show) {
-            waiting_->say({});
             show();
             if (isVisible()) {
                 refresh();

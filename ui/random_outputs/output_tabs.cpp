@@ -244,7 +244,6 @@ public:
 
 private:
     static constexpr double mostAlpha = 100;
-    static constexpr int draws = 200;
 
     Job makeJob() override {
         const std::optional<double> theorem = figure(focus().weighted()->figures, "alpha");
@@ -257,6 +256,8 @@ private:
         }
         return [this, alpha](const Subject& at, const RunControl& control) -> Show {
             const DecodedExample example = decodeExample(at, control);
+            // Each draw perturbs every weight, and a parser has half a million.
+            const int draws = at.checkpoint.weights->size() > 50000 ? 20 : 200;
             std::vector<DrawnElement> elements;
             for (const ElementFrequency& each : at.outputs.frequencies(
                      at.checkpoint, at.split, at.example, alpha, draws, control)) {

@@ -34,7 +34,7 @@ Trainings& Trainings::of(Document& document) {
 
 Trainings::Trainings(Document& document) : QObject(&document), document_(document) {
     throttle_.setSingleShot(true);
-    throttle_.setInterval(66);
+    throttle_.setInterval(200); // Redrawing six charts takes a core from the trainer.
     connect(&throttle_, &QTimer::timeout, this, &Trainings::changed);
     connect(&document, &Document::changed, this, &Trainings::dropRemoved);
     connect(&document, &Document::aboutToBeReplaced, this, [this] {

@@ -84,7 +84,7 @@ ComparePanel::ComparePanel(RunFocus& focus, Workspace& workspace)
     choices->addWidget(extra_);
     auto* bottom = new QHBoxLayout;
     bottom->addLayout(choices, 1);
-    bottom->addWidget(table_, 3);
+    bottom->addWidget(table_, 4);
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(charts_, 2);
     layout->addLayout(bottom, 1);
