@@ -114,8 +114,10 @@ void printBound(const BoundReport& report, double target) {
     ReportRows rows{
         {report.name, fmt::format("{} ({})", formatNumber(report.value), report.standing())},
         {"Bounds", report.quantity},
-        {"Formula", report.formula},
-        {"At this loss", describeNeed(report, target)}};
+        {"Formula", report.formula}};
+    if (report.vacuous() || target != 1) {
+        rows.push_back({"At this loss", describeNeed(report, target)});
+    }
     for (const std::vector<BoundTerm>* terms : {&report.terms, &report.inputs}) {
         rows.emplace_back();
         for (const BoundTerm& term : *terms) {
