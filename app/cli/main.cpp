@@ -1,5 +1,7 @@
 #include "app/cli/command.h"
 
+#include <tightrope/core/stopwatch.h>
+
 #include <csignal>
 #include <thread>
 
@@ -18,7 +20,11 @@ int main(int argc, char** argv) {
         int received = 0;
         sigwait(&signals, &received);
         source.request_stop();
-        sigwait(&signals, &received);
+        // Some supervisors send one interrupt twice: to the process, and to its group.
+        const tightrope::Stopwatch sinceFirst;
+        while (sinceFirst.seconds() < 0.5) {
+            sigwait(&signals, &received);
+        }
         std::_Exit(128 + received);
     }).detach();
     // A file size limit should fail the write, which is reported, and not kill the program.

@@ -121,7 +121,9 @@ private:
         for (int round = 0; round < refinements; ++round) {
             const Vector shift = system_.solve(totals_ - matrix_ * x.matrix());
             x = (x > 0).select(x + weights * (matrix_.transpose() * shift).array(), 0).max(0);
-            if ((totals_ - matrix_ * x.matrix()).lpNorm<Eigen::Infinity>() < 1e-12) {
+            // The duals prove the moved point optimal only if it is still complementary to them.
+            if ((totals_ - matrix_ * x.matrix()).lpNorm<Eigen::Infinity>() < 1e-12 &&
+                (x * s_).mean() < 2e-11) {
                 const Vector duals = -y_; // The caller maximises.
                 return InteriorSolution{{x.begin(), x.end()}, {duals.begin(), duals.end()}};
             }

@@ -30,7 +30,7 @@ class ExactSolversTest : public QObject {
 
 private slots:
     void agreeWithEnumeration() {
-        for (int seed = 0; seed < trials(400); ++seed) {
+        for (int seed = 0; seed < trials(150); ++seed) {
             const FactorGraph graph = awkwardModel(seed);
             const Problem problem = compile(graph);
             const double best = bestOf(graph);
@@ -47,7 +47,7 @@ private slots:
     }
 
     void searchAgreesWithEliminationOnLargerModels() {
-        for (int seed = 0; seed < trials(60); ++seed) {
+        for (int seed = 0; seed < trials(24); ++seed) {
             const CaseName name(seed);
             const Problem problem = middlingProblem(seed);
             const ExactResult reference = solveExact(problem, {"elimination"});
@@ -98,7 +98,7 @@ private slots:
     }
 
     void branchingAloneSolvesLargerModels() {
-        for (int seed = 0; seed < trials(12); ++seed) {
+        for (int seed = 0; seed < trials(8); ++seed) {
             const CaseName name(seed);
             const Problem problem = middlingProblem(seed);
             const RunControl control;

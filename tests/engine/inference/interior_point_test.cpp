@@ -32,8 +32,10 @@ private slots:
             ++solved;
             VERIFY_NEAR(problem.value(workspace.marginals), optimum,
                         allowedError(problem, optimum, relaxedTolerance));
+            // Where no table has a range, the program's unit is 1 and the tolerance's is 0.
             VERIFY_NEAR(dual.bound(), optimum,
-                        1e-18 + allowedError(problem, optimum, relaxedTolerance));
+                        problem.scale() > 0 ? allowedError(problem, optimum, relaxedTolerance)
+                                            : 1e-8);
             VERIFY_NEAR(polytopeViolation(*problem.coordinates, workspace.marginals), 0, 1e-8);
         }
         QVERIFY2(solved > 0.95 * feasible,

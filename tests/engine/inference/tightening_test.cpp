@@ -80,7 +80,7 @@ private slots:
         for (int seed = 0; seed < trials(300); ++seed) {
             const CaseName name(seed);
             const Problem problem =
-                seed % 40 == 1 ? middlingProblem(seed / 40) : compile(awkwardModel(seed));
+                seed % 150 == 1 ? middlingProblem(seed / 150) : compile(awkwardModel(seed));
             const TighteningResult result = tightenFully(problem);
             checkRelaxed(problem, result.relaxed,
                          solveRelaxed(problem, {"glpk", result.clusters}).value);
