@@ -49,7 +49,8 @@ void forEachEntrant(const Settings& settings, const std::filesystem::path& scrat
         std::filesystem::path evidence =
             path.extension() == ".gz" ? path.parent_path() / path.stem() : path;
         const bool isUai = evidence.extension() == ".uai" || evidence.extension() == ".LG";
-        if (!std::filesystem::exists(evidence += ".evid")) {
+        evidence += ".evid";
+        if (!std::filesystem::exists(evidence)) {
             evidence.clear();
         } else {
             readEvidence(evidence, loaded.graph);

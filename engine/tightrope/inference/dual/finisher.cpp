@@ -340,9 +340,8 @@ std::vector<std::pair<int, int>> Finisher::price(std::span<const int> regions) {
             list(region);
         }
     }
-    for (std::size_t next = 0; next < children.size();
-         ++next) { // NOLINT(modernize-loop-convert): it grows.
-        for (const int link : graph_.childLinks(children[next])) {
+    for (std::size_t next = 0; next < children.size();) { // The list grows meanwhile.
+        for (const int link : graph_.childLinks(children[next++])) {
             list(graph_.link(link).child);
         }
     }
