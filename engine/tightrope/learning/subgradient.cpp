@@ -49,7 +49,8 @@ public:
         if (options_.radius && squares_ > 0) {
             scale_ = std::min(scale_, *options_.radius / std::sqrt(squares_));
         }
-        const bool snapshot = steps_ % std::max(1, options_.examples / 64) == 0;
+        // A snapshot costs a pass over the weights. Most of the change comes in the first steps.
+        const bool snapshot = steps_ < 16 || steps_ % std::max(1, options_.examples / 64) == 0;
         if (snapshot || scale_ < 1e-30) {
             asVector(values_) *= std::exchange(scale_, 1);
             squares_ = squaredNorm(values_);

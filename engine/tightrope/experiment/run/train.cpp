@@ -79,7 +79,10 @@ private:
         record_ = {.spec = run_.spec, .dataDigest = run_.dataDigest, .facts = run_.facts};
         record_.blobs["encoding"] = std::make_shared<const std::string>(run_.encoding.toBytes());
         record_.blobs["inputs"] = std::make_shared<const std::string>(inputs.take());
-        nextCheckpoint_ = std::clamp(4.0 / run_.train.size(), 1.0 / 64, 1.0 / 4);
+        // Subgradient steps are at their largest first, so their curve starts after one example.
+        nextCheckpoint_ = run_.spec.trainer == "subgradient"
+                              ? 1.0 / run_.train.size()
+                              : std::clamp(4.0 / run_.train.size(), 1.0 / 64, 1.0 / 4);
         // Weights of zero tie every assignment, which says nothing about an untrained model.
         if (wantsCheckpoint() && squaredNorm(trainer_->weights()) > 0) {
             record_.checkpoints.push_back(snapshot());
