@@ -173,7 +173,7 @@ void growth(const Settings& /*settings*/) {
     std::vector<std::vector<std::string>> rows{
         {"Generated data, to a 1% gap", "Passes", "Seconds", "Seconds a pass", "Megabytes"}};
     std::vector<TrainingCost> costs;
-    for (const auto& [labels, examples] : {std::pair(14, 1500), {14, 15'000}, {200, 500}}) {
+    for (const auto& [labels, examples] : {std::pair(14, 1500), {14, 15'000}, {200, 100}}) {
         const RunData data =
             generateData(fmt::format("multi-label:{}:103", labels), {.examples = examples});
         const TrainingCost cost = costs.emplace_back(costOfTraining({}, data));
