@@ -38,15 +38,22 @@ def portable_flags(command: str) -> tuple[str, ...]:
     return (*kept, "-Wall", "-Wextra", "-Wno-missing-field-initializers")
 
 
+def sources_of(compiled: Path) -> list[Path]:
+    """A compiled file is a source itself, or the build's join of a folder's sources."""
+    if compiled.parent.name != "Unity":
+        return [compiled.resolve()]
+    return [Path(name).resolve() for name in re.findall(r'#include "(.+)"', compiled.read_text())]
+
+
 def find_units() -> list[Unit]:
     units: dict[tuple[Path, tuple[str, ...]], Unit] = {}
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
-        source = Path(entry["file"]).resolve()
-        if re.match(OWN_CODE, str(source)):
-            key = (source.parent, portable_flags(entry["command"]))
-            unit = units.setdefault(key, Unit(*key))
-            if source not in unit.sources:
-                unit.sources.append(source)
+        for source in sources_of(Path(entry["file"])):
+            if re.match(OWN_CODE, str(source)):
+                key = (source.parent, portable_flags(entry["command"]))
+                unit = units.setdefault(key, Unit(*key))
+                if source not in unit.sources:
+                    unit.sources.append(source)
     return sorted(units.values(), key=lambda unit: -len(unit.sources))
 
 

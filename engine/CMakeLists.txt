@@ -1,5 +1,6 @@
 tightrope_sources(sources tightrope)
 add_library(tightrope-engine STATIC ${sources})
+tightrope_join_folders(tightrope-engine)
 add_library(Tightrope::engine ALIAS tightrope-engine)
 target_compile_features(tightrope-engine PUBLIC cxx_std_20)
 target_include_directories(tightrope-engine PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)

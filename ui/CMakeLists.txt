@@ -2,6 +2,7 @@ set(CMAKE_AUTOMOC ON)
 tightrope_sources(sources .)
 # An object library, so that the linker keeps the files that only register a page or an example.
 add_library(tightrope-ui OBJECT ${sources})
+tightrope_join_folders(tightrope-ui)
 target_include_directories(tightrope-ui PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(tightrope-ui PUBLIC Tightrope::engine Qt6::Widgets Qt6::Charts Qt6::Svg)
 # The window only draws; the engine does the computing.

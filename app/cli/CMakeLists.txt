@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 tightrope_sources(sources .)
 add_executable(tightrope ${sources})
+tightrope_join_folders(tightrope)
 target_include_directories(tightrope PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(tightrope PRIVATE Tightrope::engine CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_precompile_headers(tightrope PRIVATE ${TIGHTROPE_COMMON_HEADERS} <nlohmann/json.hpp>)

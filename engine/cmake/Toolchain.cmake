@@ -50,6 +50,20 @@ function(tightrope_sources result folder)
     set(${result} ${found} PARENT_SCOPE)
 endfunction()
 
+# Each folder is compiled as one unit, so that its headers and templates are worked through once.
+option(CMAKE_UNITY_BUILD "Compile each folder as one translation unit" ON)
+function(tightrope_join_folders target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source ${sources})
+        cmake_path(GET source PARENT_PATH folder)
+        cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+        cmake_path(NORMAL_PATH folder)
+        string(MAKE_C_IDENTIFIER "${folder}" group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP "${group}")
+    endforeach()
+endfunction()
+
 # CMake 3.25 does not run moc again when such a list gains a file, unless its stamp is gone.
 file(GLOB stamps ${PROJECT_BINARY_DIR}/*/*_autogen/timestamp
                  ${PROJECT_BINARY_DIR}/*/*/*_autogen/timestamp)
