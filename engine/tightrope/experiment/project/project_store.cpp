@@ -11,6 +11,13 @@
 #include <mutex>
 
 namespace tightrope {
+
+struct StoredPart {
+    std::string digest;
+    std::weak_ptr<const void> source;
+};
+using StoredParts = std::map<PartKey, StoredPart>;
+
 namespace {
 
 constexpr int projectApplicationId = 0x54475250; // "TGRP"
@@ -23,12 +30,6 @@ constexpr std::string_view revisionTable = "CREATE TABLE revision (digest TEXT N
 
 /// One for all stores: closing any descriptor of a file drops SQLite's locks on it.
 std::mutex storeMutex;
-
-struct StoredPart {
-    std::string digest;
-    std::weak_ptr<const void> source;
-};
-using StoredParts = std::map<PartKey, StoredPart>;
 
 std::string revisionOf(const StoredParts& parts) {
     std::string listing;
