@@ -2,6 +2,7 @@
 #include "app/cli/run_report.h"
 
 #include <tightrope/bounds/bounds.h>
+#include <tightrope/bounds/catalogue.h>
 #include <tightrope/core/error.h>
 
 #include <fmt/format.h>

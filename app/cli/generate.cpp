@@ -6,6 +6,7 @@
 #include <tightrope/io/model_files.h>
 #include <tightrope/io/text/words.h>
 #include <tightrope/model/examples.h>
+#include <tightrope/structured/recipe.h>
 #include <tightrope/structured/synthetic.h>
 
 #include <fmt/format.h>

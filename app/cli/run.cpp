@@ -5,6 +5,8 @@
 
 #include <tightrope/core/stopwatch.h>
 #include <tightrope/experiment/project/project_data.h>
+#include <tightrope/experiment/run/resolve.h>
+#include <tightrope/experiment/run/run_options.h>
 #include <tightrope/experiment/sweep/experiment.h>
 #include <tightrope/experiment/sweep/shards.h>
 #include <tightrope/experiment/sweep/stored_queue.h>

@@ -1,6 +1,9 @@
 #include "app/cli/run_report.h"
 
 #include <tightrope/bounds/bounds.h>
+#include <tightrope/experiment/run/figure_catalogue.h>
+#include <tightrope/experiment/run/resolve.h>
+#include <tightrope/experiment/run/run_options.h>
 
 #include <fmt/format.h>
 

@@ -2,6 +2,9 @@
 #include "app/cli/command.h"
 
 #include <tightrope/core/error.h>
+#include <tightrope/inference/exact/catalogue.h>
+#include <tightrope/inference/relaxed/catalogue.h>
+#include <tightrope/inference/rounding/schemes.h>
 #include <tightrope/io/model_files.h>
 #include <tightrope/model/evidence.h>
 

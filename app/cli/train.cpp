@@ -5,6 +5,8 @@
 
 #include <tightrope/experiment/project/project_data.h>
 #include <tightrope/experiment/project/project_store.h>
+#include <tightrope/experiment/run/resolve.h>
+#include <tightrope/experiment/run/run_options.h>
 #include <tightrope/experiment/run/train.h>
 #include <tightrope/io/formats.h>
 #include <tightrope/io/model_files.h>

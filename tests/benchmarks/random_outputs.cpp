@@ -3,6 +3,7 @@
 #include <tightrope/core/stopwatch.h>
 #include <tightrope/experiment/project/project_data.h>
 #include <tightrope/experiment/run/reproduce.h>
+#include <tightrope/experiment/run/resolve.h>
 #include <tightrope/experiment/run/train.h>
 
 #include <fmt/format.h>

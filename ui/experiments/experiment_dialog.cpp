@@ -5,6 +5,8 @@
 #include "ui/training/run_form.h"
 
 #include <tightrope/core/error.h>
+#include <tightrope/experiment/run/resolve.h>
+#include <tightrope/experiment/run/run_options.h>
 #include <tightrope/experiment/sweep/experiment.h>
 #include <tightrope/structured/dataset.h>
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tightrope/experiment/sweep/experiment_spec.h>
+#include <tightrope/structured/dataset.h>
 
 #include <QDialog>
 

@@ -4,6 +4,7 @@
 #include "ui/training/run_plots.h"
 
 #include <tightrope/bounds/bounds.h>
+#include <tightrope/experiment/run/run_options.h>
 
 #include <algorithm>
 #include <numeric>

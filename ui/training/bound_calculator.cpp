@@ -7,6 +7,7 @@
 #include "ui/training/run_plots.h"
 
 #include <tightrope/bounds/bounds.h>
+#include <tightrope/bounds/catalogue.h>
 #include <tightrope/core/error.h>
 
 #include <QBoxLayout>

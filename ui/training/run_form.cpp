@@ -4,6 +4,8 @@
 #include "ui/training/notice.h"
 
 #include <tightrope/core/error.h>
+#include <tightrope/experiment/run/resolve.h>
+#include <tightrope/experiment/run/run_options.h>
 #include <tightrope/structured/dataset.h>
 
 #include <QCheckBox>

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <tightrope/experiment/run/run_options.h>
 #include <tightrope/experiment/run/run_spec.h>
+#include <tightrope/structured/dataset.h>
 
 #include <QWidget>
 

@@ -19,6 +19,7 @@
 #include "ui/training/start_button.h"
 
 #include <tightrope/experiment/run/baselines.h>
+#include <tightrope/experiment/run/resolve.h>
 
 #include <QBoxLayout>
 #include <QTabWidget>

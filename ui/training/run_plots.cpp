@@ -4,6 +4,8 @@
 #include "ui/theme/labels.h"
 
 #include <tightrope/bounds/bounds.h>
+#include <tightrope/experiment/run/figure_catalogue.h>
+#include <tightrope/experiment/run/resolve.h>
 
 #include <algorithm>
 #include <cmath>
@@ -121,8 +123,8 @@ private:
     Plot chain() const {
         Plot plot = blank("Distance ≤ ramp ≤ hinge ≤ 2 × true hinge");
         add(plot, "train.integrality_distance", "Distance", 0);
-        add(plot, "train.exact_ramp", "Ramp", 1);
-        add(plot, "train.exact_hinge", "Hinge", 2);
+        add(plot, "train.map_ramp", "Ramp", 1);
+        add(plot, "train.map_hinge", "Hinge", 2);
         Series doubled = figureSeries(record_, "train.hinge", time_, "2 × true hinge", 3);
         doubled.definition = "Twice the relaxed hinge against the truth, which training minimises.";
         for (double& value : doubled.y) {

@@ -3,6 +3,7 @@
 #include "ui/theme/labels.h"
 
 #include <tightrope/experiment/project/project_data.h>
+#include <tightrope/experiment/run/run_options.h>
 #include <tightrope/experiment/run/train.h>
 #include <tightrope/experiment/sweep/experiment.h>
 

@@ -1,11 +1,11 @@
 #include <tightrope/bounds/bounds.h>
 
+#include <tightrope/bounds/catalogue.h>
 #include <tightrope/core/error.h>
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 namespace tightrope {
@@ -47,37 +47,8 @@ double sumOf(const std::vector<BoundTerm>& terms) {
 
 } // namespace
 
-std::span<const BoundInput> boundInputs() {
-    using In = BoundInputs;
-    static constexpr std::array<BoundInput, 14> inputs{{
-        {"examples", "Examples, m", &In::examples, 1, true},
-        {"empirical", "Mean loss on the examples", &In::empirical, 0, true},
-        {"dimension", "Weights, d", &In::dimension, 1, true},
-        {"feature-bound", "Feature bound, B", &In::featureBound, 0, true},
-        {"radius", "Radius of the weights, R", &In::radius, 0, true},
-        {"states", "States, k", &In::states, 1, false},
-        {"checkpoints", "Checkpoints, K", &In::checkpoints, 1, false},
-        {"parts", "Active parts, l", &In::parts, 1, true},
-        {"squared-norm", "Squared norm of the weights, q", &In::squaredNorm, 0, true},
-        {"beta", "Beta", &In::beta, 0, true},
-        {"non-zeros", "Non-zero weights, s", &In::nonZeros, 0, true},
-        {"log-outputs", "Logarithm of the most outputs, ln r", &In::logOutputs, 0, true},
-        {"delta", "Chance of failure, delta", &In::delta, 0, false},
-        {"runs", "Runs compared, J", &In::runs, 1, false},
-    }};
-    return inputs;
-}
-
-const BoundEntry& findBound(std::string_view name) {
-    std::vector<std::string_view> names;
-    for (const BoundEntry& entry : boundCatalogue()) {
-        if (entry.name == name) {
-            return entry;
-        }
-        names.push_back(entry.name);
-    }
-    throw Error(
-        fmt::format("there is no bound '{}'; choose from {}", name, fmt::join(names, ", ")));
+BoundReport evaluateBound(std::string_view name, const BoundInputs& inputs) {
+    return evaluateBound(name, inputs, {});
 }
 
 BoundReport evaluateBound(std::string_view name, const BoundInputs& inputs,

@@ -5,6 +5,14 @@
 #include <span>
 #include <string_view>
 
+/// Declares and calls the function that an entry's own file defines, so that listing it is one
+/// line.
+#define TIGHTROPE_ENTRY(Entry, function)                                                           \
+    [] {                                                                                           \
+        extern Entry function();                                                                   \
+        return function();                                                                         \
+    }()
+
 namespace tightrope {
 
 /// The entry with this name. Otherwise throws an Error that lists the names of this `kind`.

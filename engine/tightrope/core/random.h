@@ -13,6 +13,10 @@ public:
         : state_(mix(mix(mix(seed + step) + example + step) + iteration + step)) {}
 
     std::uint64_t bits() { return mix(state_ += step); }
+    /// What bits() would give after being called `skipped` times.
+    std::uint64_t bitsAhead(std::uint64_t skipped) const {
+        return mix(state_ + (skipped + 1) * step);
+    }
     /// In [0, 1).
     double uniform() { return static_cast<double>(bits() >> 11) * 0x1p-53; }
     double uniform(double low, double high) { return low + (high - low) * uniform(); }

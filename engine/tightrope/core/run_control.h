@@ -36,6 +36,8 @@ struct RunControl {
     int threadCount() const;
     /// The same control, stopping after `seconds` at the latest.
     RunControl within(double seconds) const;
+    /// For a step whose own progress would mislead the caller.
+    RunControl quiet() const { return {stop, deadline, threads, {}}; }
     /// For one of many small jobs in a parallel loop: one thread, and no progress reports.
     RunControl nested() const { return {stop, deadline, 1, {}}; }
 };

@@ -69,7 +69,7 @@ private:
 
     void relax() {
         const RunControl control = shareOf(control_, options_.solveExactly ? 0.8 : 1);
-        if (options_.tighten || !options_.relaxed.clusters.empty()) {
+        if (!options_.relaxed.clusters.empty()) {
             const RelaxedResult plain = solveRelaxed(problem_, {options_.relaxed.solver}, control);
             if (plain.status == Status::Optimal) {
                 analysis_.untightenedValue = plain.value;
@@ -77,6 +77,9 @@ private:
         }
         if (options_.tighten) {
             TighteningResult tightened = tightenFully(problem_, options_.relaxed, control);
+            if (options_.relaxed.clusters.empty()) {
+                analysis_.untightenedValue = tightened.startingValue;
+            }
             analysis_.relaxed = std::move(tightened.relaxed);
             analysis_.clusters = std::move(tightened.clusters);
         } else {

@@ -137,8 +137,7 @@ DistanceBounds boundDistance(const Problem& problem, const RelaxedResult& relaxe
     if (control.shouldStop()) {
         return {lower, 1};
     }
-    RunControl quiet = control;
-    quiet.onProgress = {};
+    const RunControl quiet = control.quiet();
     const double floor = floorScore(problem, relaxed, control, known);
     return {lower,
             std::max(lower, FarthestGoodPoint(problem, relaxed, floor, solver, quiet).bound())};

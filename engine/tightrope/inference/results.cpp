@@ -21,4 +21,9 @@ bool boundsMeet(double value, double upperBound, double tolerance, double scale)
     return value != forbidden && upperBound - value <= tolerance * std::max(scale, std::abs(value));
 }
 
+bool boundsMeet(double value, double upperBound, double tolerance, const Problem& problem) {
+    return boundsMeet(value, upperBound, tolerance, 0) ||
+           boundsMeet(value, upperBound, tolerance, problem.scale());
+}
+
 } // namespace tightrope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tightrope/model/marginals.h>
+#include <tightrope/model/problem.h>
 
 #include <string>
 
@@ -19,6 +20,8 @@ const char* toString(Status status);
 inline constexpr double relaxedTolerance = 1e-6;
 inline constexpr double exactTolerance = 1e-9;
 bool boundsMeet(double value, double upperBound, double tolerance, double scale);
+/// The same, working the scale out only if it matters: that costs a pass over the scores.
+bool boundsMeet(double value, double upperBound, double tolerance, const Problem& problem);
 
 struct RelaxedResult {
     Status status = Status::Stopped;

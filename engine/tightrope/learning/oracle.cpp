@@ -3,7 +3,6 @@
 #include <tightrope/core/error.h>
 #include <tightrope/inference/exact/exact_solver.h>
 #include <tightrope/inference/tightening/tightening.h>
-#include <tightrope/learning/dense_solver.h>
 
 #include <algorithm>
 
@@ -39,9 +38,6 @@ RelaxedSolver& Oracle::solver() {
         solverEntries_ = 0;
     }
     solverEntries_ += shape->size() + 1000;
-    if (inference_ != Inference::Tightened && suitsDenseSolver(*shape)) {
-        return *solvers_.emplace(shape, makeDenseSolver(problem_.coordinates)).first->second;
-    }
     RelaxedOptions options;
     if (inference_ == Inference::Tightened) {
         options.clusters = shortCycles(*shape, mostCycles);

@@ -95,7 +95,7 @@ struct Example {
     bool operator==(const Example& other) const = default;
 };
 
-/// What is known about generated data beyond its examples; see structured/synthetic.h.
+/// What is known about generated data beyond its examples. Opaque outside the engine.
 struct Recipe;
 
 struct Dataset {

@@ -2,6 +2,7 @@
 
 #include <tightrope/structured/bytes.h>
 #include <tightrope/structured/graph_models.h>
+#include <tightrope/structured/recipe.h>
 #include <tightrope/structured/synthetic.h>
 
 #include <fmt/format.h>

@@ -1,11 +1,13 @@
 #include <tightrope/structured/synthetic.h>
 
-#include <tightrope/core/error.h>
+#include <tightrope/core/catalogue.h>
 #include <tightrope/core/limits.h>
 #include <tightrope/core/parallel.h>
 #include <tightrope/inference/exact/exact_solver.h>
 #include <tightrope/structured/outputs/families.h>
+#include <tightrope/structured/outputs/pair_scores.h>
 #include <tightrope/structured/outputs/proposals.h>
+#include <tightrope/structured/recipe.h>
 
 #include <fmt/format.h>
 
@@ -288,25 +290,25 @@ Sampler drawnGraph(const Request& request) {
 }
 
 Sampler labelledOutputs(const Request& request, Recipe recipe) {
-    const int elements = familyOf(recipe)->elementCount();
+    const std::shared_ptr<const Family> family = familyOf(recipe);
     Random shared = request.sharedRandom();
-    recipe.trueWeights.resize(elements * (elements - 1) / 2);
+    recipe.trueWeights.resize(PairParts(family->elementCount()).dimension());
     std::ranges::generate(recipe.trueWeights, [&] { return shared.uniform(); });
     const Dataset blank{.kind = DataKind::Outputs,
                         .features = {1, {"key"}},
                         .recipe = std::make_shared<Recipe>(std::move(recipe))};
-    const auto draw = [blank](Random& random) {
+    const auto draw = [blank, &control = request.control](Random& random) {
         Dataset single = blank;
         addDenseRow(single.examples.emplace_back().nodes,
                     {static_cast<double>(random.bits() >> 12)});
         const auto set = makePairSet(single);
         const auto space = set->space(0, blank.recipe->trueWeights, 1);
-        single.examples[0].labels = set->whyNoDecoder()
-                                        ? bestProposal(*space, drawProposals(*space, 32, random))
-                                        : space->best({});
+        single.examples[0].labels =
+            set->whyNoDecoder() ? bestProposal(*space, drawProposals(*space, 32, random, control))
+                                : space->best({});
         return std::move(single.examples[0]);
     };
-    return {blank, draw, 16 + elements * elements / 128.0};
+    return {blank, draw, 16.0 + family->outputSize()};
 }
 
 Sampler trees(const Request& request) {
@@ -371,36 +373,33 @@ std::span<const SyntheticKind> syntheticKinds() {
 RunData generateData(std::string_view name, const SyntheticOptions& options,
                      const RunControl& control) {
     const auto kinds = syntheticKinds();
-    const auto kind =
-        std::ranges::find(kinds, name.substr(0, name.find(':')), &SyntheticKind::name);
-    if (kind == kinds.end()) {
-        std::vector<std::string_view> names;
-        std::ranges::transform(kinds, std::back_inserter(names), &SyntheticKind::name);
-        throw Error(fmt::format("there is no synthetic dataset '{}'; choose from {}", name,
-                                fmt::join(names, ", ")));
-    }
+    const SyntheticKind* kind =
+        &entryNamed(kinds, name.substr(0, name.find(':')), "synthetic dataset");
     const Sampler sampler =
-        generators[kind - kinds.begin()].second({parseSizes(name, *kind), options, control});
+        generators[kind - kinds.data()].second({parseSizes(name, *kind), options, control});
     const int count = options.examples.value_or(kind->defaultExamples);
     const double most = std::floor(limits::tableEntries / (2 * sampler.numbersEach + 100));
     if (count < 1 || count > most) {
         throw Error(
             fmt::format("synthetic:{} can have from 1 to {} examples, not {}", name, most, count));
     }
-    const auto generate = [&](std::uint64_t stream) {
+    const auto generate = [&](std::uint64_t stream, std::string_view stage) {
         auto dataset = std::make_shared<Dataset>(sampler.blank);
         dataset->name = fmt::format("synthetic:{}", name);
         dataset->examples.resize(count);
-        parallelFor(count, control.threadCount(), [&](int index, int /*worker*/) {
+        parallelFor(count, control.threadCount(), [&](int index, int worker) {
+            Random random(options.seed, index, stream + (options.sample << 16));
+            dataset->examples[index] = sampler.draw(random);
             if (control.shouldStop()) {
                 throw Error("stopped before the data had been generated", Error::Kind::Failure);
             }
-            Random random(options.seed, index, stream + (options.sample << 16));
-            dataset->examples[index] = sampler.draw(random);
+            if (worker == 0) {
+                control.report({.stage = stage, .share = static_cast<double>(index) / count});
+            }
         });
         return dataset;
     };
-    return {generate(0xda7a), generate(0x7e57)};
+    return {generate(0xda7a, "generating examples"), generate(0x7e57, "generating test examples")};
 }
 
 } // namespace tightrope

@@ -1,6 +1,7 @@
 #include <tightrope/structured/graph_models.h>
 
 #include <tightrope/model/problem.h>
+#include <tightrope/structured/recipe.h>
 #include <tightrope/structured/synthetic.h>
 
 #include <fmt/format.h>

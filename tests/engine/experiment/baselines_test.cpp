@@ -1,6 +1,7 @@
 #include "tests/support/test.h"
 
 #include <tightrope/experiment/run/baselines.h>
+#include <tightrope/experiment/run/resolve.h>
 #include <tightrope/structured/synthetic.h>
 
 using namespace tightrope;

@@ -2,6 +2,7 @@
 
 #include <tightrope/inference/analysis.h>
 #include <tightrope/inference/rounding/local_search.h>
+#include <tightrope/inference/rounding/schemes.h>
 
 namespace tightrope::test {
 

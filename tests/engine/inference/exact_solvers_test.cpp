@@ -2,6 +2,7 @@
 
 #include <tightrope/core/error.h>
 #include <tightrope/inference/exact/branch_and_bound.h>
+#include <tightrope/inference/exact/catalogue.h>
 #include <tightrope/inference/exact/exact_solver.h>
 #include <tightrope/inference/exact/pruning.h>
 #include <tightrope/inference/exact/undecided_core.h>

@@ -2,6 +2,7 @@
 
 #include <tightrope/core/error.h>
 #include <tightrope/core/random.h>
+#include <tightrope/inference/relaxed/catalogue.h>
 #include <tightrope/inference/tightening/tightening.h>
 
 namespace tightrope::test {
@@ -124,6 +125,42 @@ private slots:
         QCOMPARE(result.solver, "max-flow");
         QVERIFY(result.integral());
         QCOMPARE(result.value, 4.0);
+    }
+
+    void maxFlowOnCliquesMatchesTheSparseNetwork() {
+        int fractional = 0;
+        for (int seed = 0; seed < trials(600); ++seed) {
+            const CaseName name(seed);
+            Random random(seed);
+            const double field = std::pow(4, random.below(4) - 1);
+            // Whole numbers make ties.
+            const auto draw = [&](double size) {
+                return seed % 2 == 0 ? size * random.normal() : std::round(size * random.normal());
+            };
+            FactorGraph graph;
+            const int count = 3 + random.below(seed % 10 == 0 ? 40 : 8);
+            for (int variable = 0; variable < count; ++variable) {
+                graph.addFactor({graph.addVariable(2)}, {draw(field), draw(field)});
+                for (int other = 0; other < variable; ++other) {
+                    graph.addFactor({other, variable}, {draw(0.3), draw(0.3), 0, draw(1)});
+                }
+            }
+            if (seed % 50 == 0) {
+                graph.addFactor({0, 1}, {0, seed % 100 == 0 ? forbidden : -1e15, 0, 0});
+            }
+            const Problem clique = compile(graph);
+            const RelaxedResult found = solveRelaxed(clique);
+            // Variables that are joined to nothing make the same model sparse.
+            while (graph.variableCount() < 3 * count) {
+                graph.addVariable(1);
+            }
+            const RelaxedResult expected = solveRelaxed(compile(graph));
+            QVERIFY(seed % 50 == 0 || found.solver == "max-flow");
+            checkRelaxed(clique, found, expected.value);
+            QCOMPARE(found.fractionalVariables, expected.fractionalVariables);
+            fractional += found.integral() ? 0 : 1;
+        }
+        QVERIFY(fractional > 60);
     }
 
     void maxFlowInPiecesMatchesAscent() {

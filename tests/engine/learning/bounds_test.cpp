@@ -2,6 +2,8 @@
 #include "tests/support/test.h"
 
 #include <tightrope/bounds/bounds.h>
+#include <tightrope/bounds/catalogue.h>
+#include <tightrope/bounds/gibbs.h>
 
 #include <array>
 

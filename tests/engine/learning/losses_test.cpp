@@ -2,7 +2,6 @@
 #include "tests/support/test.h"
 
 #include <tightrope/experiment/run/prepared_run.h>
-#include <tightrope/learning/dense_solver.h>
 #include <tightrope/learning/measuring.h>
 #include <tightrope/structured/synthetic.h>
 
@@ -96,41 +95,6 @@ private slots:
             QVERIFY(distance <= found.distanceUpper + slack);
         }
         QVERIFY(fractional > 40);
-    }
-
-    void theDenseSolverAgreesWithTheGeneralOne() {
-        int fractional = 0;
-        for (int seed = 0; seed < 600; ++seed) {
-            Random random(seed);
-            const double field = std::pow(4, random.below(4) - 1);
-            // Whole numbers make ties.
-            const auto draw = [&](double size) {
-                return seed % 2 == 0 ? size * random.normal() : std::round(size * random.normal());
-            };
-            FactorGraph graph;
-            for (int variable = 0, count = 3 + random.below(seed % 10 == 0 ? 40 : 8);
-                 variable < count; ++variable) {
-                graph.addFactor({graph.addVariable(2)}, {draw(field), draw(field)});
-                for (int other = 0; other < variable; ++other) {
-                    graph.addFactor({other, variable}, {draw(0.3), draw(0.3), 0, draw(1)});
-                }
-            }
-            if (seed % 50 == 0) {
-                graph.addFactor({0, 1}, {0, seed % 100 == 0 ? forbidden : -1e15, 0, 0});
-            }
-            const Problem problem = compile(graph);
-            QVERIFY(suitsDenseSolver(*problem.coordinates));
-            const RelaxedResult found = makeDenseSolver(problem.coordinates)->solve(problem);
-            const RelaxedResult expected = solveRelaxed(problem);
-            QVERIFY(seed % 50 == 0 || found.solver == "dense max-flow");
-            QCOMPARE(found.status, Status::Optimal);
-            VERIFY_NEAR(found.value, expected.value, 1e-6);
-            VERIFY_NEAR(found.upperBound, expected.upperBound, 1e-5);
-            VERIFY_NEAR(polytopeViolation(*problem.coordinates, found.marginals), 0, 1e-9);
-            QCOMPARE(found.fractionalVariables, expected.fractionalVariables);
-            fractional += found.integral() ? 0 : 1;
-        }
-        QVERIFY(fractional > 60);
     }
 
     /// Scores, sums of features and their products are written separately for speed.

@@ -170,6 +170,66 @@ private slots:
         }
     }
 
+    void largeGraphsSwapAsBruteForceDoes() {
+        for (const auto& [family, parents] :
+             {std::pair(spanningTrees(66), 1), {fullDags(66, 2), 2}}) {
+            Random random(5);
+            const Output output = family->sample(random);
+            std::vector<Element> arcs;
+            for (const int number : output) {
+                arcs.push_back(family->element(number));
+            }
+            QCOMPARE(std::ssize(arcs), family->outputSize());
+            QVERIFY(isAcyclic(arcs));
+            std::vector<Swap> swaps;
+            family->listSwaps(output, swaps);
+            for (const int position : {0, 31, 64}) {
+                std::vector<Element> changed = arcs;
+                for (int added = 0; added < family->elementCount(); ++added) {
+                    changed[position] = family->element(added);
+                    const bool allowed = !std::ranges::binary_search(output, added) &&
+                                         std::ranges::count(changed, changed[position].to,
+                                                            &Element::to) <= parents &&
+                                         isAcyclic(changed);
+                    const auto listed = std::ranges::count_if(swaps, [&](Swap swap) {
+                        return swap.position == position && swap.added == added;
+                    });
+                    QCOMPARE(listed, allowed ? 1 : 0);
+                }
+            }
+        }
+        // A DAG with one parent each is a tree, and Cayley counted those.
+        VERIFY_NEAR(fullDags(200, 1)->logCount(), 199 * std::log(200), 1e-8);
+    }
+
+    void partsShareWeightsInTheLargestSpaces() {
+        const RunData data = generateData("sets:5000:3", {.examples = 2});
+        const PreparedRun run({}, data);
+        QVERIFY(run.facts.at("parts") > run.facts.at("dimension"));
+        const std::vector<double> weights = run.randomWeights(0);
+        const auto space = run.train.outputs->space(0, weights, 2);
+        Output top{7, 2500, 4999};
+        space->climb(top, nullptr, {});
+        for (int item = 0; item < 5000; ++item) {
+            for (int position = 0; position < 3 && std::ranges::count(top, item) == 0; ++position) {
+                Output other = top;
+                other[position] = item;
+                std::ranges::sort(other);
+                QVERIFY(space->score(other) <= space->score(top) + 1e-8);
+            }
+        }
+        std::vector<Feature> terms;
+        space->listFeatures(top, 2, terms);
+        double score = 0;
+        for (const auto [index, value] : terms) {
+            score += weights[index] * value;
+        }
+        VERIFY_NEAR(score, space->score(top), 1e-9);
+        // Few outputs can still have too many parts to list.
+        QVERIFY(
+            fixedSizeSets(600, 598)->whyNotListed().value().starts_with("an example has 179700"));
+    }
+
     void everySpaceAgreesWithBruteForce() {
         for (const auto& run : smallRuns()) {
             const OutputSet& outputs = *run->train.outputs;
@@ -186,7 +246,7 @@ private slots:
 
                 std::vector<Output> path{all.begin()->first};
                 Output top = path.front();
-                space->climb(top, &path);
+                space->climb(top, &path, {});
                 QVERIFY(top == path.back() && all.contains(top));
                 for (std::size_t step = 1; step < path.size(); ++step) {
                     QVERIFY(space->score(path[step]) > space->score(path[step - 1]));

@@ -4,6 +4,7 @@
 #include <tightrope/core/random.h>
 #include <tightrope/experiment/project/project_data.h>
 #include <tightrope/experiment/run/predict.h>
+#include <tightrope/experiment/run/run_options.h>
 #include <tightrope/experiment/run/train.h>
 #include <tightrope/structured/synthetic.h>
 

@@ -52,7 +52,7 @@ private slots:
                      {std::pair(".hinge", "_relaxed_hinge"),
                       {".hamming", "_hamming_rounded"},
                       {".l1", "_l1_loss_lp"},
-                      {".exact_hamming", "_hamming_map"},
+                      {".map_hamming", "_hamming_map"},
                       {".integral_share", "_integral_share"},
                       {".integrality_distance", "_integrality_distance"}}) {
                     VERIFY_NEAR(figures.at(split + ours),

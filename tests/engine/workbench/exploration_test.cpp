@@ -1,9 +1,11 @@
 #include "tests/support/test.h"
 
+#include <tightrope/inference/exact/catalogue.h>
 #include <tightrope/inference/explore/projection.h>
 #include <tightrope/inference/explore/replay.h>
 #include <tightrope/inference/explore/scale_sweep.h>
 #include <tightrope/inference/explore/solver_comparison.h>
+#include <tightrope/inference/relaxed/catalogue.h>
 #include <tightrope/model/editing/graph_edits.h>
 #include <tightrope/model/examples.h>
 

@@ -7,6 +7,8 @@
 #include "ui/tables/score_table.h"
 #include "ui/theme/labels.h"
 
+#include <tightrope/inference/exact/catalogue.h>
+#include <tightrope/inference/relaxed/catalogue.h>
 #include <tightrope/io/model_files.h>
 
 #include <QAbstractItemModelTester>

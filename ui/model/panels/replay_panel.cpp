@@ -5,6 +5,8 @@
 #include "ui/theme/controls.h"
 #include "ui/theme/labels.h"
 
+#include <tightrope/inference/relaxed/catalogue.h>
+
 #include <QComboBox>
 #include <QFormLayout>
 

@@ -7,6 +7,7 @@
 #include "ui/theme/labels.h"
 
 #include <tightrope/inference/explore/replay.h>
+#include <tightrope/inference/rounding/schemes.h>
 
 #include <QCheckBox>
 #include <QComboBox>

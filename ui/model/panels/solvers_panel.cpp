@@ -3,6 +3,9 @@
 #include "ui/theme/controls.h"
 #include "ui/theme/labels.h"
 
+#include <tightrope/inference/exact/catalogue.h>
+#include <tightrope/inference/relaxed/catalogue.h>
+
 #include <QComboBox>
 #include <QFormLayout>
 #include <QHeaderView>

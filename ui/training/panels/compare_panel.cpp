@@ -7,6 +7,8 @@
 #include "ui/training/trainings.h"
 
 #include <tightrope/experiment/run/baselines.h>
+#include <tightrope/experiment/run/figure_catalogue.h>
+#include <tightrope/experiment/run/resolve.h>
 
 #include <QBoxLayout>
 #include <QComboBox>

@@ -2,6 +2,7 @@
 #include <tightrope/core/limits.h>
 #include <tightrope/experiment/project/arrays.h>
 #include <tightrope/experiment/project/parts.h>
+#include <tightrope/experiment/run/run_options.h>
 #include <tightrope/io/text/json_text.h>
 
 #include <fmt/format.h>

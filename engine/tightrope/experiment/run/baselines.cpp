@@ -1,6 +1,8 @@
 #include <tightrope/experiment/run/baselines.h>
 
 #include <tightrope/core/error.h>
+#include <tightrope/experiment/run/resolve.h>
+#include <tightrope/experiment/run/run_options.h>
 
 namespace tightrope {
 

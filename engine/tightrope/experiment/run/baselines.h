@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tightrope/experiment/run/run_spec.h>
+#include <tightrope/experiment/run/resolve.h>
 
 namespace tightrope {
 

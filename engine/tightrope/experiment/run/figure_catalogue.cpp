@@ -1,6 +1,7 @@
-#include <tightrope/experiment/run/run_record.h>
+#include <tightrope/experiment/run/figure_catalogue.h>
 
 #include <algorithm>
+#include <vector>
 
 namespace tightrope {
 
@@ -55,7 +56,7 @@ std::span<const FigureInfo> figureCatalogue() {
          Split},
         {"accuracy", "Accuracy",
          "The share of all labels that are right; for a parse, the attachment score.", Split},
-        {"exact_hamming", "Error of the exact answer", "The share of wrong labels in the MAP.",
+        {"map_hamming", "Error of the exact answer", "The share of wrong labels in the MAP.",
          Split},
         {"l1", "L1 loss", "The distance from the relaxed solution to the truth.", Split},
         {"ramp", "Ramp loss", "The ramp loss against the truth; at least the L1 loss.", Split},
@@ -66,8 +67,8 @@ std::span<const FigureInfo> figureCatalogue() {
          Split},
         {"distance_upper", "Distance, at most", "The mean of U, which needs no exact inference.",
          Split},
-        {"exact_ramp", "Ramp against the MAP", "At least the integrality distance.", Split},
-        {"exact_hinge", "Hinge against the MAP",
+        {"map_ramp", "Ramp against the MAP", "At least the integrality distance.", Split},
+        {"map_hinge", "Hinge against the MAP",
          "At least that ramp, and at most twice the hinge against the truth.", Split},
         {"integrality_gap", "Integrality gap", "The relaxed score minus the exact score.", Split},
         {"integral_share", "Integral solutions",

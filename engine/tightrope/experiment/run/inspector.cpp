@@ -2,6 +2,7 @@
 
 #include <tightrope/experiment/run/prepared_run.h>
 #include <tightrope/learning/measuring.h>
+#include <tightrope/structured/recipe.h>
 #include <tightrope/structured/synthetic.h>
 
 #include <fmt/format.h>

@@ -1,7 +1,9 @@
 #include <tightrope/experiment/run/measurement.h>
 
 #include <tightrope/bounds/bounds.h>
+#include <tightrope/bounds/gibbs.h>
 #include <tightrope/core/parallel.h>
+#include <tightrope/structured/recipe.h>
 #include <tightrope/structured/synthetic.h>
 
 #include <algorithm>
@@ -99,10 +101,10 @@ void addExampleMeans(std::span<const ExampleFigures> examples, const std::string
     add("integrality_distance", &Of::integralityDistance);
     add("integrality_gap", &Of::integralityGap);
     add("rounding_distance", &Of::roundingDistance);
-    add("exact_ramp", lossOf(&Of::againstExact, &Losses::ramp));
-    add("exact_hinge", lossOf(&Of::againstExact, &Losses::hinge));
+    add("map_ramp", lossOf(&Of::againstExact, &Losses::ramp));
+    add("map_hinge", lossOf(&Of::againstExact, &Losses::hinge));
     if (figures.contains(prefix + "integrality_distance")) {
-        add("exact_hamming", &Of::exactHamming, true);
+        add("map_hamming", &Of::exactHamming, true);
     }
 }
 

@@ -4,6 +4,7 @@
 #include <tightrope/core/stopwatch.h>
 #include <tightrope/experiment/run/prepared_run.h>
 #include <tightrope/structured/outputs/proposals.h>
+#include <tightrope/structured/recipe.h>
 #include <tightrope/structured/synthetic.h>
 
 #include <algorithm>
@@ -124,7 +125,7 @@ std::vector<ShownOutput> OutputInspector::climb(const Checkpoint& checkpoint, Sp
         output = space->sample(random);
     }
     std::vector<Output> path{output};
-    space->climb(output, &path);
+    space->climb(output, &path, {});
     std::vector<ShownOutput> shown;
     shown.reserve(path.size());
     for (const Output& step : path) {

@@ -1,8 +1,10 @@
 #include <tightrope/experiment/run/prepared_run.h>
 
 #include <tightrope/bounds/bounds.h>
+#include <tightrope/bounds/gibbs.h>
 #include <tightrope/experiment/run/data_split.h>
 #include <tightrope/experiment/run/option_values.h>
+#include <tightrope/experiment/run/resolve.h>
 #include <tightrope/learning/frank_wolfe.h>
 #include <tightrope/learning/subgradient.h>
 

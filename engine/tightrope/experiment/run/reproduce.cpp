@@ -1,11 +1,13 @@
 #include <tightrope/experiment/run/reproduce.h>
 
 #include <tightrope/bounds/bounds.h>
+#include <tightrope/bounds/gibbs.h>
 #include <tightrope/core/catalogue.h>
 #include <tightrope/core/parallel.h>
 #include <tightrope/core/stopwatch.h>
 #include <tightrope/experiment/run/prepared_run.h>
 #include <tightrope/structured/outputs/proposals.h>
+#include <tightrope/structured/recipe.h>
 #include <tightrope/structured/synthetic.h>
 
 #include <array>

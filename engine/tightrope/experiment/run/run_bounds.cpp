@@ -1,5 +1,7 @@
 #include <tightrope/experiment/run/run_bounds.h>
 
+#include <tightrope/bounds/catalogue.h>
+#include <tightrope/bounds/gibbs.h>
 #include <tightrope/core/error.h>
 #include <tightrope/experiment/run/run_record.h>
 
@@ -29,24 +31,32 @@ public:
                   .nonZeros = measured("non_zeros"),
                   .logOutputs = fact("log_outputs")} {}
 
-    std::vector<BoundReport> list() && {
-        if (facts_.contains("feature_bound")) {
-            addRelaxationBounds();
-        }
+    std::vector<BoundReport> list() const {
+        std::vector<BrokenAssumption> broken =
+            checkUnseen(fact("test_seen"), fact("test_examples"));
+        checkBall(broken);
         if (facts_.contains("parts")) {
-            addGibbsBounds();
+            checkProposals(broken);
         }
-        return std::move(reports_);
+        std::vector<BoundReport> reports;
+        for (const BoundEntry& entry : boundCatalogue()) {
+            if (auto report = evaluate(entry, broken)) {
+                reports.push_back(std::move(*report));
+            }
+        }
+        return reports;
     }
 
 private:
     double fact(std::string_view name) const { return figure(facts_, name).value_or(0); }
     double measured(std::string_view name) const { return figure(figures_, name).value_or(0); }
 
-    void add(std::string_view bound, std::string_view empirical,
-             std::vector<BrokenAssumption> broken) {
+    /// Nothing if its figure was not measured, or the bound is undefined here.
+    std::optional<BoundReport> evaluate(const BoundEntry& entry,
+                                        std::vector<BrokenAssumption> broken) const {
+        const std::string_view empirical = entry.figure;
         if (!figures_.contains(empirical)) {
-            return;
+            return std::nullopt;
         }
         BoundInputs inputs = inputs_;
         inputs.empirical = measured(empirical);
@@ -59,13 +69,13 @@ private:
                                           measured("train.measured"), inputs.examples)});
         }
         try {
-            reports_.push_back(evaluateBound(bound, inputs, broken));
-        } catch (const Error&) { // NOLINT(bugprone-empty-catch): undefined here, so not listed.
+            return evaluateBound(entry.name, inputs, broken);
+        } catch (const Error&) {
+            return std::nullopt;
         }
     }
 
-    void addRelaxationBounds() {
-        std::vector<BrokenAssumption> broken;
+    void checkBall(std::vector<BrokenAssumption>& broken) const {
         if (fact("feature_bound_known") == 0) {
             broken.push_back({Assumption::KnownFeatureBound, "B was measured on the sample"});
         }
@@ -81,23 +91,16 @@ private:
                               fmt::format("the weights have length {:.4g}, beyond R = {:.4g}",
                                           measured("weight_norm"), inputs_.radius)});
         }
-        add("theorem-1-ramp", "train.exact_ramp", broken);
-        add("theorem-1-hinge", "train.exact_hinge", broken);
-        add("risk", "train.ramp", broken);
-        add("corollary-1", "mean_hinge", broken);
-        add("covering", "mean_capped_hinge", broken);
-        add("rounding", "mean_hinge", broken);
-        add("held-out", "test.distance_upper",
-            checkUnseen(fact("test_seen"), fact("test_examples")));
     }
 
-    void addGibbsBounds() {
-        std::vector<BrokenAssumption> broken;
+    void checkProposals(std::vector<BrokenAssumption>& broken) const {
         if (spec_.structure == "parse" || facts_.contains("feature_bound")) {
             broken.push_back({Assumption::FeaturesCountParts,
                               "a part here has many features, while H counts each part once"});
+        } else if (fact("parts") > fact("dimension")) {
+            broken.push_back(
+                {Assumption::FeaturesCountParts, "the parts are so many that they share weights"});
         }
-        add("mcallester", "train.max_all", broken);
         if (const double failures = measured("train.beta_failures"); failures > 0) {
             broken.push_back({Assumption::FullDistortion,
                               fmt::format("the chance of full distortion is below 1 - beta on "
@@ -110,14 +113,12 @@ private:
                               fmt::format("{} proposals were drawn, and the theorem asks for {}",
                                           measured("proposals"), needed)});
         }
-        add("honorio-jaakkola", "train.max_random", broken);
     }
 
     const RunSpec& spec_;
     const Figures& facts_;
     const Figures& figures_;
     BoundInputs inputs_;
-    std::vector<BoundReport> reports_;
 };
 
 } // namespace

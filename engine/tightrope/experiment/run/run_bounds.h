@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tightrope/bounds/bounds.h>
+#include <tightrope/bounds/catalogue.h>
 
 namespace tightrope {
 

@@ -1,4 +1,4 @@
-#include <tightrope/experiment/run/run_spec.h>
+#include <tightrope/experiment/run/run_options.h>
 
 #include <tightrope/core/catalogue.h>
 #include <tightrope/core/error.h>

@@ -16,17 +16,4 @@ std::optional<int> RunRecord::lastMeasured() const {
     return std::nullopt;
 }
 
-std::string objectiveName(const RunSpec& resolved) {
-    if (!trainsOnOutputs(resolved)) {
-        return resolved.inference + " hinge";
-    }
-    if (resolved.loss == "additive") {
-        return resolved.trainer == "max-all" ? "structured SVM"
-                                             : "structured SVM over random outputs";
-    }
-    const bool bracketed = resolved.trainer == "max-all" && resolved.structure == "parse";
-    return resolved.trainer + (resolved.loss == "product" ? "" : " without H") +
-           (bracketed ? " (bracketed)" : "");
-}
-
 } // namespace tightrope

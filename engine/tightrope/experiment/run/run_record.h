@@ -8,8 +8,8 @@
 
 namespace tightrope {
 
-/// Finite numbers by name; figureCatalogue() lists the names. What is unknown, unproven or does
-/// not apply is absent.
+/// Finite numbers by name, such as "primal" or "test.hamming"; the manual lists them. What is
+/// unknown, unproven or does not apply is absent.
 using Figures = std::map<std::string, double, std::less<>>;
 
 std::optional<double> figure(const Figures& figures, std::string_view name);
@@ -46,29 +46,8 @@ struct RunRecord {
     std::optional<int> lastMeasured() const;
 };
 
-struct FigureInfo {
-    std::string_view name;
-    std::string_view label;
-    std::string_view definition;
-    enum class Scope {
-        Run,        ///< In `RunRecord::facts`.
-        Checkpoint, ///< In `Checkpoint::figures`.
-        /// There too, as "train.NAME" and "test.NAME". For random weights, the reference line,
-        /// it is in `RunRecord::facts` as "random.NAME"; and for multi-label data as
-        /// "balanced.NAME", with the labels' own weights divided by the root of their number.
-        Split,
-    } scope;
-};
-
-std::span<const FigureInfo> figureCatalogue();
-/// Accepts a name with or without its prefix; null if there is no such figure.
-const FigureInfo* findFigure(std::string_view name);
-
 /// Every bound that applies at a checkpoint, with delta shared among `runsCompared` runs.
 /// It needs no data. Empty if the checkpoint has not been measured.
 std::vector<BoundReport> boundsAt(const RunRecord& record, int checkpoint, int runsCompared = 1);
-
-/// What was minimised, named truthfully: "relaxed hinge", "max-all (bracketed)", "structured SVM".
-std::string objectiveName(const RunSpec& resolved);
 
 } // namespace tightrope

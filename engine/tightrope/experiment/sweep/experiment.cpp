@@ -1,6 +1,7 @@
 #include <tightrope/experiment/sweep/experiment.h>
 
 #include <tightrope/core/error.h>
+#include <tightrope/experiment/run/run_options.h>
 #include <tightrope/io/text/words.h>
 
 #include <fmt/format.h>

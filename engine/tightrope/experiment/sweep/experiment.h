@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tightrope/experiment/project/project.h>
+#include <tightrope/experiment/run/run_options.h>
 
 /// Planning an experiment. Its runs are ordinary runs of the project.
 namespace tightrope {

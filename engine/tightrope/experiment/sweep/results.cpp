@@ -1,6 +1,7 @@
 #include <tightrope/experiment/sweep/results.h>
 
 #include <tightrope/core/error.h>
+#include <tightrope/experiment/run/figure_catalogue.h>
 #include <tightrope/io/text/csv_writer.h>
 
 #include <algorithm>

@@ -4,6 +4,7 @@
 #include <tightrope/core/parallel.h>
 #include <tightrope/core/stopwatch.h>
 #include <tightrope/experiment/project/project_data.h>
+#include <tightrope/experiment/run/run_options.h>
 #include <tightrope/experiment/run/train.h>
 
 #include <algorithm>

@@ -12,14 +12,6 @@ namespace tightrope {
 namespace {
 
 constexpr double shareOfWholeWorthTrying = 0.4;
-constexpr int widestRepair = 8;
-
-/// Whether `score` passes `level` by more than rounding explains.
-bool exceeds(double score, double level, double unit) {
-    return score - level > 1e-12 * unit + 1e-14 * std::abs(level);
-}
-
-constexpr int outside = std::numeric_limits<int>::max();
 
 // Fitted to the two methods' times, in table operations.
 double simplexWork(double rows) {
@@ -39,15 +31,8 @@ void sortDistinct(std::vector<int>& items) {
 
 Finisher::Finisher(DualPoint& dual, double unit)
     : dual_(dual), graph_(dual.graph()), unit_(unit > 0 ? unit : 1), workspace_(graph_),
-      activeCounts_(graph_.variableCount(), 0), depths_(graph_.variableCount(), outside),
-      levels_(graph_.regionCount()), scratch_(graph_.largestSize()) {}
-
-template <class Visit>
-void Finisher::forEachActive(int region, const Visit& visit) const {
-    forEachEntry(
-        graph_.variables(region), graph_.coordinates().stateCounts(),
-        [&](int variable, int state) { return isActive(variable, state); }, visit);
-}
+      activeCounts_(graph_.variableCount(), 0), pricing_(dual, workspace_, unit_),
+      scratch_(graph_.largestSize()) {}
 
 double Finisher::wholeWork(const RegionGraph& graph) {
     return interiorWork(graph.messageCount()) + 200.0 * graph.entryCount();
@@ -91,12 +76,13 @@ double Finisher::startFrom(std::span<const int> entries, std::span<const double>
     unsolved_.clear();
     std::size_t next = 0;
     for (int region = 0; region < graph_.regionCount(); ++region) {
-        levels_[region] = dual_.best(region);
+        const double level = dual_.best(region);
+        pricing_.setLevel(region, level);
         bool optimal = true;
         for (; next < entries.size() && entries[next] < graph_.offset(region) + graph_.size(region);
              ++next) {
             const double score = dual_.score(region, entries[next] - graph_.offset(region));
-            optimal = optimal && maxplus::isAlive(score) && !exceeds(levels_[region], score, unit_);
+            optimal = optimal && maxplus::isAlive(score) && !pricing_.exceeds(level, score);
         }
         if (!optimal) {
             suspects_.push_back(region);
@@ -110,7 +96,6 @@ double Finisher::startFrom(std::span<const int> entries, std::span<const double>
 
 Finisher::Outcome Finisher::run(Budget budget, const RunControl& control,
                                 const std::function<void()>& onRound) {
-
     double spent = 0;
     while (!control.shouldStop()) {
         std::vector<Part> parts = unsolvedParts();
@@ -143,8 +128,9 @@ Finisher::Outcome Finisher::run(Budget budget, const RunControl& control,
         }
         sortDistinct(regions);
         for (const int region : regions) {
-            levels_[region] = level(region);
-            if (!maxplus::isAlive(levels_[region]) && !revive(region)) {
+            const double level = pricing_.bestActive(region);
+            pricing_.setLevel(region, level);
+            if (!maxplus::isAlive(level) && !revive(region)) {
                 return Outcome::Infeasible;
             }
         }
@@ -152,7 +138,7 @@ Finisher::Outcome Finisher::run(Budget budget, const RunControl& control,
             suspects_ = std::move(regions);
             continue;
         }
-        const auto resisting = price(regions);
+        const auto resisting = pricing_.price(regions);
         if (resisting.empty()) {
             return Outcome::Optimal;
         }
@@ -298,7 +284,7 @@ void Finisher::solve(Part& part, const RunControl& control) {
         return;
     }
     const int variable = part.regions[0];
-    const double most = level(variable);
+    const double most = pricing_.bestActive(variable);
     bool chosen = false;
     forEachActive(variable, [&](int state) {
         const bool takes = !chosen && dual_.score(variable, state) == most;
@@ -313,130 +299,10 @@ void Finisher::foldLeaf(int region) {
     const auto links = graph_.childLinks(region);
     const auto& link = graph_.link(*std::ranges::find_if(
         links, [&](int index) { return activeCounts_[graph_.link(index).child] > 1; }));
-    const double most = level(region);
+    const double most = pricing_.bestActive(region);
     forEachActive(region, [&](int entry) {
         dual_.message(link)[graph_.project(link, entry)] += most - dual_.score(region, entry);
     });
-}
-
-double Finisher::level(int region) const {
-    double most = forbidden;
-    forEachActive(region,
-                  [&](int entry) { most = maxplus::larger(dual_.score(region, entry), most); });
-    return most;
-}
-
-/// Brings the regions' inactive entries down to their levels, and lists the states that resist.
-std::vector<std::pair<int, int>> Finisher::price(std::span<const int> regions) {
-    std::vector<int> children;
-    std::vector<char> listed(graph_.regionCount(), 0);
-    const auto list = [&](int region) {
-        if (std::exchange(listed[region], 1) == 0) {
-            children.push_back(region);
-        }
-    };
-    for (const int region : regions) {
-        if (exceeds(dual_.best(region), levels_[region], unit_)) {
-            list(region);
-        }
-    }
-    for (std::size_t next = 0; next < children.size();) { // The list grows meanwhile.
-        for (const int link : graph_.childLinks(children[next++])) {
-            list(graph_.link(link).child);
-        }
-    }
-    std::erase_if(children, [&](int region) {
-        return region >= graph_.variableCount() && graph_.parentLinks(region).empty();
-    });
-    // Excess sinks from large regions to the variables, which then draw on ever more neighbours.
-    std::ranges::sort(children, std::greater(), [&](int region) {
-        return std::pair(graph_.variables(region).size(), region);
-    });
-    std::erase_if(children, [&](int region) { return !absorbExcess(region); });
-    for (int radius = 1; radius <= widestRepair && !children.empty(); radius *= 2) {
-        drawSlackTowards(children, radius);
-        std::erase_if(children, [&](int variable) { return !absorbExcess(variable); });
-    }
-    std::vector<std::pair<int, int>> resisting;
-    for (const int variable : children) {
-        for (int state = 0; state < graph_.size(variable); ++state) {
-            if (!isActive(variable, state) &&
-                exceeds(dual_.score(variable, state), levels_[variable], unit_)) {
-                resisting.emplace_back(variable, state);
-            }
-        }
-    }
-    return resisting;
-}
-
-/// Passes the slack of inactive states inwards, from `radius` steps away, to these variables.
-void Finisher::drawSlackTowards(std::span<const int> variables, int radius) {
-    std::vector<int> ball(variables.begin(), variables.end());
-    for (const int variable : ball) {
-        depths_[variable] = 0;
-    }
-    for (std::size_t next = 0; next < ball.size() && depths_[ball[next]] < radius; ++next) {
-        for (const int region : graph_.regionsOf(ball[next])) {
-            for (const int other : graph_.variables(region)) {
-                if (depths_[other] == outside) {
-                    depths_[other] = depths_[ball[next]] + 1;
-                    ball.push_back(other);
-                }
-            }
-        }
-    }
-    std::for_each(ball.rbegin(), ball.rend(), [&](int variable) { absorbExcess(variable); });
-    for (const int variable : ball) {
-        depths_[variable] = outside;
-    }
-}
-
-/// At each inactive entry, gathers what the parents have above or below their levels. Slack is
-/// shared out again, and excess stays here. True if a variable is left with some.
-bool Finisher::absorbExcess(int region) {
-    const int size = graph_.size(region);
-    std::vector<char>& active = activeEntries_;
-    active.assign(size, 0);
-    forEachActive(region, [&](int entry) { active[entry] = 1; });
-    for (const int index : graph_.parentLinks(region)) {
-        const auto& link = graph_.link(index);
-        double* message = dual_.message(link);
-        dual_.bestThrough(index, scratch_.data());
-        for (int entry = 0; entry < size; ++entry) {
-            if (active[entry] == 0) {
-                message[entry] = maxplus::isAlive(scratch_[entry] + message[entry])
-                                     ? levels_[link.parent] - scratch_[entry]
-                                     : DualPoint::dead;
-            }
-        }
-    }
-    dual_.table(region, scratch_.data());
-    takers_.clear();
-    for (const int link : region < graph_.variableCount() && depths_[region] != outside
-                              ? graph_.parentLinks(region)
-                              : std::span<const int>()) {
-        if (std::ranges::any_of(graph_.variables(graph_.link(link).parent),
-                                [&](int other) { return depths_[other] < depths_[region]; })) {
-            takers_.push_back(link);
-        }
-    }
-    const std::span<const int> takers = takers_.empty() ? graph_.parentLinks(region) : takers_;
-    const auto holders = static_cast<double>(takers.size() + (takers_.empty() ? 1 : 0));
-    bool resisted = false;
-    for (int entry = 0; entry < size; ++entry) {
-        if (active[entry] != 0) {
-            continue;
-        }
-        const double score = scratch_[entry];
-        resisted = resisted || exceeds(score, levels_[region], unit_);
-        const double slack = maxplus::isAlive(score)
-                                 ? std::min(0.0, score - levels_[region]) / holders
-                                 : DualPoint::dead;
-        for (const int link : takers) {
-            dual_.message(graph_.link(link))[entry] += slack;
-        }
-    }
-    return resisted && region < graph_.variableCount();
 }
 
 std::vector<double>& Finisher::marginals() {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tightrope/inference/dual/region_lp.h>
+#include <tightrope/inference/dual/pricing.h>
 
 namespace tightrope {
 
@@ -47,10 +47,11 @@ private:
     };
 
     bool isActive(int variable, int state) const {
-        return workspace_.active[graph_.offset(variable) + state] != 0;
+        return workspace_.isActive(graph_, variable, state);
     }
-    template <class Visit>
-    void forEachActive(int region, const Visit& visit) const;
+    void forEachActive(int region, const auto& visit) const {
+        workspace_.forEachActive(graph_, region, visit);
+    }
     void activate(int variable, int state);
     bool activateEverything();
     bool widen(std::span<const int> regions);
@@ -62,11 +63,6 @@ private:
     void solve(Part& part, const RunControl& control);
     void foldLeaf(int region);
 
-    double level(int region) const;
-    std::vector<std::pair<int, int>> price(std::span<const int> regions);
-    void drawSlackTowards(std::span<const int> variables, int radius);
-    bool absorbExcess(int region);
-
     DualPoint& dual_;
     const RegionGraph& graph_;
     double unit_;
@@ -74,11 +70,8 @@ private:
     std::vector<int> activeCounts_;
     std::vector<int> unsolved_; ///< Variables whose part must be solved again.
     std::vector<int> suspects_; ///< Regions that wait to be priced.
-    std::vector<int> depths_;
-    std::vector<int> takers_;
-    std::vector<double> levels_; ///< By region: its best active score.
+    Pricing pricing_;
     std::vector<double> scratch_;
-    std::vector<char> activeEntries_;
 };
 
 } // namespace tightrope

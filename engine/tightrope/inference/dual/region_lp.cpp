@@ -53,26 +53,22 @@ void RegionLp::addRegion(int region) {
     const bool isVariable = region < graph.variableCount();
     const int sumsToOne = isVariable ? addRow(graph.messageCount() + region, 1) : -1;
     const std::size_t first = costs_.size();
-    const auto isActive = [&](int variable, int state) {
-        return workspace_.active[graph.offset(variable) + state] != 0;
-    };
-    forEachEntry(
-        graph.variables(region), graph.coordinates().stateCounts(), isActive, [&](int entry) {
-            workspace_.marginals[graph.offset(region) + entry] = 0;
-            const double score = dual_.score(region, entry);
-            if (!maxplus::isAlive(score)) {
-                dual_.ruleOut(region, entry); // So that no parent asks for this entry's rows.
-                return;
-            }
-            if (isVariable) {
-                data_.addEntry(sumsToOne, 1);
-                ++stateColumns_;
-            }
-            addLinkEntries(region, entry, costs_.size() == first);
-            data_.endColumn(0);
-            columnEntries_.push_back(graph.offset(region) + entry);
-            costs_.push_back(score);
-        });
+    workspace_.forEachActive(graph, region, [&](int entry) {
+        workspace_.marginals[graph.offset(region) + entry] = 0;
+        const double score = dual_.score(region, entry);
+        if (!maxplus::isAlive(score)) {
+            dual_.ruleOut(region, entry); // So that no parent asks for this entry's rows.
+            return;
+        }
+        if (isVariable) {
+            data_.addEntry(sumsToOne, 1);
+            ++stateColumns_;
+        }
+        addLinkEntries(region, entry, costs_.size() == first);
+        data_.endColumn(0);
+        columnEntries_.push_back(graph.offset(region) + entry);
+        costs_.push_back(score);
+    });
     const double level =
         maxplus::largest(costs_.data() + first, static_cast<int>(costs_.size() - first));
     hasEmptyRegion_ = hasEmptyRegion_ || first == costs_.size();

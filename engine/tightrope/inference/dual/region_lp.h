@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tightrope/inference/dual/dual_point.h>
+#include <tightrope/inference/dual/entries.h>
 #include <tightrope/lp/linear_program.h>
 
 namespace tightrope {
@@ -10,6 +11,16 @@ namespace tightrope {
 struct LpWorkspace {
     /// Every state starts inactive.
     explicit LpWorkspace(const RegionGraph& graph);
+
+    bool isActive(const RegionGraph& graph, int variable, int state) const {
+        return active[graph.offset(variable) + state] != 0;
+    }
+    /// Calls visit(entry) for each of the region's entries whose states are all active.
+    void forEachActive(const RegionGraph& graph, int region, const auto& visit) const {
+        forEachEntry(
+            graph.variables(region), graph.coordinates().stateCounts(),
+            [&](int variable, int state) { return isActive(graph, variable, state); }, visit);
+    }
 
     std::vector<char> active;              ///< By variable state: whether programs may use it.
     std::vector<double> marginals;         ///< By entry.

@@ -15,9 +15,8 @@ class Ranking {
 public:
     Ranking(const Problem& problem, const ExactOptions& options, const RunControl& control)
         : problem_(problem), coordinates_(*problem.coordinates), options_(options),
-          control_(control), quiet_(control), graph_(problem.coordinates, {}), ascent_(graph_) {
-        quiet_.onProgress = {};
-    }
+          control_(control), quiet_(control.quiet()), graph_(problem.coordinates, {}),
+          ascent_(graph_) {}
 
     BestAssignments list(int count) {
         BestAssignments best;

@@ -1,4 +1,5 @@
 #include <tightrope/inference/dual/region_lp.h>
+#include <tightrope/inference/exact/catalogue.h>
 #include <tightrope/inference/exact/exact_solver.h>
 
 #include <algorithm>

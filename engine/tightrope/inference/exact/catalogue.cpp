@@ -1,15 +1,18 @@
-#include <tightrope/inference/exact/exact_solver.h>
+#include <tightrope/inference/exact/catalogue.h>
+
+#include <tightrope/core/catalogue.h>
 
 #include <array>
 
 namespace tightrope {
 
-// Each is defined in the file of its name.
-ExactSolverEntry searchSolver(), eliminationSolver(), branchAndCutSolver(), enumerationSolver();
-
 std::span<const ExactSolverEntry> exactSolvers() {
-    static const std::array entries{searchSolver(), eliminationSolver(), branchAndCutSolver(),
-                                    enumerationSolver()};
+    static const std::array entries{
+        TIGHTROPE_ENTRY(ExactSolverEntry, searchSolver),
+        TIGHTROPE_ENTRY(ExactSolverEntry, eliminationSolver),
+        TIGHTROPE_ENTRY(ExactSolverEntry, branchAndCutSolver),
+        TIGHTROPE_ENTRY(ExactSolverEntry, enumerationSolver),
+    };
     return entries;
 }
 

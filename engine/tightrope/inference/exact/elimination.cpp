@@ -1,6 +1,7 @@
 #include <tightrope/inference/exact/elimination.h>
 
 #include <tightrope/inference/dual/entries.h>
+#include <tightrope/inference/exact/catalogue.h>
 #include <tightrope/inference/exact/exact_solver.h>
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+#include <tightrope/inference/exact/catalogue.h>
 #include <tightrope/inference/exact/exact_solver.h>
 
 namespace tightrope {

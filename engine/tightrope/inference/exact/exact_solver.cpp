@@ -2,6 +2,7 @@
 
 #include <tightrope/core/catalogue.h>
 #include <tightrope/core/stopwatch.h>
+#include <tightrope/inference/exact/catalogue.h>
 
 #include <algorithm>
 
@@ -9,8 +10,7 @@ namespace tightrope {
 namespace {
 
 bool isProven(const Problem& problem, double value, double upperBound) {
-    return boundsMeet(value, upperBound, exactTolerance, 0) ||
-           boundsMeet(value, upperBound, exactTolerance, problem.scale());
+    return boundsMeet(value, upperBound, exactTolerance, problem);
 }
 
 /// What the relaxation says about the best assignment: a bound, and the answer if it is integral.

@@ -15,17 +15,6 @@ struct ExactOptions {
     double workLimit = 0;
 };
 
-struct ExactSolverEntry {
-    std::string_view name;
-    std::string_view description;
-    /// Why it will not try this model, or nothing if it will.
-    std::optional<std::string> (*declines)(const Problem&);
-    /// Sets the assignment and the upper bound, which is `forbidden` if nothing is allowed.
-    ExactResult (*solve)(const Problem&, const ExactOptions&, const RunControl&);
-};
-
-std::span<const ExactSolverEntry> exactSolvers();
-
 /// A best assignment. Progress reports carry the best score and the upper bound so far.
 /// Throws Error if the solver is unknown or declines the model.
 ExactResult solveExact(const Problem& problem, const ExactOptions& options = {},

@@ -1,5 +1,6 @@
 #include <tightrope/inference/dual/finisher.h>
 #include <tightrope/inference/exact/branch_and_bound.h>
+#include <tightrope/inference/exact/catalogue.h>
 #include <tightrope/inference/exact/elimination.h>
 #include <tightrope/inference/exact/exact_solver.h>
 #include <tightrope/inference/exact/pruning.h>
@@ -111,7 +112,7 @@ private:
         const RelaxedResult& roof = reusable ? *relaxed : own;
         effort_.spent += 30.0 * coordinates_.size();
         lowerBound(roof.upperBound, "relaxation");
-        if (!boundsMeet(roof.value, roof.upperBound, exactTolerance, problem_.scale())) {
+        if (!boundsMeet(roof.value, roof.upperBound, exactTolerance, problem_)) {
             return isOver();
         }
         incumbent_.offer(largestMarginals(coordinates_, roof.marginals));

@@ -1,5 +1,7 @@
 #include <tightrope/inference/explore/replay.h>
 
+#include <tightrope/inference/relaxed/catalogue.h>
+
 #include <algorithm>
 
 namespace tightrope {

@@ -1,7 +1,9 @@
 #include <tightrope/inference/explore/solver_comparison.h>
 
 #include <tightrope/core/error.h>
+#include <tightrope/inference/exact/catalogue.h>
 #include <tightrope/inference/exact/exact_solver.h>
+#include <tightrope/inference/relaxed/catalogue.h>
 
 namespace tightrope {
 

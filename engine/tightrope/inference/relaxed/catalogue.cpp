@@ -1,15 +1,18 @@
-#include <tightrope/inference/relaxed/relaxed_solver.h>
+#include <tightrope/inference/relaxed/catalogue.h>
+
+#include <tightrope/core/catalogue.h>
 
 #include <array>
 
 namespace tightrope {
 
-// Each is defined in the file of its name.
-RelaxedSolverEntry forestSolver(), roofDualitySolver(), dualAscentSolver(), glpkSolver();
-
 std::span<const RelaxedSolverEntry> relaxedSolvers() {
-    static const std::array entries{forestSolver(), roofDualitySolver(), dualAscentSolver(),
-                                    glpkSolver()};
+    static const std::array entries{
+        TIGHTROPE_ENTRY(RelaxedSolverEntry, forestSolver),
+        TIGHTROPE_ENTRY(RelaxedSolverEntry, roofDualitySolver),
+        TIGHTROPE_ENTRY(RelaxedSolverEntry, dualAscentSolver),
+        TIGHTROPE_ENTRY(RelaxedSolverEntry, glpkSolver),
+    };
     return entries;
 }
 

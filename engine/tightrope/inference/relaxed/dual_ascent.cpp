@@ -1,5 +1,6 @@
 #include <tightrope/inference/dual/ascent.h>
 #include <tightrope/inference/dual/finisher.h>
+#include <tightrope/inference/relaxed/catalogue.h>
 #include <tightrope/inference/relaxed/relaxed_solver.h>
 
 #include <algorithm>
@@ -247,7 +248,7 @@ private:
         RelaxedResult result = AscentRun(graph_, ascent_, problem, control, hooks).run();
         const auto isDone = [&] {
             return result.upperBound == forbidden || control.shouldStop() ||
-                   boundsMeet(result.value, result.upperBound, exactTolerance, problem.scale());
+                   boundsMeet(result.value, result.upperBound, exactTolerance, problem);
         };
         // A gap that is left now is rounding error, from messages far larger than the scores that
         // matter: either left by earlier scores, or caused by huge penalties.

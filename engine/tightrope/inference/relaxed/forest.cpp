@@ -1,5 +1,6 @@
 #include <tightrope/inference/dual/entries.h>
 #include <tightrope/inference/dual/max_plus.h>
+#include <tightrope/inference/relaxed/catalogue.h>
 #include <tightrope/inference/relaxed/relaxed_solver.h>
 
 #include <algorithm>

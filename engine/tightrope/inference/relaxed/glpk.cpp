@@ -1,4 +1,5 @@
 #include <tightrope/inference/dual/region_lp.h>
+#include <tightrope/inference/relaxed/catalogue.h>
 #include <tightrope/inference/relaxed/relaxed_solver.h>
 
 #include <algorithm>

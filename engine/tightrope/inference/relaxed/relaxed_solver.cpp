@@ -2,6 +2,7 @@
 
 #include <tightrope/core/catalogue.h>
 #include <tightrope/core/stopwatch.h>
+#include <tightrope/inference/relaxed/catalogue.h>
 
 #include <algorithm>
 
@@ -45,10 +46,7 @@ RelaxedResult RelaxedSolver::solve(const Problem& problem, const RunControl& con
         result.upperBound = std::max(result.upperBound, result.value); // Rounding may cross them.
         result.fractionalVariables =
             fractionalVariableCount(*problem.coordinates, result.marginals);
-        // The scale costs a pass over the scores, and is seldom needed.
-        const bool optimal =
-            boundsMeet(result.value, result.upperBound, relaxedTolerance, 0) ||
-            boundsMeet(result.value, result.upperBound, relaxedTolerance, problem.scale());
+        const bool optimal = boundsMeet(result.value, result.upperBound, relaxedTolerance, problem);
         result.status = optimal ? Status::Optimal : Status::Stopped;
     } else {
         result.marginals.clear();

@@ -7,8 +7,9 @@
 
 namespace tightrope {
 
-/// What a solver leaves behind to start its next solve from. It is plain data: it may move between
-/// threads, and state that does not fit the next problem is ignored.
+/// What a solver leaves behind to start its next solve from. It may be copied and move between
+/// threads, and state that does not fit the next problem is ignored. Its contents are the solver's
+/// own.
 struct WarmStart {
     std::string solver;
     std::vector<double> reals;
@@ -56,18 +57,6 @@ struct RelaxedOptions {
     std::string solver = "auto";
     std::vector<Cluster> clusters; ///< Tightening to impose.
 };
-
-struct RelaxedSolverEntry {
-    std::string_view name;
-    std::string_view description;
-    bool hasIterates; ///< Whether an observer sees it work step by step.
-    bool (*supports)(const Coordinates&, std::span<const Cluster>);
-    std::unique_ptr<RelaxedSolver> (*make)(const std::shared_ptr<const Coordinates>&,
-                                           std::span<const Cluster>);
-};
-
-/// In order of preference: "auto" takes the first that supports the model.
-std::span<const RelaxedSolverEntry> relaxedSolvers();
 
 /// Throws Error if the solver is unknown or does not support the model.
 std::unique_ptr<RelaxedSolver>

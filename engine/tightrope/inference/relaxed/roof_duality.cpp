@@ -1,3 +1,4 @@
+#include <tightrope/inference/relaxed/catalogue.h>
 #include <tightrope/inference/relaxed/relaxed_solver.h>
 #include <tightrope/inference/relaxed/roof_network.h>
 
@@ -10,11 +11,19 @@ namespace {
 
 constexpr std::string_view roofName = "max-flow";
 
+/// A good share of all pairs is joined, as in a multi-label model.
+bool isDense(const Coordinates& coordinates) {
+    const double count = coordinates.variableCount();
+    return coordinates.scopeCount() >= std::max(count, count * count / 8);
+}
+
 /// Translates a problem to a SpinModel and the cut back, and checks the result against the scores.
 class RoofDualitySolver : public RelaxedSolver {
 public:
     explicit RoofDualitySolver(std::shared_ptr<const Coordinates> coordinates)
-        : coordinates_(std::move(coordinates)), network_(*coordinates_) {}
+        : coordinates_(std::move(coordinates)),
+          network_(isDense(*coordinates_) ? makeDenseNetwork(*coordinates_)
+                                          : makeSparseNetwork(*coordinates_)) {}
 
 private:
     RelaxedResult run(const Problem& problem, const RunControl& control,
@@ -26,7 +35,7 @@ private:
         }
         WarmStart flows;
         const bool isWarm = hooks.warm != nullptr && hooks.warm->solver == roofName;
-        const auto optimum = network_.solve(
+        const auto optimum = network_->solve(
             model_, hooks.warm == nullptr ? nullptr : &(isWarm ? *hooks.warm : flows).reals,
             control);
         if (!optimum) {
@@ -35,8 +44,7 @@ private:
         result.upperBound = *optimum;
         fillMarginals(problem, result);
         const double widest = std::max(result.upperBound, result.value) + 1e-15 * magnitude;
-        if (boundsMeet(result.value, widest, exactTolerance, 0) ||
-            boundsMeet(result.value, widest, exactTolerance, problem.scale())) {
+        if (boundsMeet(result.value, widest, exactTolerance, problem)) {
             if (hooks.warm != nullptr && !isWarm) {
                 *hooks.warm = {result.solver, std::move(flows.reals), {}};
             }
@@ -101,6 +109,7 @@ private:
 
     void fillMarginals(const Problem& problem, RelaxedResult& result) const {
         result.marginals.assign(coordinates_->size(), 0);
+        const std::span<const char> halves = network_->halves();
         double twiceValue = 0;
         // Each variable and scope is two halves, which coincide where it is integral.
         const auto addHalves = [&](int first, int second) {
@@ -111,12 +120,12 @@ private:
         for (int variable = 0; variable < coordinates_->variableCount(); ++variable) {
             const int offset = coordinates_->variableOffset(variable);
             const int last = coordinates_->states(variable) - 1;
-            addHalves(offset + last * (network_.halves(variable) / 2),
-                      offset + last * ((network_.halves(variable) + 1) / 2));
+            addHalves(offset + last * (halves[variable] / 2),
+                      offset + last * ((halves[variable] + 1) / 2));
         }
         for (int scope = 0; scope < coordinates_->scopeCount(); ++scope) {
-            const int first = network_.halves(coordinates_->scope(scope)[0]);
-            const int second = network_.halves(coordinates_->scope(scope)[1]);
+            const int first = halves[coordinates_->scope(scope)[0]];
+            const int second = halves[coordinates_->scope(scope)[1]];
             const int crossed = model_.couplings[scope] < 0 ? 1 : 0;
             const auto entries = entriesOf(scope);
             addHalves(entries[2 * (first / 2) + (second + crossed) / 2],
@@ -126,7 +135,7 @@ private:
     }
 
     std::shared_ptr<const Coordinates> coordinates_;
-    RoofNetwork network_;
+    std::unique_ptr<RoofNetwork> network_;
     SpinModel model_;
     std::unique_ptr<RelaxedSolver> fallback_;
 };

@@ -3,7 +3,7 @@
 #include <tightrope/core/run_control.h>
 #include <tightrope/model/coordinates.h>
 
-#include <maxflow.h>
+#include <memory>
 
 namespace tightrope {
 
@@ -19,51 +19,20 @@ struct SpinModel {
 /// node 2v + 1 for "v is 0", each true on the source's side; where the two agree, v takes one half.
 class RoofNetwork {
 public:
-    /// The coordinates must outlive it.
-    explicit RoofNetwork(const Coordinates& coordinates);
+    virtual ~RoofNetwork() = default;
 
     /// Gives the optimum, or nothing if stopped. It uses up the model's fields. `flows`, if given,
     /// is empty or holds a flow for each scope to start from, and receives the final ones.
-    std::optional<double> solve(SpinModel& model, std::vector<double>* flows,
-                                const RunControl& control);
-    /// After a solve, the marginal of state 1 in halves: 0, 1 or 2.
-    int halves(int variable) const { return halves_[variable]; }
-
-private:
-    using Network = maxflow::Graph_DDD;
-    struct Visit {
-        int node;
-        int next;
-        int lowest;
-    };
-
-    int partner(int scope, int node) const;
-    void fixDominated(SpinModel& model);
-    void applyFlows(SpinModel& model);
-    std::optional<double> saturate(const SpinModel& model, const RunControl& control);
-    void readFlows();
-    bool hasRoom(int scope, int node) const;
-    bool settleTies(const RunControl& control);
-    void enter(int node);
-    void advance();
-
-    const Coordinates& coordinates_;
-    Network network_;
-    std::span<const double> couplings_;
-    std::vector<char> halves_;
-    std::vector<int> open_;    ///< The variables in the network.
-    std::vector<int> placeOf_; ///< By variable: its place among those.
-    std::vector<int> edges_;   ///< The scopes in the network.
-    std::vector<double> pull_; ///< By variable: the size of its couplings to open variables.
-    std::vector<int> waiting_;
-    std::vector<double> flows_; ///< By scope.
-
-    std::vector<int> order_;
-    std::vector<int> component_;
-    std::vector<int> unplaced_;
-    std::vector<Visit> path_;
-    int visited_ = 0;
-    int components_ = 0;
+    virtual std::optional<double> solve(SpinModel& model, std::vector<double>* flows,
+                                        const RunControl& control) = 0;
+    /// After a solve, each variable's marginal of state 1 in halves: 0, 1 or 2.
+    virtual std::span<const char> halves() const = 0;
 };
+
+/// For any graph. The coordinates must outlive either network.
+std::unique_ptr<RoofNetwork> makeSparseNetwork(const Coordinates& coordinates);
+/// Holds a matrix, and always starts cold. The sparse network keeps search trees that suit grids,
+/// and on a clique spends nearly all its time repairing them.
+std::unique_ptr<RoofNetwork> makeDenseNetwork(const Coordinates& coordinates);
 
 } // namespace tightrope

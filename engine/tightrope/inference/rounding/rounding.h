@@ -1,6 +1,5 @@
 #pragma once
 
-#include <tightrope/core/random.h>
 #include <tightrope/core/run_control.h>
 #include <tightrope/model/marginals.h>
 #include <tightrope/model/problem.h>
@@ -13,12 +12,6 @@ struct RoundingOptions {
     bool polish = false; ///< Improve each result by local search.
     int draws = 200;     ///< For randomised schemes.
     std::uint64_t seed = 0;
-};
-
-/// An assignment, and the order in which its variables were decided.
-struct RoundingTrace {
-    Assignment assignment;
-    std::vector<int> order;
 };
 
 struct RoundingDraw {
@@ -35,16 +28,6 @@ struct RoundingResult {
 
     bool feasible() const { return value != forbidden; }
 };
-
-struct RoundingScheme {
-    std::string_view name;
-    std::string_view description;
-    bool randomised;
-    RoundingTrace (*round)(const Problem&, std::span<const double> marginals, Random&,
-                           const RunControl&);
-};
-
-std::span<const RoundingScheme> roundingSchemes();
 
 /// Draws are measured against `reference`, usually the exact answer, if one is given.
 RoundingResult roundMarginals(const Problem& problem, std::span<const double> marginals,

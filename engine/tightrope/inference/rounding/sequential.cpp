@@ -2,6 +2,7 @@
 
 #include <tightrope/inference/dual/entries.h>
 #include <tightrope/inference/dual/sub_problem.h>
+#include <tightrope/inference/rounding/schemes.h>
 
 #include <algorithm>
 #include <cmath>

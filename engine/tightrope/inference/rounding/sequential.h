@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tightrope/inference/rounding/rounding.h>
+#include <tightrope/inference/rounding/schemes.h>
 
 namespace tightrope {
 

@@ -1,6 +1,7 @@
 #include <tightrope/inference/tightening/tightening.h>
 
 #include <tightrope/core/stopwatch.h>
+#include <tightrope/inference/relaxed/catalogue.h>
 
 #include <algorithm>
 #include <set>
@@ -11,8 +12,11 @@ TighteningResult tightenFully(const Problem& problem, const RelaxedOptions& star
                               const RunControl& control) {
     const Stopwatch stopwatch;
     WarmStart warm;
-    TighteningResult result{solveRelaxed(problem, start, control, {&warm, {}}), start.clusters, {}};
+    TighteningResult result{solveRelaxed(problem, start, control, {&warm, {}}), start.clusters};
     result.bounds.push_back(result.relaxed.upperBound);
+    if (result.relaxed.status == Status::Optimal) {
+        result.startingValue = result.relaxed.value;
+    }
     // A solver for special models cannot take clusters.
     const bool keepsSolver =
         std::ranges::any_of(relaxedSolvers(), [&](const RelaxedSolverEntry& entry) {

@@ -19,9 +19,10 @@ std::vector<Obstruction> findObstructions(const Problem& problem, std::span<cons
 std::string describe(const Obstruction& obstruction, const FactorGraph& graph);
 
 struct TighteningResult {
-    RelaxedResult relaxed;         ///< Over the polytope that all of `clusters` cut out.
-    std::vector<Cluster> clusters; ///< Those given, then those added.
-    std::vector<double> bounds;    ///< The upper bound at the start and after each round.
+    RelaxedResult relaxed;               ///< Over the polytope that all of `clusters` cut out.
+    std::vector<Cluster> clusters;       ///< Those given, then those added.
+    std::vector<double> bounds;          ///< The upper bound at the start and after each round.
+    std::optional<double> startingValue; ///< The optimum before any was added, if proven.
 };
 
 /// Adds obstructions until the solution is integral, none is found or the run is stopped.

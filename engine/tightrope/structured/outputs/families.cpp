@@ -1,13 +1,13 @@
 #include <tightrope/structured/outputs/families.h>
 
 #include <tightrope/core/error.h>
-#include <tightrope/structured/synthetic.h>
+#include <tightrope/structured/recipe.h>
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <bit>
+#include <bitset>
 #include <cmath>
 #include <numeric>
 #include <set>
@@ -15,16 +15,72 @@
 namespace tightrope {
 namespace {
 
-/// There is a weight for each pair of elements: at these sizes, eight million.
-constexpr int mostNodes = 64;
-constexpr int mostItems = 4096;
+/// These keep the list of one output's local changes within memory.
+constexpr int mostNodes = 1024;
+constexpr int mostItems = 1 << 20;
+constexpr int mostSwaps = 1 << 24;
+/// An output has a part for each pair of its elements.
+constexpr int largestOutput = 4096;
+constexpr double mostListedParts = 1e8;
 
-using NodeSet = std::uint64_t;
-using NodeSets = std::array<NodeSet, mostNodes>;
+/// Graphs this small get sets of nodes that fit in one machine word.
+constexpr int fewNodes = 64;
 
-constexpr NodeSet only(int node) {
-    return NodeSet{1} << node;
+/// The lowest member of a set that has one.
+template <std::size_t Size>
+int lowestOf(const std::bitset<Size>& set) {
+#ifdef __GLIBCXX__
+    return static_cast<int>(set._Find_first());
+#else
+    int member = 0;
+    while (!set[member]) {
+        ++member;
+    }
+    return member;
+#endif
 }
+
+template <std::size_t Size>
+int takeLowest(std::bitset<Size>& set) {
+    const int member = lowestOf(set);
+    set[member] = false;
+    return member;
+}
+
+/// An output's arcs, by node.
+template <std::size_t Size>
+struct Links {
+    using NodeSet = std::bitset<Size>;
+
+    NodeSet everyNode;
+    std::array<NodeSet, Size> parents;
+    std::array<NodeSet, Size> children;
+
+    Links(int nodes, std::span<const Element> arcs, const Output& output)
+        : everyNode(~NodeSet() >> (Size - nodes)) {
+        for (const int number : output) {
+            parents[arcs[number].to][arcs[number].from] = true;
+            children[arcs[number].from][arcs[number].to] = true;
+        }
+    }
+
+    static NodeSet without(NodeSet set, int node) {
+        set[node] = false;
+        return set;
+    }
+
+    /// The nodes that `start` reaches, itself included.
+    NodeSet reach(int start) const {
+        NodeSet reached;
+        reached[start] = true;
+        for (NodeSet open = reached; open.any();) {
+            const NodeSet found = children[takeLowest(open)] & ~reached;
+            open |= found;
+            reached |= found;
+        }
+        return reached;
+    }
+};
 
 void checkSize(const char* what, int value, int least, int most) {
     if (value < least || value > most) {
@@ -69,31 +125,22 @@ public:
 protected:
     int nodes() const { return nodes_; }
     int arc(int from, int to) const { return from * (nodes_ - 1) + to - (to > from ? 1 : 0); }
-    NodeSet everyNode() const { return ~NodeSet{0} >> (mostNodes - nodes_); }
 
-    void addSwaps(int position, NodeSet sources, int to, std::vector<Swap>& swaps) const {
-        for (; sources != 0; sources &= sources - 1) {
-            swaps.push_back({position, arc(std::countr_zero(sources), to)});
+    template <std::size_t Size>
+    void addSwaps(int position, std::bitset<Size> sources, int to, std::vector<Swap>& swaps) const {
+        while (sources.any()) {
+            swaps.push_back({position, arc(takeLowest(sources), to)});
         }
     }
 
-    /// The nodes that `start` reaches, itself included.
-    static NodeSet reach(const NodeSets& children, int start) {
-        NodeSet reached = only(start);
-        for (NodeSet open = reached; open != 0;) {
-            const NodeSet found = children[std::countr_zero(open)] & ~reached;
-            open = (open & (open - 1)) | found;
-            reached |= found;
-        }
-        return reached;
-    }
-
-    void link(const Output& output, NodeSets& parents, NodeSets& children) const {
-        std::fill_n(parents.begin(), nodes_, 0);
-        std::fill_n(children.begin(), nodes_, 0);
-        for (const int number : output) {
-            parents[arcs_[number].to] |= only(arcs_[number].from);
-            children[arcs_[number].from] |= only(arcs_[number].to);
+    /// Calls use(the output's Links).
+    template <class Use>
+    void withLinks(const Output& output, Use use) const {
+        if (nodes_ <= fewNodes) {
+            Links<fewNodes> links(nodes_, arcs_, output);
+            use(links);
+        } else {
+            use(*std::make_unique<Links<mostNodes>>(nodes_, arcs_, output));
         }
     }
 
@@ -124,19 +171,20 @@ public:
     }
 
     void listSwaps(const Output& output, std::vector<Swap>& swaps) const override {
-        NodeSets parents;
-        NodeSets children;
-        link(output, parents, children);
-        const auto root =
-            static_cast<int>(std::ranges::find(parents, NodeSet{0}) - parents.begin());
         swaps.clear();
-        for (int position = 0; position < outputSize(); ++position) {
-            // Without the arc there are two trees, and either root may join the other tree.
-            const auto [from, to] = element(output[position]);
-            const NodeSet below = reach(children, to);
-            addSwaps(position, everyNode() & ~below & ~only(from), to, swaps);
-            addSwaps(position, below, root, swaps);
-        }
+        withLinks(output, [&](const auto& links) {
+            int root = 0;
+            while (links.parents[root].any()) {
+                ++root;
+            }
+            for (int position = 0; position < outputSize(); ++position) {
+                // Without the arc there are two trees, and either root may join the other tree.
+                const auto [from, to] = element(output[position]);
+                const auto below = links.reach(to);
+                addSwaps(position, links.without(links.everyNode & ~below, from), to, swaps);
+                addSwaps(position, below, root, swaps);
+            }
+        });
     }
 };
 
@@ -145,11 +193,14 @@ public:
 class FullDags final : public ArcFamily {
 public:
     FullDags(int nodes, int limit)
-        : ArcFamily(nodes), limit_(limit), logWays_(nodes + 1, std::vector<double>(nodes + 1)),
-          layerChances_(nodes + 1, std::vector<std::vector<double>>(nodes + 1)) {
+        : ArcFamily(nodes), limit_(limit), logFactorials_(nodes + 1),
+          logWays_(nodes + 1, std::vector<double>(nodes + 1)) {
+        for (int count = 1; count <= nodes; ++count) {
+            logFactorials_[count] = logFactorials_[count - 1] + std::log(count);
+        }
         for (int placed = nodes - 1; placed >= limit; --placed) {
             for (int last = 1; last <= placed; ++last) {
-                countLayers(placed, last);
+                countWays(placed, last);
             }
         }
     }
@@ -176,16 +227,11 @@ public:
             }
         }
         for (int placed = limit_, last = limit_; placed < nodes(); placed += last) {
-            const std::vector<double>& chances = layerChances_[placed][last];
             const int earlier = placed - last;
-            double draw = random.uniform();
-            for (last = 1; last < nodes() - placed && draw >= chances[last - 1]; ++last) {
-                draw -= chances[last - 1];
-            }
+            last = drawLayer(placed, last, random);
             for (int child = placed; child < placed + last; ++child) {
-                for (NodeSet parents = drawParents(placed, earlier, random); parents != 0;
-                     parents &= parents - 1) {
-                    output.push_back(arc(order[std::countr_zero(parents)], order[child]));
+                for (const int parent : drawParents(placed, earlier, random)) {
+                    output.push_back(arc(order[parent], order[child]));
                 }
             }
         }
@@ -194,66 +240,94 @@ public:
     }
 
     void listSwaps(const Output& output, std::vector<Swap>& swaps) const override {
-        NodeSets parents;
-        NodeSets children;
-        link(output, parents, children);
         swaps.clear();
-        for (int position = 0; position < outputSize(); ++position) {
-            const auto [from, to] = element(output[position]);
-            addSwaps(position, everyNode() & ~reach(children, to) & ~parents[to], to, swaps);
-            // The numbers of parents are the same in every such DAG, so another node can gain one
-            // only by trading places with `to` in the opening chain.
-            const auto last = parents.begin() + nodes();
-            if (const auto other = std::find(parents.begin(), last, parents[to] & ~only(from));
-                other != last) {
-                const auto gainer = static_cast<int>(other - parents.begin());
-                children[from] ^= only(to);
-                addSwaps(position, everyNode() & ~reach(children, gainer) & ~*other, gainer, swaps);
-                children[from] ^= only(to);
+        withLinks(output, [&](auto& links) {
+            const auto sourcesFor = [&](int node) {
+                return links.everyNode & ~links.reach(node) & ~links.parents[node];
+            };
+            const auto first = links.parents.begin();
+            for (int position = 0; position < outputSize(); ++position) {
+                const auto [from, to] = element(output[position]);
+                addSwaps(position, sourcesFor(to), to, swaps);
+                // The numbers of parents are the same in every such DAG, so another node can gain
+                // one only by trading places with `to` in the opening chain.
+                const auto gainer = static_cast<int>(
+                    std::find(first, first + nodes(), links.without(links.parents[to], from)) -
+                    first);
+                if (gainer < nodes()) {
+                    links.children[from][to] = false;
+                    addSwaps(position, sourcesFor(gainer), gainer, swaps);
+                    links.children[from][to] = true;
+                }
             }
-        }
+        });
     }
 
 private:
     /// Uniform among the sets of placed nodes that are not all below `earlier`.
-    NodeSet drawParents(int placed, int earlier, Random& random) const {
-        NodeSet parents = 0;
-        while (parents >> earlier == 0) {
-            parents = 0;
-            while (std::popcount(parents) < limit_) {
-                parents |= only(random.below(placed));
+    std::vector<int> drawParents(int placed, int earlier, Random& random) const {
+        std::vector<int> parents;
+        parents.reserve(limit_);
+        while (parents.empty() || std::ranges::max(parents) < earlier) {
+            parents.clear();
+            while (std::ssize(parents) < limit_) {
+                if (const int node = random.below(placed); std::ranges::count(parents, node) == 0) {
+                    parents.push_back(node);
+                }
             }
         }
         return parents;
     }
 
-    void countLayers(int placed, int last) {
-        const double logAny = logChoose(placed, limit_);
+    int drawLayer(int placed, int last, Random& random) const {
+        const double logParents = logParentSets(placed, last);
+        double draw = random.uniform();
+        int size = 1;
+        for (; size < nodes() - placed; ++size) {
+            draw -= std::exp(logWaysThrough(placed, size, logParents) - logWays_[placed][last]);
+            if (draw < 0) {
+                break;
+            }
+        }
+        return size;
+    }
+
+    double logSubsets(int count, int chosen) const {
+        return logFactorials_[count] - logFactorials_[chosen] - logFactorials_[count - chosen];
+    }
+
+    /// Those that reach into the last layer.
+    double logParentSets(int placed, int last) const {
+        const double logAny = logSubsets(placed, limit_);
         const double earlierShare =
-            placed - last < limit_ ? 0 : std::exp(logChoose(placed - last, limit_) - logAny);
-        const double logParents = logAny + std::log1p(-earlierShare);
-        std::vector<double>& chances = layerChances_[placed][last];
-        for (int next = 1; next <= nodes() - placed; ++next) {
-            chances.push_back(logChoose(nodes() - placed, next) + next * logParents +
-                              logWays_[placed + next][next]);
+            placed - last < limit_ ? 0 : std::exp(logSubsets(placed - last, limit_) - logAny);
+        return logAny + std::log1p(-earlierShare);
+    }
+
+    /// The ways to finish whose next layer has this size.
+    double logWaysThrough(int placed, int size, double logParents) const {
+        return logSubsets(nodes() - placed, size) + size * logParents +
+               logWays_[placed + size][size];
+    }
+
+    void countWays(int placed, int last) {
+        const double logParents = logParentSets(placed, last);
+        double largest = forbidden;
+        for (int size = 1; size <= nodes() - placed; ++size) {
+            largest = std::max(largest, logWaysThrough(placed, size, logParents));
         }
-        const double largest = std::ranges::max(chances);
         double sum = 0;
-        for (double& chance : chances) {
-            chance = std::exp(chance - largest);
-            sum += chance;
-        }
-        for (double& chance : chances) {
-            chance /= sum;
+        for (int size = 1; size <= nodes() - placed; ++size) {
+            const double share = logWaysThrough(placed, size, logParents) - largest;
+            sum += share > -50 ? std::exp(share) : 0; // Less than that would not change the sum.
         }
         logWays_[placed][last] = largest + std::log(sum);
     }
 
     int limit_;
-    /// Both by the nodes placed and the size of the last layer: the ways to finish, and the chance
-    /// of each size of the next layer.
+    std::vector<double> logFactorials_;
+    /// By the nodes placed and the size of the last layer: the ways to finish.
     std::vector<std::vector<double>> logWays_;
-    std::vector<std::vector<std::vector<double>>> layerChances_;
 };
 
 class FixedSizeSets final : public Family {
@@ -290,8 +364,22 @@ private:
 
 } // namespace
 
+std::optional<std::string> Family::whyNotListed() const {
+    if (auto refusal = whyNotEnumerable(logCount())) {
+        return refusal;
+    }
+    const double count = std::exp(logCount());
+    const double partsEach = outputSize() * (outputSize() - 1.0) / 2;
+    if (count * partsEach > mostListedParts) {
+        return fmt::format("an example has {:.0f} outputs of {:.0f} parts each, and at most {:.0f} "
+                           "parts are enumerated",
+                           count, partsEach, mostListedParts);
+    }
+    return std::nullopt;
+}
+
 std::vector<Output> Family::enumerate() const {
-    if (const auto refusal = whyNotEnumerable(logCount())) {
+    if (const auto refusal = whyNotListed()) {
         throw Error(*refusal);
     }
     Random random(0);
@@ -323,13 +411,19 @@ std::shared_ptr<const Family> spanningTrees(int nodes) {
 
 std::shared_ptr<const Family> fullDags(int nodes, int parents) {
     checkSize("the nodes of a DAG", nodes, 3, mostNodes);
-    checkSize("the limit on parents", parents, 1, nodes - 1);
+    int mostParents = 1;
+    for (int arcs = nodes - 1;
+         mostParents < nodes - 1 && arcs + nodes - mostParents - 1 <= largestOutput;) {
+        arcs += nodes - ++mostParents;
+    }
+    checkSize("the limit on parents", parents, 1, mostParents);
     return std::make_shared<FullDags>(nodes, parents);
 }
 
 std::shared_ptr<const Family> fixedSizeSets(int items, int size) {
     checkSize("the number of items", items, 3, mostItems);
-    checkSize("the size of a set", size, 2, items - 1);
+    checkSize("the size of a set", size, 2,
+              std::min({items - 1, largestOutput, mostSwaps / items}));
     return std::make_shared<FixedSizeSets>(items, size);
 }
 

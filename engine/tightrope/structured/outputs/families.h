@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tightrope/structured/outputs/output_space.h>
+#include <tightrope/structured/recipe.h>
 
 namespace tightrope {
 
@@ -25,6 +26,8 @@ public:
     virtual void listSwaps(const Output& output, std::vector<Swap>& swaps) const = 0;
     virtual Element element(int number) const = 0;
 
+    /// Why the outputs and their parts are too many to list, or nothing if they are not.
+    std::optional<std::string> whyNotListed() const;
     /// Every output, in the order of their bitmasks. Throws Error if there are too many.
     std::vector<Output> enumerate() const;
 };

@@ -35,7 +35,8 @@ public:
 
     double score(const Output& output) const override { return problem_.score(output); }
 
-    void climb(Output& output, std::vector<Output>* path) const override {
+    void climb(Output& output, std::vector<Output>* path,
+               const RunControl& /*control*/) const override {
         const int variables = shape_.variableCount();
         for (int variable = 0, unchanged = 0; unchanged < variables; ++unchanged) {
             const std::span<const double> sums = conditional(problem_.scores, output, variable);

@@ -44,7 +44,9 @@ public:
     virtual Output sample(Random& random) const = 0;
     virtual double score(const Output& output) const = 0;
     /// Makes local changes until none raises the score, appending each result to `path`.
-    virtual void climb(Output& output, std::vector<Output>* path) const = 0;
+    /// If it is stopped, it may end at any output on the way.
+    virtual void climb(Output& output, std::vector<Output>* path,
+                       const RunControl& control) const = 0;
     /// Appends the output's features times `amount`, as terms that may repeat a column.
     virtual void listFeatures(const Output& output, double amount,
                               std::vector<Feature>& terms) const = 0;

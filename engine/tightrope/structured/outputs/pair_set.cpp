@@ -1,23 +1,17 @@
 #include <tightrope/structured/outputs/families.h>
 
-#include <tightrope/structured/synthetic.h>
+#include <tightrope/structured/outputs/pair_scores.h>
+#include <tightrope/structured/recipe.h>
 
 #include <Eigen/Core>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <mutex>
 
 namespace tightrope {
 namespace {
-
-using PartBits = std::vector<std::uint64_t>;
-
-int partOf(int lower, int higher) {
-    return higher * (higher - 1) / 2 + lower;
-}
 
 /// Every output of a family, with the parts of each side by side.
 struct OutputTable {
@@ -29,7 +23,7 @@ struct OutputTable {
         for (const Output& output : outputs) {
             for (std::size_t second = 1; second < output.size(); ++second) {
                 for (std::size_t first = 0; first < second; ++first) {
-                    parts.push_back(partOf(output[first], output[second]));
+                    parts.push_back(static_cast<int>(PairParts::of(output[first], output[second])));
                 }
             }
         }
@@ -60,13 +54,10 @@ const OutputTable& tableOf(const Recipe& recipe, const Family& family) {
 
 class PairSpace final : public OutputSpace {
 public:
-    PairSpace(const Recipe& recipe, const Family& family, const PartBits& bits, const Output& truth,
+    PairSpace(const Recipe& recipe, const Family& family, Random input, const Output& truth,
               Weights weights, double scale)
-        : recipe_(recipe), family_(family), bits_(bits), truth_(truth), values_(weights.size()),
-          isTrue_(family.elementCount()) {
-        for (int part = 0; part < std::ssize(weights); ++part) {
-            values_[part] = active(part) * scale * weights[part];
-        }
+        : recipe_(recipe), family_(family), parts_(family.elementCount()), input_(input),
+          truth_(truth), isTrue_(family.elementCount()), scores_(parts_, input, weights, scale) {
         for (const int element : truth) {
             isTrue_[element] = 1;
         }
@@ -76,33 +67,28 @@ public:
 
     double score(const Output& output) const override {
         double sum = 0;
-        forEachPair(output, [&](int first, int second) { sum += values_[partOf(first, second)]; });
+        forEachPair(output, [&](int first, int second) {
+            sum += scores_.ofPart(PairParts::of(first, second));
+        });
         return sum;
     }
 
-    void climb(Output& output, std::vector<Output>* path) const override {
-        fillPairs();
-        field_.setZero(pairs_.rows()); // What each element scores with the whole output.
-        for (const int element : output) {
-            field_ += pairs_.col(element);
+    void climb(Output& output, std::vector<Output>* path,
+               const RunControl& control) const override {
+        // Only the largest spaces take long enough over one step for the clock to be worth a look.
+        const auto isStopped = [&] { return parts_.shareWeights() && control.shouldStop(); };
+        scores_.prepare();
+        field_.setZero(parts_.elements());
+        for (std::size_t at = 0; at < output.size() && !isStopped(); ++at) {
+            scores_.addScoresWith(output[at], 1, field_);
         }
-        while (true) {
-            family_.listSwaps(output, swaps_);
-            const Swap* chosen = nullptr;
-            double largestGain = smallestGain_;
-            for (const Swap& swap : swaps_) {
-                const int removed = output[swap.position];
-                const double gain =
-                    field_[swap.added] - pairs_(swap.added, removed) - field_[removed];
-                if (gain > largestGain) {
-                    largestGain = gain;
-                    chosen = &swap;
-                }
-            }
+        while (!isStopped()) {
+            const Swap* chosen = bestSwap(output);
             if (chosen == nullptr) {
                 break;
             }
-            field_ += pairs_.col(chosen->added) - pairs_.col(output[chosen->position]);
+            scores_.addScoresWith(chosen->added, 1, field_);
+            scores_.addScoresWith(output[chosen->position], -1, field_);
             output[chosen->position] = chosen->added;
             if (path != nullptr) {
                 std::ranges::sort(path->emplace_back(output));
@@ -114,8 +100,8 @@ public:
     void listFeatures(const Output& output, double amount,
                       std::vector<Feature>& terms) const override {
         forEachPair(output, [&](int first, int second) {
-            if (const int part = partOf(first, second); active(part) != 0) {
-                terms.push_back({part, amount});
+            if (const std::int64_t part = PairParts::of(first, second); active(part) != 0) {
+                terms.push_back({parts_.weightOf(part), amount});
             }
         });
     }
@@ -138,9 +124,11 @@ public:
 
     double partDistance(const Output& output) const override {
         int count = 0;
-        forEachPair(truth_, [&](int first, int second) { count += active(partOf(first, second)); });
+        forEachPair(truth_,
+                    [&](int first, int second) { count += active(PairParts::of(first, second)); });
         forEachPair(output, [&](int first, int second) {
-            count += active(partOf(first, second)) * (1 - 2 * isTrue_[first] * isTrue_[second]);
+            count +=
+                active(PairParts::of(first, second)) * (1 - 2 * isTrue_[first] * isTrue_[second]);
         });
         return count;
     }
@@ -148,7 +136,7 @@ public:
     Output best(const RunControl& /*control*/) const override {
         const Output* chosen = nullptr;
         double highest = forbidden;
-        tableOf(recipe_, family_).scan(values_, [&](const Output& output, double sum) {
+        tableOf(recipe_, family_).scan(scores_.byPart(), [&](const Output& output, double sum) {
             if (sum > highest || chosen == nullptr) {
                 highest = sum;
                 chosen = &output;
@@ -184,7 +172,27 @@ public:
     }
 
 private:
-    int active(int part) const { return static_cast<int>(bits_[part / 64] >> part % 64 & 1); }
+    int active(std::int64_t part) const { return PairParts::isOn(input_, part); }
+
+    /// Null if none raises the score.
+    const Swap* bestSwap(const Output& output) const {
+        family_.listSwaps(output, swaps_);
+        const Swap* chosen = nullptr;
+        double largestGain = 1e-11 * scores_.reach(); // Above the field's rounding errors.
+        for (const Swap& swap : swaps_) {
+            const int removed = output[swap.position];
+            const double lead = field_[swap.added] - field_[removed];
+            if (parts_.shareWeights() && lead + scores_.reach() <= largestGain) {
+                continue;
+            }
+            if (const double gain = lead - scores_.between(swap.added, removed);
+                gain > largestGain) {
+                largestGain = gain;
+                chosen = &swap;
+            }
+        }
+        return chosen;
+    }
 
     template <class Use>
     static void forEachPair(const Output& output, Use use) {
@@ -198,14 +206,14 @@ private:
     /// Calls use(output, H - M), or -M alone. Both are sums over the output's parts.
     template <class Use>
     void scanSlack(bool withH, Use use) const {
-        std::vector<double> shifted = values_;
+        std::vector<double> shifted = scores_.byPart();
         double constant = -score(truth_);
         if (withH) {
             for (int part = 0; part < std::ssize(shifted); ++part) {
                 shifted[part] += active(part);
             }
             forEachPair(truth_, [&](int first, int second) {
-                const int part = partOf(first, second);
+                const std::int64_t part = PairParts::of(first, second);
                 shifted[part] -= 2 * active(part);
                 constant += active(part);
             });
@@ -215,46 +223,30 @@ private:
         });
     }
 
-    void fillPairs() const {
-        if (pairs_.size() > 0) {
-            return;
-        }
-        const int elements = family_.elementCount();
-        pairs_.setZero(elements, elements);
-        for (int higher = 1; higher < elements; ++higher) {
-            std::copy_n(&values_[partOf(0, higher)], higher, pairs_.col(higher).data());
-        }
-        smallestGain_ = 1e-11 * pairs_.cwiseAbs().maxCoeff(); // Above the field's rounding errors.
-        pairs_.triangularView<Eigen::StrictlyLower>() = pairs_.transpose();
-    }
-
     const Recipe& recipe_;
     const Family& family_;
-    const PartBits& bits_;
+    PairParts parts_;
+    Random input_;
     const Output& truth_;
-    std::vector<double> values_; ///< Each part's score.
     std::vector<int> isTrue_;
-    mutable Eigen::MatrixXd pairs_; ///< The same scores, symmetric, once climbing needs them.
-    mutable double smallestGain_ = 0;
-    mutable Eigen::VectorXd field_;
+    mutable PairScores scores_;
+    mutable Eigen::VectorXd field_; ///< What each element scores with the whole output.
     mutable std::vector<Swap> swaps_;
 };
 
 class PairSet final : public OutputSet {
 public:
-    explicit PairSet(const Dataset& data) : recipe_(data.recipe), family_(familyOf(*recipe_)) {
+    explicit PairSet(const Dataset& data)
+        : recipe_(data.recipe), family_(familyOf(*recipe_)), parts_(family_->elementCount()) {
         for (const Example& example : data.examples) {
             const auto key = example.nodes[0];
-            Random random(key.empty() ? 0 : static_cast<std::uint64_t>(key[0].value));
-            PartBits& bits = inputs_.emplace_back(dimension() / 64 + 1);
-            std::ranges::generate(bits, [&] { return random.bits(); });
-            bits.back() &= (std::uint64_t{1} << dimension() % 64) - 1;
+            inputs_.emplace_back(key.empty() ? 0 : static_cast<std::uint64_t>(key[0].value));
             truths_.push_back(example.labels);
         }
     }
 
     int size() const override { return static_cast<int>(inputs_.size()); }
-    int dimension() const override { return partOf(0, family_->elementCount()); }
+    int dimension() const override { return parts_.dimension(); }
     const Output& truth(int example) const override { return truths_[example]; }
     std::unique_ptr<OutputSpace> space(int example, Weights weights, double scale) const override {
         return std::make_unique<PairSpace>(*recipe_, *family_, inputs_[example], truths_[example],
@@ -265,37 +257,44 @@ public:
     double beta() const override { return family_->beta(); }
 
     double activeParts() const override {
-        PartBits any(dimension() / 64 + 1);
-        for (const PartBits& bits : inputs_) {
-            std::ranges::transform(any, bits, any.begin(), std::bit_or());
+        if (parts_.shareWeights()) {
+            return static_cast<double>(parts_.count()); // Too many to go through, and no fewer.
+        }
+        std::vector<std::uint64_t> any(dimension() / 64 + 1);
+        for (Random input : inputs_) {
+            for (std::uint64_t& word : any) {
+                word |= input.bits();
+            }
         }
         double count = 0;
         for (int higher = 1; higher < family_->elementCount(); ++higher) {
             for (int lower = 0; lower < higher; ++lower) {
-                const int part = partOf(lower, higher);
+                const std::int64_t part = PairParts::of(lower, higher);
                 count += (any[part / 64] >> part % 64 & 1) != 0 && canOccur(lower, higher) ? 1 : 0;
             }
         }
         return count;
     }
 
-    std::optional<std::string> whyNoDecoder() const override {
-        return whyNotEnumerable(family_->logCount());
-    }
+    std::optional<std::string> whyNoDecoder() const override { return family_->whyNotListed(); }
     std::optional<std::string> whyNoMaxAll(const OutputObjective& /*objective*/) const override {
         return whyNoDecoder();
     }
 
     std::string weightName(int index) const override {
+        if (parts_.shareWeights()) {
+            return fmt::format("shared weight {}", index);
+        }
         int higher = 1;
-        while (partOf(0, higher + 1) <= index) {
+        while (PairParts::of(0, higher + 1) <= index) {
             ++higher;
         }
         const auto name = [&](int number) {
             const auto [from, to] = family_->element(number);
             return from == to ? fmt::format("item {}", to) : fmt::format("{}>{}", from, to);
         };
-        return fmt::format("{} with {}", name(index - partOf(0, higher)), name(higher));
+        return fmt::format("{} with {}", name(static_cast<int>(index - PairParts::of(0, higher))),
+                           name(higher));
     }
 
 private:
@@ -310,7 +309,8 @@ private:
 
     std::shared_ptr<const Recipe> recipe_;
     std::shared_ptr<const Family> family_;
-    std::vector<PartBits> inputs_;
+    PairParts parts_;
+    std::vector<Random> inputs_;
     std::vector<Output> truths_;
 };
 

@@ -95,7 +95,8 @@ public:
         return sum;
     }
 
-    void climb(Output& output, std::vector<Output>* path) const override {
+    void climb(Output& output, std::vector<Output>* path,
+               const RunControl& /*control*/) const override {
         LinkedTree tree(output);
         std::vector<int> subtree;
         std::vector<char> below(size_);

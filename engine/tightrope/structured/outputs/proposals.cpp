@@ -8,7 +8,7 @@ std::vector<Output> drawProposals(const OutputSpace& space, int count, Random& r
                                   const RunControl& control) {
     std::vector<Output> proposals;
     do {
-        space.climb(proposals.emplace_back(space.sample(random)), nullptr);
+        space.climb(proposals.emplace_back(space.sample(random)), nullptr, control);
     } while (std::ssize(proposals) < count && !control.shouldStop());
     return proposals;
 }

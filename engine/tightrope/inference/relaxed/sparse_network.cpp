@@ -1,5 +1,7 @@
 #include <tightrope/inference/relaxed/roof_network.h>
 
+#include <maxflow.h>
+
 #include <algorithm>
 #include <cmath>
 #include <new>
@@ -9,21 +11,64 @@ namespace {
 
 constexpr char oneHalf = 1;
 
-} // namespace
+class SparseNetwork final : public RoofNetwork {
+public:
+    explicit SparseNetwork(const Coordinates& coordinates);
 
-RoofNetwork::RoofNetwork(const Coordinates& coordinates)
+    std::optional<double> solve(SpinModel& model, std::vector<double>* flows,
+                                const RunControl& control) override;
+    std::span<const char> halves() const override { return halves_; }
+
+private:
+    using Network = maxflow::Graph_DDD;
+    struct Visit {
+        int node;
+        int next;
+        int lowest;
+    };
+
+    int partner(int scope, int node) const;
+    void fixDominated(SpinModel& model);
+    void applyFlows(SpinModel& model);
+    std::optional<double> saturate(const SpinModel& model, const RunControl& control);
+    void readFlows();
+    bool hasRoom(int scope, int node) const;
+    bool settleTies(const RunControl& control);
+    void enter(int node);
+    void advance();
+
+    const Coordinates& coordinates_;
+    Network network_;
+    std::span<const double> couplings_;
+    std::vector<char> halves_;
+    std::vector<int> open_;    ///< The variables in the network.
+    std::vector<int> placeOf_; ///< By variable: its place among those.
+    std::vector<int> edges_;   ///< The scopes in the network.
+    std::vector<double> pull_; ///< By variable: the size of its couplings to open variables.
+    std::vector<int> waiting_;
+    std::vector<double> flows_; ///< By scope.
+
+    std::vector<int> order_;
+    std::vector<int> component_;
+    std::vector<int> unplaced_;
+    std::vector<Visit> path_;
+    int visited_ = 0;
+    int components_ = 0;
+};
+
+SparseNetwork::SparseNetwork(const Coordinates& coordinates)
     : coordinates_(coordinates),
       network_(2 * coordinates.variableCount(), 2 * coordinates.scopeCount(),
                [](const char*) { throw std::bad_alloc(); }) {}
 
 /// The node that a scope's coupling ties to `node`.
-int RoofNetwork::partner(int scope, int node) const {
+int SparseNetwork::partner(int scope, int node) const {
     const auto pair = coordinates_.scope(scope);
     return 2 * (pair[0] + pair[1] - node / 2) + ((node & 1) ^ (couplings_[scope] < 0 ? 1 : 0));
 }
 
-std::optional<double> RoofNetwork::solve(SpinModel& model, std::vector<double>* flows,
-                                         const RunControl& control) {
+std::optional<double> SparseNetwork::solve(SpinModel& model, std::vector<double>* flows,
+                                           const RunControl& control) {
     couplings_ = model.couplings;
     fixDominated(model);
     const bool isWarm = flows != nullptr && flows->size() == couplings_.size();
@@ -54,7 +99,7 @@ std::optional<double> RoofNetwork::solve(SpinModel& model, std::vector<double>* 
 
 /// A field that outweighs all of a variable's couplings decides it, and then adds to its
 /// neighbours' fields. On trained models that often leaves the network little to do.
-void RoofNetwork::fixDominated(SpinModel& model) {
+void SparseNetwork::fixDominated(SpinModel& model) {
     const int count = coordinates_.variableCount();
     halves_.assign(count, oneHalf);
     pull_.assign(count, 0);
@@ -107,7 +152,7 @@ void RoofNetwork::fixDominated(SpinModel& model) {
 }
 
 /// A scope's flow runs from its first variable's "is 1" node to that node's partner.
-void RoofNetwork::applyFlows(SpinModel& model) {
+void SparseNetwork::applyFlows(SpinModel& model) {
     for (const int scope : edges_) {
         const double size = std::abs(couplings_[scope]);
         const double flow = flows_[scope] = std::clamp(flows_[scope], -size, size);
@@ -119,7 +164,7 @@ void RoofNetwork::applyFlows(SpinModel& model) {
 }
 
 /// The flow cannot be interrupted, so a large network is built and saturated a piece at a time.
-std::optional<double> RoofNetwork::saturate(const SpinModel& model, const RunControl& control) {
+std::optional<double> SparseNetwork::saturate(const SpinModel& model, const RunControl& control) {
     constexpr std::size_t piece = 50'000;
     network_.reset();
     double ceiling = model.constant;
@@ -158,7 +203,7 @@ std::optional<double> RoofNetwork::saturate(const SpinModel& model, const RunCon
 }
 
 /// The mean of the flow and its mirror image, which is as great and treats both nodes alike.
-void RoofNetwork::readFlows() {
+void SparseNetwork::readFlows() {
     Network::arc_id arcs = network_.get_first_arc();
     for (const int scope : edges_) {
         flows_[scope] = std::abs(couplings_[scope]) -
@@ -168,7 +213,7 @@ void RoofNetwork::readFlows() {
 }
 
 /// Whether more flow could leave `node` along a scope.
-bool RoofNetwork::hasRoom(int scope, int node) const {
+bool SparseNetwork::hasRoom(int scope, int node) const {
     const bool fromFirst = node / 2 == coordinates_.scope(scope)[0];
     const bool mirrored = (fromFirst ? node : partner(scope, node)) % 2 == 1;
     const double size = std::abs(couplings_[scope]);
@@ -177,7 +222,7 @@ bool RoofNetwork::hasRoom(int scope, int node) const {
 
 /// A half is forced only if each of its two nodes implies the other. The rest are ties, decided as
 /// in 2-SAT by the order of the strongly connected components (Tarjan's algorithm).
-bool RoofNetwork::settleTies(const RunControl& control) {
+bool SparseNetwork::settleTies(const RunControl& control) {
     order_.assign(2 * halves_.size(), 0);
     component_.assign(order_.size(), 0);
     unplaced_.clear();
@@ -204,14 +249,14 @@ bool RoofNetwork::settleTies(const RunControl& control) {
     return true;
 }
 
-void RoofNetwork::enter(int node) {
+void SparseNetwork::enter(int node) {
     order_[node] = ++visited_;
     unplaced_.push_back(node);
     path_.push_back({node, 0, visited_});
 }
 
 /// Goes one node deeper, or else finishes the deepest.
-void RoofNetwork::advance() {
+void SparseNetwork::advance() {
     Visit& top = path_.back();
     for (const auto scopes = coordinates_.scopesOf(top.node / 2); top.next < std::ssize(scopes);) {
         const int scope = scopes[top.next++];
@@ -234,6 +279,12 @@ void RoofNetwork::advance() {
     for (++components_; component_[done.node] == 0; unplaced_.pop_back()) {
         component_[unplaced_.back()] = components_;
     }
+}
+
+} // namespace
+
+std::unique_ptr<RoofNetwork> makeSparseNetwork(const Coordinates& coordinates) {
+    return std::make_unique<SparseNetwork>(coordinates);
 }
 
 } // namespace tightrope

@@ -1,10 +1,13 @@
-#include <tightrope/experiment/run/run_spec.h>
+#include <tightrope/experiment/run/resolve.h>
 
 #include <tightrope/bounds/bounds.h>
+#include <tightrope/bounds/gibbs.h>
 #include <tightrope/core/error.h>
 #include <tightrope/experiment/run/data_split.h>
 #include <tightrope/experiment/run/option_values.h>
+#include <tightrope/experiment/run/run_options.h>
 #include <tightrope/structured/outputs/families.h>
+#include <tightrope/structured/recipe.h>
 #include <tightrope/structured/synthetic.h>
 
 #include <fmt/format.h>
@@ -184,11 +187,23 @@ std::vector<std::string> choicesFor(std::string_view name, const Dataset& data) 
         return choices;
     }
     if (name == "trainer" && data.kind == DataKind::Outputs) {
-        return whyNotEnumerable(familyOf(*data.recipe)->logCount())
-                   ? Names{"auto", "max-random"}
-                   : Names{"auto", "max-all", "max-random"};
+        return familyOf(*data.recipe)->whyNotListed() ? Names{"auto", "max-random"}
+                                                      : Names{"auto", "max-all", "max-random"};
     }
     return findRunOption(name).choices;
+}
+
+std::string objectiveName(const RunSpec& resolved) {
+    if (!trainsOnOutputs(resolved)) {
+        return resolved.inference + " hinge";
+    }
+    if (resolved.loss == "additive") {
+        return resolved.trainer == "max-all" ? "structured SVM"
+                                             : "structured SVM over random outputs";
+    }
+    const bool bracketed = resolved.trainer == "max-all" && resolved.structure == "parse";
+    return resolved.trainer + (resolved.loss == "product" ? "" : " without H") +
+           (bracketed ? " (bracketed)" : "");
 }
 
 } // namespace tightrope

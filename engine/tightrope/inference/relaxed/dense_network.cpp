@@ -1,4 +1,4 @@
-#include <tightrope/learning/dense_solver.h>
+#include <tightrope/inference/relaxed/roof_network.h>
 
 #include <Eigen/Core>
 
@@ -167,63 +167,37 @@ private:
     std::vector<bool> stuck_; ///< Variables known to be halves in every optimum.
 };
 
-/// The score is written as a constant, plus or minus half of each variable's field, less the size
-/// of each coupling that is not followed: a positive one by agreeing, a negative one by differing.
-class DenseSolver final : public RelaxedSolver {
+class DenseNetwork final : public RoofNetwork {
 public:
-    explicit DenseSolver(std::shared_ptr<const Coordinates> coordinates)
-        : shape_(std::move(coordinates)), count_(shape_->variableCount()),
-          couplings_(Eigen::MatrixXd::Zero(count_, count_)), fields_(count_), halves_(count_) {}
+    explicit DenseNetwork(const Coordinates& coordinates)
+        : coordinates_(coordinates), count_(coordinates.variableCount()),
+          couplings_(Eigen::MatrixXd::Zero(count_, count_)), halves_(count_) {}
+
+    std::optional<double> solve(SpinModel& model, std::vector<double>* /*flows*/,
+                                const RunControl& control) override {
+        for (int scope = 0; scope < coordinates_.scopeCount(); ++scope) {
+            const auto pair = coordinates_.scope(scope);
+            couplings_(pair[0], pair[1]) = couplings_(pair[1], pair[0]) = model.couplings[scope];
+        }
+        fields_ = Eigen::Map<const Eigen::VectorXd>(model.fields.data(), count_);
+        reach_ = couplings_.cwiseAbs().colwise().sum();
+        constant_ = model.constant + fields_.sum() / 2;
+        const double negligible = 1e-15 * (reach_.sum() + fields_.cwiseAbs().sum());
+        fixDominated();
+        network_.build(couplings_, fields_, undecided_, negligible);
+        if (!network_.saturate(control)) {
+            return std::nullopt;
+        }
+        network_.settleTies();
+        for (int at = 0; at < std::ssize(undecided_); ++at) {
+            halves_[undecided_[at]] = static_cast<char>(network_.value(at));
+        }
+        return constant_ + network_.strandedExcess() / 2;
+    }
+
+    std::span<const char> halves() const override { return halves_; }
 
 private:
-    RelaxedResult run(const Problem& problem, const RunControl& control,
-                      const SolveHooks& hooks) override {
-        RelaxedResult result{.solver = "dense max-flow"};
-        splitScores(problem);
-        const double magnitude = reach_.sum() + fields_.cwiseAbs().sum();
-        if (std::isfinite(magnitude + constant_)) {
-            fixDominated();
-            network_.build(couplings_, fields_, undecided_, 1e-15 * magnitude);
-            if (!network_.saturate(control)) {
-                return result;
-            }
-            network_.settleTies();
-            result.upperBound = constant_ + network_.strandedExcess() / 2;
-            for (int at = 0; at < std::ssize(undecided_); ++at) {
-                halves_[undecided_[at]] = network_.value(at);
-            }
-            fillMarginals(problem, result);
-            const double widest = std::max(result.upperBound, result.value) + 1e-15 * magnitude;
-            if (boundsMeet(result.value, widest, exactTolerance, 0) ||
-                boundsMeet(result.value, widest, exactTolerance, problem.scale())) {
-                return result;
-            }
-        }
-        // There are forbidden entries, or huge scores have drowned the small ones.
-        general_ = general_ ? std::move(general_) : makeRelaxedSolver(shape_);
-        return general_->solve(problem, control, hooks);
-    }
-
-    void splitScores(const Problem& problem) {
-        const double* scores = problem.scores.data();
-        constant_ = problem.constant;
-        for (int variable = 0; variable < count_; ++variable, scores += 2) {
-            fields_[variable] = scores[1] - scores[0];
-            constant_ += scores[0];
-        }
-        for (int scope = 0; scope < shape_->scopeCount(); ++scope, scores += 4) {
-            const int first = shape_->scope(scope)[0];
-            const int second = shape_->scope(scope)[1];
-            const double coupling = ((scores[0] - scores[1]) + (scores[3] - scores[2])) / 2;
-            couplings_(first, second) = couplings_(second, first) = coupling;
-            fields_[first] += scores[2] - scores[0] + coupling;
-            fields_[second] += scores[1] - scores[0] + coupling;
-            constant_ += scores[0] + (std::abs(coupling) - coupling) / 2;
-        }
-        reach_ = couplings_.cwiseAbs().colwise().sum();
-        constant_ += fields_.sum() / 2;
-    }
-
     /// A field that outweighs all its variable's couplings decides it, and that may decide others.
     void fixDominated() {
         undecided_.resize(count_);
@@ -245,53 +219,21 @@ private:
         }
     }
 
-    void fillMarginals(const Problem& problem, RelaxedResult& result) const {
-        result.marginals.resize(shape_->size());
-        double* next = result.marginals.data();
-        for (int variable = 0; variable < count_; ++variable) {
-            *next++ = 1 - 0.5 * halves_[variable];
-            *next++ = 0.5 * halves_[variable];
-        }
-        for (int scope = 0; scope < shape_->scopeCount(); ++scope) {
-            const auto pair = shape_->scope(scope);
-            const int first = halves_[pair[0]];
-            const int second = halves_[pair[1]];
-            const int both = first == 1 && second == 1 && couplings_(pair[1], pair[0]) < 0
-                                 ? 0
-                                 : std::min(first, second);
-            *next++ = 0.5 * (2 - first - second + both);
-            *next++ = 0.5 * (second - both);
-            *next++ = 0.5 * (first - both);
-            *next++ = 0.5 * both;
-        }
-        using Flat = Eigen::Map<const Eigen::VectorXd>;
-        result.value = problem.constant + Flat(problem.scores.data(), shape_->size())
-                                              .dot(Flat(result.marginals.data(), shape_->size()));
-    }
-
-    std::shared_ptr<const Coordinates> shape_;
+    const Coordinates& coordinates_;
     int count_;
     Eigen::MatrixXd couplings_;
     Eigen::VectorXd fields_;
     Eigen::VectorXd reach_; ///< The summed size of each variable's couplings to undecided ones.
-    double constant_ = 0;
-    std::vector<int> halves_;
+    double constant_ = 0;   ///< The score, with each undecided field at its mean.
+    std::vector<char> halves_;
     std::vector<int> undecided_;
     LiteralNetwork network_;
-    std::unique_ptr<RelaxedSolver> general_;
 };
 
 } // namespace
 
-bool suitsDenseSolver(const Coordinates& coordinates) {
-    const double count = coordinates.variableCount();
-    return coordinates.isBinary() && coordinates.isPairwise() &&
-           coordinates.variableEntries() == 2 * count &&
-           coordinates.scopeCount() >= std::max(count, count * count / 8);
-}
-
-std::unique_ptr<RelaxedSolver> makeDenseSolver(std::shared_ptr<const Coordinates> coordinates) {
-    return std::make_unique<DenseSolver>(std::move(coordinates));
+std::unique_ptr<RoofNetwork> makeDenseNetwork(const Coordinates& coordinates) {
+    return std::make_unique<DenseNetwork>(coordinates);
 }
 
 } // namespace tightrope

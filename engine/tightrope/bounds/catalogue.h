@@ -1,0 +1,59 @@
+#pragma once
+
+#include <tightrope/bounds/bounds.h>
+
+#include <span>
+
+namespace tightrope {
+
+/// One field of BoundInputs, by name.
+struct BoundInput {
+    std::string_view name; ///< As a flag, without the dashes.
+    std::string_view label;
+    double BoundInputs::* field;
+    double least;
+    bool required; ///< Whether it has no sensible default.
+};
+
+std::span<const BoundInput> boundInputs();
+
+/// What a bound takes on trust, and a run can check.
+enum class Assumption {
+    KnownFeatureBound,
+    FixedFeatures,
+    WeightsInBall,
+    UnseenExamples,
+    ExactEmpiricalTerm,
+    FullDistortion,
+    EnoughProposals,
+    FeaturesCountParts,
+};
+
+struct BrokenAssumption {
+    Assumption assumption;
+    std::string reason;
+};
+
+/// A run reports the bound wherever it has measured `figure`.
+struct BoundEntry {
+    std::string_view name;
+    std::string_view quantity;
+    std::string_view formula;
+    std::string_view empirical;           ///< What `BoundInputs::empirical` is the mean of.
+    std::string_view figure;              ///< The figure of a run that holds that mean.
+    std::vector<std::string_view> inputs; ///< Names in boundInputs().
+    std::vector<Assumption> assumptions;
+    std::string_view flaw; ///< Why it is a diagnostic whatever the data; otherwise empty.
+    std::vector<BoundTerm> (*terms)(const BoundInputs&);
+};
+
+std::span<const BoundEntry> boundCatalogue();
+/// Throws Error if there is none of that name.
+const BoundEntry& findBound(std::string_view name);
+
+/// As evaluateBound() without `broken`, but each of those that the bound assumes makes it a
+/// diagnostic.
+BoundReport evaluateBound(std::string_view name, const BoundInputs& inputs,
+                          std::span<const BrokenAssumption> broken);
+
+} // namespace tightrope

@@ -1,0 +1,139 @@
+#include <tightrope/inference/dual/pricing.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace tightrope {
+namespace {
+
+constexpr int widestRepair = 8;
+constexpr int outside = std::numeric_limits<int>::max();
+
+} // namespace
+
+Pricing::Pricing(DualPoint& dual, const LpWorkspace& workspace, double unit)
+    : dual_(dual), graph_(dual.graph()), workspace_(workspace), unit_(unit),
+      levels_(graph_.regionCount()), depths_(graph_.variableCount(), outside),
+      scratch_(graph_.largestSize()) {}
+
+double Pricing::bestActive(int region) const {
+    double most = forbidden;
+    workspace_.forEachActive(graph_, region, [&](int entry) {
+        most = maxplus::larger(dual_.score(region, entry), most);
+    });
+    return most;
+}
+
+std::vector<std::pair<int, int>> Pricing::price(std::span<const int> regions) {
+    std::vector<int> children;
+    std::vector<char> listed(graph_.regionCount(), 0);
+    const auto list = [&](int region) {
+        if (std::exchange(listed[region], 1) == 0) {
+            children.push_back(region);
+        }
+    };
+    for (const int region : regions) {
+        if (exceeds(dual_.best(region), levels_[region])) {
+            list(region);
+        }
+    }
+    for (std::size_t next = 0; next < children.size();) { // The list grows meanwhile.
+        for (const int link : graph_.childLinks(children[next++])) {
+            list(graph_.link(link).child);
+        }
+    }
+    std::erase_if(children, [&](int region) {
+        return region >= graph_.variableCount() && graph_.parentLinks(region).empty();
+    });
+    // Excess sinks from large regions to the variables, which then draw on ever more neighbours.
+    std::ranges::sort(children, std::greater(), [&](int region) {
+        return std::pair(graph_.variables(region).size(), region);
+    });
+    std::erase_if(children, [&](int region) { return !absorbExcess(region); });
+    for (int radius = 1; radius <= widestRepair && !children.empty(); radius *= 2) {
+        drawSlackTowards(children, radius);
+        std::erase_if(children, [&](int variable) { return !absorbExcess(variable); });
+    }
+    std::vector<std::pair<int, int>> resisting;
+    for (const int variable : children) {
+        for (int state = 0; state < graph_.size(variable); ++state) {
+            if (!workspace_.isActive(graph_, variable, state) &&
+                exceeds(dual_.score(variable, state), levels_[variable])) {
+                resisting.emplace_back(variable, state);
+            }
+        }
+    }
+    return resisting;
+}
+
+/// Passes the slack of inactive states inwards, from `radius` steps away, to these variables.
+void Pricing::drawSlackTowards(std::span<const int> variables, int radius) {
+    std::vector<int> ball(variables.begin(), variables.end());
+    for (const int variable : ball) {
+        depths_[variable] = 0;
+    }
+    for (std::size_t next = 0; next < ball.size() && depths_[ball[next]] < radius; ++next) {
+        for (const int region : graph_.regionsOf(ball[next])) {
+            for (const int other : graph_.variables(region)) {
+                if (depths_[other] == outside) {
+                    depths_[other] = depths_[ball[next]] + 1;
+                    ball.push_back(other);
+                }
+            }
+        }
+    }
+    std::for_each(ball.rbegin(), ball.rend(), [&](int variable) { absorbExcess(variable); });
+    for (const int variable : ball) {
+        depths_[variable] = outside;
+    }
+}
+
+/// At each inactive entry, gathers what the parents have above or below their levels. Slack is
+/// shared out again, and excess stays here. True if a variable is left with some.
+bool Pricing::absorbExcess(int region) {
+    const int size = graph_.size(region);
+    std::vector<char>& active = activeEntries_;
+    active.assign(size, 0);
+    workspace_.forEachActive(graph_, region, [&](int entry) { active[entry] = 1; });
+    for (const int index : graph_.parentLinks(region)) {
+        const auto& link = graph_.link(index);
+        double* message = dual_.message(link);
+        dual_.bestThrough(index, scratch_.data());
+        for (int entry = 0; entry < size; ++entry) {
+            if (active[entry] == 0) {
+                message[entry] = maxplus::isAlive(scratch_[entry] + message[entry])
+                                     ? levels_[link.parent] - scratch_[entry]
+                                     : DualPoint::dead;
+            }
+        }
+    }
+    dual_.table(region, scratch_.data());
+    takers_.clear();
+    for (const int link : region < graph_.variableCount() && depths_[region] != outside
+                              ? graph_.parentLinks(region)
+                              : std::span<const int>()) {
+        if (std::ranges::any_of(graph_.variables(graph_.link(link).parent),
+                                [&](int other) { return depths_[other] < depths_[region]; })) {
+            takers_.push_back(link);
+        }
+    }
+    const std::span<const int> takers = takers_.empty() ? graph_.parentLinks(region) : takers_;
+    const auto holders = static_cast<double>(takers.size() + (takers_.empty() ? 1 : 0));
+    bool resisted = false;
+    for (int entry = 0; entry < size; ++entry) {
+        if (active[entry] != 0) {
+            continue;
+        }
+        const double score = scratch_[entry];
+        resisted = resisted || exceeds(score, levels_[region]);
+        const double slack = maxplus::isAlive(score)
+                                 ? std::min(0.0, score - levels_[region]) / holders
+                                 : DualPoint::dead;
+        for (const int link : takers) {
+            dual_.message(graph_.link(link))[entry] += slack;
+        }
+    }
+    return resisted && region < graph_.variableCount();
+}
+
+} // namespace tightrope

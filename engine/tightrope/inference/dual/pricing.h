@@ -1,0 +1,43 @@
+#pragma once
+
+#include <tightrope/inference/dual/region_lp.h>
+
+#include <cmath>
+
+namespace tightrope {
+
+/// Extends duals that are optimal over the active states to the inactive ones. It changes only the
+/// messages at inactive entries, so that no entry passes its region's level.
+class Pricing {
+public:
+    /// Both must outlive it.
+    Pricing(DualPoint& dual, const LpWorkspace& workspace, double unit);
+
+    /// Whether `score` passes `level` by more than rounding explains.
+    bool exceeds(double score, double level) const {
+        return score - level > 1e-12 * unit_ + 1e-14 * std::abs(level);
+    }
+    double bestActive(int region) const;
+    /// A region's level is its best active score, once its part has been solved.
+    void setLevel(int region, double level) { levels_[region] = level; }
+
+    /// Brings the regions' inactive entries down to their levels, and lists the pairs of variable
+    /// and state that resist.
+    std::vector<std::pair<int, int>> price(std::span<const int> regions);
+
+private:
+    void drawSlackTowards(std::span<const int> variables, int radius);
+    bool absorbExcess(int region);
+
+    DualPoint& dual_;
+    const RegionGraph& graph_;
+    const LpWorkspace& workspace_;
+    double unit_;
+    std::vector<double> levels_;
+    std::vector<int> depths_;
+    std::vector<int> takers_;
+    std::vector<double> scratch_;
+    std::vector<char> activeEntries_;
+};
+
+} // namespace tightrope
