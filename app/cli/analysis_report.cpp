@@ -1,7 +1,5 @@
 #include "app/cli/analysis_report.h"
 
-#include <tightrope/core/stopwatch.h>
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,8 +7,6 @@
 
 namespace tightrope::cli {
 namespace {
-
-using ReportRows = std::vector<std::vector<std::string>>;
 
 Json relaxedJson(const AnalysisOptions& options, const Analysis& analysis) {
     const RelaxedResult& relaxed = *analysis.relaxed;
@@ -64,8 +60,8 @@ Json roundedJson(const Analysis& analysis) {
     return object;
 }
 
-ReportRows answerRows(const Analysis& analysis) {
-    ReportRows rows{{"", "status", "score", "upper bound", "seconds", "by"}};
+Rows answerRows(const Analysis& analysis) {
+    Rows rows{{"", "status", "score", "upper bound", "seconds", "by"}};
     const auto add = [&](const char* name, const auto& result) {
         rows.push_back({name, toString(result.status), formatNumber(result.value, 10),
                         formatNumber(result.upperBound, 10), fmt::format("{:.3f}", result.seconds),
@@ -100,14 +96,13 @@ std::string drawSummary(std::vector<RoundingDraw> draws) {
                        formatNumber(draws.back().value));
 }
 
-ReportRows comparisonRows(const Analysis& analysis) {
+Rows comparisonRows(const Analysis& analysis) {
     const RelaxedResult& relaxed = *analysis.relaxed;
-    ReportRows rows{
-        {},
-        {"fractional variables",
-         fmt::format("{} of {}{}", relaxed.fractionalVariables,
-                     analysis.coordinates->variableCount(),
-                     relaxed.status == Status::Optimal ? "" : " (of an unproven point)")}};
+    Rows rows{{},
+              {"fractional variables",
+               fmt::format("{} of {}{}", relaxed.fractionalVariables,
+                           analysis.coordinates->variableCount(),
+                           relaxed.status == Status::Optimal ? "" : " (of an unproven point)")}};
     if (!analysis.clusters.empty()) {
         rows.push_back({"clusters added", std::to_string(analysis.clusters.size())});
     }
@@ -155,7 +150,7 @@ std::string marginalSummary(const FactorGraph& graph, int variable,
     return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-ReportRows variableRows(const FactorGraph& graph, const Analysis& analysis) {
+Rows variableRows(const FactorGraph& graph, const Analysis& analysis) {
     const bool hasExact = analysis.exact && analysis.exact->hasAssignment();
     const auto marginal = [&](int variable) {
         return analysis.coordinates->ofVariable(analysis.relaxed->marginals, variable);
@@ -167,7 +162,7 @@ ReportRows variableRows(const FactorGraph& graph, const Analysis& analysis) {
                                  [&](int variable) { return fractionality(marginal(variable)); });
     }
     variables.resize(std::min(graph.variableCount(), mostVariablesShown));
-    ReportRows rows{{}, {"variable"}};
+    Rows rows{{}, {"variable"}};
     if (hasExact) {
         rows.back().emplace_back(analysis.exact->status == Status::Optimal ? "exact"
                                                                            : "best so far");
@@ -190,11 +185,11 @@ ReportRows variableRows(const FactorGraph& graph, const Analysis& analysis) {
         rows.push_back({fmt::format("... and {} more; --json lists them all",
                                     graph.variableCount() - mostVariablesShown)});
     }
-    return rows[1].size() > 1 ? rows : ReportRows();
+    return rows[1].size() > 1 ? rows : Rows();
 }
 
-ReportRows rankingRows(const FactorGraph& graph, const BestAssignments& best) {
-    ReportRows rows{{}, {"rank", "score", "differs from the first in"}};
+Rows rankingRows(const FactorGraph& graph, const BestAssignments& best) {
+    Rows rows{{}, {"rank", "score", "differs from the first in"}};
     for (const auto& [value, assignment] : best.assignments) {
         std::vector<std::string> changes;
         for (int variable = 0; variable < graph.variableCount(); ++variable) {
@@ -250,21 +245,6 @@ void printAnalysis(const FactorGraph& graph, const Analysis& analysis) {
             fmt::print("The search was stopped before it could rank more.\n");
         }
     }
-}
-
-std::function<void(const Progress&)> progressPrinter() {
-    constexpr double interval = 3;
-    return [stopwatch = Stopwatch(), next = interval](const Progress& progress) mutable {
-        if (const double now = stopwatch.seconds(); now >= next) {
-            next = now + interval;
-            const std::string scores =
-                progress.upperBound
-                    ? fmt::format(": best {}, bound {}", formatNumber(progress.value, 10),
-                                  formatNumber(progress.upperBound, 10))
-                    : "";
-            fmt::print(stderr, "{:.0f} s, {}{}\n", now, progress.stage, scores);
-        }
-    };
 }
 
 } // namespace tightrope::cli

@@ -26,7 +26,7 @@ public:
                       "Say how many examples would bring the bound under this");
     }
 
-    void run(const Context& context) override {
+    void run(Context& context) override {
         const BoundEntry& entry = findBound(name_);
         BoundInputs inputs;
         std::vector<std::string> missing;
@@ -35,7 +35,7 @@ public:
             if (const std::optional<double> value = given_[input.name]) {
                 inputs.*input.field = *value;
                 if (!used) {
-                    printWarning(fmt::format("{} does not use --{}", name_, input.name));
+                    context.warn(fmt::format("{} does not use --{}", name_, input.name));
                 }
             } else if (used && input.required) {
                 missing.push_back(input.name == "empirical"
@@ -50,7 +50,7 @@ public:
         if (context.json) {
             Json object{{"name", name_}, {"target", target_}};
             object.update(boundJson(report, target_));
-            printJson(object);
+            context.printJson(object);
         } else {
             printBound(report, target_);
         }
@@ -65,8 +65,7 @@ private:
 const bool boundRegistered = registerCommand<Bound>(
     {"bound", "Work a bound out from numbers alone, with the examples needed to reach a target",
      "tightrope bound corollary-1 --examples 1000 --empirical 0.1 --dimension 3 --feature-bound "
-     "1.732 "
-     "--radius 10 --target 0.3",
+     "1.732 --radius 10 --target 0.3",
      false});
 
 } // namespace

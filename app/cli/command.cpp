@@ -1,7 +1,5 @@
 #include "app/cli/command.h"
 
-#include "app/cli/output.h"
-
 #include <tightrope/core/error.h>
 #include <tightrope/core/version.h>
 
@@ -9,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
 namespace tightrope::cli {
@@ -20,17 +19,21 @@ constexpr int failure = 1;
 template <class Value>
 constexpr bool isOptional = requires(Value value) { value.has_value(); };
 
-/// CLI11 would accept "nan", and wrap a negative seed round.
-CLI::Validator atLeast(double least) {
-    return {[least](const std::string& text) {
-                double number = 0;
-                if (CLI::detail::lexical_cast(text, number) && std::isfinite(number) &&
-                    number >= least) {
-                    return std::string();
+/// CLI11 would take "nan", wrap a negative seed round, and read a job array's "010" as octal.
+template <class Number>
+CLI::Validator plainNumber(std::optional<Number> least = {}) {
+    return {[least](std::string& text) {
+                Number number = 0;
+                const char* const end = text.data() + text.size();
+                const auto read = std::from_chars(text.data() + text.starts_with('+'), end, number);
+                if (read.ec != std::errc() || read.ptr != end || !std::isfinite(number) ||
+                    (least && number < *least)) {
+                    return fmt::format("'{}' is not a {} number{}", text,
+                                       std::is_integral_v<Number> ? "whole" : "finite",
+                                       least ? fmt::format(" of at least {}", *least) : "");
                 }
-                return std::isfinite(least)
-                           ? fmt::format("'{}' is not a number of at least {}", text, least)
-                           : fmt::format("'{}' is not a finite number", text);
+                text = fmt::to_string(number);
+                return std::string();
             },
             ""};
 }
@@ -46,14 +49,14 @@ struct CommonOptions {
         }
         app.add_option("--seed", context.seed, "Seed for everything random")
             ->type_name("N")
-            ->check(atLeast(0));
+            ->transform(plainNumber<std::uint64_t>(0));
         app.add_option("--threads", context.control.threads, "Threads to use; all cores by default")
             ->type_name("N")
-            ->check(atLeast(1));
+            ->transform(plainNumber<int>(1));
         app.add_option("--time-limit", timeLimit,
                        "Stop after this long, with the best result so far")
             ->type_name("SECONDS")
-            ->check(atLeast(0));
+            ->transform(plainNumber<double>(0));
     }
 };
 
@@ -83,6 +86,7 @@ int dispatch(int argc, char** argv, const std::stop_token& interrupt) {
         return app.exit(error) == 0 ? 0 : badInput;
     }
     common.context.control.stop = interrupt;
+    common.context.control.onProgress = progressPrinter();
     if (common.timeLimit) {
         common.context.control = common.context.control.within(*common.timeLimit);
     }
@@ -111,7 +115,9 @@ void Arguments::add(const std::string& name, Value& value, const std::string& pl
         option->capture_default_str();
     }
     if constexpr (std::is_same_v<Value, double> || std::is_same_v<Value, std::optional<double>>) {
-        option->check(atLeast(-std::numeric_limits<double>::infinity()));
+        option->transform(plainNumber<double>());
+    } else if constexpr (std::is_same_v<Value, int> || std::is_same_v<Value, std::optional<int>>) {
+        option->transform(plainNumber<int>());
     }
 }
 
@@ -130,11 +136,9 @@ using Text = const std::string&;
 using Choices = const std::vector<std::string>&;
 template void Arguments::add(Text, std::string&, Text, Text);
 template void Arguments::add(Text, int&, Text, Text);
-template void Arguments::add(Text, std::int64_t&, Text, Text);
 template void Arguments::add(Text, double&, Text, Text);
 template void Arguments::add(Text, std::optional<std::string>&, Text, Text);
 template void Arguments::add(Text, std::optional<int>&, Text, Text);
-template void Arguments::add(Text, std::optional<std::int64_t>&, Text, Text);
 template void Arguments::add(Text, std::optional<double>&, Text, Text);
 template void Arguments::add(Text, std::vector<std::string>&, Text, Text);
 template void Arguments::addChoice(Text, std::string&, Choices, Text);

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <tightrope/core/run_control.h>
+#include "app/cli/context.h"
 
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -20,7 +19,7 @@ public:
     explicit Arguments(CLI::App& app) : app_(app) {}
 
     /// A name without dashes is a positional argument, and required unless `Value` is optional.
-    /// `Value` is a string, int, int64_t or double, an optional one, or a vector of strings
+    /// `Value` is a string, int or double, an optional one, or a vector of strings
     /// (a repeatable option). `placeholder` stands for the value in the help.
     template <class Value>
     void add(const std::string& name, Value& value, const std::string& placeholder,
@@ -35,19 +34,12 @@ private:
     CLI::App& app_;
 };
 
-/// What the options common to all commands come to.
-struct Context {
-    bool json = false;
-    std::optional<std::uint64_t> seed; ///< Present only if given.
-    RunControl control;                ///< Carries Ctrl-C, --time-limit and --threads.
-};
-
 /// One subcommand. It reports trouble by throwing Error.
 class Command {
 public:
     virtual ~Command() = default;
     virtual void declare(Arguments& arguments) = 0;
-    virtual void run(const Context& context) = 0;
+    virtual void run(Context& context) = 0;
 };
 
 struct CommandEntry {

@@ -1,11 +1,9 @@
 #include "app/cli/command.h"
 #include "app/cli/data_arguments.h"
-#include "app/cli/output.h"
 
 #include <tightrope/core/error.h>
-#include <tightrope/io/data_files.h>
+#include <tightrope/io/any_file.h>
 #include <tightrope/io/formats.h>
-#include <tightrope/io/model_files.h>
 
 #include <fmt/format.h>
 
@@ -22,53 +20,34 @@ public:
         declareDataOptions(arguments, options_);
     }
 
-    void run(const Context& context) override {
-        const Format* target = formatByExtension(output_);
-        const FileKind kind = kindOfFile(input_);
-        const bool unsure = kind == FileKind::Unknown && target != nullptr;
-        if ((unsure ? target->kind : kind) == FileKind::Model) {
-            convertModel(context.control);
+    void run(Context& context) override {
+        auto loaded = readModelOrData(input_, options_, context.control);
+        if (LoadedModel* model = std::get_if<LoadedModel>(&loaded)) {
+            context.warn(model->warnings);
+            if (evidence_) {
+                context.warn(readEvidence(*evidence_, model->graph));
+            }
+            context.warn(writeModel(output_, model->graph));
+        } else if (evidence_) {
+            throw Error("--evidence applies to a model, and this is a dataset");
         } else {
-            convertDataset(context.control);
+            const auto& data = std::get<LoadedData>(loaded);
+            context.warn(data.warnings);
+            context.warn(writeDataset(output_, data.data));
         }
+        const Format& target = *formatByExtension(output_);
         if (context.json) {
-            printJson({{"out", output_}, {"format", target->name}, {"warnings", warnings_}});
+            context.printJson({{"out", output_}, {"format", target.name}});
         } else {
-            printTable({{fmt::format("Wrote {} ({}).", output_, target->title)}});
+            printTable({{fmt::format("Wrote {} ({}).", output_, target.title)}});
         }
     }
 
 private:
-    void warn(const std::vector<std::string>& warnings) {
-        for (const std::string& warning : warnings) {
-            printWarning(warning);
-            warnings_.push_back(warning);
-        }
-    }
-
-    void convertModel(const RunControl& control) {
-        LoadedModel loaded = readModel(input_, control);
-        warn(loaded.warnings);
-        if (evidence_) {
-            warn(readEvidence(*evidence_, loaded.graph));
-        }
-        warn(writeModel(output_, loaded.graph));
-    }
-
-    void convertDataset(const RunControl& control) {
-        const LoadedData loaded = readDataset(input_, options_, control);
-        if (evidence_) {
-            throw Error("--evidence applies to a model, and this is a dataset");
-        }
-        warn(loaded.warnings);
-        warn(writeDataset(output_, loaded.data));
-    }
-
     std::string input_;
     std::string output_;
     std::optional<std::string> evidence_;
     DataOptions options_;
-    std::vector<std::string> warnings_;
 };
 
 const bool convertRegistered =

@@ -1,7 +1,5 @@
 #include "app/cli/experiment_report.h"
 
-#include "app/cli/output.h"
-
 #include <tightrope/core/error.h>
 #include <tightrope/experiment/sweep/results.h>
 #include <tightrope/io/text/output_file.h>
@@ -27,7 +25,9 @@ Json groupAsJson(const ExperimentResults& results, const ResultGroup& group) {
             Json& cell = object["figures"][results.columns[index].name];
             cell = {{"runs", spread.count},
                     {"mean", spread.mean},
-                    {"deviation", orNull(spread.deviation)}};
+                    {"deviation", orNull(spread.deviation)},
+                    {"min", spread.least},
+                    {"max", spread.most}};
             if (results.columns[index].isBound) {
                 cell["vacuous"] = spread.vacuous;
                 cell["guarantees"] = spread.guarantees;
@@ -61,10 +61,9 @@ std::vector<std::size_t> headlineColumns(const ExperimentResults& results) {
 }
 
 void printBoundRanges(const ExperimentResults& results) {
-    std::vector<std::vector<std::string>> rows{
-        {},
-        {fmt::format("Bounds, with delta shared among {} runs", results.runsCompared)},
-        {"bound", "least", "most", "vacuous", "guarantee"}};
+    Rows rows{{},
+              {fmt::format("Bounds, with delta shared among {} runs", results.runsCompared)},
+              {"bound", "min", "max", "vacuous", "guarantee"}};
     for (std::size_t index = 0; index < results.columns.size(); ++index) {
         if (results.columns[index].isBound) {
             const Spread& all = results.overall[index];
@@ -82,7 +81,7 @@ void printSummary(const std::string& name, const ExperimentResults& results) {
     if (shown.empty()) {
         return;
     }
-    std::vector<std::vector<std::string>> rows{{}, {name + ": mean ± deviation"}, results.swept};
+    Rows rows{{}, {name + ": mean ± deviation"}, results.swept};
     rows.back().emplace_back("labels");
     for (const std::size_t index : shown) {
         rows.back().push_back(results.columns[index].name);
@@ -101,7 +100,7 @@ void printSummary(const std::string& name, const ExperimentResults& results) {
 } // namespace
 
 void ExperimentReport::declare(Arguments& arguments) {
-    arguments.add("--csv", runsFile_, "FILE", "Export the experiment's runs, a row for each");
+    arguments.add("--runs-csv", runsFile_, "FILE", "Export the experiment's runs, a row for each");
     arguments.add("--summary-csv", summaryFile_, "FILE", "Export its means and deviations");
 }
 
@@ -129,7 +128,8 @@ void ExperimentReport::print(const Project& project, ItemId chosen, const Contex
     for (const ProjectExperiment& experiment : project.experiments) {
         const ExperimentResults results = experimentResults(project, experiment.id);
         Json& object = report["experiments"].emplace_back(
-            Json{{"name", experiment.name},
+            Json{{"id", experiment.id},
+                 {"name", experiment.name},
                  {"command", repeatCommand(project, experiment.id)},
                  {"runs_compared", results.runsCompared},
                  {"groups", Json::array()}});
@@ -141,7 +141,7 @@ void ExperimentReport::print(const Project& project, ItemId chosen, const Contex
         }
     }
     if (context.json) {
-        printJson(report);
+        context.printJson(report);
     }
 }
 

@@ -1,8 +1,9 @@
 #include "app/cli/command.h"
-#include "app/cli/output.h"
 
 #include <tightrope/core/error.h>
+#include <tightrope/experiment/project/project.h>
 #include <tightrope/io/data_files.h>
+#include <tightrope/io/formats.h>
 #include <tightrope/io/model_files.h>
 #include <tightrope/io/text/words.h>
 #include <tightrope/model/examples.h>
@@ -54,19 +55,19 @@ public:
                       "Also write as many examples again, to hold out");
     }
 
-    void run(const Context& context) override {
+    void run(Context& context) override {
         if (!out_) {
             throw Error("--out FILE is required");
         }
         options_.seed = context.seed.value_or(0);
         options_.coupling = static_cast<Coupling>(std::ranges::find(couplingNames, coupling_) -
                                                   couplingNames.begin());
-        kind_.erase(0, kind_.starts_with("synthetic:") ? kind_.find(':') + 1 : 0);
+        kind_.erase(0, kind_.starts_with(syntheticPrefix) ? syntheticPrefix.size() : 0);
         const bool dataset = std::ranges::count(syntheticKinds(), kind_.substr(0, kind_.find(':')),
                                                 &SyntheticKind::name) > 0;
-        const Json made = dataset ? writeData(context) : writeGraph();
+        const Json made = dataset ? writeData(context) : writeGraph(context);
         if (context.json) {
-            printJson(made);
+            context.printJson(made);
         } else {
             printTable({{fmt::format("Wrote {} to {}.",
                                      dataset ? counted(made["examples"], "example")
@@ -98,17 +99,19 @@ private:
         return example->make().model.graph;
     }
 
-    Json writeGraph() const {
+    Json writeGraph(Context& context) const {
         if (examples_ || testOut_) {
             throw Error("--examples and --test-out are for datasets");
         }
         const FactorGraph graph = makeGraph();
-        std::ranges::for_each(writeModel(*out_, graph), printWarning);
-        return {
-            {"out", *out_}, {"variables", graph.variableCount()}, {"factors", graph.factorCount()}};
+        context.warn(writeModel(*out_, graph));
+        return {{"out", *out_},
+                {"format", formatByExtension(*out_)->name},
+                {"variables", graph.variableCount()},
+                {"factors", graph.factorCount()}};
     }
 
-    Json writeData(const Context& context) const {
+    Json writeData(Context& context) const {
         refuseModelOptions();
         if (kind_ == "drawn-graph") {
             throw Error("no file format holds drawn-graph; give 'train' the model itself");
@@ -119,9 +122,9 @@ private:
             throw Error(
                 fmt::format("no file format holds {0}; train on synthetic:{0} directly", kind_));
         }
-        std::ranges::for_each(writeDataset(*out_, *data.train), printWarning);
+        context.warn(writeDataset(*out_, *data.train));
         if (data.train->recipe && data.train->recipe->featureBound) {
-            printWarning(fmt::format("a file holds only the examples; train on synthetic:{} for "
+            context.warn(fmt::format("a file holds only the examples; train on synthetic:{} for "
                                      "bounds that are guarantees",
                                      kind_));
         }
@@ -129,6 +132,7 @@ private:
             writeDataset(*testOut_, *data.test);
         }
         return {{"out", *out_},
+                {"format", formatByExtension(*out_)->name},
                 {"examples", data.train->size()},
                 {"features", data.train->features.count},
                 {"labels", data.train->labelCount()}};

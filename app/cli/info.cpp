@@ -1,13 +1,12 @@
 #include "app/cli/command.h"
 #include "app/cli/data_arguments.h"
-#include "app/cli/output.h"
 
 #include <tightrope/experiment/project/project_data.h>
 #include <tightrope/experiment/project/project_store.h>
-#include <tightrope/experiment/sweep/results.h>
+#include <tightrope/experiment/sweep/experiment.h>
+#include <tightrope/io/any_file.h>
 #include <tightrope/io/data_summary.h>
 #include <tightrope/io/formats.h>
-#include <tightrope/io/model_files.h>
 
 #include <fmt/format.h>
 
@@ -27,9 +26,9 @@ std::string infoCell(const Json& value) {
 /// The plain members as one table, and then a table for each list of objects.
 void printInfo(const Json& info) {
     constexpr std::size_t longestList = 200;
-    std::vector<std::vector<std::string>> facts;
+    Rows facts;
     for (const auto& member : info.items()) {
-        if (!member.value().is_array()) {
+        if (!member.value().is_array() && !member.value().is_null()) {
             facts.push_back({member.key(), infoCell(member.value())});
         }
     }
@@ -39,7 +38,7 @@ void printInfo(const Json& info) {
         if (!list.is_array() || list.empty() || !list[0].is_object()) {
             continue;
         }
-        std::vector<std::vector<std::string>> rows{{}, {member.key()}, {}};
+        Rows rows{{}, {member.key()}, {}};
         for (const auto& field : list[0].items()) {
             rows.back().push_back(field.key());
         }
@@ -57,37 +56,33 @@ void printInfo(const Json& info) {
     }
 }
 
-Json modelInfo(const std::string& file, const RunControl& control) {
-    const LoadedModel loaded = readModel(file, control);
+Json fileInfo(const LoadedModel& loaded, Context& context) {
+    context.warn(loaded.warnings);
     return {{"kind", "model"},
             {"format", loaded.format},
             {"variables", loaded.graph.variableCount()},
             {"factors", loaded.graph.factorCount()},
             {"max_states", loaded.graph.maxStates()},
-            {"max_arity", loaded.graph.maxArity()},
-            {"warnings", loaded.warnings}};
+            {"max_arity", loaded.graph.maxArity()}};
 }
 
-Json datasetInfo(const std::string& file, const DataOptions& options, const RunControl& control) {
-    LoadedData loaded = readDataset(file, options, control);
+Json fileInfo(const LoadedData& loaded, Context& context) {
+    context.warn(loaded.warnings);
     const Dataset& data = loaded.data;
     const DataSummary summary = summarise(data);
     constexpr std::array kinds{"multi-label", "sequences", "graphs", "outputs"};
     Json info{{"kind", "dataset"},
               {"format", loaded.schema.format},
-              {"structure", kinds[static_cast<int>(data.kind)]},
+              {"data_kind", kinds[static_cast<int>(data.kind)]},
               {"examples", summary.examples},
               {"labelled_examples", summary.labelledExamples},
               {"features", summary.features},
               {"labels", data.labelCount()},
               {"sparse", data.sparse}};
-    if (data.kind != DataKind::MultiLabel) {
-        info["nodes"] = summary.rows;
-    }
-    if (data.kind == DataKind::Graphs) {
-        info["edges"] = summary.edges;
-        info["edge_features"] = data.edgeFeatures.count;
-    }
+    const bool graphs = data.kind == DataKind::Graphs;
+    info["nodes"] = data.kind != DataKind::MultiLabel ? Json(summary.rows) : Json();
+    info["edges"] = graphs ? Json(summary.edges) : Json();
+    info["edge_features"] = graphs ? Json(data.edgeFeatures.count) : Json();
     info["label_counts"] = info["columns"] = Json::array();
     for (const LabelSummary& label : summary.labels) {
         info["label_counts"].push_back({{"name", label.name}, {"count", label.count}});
@@ -102,38 +97,35 @@ Json datasetInfo(const std::string& file, const DataOptions& options, const RunC
                                    {"missing", column.missing}});
     }
     if (data.kind == DataKind::MultiLabel && data.labelCount() == 0) {
-        loaded.warnings.emplace_back(
-            "no labels were found; --labels names the columns that hold them");
+        context.warn("no labels were found; --labels names the columns that hold them");
     }
-    loaded.warnings.insert(loaded.warnings.end(), summary.warnings.begin(), summary.warnings.end());
-    info["warnings"] = loaded.warnings;
+    context.warn(summary.warnings);
     return info;
 }
 
-Json storedDatasetInfo(const ProjectDataset& dataset, Json& warnings) {
+Json storedDatasetInfo(const ProjectDataset& dataset, Context& context) {
     constexpr std::array states{"present", "missing", "changed"};
     DataState worst = DataState::Present;
     for (const DataReference* reference : {&dataset.train, &dataset.test}) {
-        if (const DataState state = checkData(*reference); state != DataState::Present) {
-            warnings.push_back(
-                fmt::format("{}: the data is {}; 'tightrope run --relink FILE' points "
-                            "the project at the original",
-                            reference->path.string(), states[static_cast<int>(state)]));
+        if (const DataState state = checkData(*reference, context.control);
+            state != DataState::Present) {
+            context.warn(fmt::format("{}: the data is {}; 'tightrope run --relink FILE' points "
+                                     "the project at the original",
+                                     reference->path.string(), states[static_cast<int>(state)]));
             worst = state;
         }
     }
     return {{"id", dataset.id},
             {"name", dataset.name},
             {"state", states[static_cast<int>(worst)]},
-            {"train", dataset.synthetic.empty() ? dataset.train.path.string()
-                                                : "synthetic:" + dataset.synthetic},
+            {"train", dataset.source()},
             {"test", dataset.test.path.empty() ? Json() : Json(dataset.test.path.string())}};
 }
 
-Json projectInfo(const std::string& file) {
+Json projectInfo(const std::string& file, Context& context) {
     const Project project = ProjectStore(file).load();
     Json info{{"kind", "project"}};
-    for (const char* list : {"models", "datasets", "experiments", "runs", "warnings"}) {
+    for (const char* list : {"models", "datasets", "experiments", "runs"}) {
         info[list] = Json::array();
     }
     for (const ProjectModel& model : project.models) {
@@ -143,7 +135,7 @@ Json projectInfo(const std::string& file) {
                                   {"factors", model.graph->factorCount()}});
     }
     for (const ProjectDataset& dataset : project.datasets) {
-        info["datasets"].push_back(storedDatasetInfo(dataset, info["warnings"]));
+        info["datasets"].push_back(storedDatasetInfo(dataset, context));
     }
     for (const ProjectExperiment& experiment : project.experiments) {
         info["experiments"].push_back(
@@ -159,6 +151,7 @@ Json projectInfo(const std::string& file) {
         info["runs"].push_back({{"id", run.id},
                                 {"name", run.name},
                                 {"dataset", run.dataset},
+                                {"experiment", run.experiment != 0 ? Json(run.experiment) : Json()},
                                 {"status", statusName(run.record->status)},
                                 {"checkpoints", checkpoints.size()},
                                 {"passes", orNull(figure(last, "passes"))},
@@ -174,20 +167,18 @@ public:
         declareDataOptions(arguments, options_);
     }
 
-    void run(const Context& context) override {
+    void run(Context& context) override {
         const FileKind kind = kindOfFile(file_);
         if (kind == FileKind::Evidence) {
             throw Error(file_, 0,
                         "evidence means nothing without its model; give it to 'solve --evidence'");
         }
-        const Json info = kind == FileKind::Model ? modelInfo(file_, context.control)
-                          : kind == FileKind::Project
-                              ? projectInfo(file_)
-                              : datasetInfo(file_, options_, context.control);
-        for (const Json& warning : info["warnings"]) {
-            printWarning(warning.get<std::string>());
-        }
-        context.json ? printJson(info) : printInfo(info);
+        const Json info =
+            kind == FileKind::Project
+                ? projectInfo(file_, context)
+                : std::visit([&](const auto& loaded) { return fileInfo(loaded, context); },
+                             readModelOrData(file_, options_, context.control));
+        context.json ? context.printJson(info) : printInfo(info);
     }
 
 private:

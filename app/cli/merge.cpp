@@ -16,16 +16,14 @@ public:
         report_.declare(arguments);
     }
 
-    void run(const Context& context) override {
+    void run(Context& context) override {
         ProjectStore store(file_);
         Project project = store.load();
         for (const std::string& file : parts_) {
-            const Project part = ProjectStore(file).load();
-            try {
-                mergeRuns(project, part);
-            } catch (const Error& error) {
-                throw Error(file, 0, error.cause());
+            if (context.control.shouldStop()) {
+                throw Error("stopped, and nothing was merged", Error::Kind::Failure);
             }
+            mergeRuns(project, ProjectStore(file).load(), file);
         }
         if (!output_) {
             store.save(project);

@@ -1,9 +1,13 @@
 #include "app/cli/output.h"
 
+#include <tightrope/core/stopwatch.h>
+
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
+#include <memory>
 
 namespace tightrope::cli {
 namespace {
@@ -22,11 +26,7 @@ std::size_t codePoints(std::string_view text) {
 
 } // namespace
 
-void printJson(const Json& object) {
-    fmt::print("{}\n", object.dump(-1, ' ', false, Json::error_handler_t::replace));
-}
-
-void printTable(const std::vector<std::vector<std::string>>& rows) {
+void printTable(const Rows& rows) {
     std::vector<std::size_t> widths;
     for (const auto& row : rows) {
         widths.resize(std::max(widths.size(), row.size()));
@@ -57,6 +57,24 @@ void printWarning(std::string_view message) {
 
 void printError(std::string_view message) {
     fmt::print(stderr, "error: {}\n", printable(message));
+}
+
+std::function<void(const Progress&)> progressPrinter() {
+    constexpr double interval = 3;
+    const auto next = std::make_shared<std::atomic<double>>(interval);
+    return [stopwatch = Stopwatch(), next](const Progress& progress) {
+        const double now = stopwatch.seconds();
+        if (double due = *next; now < due || !next->compare_exchange_strong(due, now + interval)) {
+            return;
+        }
+        const std::string detail =
+            progress.upperBound
+                ? fmt::format(": best {}, bound {}", formatNumber(progress.value, 10),
+                              formatNumber(progress.upperBound, 10))
+            : progress.share ? fmt::format(": {:.0f}%", 100 * *progress.share)
+                             : "";
+        fmt::print(stderr, "{:.0f} s, {}{}\n", now, progress.stage, detail);
+    };
 }
 
 } // namespace tightrope::cli

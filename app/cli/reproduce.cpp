@@ -1,5 +1,4 @@
 #include "app/cli/command.h"
-#include "app/cli/output.h"
 
 #include <tightrope/experiment/run/reproduce.h>
 
@@ -26,7 +25,7 @@ std::string describeCell(const TableCell& cell, double factor, int decimals) {
 }
 
 void printReproduction(const std::vector<TableRow>& table, bool withoutH) {
-    std::vector<std::vector<std::string>> rows{
+    Rows rows{
         {"Space", "Method", "Runs", "Train %", "Test %", "Distance", "Angle", "Training time"}};
     std::optional<double> allSeconds;
     for (const TableRow& row : table) {
@@ -63,7 +62,7 @@ public:
                           "The ablation: leave H out of the hinge");
     }
 
-    void run(const Context& context) override {
+    void run(Context& context) override {
         options_.seed = context.seed.value_or(0);
         if (space_) {
             options_.spaces = {*space_};
@@ -87,9 +86,9 @@ public:
                             {"train_seconds", cellJson(row.trainSeconds)},
                             {"test_seconds", cellJson(row.testSeconds)}});
         }
-        printJson({{"status", complete ? "complete" : "stopped"},
-                   {"note", reconstructionNote},
-                   {"rows", rows}});
+        context.printJson({{"status", complete ? "completed" : "stopped"},
+                           {"note", reconstructionNote},
+                           {"rows", rows}});
     }
 
 private:

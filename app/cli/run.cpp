@@ -1,7 +1,6 @@
 #include "app/cli/command.h"
 #include "app/cli/data_arguments.h"
 #include "app/cli/experiment_report.h"
-#include "app/cli/output.h"
 
 #include <tightrope/core/stopwatch.h>
 #include <tightrope/experiment/project/project_data.h>
@@ -12,8 +11,6 @@
 #include <tightrope/experiment/sweep/stored_queue.h>
 
 #include <fmt/format.h>
-
-#include <algorithm>
 
 namespace tightrope::cli {
 namespace {
@@ -49,7 +46,7 @@ public:
         report_.declare(arguments);
     }
 
-    void run(const Context& context) override {
+    void run(Context& context) override {
         checkUsage(context);
         ProjectStore store(part_.value_or(file_));
         Project project = part_   ? ProjectStore(file_).load()
@@ -57,15 +54,17 @@ public:
                                   : store.load();
         const ItemId chosen = data_ ? addRequested(project, context) : 0;
         if (part_) {
-            takeEarlierWork(project, store);
+            resumeShard(project, loadForWriting(store), *part_);
         }
-        relinkAll(project);
+        for (const std::string& file : relinks_) {
+            relink(project, file, context.reading());
+        }
         std::vector<ItemId> runs =
             shard_ ? runsOfShard(project, *shard_) : unfinishedRuns(project, chosen);
         if (planOnly_) {
             runs.clear();
         }
-        checkDataOf(project, runs);
+        requireData(project, runs, context.reading());
         std::vector<RunFailure> failures;
         // A finished project can be reported even where it cannot be written.
         if (!runs.empty() || data_ || part_ || !relinks_.empty()) {
@@ -101,7 +100,7 @@ private:
     }
 
     /// Giving the same command again carries on with the experiment that it made.
-    ItemId addRequested(Project& project, const Context& context) {
+    ItemId addRequested(Project& project, Context& context) {
         spec_.base.seed = context.seed.value_or(0);
         for (const std::string& setting : settings_) {
             const auto [name, value] = splitSetting("--set", setting);
@@ -111,48 +110,10 @@ private:
             const auto [name, values] = splitSetting("--sweep", sweep);
             spec_.sweeps.push_back(parseSweep(name, values));
         }
-        const ImportedData imported = importData(*data_, test_.value_or(""), options_, spec_.base,
-                                                 {.stop = context.control.stop});
-        std::ranges::for_each(imported.warnings, printWarning);
-        for (const PlannedRun& planned : planRuns(spec_)) {
-            resolve(planned.spec, *imported.data.train); // Refuses now what would fail hours later.
-        }
-        const ItemId dataset = addOrRelink(project, imported.entry);
-        const auto known = std::ranges::find_if(project.experiments, [&](const auto& experiment) {
-            return experiment.dataset == dataset && experiment.spec == spec_;
-        });
-        return known != project.experiments.end() ? known->id
-                                                  : addExperiment(project, dataset, spec_);
-    }
-
-    void takeEarlierWork(Project& project, ProjectStore& store) const {
-        const Project earlier = loadForWriting(store);
-        try {
-            if (earlier.lastId > project.lastId || (earlier.lastId > 0 && earlier.runs.empty())) {
-                throw Error("it holds work that the project does not, which would be lost");
-            }
-            mergeRuns(project, earlier);
-        } catch (const Error& error) {
-            throw Error(*part_, 0, error.cause());
-        }
-    }
-
-    void relinkAll(Project& project) const {
-        for (const std::string& file : relinks_) {
-            if (std::ranges::count_if(project.datasets,
-                                      [&](auto& dataset) { return relink(dataset, file); }) == 0) {
-                throw Error(file, 0, "this is none of the data that the project was made with");
-            }
-        }
-    }
-
-    static void checkDataOf(const Project& project, const std::vector<ItemId>& runs) {
-        std::set<ItemId> checked;
-        for (const ItemId run : runs) {
-            if (const ItemId dataset = project.run(run)->dataset; checked.insert(dataset).second) {
-                requireData(*project.dataset(dataset));
-            }
-        }
+        const ImportedData imported =
+            importData(*data_, test_.value_or(""), options_, spec_.base, context.reading());
+        context.warn(imported.warnings);
+        return findOrAddExperiment(project, imported, spec_);
     }
 
     void show(const QueueProgress& progress) {

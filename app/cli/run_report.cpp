@@ -13,8 +13,6 @@
 namespace tightrope::cli {
 namespace {
 
-using ReportRows = std::vector<std::vector<std::string>>;
-
 const char* runStatusName(const RunRecord& record) {
     return record.status == RunStatus::Converged ? "converged" : "stopped";
 }
@@ -75,7 +73,7 @@ std::string describeNeed(const BoundReport& report, double target) {
 }
 
 void printBoundSummary(const RunRecord& record) {
-    ReportRows rows{{}, {"Bound", "Value", "Standing", "At this loss"}};
+    Rows rows{{}, {"Bound", "Value", "Standing", "At this loss"}};
     std::vector<std::string> reasons;
     for (const BoundReport& report : lastBounds(record)) {
         std::string standing = report.standing();
@@ -114,10 +112,9 @@ Json boundJson(const BoundReport& report, double target) {
 }
 
 void printBound(const BoundReport& report, double target) {
-    ReportRows rows{
-        {report.name, fmt::format("{} ({})", formatNumber(report.value), report.standing())},
-        {"Bounds", report.quantity},
-        {"Formula", report.formula}};
+    Rows rows{{report.name, fmt::format("{} ({})", formatNumber(report.value), report.standing())},
+              {"Bounds", report.quantity},
+              {"Formula", report.formula}};
     if (report.vacuous() || target != 1) {
         rows.push_back({"At this loss", describeNeed(report, target)});
     }
@@ -135,13 +132,15 @@ void printBound(const BoundReport& report, double target) {
     printTable(rows);
 }
 
-Json runJson(const RunRecord& record) {
+Json runJson(const RunRecord& record, ItemId id) {
     const Figures& last = record.checkpoints.back().figures;
     Json object{{"examples", countJson(figure(record.facts, "examples"))},
                 {"dimension", countJson(figure(record.facts, "dimension"))},
                 {"passes", countJson(std::ceil(last.at("passes")))},
                 {"seconds", last.at("seconds")},
                 {"status", runStatusName(record)},
+                {"finished", record.finished()},
+                {"run", id != 0 ? Json(id) : Json()},
                 {"objective", objectiveName(record.spec)},
                 {"primal", orNull(figure(last, "primal"))},
                 {"dual", orNull(figure(last, "dual"))},
@@ -168,7 +167,7 @@ Json runJson(const RunRecord& record) {
 void printRun(const RunRecord& record) {
     const Figures& last = record.checkpoints.back().figures;
     const RunSpec& spec = record.spec;
-    ReportRows summary{
+    Rows summary{
         {"Model",
          fmt::format("{} weights, structure {}, {} training examples", record.facts.at("dimension"),
                      spec.structure, record.facts.at("examples"))},
@@ -186,7 +185,7 @@ void printRun(const RunRecord& record) {
     printTable(summary);
 
     const bool tested = last.contains("test.measured");
-    ReportRows rows{{}, {"", "Training", tested ? "Held out" : ""}};
+    Rows rows{{}, {"", "Training", tested ? "Held out" : ""}};
     for (const FigureInfo& info : figureCatalogue()) {
         const auto training = figure(last, "train." + std::string(info.name));
         const auto heldOut = figure(last, "test." + std::string(info.name));

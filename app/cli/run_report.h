@@ -2,13 +2,13 @@
 
 #include "app/cli/output.h"
 
-#include <tightrope/experiment/run/run_record.h>
+#include <tightrope/experiment/project/project.h>
 
 /// Runs and bounds, as JSON and as tables.
 namespace tightrope::cli {
 
-/// From the last checkpoint.
-Json runJson(const RunRecord& record);
+/// From the last checkpoint. `id` is the run's in a project, or 0.
+Json runJson(const RunRecord& record, ItemId id);
 void printRun(const RunRecord& record);
 
 /// `examples_needed` is what would bring the bound under `target`.

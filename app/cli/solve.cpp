@@ -5,10 +5,9 @@
 #include <tightrope/inference/exact/catalogue.h>
 #include <tightrope/inference/relaxed/catalogue.h>
 #include <tightrope/inference/rounding/schemes.h>
+#include <tightrope/io/formats.h>
 #include <tightrope/io/model_files.h>
 #include <tightrope/model/evidence.h>
-
-#include <algorithm>
 
 namespace tightrope::cli {
 namespace {
@@ -17,7 +16,7 @@ class Solve : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.add("model", model_, "MODEL",
-                      "A model file: UAI, LG, FG, BIF or CFN, gzipped or not");
+                      "A model file, gzipped or not: " + extensionsToRead(FileKind::Model));
         arguments.add("--evidence", evidence_, "FILE", "A UAI evidence file");
         arguments.add("--clamp", clamps_, "VAR=STATE",
                       "Fix a variable, by name or by index from 0; repeatable");
@@ -39,14 +38,13 @@ public:
         arguments.add("--best", best_, "K", "Also list the K best assignments");
     }
 
-    void run(const Context& context) override {
+    void run(Context& context) override {
         completeOptions(context);
-        // Reading ignores the time limit: there is no answer to give without a model.
-        LoadedModel loaded = readModel(model_, {.stop = context.control.stop});
-        std::ranges::for_each(loaded.warnings, printWarning);
+        LoadedModel loaded = readModel(model_, context.reading());
+        context.warn(loaded.warnings);
         FactorGraph& graph = loaded.graph;
         if (evidence_) {
-            std::ranges::for_each(readEvidence(*evidence_, graph), printWarning);
+            context.warn(readEvidence(*evidence_, graph));
         }
         for (const std::string& clamp : clamps_) {
             const auto [variable, state] = findVariableState(graph, clamp);
@@ -56,10 +54,8 @@ public:
             const auto [variable, state] = findVariableState(graph, forbid);
             graph.setAllowed(variable, state, false);
         }
-        RunControl control = context.control;
-        control.onProgress = progressPrinter();
-        const Analysis analysis = analyse(compile(graph), options_, control);
-        context.json ? printJson(analysisJson(graph, options_, analysis))
+        const Analysis analysis = analyse(compile(graph), options_, context.control);
+        context.json ? context.printJson(analysisJson(graph, options_, analysis))
                      : printAnalysis(graph, analysis);
     }
 

@@ -1,19 +1,15 @@
-#include "app/cli/analysis_report.h"
 #include "app/cli/command.h"
 #include "app/cli/data_arguments.h"
 #include "app/cli/run_report.h"
 
+#include <tightrope/experiment/project/finding_runs.h>
 #include <tightrope/experiment/project/project_data.h>
 #include <tightrope/experiment/project/project_store.h>
 #include <tightrope/experiment/run/resolve.h>
 #include <tightrope/experiment/run/run_options.h>
 #include <tightrope/experiment/run/train.h>
-#include <tightrope/io/formats.h>
-#include <tightrope/io/model_files.h>
 
 #include <fmt/format.h>
-
-#include <algorithm>
 
 namespace tightrope::cli {
 namespace {
@@ -44,25 +40,35 @@ public:
                           "Carry on with the project's run on this data and these options");
     }
 
-    void run(const Context& context) override {
+    void run(Context& context) override {
         const RunSpec spec = specOf(context);
         if (resume_ && !out_) {
             throw Error("--resume needs --out PROJECT, which holds the run");
         }
-        // Reading ignores the time limit: there is no answer to give without data.
-        const RunControl reading{.stop = context.control.stop, .threads = context.control.threads};
-        ImportedData imported = import(spec, reading);
-        std::ranges::for_each(imported.warnings, printWarning);
+        ImportedData imported =
+            importData(data_, test_.value_or(""), dataOptions_, spec, context.reading());
+        context.warn(imported.warnings);
         RunRecord record{.spec = resolve(spec, *imported.data.train)};
-        warnOfIdleOptions(record.spec, *imported.data.train);
+        std::vector<std::string> named;
+        for (const auto& [name, value] : given_) {
+            named.push_back(name);
+            if (!optionApplies(name, record.spec, *imported.data.train)) {
+                context.warn(fmt::format("--{} has no effect on this run", name));
+            }
+        }
 
         RunHooks hooks{.measureWhenStopped = true, .curves = out_.has_value()};
         std::optional<ProjectStore> store;
         Project project;
+        ItemId id = 0;
         if (out_) {
             project = loadForWriting(store.emplace(*out_));
             const ItemId dataset = addOrRelink(project, imported.entry);
-            ItemId id = resume_ ? findRun(project, dataset, record.spec) : 0;
+            id = resume_ ? findRunToResume(project, dataset, record.spec, named) : 0;
+            if (resume_ && id == 0) {
+                context.warn(
+                    "the project has no run on this data with these options, so a new one starts");
+            }
             if (id == 0) {
                 id = project.add(ProjectRun{
                     .name = fmt::format("{}, {}", imported.entry.name, record.spec.trainer),
@@ -70,25 +76,23 @@ public:
             } else {
                 record = *project.run(id)->record;
                 if (!imported.entry.synthetic.empty()) {
-                    imported.data = loadRunData(imported.entry, record.spec, reading);
+                    imported.data = loadRunData(imported.entry, record.spec, context.reading());
                 }
             }
-            hooks.onSave = [&, id](const RunRecord& latest) {
+            hooks.onSave = [&](const RunRecord& latest) {
                 project.run(id)->record = std::make_shared<const RunRecord>(latest);
                 store->save(project);
             };
         }
-        RunControl control = context.control;
-        control.onProgress = progressPrinter();
-        record = train(std::move(record), imported.data, control, hooks);
+        record = train(std::move(record), imported.data, context.control, hooks);
         if (const auto skipped = figure(record.facts, "unlabelled_examples")) {
-            printWarning(fmt::format("{} examples lack labels, and were left out", *skipped));
+            context.warn(fmt::format("{} examples lack labels, and were left out", *skipped));
         }
         if (figure(record.checkpoints.back().figures, "weight_norm") == 0) {
-            printWarning("the weights are all zero, which ties every answer, so these figures say "
+            context.warn("the weights are all zero, which ties every answer, so these figures say "
                          "nothing about a trained model");
         }
-        context.json ? printJson(runJson(record)) : printRun(record);
+        context.json ? context.printJson(runJson(record, id)) : printRun(record);
     }
 
 private:
@@ -108,51 +112,6 @@ private:
             findRunOption(name).set(spec, *value);
         }
         return spec;
-    }
-
-    ImportedData import(const RunSpec& spec, const RunControl& control) const {
-        if (data_.starts_with("synthetic:") || kindOfFile(data_) != FileKind::Model) {
-            return importData(data_, test_.value_or(""), dataOptions_, spec, control);
-        }
-        if (test_) {
-            throw Error("examples sampled from a model come with a test set, so it takes no other");
-        }
-        LoadedModel model = readModel(data_, control);
-        ImportedData imported{
-            .entry = {.name = plainName(data_),
-                      .synthetic = "drawn-graph",
-                      .graph = std::make_shared<const FactorGraph>(std::move(model.graph))},
-            .warnings = std::move(model.warnings)};
-        imported.data = loadRunData(imported.entry, spec, control);
-        return imported;
-    }
-
-    void warnOfIdleOptions(const RunSpec& resolved, const Dataset& data) const {
-        for (const auto& [name, value] : given_) {
-            if (!optionApplies(name, resolved, data)) {
-                printWarning(fmt::format("--{} has no effect on this run", name));
-            }
-        }
-    }
-
-    /// The latest run with just these options, or failing that with all that were given; or 0.
-    ItemId findRun(const Project& project, ItemId dataset, const RunSpec& resolved) const {
-        ItemId same = 0;
-        ItemId alike = 0;
-        for (const ProjectRun& run : project.runs) {
-            const auto agrees = [&](const auto& entry) {
-                const RunOption& option = findRunOption(entry.first);
-                return option.get(run.record->spec) == option.get(resolved);
-            };
-            if (run.dataset == dataset && std::ranges::all_of(given_, agrees)) {
-                (run.record->spec == resolved ? same : alike) = run.id;
-            }
-        }
-        if (same == 0 && alike == 0) {
-            printWarning(
-                "the project has no run on this data with these options, so a new one starts");
-        }
-        return same != 0 ? same : alike;
     }
 
     std::string data_;

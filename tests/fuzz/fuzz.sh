@@ -7,7 +7,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 seconds=${1:-60}
 extensions=("${@:2}")
 if ((${#extensions[@]} == 0)); then
-    extensions=(uai lg evid fg bif cfn arff csv svm crfsuite conll conllu jsonl txt)
+    mapfile -t extensions < <(printf '%s\n' tests/data/samples/* .txt | sed 's/.*\.//' | sort -u)
 fi
 out=build/fuzz
 mkdir -p "$out"
@@ -30,11 +30,10 @@ for extension in "${extensions[@]}"; do
     mkdir -p "$corpus"
     for file in tests/data/{samples,cases}/*; do
         # A .txt file is told by its content, so any sample may start one.
-        if [[ ${file,,} == *."$extension" || $extension == txt ]]; then
-            { echo "$extension"; cat "$file"; } >"$corpus/${file##*/}"
+        if [[ ${file,,} == *."${extension,,}" || $extension == txt ]]; then
+            cp "$file" "$corpus"
         fi
     done
-    # A sparse table within the limits may rightly need gigabytes, which is no finding.
-    "$out/readers" "$corpus" -max_total_time="$seconds" -max_len=1024 -timeout=10 -fork=1 \
-        -ignore_ooms=1 -ignore_timeouts=0 -malloc_limit_mb=256 -artifact_prefix="$out/$extension-"
+    FUZZED_EXTENSION=$extension "$out/readers" "$corpus" -max_total_time="$seconds" -max_len=1024 \
+        -timeout=60 -malloc_limit_mb=512 -print_final_stats=1 -artifact_prefix="$out/$extension-"
 done

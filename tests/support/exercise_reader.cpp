@@ -3,6 +3,7 @@
 #include <tightrope/io/data/reading.h>
 #include <tightrope/io/data_summary.h>
 #include <tightrope/io/models/evidence.h>
+#include <tightrope/io/models/reading.h>
 
 #include <algorithm>
 #include <optional>
@@ -70,15 +71,14 @@ bool exerciseReader(const std::string& name, const std::string& bytes) {
     std::optional<LoadedData> loaded;
     try {
         Source source(name, bytes);
-        const Format* format = formatByExtension(name);
         if (name.ends_with(".evid")) {
             FactorGraph model;
             for (const int states : {2, 3, 2}) {
                 model.addVariable(states);
             }
             parseEvidence(source, model);
-        } else if (format != nullptr && format->kind == FileKind::Model) {
-            graph = source.at({}, [&] { return format->readModel(source); });
+        } else if (formatToRead(source, FileKind::Unknown).kind == FileKind::Model) {
+            graph = readModelFrom(source).graph;
         } else {
             DataPreview preview;
             loaded =

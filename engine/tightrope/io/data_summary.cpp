@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <unordered_map>
 #include <utility>
 
 namespace tightrope {
@@ -205,15 +206,20 @@ DataSummary summarise(const Dataset& train, const Dataset* test) {
         summary.edges += std::ssize(example.edges);
     }
     summariseColumns(train, summary);
-    if (!train.sparse) {
-        warnAboutSpellings(summary.warnings, train.features.names, "columns or values");
-    }
-    warnAboutSpellings(summary.warnings, train.labelNames, "labels");
     summary.labels = summariseLabels(train);
     if (train.kind != DataKind::Outputs) {
         warnAboutLabels(summary, test);
     }
     return summary;
+}
+
+std::vector<std::string> spellingWarnings(const Dataset& data) {
+    std::vector<std::string> warnings;
+    if (!data.sparse) {
+        warnAboutSpellings(warnings, data.features.names, "columns or values");
+    }
+    warnAboutSpellings(warnings, data.labelNames, "labels");
+    return warnings;
 }
 
 DataPreview previewData(const std::filesystem::path& train, const std::filesystem::path& test,

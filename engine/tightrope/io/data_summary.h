@@ -37,6 +37,9 @@ struct DataSummary {
 /// Summarises `train`; `test` adds only to the warnings.
 DataSummary summarise(const Dataset& train, const Dataset* test = nullptr);
 
+/// About names that differ only in case or a final full stop. Every reader gives these.
+std::vector<std::string> spellingWarnings(const Dataset& data);
+
 struct PreviewColumn {
     enum class Role { Feature, Label, Ignored };
 

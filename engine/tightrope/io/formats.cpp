@@ -19,16 +19,24 @@ namespace tightrope {
 
 std::span<const Format> formats() {
     // Where content must decide, the first that recognises it wins.
+    // clang-format off
     static const std::vector<Format> all{
-        TIGHTROPE_FORMAT(uaiFormat), // One to a line.
-        TIGHTROPE_FORMAT(logUaiFormat),    TIGHTROPE_FORMAT(cfnFormat),
-        TIGHTROPE_FORMAT(bifFormat),       TIGHTROPE_FORMAT(libDaiFormat),
-        TIGHTROPE_FORMAT(cplexLpFormat),   TIGHTROPE_FORMAT(arffFormat),
-        TIGHTROPE_FORMAT(jsonLinesFormat), TIGHTROPE_FORMAT(conlluFormat),
-        TIGHTROPE_FORMAT(libsvmFormat),    TIGHTROPE_FORMAT(crfsuiteFormat),
-        TIGHTROPE_FORMAT(conllFormat),     TIGHTROPE_FORMAT(csvFormat),
+        TIGHTROPE_FORMAT(uaiFormat),
+        TIGHTROPE_FORMAT(logUaiFormat),
+        TIGHTROPE_FORMAT(cfnFormat),
+        TIGHTROPE_FORMAT(bifFormat),
+        TIGHTROPE_FORMAT(libDaiFormat),
+        TIGHTROPE_FORMAT(cplexLpFormat),
+        TIGHTROPE_FORMAT(arffFormat),
+        TIGHTROPE_FORMAT(jsonLinesFormat),
+        TIGHTROPE_FORMAT(conlluFormat),
+        TIGHTROPE_FORMAT(libsvmFormat),
+        TIGHTROPE_FORMAT(crfsuiteFormat),
+        TIGHTROPE_FORMAT(conllFormat),
+        TIGHTROPE_FORMAT(csvFormat),
         TIGHTROPE_FORMAT(tsvFormat),
     };
+    // clang-format on
     return all;
 }
 
@@ -74,13 +82,13 @@ const Format* formatOfFile(const std::filesystem::path& path, std::string_view t
 }
 
 std::string_view nounOf(FileKind kind) {
-    return kind == FileKind::Model ? "model" : "dataset";
+    return kind == FileKind::Model ? "model" : kind == FileKind::Dataset ? "dataset" : "file";
 }
 
 std::string extensionsThat(bool (Format::*able)() const, FileKind kind) {
     std::vector<std::string_view> extensions;
     for (const Format& format : formats()) {
-        if (format.kind == kind && (format.*able)()) {
+        if ((format.kind == kind || kind == FileKind::Unknown) && (format.*able)()) {
             extensions.push_back(format.extensions.front());
         }
     }
@@ -97,6 +105,11 @@ const Format* formatByExtension(const std::filesystem::path& path) {
         }
     }
     return nullptr;
+}
+
+bool isTable(std::string_view format) {
+    const Format* found = findFormat(format);
+    return found != nullptr && found->table;
 }
 
 FileKind kindOfFile(const std::filesystem::path& path) {
@@ -119,14 +132,18 @@ std::string plainName(const std::filesystem::path& path) {
     return withoutGz(path).stem().string();
 }
 
+std::string extensionsToRead(FileKind kind) {
+    return extensionsThat(&Format::reads, kind);
+}
+
 const Format& formatToRead(const Source& source, FileKind kind, std::string_view likely) {
     const Format* format = formatOfFile(source.path(), source.text(), likely);
     if (format == nullptr) {
         source.fail({}, fmt::format("neither its name nor its content shows the format; a {} "
                                     "should end in one of {}",
-                                    nounOf(kind), extensionsThat(&Format::reads, kind)));
+                                    nounOf(kind), extensionsToRead(kind)));
     }
-    if (format->kind != kind) {
+    if (format->kind != kind && kind != FileKind::Unknown) {
         source.fail({}, fmt::format("this is a {} ({}), and a {} is needed", nounOf(format->kind),
                                     format->title, nounOf(kind)));
     }

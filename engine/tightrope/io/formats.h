@@ -28,6 +28,7 @@ struct Format {
     std::string_view title; ///< For menus.
     FileKind kind = FileKind::Model;
     std::vector<std::string_view> extensions; ///< In lower case with the dot, the usual one first.
+    bool table = false;                       ///< Whether DataOptions choose among its columns.
     /// Whether the start of a file is plainly in this format, for when its name does not say.
     bool (*recognises)(std::string_view start) = nullptr;
 
@@ -47,16 +48,22 @@ std::span<const Format> formats();
 const Format* findFormat(std::string_view name);
 const Format* formatByExtension(const std::filesystem::path& path);
 
+bool isTable(std::string_view format);
+
 inline constexpr std::string_view projectExtension = ".tightrope";
 
-/// Looks at the name and the first few kilobytes. Throws Error if the file cannot be read.
+/// Looks at the name and, unless it is a pipe, the first few kilobytes. Throws Error if the file
+/// cannot be read.
 FileKind kindOfFile(const std::filesystem::path& path);
 
 /// "yeast-train" for "data/yeast-train.arff.gz".
 std::string plainName(const std::filesystem::path& path);
 
+/// The usual extension of each format that can be read, with commas between.
+std::string extensionsToRead(FileKind kind);
+
 /// These throw Error, listing the formats that would do. `likely` names the format to assume
-/// if the file's name does not say.
+/// if the file's name does not say. To read, an Unknown kind takes any.
 const Format& formatToRead(const Source& source, FileKind kind, std::string_view likely = {});
 const Format& formatToWrite(const std::filesystem::path& path, FileKind kind);
 

@@ -2,6 +2,7 @@
 
 #include <tightrope/io/formats.h>
 #include <tightrope/io/models/evidence.h>
+#include <tightrope/io/models/reading.h>
 #include <tightrope/io/text/output_file.h>
 #include <tightrope/io/text/source.h>
 
@@ -28,9 +29,7 @@ FactorGraph withEvidenceAsFactors(const FactorGraph& graph) {
 
 LoadedModel readModel(const std::filesystem::path& path, const RunControl& control) {
     Source source(path, control);
-    const Format& format = formatToRead(source, FileKind::Model);
-    FactorGraph graph = source.at({}, [&] { return format.readModel(source); });
-    return {std::move(graph), std::string(format.name), source.warnings()};
+    return readModelFrom(source);
 }
 
 std::vector<std::string> readEvidence(const std::filesystem::path& path, FactorGraph& graph) {

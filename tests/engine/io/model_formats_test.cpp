@@ -90,7 +90,10 @@ private slots:
         row("negative.fg", "1\n1\n0\n2\n1\n0 -1", "6:", "negative");
         row("index.fg", "1\n1\n0\n2\n1\n2 1", "6:", "no entry 2");
         row("states.fg", "2\n1 0 2 0\n1 0 3 0", "3:", "2 on line 2");
-        row("entries.fg", "2\n2 0 1 20000 20000 0\n2 0 1 20000 20000 0", "3:", "limit");
+        row("entries.fg", "1\n2 0 1 30000 30000 0", "2:", "limit");
+        row("sparse.fg", "2\n2 0 1 3000 3000 0\n2 0 1 3000 3000 0", "3:", "for each byte");
+        row("sparse.cfn", "{{p <1} {a 4000 b 4000}\n{{[a b] 0 []}}}", "2:", "for each byte");
+        row("states.uai", "MARKOV\n1\n400000000\n0", "3:", "for each byte");
         row("promise.fg", "4000000000\n1 0 2 0", "1:", "too short");
         const QString bif = "variable a { type discrete [2] {x, y}; }\n";
         row("short.bif", bif + "probability (a) {\ntable 1; }", "3:", "2 probabilities");

@@ -94,7 +94,15 @@ class TextLayerTest : public QObject {
 
 private slots:
     void everyReaderTakesEveryWayOfSaving() {
-        QCOMPARE(sampleNames().size(), 13U);
+        for (const Format& format : formats()) {
+            const auto isRead = [&](const std::string& name) {
+                const Format* named = formatByExtension(name);
+                return named != nullptr && named->readModel == format.readModel &&
+                       named->readData == format.readData;
+            };
+            QVERIFY2(!format.reads() || std::ranges::any_of(sampleNames(), isRead),
+                     fmt::format("{} has no file in tests/data/samples", format.title).c_str());
+        }
         for (const std::string& name : sampleNames()) {
             const Reading clean(sampleFile(name));
             for (const auto& [way, bytes] : waysToSave(scratch_, readBytes(sampleFile(name)))) {
@@ -106,7 +114,8 @@ private slots:
 
     void contentTellsTheFormatWhereTheNameDoesNot() {
         for (const std::string& name : sampleNames()) {
-            if (!name.ends_with(".LG") && !name.ends_with(".fg") && !name.ends_with(".evid")) {
+            if (const Format* format = formatByExtension(name);
+                format != nullptr && format->recognises != nullptr) {
                 const std::string copy = scratch_.write("unnamed.txt", readBytes(sampleFile(name)));
                 QVERIFY2(Reading(copy) == Reading(sampleFile(name)), name.c_str());
             }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tightrope/core/error.h>
 #include <tightrope/experiment/project/project.h>
 
 #include <functional>
@@ -19,7 +20,16 @@ using PartVisitor = std::function<void(PartKey key, const std::shared_ptr<const 
 void forEachPart(const Project& project, const std::filesystem::path& folder,
                  const PartVisitor& visit);
 
+/// The parts are sound, but hold a setting that this release does not know.
+class NewerProject : public Error {
+public:
+    explicit NewerProject(const std::string& setting)
+        : Error("the project uses " + setting +
+                ", which this Tightrope does not know; open it with a newer one") {}
+};
+
 /// Checks all that the rest of the program relies on, and throws Error without a place.
+/// Parts and keys that it does not know are passed over.
 Project projectFromParts(std::map<PartKey, std::string> parts, const std::filesystem::path& folder);
 
 } // namespace tightrope

@@ -4,6 +4,7 @@
 #include <tightrope/experiment/project/parts.h>
 #include <tightrope/experiment/run/run_options.h>
 #include <tightrope/io/text/json_text.h>
+#include <tightrope/io/text/words.h>
 
 #include <fmt/format.h>
 
@@ -43,9 +44,24 @@ bool allFinite(const std::vector<double>& values) {
 RunSpec specFromJson(const json& options) {
     RunSpec spec;
     for (const auto& option : options.items()) {
-        findRunOption(option.key()).set(spec, option.value().get<std::string>());
+        const auto value = option.value().get<std::string>();
+        try {
+            findRunOption(option.key()).set(spec, value);
+        } catch (const Error&) {
+            throw NewerProject("the option " + inQuotes(option.key() + "=" + value));
+        }
     }
     return spec;
+}
+
+RunStatus statusNamed(const std::string& name) {
+    using enum RunStatus;
+    for (const RunStatus status : {Unfinished, Converged, Completed}) {
+        if (statusName(status) == name) {
+            return status;
+        }
+    }
+    throw NewerProject("the status " + inQuotes(name));
 }
 
 Figures figuresFromJson(const json& object) {
@@ -59,7 +75,11 @@ Figures figuresFromJson(const json& object) {
 }
 
 Cluster clusterFromJson(const json& object, const FactorGraph& graph) {
-    Cluster cluster{object.at("kind") == "cycle" ? Cluster::Kind::Cycle : Cluster::Kind::Joint, {}};
+    const std::string kind = object.at("kind");
+    if (kind != "cycle" && kind != "joint") {
+        throw NewerProject("a cluster of the kind " + inQuotes(kind));
+    }
+    Cluster cluster{kind == "cycle" ? Cluster::Kind::Cycle : Cluster::Kind::Joint, {}};
     for (const json& variable : object.at("variables")) {
         cluster.variables.push_back(storedInt(variable));
     }
@@ -245,9 +265,7 @@ private:
         const auto record = std::make_shared<RunRecord>();
         record->spec = specFromJson(object.at("options"));
         record->dataDigest = object.at("data_digest");
-        record->status = object.at("status") == "converged"   ? RunStatus::Converged
-                         : object.at("status") == "completed" ? RunStatus::Completed
-                                                              : RunStatus::Unfinished;
+        record->status = statusNamed(object.at("status"));
         record->facts = figuresFromJson(object.at("facts"));
         for (int index = 0; index < storedInt(object.at("checkpoints")); ++index) {
             record->checkpoints.push_back(readCheckpoint(index));

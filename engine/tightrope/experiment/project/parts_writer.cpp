@@ -170,9 +170,7 @@ private:
         visit_({run.id, "record.json"}, run.record, [&] {
             return jsonText({{"options", specAsJson(record.spec)},
                              {"data_digest", record.dataDigest},
-                             {"status", !record.finished()                      ? "unfinished"
-                                        : record.status == RunStatus::Converged ? "converged"
-                                                                                : "completed"},
+                             {"status", statusName(record.status)},
                              {"facts", record.facts},
                              {"checkpoints", record.checkpoints.size()}});
         });

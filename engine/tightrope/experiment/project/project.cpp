@@ -1,6 +1,7 @@
 #include <tightrope/experiment/project/project.h>
 
 #include <algorithm>
+#include <array>
 
 namespace tightrope {
 namespace {
@@ -52,6 +53,15 @@ struct SameItem {
 };
 
 } // namespace
+
+std::string ProjectDataset::source() const {
+    return synthetic.empty() ? train.path.string() : std::string(syntheticPrefix) + synthetic;
+}
+
+std::string_view statusName(RunStatus status) {
+    constexpr std::array names{"unfinished", "converged", "completed"};
+    return names[static_cast<int>(status)];
+}
 
 ItemId Project::add(ProjectModel model) {
     return appendItem(models, std::move(model), lastId);

@@ -35,6 +35,8 @@ struct DataReference {
     bool operator==(const DataReference& other) const = default;
 };
 
+inline constexpr std::string_view syntheticPrefix = "synthetic:";
+
 /// Says where data is, and holds none of it; see project_data.h.
 struct ProjectDataset {
     ItemId id = 0;
@@ -45,7 +47,13 @@ struct ProjectDataset {
     /// A name for generateData(), in place of `train`. Each run gives the size and the seed.
     std::string synthetic;
     std::shared_ptr<const FactorGraph> graph; ///< What "drawn-graph" samples from; otherwise null.
+
+    /// As `train` takes it: the training file's path, or "synthetic:NAME".
+    std::string source() const;
 };
+
+/// "unfinished", "converged" or "completed", as a project stores it.
+std::string_view statusName(RunStatus status);
 
 struct ProjectRun {
     ItemId id = 0;

@@ -1,17 +1,16 @@
 #include <tightrope/experiment/project/project_data.h>
 
+#include <tightrope/io/any_file.h>
 #include <tightrope/io/formats.h>
-#include <tightrope/io/model_files.h>
 #include <tightrope/io/text/digest.h>
 #include <tightrope/io/text/source.h>
+#include <tightrope/io/text/words.h>
 #include <tightrope/structured/synthetic.h>
 
 #include <algorithm>
 
 namespace tightrope {
 namespace {
-
-constexpr std::string_view syntheticPrefix = "synthetic:";
 
 void requireLabels(const LoadedData& loaded, bool isTest) {
     const auto isLabelled = [](const Example& example) {
@@ -20,10 +19,9 @@ void requireLabels(const LoadedData& loaded, bool isTest) {
     if (std::ranges::any_of(loaded.data.examples, isLabelled)) {
         return;
     }
-    const bool table = loaded.data.kind == DataKind::MultiLabel && loaded.schema.columns > 0;
     throw Error(loaded.data.name, 0,
                 isTest ? "the test data has none of the training data's labels"
-                : table
+                : isTable(loaded.schema.format)
                     ? "nothing says which columns are labels; name them with --labels N for the "
                       "first N, --labels=-N for the last N, or --labels FILE.xml"
                     : "no example has a label, so there is nothing to learn from");
@@ -36,30 +34,39 @@ std::shared_ptr<const Dataset> keep(LoadedData& loaded, DataReference& reference
     return std::make_shared<const Dataset>(std::move(loaded.data));
 }
 
+ImportedData importGenerated(ImportedData imported, const std::string& test, const RunSpec& spec,
+                             const RunControl& control) {
+    if (!test.empty()) {
+        throw Error("generated data comes with a test set of its own, so it takes no other");
+    }
+    imported.data = loadRunData(imported.entry, spec, control);
+    return imported;
+}
+
 } // namespace
 
 ImportedData importData(const std::string& train, const std::string& test,
                         const DataOptions& options, const RunSpec& spec,
                         const RunControl& control) {
+    if (train.starts_with(syntheticPrefix)) {
+        const std::string name = train.substr(syntheticPrefix.size());
+        if (name.empty()) {
+            throw Error("synthetic: needs a name, such as synthetic:planted-clique");
+        }
+        return importGenerated({.entry = {.name = name, .synthetic = name}}, test, spec, control);
+    }
+    auto loaded = readModelOrData(train, options, control);
+    if (LoadedModel* model = std::get_if<LoadedModel>(&loaded)) {
+        return importGenerated(
+            {.entry = {.name = plainName(train),
+                       .synthetic = "drawn-graph",
+                       .graph = std::make_shared<const FactorGraph>(std::move(model->graph))},
+             .warnings = std::move(model->warnings)},
+            test, spec, control);
+    }
     ImportedData imported;
     ProjectDataset& entry = imported.entry;
-    if (train.starts_with(syntheticPrefix)) {
-        entry.name = entry.synthetic = train.substr(syntheticPrefix.size());
-    } else if (kindOfFile(train) == FileKind::Model) {
-        LoadedModel model = readModel(train, control);
-        entry = {.name = plainName(train),
-                 .synthetic = "drawn-graph",
-                 .graph = std::make_shared<const FactorGraph>(std::move(model.graph))};
-        imported.warnings = std::move(model.warnings);
-    }
-    if (!entry.synthetic.empty()) {
-        if (!test.empty()) {
-            throw Error("generated data comes with a test set of its own, so it takes no other");
-        }
-        imported.data = loadRunData(entry, spec, control);
-        return imported;
-    }
-    LoadedData training = readDataset(train, options, control);
+    auto& training = std::get<LoadedData>(loaded);
     requireLabels(training, false);
     entry.name = plainName(train);
     entry.schema = training.schema;
@@ -102,8 +109,42 @@ RunData loadRunData(const ProjectDataset& dataset, const RunSpec& spec, const Ru
     return {load(dataset.train), dataset.test.path.empty() ? nullptr : load(dataset.test)};
 }
 
+LoadedData loadNewData(const Project& project, const ProjectRun& run, const NewData& wanted,
+                       const RunControl& control) {
+    const ProjectDataset& dataset = *project.dataset(run.dataset);
+    if (!wanted.source.starts_with(syntheticPrefix)) {
+        if (wanted.examples) {
+            throw Error("a number of examples is only for synthetic:NAME");
+        }
+        return dataset.synthetic.empty() ? readDatasetLike(wanted.source, dataset.schema, control)
+                                         : readDataset(wanted.source, {}, control);
+    }
+    if (wanted.source != dataset.source()) {
+        throw Error("the run " + inQuotes(run.name) + " was not trained on " + wanted.source);
+    }
+    // Sample 0 is the one that training saw.
+    const SyntheticOptions options{wanted.examples, run.record->spec.seed, dataset.graph,
+                                   std::max<std::uint64_t>(wanted.seed + 1, 1)};
+    return {.data = *generateData(dataset.synthetic, options, control).test};
+}
+
+void requireData(const Project& project, const std::vector<ItemId>& runs,
+                 const RunControl& control) {
+    std::set<ItemId> checked;
+    for (const ItemId run : runs) {
+        if (const ItemId dataset = project.run(run)->dataset; checked.insert(dataset).second) {
+            requireData(*project.dataset(dataset), control);
+        }
+    }
+}
+
 void requireData(const ProjectDataset& dataset, const RunControl& control) {
     for (const DataReference* reference : {&dataset.train, &dataset.test}) {
+        if (std::error_code absent; is_other(status(reference->path, absent))) {
+            throw Error(reference->path.string(), 0,
+                        "a project reads its data again and again, which a pipe cannot give; save "
+                        "the data to a file, and name or relink that");
+        }
         if (const DataState state = checkData(*reference, control); state != DataState::Present) {
             throw Error(
                 reference->path.string(), 0,
@@ -143,6 +184,13 @@ bool relink(ProjectDataset& dataset, const std::filesystem::path& file, const Ru
         }
     }
     return found;
+}
+
+void relink(Project& project, const std::filesystem::path& file, const RunControl& control) {
+    const auto takes = [&](ProjectDataset& dataset) { return relink(dataset, file, control); };
+    if (std::ranges::count_if(project.datasets, takes) == 0) {
+        throw Error(file.string(), 0, "this is none of the data that the project was made with");
+    }
 }
 
 } // namespace tightrope

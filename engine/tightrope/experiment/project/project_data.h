@@ -32,6 +32,19 @@ RunData loadRunData(const ProjectDataset& dataset, const RunSpec& spec,
 
 /// Throws the same errors, without loading.
 void requireData(const ProjectDataset& dataset, const RunControl& control = {});
+void requireData(const Project& project, const std::vector<ItemId>& runs,
+                 const RunControl& control = {});
+
+struct NewData {
+    std::string source; ///< A file, or the "synthetic:NAME" that the run was trained on.
+    /// Of fresh synthetic examples, which no seed makes the same as those of training.
+    std::optional<int> examples;
+    std::uint64_t seed = 0;
+};
+
+/// Data for a trained run to label, read as its training data was.
+LoadedData loadNewData(const Project& project, const ProjectRun& run, const NewData& wanted,
+                       const RunControl& control = {});
 
 enum class DataState { Present, Missing, Changed };
 
@@ -41,5 +54,8 @@ DataState checkData(const DataReference& reference, const RunControl& control = 
 /// Points whichever of the dataset's references has this file's digest at it. False if none has.
 bool relink(ProjectDataset& dataset, const std::filesystem::path& file,
             const RunControl& control = {});
+
+/// The same for every dataset. Throws Error if none has.
+void relink(Project& project, const std::filesystem::path& file, const RunControl& control = {});
 
 } // namespace tightrope

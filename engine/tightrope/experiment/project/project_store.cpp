@@ -1,9 +1,9 @@
 #include <tightrope/experiment/project/project_store.h>
 
 #include <tightrope/experiment/project/database.h>
-#include <tightrope/experiment/project/file_hold.h>
 #include <tightrope/experiment/project/parts.h>
 #include <tightrope/io/text/digest.h>
+#include <tightrope/io/text/file_hold.h>
 #include <tightrope/io/text/output_file.h>
 
 #include <fmt/format.h>
@@ -119,6 +119,7 @@ struct ProjectStore::State {
     }
 
     void saveChanges(const Project& project) {
+        PendingFile::clearAbandoned(path);
         Database database(path, name, Database::Purpose::Writing);
         database.execute("BEGIN IMMEDIATE");
         checkProjectHeader(database, name);
@@ -232,12 +233,18 @@ Project ProjectStore::load() {
             throw Error("parts have been added or lost");
         }
         project = projectFromParts(std::move(contents), path().parent_path());
+    } catch (const NewerProject& error) {
+        throw Error(name, 0, error.cause());
     } catch (const Error& error) {
         throw Error(name, 0, "the project is damaged: " + error.cause());
     }
-    forEachPart(
-        project, path().parent_path(),
-        [&](const PartKey& key, const auto& source, const auto&) { parts[key].source = source; });
+    forEachPart(project, path().parent_path(),
+                [&](const PartKey& key, const auto& source, const auto&) {
+                    // A part that an older file lacks must still count as unwritten.
+                    if (const auto stored = parts.find(key); stored != parts.end()) {
+                        stored->second.source = source;
+                    }
+                });
     state_->parts = std::move(parts);
     state_->revision = revision;
     return project;

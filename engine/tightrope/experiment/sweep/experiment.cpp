@@ -1,6 +1,7 @@
 #include <tightrope/experiment/sweep/experiment.h>
 
 #include <tightrope/core/error.h>
+#include <tightrope/experiment/project/project_data.h>
 #include <tightrope/experiment/run/run_options.h>
 #include <tightrope/io/text/words.h>
 
@@ -95,41 +96,6 @@ std::string nameOfExperiment(const ExperimentSpec& spec) {
     return !name.empty() ? name : spec.folds > 1 ? "Cross-validation" : "Repeated runs";
 }
 
-std::string shellWord(std::string_view word) {
-    const bool plain = !word.empty() && std::ranges::all_of(word, [](char c) {
-        return isDigit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') ||
-               std::string_view("-_.,:/=+").find(c) != std::string_view::npos;
-    });
-    std::string quoted;
-    for (const char c : word) {
-        quoted += c == '\'' ? "'\\''" : std::string(1, c);
-    }
-    return plain ? quoted : "'" + quoted + "'";
-}
-
-std::string shellOption(std::string_view name, std::string_view value) {
-    return fmt::format(" --{}{}{}", name, value.starts_with('-') ? '=' : ' ', shellWord(value));
-}
-
-std::string dataOptionsOf(const ProjectDataset& dataset) {
-    std::string text =
-        shellOption("data", dataset.synthetic.empty() ? dataset.train.path.string()
-                                                      : "synthetic:" + dataset.synthetic);
-    if (!dataset.test.path.empty()) {
-        text += shellOption("test", dataset.test.path.string());
-    }
-    const DataSchema& schema = dataset.schema;
-    if (schema.format == "arff" || schema.format == "csv" || schema.format == "tsv") {
-        // After a lone name, a comma keeps it from being taken for a count.
-        text += shellOption("labels", fmt::format("{}{}", fmt::join(schema.labelNames, ","),
-                                                  schema.labelNames.size() == 1 ? "," : ""));
-    }
-    for (const std::string& column : schema.ignoredColumns) {
-        text += shellOption("ignore", column);
-    }
-    return text;
-}
-
 } // namespace
 
 std::vector<const RunOption*> sweepableOptions() {
@@ -193,6 +159,18 @@ ItemId addExperiment(Project& project, ItemId dataset, const ExperimentSpec& spe
     return id;
 }
 
+ItemId findOrAddExperiment(Project& project, const ImportedData& imported,
+                           const ExperimentSpec& spec) {
+    for (const PlannedRun& planned : planRuns(spec)) {
+        resolve(planned.spec, *imported.data.train); // Refuses now what would fail hours later.
+    }
+    const ItemId dataset = addOrRelink(project, imported.entry);
+    const auto known = std::ranges::find_if(project.experiments, [&](const auto& experiment) {
+        return experiment.dataset == dataset && experiment.spec == spec;
+    });
+    return known != project.experiments.end() ? known->id : addExperiment(project, dataset, spec);
+}
+
 std::vector<ItemId> unfinishedRuns(const Project& project, ItemId experiment) {
     std::vector<ItemId> ids;
     for (const ProjectRun& run : project.runs) {
@@ -201,30 +179,6 @@ std::vector<ItemId> unfinishedRuns(const Project& project, ItemId experiment) {
         }
     }
     return ids;
-}
-
-std::string repeatCommand(const Project& project, ItemId experiment) {
-    const ProjectExperiment* found = project.experiment(experiment);
-    const ProjectDataset* dataset = found != nullptr ? project.dataset(found->dataset) : nullptr;
-    if (dataset == nullptr) {
-        throw Error("the project has no such experiment");
-    }
-    if (dataset->graph) {
-        return "tightrope run PROJECT  # The data comes from a graph in this project, so save it "
-               "first.";
-    }
-    const ExperimentSpec& spec = found->spec;
-    std::string command = "tightrope run repeat.tightrope" + dataOptionsOf(*dataset);
-    for (const auto& [name, value] : changedOptions(spec.base)) {
-        command += shellOption("set", fmt::format("{}={}", name, value));
-    }
-    for (const SweptOption& sweep : spec.sweeps) {
-        command +=
-            shellOption("sweep", fmt::format("{}={}", sweep.name, fmt::join(sweep.values, ",")));
-    }
-    command += spec.seeds > 1 ? fmt::format(" --seeds {}", spec.seeds) : "";
-    command += spec.folds > 1 ? fmt::format(" --folds {}", spec.folds) : "";
-    return command + (spec.shuffledControl ? " --shuffled-control" : "");
 }
 
 } // namespace tightrope

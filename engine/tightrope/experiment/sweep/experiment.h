@@ -6,6 +6,8 @@
 /// Planning an experiment. Its runs are ordinary runs of the project.
 namespace tightrope {
 
+struct ImportedData;
+
 /// One run of an experiment.
 struct PlannedRun {
     RunSpec spec;
@@ -18,13 +20,18 @@ std::vector<const RunOption*> sweepableOptions();
 /// Splits "0.01, 0.1, 1" at commas or spaces, and checks each value.
 SweptOption parseSweep(std::string_view name, std::string_view values);
 
-/// Seeds change slowest, so that an experiment cut short has seen every setting.
+/// Seeds change slowest, so that an experiment cut short has seen every setting. Projects store a
+/// run's place in this order, so it must never change.
 /// Throws Error for a value that an option cannot take, or more than 10,000 runs.
 std::vector<PlannedRun> planRuns(const ExperimentSpec& spec);
 
 /// Adds the experiment and its runs, not yet started. An empty name is made from the sweeps.
 ItemId addExperiment(Project& project, ItemId dataset, const ExperimentSpec& spec,
                      std::string name = {});
+
+/// The same with its data, unless the project has that very experiment already.
+ItemId findOrAddExperiment(Project& project, const ImportedData& imported,
+                           const ExperimentSpec& spec);
 
 /// Those of one experiment, or with 0 of the whole project.
 std::vector<ItemId> unfinishedRuns(const Project& project, ItemId experiment = 0);

@@ -164,11 +164,6 @@ ExperimentResults experimentResults(const Project& project, ItemId experiment) {
     return results;
 }
 
-std::string_view statusName(RunStatus status) {
-    constexpr std::array names{"unfinished", "converged", "completed"};
-    return names[static_cast<int>(status)];
-}
-
 std::string runsCsv(const ExperimentResults& results) {
     CsvWriter csv;
     addSettingCells(csv, results.swept, "labels");
@@ -201,7 +196,7 @@ std::string summaryCsv(const ExperimentResults& results) {
     CsvWriter csv;
     addSettingCells(csv, results.swept, "labels");
     for (const char* heading :
-         {"quantity", "runs", "mean", "deviation", "least", "most", "vacuous", "guarantees"}) {
+         {"quantity", "runs", "mean", "deviation", "min", "max", "vacuous", "guarantees"}) {
         csv.text(heading);
     }
     csv.endRow();

@@ -55,9 +55,6 @@ struct ExperimentResults {
 /// Needs no data.
 ExperimentResults experimentResults(const Project& project, ItemId experiment);
 
-/// "unfinished", "converged" or "completed".
-std::string_view statusName(RunStatus status);
-
 /// A row for each run; and a row for each quantity of each group. Bounds carry their verdicts.
 std::string runsCsv(const ExperimentResults& results);
 std::string summaryCsv(const ExperimentResults& results);

@@ -50,7 +50,7 @@ std::vector<ItemId> runsOfShard(const Project& project, std::string_view shard) 
     return ids;
 }
 
-int mergeRuns(Project& project, const Project& part) {
+int mergeRuns(Project& project, const Project& part, const std::string& file) {
     std::vector<std::pair<ProjectRun*, const ProjectRun*>> further;
     bool related = part.runs.empty();
     for (const ProjectRun& theirs : part.runs) {
@@ -62,6 +62,7 @@ int mergeRuns(Project& project, const Project& part) {
         if (!sameData(*project.dataset(ours->dataset), *part.dataset(theirs.dataset)) ||
             !sameRequest(ours->record->spec, theirs.record->spec)) {
             throw Error(
+                file, 0,
                 fmt::format("it is not a part of this project: the run {} has other data or "
                             "options",
                             inQuotes(theirs.name)));
@@ -71,12 +72,19 @@ int mergeRuns(Project& project, const Project& part) {
         }
     }
     if (!related) {
-        throw Error("it is not a part of this project: they have no run in common");
+        throw Error(file, 0, "it is not a part of this project: they have no run in common");
     }
     for (const auto& [ours, theirs] : further) {
         ours->record = theirs->record;
     }
     return static_cast<int>(further.size());
+}
+
+void resumeShard(Project& project, const Project& earlier, const std::string& file) {
+    if (earlier.lastId > project.lastId || (earlier.lastId > 0 && earlier.runs.empty())) {
+        throw Error(file, 0, "it holds work that the project does not, which would be lost");
+    }
+    mergeRuns(project, earlier, file);
 }
 
 } // namespace tightrope

@@ -10,7 +10,10 @@ namespace tightrope {
 std::vector<ItemId> runsOfShard(const Project& project, std::string_view shard);
 
 /// Takes each run that has got further in `part`, a copy of the project, and returns how many.
-/// Throws Error, with the project unchanged, if `part` is a copy of something else.
-int mergeRuns(Project& project, const Project& part);
+/// Throws Error naming `file`, with the project unchanged, if `part` is a copy of something else.
+int mergeRuns(Project& project, const Project& part, const std::string& file = {});
+
+/// The same before a shard writes over its `earlier` output, so it refuses one that holds more.
+void resumeShard(Project& project, const Project& earlier, const std::string& file);
 
 } // namespace tightrope

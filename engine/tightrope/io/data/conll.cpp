@@ -46,7 +46,7 @@ LoadedData readConll(Source& source, const DataRequest& request) {
     NameIndex labels;
     Example example;
     Lines lines(source);
-    for (Block block; nextBlock(lines, block);) {
+    for (Block block; lines.next(block);) {
         example.line = block.line;
         example.source.append(block.text()).append("\n\n");
         for (const std::string_view line : block.lines) {

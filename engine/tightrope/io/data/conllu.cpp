@@ -97,7 +97,7 @@ LoadedData readConllu(Source& source, const DataRequest& /*request*/) {
     NameIndex labels;
     Example example;
     Lines lines(source);
-    for (Block block; nextBlock(lines, block);) {
+    for (Block block; lines.next(block);) {
         example.line = block.line;
         example.source.append(block.text()).append("\n");
         readConlluSentence(source, block, labels, example);
@@ -113,9 +113,7 @@ LoadedData readConllu(Source& source, const DataRequest& /*request*/) {
 }
 
 bool looksLikeConllu(std::string_view start) {
-    while ((start = trimmed(start)).starts_with('#')) {
-        takeUntil(start, '\n');
-    }
+    start = afterComments(start, '#');
     const auto fields = conlluFields(takeUntil(start, '\n'));
     return fields.size() == conllu::Count &&
            (fields[conllu::Id] == "1" || fields[conllu::Id].starts_with("1-")) &&

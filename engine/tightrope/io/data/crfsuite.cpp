@@ -56,7 +56,7 @@ LoadedData readCrfsuite(Source& source, const DataRequest& request) {
     NameIndex labels;
     std::vector<Feature> features;
     Lines lines(source);
-    for (Block block; nextBlock(lines, block);) {
+    for (Block block; lines.next(block);) {
         Example& example = loaded.data.examples.emplace_back(Example{.line = block.line});
         for (const std::string_view line : block.lines) {
             const auto fields = split(line, separator);

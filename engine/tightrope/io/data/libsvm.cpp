@@ -93,10 +93,8 @@ int renumberSvmLabels(const Source& source, std::vector<SvmRow>& rows, const Dat
     if (count > 0 && training != nullptr) {
         count = std::max(count, static_cast<int>(training->labelNames.size()));
     }
-    if (count * std::ssize(rows) > limits::tableEntries) {
-        source.fail({}, fmt::format("{} examples of {} labels would pass the limit of {} entries",
-                                    rows.size(), count, limits::tableEntries));
-    }
+    source.checkEntries({}, count * std::ssize(rows),
+                        fmt::format("{} examples of {} labels", rows.size(), count));
     return count;
 }
 

@@ -1,5 +1,6 @@
 #include <tightrope/io/data/reading.h>
 
+#include <tightrope/io/data_summary.h>
 #include <tightrope/io/text/digest.h>
 #include <tightrope/io/text/words.h>
 
@@ -17,14 +18,12 @@ LoadedData readRequested(Source& source, const DataRequest& request) {
     if (loaded.data.examples.empty()) {
         source.fail(source.end(), "the file holds no examples");
     }
-    const bool table = loaded.data.kind == DataKind::MultiLabel && loaded.schema.columns > 0;
-    if (!table && request.options != DataOptions()) {
-        source.warn({}, fmt::format("{} has no columns to choose, so the choice of labels and of "
-                                    "columns to ignore has no effect",
-                                    format.title));
-    }
+    warnOfIdleChoices(source, format, request.options);
     loaded.data.name = source.path().string();
     validate(loaded.data);
+    for (const std::string& warning : spellingWarnings(loaded.data)) {
+        source.warn({}, warning);
+    }
     loaded.schema.format = format.name;
     loaded.schema.labelNames = loaded.data.labelNames;
     loaded.digest = digestOfBytes(source.text());
@@ -32,18 +31,12 @@ LoadedData readRequested(Source& source, const DataRequest& request) {
     return loaded;
 }
 
-int NameIndex::add(std::string_view name) {
-    if (const int index = find(name); index >= 0) {
-        return index;
+void warnOfIdleChoices(Source& source, const Format& format, const DataOptions& options) {
+    if (!format.table && options != DataOptions()) {
+        source.warn({}, fmt::format("{} has no columns to choose, so the choice of labels and of "
+                                    "columns to ignore has no effect",
+                                    format.title));
     }
-    indices_.emplace(name, size());
-    names_.emplace_back(name);
-    return size() - 1;
-}
-
-int NameIndex::find(std::string_view name) const {
-    const auto found = indices_.find(name);
-    return found == indices_.end() ? -1 : found->second;
 }
 
 double featureValue(const Source& source, std::string_view text) {
@@ -65,19 +58,6 @@ void dropUnknownLabels(Example& example) {
     if (std::ranges::count(example.labels, unknownLabel) == std::ssize(example.labels)) {
         example.labels.clear();
     }
-}
-
-bool nextBlock(Lines& lines, Block& block) {
-    block.lines.clear();
-    for (std::string_view line; lines.next(line);) {
-        if (!trimmed(line).empty()) {
-            block.line = block.lines.empty() ? lines.number() : block.line;
-            block.lines.push_back(line);
-        } else if (!block.lines.empty()) {
-            break;
-        }
-    }
-    return !block.lines.empty();
 }
 
 std::string_view checkedField(std::string_view text) {

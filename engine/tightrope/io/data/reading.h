@@ -1,10 +1,9 @@
 #pragma once
 
+#include <tightrope/io/data/name_index.h>
 #include <tightrope/io/data_files.h>
 #include <tightrope/io/formats.h>
 #include <tightrope/io/text/source.h>
-
-#include <unordered_map>
 
 /// What the readers and writers of datasets have in common.
 namespace tightrope {
@@ -20,26 +19,10 @@ struct DataRequest {
 /// Reads in whatever format the file has, and checks the result.
 LoadedData readRequested(Source& source, const DataRequest& request);
 
+/// Only a table has columns for the options to choose.
+void warnOfIdleChoices(Source& source, const Format& format, const DataOptions& options);
+
 inline constexpr std::size_t previewRows = 50;
-
-/// Numbers names in the order that they first appear.
-class NameIndex {
-public:
-    int add(std::string_view name);
-    /// -1 if it was never added.
-    int find(std::string_view name) const;
-    int size() const { return static_cast<int>(names_.size()); }
-    const std::vector<std::string>& names() const { return names_; }
-    FeatureColumns columns() const { return {size(), names_}; }
-
-private:
-    struct Hash : std::hash<std::string_view> {
-        using is_transparent = void;
-    };
-
-    std::unordered_map<std::string, int, Hash, std::equal_to<>> indices_;
-    std::vector<std::string> names_;
-};
 
 /// A feature's value, which must be a finite number.
 double featureValue(const Source& source, std::string_view text);
@@ -47,15 +30,6 @@ double featureValue(const Source& source, std::string_view text);
 std::string columnName(const FeatureColumns& columns, int column);
 /// An example none of whose labels is known is unlabelled.
 void dropUnknownLabels(Example& example);
-
-/// The lines between two that hold only white space.
-struct Block {
-    std::int64_t line = 0;
-    std::vector<std::string_view> lines;
-
-    std::string_view text() const { return {lines.front().begin(), lines.back().end()}; }
-};
-bool nextBlock(Lines& lines, Block& block);
 
 /// Throws Error unless the text can stand between tabs on one line.
 std::string_view checkedField(std::string_view text);

@@ -1,6 +1,6 @@
 // The Bayesian Interchange Format, as bnlearn, pgmpy and JavaBayes write it.
 #include <tightrope/io/formats.h>
-#include <tightrope/io/models/tables.h>
+#include <tightrope/io/models/reading.h>
 #include <tightrope/io/text/lexer.h>
 #include <tightrope/io/text/words.h>
 
@@ -101,7 +101,7 @@ private:
                 source_.fail(state, fmt::format("the state {} is listed twice", inQuotes(state)));
             }
         }
-        const int variable = addVariableAt(source_, place, graph_, std::ssize(states));
+        const int variable = budget_.addVariable(graph_, std::ssize(states), place);
         graph_.setVariableName(variable, std::string(name));
         graph_.setStateNames(variable, {states.begin(), states.end()});
         lexer_.accept(";");
@@ -151,13 +151,12 @@ private:
     }
 
     void findScopes() {
-        TableBudget budget(source_);
         std::vector<bool> described(graph_.variableCount());
         for (BifTable& table : tables_) {
             for (const std::string_view name : table.names) {
                 table.scope.push_back(find(variables_, name, "variable"));
             }
-            budget.add(graph_, table.scope, table.names[0]);
+            budget_.add(graph_, table.scope, table.names[0]);
             if (described[table.scope[0]]) {
                 source_.fail(table.names[0], inQuotes(table.names[0]) + " has a table already");
             }
@@ -229,6 +228,7 @@ private:
 
     Source& source_;
     Lexer lexer_;
+    TableBudget budget_{source_, TableBudget::Tables::Sparse};
     FactorGraph graph_;
     Index variables_;
     std::vector<Index> states_;

@@ -2,7 +2,7 @@
 // optional and the two kinds of bracket are the same, so a JSON parser cannot read them.
 #include <tightrope/io/formats.h>
 #include <tightrope/io/models/cfn_writer.h>
-#include <tightrope/io/models/tables.h>
+#include <tightrope/io/models/reading.h>
 #include <tightrope/io/text/lexer.h>
 #include <tightrope/io/text/words.h>
 
@@ -43,7 +43,8 @@ std::string cfnName(std::string_view text) {
 class CfnReader {
 public:
     explicit CfnReader(Source& source)
-        : source_(source), lexer_(source, "{}[]", ",:"), budget_(source) {}
+        : source_(source), lexer_(source, "{}[]", ",:"),
+          budget_(source, TableBudget::Tables::Sparse) {}
 
     FactorGraph read() {
         lexer_.expect(cfnOpen);
@@ -112,7 +113,7 @@ private:
             source_.fail(place, "a domain must be a list of states or their number; interval "
                                 "variables cannot be read");
         }
-        const int variable = addVariableAt(source_, place, graph_, *count);
+        const int variable = budget_.addVariable(graph_, *count, place);
         graph_.setStateNames(variable, std::move(states));
         if (name != graph_.variableName(variable)) {
             graph_.setVariableName(variable, cfnName(name));

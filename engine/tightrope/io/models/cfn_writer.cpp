@@ -1,6 +1,6 @@
 #include <tightrope/io/models/cfn_writer.h>
 
-#include <tightrope/io/models/tables.h>
+#include <tightrope/io/models/reading.h>
 #include <tightrope/io/text/words.h>
 
 #include <fmt/format.h>

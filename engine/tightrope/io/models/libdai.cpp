@@ -1,7 +1,8 @@
 // libDAI's factor graphs: sparse tables, with the scope's first variable changing fastest.
 #include <tightrope/io/formats.h>
-#include <tightrope/io/models/tables.h>
+#include <tightrope/io/models/reading.h>
 #include <tightrope/io/text/tokens.h>
+#include <tightrope/io/text/words.h>
 
 #include <fmt/format.h>
 
@@ -97,13 +98,13 @@ FactorGraph readLibDai(Source& source) {
     tokens.finish();
 
     FactorGraph graph;
+    TableBudget budget(source, TableBudget::Tables::Sparse);
     for (auto& [label, variable] : variables) {
-        variable.index = addVariableAt(source, variable.place, graph, variable.states);
+        variable.index = budget.addVariable(graph, variable.states, variable.place);
         if (variable.index != label) {
             graph.setVariableName(variable.index, fmt::format("x{}", label));
         }
     }
-    TableBudget budget(source);
     for (DaiFactor& factor : factors) {
         for (const std::int64_t label : factor.labels) {
             factor.scope.push_back(variables.at(label).index);
@@ -119,12 +120,31 @@ FactorGraph readLibDai(Source& source) {
     return graph;
 }
 
+/// The number of factors; and then one's arity, labels, states and number of entries, a line each.
+bool looksLikeLibDai(std::string_view start) {
+    std::vector<std::vector<std::string_view>> lines;
+    while (lines.size() < 5 && !start.empty()) {
+        std::string_view line = takeUntil(start, '\n');
+        auto words = split(takeUntil(line, '#'), ' ');
+        if (!std::ranges::all_of(words, [](auto word) { return parseInteger(word).has_value(); })) {
+            return false;
+        }
+        if (!words.empty()) {
+            lines.push_back(std::move(words));
+        }
+    }
+    return lines.size() == 5 && lines[0].size() == 1 && lines[1].size() == 1 &&
+           parseInteger(lines[1][0]) == std::ssize(lines[2]) &&
+           lines[3].size() == lines[2].size() && lines[4].size() == 1;
+}
+
 } // namespace
 
 Format libDaiFormat() {
     return {.name = "fg",
             .title = "libDAI factor graph",
             .extensions = {".fg"},
+            .recognises = looksLikeLibDai,
             .readModel = readLibDai};
 }
 

@@ -1,7 +1,7 @@
 // The format of the UAI competitions, and toulbar2's variant of it that holds logarithms.
 #include <tightrope/core/limits.h>
 #include <tightrope/io/formats.h>
-#include <tightrope/io/models/tables.h>
+#include <tightrope/io/models/reading.h>
 #include <tightrope/io/text/tokens.h>
 #include <tightrope/io/text/words.h>
 
@@ -22,9 +22,7 @@ bool isUaiHeader(std::string_view word) {
 }
 
 bool looksLikeUai(std::string_view start) {
-    while ((start = trimmed(start)).starts_with('#')) {
-        takeUntil(start, '\n');
-    }
+    start = afterComments(start, '#');
     return isUaiHeader(takeWord(start));
 }
 
@@ -64,13 +62,12 @@ private:
         const auto count = promised("the number of variables", "variables", limits::variables);
         for (std::int64_t variable = 0; variable < count; ++variable) {
             const std::int64_t states = tokens_.count("a variable's number of states");
-            addVariableAt(source_, tokens_.last(), graph_, states);
+            budget_.addVariable(graph_, states, tokens_.last());
         }
     }
 
     void readScopes() {
         const auto count = promised("the number of factors", "factors", limits::tableEntries);
-        TableBudget budget(source_);
         for (int factor = 0; factor < count; ++factor) {
             const auto arity =
                 promised("the size of a scope", "variables in a scope", longestScope);
@@ -85,7 +82,7 @@ private:
                 scopes_.push_back(static_cast<int>(variable));
             }
             starts_.push_back(scopes_.size());
-            sizes_.push_back(budget.add(graph_, scope(factor), tokens_.last()));
+            sizes_.push_back(budget_.add(graph_, scope(factor), tokens_.last()));
         }
     }
 
@@ -150,6 +147,7 @@ private:
 
     Source& source_;
     Tokens tokens_;
+    TableBudget budget_{source_, TableBudget::Tables::Full};
     UaiUnit unit_;
     FactorGraph graph_;
     std::vector<int> scopes_;

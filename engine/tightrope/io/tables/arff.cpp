@@ -238,9 +238,7 @@ private:
 };
 
 bool looksLikeArff(std::string_view start) {
-    while ((start = trimmed(start)).starts_with('%')) {
-        takeUntil(start, '\n');
-    }
+    start = afterComments(start, '%');
     return equalsIgnoringCase(takeWord(start), "@relation");
 }
 
@@ -251,6 +249,7 @@ Format arffFormat() {
             .title = "ARFF",
             .kind = FileKind::Dataset,
             .extensions = {".arff"},
+            .table = true,
             .recognises = looksLikeArff,
             .readData = [](Source& source, const DataRequest& request) {
                 return datasetFromTable(source, ArffReader(source).read(), request);

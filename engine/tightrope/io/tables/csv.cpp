@@ -304,6 +304,7 @@ Format csvFormat() {
             .title = "CSV",
             .kind = FileKind::Dataset,
             .extensions = {".csv"},
+            .table = true,
             .recognises = looksLikeCsv,
             .readData = readCsv,
             .writeData = [](const Dataset& data) { return datasetAsCsv(data, ','); }};
@@ -314,6 +315,7 @@ Format tsvFormat() {
             .title = "TSV",
             .kind = FileKind::Dataset,
             .extensions = {".tsv", ".tab"},
+            .table = true,
             .readData = readCsv,
             .writeData = [](const Dataset& data) { return datasetAsCsv(data, '\t'); }};
 }

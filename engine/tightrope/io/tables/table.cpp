@@ -1,6 +1,5 @@
 #include <tightrope/io/tables/table.h>
 
-#include <tightrope/core/limits.h>
 #include <tightrope/io/data_summary.h>
 #include <tightrope/io/tables/label_columns.h>
 #include <tightrope/io/text/words.h>
@@ -76,11 +75,8 @@ public:
         for (int column = 0; column < std::ssize(plans_); ++column) {
             planColumn(column);
         }
-        if (std::ssize(table_.rows) * std::ssize(impliedCells_) > limits::tableEntries) {
-            source_.fail({}, fmt::format("the labels and categories would pass the limit of {} "
-                                         "entries",
-                                         limits::tableEntries));
-        }
+        source_.checkEntries({}, std::ssize(table_.rows) * std::ssize(impliedCells_),
+                             "the labels and categories");
         Dataset& data = loaded_.data;
         data.sparse = table_.sparse;
         data.features.count = static_cast<int>(data.features.names.size());

@@ -11,6 +11,9 @@
 #include <cstdio>
 #include <memory>
 
+#include <poll.h>
+#include <unistd.h>
+
 namespace tightrope {
 namespace {
 
@@ -158,20 +161,29 @@ std::string readBytes(const std::filesystem::path& path, const RunControl& contr
     const std::size_t expected = std::min(notRegular ? bytesPerStep : stored + 1, most);
     std::string bytes;
     std::size_t size = 0;
-    while (size < most && std::feof(file.get()) == 0) {
+    for (bool more = true; more && size < most;) {
         if (std::max(size, expected - 1) > limits::decompressedBytes) {
             throw tooManyBytes(path.string());
         }
-        if (size > 0 && control.shouldStop()) {
+        // A pipe may stay silent for ever, and waiting for it must not outlast Ctrl-C.
+        pollfd input{::fileno(file.get()), POLLIN, 0};
+        const bool ready = ::poll(&input, 1, 50) > 0;
+        if ((size > 0 || !ready) && control.shouldStop()) {
             throw ReadingStopped(path.string());
         }
-        bytes.reserve(expected);
-        const std::size_t wanted = size < expected ? expected - size : most - size;
-        bytes.resize(size + std::min(wanted, bytesPerStep));
-        size += std::fread(bytes.data() + size, 1, bytes.size() - size, file.get());
-        if (std::ferror(file.get()) != 0) {
+        if (!ready) {
+            continue;
+        }
+        if (size == bytes.size()) {
+            bytes.reserve(expected);
+            bytes.resize(size + std::min((size < expected ? expected : most) - size, bytesPerStep));
+        }
+        const ssize_t count = ::read(input.fd, bytes.data() + size, bytes.size() - size);
+        if (count < 0 && errno != EINTR) {
             throw unreadable();
         }
+        more = count != 0;
+        size += std::max<ssize_t>(count, 0);
     }
     bytes.resize(size);
     return bytes;

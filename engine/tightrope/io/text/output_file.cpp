@@ -1,12 +1,12 @@
 #include <tightrope/io/text/output_file.h>
 
 #include <tightrope/core/error.h>
+#include <tightrope/io/text/digest.h>
 
 #include <fmt/format.h>
 #include <zlib.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cerrno>
 
 #include <fcntl.h>
@@ -18,9 +18,10 @@ namespace {
 
 Error writeFailure(const std::filesystem::path& path, int code) {
     const bool badPath = code == ENOENT || code == EISDIR || code == ENOTDIR;
-    return {path.string(), 0,
-            "cannot write the file: " + (code == ENOENT ? "its folder does not exist"
-                                                        : std::generic_category().message(code)),
+    const std::string cause = code == ENOENT   ? "its folder does not exist"
+                              : code == ENOSPC ? "the disk is full"
+                                               : std::generic_category().message(code);
+    return {path.string(), 0, "cannot write the file: " + cause,
             badPath ? Error::Kind::BadInput : Error::Kind::Failure};
 }
 
@@ -56,18 +57,32 @@ std::string gzipMember(std::string_view text) {
     return packed;
 }
 
+/// The names follow from the target's, so finding leftovers takes no search of the folder.
+std::filesystem::path pendingName(const std::filesystem::path& target, int writer) {
+    return target.parent_path() / fmt::format(".tightrope-{:.12}-{}.tmp",
+                                              digestOfBytes(target.filename().native()), writer);
+}
+
+/// A pipe or a device is written to, never replaced; nor is a file that output is redirected to.
+bool writeToStream(const std::filesystem::path& path, std::string_view content) {
+    const bool standard = path == "/dev/stdout";
+    if (std::error_code missing; !standard && !is_other(status(path, missing))) {
+        return false;
+    }
+    const int descriptor =
+        standard ? ::dup(STDOUT_FILENO) : ::open(path.c_str(), O_WRONLY | O_CLOEXEC);
+    const int code = descriptor < 0 ? errno : writeAll(descriptor, content);
+    ::close(descriptor);
+    if (code != 0) {
+        throw writeFailure(path, code);
+    }
+    return true;
+}
+
 } // namespace
 
 void writeFile(const std::filesystem::path& path, std::string_view content) {
-    std::error_code missing;
-    if (std::filesystem::is_other(std::filesystem::status(path, missing))) {
-        // A pipe or a device is written to, never replaced.
-        const int descriptor = ::open(path.c_str(), O_WRONLY | O_CLOEXEC);
-        const int code = descriptor < 0 ? errno : writeAll(descriptor, content);
-        ::close(descriptor);
-        if (code != 0) {
-            throw writeFailure(path, code);
-        }
+    if (writeToStream(path, content)) {
         return;
     }
     PendingFile file(path);
@@ -98,37 +113,53 @@ PendingFile::PendingFile(const std::filesystem::path& target) : target_(target) 
     if (replaces && ::access(target_.c_str(), W_OK) != 0) {
         throw writeFailure(target_, errno);
     }
-    static std::atomic<int> serial = 0;
-    do {
-        path_ = target_.parent_path() / fmt::format(".tightrope-{}-{}.tmp", ::getpid(), serial++);
-        descriptor_ = ::open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    } while (descriptor_ < 0 && errno == EEXIST);
-    if (descriptor_ < 0) {
-        throw writeFailure(target_, errno);
+    clearAbandoned(target_);
+    // Another writer may clear the new file in the moment before it is held.
+    for (int writer = 0; !file_.isOf(path_); ++writer) {
+        path_ = pendingName(target_, writer);
+        const int descriptor = ::open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (descriptor < 0 && errno != EEXIST) {
+            throw writeFailure(target_, errno);
+        }
+        file_.adopt(descriptor);
     }
     if (replaces) {
-        ::fchmod(descriptor_, old.st_mode & 0777);
+        ::fchmod(file_.descriptor(), old.st_mode & 0777);
     }
 }
 
 PendingFile::~PendingFile() {
-    ::close(descriptor_);
-    if (!path_.empty()) {
+    if (file_.isOf(path_)) {
         ::unlink(path_.c_str());
     }
 }
 
+void PendingFile::clearAbandoned(const std::filesystem::path& target) {
+    std::error_code absent;
+    for (int writer = 0; is_regular_file(symlink_status(pendingName(target, writer), absent));
+         ++writer) {
+        const std::filesystem::path path = pendingName(target, writer);
+        if (FileHold hold; hold.acquire(path) && hold.isOf(path)) {
+            ::unlink(path.c_str());
+        }
+    }
+}
+
 void PendingFile::write(std::string_view bytes) {
-    if (const int code = writeAll(descriptor_, bytes)) {
+    if (const int code = writeAll(file_.descriptor(), bytes)) {
         throw writeFailure(target_, code);
     }
 }
 
 void PendingFile::replaceTarget() {
-    if (::fsync(descriptor_) != 0 || ::rename(path_.c_str(), target_.c_str()) != 0) {
+    // Where a file system has no locks, another writer may have cleared ours and taken its name.
+    if (!file_.isOf(path_)) {
+        throw writeFailure(target_, EBUSY);
+    }
+    if (::fsync(file_.descriptor()) != 0 || ::rename(path_.c_str(), target_.c_str()) != 0) {
         throw writeFailure(target_, errno);
     }
-    path_.clear();
+    file_.release();
 }
 
 } // namespace tightrope

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tightrope/io/text/file_hold.h>
+
 #include <filesystem>
 #include <string_view>
 
@@ -10,12 +12,16 @@ namespace tightrope {
 void writeFile(const std::filesystem::path& path, std::string_view content);
 
 /// A new, empty file beside `target`, which is removed unless it takes the target's place.
+/// It is held while it is written, so one that a killed process left can be told and cleared.
 class PendingFile {
 public:
     explicit PendingFile(const std::filesystem::path& target);
     PendingFile(const PendingFile&) = delete;
     PendingFile& operator=(const PendingFile&) = delete;
     ~PendingFile();
+
+    /// Making a PendingFile does this too.
+    static void clearAbandoned(const std::filesystem::path& target);
 
     const std::filesystem::path& path() const { return path_; }
     void write(std::string_view bytes);
@@ -24,7 +30,7 @@ public:
 private:
     std::filesystem::path target_;
     std::filesystem::path path_;
-    int descriptor_ = -1;
+    FileHold file_;
 };
 
 } // namespace tightrope

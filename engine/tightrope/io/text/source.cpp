@@ -1,7 +1,10 @@
 #include <tightrope/io/text/source.h>
 
+#include <tightrope/core/limits.h>
 #include <tightrope/io/text/encoding.h>
 #include <tightrope/io/text/words.h>
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>
@@ -41,6 +44,21 @@ void Source::fail(std::string_view place, std::string cause) const {
     throw Error(path_.string(), lineOf(place), std::move(cause));
 }
 
+void Source::checkEntries(std::string_view place, std::int64_t entries,
+                          std::string_view what) const {
+    constexpr std::int64_t forAnyFile = 10'000'000;
+    constexpr std::int64_t perByte = 100;
+    if (entries > limits::tableEntries) {
+        fail(place, fmt::format("{} would pass the limit of {} table entries", what,
+                                limits::tableEntries));
+    }
+    if (entries > forAnyFile + perByte * std::ssize(text_)) {
+        fail(place, fmt::format("{} would need {} entries in memory, where nothing is sparse; the "
+                                "limit is {}, and {} more for each byte of the file",
+                                what, entries, forAnyFile, perByte));
+    }
+}
+
 void Source::warn(std::string_view place, const std::string& cause) {
     constexpr std::size_t most = 20;
     if (warnings_.size() < most) {
@@ -66,6 +84,19 @@ bool Lines::next(std::string_view& line) {
     line = takeUntil(rest_, '\n');
     ++number_;
     return true;
+}
+
+bool Lines::next(Block& block) {
+    block.lines.clear();
+    for (std::string_view line; next(line);) {
+        if (!trimmed(line).empty()) {
+            block.line = block.lines.empty() ? number_ : block.line;
+            block.lines.push_back(line);
+        } else if (!block.lines.empty()) {
+            break;
+        }
+    }
+    return !block.lines.empty();
 }
 
 } // namespace tightrope

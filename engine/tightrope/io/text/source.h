@@ -40,6 +40,10 @@ public:
         }
     }
 
+    /// Refuses `what` if it needs more entries in memory than the limit allows, or far more than
+    /// the text could spell out: a sparse format lets a few bytes ask for gigabytes.
+    void checkEntries(std::string_view place, std::int64_t entries, std::string_view what) const;
+
     /// Only the first few are kept.
     void warn(std::string_view place, const std::string& cause);
     /// Each is "file:line: cause".
@@ -64,12 +68,21 @@ private:
     std::size_t polled_ = 0;
 };
 
+/// The lines between two that hold only white space.
+struct Block {
+    std::int64_t line = 0;
+    std::vector<std::string_view> lines;
+
+    std::string_view text() const { return {lines.front().begin(), lines.back().end()}; }
+};
+
 /// Steps through lines, without their ends.
 class Lines {
 public:
     explicit Lines(Source& source) : source_(source), rest_(source.text()) {}
 
     bool next(std::string_view& line);
+    bool next(Block& block);
     /// Of the line given last, from 1.
     std::int64_t number() const { return number_; }
 

@@ -72,6 +72,13 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
     return pieces;
 }
 
+std::string_view afterComments(std::string_view text, char mark) {
+    while ((text = trimmed(text)).starts_with(mark)) {
+        takeUntil(text, '\n');
+    }
+    return text;
+}
+
 std::string asciiLowerCase(std::string_view text) {
     std::string lower(text);
     std::ranges::transform(lower, lower.begin(), lowerAscii);
@@ -87,7 +94,12 @@ std::string inQuotes(std::string_view text) {
     while (shown > 0 && shown < text.size() && (text[shown] & 0xc0) == 0x80) {
         --shown;
     }
-    return fmt::format("'{}{}'", text.substr(0, shown), shown < text.size() ? "..." : "");
+    std::string visible;
+    for (const char c : text.substr(0, shown)) {
+        const bool control = static_cast<unsigned char>(c) < ' ' && c != '\t';
+        visible += control ? fmt::format("\\x{:02x}", static_cast<int>(c)) : std::string(1, c);
+    }
+    return fmt::format("'{}{}'", visible, shown < text.size() ? "..." : "");
 }
 
 std::string counted(std::int64_t count, std::string_view noun) {

@@ -25,9 +25,12 @@ std::string_view takeWord(std::string_view& text);
 /// Every piece between separators, trimmed. A space stands for any run of white space.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
+/// What follows the empty lines and the comment lines at the start.
+std::string_view afterComments(std::string_view text, char mark);
+
 std::string asciiLowerCase(std::string_view text);
 bool equalsIgnoringCase(std::string_view text, std::string_view lower);
-/// In quotes, and cut short if it is long, for a message.
+/// For a message: in quotes, cut short if it is long, and with control characters spelt out.
 std::string inQuotes(std::string_view text);
 /// "1 row", "2 rows".
 std::string counted(std::int64_t count, std::string_view noun);

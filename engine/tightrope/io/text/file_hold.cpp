@@ -1,4 +1,4 @@
-#include <tightrope/experiment/project/file_hold.h>
+#include <tightrope/io/text/file_hold.h>
 
 #include <cerrno>
 
@@ -9,15 +9,13 @@
 namespace tightrope {
 
 bool FileHold::acquire(const std::filesystem::path& path) {
-    struct stat held{};
-    struct stat named{};
-    if (active() && ::fstat(descriptor_, &held) == 0 && ::stat(path.c_str(), &named) == 0 &&
-        held.st_dev == named.st_dev && held.st_ino == named.st_ino) {
-        return true;
-    }
-    release();
     // A file that is missing or read-only cannot be held, and a save will say what is wrong.
-    descriptor_ = ::open(path.c_str(), O_RDWR | O_CLOEXEC | O_NONBLOCK);
+    return isOf(path) || adopt(::open(path.c_str(), O_RDWR | O_CLOEXEC | O_NONBLOCK));
+}
+
+bool FileHold::adopt(int descriptor) {
+    release();
+    descriptor_ = descriptor;
     struct flock lock{};
     lock.l_type = F_WRLCK;
     lock.l_start = off_t{1} << 40; // Far from the bytes that SQLite locks.
@@ -35,6 +33,13 @@ void FileHold::release() {
         ::close(descriptor_);
         descriptor_ = -1;
     }
+}
+
+bool FileHold::isOf(const std::filesystem::path& path) const {
+    struct stat held{};
+    struct stat named{};
+    return active() && ::fstat(descriptor_, &held) == 0 && ::stat(path.c_str(), &named) == 0 &&
+           held.st_dev == named.st_dev && held.st_ino == named.st_ino;
 }
 
 } // namespace tightrope

@@ -15,8 +15,14 @@ public:
 
     /// False only if someone else holds it. Follows a file that has been replaced.
     bool acquire(const std::filesystem::path& path);
+    /// The same for a file that is open for writing. It takes the descriptor over either way.
+    bool adopt(int descriptor);
     void release();
+
     bool active() const { return descriptor_ >= 0; }
+    /// Whether `path` still names the file that is held.
+    bool isOf(const std::filesystem::path& path) const;
+    int descriptor() const { return descriptor_; }
 
 private:
     int descriptor_ = -1;

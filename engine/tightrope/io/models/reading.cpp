@@ -1,6 +1,7 @@
-#include <tightrope/io/models/tables.h>
+#include <tightrope/io/models/reading.h>
 
 #include <tightrope/core/limits.h>
+#include <tightrope/io/formats.h>
 #include <tightrope/io/text/words.h>
 
 #include <fmt/format.h>
@@ -9,25 +10,33 @@
 
 namespace tightrope {
 
+LoadedModel readModelFrom(Source& source) {
+    const Format& format = formatToRead(source, FileKind::Model);
+    FactorGraph graph = source.at({}, [&] { return format.readModel(source); });
+    return {std::move(graph), std::string(format.name), source.warnings()};
+}
+
 std::int64_t TableBudget::add(const FactorGraph& graph, std::span<const int> scope,
                               std::string_view place) {
     if (std::ssize(scope) > longestScope) {
         source_.fail(place, fmt::format("a scope passes the limit of {} variables", longestScope));
     }
     const std::int64_t size = source_.at(place, [&] { return graph.tableSize(scope); });
-    entries_ += size;
-    if (entries_ > limits::tableEntries) {
-        source_.fail(place, fmt::format("the model would pass the limit of {} table entries",
-                                        limits::tableEntries));
-    }
+    spend(size, tables_ == Tables::Sparse, place);
     return size;
 }
 
-int addVariableAt(const Source& source, std::string_view place, FactorGraph& graph,
-                  std::int64_t states) {
+int TableBudget::addVariable(FactorGraph& graph, std::int64_t states, std::string_view place) {
     const auto fitted =
         static_cast<int>(std::clamp<std::int64_t>(states, 0, limits::tableEntries + 1));
-    return source.at(place, [&] { return graph.addVariable(fitted); });
+    spend(fitted, true, place);
+    return source_.at(place, [&] { return graph.addVariable(fitted); });
+}
+
+void TableBudget::spend(std::int64_t entries, bool implied, std::string_view place) {
+    entries_ += entries;
+    implied_ += implied ? entries : 0;
+    source_.checkEntries(place, entries_ > limits::tableEntries ? entries_ : implied_, "the model");
 }
 
 double scoreOfProbability(const Source& source, std::string_view place, double entry) {

@@ -1,33 +1,41 @@
 #pragma once
 
+#include <tightrope/io/model_files.h>
 #include <tightrope/io/text/source.h>
-#include <tightrope/model/factor_graph.h>
 
 #include <cmath>
 
 /// What the model formats have in common.
 namespace tightrope {
 
+/// Reads in whatever format the file has.
+LoadedModel readModelFrom(Source& source);
+
 /// Only one-state variables can fill a scope this long within the limit on table entries.
 inline constexpr std::int64_t longestScope = 1000;
 
-/// Adds up the tables that a file declares, so that it is refused before any of them is allocated.
+/// Adds up the states and the tables that a file declares, so that it is refused before any of them
+/// is allocated.
 class TableBudget {
 public:
-    explicit TableBudget(const Source& source) : source_(source) {}
+    /// Full tables spell out every entry, so a file that is too short for them fails as it is read.
+    enum class Tables { Full, Sparse };
 
+    TableBudget(const Source& source, Tables tables) : source_(source), tables_(tables) {}
+
+    /// For a count from a file, which may not fit an int. Returns the new variable.
+    int addVariable(FactorGraph& graph, std::int64_t states, std::string_view place);
     /// Checks the scope, and returns the size of its table.
     std::int64_t add(const FactorGraph& graph, std::span<const int> scope, std::string_view place);
-    std::int64_t entries() const { return entries_; }
 
 private:
-    const Source& source_;
-    std::int64_t entries_ = 0;
-};
+    void spend(std::int64_t entries, bool implied, std::string_view place);
 
-/// addVariable() for a count from a file, which may not fit an int.
-int addVariableAt(const Source& source, std::string_view place, FactorGraph& graph,
-                  std::int64_t states);
+    const Source& source_;
+    Tables tables_;
+    std::int64_t entries_ = 0;
+    std::int64_t implied_ = 0;
+};
 
 inline bool isProbability(double entry) {
     return entry >= 0 && std::isfinite(entry);

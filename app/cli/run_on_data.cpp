@@ -1,0 +1,37 @@
+#include "app/cli/run_on_data.h"
+
+#include <tightrope/experiment/project/finding_runs.h>
+#include <tightrope/experiment/project/project_store.h>
+
+#include <fmt/format.h>
+
+namespace tightrope::cli {
+
+void RunOnData::declare(Arguments& arguments) {
+    arguments.add("project", project_, "PROJECT", "A project with a trained run");
+    arguments.add("data", data_, "DATA",
+                  "New data, laid out like the training data; for a run on generated data, "
+                  "synthetic:NAME draws fresh examples");
+    arguments.add("--run", run_, "NAME|ID", "Which run to use; the latest by default");
+    arguments.add("--examples", examples_, "N", "How many fresh examples to generate");
+}
+
+RunOnData::Inputs RunOnData::load(Context& context) const {
+    const Project project = ProjectStore(project_).load();
+    const ProjectRun& run = findTrainedRun(project, run_);
+    if (const std::size_t trained = trainedRuns(project).size(); !run_ && trained > 1) {
+        context.warn(fmt::format("using the latest of {} runs, {} '{}'; choose another with --run",
+                                 trained, run.id, run.name));
+    }
+    if (!run.record->finished()) {
+        context.warn(
+            fmt::format("the run '{}' is unfinished; its latest weights are used", run.name));
+    }
+    Inputs inputs{
+        run.record,
+        loadNewData(project, run, {data_, examples_, context.seed.value_or(0)}, context.reading())};
+    context.warn(inputs.loaded.warnings);
+    return inputs;
+}
+
+} // namespace tightrope::cli

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "app/cli/command.h"
+
+#include <tightrope/experiment/project/project_data.h>
+
+namespace tightrope::cli {
+
+/// The arguments that `predict` and `certify` share: a project's run, and new data for it.
+class RunOnData {
+public:
+    struct Inputs {
+        std::shared_ptr<const RunRecord> record;
+        LoadedData loaded;
+    };
+
+    void declare(Arguments& arguments);
+    Inputs load(Context& context) const;
+
+private:
+    std::string project_;
+    std::string data_;
+    std::optional<std::string> run_;
+    std::optional<int> examples_;
+};
+
+} // namespace tightrope::cli
