@@ -40,8 +40,12 @@ private slots:
         saved.resize(saved.size() - 2);
         auto resumed = answerTo(saved);
         auto whole = answerTo(run);
-        resumed.erase("seconds");
-        whole.erase("seconds");
+        QVERIFY(stopped["finished"] == false && resumed["finished"] == true);
+        QVERIFY(resumed["run"] == stopped["run"] && whole["run"].is_null());
+        for (const char* key : {"seconds", "run"}) {
+            resumed.erase(key);
+            whole.erase(key);
+        }
         QCOMPARE(resumed.dump(), whole.dump());
 
         const auto certificate =

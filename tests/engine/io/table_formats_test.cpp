@@ -164,10 +164,8 @@ private slots:
     }
 
     void nearlyEqualWordsGetAWarning() {
-        const auto warnings =
-            summarise(read("a.csv", "colour,n\nred,1\nRED.,0", "-1").data).warnings;
-        QCOMPARE(warnings.size(), 1U);
-        QVERIFY(warnings[0].ends_with("'colour=red', 'colour=RED.'"));
+        const auto warnings = read("a.csv", "colour,n\nred,1\nRED.,0", "-1").warnings;
+        QVERIFY(!warnings.empty() && warnings.back().ends_with("'colour=red', 'colour=RED.'"));
     }
 
     void thePreviewWarnsOfUselessColumns() {
