@@ -64,9 +64,7 @@ void GraphEditor::paintEvent(QPaintEvent* event) {
     }
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
-    QColor wash = theme().accent;
-    wash.setAlpha(36);
-    painter.setBrush(wash);
+    painter.setBrush(withAlpha(theme().accent, 0.14));
     painter.setPen(QPen(theme().accent, 1.5, Qt::DashLine));
     const int held = press_->hit.variable;
     if (held < 0) {

@@ -1,5 +1,6 @@
 #include "ui/canvas/graph_painter.h"
 
+#include "ui/canvas/stamper.h"
 #include "ui/canvas/variable_painter.h"
 
 #include <tightrope/model/editing/presets.h>
@@ -10,11 +11,6 @@
 
 namespace tightrope::ui {
 namespace {
-
-QColor translucent(QColor colour, double alpha) {
-    colour.setAlphaF(static_cast<float>(alpha));
-    return colour;
-}
 
 bool mayCross(QPointF from, QPointF to, const QRectF& area) {
     return std::max(from.x(), to.x()) >= area.left() &&
@@ -50,16 +46,35 @@ void paintClusters(QPainter& painter, const GraphPicture& picture,
     }
 }
 
-void paintEdges(QPainter& painter, const GraphPicture& picture, const Theme& colours,
-                Medium medium) {
+/// A grid's level and upright edges are filled as rectangles, which is crisper and far quicker.
+void strokeEdges(QPainter& painter, QList<QLineF> lines, Medium medium) {
+    if (medium == Medium::Screen && painter.pen().widthF() == 0) {
+        const QColor colour = painter.pen().color();
+        lines.removeIf([&](const QLineF& line) {
+            const QRect box = QRect::span(line.p1().toPoint(), line.p2().toPoint());
+            const bool straight = box.width() == 1 || box.height() == 1;
+            if (straight) {
+                painter.fillRect(box, colour);
+            }
+            return straight;
+        });
+    }
+    painter.drawLines(lines);
+}
+
+void paintEdges(QPainter& painter, const GraphPicture& picture, std::span<const int> factors,
+                const Theme& colours, Medium medium) {
     const GraphScene& scene = picture.scene;
     const bool coarse = picture.detail() == GraphPicture::Detail::HeatMap;
     const QRectF visible = picture.viewport.visible(0.1);
     constexpr qsizetype tooMany = 60'000; // They would only paint the background grey.
     QList<QLineF> lines;
-    for (int factor = 0; factor < scene.graph().factorCount() && lines.size() < tooMany; ++factor) {
+    for (const int factor : factors) {
+        if (lines.size() >= tooMany) {
+            return;
+        }
         const auto scope = scene.graph().scope(factor);
-        if (scope.size() < 2 && picture.viewport.scale < 52) {
+        if (scope.size() < 2 && !picture.hasWords()) {
             continue;
         }
         const bool straight = coarse && scope.size() == 2;
@@ -71,9 +86,6 @@ void paintEdges(QPainter& painter, const GraphPicture& picture, const Theme& col
             }
         }
     }
-    if (lines.size() >= tooMany) {
-        return;
-    }
     const bool few = lines.size() < 250;
     const double faded = coarse || lines.size() > 6 * scene.graph().variableCount() ? 0.72 : 0.4;
     painter.setRenderHint(QPainter::Antialiasing, medium == Medium::Figure || lines.size() < 1500);
@@ -81,11 +93,12 @@ void paintEdges(QPainter& painter, const GraphPicture& picture, const Theme& col
                         few ? std::clamp(picture.viewport.scale / 90, 1.0, 2.5)
                         : medium == Medium::Figure ? 0.7
                                                    : 0));
-    painter.drawLines(lines);
+    strokeEdges(painter, std::move(lines), medium);
 }
 
 /// A factor that favours unequal states is hollow.
-void paintFactors(QPainter& painter, const GraphPicture& picture, const Theme& colours) {
+void paintFactors(QPainter& painter, Stamper& stamper, const GraphPicture& picture,
+                  std::span<const int> factors, const Theme& colours) {
     const FactorGraph& graph = picture.scene.graph();
     const QRectF visible = picture.viewport.visible(0.2);
     const bool signs = picture.detail() == GraphPicture::Detail::Cards;
@@ -93,22 +106,24 @@ void paintFactors(QPainter& painter, const GraphPicture& picture, const Theme& c
     font.setPixelSize(std::max(1, static_cast<int>(0.11 * picture.viewport.scale)));
     painter.setFont(font);
     painter.setRenderHint(QPainter::Antialiasing, false);
-    for (int factor = 0; factor < graph.factorCount(); ++factor) {
-        if ((graph.scope(factor).size() == 1 && picture.viewport.scale < 52) ||
+    for (const int factor : factors) {
+        if ((graph.scope(factor).size() == 1 && !picture.hasWords()) ||
             !visible.contains(picture.scene.factorAt(factor))) {
             continue;
         }
         const QRectF exact = picture.factorBox(factor);
         const QRect box(exact.topLeft().toPoint(), exact.size().toSize());
         const int sign = agreementSign(graph, factor);
-        painter.fillRect(box, colours.mutedText);
-        if (sign < 0) {
-            painter.fillRect(box.adjusted(1, 1, -1, -1), colours.background);
-        }
-        if (signs && sign != 0) {
-            painter.setPen(sign < 0 ? colours.text : colours.background);
-            painter.drawText(box, Qt::AlignCenter, sign < 0 ? "≠" : "=");
-        }
+        stamper.place(qHashMulti(0, sign, box.width()), box, [&](QPainter& on) {
+            on.fillRect(box, colours.mutedText);
+            if (sign < 0) {
+                on.fillRect(box.adjusted(1, 1, -1, -1), colours.background);
+            }
+            if (signs && sign != 0) {
+                on.setPen(sign < 0 ? colours.text : colours.background);
+                on.drawText(box, Qt::AlignCenter, sign < 0 ? "≠" : "=");
+            }
+        });
     }
     painter.setPen(QPen(colours.accent, 2));
     painter.setBrush(Qt::NoBrush);
@@ -127,27 +142,35 @@ void paintGraph(QPainter& painter, const GraphPicture& picture, const Theme& col
     const double scale = picture.viewport.scale;
     const auto highlight = [&] {
         paintClusters(painter, picture, picture.shading.highlighted,
-                      QPen(translucent(colours.series(3), coarse ? 1 : 0.75),
+                      QPen(withAlpha(colours.series(3), coarse ? 1 : 0.75),
                            std::max(3.0, (scale < 96 ? 0.24 : 0.08) * scale), Qt::SolidLine,
                            Qt::RoundCap, Qt::RoundJoin),
-                      translucent(colours.series(3), 0.15));
+                      withAlpha(colours.series(3), 0.15));
     };
     painter.save();
     if (!coarse) {
         paintClusters(painter, picture, picture.shading.tightened, Qt::NoPen,
-                      translucent(colours.good, 0.13));
+                      withAlpha(colours.good, 0.13));
         highlight();
     }
+    const std::vector<int> variables = picture.scene.variablesIn(picture.viewport.visible(0.6));
+    // A few variables are better drawn afresh, between the pixels.
+    const bool stamped = medium == Medium::Screen && variables.size() > 30;
+    Stamper stamper(
+        painter, stamped ? std::optional(qHashMulti(0, scale, colours.dark, picture.shading.stale))
+                         : std::nullopt);
+    std::vector<int> factors;
     if (!coarse || picture.scene.lattice().isEmpty()) {
-        paintEdges(painter, picture, colours, medium);
+        factors = picture.scene.factorsNear(picture.viewport.visible(0.2));
+        paintEdges(painter, picture, factors, colours, medium);
     }
     // In a dense graph the squares would bury the variables, until it is enlarged.
     const FactorGraph& graph = picture.scene.graph();
-    if (!coarse && (scale >= 52 || graph.factorCount() < 8 * graph.variableCount() ||
+    if (!coarse && (picture.hasWords() || graph.factorCount() < 8 * graph.variableCount() ||
                     !picture.selection.factors.empty())) {
-        paintFactors(painter, picture, colours);
+        paintFactors(painter, stamper, picture, factors, colours);
     }
-    VariablePainter(painter, picture, colours, medium).paint();
+    VariablePainter(painter, stamper, picture, colours, medium).paint(variables);
     if (coarse) {
         highlight();
     }
@@ -158,7 +181,7 @@ void paintCaption(QPainter& painter, const GraphPicture& picture, const Theme& c
     const Shading& shading = picture.shading;
     const QFontMetrics metrics = painter.fontMetrics();
     const int room = static_cast<int>(picture.viewport.size.width()) - 16;
-    const QColor plate = translucent(colours.background, 0.88);
+    const QColor plate = withAlpha(colours.background, 0.88);
     if (!shading.caption.isEmpty()) {
         const QString text = metrics.elidedText(
             (shading.stale ? "Out of date · " : "") + shading.caption, Qt::ElideRight, room);

@@ -30,6 +30,8 @@ struct GraphPicture {
     Viewport viewport;
 
     Detail detail() const;
+    /// Whether it is large enough for names, and for the factors over one variable.
+    bool hasWords() const { return viewport.scale >= 52; }
     /// Empty if the shading has nothing for this graph.
     std::span<const double> distribution(int variable) const;
     Shading::Mark mark(int variable) const;

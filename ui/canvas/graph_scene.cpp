@@ -7,6 +7,8 @@
 namespace tightrope::ui {
 namespace {
 
+constexpr int factorsInBatch = 8;
+
 QSize latticeOf(const Layout& layout, const QRectF& bounds) {
     const double columns = std::round(bounds.width()) + 1;
     const double rows = std::round(bounds.height()) + 1;
@@ -52,6 +54,50 @@ QPointF GraphScene::factorAt(int factor) const {
         placeFactors();
     }
     return factors_[factor];
+}
+
+std::vector<int> GraphScene::variablesIn(const QRectF& area) const {
+    std::vector<int> found;
+    for (int variable = 0; const Point& at : *layout_) {
+        if (at.y >= area.top() && at.y <= area.bottom() && at.x >= area.left() &&
+            at.x <= area.right()) {
+            found.push_back(variable);
+        }
+        ++variable;
+    }
+    return found;
+}
+
+std::vector<int> GraphScene::factorsNear(const QRectF& area) const {
+    if (reaches_.empty()) {
+        boundFactors();
+    }
+    std::vector<int> found;
+    for (int first = 0; const QRectF& reach : reaches_) {
+        const int end = std::min(first + factorsInBatch, graph_->factorCount());
+        for (int factor = reach.intersects(area) ? first : end; factor < end; ++factor) {
+            found.push_back(factor);
+        }
+        first = end;
+    }
+    return found;
+}
+
+void GraphScene::boundFactors() const {
+    constexpr double aside = 1.2; // As far as placeFactors() strays from a factor's variables.
+    const auto around = [](QPointF at) {
+        return QRectF(at, at).adjusted(-aside, -aside, aside, aside);
+    };
+    reaches_.resize((graph_->factorCount() + factorsInBatch - 1) / factorsInBatch);
+    for (int factor = 0; factor < graph_->factorCount(); ++factor) {
+        QRectF& reach = reaches_[factor / factorsInBatch];
+        for (const int variable : graph_->scope(factor)) {
+            reach |= around(variableAt(variable));
+        }
+        if (graph_->scope(factor).empty()) {
+            reach |= around(bounds_.topLeft());
+        }
+    }
 }
 
 void GraphScene::placeFactors() const {

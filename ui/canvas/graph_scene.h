@@ -23,6 +23,11 @@ public:
     }
     /// A factor sits among its variables, and steps aside from whatever is already there.
     QPointF factorAt(int factor) const;
+    /// In rising order.
+    std::vector<int> variablesIn(const QRectF& area) const;
+    /// Every factor whose square or edges may cross the area, and some others, in rising order.
+    std::vector<int> factorsNear(const QRectF& area) const;
+
     /// Of the variables' centres.
     QRectF bounds() const { return bounds_; }
     /// The columns and rows, if the variables fill a rectangle like pixels; otherwise empty.
@@ -34,6 +39,7 @@ public:
 
 private:
     void placeFactors() const;
+    void boundFactors() const;
 
     std::shared_ptr<const FactorGraph> graph_;
     std::shared_ptr<const Layout> layout_;
@@ -41,6 +47,7 @@ private:
     QRectF bounds_;
     QSize lattice_;
     mutable std::vector<QPointF> factors_; ///< Placed on first use: a heat map never needs them.
+    mutable std::vector<QRectF> reaches_;  ///< Around each batch of consecutive factors.
 };
 
 /// The part of a scene that a widget or a figure shows.

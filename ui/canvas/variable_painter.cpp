@@ -20,54 +20,45 @@ int likeliestState(std::span<const double> distribution) {
     return static_cast<int>(std::ranges::max_element(distribution) - distribution.begin());
 }
 
+void useFont(QPainter& painter, double pixels, bool bold = false) {
+    QFont font = painter.font();
+    font.setPixelSize(std::max(1, static_cast<int>(std::lround(pixels))));
+    font.setBold(bold);
+    painter.setFont(font);
+}
+
+double discLettering(const QRectF& box) {
+    return std::max(9.0, box.width() / 4.4);
+}
+
 int levelOf(double share) {
     return static_cast<int>(std::clamp(share, 0.0, 1.0) * 32 + 0.499);
 }
 
 } // namespace
 
-VariablePainter::VariablePainter(QPainter& painter, const GraphPicture& picture,
+VariablePainter::VariablePainter(QPainter& painter, Stamper& stamper, const GraphPicture& picture,
                                  const Theme& colours, Medium medium)
-    : painter_(painter), picture_(picture), graph_(picture.scene.graph()), colours_(colours),
-      medium_(medium) {
+    : painter_(painter), stamper_(stamper), picture_(picture), graph_(picture.scene.graph()),
+      colours_(colours), medium_(medium) {
     for (int level = 0; level <= 32; ++level) {
         heats_[level] = toned(colours_.heat(level / 32.0)).rgb();
         greys_[level] = toned(blend(QColor(0x323b48), QColor(0xdfe4ea), level / 32.0)).rgb();
     }
 }
 
-void VariablePainter::paint() {
+void VariablePainter::paint(std::span<const int> visible) {
     const auto detail = picture_.detail();
-    if (detail == GraphPicture::Detail::HeatMap && !picture_.scene.lattice().isEmpty()) {
-        paintLattice();
-        paintSelection();
-        return;
-    }
-    const QRectF visible = picture_.viewport.visible(0.6);
-    std::vector<int> variables;
-    for (int variable = 0; variable < graph_.variableCount(); ++variable) {
-        if (visible.contains(picture_.scene.variableAt(variable))) {
-            variables.push_back(variable);
-        }
-    }
     painter_.setRenderHint(QPainter::Antialiasing);
     if (detail == GraphPicture::Detail::HeatMap) {
-        paintDots(variables);
+        picture_.scene.lattice().isEmpty() ? paintDots(visible) : paintLattice();
     } else {
-        for (const int variable : variables) {
-            if (detail == GraphPicture::Detail::Cards) {
-                paintCard(variable);
-            } else if (medium_ == Medium::Screen && variables.size() > 120) {
-                stampDisc(variable);
-            } else {
-                paintDisc(painter_, variable, picture_.variableBox(variable));
-            }
+        for (const int variable : visible) {
+            detail == GraphPicture::Detail::Cards ? placeCard(variable) : placeDisc(variable);
         }
-        const bool labelled =
-            detail == GraphPicture::Detail::Discs && picture_.viewport.scale >= 52;
-        for (const int variable : variables) {
-            if (labelled) {
-                labelDisc(variable);
+        for (const int variable : visible) {
+            if (picture_.hasWords()) {
+                placeName(variable);
             }
             paintBadge(variable);
         }
@@ -79,13 +70,6 @@ QColor VariablePainter::toned(const QColor& colour) const {
     const int grey = qGray(colour.rgb());
     return picture_.shading.stale ? blend(QColor(grey, grey, grey), colours_.background, 0.45)
                                   : colour;
-}
-
-void VariablePainter::useFont(double pixels, bool bold) {
-    QFont font = painter_.font();
-    font.setPixelSize(std::max(1, static_cast<int>(std::lround(pixels))));
-    font.setBold(bold);
-    painter_.setFont(font);
 }
 
 QRgb VariablePainter::heatMapColour(int variable) const {
@@ -185,41 +169,73 @@ void VariablePainter::paintDisc(QPainter& painter, int variable, const QRectF& b
     painter.drawEllipse(box);
 }
 
-void VariablePainter::stampDisc(int variable) {
+std::size_t VariablePainter::lookOf(int variable) const {
     const auto weights = picture_.distribution(variable);
-    std::uint64_t look = isFractional(weights) ? 1 : 2;
-    if (picture_.showsHeat()) {
-        look = heatMapColour(variable);
-    } else {
+    std::size_t look =
+        qHashMulti(1, isFractional(weights), weights.empty() ? -1 : likeliestState(weights),
+                   picture_.showsHeat() ? picture_.shading.heat[variable] : -1);
+    if (!picture_.hasWords()) {
         for (const double weight : weights) {
-            look = look * 1000003 + levelOf(weight);
+            look = qHashMulti(look, levelOf(weight));
         }
+        return look;
     }
-    const QRectF box = picture_.variableBox(variable);
-    const double ratio = painter_.device()->devicePixelRatioF();
-    const int side = 2 * static_cast<int>(box.width() * 0.55 + 2);
-    QImage& stamp = stamps_[look];
-    if (stamp.isNull()) {
-        stamp = QImage(QSize(side, side) * ratio, QImage::Format_ARGB32_Premultiplied);
-        stamp.setDevicePixelRatio(ratio);
-        stamp.fill(Qt::transparent);
-        QPainter onStamp(&stamp);
-        onStamp.setRenderHint(QPainter::Antialiasing);
-        paintDisc(onStamp, variable, box.translated(QPointF(side, side) / 2 - box.center()));
+    look = qHashRange(weights.begin(), weights.end(), look);
+    for (const int state : picture_.listedStates(variable)) {
+        look =
+            qHashMulti(look, graph_.stateName(variable, state), graph_.isAllowed(variable, state));
     }
-    painter_.drawImage(box.center().toPoint() - QPoint(side / 2, side / 2), stamp);
+    return qHashMulti(look, graph_.states(variable), graph_.clampedState(variable).value_or(-1));
 }
 
-void VariablePainter::labelDisc(int variable) {
+void VariablePainter::placeDisc(int variable) {
     const QRectF box = picture_.variableBox(variable);
+    const double rim = 1 + box.width() / 22;
+    stamper_.place(lookOf(variable), box.adjusted(-rim, -rim, rim, rim), [&](QPainter& painter) {
+        paintDisc(painter, variable, box);
+        if (picture_.hasWords()) {
+            labelDisc(painter, variable, box);
+        }
+    });
+}
+
+void VariablePainter::placeCard(int variable) {
+    const QRectF box = picture_.variableBox(variable);
+    const double rim = 0.02 * picture_.viewport.scale;
+    const bool hasFootnote = std::ssize(picture_.listedStates(variable)) < graph_.states(variable);
+    stamper_.place(lookOf(variable), box.adjusted(-rim, -rim, rim, hasFootnote ? 7 * rim : rim),
+                   [&](QPainter& painter) { paintCard(painter, variable, box); });
+}
+
+void VariablePainter::placeName(int variable) {
+    const QRectF box = picture_.variableBox(variable);
+    const bool onCard = picture_.detail() == GraphPicture::Detail::Cards;
+    const double size = onCard ? 0.105 * picture_.viewport.scale : discLettering(box);
+    QRectF room(box.right() - 0.1 * box.width(), box.bottom() - 0.5 * size, 1.25 * box.width(),
+                1.3 * size);
+    QColor ink = colours_.mutedText;
+    if (onCard) {
+        const QRectF firstRow = picture_.stateRow(variable, 0);
+        room = QRectF(QPointF(firstRow.left(), box.top()), firstRow.topRight());
+        ink = picture_.showsHeat() ? inkOn(heatMapColour(variable)) : colours_.text;
+    }
+    const std::string name = graph_.variableName(variable);
+    stamper_.place(qHashMulti(2, name, ink.rgb()), room, [&](QPainter& painter) {
+        useFont(painter, size, onCard);
+        painter.setPen(ink);
+        painter.drawText(room,
+                         Qt::TextSingleLine | Qt::AlignVCenter |
+                             (onCard ? Qt::AlignHCenter : Qt::AlignLeft),
+                         painter.fontMetrics().elidedText(toQt(name), Qt::ElideMiddle,
+                                                          static_cast<int>(room.width())));
+    });
+}
+
+void VariablePainter::labelDisc(QPainter& painter, int variable, const QRectF& box) const {
     const auto weights = picture_.distribution(variable);
-    useFont(std::max(9.0, box.width() / 4.4));
-    const QFontMetrics metrics = painter_.fontMetrics();
+    useFont(painter, discLettering(box));
+    const QFontMetrics metrics = painter.fontMetrics();
     const int room = static_cast<int>(box.width());
-    painter_.setPen(colours_.mutedText);
-    painter_.drawText(
-        QPointF(box.right() - room * 0.1, box.bottom() + metrics.ascent() * 0.55),
-        metrics.elidedText(toQt(graph_.variableName(variable)), Qt::ElideRight, room * 5 / 4));
     if (weights.empty()) {
         return;
     }
@@ -234,78 +250,72 @@ void VariablePainter::labelDisc(int variable) {
         text = formatMarginal(weights[state]);
         QRectF plate(0, 0, metrics.horizontalAdvance(text) + 3, metrics.ascent() + 2);
         plate.moveCenter(box.center());
-        painter_.fillRect(plate, colours_.background);
+        painter.fillRect(plate, colours_.background);
     }
-    painter_.setPen(ink);
-    painter_.drawText(box, Qt::AlignCenter | Qt::TextSingleLine, text);
+    painter.setPen(ink);
+    painter.drawText(box, Qt::AlignCenter | Qt::TextSingleLine, text);
 }
 
-void VariablePainter::paintCard(int variable) {
-    const QRectF box = picture_.variableBox(variable);
+void VariablePainter::paintCard(QPainter& painter, int variable, const QRectF& box) const {
     const double unit = picture_.viewport.scale;
     const bool heated = picture_.showsHeat();
     const bool stands = heated ? picture_.shading.heat[variable] > integralTolerance
                                : isFractional(picture_.distribution(variable));
-    painter_.setPen(stands ? QPen(toned(colours_.relaxed), 0.024 * unit)
-                           : QPen(colours_.mutedText, std::max(1.0, 0.007 * unit)));
-    painter_.setBrush(heated   ? QColor(heatMapColour(variable))
-                      : stands ? toned(blend(colours_.background, colours_.relaxed, 0.1))
-                               : colours_.background);
-    painter_.drawRoundedRect(box, 0.11 * unit, 0.11 * unit);
+    painter.setPen(stands ? QPen(toned(colours_.relaxed), 0.024 * unit)
+                          : QPen(colours_.mutedText, std::max(1.0, 0.007 * unit)));
+    painter.setBrush(heated   ? QColor(heatMapColour(variable))
+                     : stands ? toned(blend(colours_.background, colours_.relaxed, 0.1))
+                              : colours_.background);
+    painter.drawRoundedRect(box, 0.11 * unit, 0.11 * unit);
 
-    const QRectF firstRow = picture_.stateRow(variable, 0);
-    const QRectF heading(firstRow.left(), box.top(), firstRow.width(), firstRow.top() - box.top());
-    useFont(0.105 * unit, true);
-    painter_.setPen(heated ? inkOn(heatMapColour(variable)) : colours_.text);
-    painter_.drawText(heading, Qt::AlignCenter | Qt::TextSingleLine,
-                      painter_.fontMetrics().elidedText(toQt(graph_.variableName(variable)),
-                                                        Qt::ElideMiddle,
-                                                        static_cast<int>(heading.width())));
     if (heated) {
-        useFont(0.15 * unit);
-        painter_.drawText(
+        const QRectF firstRow = picture_.stateRow(variable, 0);
+        painter.setPen(inkOn(heatMapColour(variable)));
+        useFont(painter, 0.15 * unit);
+        painter.drawText(
             QRectF(firstRow.topLeft(), QPointF(firstRow.right(), box.bottom() - 0.06 * unit)),
             Qt::AlignCenter, formatMarginal(picture_.shading.heat[variable]));
         return;
     }
     const std::vector<int> states = picture_.listedStates(variable);
     for (int row = 0; row < std::ssize(states); ++row) {
-        paintStateRow(variable, states[row], picture_.stateRow(variable, row));
+        paintStateRow(painter, variable, states[row], picture_.stateRow(variable, row));
     }
     if (std::ssize(states) < graph_.states(variable)) {
-        useFont(0.08 * unit);
-        painter_.setPen(colours_.mutedText);
-        painter_.drawText(box.translated(0, box.height() + 0.02 * unit), Qt::AlignHCenter,
-                          QString("%1 of %2").arg(states.size()).arg(graph_.states(variable)));
+        useFont(painter, 0.08 * unit);
+        painter.setPen(colours_.mutedText);
+        painter.drawText(box.translated(0, box.height() + 0.02 * unit), Qt::AlignHCenter,
+                         QString("%1 of %2").arg(states.size()).arg(graph_.states(variable)));
     }
 }
 
-void VariablePainter::paintStateRow(int variable, int state, const QRectF& row) {
+void VariablePainter::paintStateRow(QPainter& painter, int variable, int state,
+                                    const QRectF& row) const {
     const auto weights = picture_.distribution(variable);
     const double inset = row.height() * 0.07;
     const QRectF track = row.adjusted(0, inset, 0, -inset);
-    painter_.setPen(Qt::NoPen);
-    painter_.setBrush(blend(colours_.background, colours_.grid, 0.4));
-    painter_.drawRoundedRect(track, 3 * inset, 3 * inset);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(blend(colours_.background, colours_.grid, 0.4));
+    painter.drawRoundedRect(track, 3 * inset, 3 * inset);
     if (!weights.empty() && weights[state] > 1e-3) {
-        painter_.setBrush(toned(blend(colours_.series(state), colours_.background, 0.5)));
-        painter_.drawRoundedRect(track.adjusted(0, 0, (weights[state] - 1) * track.width(), 0),
-                                 3 * inset, 3 * inset);
+        painter.setBrush(toned(blend(colours_.series(state), colours_.background, 0.5)));
+        painter.drawRoundedRect(track.adjusted(0, 0, (weights[state] - 1) * track.width(), 0),
+                                3 * inset, 3 * inset);
     }
-    useFont(row.height() * 0.68, graph_.clampedState(variable) == state);
+    useFont(painter, row.height() * 0.68, graph_.clampedState(variable) == state);
     const QRectF words = track.adjusted(3 * inset, 0, -3 * inset, 0);
     QString number = weights.empty() ? "" : formatMarginal(weights[state]);
     number += number.size() == 1 ? ".00" : ""; // Or it would read like a state called 0 or 1.
     const int room =
-        static_cast<int>(words.width()) - painter_.fontMetrics().horizontalAdvance(number) - 2;
+        static_cast<int>(words.width()) - painter.fontMetrics().horizontalAdvance(number) - 2;
     const bool allowed = graph_.isAllowed(variable, state);
-    painter_.setPen(allowed ? toned(colours_.text) : colours_.mutedText);
-    painter_.drawText(words, Qt::AlignVCenter | Qt::TextSingleLine,
-                      painter_.fontMetrics().elidedText(toQt(graph_.stateName(variable, state)),
-                                                        Qt::ElideRight, room));
-    painter_.drawText(words, Qt::AlignVCenter | Qt::AlignRight, number);
+    painter.setPen(allowed ? toned(colours_.text) : colours_.mutedText);
+    painter.drawText(words, Qt::AlignVCenter | Qt::TextSingleLine,
+                     painter.fontMetrics().elidedText(toQt(graph_.stateName(variable, state)),
+                                                      Qt::ElideRight, room));
+    painter.drawText(words, Qt::AlignVCenter | Qt::AlignRight, number);
     if (!allowed) {
-        painter_.drawLine(
+        painter.drawLine(
             QLineF(words.left(), words.center().y(), words.right(), words.center().y()));
     }
 }
@@ -328,7 +338,7 @@ void VariablePainter::paintBadge(int variable) {
     painter_.setBrush(fill);
     painter_.drawEllipse(centre, radius, radius);
     if (radius >= 4.5) {
-        useFont(radius * 1.6, true);
+        useFont(painter_, radius * 1.6, true);
         painter_.setPen(inkOn(fill));
         painter_.drawText(QRectF(centre, centre).adjusted(-20, -20, 20, 19), Qt::AlignCenter,
                           mark == Shading::Mark::Forbidden ? "×"

@@ -1,10 +1,11 @@
 #include "ui/charts/figure_export.h"
 
+#include "ui/shell/file_dialogs.h"
+
 #include <tightrope/core/error.h>
 
 #include <QBuffer>
 #include <QClipboard>
-#include <QFileDialog>
 #include <QGuiApplication>
 #include <QMessageBox>
 #include <QPainter>
@@ -86,27 +87,19 @@ void askToExportFigure(QWidget* parent, const Figure& figure) {
     if (figure.csv) {
         filters.append("The numbers as CSV (*.csv)");
     }
-    QFileDialog dialog(parent, "Export");
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setNameFilters(filters);
-    const auto followFilter = [&](const QString& filter) {
-        dialog.setDefaultSuffix(filter.right(4).left(3));
-    };
-    QObject::connect(&dialog, &QFileDialog::filterSelected, followFilter);
-    followFilter(filters.front());
-    dialog.selectFile(figure.title.toLower().replace(
-        QRegularExpression("\\W+", QRegularExpression::UseUnicodePropertiesOption), "-"));
-    if (dialog.exec() != QDialog::Accepted) {
-        return;
-    }
-    try {
-        exportFigure(figure, dialog.selectedFiles().front());
-    } catch (const Error& error) {
-        QMessageBox box(QMessageBox::Warning, "Export failed", QString::fromUtf8(error.what()),
-                        QMessageBox::Ok, parent);
-        box.setTextFormat(Qt::PlainText);
-        box.exec();
-    }
+    const QString name = figure.title.toLower().replace(
+        QRegularExpression("\\W+", QRegularExpression::UseUnicodePropertiesOption), "-");
+    askForFileToWrite(parent, "Export", filters, name, [parent, figure](const QString& path) {
+        try {
+            exportFigure(figure, path);
+        } catch (const Error& error) {
+            auto* box = new QMessageBox(QMessageBox::Warning, "Export failed",
+                                        QString::fromUtf8(error.what()), QMessageBox::Ok, parent);
+            box->setAttribute(Qt::WA_DeleteOnClose);
+            box->setTextFormat(Qt::PlainText);
+            box->open();
+        }
+    });
 }
 
 void copyFigureToClipboard(const Figure& figure) {

@@ -1,7 +1,5 @@
 #include "ui/charts/series_style.h"
 
-#include "ui/theme/theme.h"
-
 #include <array>
 
 namespace tightrope::ui {
@@ -30,11 +28,6 @@ QPalette paperPalette() {
     paper.setColor(QPalette::Base, Qt::white);
     paper.setColor(QPalette::Text, Qt::black);
     return paper;
-}
-
-QColor withAlpha(QColor colour, double alpha) {
-    colour.setAlphaF(static_cast<float>(alpha));
-    return colour;
 }
 
 } // namespace tightrope::ui

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/theme/theme.h"
+
 #include <QColor>
 #include <QPalette>
 #include <QPen>
@@ -14,6 +16,5 @@ QPen seriesPen(int style, int dashes, const QPalette& palette);
 QColor ink(const QPalette& palette, double strength);
 /// Black on white, for exports.
 QPalette paperPalette();
-QColor withAlpha(QColor colour, double alpha);
 
 } // namespace tightrope::ui

@@ -2,7 +2,7 @@
 
 #include "ui/shell/file_dialogs.h"
 #include "ui/theme/labels.h"
-#include "ui/training/notice.h"
+#include "ui/theme/notice.h"
 
 #include <tightrope/experiment/project/project_data.h>
 

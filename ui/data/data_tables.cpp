@@ -63,16 +63,4 @@ Plot labelPlot(const DataSummary& summary) {
     return plot;
 }
 
-QString listWarnings(const std::vector<std::string>& warnings) {
-    constexpr std::size_t listed = 5;
-    QStringList lines;
-    for (std::size_t index = 0; index < std::min(listed, warnings.size()); ++index) {
-        lines.append("⚠ " + toQt(warnings[index]));
-    }
-    if (warnings.size() > listed) {
-        lines.append(QString("… and %1 more").arg(warnings.size() - listed));
-    }
-    return lines.join('\n');
-}
-
 } // namespace tightrope::ui

@@ -12,7 +12,5 @@ namespace tightrope::ui {
 QString describeData(DataKind kind, const DataSummary& summary);
 Results columnResults(const DataSummary& summary);
 Plot labelPlot(const DataSummary& summary);
-/// One to a line; after the first few, only how many more there are.
-QString listWarnings(const std::vector<std::string>& warnings);
 
 } // namespace tightrope::ui

@@ -5,15 +5,16 @@
 #include "ui/data/data_tables.h"
 #include "ui/data/image_drawings.h"
 #include "ui/shell/file_dialogs.h"
+#include "ui/shell/shown_figure.h"
 #include "ui/theme/labels.h"
-#include "ui/training/notice.h"
+#include "ui/theme/notice.h"
 #include "ui/training/run_launcher.h"
-#include "ui/training/shown_figure.h"
 
 #include <tightrope/experiment/project/project_data.h>
 #include <tightrope/structured/synthetic.h>
 
 #include <QBoxLayout>
+#include <QMenu>
 #include <QPushButton>
 
 namespace tightrope::ui {
@@ -41,16 +42,25 @@ QString whereDataComesFrom(const ProjectDataset& dataset) {
 
 DatasetPage::DatasetPage(Workspace& workspace, ItemId dataset)
     : workspace_(workspace), dataset_(dataset), name_(headingLabel({}, 1.25)),
-      summary_(plainLabel()), source_(hintLabel()), export_(new QPushButton("Export data…")),
-      warnings_(new Notice(Notice::Tone::Warning)), images_(new Picture), labels_(new ChartView),
-      features_(new ResultTable), launcher_(new RunLauncher(workspace, dataset, "Start")) {
+      summary_(plainLabel()), source_(hintLabel()), again_(new QPushButton("Read again")),
+      export_(new QPushButton("Export data")), warnings_(new Notice(Notice::Tone::Warning)),
+      images_(new Picture), labels_(new ChartView), features_(new ResultTable),
+      launcher_(new RunLauncher(workspace, dataset, "Start")) {
     summary_->setObjectName("summary");
     summary_->setWordWrap(true);
     name_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     source_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    export_->setToolTip("Writes the training data in another format.");
+    again_->setObjectName("readAgain");
+    export_->setObjectName("exportData");
+    export_->setToolTip(plainToolTip("Writes the data in another format. Generated data takes its "
+                                     "size and seed from the training options."));
+    export_->setMenu(new QMenu(export_));
+    export_->menu()->addAction("&Training data…", this, [this] { exportData(false); });
+    exportHeldOut_ =
+        export_->menu()->addAction("&Held-out data…", this, [this] { exportData(true); });
     auto* header = new QHBoxLayout;
     header->addWidget(name_, 1);
+    header->addWidget(again_);
     header->addWidget(export_);
     auto* centre = new QVBoxLayout;
     centre->addLayout(header);
@@ -75,9 +85,10 @@ DatasetPage::DatasetPage(Workspace& workspace, ItemId dataset)
     }
     proposeSpec(spec);
 
-    connect(export_, &QPushButton::clicked, this, &DatasetPage::exportData);
+    connect(again_, &QPushButton::clicked, this, &DatasetPage::load);
     connect(&loading_, &JobRunner::failed, this, [this](const QString& message) {
-        summary_->setText("The data cannot be read.");
+        summary_->setText("The data was not read.");
+        again_->show();
         features_->setResults({.title = "Features", .hint = message});
     });
     connect(&workspace.document(), &Document::changed, this, [this](ItemId item) {
@@ -108,11 +119,12 @@ void DatasetPage::load() {
     }
     summary_->setText("Reading…");
 
+    again_->hide();
     labels_->hide();
     features_->setResults({.title = "Features"});
     export_->setEnabled(false);
     loading_.start(
-        {},
+        "Reading " + name_->text(),
         [dataset = dataset()](const JobContext& job) {
             Contents contents{loadRunData(dataset, {}, job.control)};
             contents.summary = summarise(*contents.data.train, contents.data.test.get());
@@ -139,24 +151,28 @@ void DatasetPage::showContents(const Contents& contents) {
     images_->setVisible(images);
     labels_->setVisible(!images && !contents.summary.labels.empty());
     export_->setEnabled(true);
+    export_->setVisible(train.kind != DataKind::Outputs); // No format holds them.
+    exportHeldOut_->setEnabled(data_.test != nullptr);
     launcher_->setData(data_);
 }
 
-void DatasetPage::exportData() {
-    askForFileToWrite(this, "Export the data", FileKind::Dataset, toQt(dataset().name),
-                      [this](const QString& path) {
-                          exporting_.start(
-                              "Exporting the data",
-                              [data = data_.train, file = toPath(path)](const JobContext&) {
-                                  return writeDataset(file, *data);
-                              },
-                              [this, path](const std::vector<std::string>& warnings) {
-                                  workspace_.showStatus("Wrote " + path);
-                                  if (!warnings.empty()) {
-                                      workspace_.reportWarning(listWarnings(warnings));
-                                  }
-                              });
-                      });
+void DatasetPage::exportData(bool heldOut) {
+    const auto write = [this, heldOut](const QString& path) {
+        exporting_.start(
+            "Exporting the data",
+            [data = data_, dataset = dataset(), spec = launcher_->spec(), heldOut,
+             file = toPath(path)](const JobContext& job) {
+                const RunData chosen =
+                    dataset.synthetic.empty() ? data : loadRunData(dataset, spec, job.control);
+                return writeDataset(file, heldOut ? *chosen.test : *chosen.train);
+            },
+            [this, path](const std::vector<std::string>& warnings) {
+                workspace_.showStatus("Wrote " + path);
+                workspace_.reportWarnings(warnings);
+            });
+    };
+    askForFileToWrite(this, "Export the data", FileKind::Dataset,
+                      toQt(dataset().name) + (heldOut ? "-test" : ""), write);
 }
 
 ItemId addDataset(Workspace& workspace, const ProjectDataset& dataset, const RunSpec& spec) {

@@ -32,7 +32,7 @@ private:
     const ProjectDataset& dataset() const;
     void load();
     void showContents(const Contents& contents);
-    void exportData();
+    void exportData(bool heldOut);
 
     Workspace& workspace_;
     ItemId dataset_;
@@ -40,7 +40,9 @@ private:
     QLabel* name_;
     QLabel* summary_;
     QLabel* source_;
+    QPushButton* again_;
     QPushButton* export_;
+    QAction* exportHeldOut_ = nullptr;
     Notice* warnings_;
     Picture* images_;
     ChartView* labels_;

@@ -3,7 +3,7 @@
 #include "ui/data/data_tables.h"
 #include "ui/data/file_field.h"
 #include "ui/theme/labels.h"
-#include "ui/training/notice.h"
+#include "ui/theme/notice.h"
 
 #include <tightrope/experiment/project/project_data.h>
 
@@ -110,6 +110,11 @@ ImportDialog::ImportDialog(const QString& path, QWidget* parent)
 
     connect(buttons, &QDialogButtonBox::accepted, this, &ImportDialog::startImport);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(&jobs_, &JobRunner::progressed, this, [this] {
+        if (const std::optional<double> share = jobs_.progress().share) {
+            summary_->setText(QString("Reading… %1%").arg(qRound(100 * *share)));
+        }
+    });
     connect(this, &QDialog::rejected, &jobs_, &JobRunner::cancel);
     connect(again, &QPushButton::clicked, this, &ImportDialog::readPreview);
     connect(split_, &QButtonGroup::idClicked, this, &ImportDialog::readPreview);

@@ -8,7 +8,6 @@
 #include <QDialog>
 
 class QButtonGroup;
-class QComboBox;
 class QLabel;
 class QLineEdit;
 class QListWidget;

@@ -1,10 +1,9 @@
 #include "ui/experiments/experiment_dialog.h"
 
 #include "ui/theme/labels.h"
-#include "ui/training/notice.h"
+#include "ui/theme/notice.h"
 #include "ui/training/run_form.h"
 
-#include <tightrope/core/error.h>
 #include <tightrope/experiment/run/resolve.h>
 #include <tightrope/experiment/run/run_options.h>
 #include <tightrope/experiment/sweep/experiment.h>
@@ -77,6 +76,10 @@ ExperimentDialog::ExperimentDialog(const RunSpec& base, std::shared_ptr<const Da
 
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(&planning_, &JobRunner::failed, this, [this](const QString& message) {
+        count_->clear();
+        problem_->say(message);
+    });
     connect(base_, &RunForm::edited, this, &ExperimentDialog::check);
     connect(seeds_, &QSpinBox::valueChanged, this, &ExperimentDialog::check);
     connect(folds_, &QSpinBox::valueChanged, this, &ExperimentDialog::check);
@@ -135,34 +138,43 @@ QString ExperimentDialog::suggestedValues(const std::string& option) const {
 }
 
 void ExperimentDialog::check() {
-    spec_ = {.base = base_->spec(),
-             .seeds = seeds_->value(),
-             .folds = folds_->value() > 1 ? folds_->value() : 0,
-             .shuffledControl = control_->isChecked()};
-    if (spec_.folds > 0) {
-        spec_.base.holdout = 0;
+    ExperimentSpec spec{.base = base_->spec(),
+                        .seeds = seeds_->value(),
+                        .folds = folds_->value() > 1 ? folds_->value() : 0,
+                        .shuffledControl = control_->isChecked()};
+    if (spec.folds > 0) {
+        spec.base.holdout = 0;
     }
-    try {
-        for (const SweepRow& row : sweeps_) {
-            if (row.option->currentIndex() > 0) {
-                spec_.sweeps.push_back(
-                    parseSweep(row.option->currentData().toString().toStdString(),
-                               row.values->text().toStdString()));
-            }
+    std::vector<std::pair<std::string, std::string>> swept;
+    for (const SweepRow& row : sweeps_) {
+        if (row.option->currentIndex() > 0) {
+            swept.emplace_back(row.option->currentData().toString().toStdString(),
+                               row.values->text().toStdString());
         }
-        const std::vector<PlannedRun> planned = planRuns(spec_);
-        for (const PlannedRun& run : planned) {
-            if (run.spec.seed == spec_.base.seed && run.spec.fold == 0 && !run.control) {
-                resolve(run.spec, *data_);
-            }
-        }
-        count_->setText(countOf(std::ssize(planned), "run"));
-        problem_->say({});
-    } catch (const Error& error) {
-        count_->clear();
-        problem_->say(toQt(error.what()));
     }
-    start_->setEnabled(problem_->text().isEmpty() && base_->problem().isEmpty());
+    start_->setEnabled(false);
+    planning_.start(
+        {},
+        [spec, swept, data = data_](const JobContext& job) mutable {
+            for (const auto& [option, values] : swept) {
+                spec.sweeps.push_back(parseSweep(option, values));
+            }
+            const std::vector<PlannedRun> planned = planRuns(spec);
+            for (const PlannedRun& run : planned) {
+                const bool first =
+                    run.spec.seed == spec.base.seed && run.spec.fold == 0 && !run.control;
+                if (first && !job.control.shouldStop()) {
+                    resolve(run.spec, *data);
+                }
+            }
+            return std::pair(spec, std::ssize(planned));
+        },
+        [this](const auto& plan) {
+            spec_ = plan.first;
+            count_->setText(countOf(plan.second, "run"));
+            problem_->say({});
+            start_->setEnabled(base_->isWellFormed());
+        });
 }
 
 } // namespace tightrope::ui

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/jobs/job_runner.h"
+
 #include <tightrope/experiment/sweep/experiment_spec.h>
 #include <tightrope/structured/dataset.h>
 
@@ -48,6 +50,7 @@ private:
     QLabel* count_;
     Notice* problem_;
     QPushButton* start_ = nullptr;
+    JobRunner planning_;
 };
 
 } // namespace tightrope::ui

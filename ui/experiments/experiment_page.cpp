@@ -2,10 +2,10 @@
 
 #include "ui/charts/chart_view.h"
 #include "ui/data/data_link_bar.h"
-#include "ui/shell/extensions.h"
+#include "ui/shell/shown_figure.h"
+#include "ui/theme/controls.h"
 #include "ui/theme/labels.h"
-#include "ui/training/notice.h"
-#include "ui/training/shown_figure.h"
+#include "ui/theme/notice.h"
 #include "ui/training/start_button.h"
 
 #include <QBoxLayout>
@@ -37,13 +37,6 @@ QString timeLeftInWords(double seconds) {
     return seconds < 5400 ? QString("about %1 min left").arg(std::round(seconds / 60))
                           : QString("about %1 h left").arg(seconds / 3600, 0, 'f', 1);
 }
-
-const bool experimentsRegistered = registerExtension(50, [](Extensions& extensions) {
-    extensions.pages.emplace_back([](Workspace& workspace, ItemId item) -> Page* {
-        const bool isExperiment = workspace.document().project().experiment(item) != nullptr;
-        return isExperiment ? new ExperimentPage(workspace, item) : nullptr;
-    });
-});
 
 } // namespace
 
@@ -268,9 +261,8 @@ void ExperimentPage::showPlots() {
         if (slot.column->count() != std::ssize(results_.columns)) {
             slot.column->clear();
             for (const ResultColumn& column : results_.columns) {
-                slot.column->addItem(toQt(column.label), toQt(column.name));
-                slot.column->setItemData(slot.column->count() - 1, toQt(column.definition),
-                                         Qt::ToolTipRole);
+                addChoice(*slot.column, toQt(column.label), toQt(column.definition),
+                          toQt(column.name));
             }
         }
         if (results_.columns.empty()) {

@@ -16,6 +16,8 @@ struct JobRunner::Job {
 
 namespace {
 
+std::atomic<int> threadsForJobs = 0;
+
 std::vector<JobRunner*>& busyRunners() {
     static std::vector<JobRunner*> runners;
     return runners;
@@ -59,6 +61,7 @@ JobContext JobRunner::contextOf(const std::shared_ptr<Job>& job) {
             },
             Qt::QueuedConnection);
     };
+    context.control.threads = threadsForJobs;
     context.control.stop = job->stop.get_token();
     context.control.onProgress = [job, post = context.post](const Progress& progress) {
         const auto now = RunControl::Clock::now();
@@ -139,6 +142,10 @@ void JobRunner::fail(const QString& message) {
     } else {
         emit JobFailures::instance().failed(title_, message);
     }
+}
+
+void JobRunner::setThreads(int threads) {
+    threadsForJobs = threads;
 }
 
 const std::vector<JobRunner*>& JobRunner::running() {

@@ -53,6 +53,8 @@ public:
     /// The job's latest report, at most 0.1 s old. Its stage lasts until the next report.
     const Progress& progress() const { return progress_; }
 
+    /// How many threads each job may use from now on; 0 means one for each core.
+    static void setThreads(int threads);
     /// The runners that are busy now, oldest job first.
     static const std::vector<JobRunner*>& running();
 

@@ -77,8 +77,7 @@ GeneratorDialog::GeneratorDialog(Workspace& workspace)
 
 void GeneratorDialog::fillForm() {
     for (const ModelGenerator& generator : modelGenerators()) {
-        kind_->addItem(toQt(generator.name));
-        kind_->setItemData(kind_->count() - 1, toQt(generator.description), Qt::ToolTipRole);
+        addChoice(*kind_, toQt(generator.name), toQt(generator.description));
     }
     kind_->setCurrentText("grid");
     coupling_->addItems({"attractive", "repulsive", "mixed (spin glass)", "Potts"});

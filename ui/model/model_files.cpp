@@ -11,30 +11,6 @@
 namespace tightrope::ui {
 namespace {
 
-/// A runner for one job, which goes when the job ends or its owner does.
-JobRunner& fileJob(Workspace& workspace, QObject* owner) {
-    auto* job = new JobRunner(owner);
-    QObject::connect(job, &JobRunner::failed, job,
-                     [&workspace](const QString& message) { workspace.reportError(message); });
-    QObject::connect(job, &JobRunner::busyChanged, job, [job](bool busy) {
-        if (!busy) {
-            job->deleteLater();
-        }
-    });
-    QObject::connect(&workspace.document(), &Document::aboutToBeReplaced, job, &JobRunner::cancel);
-    return *job;
-}
-
-void reportWarnings(Workspace& workspace, const std::vector<std::string>& warnings) {
-    QStringList lines;
-    for (const std::string& warning : warnings) {
-        lines << toQt(warning);
-    }
-    if (!lines.isEmpty()) {
-        workspace.reportWarning(lines.join('\n'));
-    }
-}
-
 struct OpenedModel {
     ProjectModel model;
     std::vector<std::string> warnings;
@@ -57,7 +33,7 @@ std::optional<OpenedModel> readAndLayOut(const std::filesystem::path& path,
 } // namespace
 
 void openModelFile(Workspace& workspace, const QString& path) {
-    fileJob(workspace, workspace.widget())
+    oneOffJob(workspace, workspace.widget())
         .start(
             "Opening " + QFileInfo(path).fileName(),
             [path](const JobContext& job) { return readAndLayOut(toPath(path), job.control); },
@@ -73,12 +49,12 @@ void openModelFile(Workspace& workspace, const QString& path) {
                                                " lies beside the model and is not applied. Model > "
                                                "Load Evidence applies it.");
                 }
-                reportWarnings(workspace, opened->warnings);
+                workspace.reportWarnings(opened->warnings);
             });
 }
 
 void loadEvidence(ModelSession& session, const QString& path) {
-    JobRunner& job = fileJob(session.workspace(), &session);
+    JobRunner& job = oneOffJob(session.workspace(), &session);
     QObject::connect(&session, &ModelSession::problemChanged, &job, &JobRunner::cancel);
     job.start(
         "Reading " + QFileInfo(path).fileName(),
@@ -89,13 +65,13 @@ void loadEvidence(ModelSession& session, const QString& path) {
         },
         [&session](const auto& read) {
             session.edit("Load evidence", [&](ProjectModel& model) { model.graph = read.first; });
-            reportWarnings(session.workspace(), read.second);
+            session.workspace().reportWarnings(read.second);
         });
 }
 
 void exportModel(ModelSession& session, const QString& path) {
     Workspace& workspace = session.workspace();
-    fileJob(workspace, workspace.widget())
+    oneOffJob(workspace, workspace.widget())
         .start(
             "Writing " + QFileInfo(path).fileName(),
             [path, model = session.model()](const JobContext&) {
@@ -108,7 +84,7 @@ void exportModel(ModelSession& session, const QString& path) {
             },
             [&workspace, path](const std::vector<std::string>& warnings) {
                 workspace.showStatus("Wrote " + path);
-                reportWarnings(workspace, warnings);
+                workspace.reportWarnings(warnings);
             });
 }
 

@@ -65,8 +65,7 @@ SelectionInspector::SelectionInspector(ModelSession& session)
 
 QWidget* SelectionInspector::makePresetRow() {
     for (const FactorPreset& preset : factorPresets()) {
-        preset_->addItem(toQt(preset.name));
-        preset_->setItemData(preset_->count() - 1, toQt(preset.description), Qt::ToolTipRole);
+        addChoice(*preset_, toQt(preset.name), toQt(preset.description));
     }
     QDoubleSpinBox* strength = decimalBox("Strength", -1000, 1000, 1);
     strength->setPrefix("× ");

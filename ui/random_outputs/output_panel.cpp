@@ -1,7 +1,7 @@
 #include "ui/random_outputs/output_panel.h"
 
 #include "ui/theme/labels.h"
-#include "ui/training/notice.h"
+#include "ui/theme/notice.h"
 
 #include <QBoxLayout>
 #include <QPushButton>
@@ -14,9 +14,14 @@ OutputPanel::OutputPanel(RunFocus& focus)
       waiting_(new Notice(Notice::Tone::Plain)) {
     auto* layout = new QVBoxLayout(this);
     QLabel* working = hintLabel();
-    working->setFixedWidth(fontMetrics().horizontalAdvance("Updating… "));
+    working->setFixedWidth(fontMetrics().horizontalAdvance("Updating… 100% "));
     connect(&jobs_, &JobRunner::busyChanged, working,
             [working](bool busy) { working->setText(busy ? "Updating…" : ""); });
+    connect(&jobs_, &JobRunner::progressed, working, [this, working] {
+        if (const std::optional<double> share = jobs_.progress().share) {
+            working->setText(QString("Updating… %1%").arg(qRound(100 * *share)));
+        }
+    });
     auto* top = new QHBoxLayout;
     top->addLayout(controls_, 1);
     top->addWidget(working);
@@ -95,10 +100,7 @@ void OutputPanel::refresh() {
     const Subject subject{inspector, OutputInspector(*inspector), *focus().weighted(),
                           focus().split(), std::get<int>(wanted)};
     jobs_.start(
-        {},
-        [subject, job = makeJob()](const JobContext& context) {
-            return job(subject, context.control);
-        },
+        {}, [subject, job = makeJob()](const JobContext& context) { return job(subject, context); },
         [this](const Show& show) {
             show();
             if (isVisible()) {

@@ -23,7 +23,7 @@ protected:
     };
     /// A job returns the step that shows its result, which runs on the GUI thread.
     using Show = std::function<void()>;
-    using Job = std::function<Show(const Subject&, const RunControl&)>;
+    using Job = std::function<Show(const Subject&, const JobContext&)>;
 
     explicit OutputPanel(RunFocus& focus);
 

@@ -88,8 +88,8 @@ public:
 private:
     Job makeJob() override {
         const QString title = "Decoded (" + toQt(focus().record().spec.decoder) + " decoder)";
-        return [this, title](const Subject& at, const RunControl& control) -> Show {
-            return [this, title, example = decodeExample(at, control)] {
+        return [this, title](const Subject& at, const JobContext& job) -> Show {
+            return [this, title, example = decodeExample(at, job.control)] {
                 example.drawTruthOn(*truth_);
                 decoded_->setDrawing(title, example.draw(example.decoding.decoded));
             };
@@ -145,8 +145,8 @@ private:
 
     Job makeJob() override {
         return [this, chosen = std::exchange(chosen_, {})](const Subject& at,
-                                                           const RunControl& control) -> Show {
-            const DecodedExample example = decodeExample(at, control);
+                                                           const JobContext& job) -> Show {
+            const DecodedExample example = decodeExample(at, job.control);
             const int count = std::max(1, static_cast<int>(example.decoding.proposals.size()));
             const int proposal = chosen.value_or(example.decoding.violator.value_or(0)) % count;
             return
@@ -244,6 +244,7 @@ public:
 
 private:
     static constexpr double mostAlpha = 100;
+    static constexpr int draws = 200;
 
     Job makeJob() override {
         const std::optional<double> theorem = figure(focus().weighted()->figures, "alpha");
@@ -254,13 +255,11 @@ private:
             const QSignalBlocker blocker(slider_);
             slider_->setValue(qRound(100 * std::log1p(alpha) / std::log1p(mostAlpha)));
         }
-        return [this, alpha](const Subject& at, const RunControl& control) -> Show {
-            const DecodedExample example = decodeExample(at, control);
-            // Each draw perturbs every weight, and a parser has half a million.
-            const int draws = at.checkpoint.weights->size() > 50000 ? 20 : 200;
+        return [this, alpha](const Subject& at, const JobContext& job) -> Show {
+            const DecodedExample example = decodeExample(at, job.control);
             std::vector<DrawnElement> elements;
             for (const ElementFrequency& each : at.outputs.frequencies(
-                     at.checkpoint, at.split, at.example, alpha, draws, control)) {
+                     at.checkpoint, at.split, at.example, alpha, draws, job.control)) {
                 elements.push_back({.element = each.element,
                                     .wrong = !each.inTruth && !example.truth.empty(),
                                     .frequency = each.share});
@@ -292,8 +291,8 @@ public:
         : OutputPanel(focus), accuracy_(new ChartView), time_(new ChartView) {
         accuracy_->setObjectName("accuracyAgainstProposals");
         controls().addWidget(
-            hintLabel("Decoding with this checkpoint's weights, on up to 200 examples. "
-                      "To vary |T| in training, sweep Proposals in an experiment."));
+            hintLabel("T is the set of proposals that the decoder chooses among. "
+                      "To vary its size in training, sweep Proposals in an experiment."));
         views().addWidget(accuracy_);
         views().addWidget(time_);
         ChartView::link({accuracy_, time_});
@@ -302,19 +301,26 @@ public:
 
 private:
     Job makeJob() override {
-        return [this](const Subject& at, const RunControl& control) -> Show {
+        return [this](const Subject& at, const JobContext& job) -> Show {
             constexpr std::array counts{1, 2, 4, 8, 16, 32, 64};
-            return [this, curve = at.outputs.proposalCurve(at.checkpoint, at.split, counts,
-                                                           control)] { showCurve(curve); };
+            const auto show = [this](const ProposalCurve& curve) -> Show {
+                return [this, curve] { showCurve(curve); };
+            };
+            return show(at.outputs.proposalCurve(
+                at.checkpoint, at.split, counts, job.control,
+                [&](const ProposalCurve& partial) { job.post(show(partial)); }));
         };
     }
 
     void showCurve(const ProposalCurve& curve) {
         const Axis proposals{.title = "Proposals, |T|", .logarithmic = true, .whole = true};
         const Series blank{.name = "Approximate decoder", .kind = Series::Kind::MarkedLine};
-        Plot accuracy{.title = "Accuracy (1 − distortion), with its 95% interval",
+        Plot accuracy{.title =
+                          "Accuracy" +
+                          (curve.examples > 0 ? " on " + countOf(curve.examples, "example") : "") +
+                          ", with its 95% interval",
                       .x = proposals,
-                      .y = {.percent = true},
+                      .y = {.title = "1 − distortion", .percent = true},
                       .series = {blank},
                       .hint = "Decoding…"};
         Plot time{.title = "Time to decode an example",

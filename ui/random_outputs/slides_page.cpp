@@ -1,9 +1,9 @@
 #include "ui/random_outputs/slides_page.h"
 
 #include "ui/charts/chart_view.h"
+#include "ui/shell/shown_figure.h"
 #include "ui/tables/result_table.h"
 #include "ui/theme/labels.h"
-#include "ui/training/shown_figure.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>

@@ -57,6 +57,15 @@ void askForFileToOpen(QWidget* parent, const QString& title, const std::vector<F
     dialog->open();
 }
 
+void askForProjects(QWidget* parent, const QString& title,
+                    const std::function<void(const QStringList& paths)>& chosen) {
+    QFileDialog* dialog = newFileDialog(parent, title, [](const QString&) {});
+    QObject::connect(dialog, &QFileDialog::filesSelected, parent, chosen);
+    dialog->setFileMode(QFileDialog::ExistingFiles);
+    dialog->setNameFilter("Projects (*" + toQt(projectExtension) + ')');
+    dialog->open();
+}
+
 void askForFileToWrite(QWidget* parent, const QString& title, FileKind kind,
                        const QString& suggestion, const FileChosen& chosen) {
     QStringList filters;
@@ -68,14 +77,19 @@ void askForFileToWrite(QWidget* parent, const QString& title, FileKind kind,
             filters << toQt(format.title) + " (*" + toQt(format.extensions.front()) + ')';
         }
     }
+    askForFileToWrite(parent, title, filters, suggestion, chosen);
+}
+
+void askForFileToWrite(QWidget* parent, const QString& title, const QStringList& filters,
+                       const QString& suggestion, const FileChosen& chosen) {
     QFileDialog* dialog = newFileDialog(parent, title, chosen);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setNameFilters(filters);
     const auto useExtensionOf = [dialog](const QString& filter) {
-        dialog->setDefaultSuffix(filter.section("*.", -1).chopped(1));
+        dialog->setDefaultSuffix(filter.section("*.", 1).remove(')'));
     };
     QObject::connect(dialog, &QFileDialog::filterSelected, dialog, useExtensionOf);
-    useExtensionOf(filters.value(0, "*.)"));
+    useExtensionOf(filters.value(0));
     dialog->selectFile(suggestion);
     dialog->open();
 }

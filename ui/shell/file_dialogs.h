@@ -16,7 +16,11 @@ using FileChosen = std::function<void(const QString& path)>;
 
 void askForFileToOpen(QWidget* parent, const QString& title, const std::vector<FileKind>& kinds,
                       const FileChosen& chosen);
-/// A name without an extension gets that of the chosen filter.
+void askForProjects(QWidget* parent, const QString& title,
+                    const std::function<void(const QStringList& paths)>& chosen);
+/// Each filter reads "Title (*.ext)". A name without an extension gets that of the chosen filter.
+void askForFileToWrite(QWidget* parent, const QString& title, const QStringList& filters,
+                       const QString& suggestion, const FileChosen& chosen);
 void askForFileToWrite(QWidget* parent, const QString& title, FileKind kind,
                        const QString& suggestion, const FileChosen& chosen);
 

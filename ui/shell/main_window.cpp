@@ -212,8 +212,10 @@ void MainWindow::reportError(const QString& message) {
     banner_->post("error", Banner::Tone::Error, message);
 }
 
-void MainWindow::reportWarning(const QString& message) {
-    banner_->post("warning", Banner::Tone::Warning, message);
+void MainWindow::reportWarnings(const std::vector<std::string>& warnings) {
+    if (!warnings.empty()) {
+        banner_->post("warning", Banner::Tone::Warning, listWarnings(warnings));
+    }
 }
 
 void MainWindow::showStatus(const QString& message) {

@@ -30,7 +30,7 @@ public:
     ItemId addModel(ProjectModel model) override;
     void openFile(const QString& path) override;
     void reportError(const QString& message) override;
-    void reportWarning(const QString& message) override;
+    void reportWarnings(const std::vector<std::string>& warnings) override;
     void showStatus(const QString& message) override;
 
     ProjectFile& file() { return file_; }

@@ -64,7 +64,29 @@ QMenu* addEditMenu(MainWindow& window) {
     return menu;
 }
 
-QMenu* addWindowMenu(MainWindow& window) {
+void addThreadsMenu(QMenu& tools) {
+    QMenu* menu = tools.addMenu("&Threads");
+    menu->setObjectName("threads");
+    menu->setToolTipsVisible(true);
+    auto* group = new QActionGroup(menu);
+    const int preferred = std::max(0, preferences().value("threads").toInt());
+    JobRunner::setThreads(preferred);
+    const int cores = RunControl().threadCount();
+    for (int threads = 0; threads < std::max(2, cores); threads += std::max(1, threads / 2)) {
+        const QString text =
+            threads == 0 ? QString("Every core (%1)").arg(cores) : countOf(threads, "thread");
+        QAction* action = menu->addAction(text, menu, [threads] {
+            preferences().setValue("threads", threads);
+            JobRunner::setThreads(threads);
+        });
+        action->setToolTip("For work that starts from now on. Results do not depend on it.");
+        action->setCheckable(true);
+        action->setChecked(threads == preferred);
+        group->addAction(action);
+    }
+}
+
+void addWindowMenu(MainWindow& window) {
     QMenu* menu = window.menuBar()->addMenu("&Window");
     menu->addAction("&Gallery", QKeySequence("Ctrl+Home"), &window,
                     [&window] { window.showItem(0); });
@@ -81,7 +103,6 @@ QMenu* addWindowMenu(MainWindow& window) {
         action->setChecked(mode == preferredTheme());
         themes->addAction(action);
     }
-    return menu;
 }
 
 } // namespace
@@ -94,7 +115,8 @@ void addMenus(MainWindow& window) {
     for (const Tool& tool : extensions().tools) {
         tools->addAction(tool.title, &window, [&tool, &window] { window.showTool(tool.title); });
     }
-    tools->menuAction()->setVisible(!tools->isEmpty());
+    tools->addSeparator();
+    addThreadsMenu(*tools);
     addWindowMenu(window);
     QMenu* help = window.menuBar()->addMenu("&Help");
     help->addAction("&Terms and Shortcuts", QKeySequence::HelpContents, &window,

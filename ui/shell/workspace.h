@@ -2,6 +2,7 @@
 
 #include "ui/charts/figure_export.h"
 #include "ui/document/document.h"
+#include "ui/jobs/job_runner.h"
 
 #include <QWidget>
 
@@ -43,12 +44,16 @@ public:
 
     /// Plain text in a banner above the page, until it is dismissed. Neither blocks.
     virtual void reportError(const QString& message) = 0;
-    virtual void reportWarning(const QString& message) = 0;
+    virtual void reportWarnings(const std::vector<std::string>& warnings) = 0;
     /// A passing remark in the status bar.
     virtual void showStatus(const QString& message) = 0;
 
 protected:
     ~Workspace() = default;
 };
+
+/// A runner for one job, whose failure is reported in the window. It goes when the job ends, its
+/// owner does, or another project is opened.
+JobRunner& oneOffJob(Workspace& workspace, QObject* owner);
 
 } // namespace tightrope::ui

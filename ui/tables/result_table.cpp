@@ -83,6 +83,10 @@ Cell numberCell(std::optional<double> value) {
     return {formatFigure(value), value};
 }
 
+Cell scoreCell(double score) {
+    return {formatScore(score), std::isfinite(score) ? std::optional(score) : std::nullopt};
+}
+
 Cell percentCell(std::optional<double> share) {
     return {formatPercent(share), share};
 }

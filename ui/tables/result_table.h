@@ -33,6 +33,7 @@ struct Results {
 QString formatFigure(std::optional<double> value);
 QString formatPercent(std::optional<double> share);
 Cell numberCell(std::optional<double> value);
+Cell scoreCell(double score);
 Cell percentCell(std::optional<double> share);
 Cell countCell(qint64 count);
 

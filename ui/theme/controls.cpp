@@ -1,10 +1,10 @@
 #include "ui/theme/controls.h"
 
+#include "ui/theme/labels.h"
+
 #include <QBoxLayout>
 #include <QComboBox>
-#include <QHeaderView>
 #include <QSpinBox>
-#include <QTableView>
 
 namespace tightrope::ui {
 
@@ -15,6 +15,12 @@ QComboBox* choiceBox(const QString& name) {
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     box->setMinimumContentsLength(8);
     return box;
+}
+
+void addChoice(QComboBox& box, const QString& text, const QString& description,
+               const QVariant& data) {
+    box.addItem(text, data);
+    box.setItemData(box.count() - 1, plainToolTip(description), Qt::ToolTipRole);
 }
 
 QSpinBox* wholeBox(const QString& name, int least, int most, int value) {
@@ -46,22 +52,6 @@ QWidget* rowOf(const QList<QWidget*>& widgets) {
         line->addWidget(widget);
     }
     return row;
-}
-
-void makeListing(QTableView* table, const QString& name) {
-    table->setAccessibleName(name);
-    table->setObjectName(name);
-    table->setSelectionBehavior(QAbstractItemView::SelectRows);
-    table->setEditTriggers(QAbstractItemView::NoEditTriggers);
-    table->setTabKeyNavigation(false);
-    table->setAlternatingRowColors(true);
-    table->setShowGrid(false);
-    table->setWordWrap(false);
-    table->verticalHeader()->hide();
-    table->verticalHeader()->setDefaultSectionSize(table->fontMetrics().height() + 7);
-    table->horizontalHeader()->setHighlightSections(false);
-    table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft);
-    table->horizontalHeader()->setStretchLastSection(true);
 }
 
 } // namespace tightrope::ui

@@ -3,6 +3,7 @@
 #include <QFile>
 #include <QLabel>
 #include <QLocale>
+#include <QStringList>
 
 #include <cmath>
 
@@ -75,6 +76,18 @@ QString formatMarginal(double marginal) {
 
 QString countOf(qint64 count, const QString& noun) {
     return QLocale(QLocale::English).toString(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
+QString listWarnings(const std::vector<std::string>& warnings) {
+    constexpr std::size_t listed = 5;
+    QStringList lines;
+    for (std::size_t index = 0; index < std::min(listed, warnings.size()); ++index) {
+        lines.append("⚠ " + toQt(warnings[index]));
+    }
+    if (warnings.size() > listed) {
+        lines.append(QString("… and %1 more").arg(warnings.size() - listed));
+    }
+    return lines.join('\n');
 }
 
 } // namespace tightrope::ui

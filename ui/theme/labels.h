@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <string_view>
+#include <vector>
 
 class QLabel;
 
@@ -29,5 +30,7 @@ QString formatScore(double score);
 QString formatMarginal(double marginal);
 /// "1 variable", "2,500 variables".
 QString countOf(qint64 count, const QString& noun);
+/// One to a line; after the first few, only how many more there are.
+QString listWarnings(const std::vector<std::string>& warnings);
 
 } // namespace tightrope::ui

@@ -140,6 +140,11 @@ QColor blend(const QColor& from, const QColor& to, double share) {
     return {mix(from.red(), to.red()), mix(from.green(), to.green()), mix(from.blue(), to.blue())};
 }
 
+QColor withAlpha(QColor colour, double alpha) {
+    colour.setAlphaF(static_cast<float>(alpha));
+    return colour;
+}
+
 QColor inkOn(const QColor& fill) {
     return qGray(fill.rgb()) > 135 ? QColor(0x10151c) : QColor(Qt::white);
 }

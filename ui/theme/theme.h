@@ -36,6 +36,7 @@ const Theme& printTheme();
 void applyTheme(ThemeMode mode);
 
 QColor blend(const QColor& from, const QColor& to, double share);
+QColor withAlpha(QColor colour, double alpha);
 /// Black or white, whichever reads better on `fill`.
 QColor inkOn(const QColor& fill);
 

@@ -2,8 +2,8 @@
 
 #include "ui/charts/chart_view.h"
 #include "ui/theme/labels.h"
+#include "ui/theme/notice.h"
 #include "ui/training/bound_view.h"
-#include "ui/training/notice.h"
 #include "ui/training/run_plots.h"
 
 #include <tightrope/bounds/bounds.h>

@@ -108,11 +108,13 @@ std::shared_ptr<const RunInspector> RunFocus::inspector() {
         jobs_.start(
             {},
             [record = run_.record, dataset = dataset_](const JobContext& job) {
-                RunData data = loadRunData(dataset, record->spec, job.control);
-                return std::pair(std::make_shared<const RunInspector>(*record, data), data);
+                const RunData data = loadRunData(dataset, record->spec, job.control);
+                return std::pair(std::make_shared<const RunInspector>(*record, data),
+                                 Inputs{data, withoutDefaults(record->spec, *data.train),
+                                        baselinesFor(record->spec, *data.train)});
             },
-            [this](std::pair<std::shared_ptr<const RunInspector>, RunData> loaded) {
-                std::tie(inspector_, data_) = std::move(loaded);
+            [this](std::pair<std::shared_ptr<const RunInspector>, Inputs> loaded) {
+                std::tie(inspector_, inputs_) = std::move(loaded);
                 emit changed();
             });
     }

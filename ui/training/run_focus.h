@@ -4,6 +4,7 @@
 #include "ui/training/run_plots.h"
 
 #include <tightrope/experiment/project/project.h>
+#include <tightrope/experiment/run/baselines.h>
 #include <tightrope/experiment/run/inspector.h>
 
 namespace tightrope::ui {
@@ -49,8 +50,13 @@ public:
     bool evaluationIsCurrent() const;
     /// What a panel that is waiting for either should say.
     QString waitingHint() const;
-    /// The data behind inspector(), once that is there.
-    const RunData& data() const { return data_; }
+    /// These are filled in along with inspector().
+    struct Inputs {
+        RunData data;
+        RunSpec chosen; ///< The run's options, with "auto" where the data would choose the same.
+        std::vector<Baseline> baselines;
+    };
+    const Inputs& inputs() const { return inputs_; }
 
 signals:
     void changed();
@@ -67,7 +73,7 @@ private:
     int example_ = 0;
 
     JobRunner jobs_;
-    RunData data_;
+    Inputs inputs_;
     std::shared_ptr<const RunInspector> inspector_;
     std::shared_ptr<const Evaluation> evaluation_;
     Subject evaluated_;

@@ -1,7 +1,7 @@
 #include "ui/training/run_form.h"
 
 #include "ui/theme/labels.h"
-#include "ui/training/notice.h"
+#include "ui/theme/notice.h"
 
 #include <tightrope/core/error.h>
 #include <tightrope/experiment/run/resolve.h>
@@ -43,6 +43,10 @@ RunForm::RunForm(QWidget* parent)
     form_->addRow(more_);
     addRows(true);
     more_->setObjectName("moreOptions");
+    connect(&resolving_, &JobRunner::failed, this, [this](const QString& message) {
+        unsuitable_ = message;
+        showRelevantFields();
+    });
     connect(more_, &QCheckBox::toggled, this, &RunForm::showRelevantFields);
     showValues();
 }
@@ -75,7 +79,7 @@ void RunForm::take(const RunOption& option, const QString& text) {
     } catch (const Error& error) {
         rejected_[option.name] = toQt(error.what());
     }
-    showRelevantFields();
+    check();
     emit edited();
 }
 
@@ -88,6 +92,7 @@ void RunForm::setSpec(const RunSpec& spec) {
 
 void RunForm::setData(std::shared_ptr<const Dataset> data, bool hasTestData) {
     data_ = std::move(data);
+    resolved_.reset();
     hasTestData_ = hasTestData;
     showValues();
 }
@@ -113,25 +118,34 @@ void RunForm::showValues() {
             static_cast<QLineEdit*>(fields_[index])->setText(value == "auto" ? "" : value);
         }
     }
+    check();
+}
+
+void RunForm::check() {
+    resolving_.cancel();
+    if (data_) {
+        resolving_.start(
+            {}, [spec = spec_, data = data_](const JobContext&) { return resolve(spec, *data); },
+            [this](RunSpec resolved) {
+                resolved_ = std::move(resolved);
+                unsuitable_.clear();
+                showRelevantFields();
+            });
+    }
     showRelevantFields();
 }
 
 void RunForm::showRelevantFields() {
-    problem_ = rejected_.empty() ? QString() : rejected_.begin()->second;
-    std::optional<RunSpec> resolved;
-    try {
-        resolved = data_ ? std::optional(resolve(spec_, *data_)) : std::nullopt;
-    } catch (const Error& error) {
-        problem_ = toQt(error.what());
-    }
+    problem_ = rejected_.empty() ? unsuitable_ : rejected_.begin()->second;
     for (std::size_t index = 0; index < fields_.size(); ++index) {
         const RunOption& option = runOptions()[index];
         const bool changed = option.get(spec_) != option.get({}) || rejected_.contains(option.name);
-        const bool applies = (!resolved || optionApplies(option.name, *resolved, *data_)) &&
+        const bool applies = (!resolved_ || (changed && !unsuitable_.isEmpty()) ||
+                              optionApplies(option.name, *resolved_, *data_)) &&
                              !(option.name == "holdout" && hasTestData_ && !changed);
         form_->setRowVisible(fields_[index],
                              applies && (!option.advanced || more_->isChecked() || changed));
-        const std::string chosen = option.get(resolved.value_or(RunSpec()));
+        const std::string chosen = option.get(resolved_.value_or(RunSpec()));
         const QString automatic = chosen == "auto" ? "auto" : "auto: " + toQt(chosen);
         if (auto* line = qobject_cast<QLineEdit*>(fields_[index])) {
             line->setPlaceholderText(option.get({}) == "auto" ? automatic : toQt(option.get({})));
@@ -141,6 +155,7 @@ void RunForm::showRelevantFields() {
     }
     problemLabel_->setText(problem_);
     form_->setRowVisible(problemLabel_, !problem_.isEmpty());
+    emit checked();
 }
 
 } // namespace tightrope::ui

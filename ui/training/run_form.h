@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/jobs/job_runner.h"
+
 #include <tightrope/experiment/run/run_options.h>
 #include <tightrope/experiment/run/run_spec.h>
 #include <tightrope/structured/dataset.h>
@@ -25,16 +27,21 @@ public:
     const RunSpec& spec() const { return spec_; }
     /// Decides which options and choices are offered. It may be null.
     void setData(std::shared_ptr<const Dataset> data, bool hasTestData);
-    /// Why the options cannot be trained with; empty if they can.
+    /// Why the options cannot be trained with, as far as is known; empty if they can.
     const QString& problem() const { return problem_; }
+    /// Whether spec() holds what every field says.
+    bool isWellFormed() const { return rejected_.empty(); }
 
 signals:
     void edited();
+    /// problem() may have changed.
+    void checked();
 
 private:
     QWidget* makeField(const RunOption& option);
     void take(const RunOption& option, const QString& text);
     void showValues();
+    void check();
     void showRelevantFields();
 
     RunSpec spec_;
@@ -46,6 +53,9 @@ private:
     QLabel* problemLabel_;
     std::map<std::string, QString> rejected_; ///< Why each field's text was not taken.
     QString problem_;
+    std::optional<RunSpec> resolved_; ///< The last options that suited the data.
+    QString unsuitable_;              ///< Why the latest did not.
+    JobRunner resolving_;
 };
 
 } // namespace tightrope::ui

@@ -38,7 +38,7 @@ RunLauncher::RunLauncher(Workspace& workspace, ItemId dataset, const QString& st
     layout->addWidget(scroll, 1);
     setFixedWidth(19 * fontMetrics().height());
     setFocusProxy(start_);
-    connect(form_, &RunForm::edited, this, &RunLauncher::updateButtons);
+    connect(form_, &RunForm::checked, this, &RunLauncher::updateButtons);
     connect(start_, &QPushButton::clicked, this, &RunLauncher::startRun);
     connect(experiment_, &QPushButton::clicked, this, &RunLauncher::planExperiment);
     updateButtons();
@@ -46,14 +46,16 @@ RunLauncher::RunLauncher(Workspace& workspace, ItemId dataset, const QString& st
 
 void RunLauncher::setSpec(const RunSpec& spec) {
     form_->setSpec(spec);
-    updateButtons();
+}
+
+const RunSpec& RunLauncher::spec() const {
+    return form_->spec();
 }
 
 void RunLauncher::setData(const RunData& data) {
     if (data.train != data_.train) {
         data_ = data;
         form_->setData(data.train, data.test != nullptr);
-        updateButtons();
     }
 }
 

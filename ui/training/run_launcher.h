@@ -17,6 +17,7 @@ public:
     RunLauncher(Workspace& workspace, ItemId dataset, const QString& startText);
 
     void setSpec(const RunSpec& spec);
+    const RunSpec& spec() const;
     /// Experiments need it, and it narrows the form to what applies.
     void setData(const RunData& data);
 

@@ -2,11 +2,12 @@
 
 #include "ui/data/data_link_bar.h"
 #include "ui/random_outputs/output_tabs.h"
+#include "ui/shell/shown_figure.h"
 #include "ui/tables/result_table.h"
 #include "ui/theme/labels.h"
+#include "ui/theme/notice.h"
 #include "ui/training/bound_view.h"
 #include "ui/training/checkpoint_bar.h"
-#include "ui/training/notice.h"
 #include "ui/training/panels/bounds_panel.h"
 #include "ui/training/panels/compare_panel.h"
 #include "ui/training/panels/curves_panel.h"
@@ -15,7 +16,6 @@
 #include "ui/training/panels/predict_panel.h"
 #include "ui/training/panels/weights_panel.h"
 #include "ui/training/run_launcher.h"
-#include "ui/training/shown_figure.h"
 #include "ui/training/start_button.h"
 
 #include <tightrope/experiment/run/baselines.h>
@@ -194,8 +194,8 @@ void RunPage::refresh() {
     verdict_->say(checkpoint ? verdictAt(focus_.record(), *checkpoint, focus_.split())
                              : "Nothing has been measured yet.\n");
     if (!launcher_->isHidden() && focus_.inspector() && !std::exchange(launcherHasData_, true)) {
-        launcher_->setSpec(withoutDefaults(focus_.record().spec, *focus_.data().train));
-        launcher_->setData(focus_.data());
+        launcher_->setSpec(focus_.inputs().chosen);
+        launcher_->setData(focus_.inputs().data);
     }
 }
 

@@ -68,7 +68,7 @@ void measureDrawing() {
     QApplication::processEvents();
 
     std::vector<std::vector<std::string>> rows{
-        {"100 x 100 grid", "Canvas", "Frames a second", "Scene items", "Ratio"}};
+        {"100 x 100 grid", "Canvas", "Scene items", "Ratio", "After a zoom"}};
     for (const auto& [name, scale] :
          {std::pair("all in view", ours.picture().viewport.scale),
           std::pair("smallest discs", 28.5), std::pair("labelled discs", 53.0),
@@ -78,8 +78,15 @@ void measureDrawing() {
         items.centerOn(49.5, 49.5);
         const double canvas = cpuSeconds([&] { ours.repaint(); }, 20);
         const double plain = cpuSeconds([&] { items.viewport()->repaint(); }, 20);
-        rows.push_back({name, inMilliseconds(canvas), fmt::format("{:.0f}", 1 / canvas),
-                        inMilliseconds(plain), fmt::format("{:.1f}", plain / canvas)});
+        // Any new scale makes the canvas draw its stamps again.
+        const double zoomed = cpuSeconds(
+            [&] {
+                ours.zoomBy(1.0001);
+                ours.repaint();
+            },
+            20);
+        rows.push_back({name, inMilliseconds(canvas), inMilliseconds(plain),
+                        fmt::format("{:.1f}", plain / canvas), inMilliseconds(zoomed)});
     }
     printTable(rows);
 }

@@ -21,7 +21,6 @@
 #include <QSpinBox>
 #include <QSvgRenderer>
 #include <QTabBar>
-#include <QTableWidget>
 
 namespace tightrope::test {
 
@@ -116,7 +115,7 @@ private slots:
         bench.showPanel("K best");
         QVERIFY(caption().startsWith("Relaxed"));
         EVENTUALLY(bench.note().startsWith("The model allows 8 assignments"));
-        bench.named<QTableWidget>("Best assignments").selectRow(1);
+        bench.named<ui::ResultTable>("Best assignments").selectRow(1);
         QVERIFY2(caption().startsWith("Assignment 2 · score 3.36"), qPrintable(caption()));
 
         bench.showPanel("Polytope");
@@ -135,7 +134,7 @@ private slots:
 
         bench.showPanel("Solvers");
         bench.press("Compare all");
-        EVENTUALLY(bench.named<QTableWidget>("Comparison of solvers").rowCount() ==
+        EVENTUALLY(bench.named<ui::ResultTable>("Comparison of solvers").model()->rowCount() ==
                    std::ssize(relaxedSolvers()) + std::ssize(exactSolvers()));
         bench.named<QComboBox>("Exact solver").setCurrentText("none");
         QVERIFY(bench.verdict().startsWith("Not compared."));
@@ -229,3 +228,4 @@ TIGHTROPE_TEST(ModelPageTest)
 } // namespace tightrope::test
 
 #include "model_page_test.moc"
+#include "ui/tables/result_table.h"

@@ -4,8 +4,8 @@
 #include "ui/theme/labels.h"
 
 #include <QFormLayout>
+#include <QHeaderView>
 #include <QSpinBox>
-#include <QTableWidget>
 
 namespace tightrope::ui {
 namespace {
@@ -28,22 +28,20 @@ QString changesFrom(const FactorGraph& graph, const Assignment& best, const Assi
 
 BestPanel::BestPanel(ModelSession& session)
     : Panel(session), count_(wholeBox("How many assignments", 1, 1000, 10)),
-      table_(new QTableWidget(0, 4)) {
-    makeListing(table_, "Best assignments");
+      table_(new ResultTable) {
     table_->setSelectionMode(QAbstractItemView::SingleSelection);
-    table_->setHorizontalHeaderLabels({"Rank", "Score", "Behind by", "Changes from the best"});
-    table_->setColumnWidth(0, 50);
+    table_->horizontalHeader()->setStretchLastSection(true);
     arrangeBeside(table_)->addRow("How many", count_);
     connect(count_, &QSpinBox::valueChanged, this, &BestPanel::invalidate);
     connect(&session_, &ModelSession::problemChanged, this, &BestPanel::invalidate);
-    connect(table_, &QTableWidget::itemSelectionChanged, this, &BestPanel::showChosen);
-    connect(table_, &QTableWidget::clicked, this, &BestPanel::showChosen);
+    connect(table_, &ResultTable::rowChosen, this, &BestPanel::showChosen);
+    connect(table_, &ResultTable::clicked, this, &BestPanel::showChosen);
 }
 
 void BestPanel::refresh() {
     job_.cancel();
-    assignments_.clear();
-    table_->setRowCount(0);
+    list({});
+    session_.setPreview({});
     if (session_.graph().variableCount() == 0) {
         setNote("Add some variables, and their best assignments are listed here.");
         return;
@@ -61,17 +59,19 @@ void BestPanel::refresh() {
 void BestPanel::list(BestAssignments best) {
     assignments_ = std::move(best.assignments);
     const int count = static_cast<int>(assignments_.size());
-    table_->setRowCount(count);
-    for (int rank = 0; rank < count; ++rank) {
-        const ScoredAssignment& entry = assignments_[rank];
-        const QStringList cells{
-            QString::number(rank + 1), formatScore(entry.value),
-            formatScore(assignments_[0].value - entry.value),
-            changesFrom(session_.graph(), assignments_[0].assignment, entry.assignment)};
-        for (int column = 0; column < cells.size(); ++column) {
-            table_->setItem(rank, column, new QTableWidgetItem(cells[column]));
-        }
+    Results results{.title = "Best assignments",
+                    .columns = {{"Rank"},
+                                {"Score"},
+                                {"Behind by", "The best score minus this one."},
+                                {"Changes from the best"}}};
+    for (const ScoredAssignment& entry : assignments_) {
+        results.rows.push_back(
+            {countCell(std::ssize(results.rows) + 1),
+             scoreCell(entry.value),
+             scoreCell(assignments_[0].value - entry.value),
+             {changesFrom(session_.graph(), assignments_[0].assignment, entry.assignment)}});
     }
+    table_->setResults(std::move(results));
     setNote(
         (best.stopped ? "The search stopped with " + countOf(count, "assignment") + " proven. "
          : count < count_->value()
@@ -81,7 +81,7 @@ void BestPanel::list(BestAssignments best) {
 }
 
 void BestPanel::showChosen() {
-    const int rank = table_->currentRow();
+    const int rank = table_->chosenRow().value_or(-1);
     if (rank < 0 || rank >= std::ssize(assignments_)) {
         session_.setPreview({});
         return;

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "ui/model/panels/panel.h"
+#include "ui/tables/result_table.h"
 
 class QSpinBox;
-class QTableWidget;
 
 namespace tightrope::ui {
 
@@ -19,7 +19,7 @@ private:
     void showChosen();
 
     QSpinBox* count_;
-    QTableWidget* table_;
+    ResultTable* table_;
     std::vector<ScoredAssignment> assignments_;
 };
 

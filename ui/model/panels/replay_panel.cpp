@@ -21,8 +21,7 @@ ReplayPanel::ReplayPanel(ModelSession& session)
     solver_->addItem("auto");
     for (const RelaxedSolverEntry& entry : relaxedSolvers()) {
         if (entry.hasIterates) {
-            solver_->addItem(toQt(entry.name));
-            solver_->setItemData(solver_->count() - 1, toQt(entry.description), Qt::ToolTipRole);
+            addChoice(*solver_, toQt(entry.name), toQt(entry.description));
         }
     }
     chart_->setAccessibleName("Primal and dual curves");

@@ -21,22 +21,24 @@ namespace tightrope::ui {
 
 RoundingPanel::RoundingPanel(ModelSession& session)
     : Panel(session), scheme_(choiceBox("Rounding scheme")), polish_(new QCheckBox("Polish")),
-      seed_(wholeBox("Rounding seed", 0, 9999, 0)), transport_(new Transport),
+      seed_(wholeBox("Rounding seed", 0, 9999, 0)),
+      draws_(wholeBox("Draws", 1, 100'000, RoundingOptions().draws)), transport_(new Transport),
       chart_(new ChartView) {
     for (const RoundingScheme& scheme : roundingSchemes()) {
-        scheme_->addItem(toQt(scheme.name));
-        scheme_->setItemData(scheme_->count() - 1, toQt(scheme.description), Qt::ToolTipRole);
+        addChoice(*scheme_, toQt(scheme.name), toQt(scheme.description));
     }
     polish_->setToolTip("Improve the result by changing one variable at a time");
     seed_->setPrefix("seed ");
     chart_->setAccessibleName("Distance of the rounding");
     QFormLayout* form = arrangeBeside(chart_);
-    form->addRow("Scheme", scheme_);
-    form->addRow(polish_, seed_);
+    draws_->setSuffix(" draws");
+    form->addRow(rowOf({scheme_, polish_}));
+    form->addRow(rowOf({draws_, seed_}));
     form->addRow(transport_);
 
     connect(scheme_, &QComboBox::currentIndexChanged, this, &RoundingPanel::invalidate);
     connect(polish_, &QCheckBox::toggled, this, &RoundingPanel::invalidate);
+    connect(draws_, &QSpinBox::valueChanged, this, &RoundingPanel::invalidate);
     connect(seed_, &QSpinBox::valueChanged, this, &RoundingPanel::invalidate);
     connect(&session_, &ModelSession::problemChanged, this, &RoundingPanel::invalidate);
     connect(&session_, &ModelSession::answerChanged, this, [this] {
@@ -59,7 +61,7 @@ void RoundingPanel::refresh() {
     session_.setPreview({});
     transport_->setFrameCount(0);
     chart_->setPlot({.hint = "How far the rounding lands from the exact answer is shown here."});
-    seed_->setEnabled(roundingSchemes()[scheme_->currentIndex()].randomised);
+    seed_->parentWidget()->setEnabled(roundingSchemes()[scheme_->currentIndex()].randomised);
     answer_ = session_.currentAnswer();
     if (!answer_ || answer_->marginals().empty()) {
         answer_.reset();
@@ -69,6 +71,7 @@ void RoundingPanel::refresh() {
     setNote("Rounding…");
     const RoundingOptions options{.scheme = scheme_->currentText().toStdString(),
                                   .polish = polish_->isChecked(),
+                                  .draws = draws_->value(),
                                   .seed = static_cast<std::uint64_t>(seed_->value())};
     job_.start(
         "Rounding",

@@ -27,6 +27,7 @@ private:
     QComboBox* scheme_;
     QCheckBox* polish_;
     QSpinBox* seed_;
+    QSpinBox* draws_;
     Transport* transport_;
     ChartView* chart_;
     std::shared_ptr<const Answer> answer_; ///< What was rounded.

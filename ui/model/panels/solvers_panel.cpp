@@ -11,20 +11,24 @@
 #include <QHeaderView>
 #include <QPushButton>
 #include <QSpinBox>
-#include <QTableWidget>
 
 namespace tightrope::ui {
 namespace {
 
 constexpr int comparisonSeconds = 5;
 
+Results emptyComparison() {
+    return {.title = "Comparison of solvers",
+            .columns = {{"Solver"}, {"Score"}, {"Upper bound"}, {"Time (ms)"}, {"Outcome"}},
+            .hint = "Press Compare all for every solver's answer and time."};
+}
+
 template <class Entries>
 QComboBox* solverBox(const QString& name, const Entries& entries) {
     QComboBox* box = choiceBox(name);
     box->addItem("auto", "auto");
     for (const auto& entry : entries) {
-        box->addItem(toQt(entry.name), toQt(entry.name));
-        box->setItemData(box->count() - 1, toQt(entry.description), Qt::ToolTipRole);
+        addChoice(*box, toQt(entry.name), toQt(entry.description), toQt(entry.name));
     }
     box->addItem("none", QString());
     return box;
@@ -36,11 +40,9 @@ SolversPanel::SolversPanel(ModelSession& session)
     : Panel(session), relaxed_(solverBox("Relaxed solver", relaxedSolvers())),
       exact_(solverBox("Exact solver", exactSolvers())),
       seconds_(wholeBox("Time limit", 1, 86'400, session.solvers().seconds)),
-      table_(new QTableWidget(0, 5)) {
-    makeListing(table_, "Comparison of solvers");
-    table_->setHorizontalHeaderLabels({"Solver", "Score", "Upper bound", "Time", "Outcome"});
-    table_->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    table_->horizontalHeader()->setSectionResizeMode(4, QHeaderView::Stretch);
+      table_(new ResultTable) {
+    table_->horizontalHeader()->setStretchLastSection(true);
+    table_->setResults(emptyComparison());
     seconds_->setSuffix(" s");
     auto* compareAll = new QPushButton("Compare all");
     compareAll->setToolTip(
@@ -57,7 +59,7 @@ SolversPanel::SolversPanel(ModelSession& session)
     connect(&session_, &ModelSession::answerChanged, this, &SolversPanel::invalidate);
     connect(&session_, &ModelSession::problemChanged, this, [this] {
         job_.cancel();
-        table_->setRowCount(0);
+        table_->setResults(emptyComparison());
     });
 }
 
@@ -74,7 +76,7 @@ void SolversPanel::refresh() {
         credit("Relaxed", answer->analysis.relaxed);
         credit("Exact", answer->analysis.exact);
     }
-    lines << "Compare all fills the table with every solver's answer and time.";
+
     setNote(lines.join('\n'));
 }
 
@@ -84,7 +86,7 @@ void SolversPanel::choose() {
 }
 
 void SolversPanel::compare() {
-    table_->setRowCount(0);
+    table_->setResults(emptyComparison());
     job_.start(
         "Comparing solvers",
         [this, model = session_.model()](const JobContext& job) {
@@ -96,23 +98,19 @@ void SolversPanel::compare() {
 }
 
 void SolversPanel::addRow(const SolverTrial& trial) {
-    QStringList cells{toQt(trial.solver) + (trial.exact ? " (exact)" : " (relaxed)"),
-                      {},
-                      {},
-                      {},
-                      "declined: " + toQt(trial.refusal)};
+    const Cell name{toQt(trial.solver) + (trial.exact ? " (exact)" : " (relaxed)")};
+    const Cell none = numberCell({});
+    Results results = table_->results();
     if (trial.refusal.empty()) {
-        cells = {cells[0], trial.value == forbidden ? "none" : formatScore(trial.value),
-                 formatScore(trial.upperBound),
-                 QString::number(1000 * trial.seconds, 'f', 2) + " ms", toString(trial.status)};
+        results.rows.push_back({name,
+                                trial.value == forbidden ? none : scoreCell(trial.value),
+                                scoreCell(trial.upperBound),
+                                numberCell(1000 * trial.seconds),
+                                {toString(trial.status)}});
+    } else {
+        results.rows.push_back({name, none, none, none, {"declined: " + toQt(trial.refusal)}});
     }
-    const int row = table_->rowCount();
-    table_->insertRow(row);
-    for (int column = 0; column < cells.size(); ++column) {
-        auto* item = new QTableWidgetItem(cells[column]);
-        item->setToolTip(plainToolTip(cells[column]));
-        table_->setItem(row, column, item);
-    }
+    table_->setResults(std::move(results));
 }
 
 } // namespace tightrope::ui

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "ui/model/panels/panel.h"
+#include "ui/tables/result_table.h"
 
 #include <tightrope/inference/explore/solver_comparison.h>
 
 class QComboBox;
 class QSpinBox;
-class QTableWidget;
 
 namespace tightrope::ui {
 
@@ -25,7 +25,7 @@ private:
     QComboBox* relaxed_;
     QComboBox* exact_;
     QSpinBox* seconds_;
-    QTableWidget* table_;
+    ResultTable* table_;
 };
 
 } // namespace tightrope::ui

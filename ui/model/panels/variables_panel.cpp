@@ -1,6 +1,5 @@
 #include "ui/model/panels/variables_panel.h"
 
-#include "ui/theme/controls.h"
 #include "ui/theme/labels.h"
 #include "ui/theme/theme.h"
 
@@ -172,7 +171,19 @@ VariablesPanel::VariablesPanel(ModelSession& session)
     : Panel(session), model_(new Model(session, this)), table_(new QTableView),
       hint_(hintLabel("Each variable's answers will be listed here, the most fractional first.")) {
     table_->setModel(model_);
-    makeListing(table_, "Variables");
+    table_->setAccessibleName("Variables");
+    table_->setObjectName("Variables");
+    table_->setSelectionBehavior(QAbstractItemView::SelectRows);
+    table_->setEditTriggers(QAbstractItemView::NoEditTriggers);
+    table_->setTabKeyNavigation(false);
+    table_->setAlternatingRowColors(true);
+    table_->setShowGrid(false);
+    table_->setWordWrap(false);
+    table_->verticalHeader()->hide();
+    table_->verticalHeader()->setDefaultSectionSize(table_->fontMetrics().height() + 7);
+    table_->horizontalHeader()->setHighlightSections(false);
+    table_->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft);
+    table_->horizontalHeader()->setStretchLastSection(true);
     table_->setFrameShape(QFrame::NoFrame);
     table_->horizontalHeader()->setDefaultSectionSize(120);
     table_->horizontalHeader()->setSortIndicator(Model::Fractionality, Qt::DescendingOrder);

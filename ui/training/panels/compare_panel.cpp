@@ -3,6 +3,7 @@
 #include "ui/charts/chart_grid.h"
 #include "ui/shell/workspace.h"
 #include "ui/tables/result_table.h"
+#include "ui/theme/controls.h"
 #include "ui/theme/labels.h"
 #include "ui/training/trainings.h"
 
@@ -72,8 +73,7 @@ ComparePanel::ComparePanel(RunFocus& focus, Workspace& workspace)
     extra_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     for (const FigureInfo& info : figureCatalogue()) {
         if (info.scope != FigureInfo::Scope::Run) {
-            extra_->addItem(toQt(info.label), toQt(info.name));
-            extra_->setItemData(extra_->count() - 1, toQt(info.definition), Qt::ToolTipRole);
+            addChoice(*extra_, toQt(info.label), toQt(info.definition), toQt(info.name));
         }
     }
     extra_->setCurrentIndex(extra_->findData("seconds"));
@@ -166,7 +166,7 @@ void ComparePanel::offerVariants() {
         variants_->addAction(withoutMnemonics(focus().waitingHint()))->setEnabled(false);
         return;
     }
-    for (const Baseline& baseline : baselinesFor(focus().record().spec, *focus().data().train)) {
+    for (const Baseline& baseline : focus().inputs().baselines) {
         variants_->addAction(toQt(baseline.name), this, [this, baseline] {
             Trainings& trainings = Trainings::of(workspace_.document());
             const ItemId run = trainings.addRun(focus().dataset().id, baseline.spec,

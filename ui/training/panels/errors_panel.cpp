@@ -3,7 +3,7 @@
 #include "ui/charts/chart_view.h"
 #include "ui/tables/result_table.h"
 #include "ui/theme/labels.h"
-#include "ui/training/notice.h"
+#include "ui/theme/notice.h"
 
 #include <QGridLayout>
 

@@ -107,7 +107,7 @@ void ExamplesPanel::solveChosen() {
     jobs_.start(
         {},
         [inspector, example, checkpoint = *focus().weighted(), layout = layout_,
-         sequence = focus().data().train->kind == DataKind::Sequences,
+         sequence = focus().inputs().data.train->kind == DataKind::Sequences,
          coloured = hasColourImages(focus().dataset())](const JobContext& job) {
             const auto [split, index] = example;
             Solved solved{inspector->model(checkpoint, split, index),

@@ -1,17 +1,17 @@
 #include "ui/training/panels/predict_panel.h"
 
-#include "ui/data/data_tables.h"
 #include "ui/data/file_field.h"
+#include "ui/shell/file_dialogs.h"
 #include "ui/theme/labels.h"
+#include "ui/theme/notice.h"
 #include "ui/training/bound_view.h"
-#include "ui/training/notice.h"
 
 #include <tightrope/experiment/run/predict.h>
 #include <tightrope/io/data_files.h>
 
 #include <QBoxLayout>
 #include <QDoubleSpinBox>
-#include <QFileDialog>
+#include <QFileInfo>
 #include <QHeaderView>
 #include <QPushButton>
 
@@ -211,18 +211,16 @@ void PredictPanel::showCertificate(const Certificate& certificate, const QString
 
 void PredictPanel::savePredictions() {
     const QFileInfo source(file_->path());
-    const QString path = QFileDialog::getSaveFileName(
-        this, "Save predictions", source.path() + '/' + source.baseName() + "-predictions.csv",
-        "CSV (*.csv);;The data's own format (*)");
-    if (path.isEmpty() || !labelled_) {
-        return;
-    }
-    jobs_.start(
-        "Saving predictions",
-        [labelled = labelled_, file = toPath(path)](const JobContext&) {
-            writePredictions(file, labelled->data, labelled->predictions);
-        },
-        [this, path] { outcome_->say("Saved the predictions in " + path); });
+    askForFileToWrite(this, "Save predictions", {"CSV (*.csv)", "The data's own format (*)"},
+                      source.path() + '/' + source.baseName() + "-predictions.csv",
+                      [this, labelled = labelled_](const QString& path) {
+                          jobs_.start(
+                              "Saving predictions",
+                              [labelled, file = toPath(path)](const JobContext&) {
+                                  writePredictions(file, labelled->data, labelled->predictions);
+                              },
+                              [this, path] { outcome_->say("Saved the predictions in " + path); });
+                      });
 }
 
 } // namespace tightrope::ui

@@ -54,6 +54,48 @@ OutputCanvas canvasOf(const PreparedRun& run, const EncodedData& part, int index
     return canvas;
 }
 
+/// Draws from N(alpha w, I). A parser has half a million weights and a sentence reads few of them,
+/// so beyond `stride_` weights the draws take their noise from shifted windows of one sequence.
+class WeightDraws {
+public:
+    WeightDraws(Weights weights, double alpha, std::uint64_t seed, int draws)
+        : weights_(weights), alpha_(alpha), stride_(std::min<std::size_t>(weights.size(), 4096)),
+          noise_(weights.size() + stride_ * draws) {
+        Random random(seed);
+        std::ranges::generate(noise_, [&] { return random.normal(); });
+    }
+
+    void fill(int draw, std::vector<double>& drawn) const {
+        drawn.resize(weights_.size());
+        std::ranges::transform(
+            weights_, std::span(noise_).subspan(stride_ * draw), drawn.begin(),
+            [this](double weight, double noise) { return alpha_ * weight + noise; });
+    }
+
+private:
+    Weights weights_;
+    double alpha_;
+    std::size_t stride_;
+    std::vector<double> noise_;
+};
+
+/// One decoder's results, example by example.
+struct DecoderTally {
+    std::vector<double> distortions;
+    double seconds = 0;
+
+    void add(double distortion, double taken) {
+        distortions.push_back(distortion);
+        seconds += taken;
+    }
+
+    ProposalTrial trial(int proposals) const {
+        const Estimate estimate = estimateMean(distortions);
+        return {proposals, estimate.mean, estimate.interval.value_or(0),
+                seconds / static_cast<double>(distortions.size())};
+    }
+};
+
 } // namespace
 
 OutputInspector::OutputInspector(RunInspector inspector) : inspector_(std::move(inspector)) {
@@ -142,13 +184,19 @@ std::vector<ElementFrequency> OutputInspector::frequencies(const Checkpoint& che
     View at = view(checkpoint, split);
     at.method.decodesExactly = !at.outputs.whyNoDecoder();
     std::vector<std::vector<Element>> decoded(std::max(draws, 0));
-    parallelFor(draws, control.threadCount(), [&](int draw, int /*worker*/) {
-        if (!control.shouldStop()) {
-            const std::vector<double> drawn = perturbed(at.weights, alpha, at.method.seed, draw);
-            const auto space = at.outputs.space(index, drawn, 1);
-            decoded[draw] = space->elements(
-                tightrope::decode(*space, at.method, index, control.nested(), draw + 1));
+    const WeightDraws source(at.weights, alpha, at.method.seed, std::max(draws, 0));
+    std::vector<std::vector<double>> drawn(control.threadCount());
+    parallelFor(draws, control.threadCount(), [&](int draw, int worker) {
+        if (control.shouldStop()) {
+            return;
         }
+        if (worker == 0) {
+            control.report({.stage = "decoding", .share = 1.0 * draw / draws});
+        }
+        source.fill(draw, drawn[worker]);
+        const auto space = at.outputs.space(index, drawn[worker], 1);
+        decoded[draw] = space->elements(
+            tightrope::decode(*space, at.method, index, control.nested(), draw + 1));
     });
     std::erase(decoded, std::vector<Element>());
     std::map<Element, ElementFrequency> counts;
@@ -170,35 +218,49 @@ std::vector<ElementFrequency> OutputInspector::frequencies(const Checkpoint& che
     return list;
 }
 
-ProposalCurve OutputInspector::proposalCurve(const Checkpoint& checkpoint, Split split,
-                                             std::span<const int> counts,
-                                             const RunControl& control) const {
+ProposalCurve
+OutputInspector::proposalCurve(const Checkpoint& checkpoint, Split split,
+                               std::span<const int> counts, const RunControl& control,
+                               const std::function<void(const ProposalCurve&)>& onPartial) const {
     const View at = view(checkpoint, split);
-    const auto trial = [&](int proposals) -> std::optional<ProposalTrial> {
-        OutputMethod method = at.method;
-        method.proposals = proposals;
-        method.decodesExactly = proposals == 0;
-        std::vector<double> found;
-        const Stopwatch stopwatch;
-        for (int index = 0;
-             index < at.outputs.size() && found.size() < 200 && !control.shouldStop(); ++index) {
-            if (!at.outputs.truth(index).empty()) {
-                const auto space = at.outputs.space(index, at.weights, 1);
-                found.push_back(
-                    space->distortion(tightrope::decode(*space, method, index, control.nested())));
-            }
+    const int wanted = std::min(200, at.outputs.size());
+    std::vector<DecoderTally> tallies(counts.size());
+    DecoderTally exact;
+    ProposalCurve curve;
+    for (int index = 0; index < at.outputs.size() && curve.examples < wanted; ++index) {
+        if (at.outputs.truth(index).empty()) {
+            continue;
         }
-        if (found.empty() || control.shouldStop()) {
-            return std::nullopt;
+        // A smaller T is the start of a larger one, so one sequence of proposals serves them all.
+        const Stopwatch drawing;
+        const auto space = at.outputs.space(index, at.weights, 1);
+        const double scoring = drawing.seconds();
+        Random random = proposalStream(at.method, index);
+        std::vector<Output> kept; // The best so far, and those drawn since.
+        int drawn = 0;
+        for (std::size_t step = 0; step < counts.size(); ++step) {
+            std::ranges::move(drawProposals(*space, counts[step] - drawn, random, control),
+                              std::back_inserter(kept));
+            drawn = counts[step];
+            kept = {bestProposal(*space, kept)};
+            tallies[step].add(space->distortion(kept.front()), drawing.seconds());
         }
-        const Estimate estimate = estimateMean(found);
-        return ProposalTrial{proposals, estimate.mean, estimate.interval.value_or(0),
-                             stopwatch.seconds() / static_cast<double>(found.size())};
-    };
-    ProposalCurve curve{.exact = at.outputs.whyNoDecoder() ? std::nullopt : trial(0)};
-    for (const int count : counts) {
-        if (const std::optional<ProposalTrial> found = trial(std::max(count, 1))) {
-            curve.trials.push_back(*found);
+        if (!at.outputs.whyNoDecoder()) {
+            const Stopwatch decoding;
+            const Output best = space->best(control.nested());
+            exact.add(space->distortion(best), scoring + decoding.seconds());
+        }
+        if (control.shouldStop()) {
+            break;
+        }
+        curve = {.examples = curve.examples + 1};
+        for (std::size_t step = 0; step < counts.size(); ++step) {
+            curve.trials.push_back(tallies[step].trial(counts[step]));
+        }
+        curve.exact = exact.distortions.empty() ? std::nullopt : std::optional(exact.trial(0));
+        control.report({.stage = "decoding", .share = 1.0 * curve.examples / wanted});
+        if (onPartial && curve.examples % 10 == 0) {
+            onPartial(curve);
         }
     }
     return curve;

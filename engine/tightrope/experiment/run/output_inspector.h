@@ -47,7 +47,8 @@ struct ProposalTrial {
 };
 
 struct ProposalCurve {
-    std::vector<ProposalTrial> trials;  ///< Fewer than asked for if it was stopped.
+    int examples = 0; ///< Those that the means are over.
+    std::vector<ProposalTrial> trials;
     std::optional<ProposalTrial> exact; ///< The exact decoder, where there is one.
 };
 
@@ -71,9 +72,12 @@ public:
     std::vector<ElementFrequency> frequencies(const Checkpoint& checkpoint, Split split, int index,
                                               double alpha, int draws = 200,
                                               const RunControl& control = {}) const;
-    /// Accuracy and decoding time against |T|, on up to 200 examples.
-    ProposalCurve proposalCurve(const Checkpoint& checkpoint, Split split,
-                                std::span<const int> counts, const RunControl& control = {}) const;
+    /// Accuracy and decoding time for each |T| in `counts`, which must rise, on up to 200 examples.
+    /// `onPartial` gets the curve so far after every ten, and a stop returns it.
+    ProposalCurve
+    proposalCurve(const Checkpoint& checkpoint, Split split, std::span<const int> counts,
+                  const RunControl& control = {},
+                  const std::function<void(const ProposalCurve&)>& onPartial = {}) const;
 
 private:
     struct View;

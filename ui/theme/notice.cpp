@@ -1,4 +1,4 @@
-#include "ui/training/notice.h"
+#include "ui/theme/notice.h"
 
 #include "ui/theme/theme.h"
 

@@ -1,4 +1,4 @@
-#include "ui/training/shown_figure.h"
+#include "ui/shell/shown_figure.h"
 
 #include "ui/canvas/graph_view.h"
 #include "ui/charts/chart_grid.h"
