@@ -1,5 +1,6 @@
 #include <tightrope/io/formats.h>
 
+#include <tightrope/core/catalogue.h>
 #include <tightrope/io/text/encoding.h>
 #include <tightrope/io/text/source.h>
 #include <tightrope/io/text/words.h>
@@ -10,31 +11,24 @@
 
 namespace tightrope {
 
-/// Declares and calls the function that a format's own file defines.
-#define TIGHTROPE_FORMAT(function)                                                                 \
-    [] {                                                                                           \
-        extern Format function();                                                                  \
-        return function();                                                                         \
-    }()
-
 std::span<const Format> formats() {
     // Where content must decide, the first that recognises it wins.
     // clang-format off
     static const std::vector<Format> all{
-        TIGHTROPE_FORMAT(uaiFormat),
-        TIGHTROPE_FORMAT(logUaiFormat),
-        TIGHTROPE_FORMAT(cfnFormat),
-        TIGHTROPE_FORMAT(bifFormat),
-        TIGHTROPE_FORMAT(libDaiFormat),
-        TIGHTROPE_FORMAT(cplexLpFormat),
-        TIGHTROPE_FORMAT(arffFormat),
-        TIGHTROPE_FORMAT(jsonLinesFormat),
-        TIGHTROPE_FORMAT(conlluFormat),
-        TIGHTROPE_FORMAT(libsvmFormat),
-        TIGHTROPE_FORMAT(crfsuiteFormat),
-        TIGHTROPE_FORMAT(conllFormat),
-        TIGHTROPE_FORMAT(csvFormat),
-        TIGHTROPE_FORMAT(tsvFormat),
+        TIGHTROPE_ENTRY(Format, uaiFormat),
+        TIGHTROPE_ENTRY(Format, logUaiFormat),
+        TIGHTROPE_ENTRY(Format, cfnFormat),
+        TIGHTROPE_ENTRY(Format, bifFormat),
+        TIGHTROPE_ENTRY(Format, libDaiFormat),
+        TIGHTROPE_ENTRY(Format, cplexLpFormat),
+        TIGHTROPE_ENTRY(Format, arffFormat),
+        TIGHTROPE_ENTRY(Format, jsonLinesFormat),
+        TIGHTROPE_ENTRY(Format, conlluFormat),
+        TIGHTROPE_ENTRY(Format, libsvmFormat),
+        TIGHTROPE_ENTRY(Format, crfsuiteFormat),
+        TIGHTROPE_ENTRY(Format, conllFormat),
+        TIGHTROPE_ENTRY(Format, csvFormat),
+        TIGHTROPE_ENTRY(Format, tsvFormat),
     };
     // clang-format on
     return all;

@@ -5,13 +5,13 @@
 
 #include <filesystem>
 
-/// Readers throw Error with the file, the line and the cause, or ReadingStopped if they are told
-/// to stop. Warnings are ready to show.
+/// Readers throw Error with the file, the line and the cause; one that is told to stop throws it
+/// too. Warnings are ready to show.
 namespace tightrope {
 
 struct LoadedModel {
     FactorGraph graph;
-    std::string format; ///< Its name in formats().
+    std::string format; ///< Such as "uai".
     std::vector<std::string> warnings;
 };
 

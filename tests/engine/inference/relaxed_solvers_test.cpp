@@ -91,6 +91,36 @@ private slots:
         }
     }
 
+    void editsInsideFractionalIslandsAreRepairedExactly() {
+        int repairs = 0;
+        for (int seed = 0; seed < trials(4); ++seed) {
+            Problem problem =
+                compile(generateModel("grid", {.size = 12,
+                                               .states = 3,
+                                               .coupling = Coupling::Potts,
+                                               .field = 0.3,
+                                               .seed = static_cast<std::uint64_t>(seed)})
+                            .graph);
+            const RelaxedOptions options{"dual-ascent",
+                                         shortCycles(*problem.coordinates, 40 * (seed % 2))};
+            const auto solver = makeRelaxedSolver(problem.coordinates, options);
+            WarmStart warm;
+            QVERIFY(solver->solve(problem, {}, {&warm, {}}).fractionalVariables > 0);
+            Random random(seed);
+            for (int change = 0; change < 25; ++change) {
+                const CaseName name(seed, options.solver);
+                problem.scores[random.below(problem.coordinates->size())] = random.uniform(-1, 1);
+                std::int64_t steps = 0;
+                const RelaxedResult result = solver->solve(
+                    problem, {}, {&warm, [&](const Iterate& iterate) { steps = iterate.step; }});
+                repairs += steps == 1 ? 1 : 0;
+                checkRelaxed(problem, result, solveRelaxed(problem, options).value);
+                STOP_IF_FAILED();
+            }
+        }
+        QVERIFY(repairs > 15 * trials(4));
+    }
+
     void warmStateOfAnotherModelIsHarmless() {
         for (const char* solver : {"auto", "dual-ascent", "glpk"}) {
             WarmStart warm;

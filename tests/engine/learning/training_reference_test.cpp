@@ -21,6 +21,39 @@ Figures endOf(const RunSpec& spec, const RunData& data) {
     return train({spec}, data, {}, {.curves = false}).checkpoints.back().figures;
 }
 
+std::vector<TabRow> referenceRows(std::string_view weights) {
+    std::vector<TabRow> rows = readTabRows(referenceFile("datasets/reference.tsv"));
+    std::erase_if(rows, [&](const TabRow& row) { return row.at("weights") != weights; });
+    return rows;
+}
+
+double numberIn(const TabRow& row, const std::string& column) {
+    return QByteArray(row.at(column).c_str()).toDouble();
+}
+
+RunData dataOf(const TabRow& row) {
+    return publicData(row.at("dataset") + "-train.arff", row.at("dataset") + "-test.arff");
+}
+
+/// Divides the labels' own weights by the root of their number.
+std::vector<double> balanced(std::vector<double> weights, const PreparedRun& run) {
+    const int width = run.encoding.nodes.size() + 1;
+    for (double& weight : std::span(weights).first(width * run.encoding.labelNames.size())) {
+        weight /= std::sqrt(width);
+    }
+    return weights;
+}
+
+double meanExactHinge(const GraphSet& graphs, Weights weights) {
+    Oracle oracle(graphs, Inference::Exact);
+    double sum = 0;
+    for (int example = 0; example < graphs.size(); ++example) {
+        oracle.load(example, weights);
+        sum += oracle.solveAugmented(graphs.labels(example), {}).upperBound;
+    }
+    return sum / graphs.size();
+}
+
 } // namespace
 
 class TrainingReferenceTest : public QObject {
@@ -29,21 +62,15 @@ private slots:
     void init() { REQUIRE_REFERENCE_DATA(); }
 
     void fixedWeightsGiveTheIndependentFigures() {
-        int rows = 0;
-        for (const TabRow& row : readTabRows(referenceFile("datasets/reference.tsv"))) {
-            if (row.at("weights") != "fixed_sine") {
-                continue;
-            }
-            ++rows;
-            const PreparedRun run({}, publicData(row.at("dataset") + "-train.arff",
-                                                 row.at("dataset") + "-test.arff"));
+        QCOMPARE(referenceRows("fixed_sine").size(), 3U);
+        for (const TabRow& row : referenceRows("fixed_sine")) {
+            const PreparedRun run({}, dataOf(row));
             QCOMPARE(run.train.dimension(), std::stoi(row.at("d")));
-            const int width = run.encoding.nodes.size() + 1;
             std::vector<double> weights(run.train.dimension());
             for (int k = 0; k < std::ssize(weights); ++k) {
-                weights[k] = std::sin(k * k + 1) /
-                             (k < width * run.train.data->labelCount() ? std::sqrt(width) : 1);
+                weights[k] = std::sin(k * k + 1);
             }
+            weights = balanced(weights, run);
             Measurement measurement(run, weights, Measurement::Extent::Whole);
             QVERIFY(measurement.measure(Depth::Full, {}));
             const Figures figures = measurement.figures();
@@ -55,35 +82,67 @@ private slots:
                       {".map_hamming", "_hamming_map"},
                       {".integral_share", "_integral_share"},
                       {".integrality_distance", "_integrality_distance"}}) {
-                    VERIFY_NEAR(figures.at(split + ours),
-                                QByteArray(row.at(split + theirs).c_str()).toDouble(), 1e-6);
+                    VERIFY_NEAR(figures.at(split + ours), numberIn(row, split + theirs), 1e-6);
                 }
+                VERIFY_NEAR(
+                    meanExactHinge(*(split == "train" ? run.train : run.test).graphs, weights),
+                    numberIn(row, split + "_exact_hinge"), 1e-6);
             }
         }
-        QCOMPARE(rows, 3);
     }
 
     void trainingBracketsTheIndependentOptimum() {
-        int rows = 0;
-        for (const TabRow& row : readTabRows(referenceFile("datasets/reference.tsv"))) {
-            const auto number = [&](const char* column) {
-                return QByteArray(row.at(column).c_str()).toDouble();
-            };
-            if (row.at("weights") != "trained" ||
-                number("lambda") < (row.at("dataset") == "emotions" ? 0.01 : 0.1)) {
-                continue;
-            }
-            ++rows;
-            const Figures figures =
-                endOf({.lambda = number("lambda")}, publicData(row.at("dataset") + "-train.arff",
-                                                               row.at("dataset") + "-test.arff"));
-            QVERIFY(figures.at("dual") <= number("primal") &&
-                    number("dual") <= figures.at("primal"));
+        QCOMPARE(referenceRows("trained").size(), 12U);
+        for (const TabRow& row : referenceRows("trained")) {
+            const Figures figures = endOf({.lambda = numberIn(row, "lambda")}, dataOf(row));
+            QVERIFY(figures.at("dual") <= numberIn(row, "primal") &&
+                    numberIn(row, "dual") <= figures.at("primal"));
             QVERIFY(figures.at("gap") <= 0.01);
-            VERIFY_NEAR(figures.at("test.hamming"), number("test_hamming_rounded"), 0.01);
-            VERIFY_NEAR(figures.at("test.integral_share"), number("test_integral_share"), 0.015);
+            VERIFY_NEAR(figures.at("test.hamming"), numberIn(row, "test_hamming_rounded"), 0.01);
+            VERIFY_NEAR(figures.at("test.integral_share"), numberIn(row, "test_integral_share"),
+                        0.015);
         }
-        QCOMPARE(rows, 7);
+    }
+
+    /// The reference shuffled once, and differently.
+    void shuffledLabelsAreTightAndWrong() {
+        QCOMPARE(referenceRows("trained_shuffled_labels").size(), 6U);
+        for (const TabRow& row : referenceRows("trained_shuffled_labels")) {
+            const Figures figures =
+                endOf({.lambda = numberIn(row, "lambda"), .shuffleLabels = true}, dataOf(row));
+            VERIFY_NEAR(figures.at("primal"), numberIn(row, "primal"), 0.03);
+            VERIFY_NEAR(figures.at("train.hamming"), numberIn(row, "train_hamming_rounded"), 0.03);
+            QVERIFY(figures.at("train.integral_share") >= 0.98);
+        }
+    }
+
+    /// Means of 5 draws here and 20 there differ with half the deviation of one draw.
+    void randomWeightsAreAsTightAsTheirScaleDecides() {
+        constexpr int draws = 5;
+        for (const std::string scale : {"gaussian", "gaussian_scaled"}) {
+            const auto means = referenceRows(scale + "_mean");
+            const auto deviations = referenceRows(scale + "_sd");
+            QCOMPARE(means.size(), 3U);
+            for (std::size_t at = 0; at < means.size(); ++at) {
+                const PreparedRun run({}, {dataOf(means[at]).train});
+                Figures sums;
+                for (int draw = 0; draw < draws; ++draw) {
+                    std::vector<double> weights = run.randomWeights(draw);
+                    weights = scale == "gaussian" ? weights : balanced(weights, run);
+                    Measurement measurement(run, weights, Measurement::Extent::Whole);
+                    QVERIFY(measurement.measure(Depth::Quick, {}));
+                    for (const auto& [name, value] : measurement.figures()) {
+                        sums[name] += value;
+                    }
+                }
+                for (const auto& [ours, theirs] :
+                     {std::pair("train.hinge", "train_relaxed_hinge"),
+                      {"train.integral_share", "train_integral_share"}}) {
+                    QVERIFY(std::abs(sums.at(ours) / draws - numberIn(means[at], theirs)) <=
+                            2 * numberIn(deviations[at], theirs));
+                }
+            }
+        }
     }
 
     void sparseDataTrains() {

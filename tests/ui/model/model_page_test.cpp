@@ -4,6 +4,7 @@
 #include "ui/charts/chart_view.h"
 #include "ui/model/model_files.h"
 #include "ui/model/verdict.h"
+#include "ui/tables/result_table.h"
 #include "ui/tables/score_table.h"
 #include "ui/theme/labels.h"
 
@@ -228,4 +229,3 @@ TIGHTROPE_TEST(ModelPageTest)
 } // namespace tightrope::test
 
 #include "model_page_test.moc"
-#include "ui/tables/result_table.h"

@@ -1,6 +1,7 @@
 #include <tightrope/experiment/project/finding_runs.h>
 
 #include <tightrope/core/error.h>
+#include <tightrope/experiment/run/run_options.h>
 
 #include <fmt/format.h>
 

@@ -2,6 +2,7 @@
 
 #include <tightrope/core/error.h>
 #include <tightrope/experiment/project/project_data.h>
+#include <tightrope/experiment/run/resolve.h>
 #include <tightrope/experiment/run/run_options.h>
 #include <tightrope/io/text/words.h>
 

@@ -62,10 +62,8 @@ void Finisher::startNear(std::span<const int> assignment, double margin) {
     }
 }
 
-double Finisher::startFrom(std::span<const int> entries, std::span<const double> marginals) {
-    for (std::size_t index = 0; index < entries.size(); ++index) {
-        workspace_.marginals[entries[index]] = marginals[index];
-    }
+double Finisher::startFrom(std::vector<double> marginals) {
+    workspace_.marginals = std::move(marginals);
     for (int variable = 0; variable < graph_.variableCount(); ++variable) {
         for (int state = 0; state < graph_.size(variable); ++state) {
             if (workspace_.marginals[graph_.offset(variable) + state] > 0) {
@@ -74,15 +72,15 @@ double Finisher::startFrom(std::span<const int> entries, std::span<const double>
         }
     }
     unsolved_.clear();
-    std::size_t next = 0;
     for (int region = 0; region < graph_.regionCount(); ++region) {
         const double level = dual_.best(region);
         pricing_.setLevel(region, level);
         bool optimal = true;
-        for (; next < entries.size() && entries[next] < graph_.offset(region) + graph_.size(region);
-             ++next) {
-            const double score = dual_.score(region, entries[next] - graph_.offset(region));
-            optimal = optimal && maxplus::isAlive(score) && !pricing_.exceeds(level, score);
+        for (int entry = 0; entry < graph_.size(region); ++entry) {
+            if (workspace_.marginals[graph_.offset(region) + entry] > 0) {
+                const double score = dual_.score(region, entry);
+                optimal = optimal && maxplus::isAlive(score) && !pricing_.exceeds(level, score);
+            }
         }
         if (!optimal) {
             suspects_.push_back(region);

@@ -28,7 +28,7 @@ public:
     void startNear(std::span<const int> assignment, double margin);
     /// Starts from an earlier optimum of the same graph, and leaves alone each part where it is
     /// still optimal. Gives the share of variables that need another look.
-    double startFrom(std::span<const int> entries, std::span<const double> marginals);
+    double startFrom(std::vector<double> marginals);
 
     /// Gives up before a round that would take its work past `budget`.
     Outcome run(Budget budget, const RunControl& control, const std::function<void()>& onRound);

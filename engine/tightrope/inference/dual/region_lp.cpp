@@ -20,6 +20,10 @@ constexpr double primalNoise = 1e-10;
 
 } // namespace
 
+double withoutNoise(double share) {
+    return share <= primalNoise ? 0 : (share >= 1 - primalNoise ? 1 : share);
+}
+
 LpWorkspace::LpWorkspace(const RegionGraph& graph)
     : active(graph.coordinates().variableEntries(), 0), marginals(graph.entryCount(), 0),
       columnStandings(graph.entryCount(), Standing::Unknown),
@@ -126,9 +130,7 @@ bool RegionLp::usesCappedCost(const std::function<double(int)>& value) const {
 
 void RegionLp::storeMarginals(const std::function<double(int)>& value) {
     for (int column = 0; column < data_.columnCount(); ++column) {
-        const double share = value(column);
-        workspace_.marginals[columnEntries_[column]] =
-            share <= primalNoise ? 0 : (share >= 1 - primalNoise ? 1 : share);
+        workspace_.marginals[columnEntries_[column]] = withoutNoise(value(column));
     }
 }
 

@@ -75,6 +75,9 @@ private:
     bool hasEmptyRegion_ = false;
 };
 
+/// A solver's marginal, as exactly 0 or 1 if only rounding keeps it from that.
+double withoutNoise(double share);
+
 /// Every region of the graph, children before their parents.
 std::vector<int> regionsBottomUp(const RegionGraph& graph);
 

@@ -1,5 +1,6 @@
 #include <tightrope/inference/dual/ascent.h>
 #include <tightrope/inference/dual/finisher.h>
+#include <tightrope/inference/dual/local_repair.h>
 #include <tightrope/inference/relaxed/catalogue.h>
 #include <tightrope/inference/relaxed/relaxed_solver.h>
 
@@ -57,11 +58,19 @@ private:
             entries.back() >= graph_.entryCount()) {
             return false;
         }
+        std::vector<double> marginals(graph_.entryCount(), 0);
+        for (std::size_t index = 0; index < entries.size(); ++index) {
+            marginals[entries[index]] = warm->reals[messages.size() + index];
+        }
+        if (repairLocally(dual_, marginals, scale_, control_)) {
+            takePoint(marginals);
+            saveWarmStart(marginals);
+            return true;
+        }
         Finisher finisher(dual_, scale_);
         constexpr double fewChanges = 0.1;
         constexpr double sweepsWorth = 50;
-        return finisher.startFrom(entries, std::span(warm->reals).last(entries.size())) <=
-                   fewChanges &&
+        return finisher.startFrom(std::move(marginals)) <= fewChanges &&
                finish(finisher, {.firstRound = sweepsWorth * ascent_.sweepWork()});
     }
 

@@ -173,8 +173,11 @@ std::optional<double> SparseNetwork::saturate(const SpinModel& model, const RunC
         const int node = network_.add_node(2);
         const double forOne = std::max(0.0, model.fields[variable]);
         const double forZero = std::max(0.0, -model.fields[variable]);
-        network_.add_tweights(node, forOne, forZero);
-        network_.add_tweights(node + 1, forZero, forOne);
+        // Warm flows cancel most fields but for rounding, which is not worth routing.
+        if (forOne + forZero > 1e-14 * pull_[variable]) {
+            network_.add_tweights(node, forOne, forZero);
+            network_.add_tweights(node + 1, forZero, forOne);
+        }
         ceiling += forOne;
     }
     for (std::size_t start = 0;; start += piece) {
