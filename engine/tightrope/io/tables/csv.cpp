@@ -1,5 +1,4 @@
 // Delimited tables as spreadsheets and scripts save them.
-#include <tightrope/experiment/run/resolve.h>
 #include <tightrope/io/tables/csv_export.h>
 #include <tightrope/io/tables/csv_records.h>
 #include <tightrope/io/tables/spreadsheet_numbers.h>
