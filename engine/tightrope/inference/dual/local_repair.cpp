@@ -10,7 +10,9 @@ namespace tightrope {
 namespace {
 
 constexpr std::size_t mostChangedRegions = 12;
-constexpr int mostBallEntries = 6000;
+constexpr int mostBallEntries = 3000;
+constexpr int mostSimplexEntries = 400;
+constexpr int slackDepth = 4;
 /// In units: a shortfall that is only the solvers' rounding.
 constexpr double roundingShortfall = 1e-9;
 
@@ -40,7 +42,7 @@ public:
         LpWorkspace workspace(graph_);
         std::ranges::fill(workspace.active, 1);
         const int mostEntries = std::min(mostBallEntries, graph_.entryCount() / 4);
-        while (grow() && entriesInBall() <= mostEntries && solveBall(workspace, control)) {
+        for (int round = 0; grow(std::max(1, round)) && entriesInBall() <= mostEntries && solveBall(workspace, control); ++round) {
             const auto isSettled = [&](int region) { return usesOnlyBest(region); };
             if (std::ranges::all_of(regions_, isSettled) || refitInterior(control)) {
                 return true;
@@ -80,14 +82,16 @@ private:
                                     [&](int link) { return isInBall(graph_.link(link).parent); });
     }
 
-    /// Takes in the neighbours. False if that leaves the same program as before.
-    bool grow() {
+    /// Takes in this many rings of neighbours. False if that leaves the same program as before.
+    bool grow(int rings) {
+        for (int ring = 0; ring < rings; ++ring) {
         for (const int variable : std::set(ball_)) {
             for (const int region : graph_.regionsOf(variable)) {
                 ball_.insert(graph_.variables(region).begin(), graph_.variables(region).end());
             }
         }
-        std::set<int> inside = ball_;
+        }
+std::set<int> inside = ball_;
         for (const int variable : ball_) {
             std::ranges::copy_if(graph_.regionsOf(variable), std::inserter(inside, inside.end()),
                                  [&](int region) { return isInBall(region); });
@@ -107,9 +111,52 @@ private:
         return entries;
     }
 
+    /// The rim holds still only if it knows what the variables beyond it prefer. These moves tell
+    /// it, and keep every best entry best.
+    void drawSlackInwards() {
+        std::vector<int> order(ball_.begin(), ball_.end());
+        std::vector<int> depths(graph_.variableCount(), slackDepth + 1);
+        for (const int variable : order) {
+            depths[variable] = 0;
+        }
+        for (std::size_t next = 0; next < order.size(); ++next) {
+            for (const int region : graph_.regionsOf(order[next])) {
+                for (const int other : graph_.variables(region)) {
+                    if (depths[other] > depths[order[next]] + 1) {
+                        depths[other] = depths[order[next]] + 1;
+                        order.push_back(other);
+                    }
+                }
+            }
+        }
+        std::for_each(order.rbegin(), order.rend(),
+                      [&](int variable) { passSlackOn(variable, depths); });
+    }
+
+    void passSlackOn(int variable, std::span<const int> depths) {
+        std::vector<int> inward;
+        for (const int link : graph_.parentLinks(variable)) {
+            const int parent = graph_.link(link).parent;
+            if (std::ranges::any_of(graph_.variables(parent),
+                                    [&](int other) { return depths[other] < depths[variable]; })) {
+                inward.push_back(link);
+            } else if (!isInBall(parent)) {
+                dual_.collect(link);
+            }
+        }
+        loadShortfalls(variable);
+        for (const int link : inward) {
+            for (int state = 0; state < graph_.size(variable); ++state) {
+                dual_.message(graph_.link(link))[state] -= table_[state] / std::ssize(inward);
+            }
+        }
+    }
+
     bool solveBall(LpWorkspace& workspace, const RunControl& control) {
+        drawSlackInwards();
         RegionLp program(dual_, workspace, regions_, unit_);
-        return program.solve(LinearProgram::Method::Dual, control) == LpStatus::Optimal;
+        return (entriesInBall() > mostSimplexEntries && program.solveFromInside(control)) ||
+   program.solve(LinearProgram::Method::Dual, control) == LpStatus::Optimal;
     }
 
     /// Looks for new marginals inside the rim, on the best entries alone.

@@ -3,11 +3,42 @@
 #include <Eigen/Core>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
 
 namespace tightrope {
 namespace {
+
+/// Rows of bits, one bit for each node.
+class NodeSets {
+public:
+    void reset(int rows, int nodes) {
+        words_ = (nodes + 63) / 64;
+        bits_.assign(rows * words_, 0);
+    }
+    /// Adds a node if `wanted`, without a branch.
+    void insert(int row, int node, bool wanted = true) {
+        bits_[row * words_ + node / 64] |= std::uint64_t{wanted} << (node % 64);
+    }
+    void erase(int row, int node) {
+        bits_[row * words_ + node / 64] &= ~(std::uint64_t{1} << (node % 64));
+    }
+    /// The lowest node, from `start` on, that is in this row and in the other's; or -1.
+    int firstShared(int row, const NodeSets& other, int otherRow, int start) const {
+        for (int word = start / 64; word < words_; ++word) {
+            if (const std::uint64_t shared =
+                    bits_[row * words_ + word] & other.bits_[otherRow * words_ + word]) {
+                return 64 * word + std::countr_zero(shared);
+            }
+        }
+        return -1;
+    }
+
+private:
+    int words_ = 0;
+    std::vector<std::uint64_t> bits_;
+};
 
 /// Dinic's algorithm on literals: node 2v says that v is 1, and node 2v + 1 that it is 0. A node
 /// has one arc to each other variable, to the literal that their coupling would have it agree with.
@@ -21,14 +52,18 @@ public:
         room_.resize(2 * count_ * count_);
         opposed_.resize(count_ * count_);
         excess_.resize(2 * count_);
+        arcs_.reset(2 * count_, 2 * count_);
         for (int from = 0; from < count_; ++from) {
             excess_[2 * from] = fields[variables[from]];
             excess_[2 * from + 1] = -excess_[2 * from];
             const double* column = &couplings(0, variables[from]);
             double* room = &room_[2 * from * count_];
             for (int to = 0; to < count_; ++to) {
-                room[to] = room[count_ + to] = std::abs(column[variables[to]]);
-                opposed_[from * count_ + to] = column[variables[to]] < 0 ? 1 : 0;
+                const double size = room[to] = room[count_ + to] = std::abs(column[variables[to]]);
+                const int opposed = column[variables[to]] < 0 ? 1 : 0;
+                opposed_[from * count_ + to] = static_cast<std::uint8_t>(opposed);
+                arcs_.insert(2 * from, 2 * to + opposed, size > negligible);
+                arcs_.insert(2 * from + 1, 2 * to + 1 - opposed, size > negligible);
             }
         }
     }
@@ -39,7 +74,10 @@ public:
             if (count_ > 100 && control.shouldStop()) {
                 return false;
             }
-            next_.assign(2 * count_, 0);
+            unblocked_.reset(level_[queue_.back()] + 2, 2 * count_);
+            for (const int node : queue_) {
+                unblocked_.insert(level_[node], node);
+            }
             for (int at = 0; at < sources_; ++at) {
                 excess_[queue_[at]] -= push(queue_[at], excess_[queue_[at]]);
             }
@@ -78,7 +116,9 @@ private:
     bool findLevels() {
         level_.assign(2 * count_, -1);
         queue_.clear();
+        unreached_.reset(1, 2 * count_);
         for (int node = 0; node < 2 * count_; ++node) {
+            unreached_.insert(0, node, excess_[node] <= negligible_);
             if (excess_[node] > negligible_) {
                 level_[node] = 0;
                 queue_.push_back(node);
@@ -86,16 +126,13 @@ private:
         }
         sources_ = static_cast<int>(queue_.size());
         bool found = false;
-        for (std::size_t at = 0; at < queue_.size() && std::ssize(queue_) < 2 * count_; ++at) {
+        for (std::size_t at = 0; at < queue_.size(); ++at) {
             const int node = queue_[at];
-            const double* room = &room_[node * count_];
-            for (int variable = 0; variable < count_; ++variable) {
-                if (const int other = partner(node, variable);
-                    level_[other] < 0 && room[variable] > negligible_) {
-                    level_[other] = level_[node] + 1;
-                    queue_.push_back(other);
-                    found = found || excess_[other] < -negligible_;
-                }
+            for (int other = 0; (other = arcs_.firstShared(node, unreached_, 0, other)) >= 0;) {
+                unreached_.erase(0, other);
+                level_[other] = level_[node] + 1;
+                queue_.push_back(other);
+                found = found || excess_[other] < -negligible_;
             }
         }
         return found;
@@ -109,22 +146,22 @@ private:
             excess_[node] += taken;
             left -= taken;
         }
-        double* room = &room_[node * count_];
-        const int deeper = level_[node] + 1;
-        if (deeper > level_[queue_.back()]) {
-            next_[node] = count_;
-        }
-        while (left > negligible_ && next_[node] < count_) {
-            const int variable = next_[node];
-            const int other = partner(node, variable);
-            if (level_[other] == deeper && room[variable] > negligible_ &&
-                (next_[other] < count_ || excess_[other] < 0)) {
-                const double sent = push(other, std::min(left, room[variable]));
-                room[variable] -= sent;
-                room_[other * count_ + (node >> 1)] += sent;
-                left -= sent;
+        for (int other = 0; left > negligible_;) {
+            other = arcs_.firstShared(node, unblocked_, level_[node] + 1, other);
+            if (other < 0) {
+                unblocked_.erase(level_[node], node);
+                break;
             }
-            next_[node] += left > negligible_ ? 1 : 0;
+            double& room = room_[node * count_ + (other >> 1)];
+            double& roomBack = room_[other * count_ + (node >> 1)];
+            const double sent = push(other, std::min(left, room));
+            room -= sent;
+            roomBack += sent;
+            left -= sent;
+            arcs_.insert(other, node, roomBack > negligible_);
+            if (room <= negligible_) {
+                arcs_.erase(node, other);
+            }
         }
         return offered - left;
     }
@@ -162,7 +199,9 @@ private:
     std::vector<std::uint8_t> opposed_; ///< By both variables: whether their coupling is negative.
     std::vector<double> excess_;
     std::vector<int> level_;
-    std::vector<int> next_; ///< Each node's first arc that may still lead somewhere.
+    NodeSets arcs_;      ///< By node: where its arcs with room lead.
+    NodeSets unblocked_; ///< By level: the nodes that may still take flow in this phase.
+    NodeSets unreached_;
     std::vector<int> queue_;
     std::vector<bool> stuck_; ///< Variables known to be halves in every optimum.
 };
