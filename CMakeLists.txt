@@ -9,6 +9,9 @@ set(TIGHTROPE_SANITIZERS "" CACHE STRING "Sanitizers to build with, such as addr
 include(GNUInstallDirs)
 include(engine/cmake/Toolchain.cmake)
 include(engine/cmake/TightropeDependencies.cmake)
+# These have only headers, so the installed package does not need them.
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(nlohmann_json 3.11 REQUIRED)
 
 add_subdirectory(engine)
 add_subdirectory(app/cli)

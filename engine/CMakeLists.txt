@@ -5,8 +5,8 @@ add_library(Tightrope::engine ALIAS tightrope-engine)
 target_compile_features(tightrope-engine PUBLIC cxx_std_20)
 target_include_directories(tightrope-engine PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_link_libraries(tightrope-engine
-    PUBLIC Eigen3::Eigen fmt::fmt Threads::Threads
-    PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml SQLite::SQLite3 ZLIB::ZLIB
+    PUBLIC "$<BUILD_INTERFACE:Eigen3::Eigen;fmt::fmt>" Threads::Threads
+    PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> fmt::fmt pugixml::pugixml SQLite::SQLite3 ZLIB::ZLIB
             Tightrope::glpk Tightrope::maxflow Tightrope::csv Tightrope::xxhash)
 # Unoptimised and sanitized, the engine is too slow to test.
 target_compile_options(tightrope-engine PRIVATE $<$<CONFIG:Debug>:-Og>)

@@ -42,14 +42,15 @@ Json exactJson(const ExactResult& exact) {
             {"seconds", exact.seconds}};
 }
 
-Json roundedJson(const Analysis& analysis) {
+Json roundedJson(const RoundingOptions& options, const Analysis& analysis) {
     const RoundingResult& rounded = *analysis.rounded;
+    const bool underLemma = options.scheme == "largest" && !options.polish;
     Json object{{"feasible", rounded.feasible()},
                 {"value", rounded.value},
                 {"assignment", rounded.assignment},
                 {"distance_to_exact", orNull(analysis.roundingDistance)},
                 {"scheme", rounded.scheme},
-                {"lemma_2", analysis.roundingBound
+                {"lemma_2", underLemma && analysis.roundingBound
                                 ? Json{{"twice_distance", *analysis.roundingBound},
                                        {"as_published", orNull(analysis.publishedRoundingBound)}}
                                 : Json()}};
@@ -215,7 +216,7 @@ Json analysisJson(const FactorGraph& graph, const AnalysisOptions& options,
     Json object{{"variables", graph.variableCount()}, {"factors", graph.factorCount()}};
     object["relaxed"] = analysis.relaxed ? relaxedJson(options, analysis) : Json();
     object["exact"] = analysis.exact ? exactJson(*analysis.exact) : Json();
-    object["rounded"] = analysis.rounded ? roundedJson(analysis) : Json();
+    object["rounded"] = analysis.rounded ? roundedJson(options.rounding, analysis) : Json();
     object["tight"] = orNull(analysis.tight);
     object["integrality_gap"] = orNull(analysis.integralityGap);
     object["integrality_distance"] = orNull(analysis.integralityDistance);

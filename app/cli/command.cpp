@@ -2,12 +2,12 @@
 
 #include <tightrope/core/error.h>
 #include <tightrope/core/version.h>
+#include <tightrope/core/words.h>
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 namespace tightrope::cli {
@@ -23,16 +23,13 @@ constexpr bool isOptional = requires(Value value) { value.has_value(); };
 template <class Number>
 CLI::Validator plainNumber(std::optional<Number> least = {}) {
     return {[least](std::string& text) {
-                Number number = 0;
-                const char* const end = text.data() + text.size();
-                const auto read = std::from_chars(text.data() + text.starts_with('+'), end, number);
-                if (read.ec != std::errc() || read.ptr != end || !std::isfinite(number) ||
-                    (least && number < *least)) {
+                const std::optional<Number> number = parseFinite<Number>(text);
+                if (!number || number < least) {
                     return fmt::format("'{}' is not a {} number{}", text,
                                        std::is_integral_v<Number> ? "whole" : "finite",
                                        least ? fmt::format(" of at least {}", *least) : "");
                 }
-                text = fmt::to_string(number);
+                text = fmt::to_string(*number);
                 return std::string();
             },
             ""};

@@ -1,11 +1,11 @@
 #include "app/cli/command.h"
 
 #include <tightrope/core/error.h>
+#include <tightrope/core/words.h>
 #include <tightrope/experiment/project/project.h>
 #include <tightrope/io/data_files.h>
 #include <tightrope/io/formats.h>
 #include <tightrope/io/model_files.h>
-#include <tightrope/io/text/words.h>
 #include <tightrope/model/examples.h>
 #include <tightrope/structured/recipe.h>
 #include <tightrope/structured/synthetic.h>
@@ -77,25 +77,35 @@ public:
     }
 
 private:
-    void refuseModelOptions() const {
-        const auto shape = [](const GeneratorOptions& o) {
-            return std::tuple(o.size, o.states, o.coupling, o.strength, o.field, o.degree, o.noise);
-        };
-        if (shape(options_) != shape({})) {
-            throw Error(fmt::format(
-                "{} takes none of the options that shape a model, such as --size", kind_));
+    /// Only a model generator reads any of them, and it may not read all.
+    void refuseUnreadOptions(const ModelGenerator* generator = nullptr) const {
+        const GeneratorOptions usual;
+        for (const auto& [name, given] :
+             {std::pair("size", !generator && options_.size != usual.size),
+              {"states", !generator && options_.states != usual.states},
+              {"coupling", options_.coupling != usual.coupling},
+              {"strength", options_.strength != usual.strength},
+              {"field", options_.field != usual.field},
+              {"degree", options_.degree != usual.degree},
+              {"noise", options_.noise != usual.noise}}) {
+            if (given && (!generator || std::ranges::count(generator->options, name) == 0)) {
+                throw Error(fmt::format("{} does not take --{}", kind_, name));
+            }
         }
     }
 
     FactorGraph makeGraph() const {
-        if (std::ranges::count(modelGenerators(), kind_, &ModelGenerator::name) > 0) {
+        if (const auto generator =
+                std::ranges::find(modelGenerators(), kind_, &ModelGenerator::name);
+            generator != modelGenerators().end()) {
+            refuseUnreadOptions(&*generator);
             return generateModel(kind_, options_).graph;
         }
         const auto example = std::ranges::find(modelExamples(), kind_, kindOfExample);
         if (example == modelExamples().end()) {
             throw Error(fmt::format("there is no kind '{}'; choose {}", kind_, generatedKinds()));
         }
-        refuseModelOptions();
+        refuseUnreadOptions();
         return example->make().model.graph;
     }
 
@@ -112,7 +122,7 @@ private:
     }
 
     Json writeData(Context& context) const {
-        refuseModelOptions();
+        refuseUnreadOptions();
         if (kind_ == "drawn-graph") {
             throw Error("no file format holds drawn-graph; give 'train' the model itself");
         }

@@ -83,9 +83,6 @@ public:
 
 private:
     void checkUsage(const Context& context) const {
-        if (test_ && spec_.folds > 0) {
-            throw Error("give only one of --test and --folds");
-        }
         if (shard_ && !part_) {
             throw Error("--shard needs --out PART, because shards cannot share one file");
         }
@@ -109,6 +106,12 @@ private:
         for (const std::string& sweep : sweeps_) {
             const auto [name, values] = splitSetting("--sweep", sweep);
             spec_.sweeps.push_back(parseSweep(name, values));
+        }
+        const auto splitsData = [](const PlannedRun& run) {
+            return run.spec.folds > 0 || run.spec.holdout > 0;
+        };
+        if (test_ && std::ranges::any_of(planRuns(spec_), splitsData)) {
+            throw Error("give only one of --test, holdout and folds");
         }
         const ImportedData imported =
             importData(*data_, test_.value_or(""), options_, spec_.base, context.reading());

@@ -2,6 +2,7 @@
 #include "app/cli/data_arguments.h"
 #include "app/cli/run_report.h"
 
+#include <tightrope/core/words.h>
 #include <tightrope/experiment/project/finding_runs.h>
 #include <tightrope/experiment/project/project_data.h>
 #include <tightrope/experiment/project/project_store.h>
@@ -86,7 +87,8 @@ public:
         }
         record = train(std::move(record), imported.data, context.control, hooks);
         if (const auto skipped = figure(record.facts, "unlabelled_examples")) {
-            context.warn(fmt::format("{} examples lack labels, and were left out", *skipped));
+            context.warn("left out for lack of labels: " +
+                         counted(static_cast<std::int64_t>(*skipped), "example"));
         }
         if (figure(record.checkpoints.back().figures, "weight_norm") == 0) {
             context.warn("the weights are all zero, which ties every answer, so these figures say "

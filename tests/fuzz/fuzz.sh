@@ -13,7 +13,7 @@ out=build/fuzz
 mkdir -p "$out"
 
 sources=(tests/fuzz/readers.cpp tests/support/exercise_reader.cpp
-    engine/tightrope/core/error.cpp engine/tightrope/structured/dataset.cpp
+    engine/tightrope/core/{error,words}.cpp engine/tightrope/structured/dataset.cpp
     engine/tightrope/model/{factor_graph,coordinates,problem}.cpp
     engine/tightrope/io/*.cpp engine/tightrope/io/*/*.cpp)
 if [[ ! -x $out/readers || -n $(find "${sources[@]}" -newer "$out/readers") ]]; then

@@ -2,7 +2,8 @@
 # Installs a build, then compiles and runs the client program of docs/library.md against it.
 # Arguments: the build directory, then any options for configuring the client.
 set -euo pipefail
-page=$(dirname "${BASH_SOURCE[0]}")/../../docs/library.md
+here=$(dirname "${BASH_SOURCE[0]}")
+page=$here/../../docs/library.md
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -11,6 +12,8 @@ first_block() {
 }
 
 cmake --install "$1" --prefix "$scratch/prefix" >/dev/null
+# A header becomes public as soon as a public one includes it, which must never happen by accident.
+diff "$here/public-headers.txt" <(cd "$scratch/prefix/include" && find tightrope -type f | LC_ALL=C sort)
 mkdir "$scratch/client"
 first_block cmake >"$scratch/client/CMakeLists.txt"
 first_block cpp >"$scratch/client/main.cpp"

@@ -1,7 +1,7 @@
 #include "tests/support/tab_separated.h"
 
+#include <tightrope/core/words.h>
 #include <tightrope/io/text/bytes.h>
-#include <tightrope/io/text/words.h>
 
 namespace tightrope::test {
 

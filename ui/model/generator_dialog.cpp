@@ -115,11 +115,14 @@ GeneratorOptions GeneratorDialog::options() const {
 
 void GeneratorDialog::regenerate() {
     const std::string kind = kind_->currentText().toStdString();
-    form_->setRowVisible(coupling_, kind != "denoising" && kind != "colouring");
-    form_->setRowVisible(strength_, kind != "colouring");
-    form_->setRowVisible(field_, kind != "denoising");
-    form_->setRowVisible(degree_, kind == "random" || kind == "colouring");
-    form_->setRowVisible(noise_, kind == "denoising");
+    const auto reads = [&](std::string_view option) {
+        return std::ranges::count(modelGenerators()[kind_->currentIndex()].options, option) > 0;
+    };
+    form_->setRowVisible(coupling_, reads("coupling"));
+    form_->setRowVisible(strength_, reads("strength"));
+    form_->setRowVisible(field_, reads("field"));
+    form_->setRowVisible(degree_, reads("degree"));
+    form_->setRowVisible(noise_, reads("noise"));
     model_.reset();
     createWhenReady_ = false;
     create_->setEnabled(true);

@@ -2,6 +2,7 @@
 
 #include <tightrope/bounds/catalogue.h>
 #include <tightrope/bounds/confidence.h>
+#include <tightrope/core/counting.h>
 #include <tightrope/core/error.h>
 
 #include <algorithm>
@@ -90,12 +91,8 @@ double proposalsNeeded(double examples, double beta, double squaredNorm) {
 
 double logOrderings(const BoundInputs& inputs) {
     const double chosen = std::min(inputs.nonZeros, inputs.parts);
-    const double fewer = std::min(chosen, inputs.parts - chosen);
-    double logChoices = 0; // std::lgamma writes a global, so threads could not share it.
-    for (std::int64_t factor = 1; factor <= static_cast<std::int64_t>(fewer); ++factor) {
-        logChoices += std::log((inputs.parts - fewer + factor) / factor);
-    }
-    return logChoices + 2 * chosen * (std::log(inputs.examples) + inputs.logOutputs);
+    return logChoose(inputs.parts, chosen) +
+           2 * chosen * (std::log(inputs.examples) + inputs.logOutputs);
 }
 
 } // namespace tightrope

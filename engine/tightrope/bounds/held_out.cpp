@@ -19,7 +19,7 @@ BoundEntry heldOutBound() {
     return {.name = "held-out",
             .quantity = "the expected integrality distance",
             .formula = "klinv(mean U, ln(K/delta) / m)",
-            .empirical = "U on held-out examples",
+            .empirical = "U on held-out examples, as 1 on any that training saw",
             .figure = "test.distance_upper",
             .inputs = {"examples", "empirical", "checkpoints", "delta", "runs"},
             .assumptions = {Assumption::UnseenExamples},

@@ -47,6 +47,9 @@ public:
         if (options_.solveExactly && isUnsolved()) {
             search(options_.exact.workLimit);
         }
+        if (analysis_.exact && analysis_.exact->status == Status::Infeasible) {
+            analysis_.distanceBounds.reset(); // There is no assignment to be distant from.
+        }
         if (options_.best > 0) {
             publish();
             analysis_.best = bestAssignments(problem_, options_.best,

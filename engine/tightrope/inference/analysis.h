@@ -13,7 +13,7 @@ struct AnalysisOptions {
     bool tighten = false;      ///< Add clusters to those in `relaxed` until none is violated.
     int best = 0;              ///< How many of the best assignments to list.
     RelaxedOptions relaxed;
-    ExactOptions exact;
+    ExactOptions exact; ///< Its `relaxed` is not read: the analysis passes on its own.
     RoundingOptions rounding;
 };
 
@@ -41,7 +41,7 @@ struct Analysis {
 };
 
 struct AnalysisHooks {
-    SolveHooks relaxed;
+    SolveHooks relaxed; ///< Not used while tightening.
     /// Called on the working thread with the answers so far, before each slow part.
     std::function<void(const Analysis&)> onPartial;
 };

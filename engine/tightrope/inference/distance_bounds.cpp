@@ -130,7 +130,10 @@ private:
 DistanceBounds boundDistance(const Problem& problem, const RelaxedResult& relaxed,
                              RelaxedSolver& solver, const RunControl& control,
                              std::span<const int> known) {
-    if (relaxed.integral() && relaxed.status == Status::Optimal) {
+    if (relaxed.status != Status::Optimal) {
+        return {0, 1};
+    }
+    if (relaxed.integral()) {
         return {0, 0};
     }
     const double lower = meanFractionality(*problem.coordinates, relaxed.marginals);

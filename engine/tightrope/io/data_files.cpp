@@ -1,9 +1,9 @@
 #include <tightrope/io/data_files.h>
 
+#include <tightrope/core/words.h>
 #include <tightrope/io/data/reading.h>
 #include <tightrope/io/tables/csv_export.h>
 #include <tightrope/io/text/output_file.h>
-#include <tightrope/io/text/words.h>
 
 #include <fmt/format.h>
 

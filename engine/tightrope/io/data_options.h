@@ -19,12 +19,13 @@ struct DataOptions {
 
 /// How training data was laid out, so that test data and new data can be read to match.
 struct DataSchema {
-    std::string format; ///< Its name in formats().
+    std::string format; ///< Such as "csv".
     std::vector<std::string> labelNames;
     std::vector<std::string> nominalColumns; ///< A table's columns that held words.
     std::vector<std::string> ignoredColumns;
-    int columns = 0;    ///< Of a table or a CoNLL file, labels included.
-    int firstIndex = 1; ///< What a LIBSVM file counts features from.
+    int columns = 0;       ///< Of a table or a CoNLL file, labels included.
+    int firstIndex = 1;    ///< What a LIBSVM file counts features from.
+    bool twoClass = false; ///< Whether a LIBSVM file has the labels -1 and +1, which make one.
 
     bool operator==(const DataSchema& other) const = default;
 };

@@ -1,7 +1,7 @@
 #include <tightrope/io/data_summary.h>
 
+#include <tightrope/core/words.h>
 #include <tightrope/io/data/reading.h>
-#include <tightrope/io/text/words.h>
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 #include <tightrope/io/formats.h>
 
 #include <tightrope/core/catalogue.h>
+#include <tightrope/core/words.h>
 #include <tightrope/io/text/encoding.h>
 #include <tightrope/io/text/source.h>
-#include <tightrope/io/text/words.h>
 
 #include <fmt/format.h>
 

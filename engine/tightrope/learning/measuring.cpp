@@ -36,7 +36,8 @@ ExampleFigures measureExample(Oracle& oracle, const GraphSet& graphs, int exampl
     if (!relaxed.hasPoint() || (relaxed.status != Status::Optimal && control.shouldStop())) {
         return {};
     }
-    ExampleFigures figures{.integral = relaxed.integral(),
+    const bool proven = relaxed.status == Status::Optimal;
+    ExampleFigures figures{.integral = proven && relaxed.integral(),
                            .rounded = largestMarginals(shape, relaxed.marginals)};
     figures.hamming = labelError(figures.rounded, labels);
     if (depth != Depth::Distances && graphs.hasTruth(example) &&
@@ -49,8 +50,8 @@ ExampleFigures measureExample(Oracle& oracle, const GraphSet& graphs, int exampl
     } else {
         figures.marginals.assign(relaxed.marginals.begin(),
                                  relaxed.marginals.begin() + shape.variableEntries());
-        figures.distanceLower = meanFractionality(shape, relaxed.marginals);
-        if (depth != Depth::Quick) {
+        figures.distanceLower = proven ? meanFractionality(shape, relaxed.marginals) : 0;
+        if (proven && depth != Depth::Quick) {
             const ExactResult exact =
                 solveExact(problem, {.relaxed = &relaxed, .workLimit = exactWork}, control);
             if (exact.status == Status::Optimal) {

@@ -9,7 +9,7 @@ namespace tightrope {
 
 enum class Inference {
     Relaxed,   ///< Over the local polytope.
-    Tightened, ///< Over that, cut by every short cycle.
+    Tightened, ///< Over that, cut by up to 20,000 short cycles.
     Exact,
 };
 

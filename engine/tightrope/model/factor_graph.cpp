@@ -2,11 +2,11 @@
 
 #include <tightrope/core/error.h>
 #include <tightrope/core/limits.h>
+#include <tightrope/core/words.h>
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 namespace tightrope {
@@ -36,12 +36,8 @@ void checkEntryCount(std::int64_t entries) {
 }
 
 std::optional<int> indexBelow(std::string_view text, int count) {
-    int index = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), index);
-    if (error != std::errc() || end != text.data() + text.size() || index < 0 || index >= count) {
-        return std::nullopt;
-    }
-    return index;
+    const std::optional<int> index = parseFinite<int>(text);
+    return index >= 0 && index < count ? index : std::nullopt;
 }
 
 template <class Name>

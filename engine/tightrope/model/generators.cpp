@@ -205,24 +205,37 @@ GeneratedModel colouring(const GeneratorOptions& options) {
     return {std::move(graph)};
 }
 
+struct GeneratorEntry : ModelGenerator {
+    GeneratedModel (*generate)(const GeneratorOptions&);
+};
+
+std::span<const GeneratorEntry> generatorEntries() {
+    static const std::vector<std::string_view> usual{"coupling", "strength", "field"};
+    static const std::vector<GeneratorEntry> entries{
+        {{"chain", "variables in a row", usual}, chain},
+        {{"tree", "a random tree", usual}, tree},
+        {{"cycle", "variables in a ring", usual}, cycle},
+        {{"grid", "a square grid", usual}, grid},
+        {{"clique", "every pair joined", usual}, clique},
+        {{"random", "pairs joined at random", {"coupling", "strength", "field", "degree"}},
+         randomGraph},
+        {{"denoising", "a noisy image to clean", {"strength", "noise"}}, denoising},
+        {{"colouring", "a random graph whose neighbours must differ", {"field", "degree"}},
+         colouring},
+    };
+    return entries;
+}
+
 } // namespace
 
 std::span<const ModelGenerator> modelGenerators() {
-    static constexpr std::array generators{
-        ModelGenerator{"chain", "variables in a row", chain},
-        ModelGenerator{"tree", "a random tree", tree},
-        ModelGenerator{"cycle", "variables in a ring", cycle},
-        ModelGenerator{"grid", "a square grid", grid},
-        ModelGenerator{"clique", "every pair joined", clique},
-        ModelGenerator{"random", "pairs joined at random", randomGraph},
-        ModelGenerator{"denoising", "a noisy image to clean", denoising},
-        ModelGenerator{"colouring", "a random graph whose neighbours must differ", colouring},
-    };
+    static const std::vector<ModelGenerator> generators(generatorEntries().begin(),
+                                                        generatorEntries().end());
     return generators;
 }
 
 GeneratedModel generateModel(std::string_view kind, const GeneratorOptions& options) {
-    const ModelGenerator& generator = entryNamed(modelGenerators(), kind, "kind of model");
+    const GeneratorEntry& generator = entryNamed(generatorEntries(), kind, "kind of model");
     const auto require = [](bool holds, const char* rule) {
         if (!holds) {
             throw Error(rule);

@@ -31,7 +31,8 @@ struct GeneratedModel {
 struct ModelGenerator {
     std::string_view name; ///< chain, tree, cycle, grid, clique, random, denoising or colouring.
     std::string_view description;
-    GeneratedModel (*generate)(const GeneratorOptions&);
+    /// The fields of GeneratorOptions that it reads, besides `size`, `states` and `seed`.
+    std::vector<std::string_view> options;
 };
 
 std::span<const ModelGenerator> modelGenerators();

@@ -1,4 +1,5 @@
 #include <tightrope/model/problem.h>
+#include <tightrope/model/score_range.h>
 
 #include <algorithm>
 #include <numeric>
@@ -68,13 +69,8 @@ std::vector<int> sortedPositions(std::span<const int> written, std::span<const i
 }
 
 double finiteRange(std::span<const double> table) {
-    double low = -forbidden;
-    double high = forbidden;
-    for (const double score : table) {
-        low = score == forbidden ? low : std::min(low, score);
-        high = std::max(high, score);
-    }
-    return high == forbidden ? 0 : high - low;
+    const auto [least, most] = allowedRange(table);
+    return most - least;
 }
 
 } // namespace

@@ -39,9 +39,10 @@ public:
     /// Replaces `inputs` with the row's scaled features, and a constant 1 in column map.size().
     void apply(std::span<const Feature> row, std::vector<Feature>& inputs) const;
 
-private:
+    /// -1 for a column that the model does not read.
     int inputOf(int column) const;
 
+private:
     const ColumnMap& map_;
     std::string file_;
     std::vector<int> byName_; ///< Each column's input or -1; empty if matched by position.

@@ -153,7 +153,11 @@ FeatureFacts featureFacts(const Encoding& encoding, const Dataset& train, const 
     FeatureFacts facts;
     facts.dimension = graphs.dimension() + labels * (nodes.sourceCount - nodes.size()) +
                       labels * labels * (edges.sourceCount - edges.size());
-    const bool namedBySample = train.kind != DataKind::MultiLabel && !train.recipe;
+    const auto isOneHot = [](const std::string& name) {
+        return name.find('=') != std::string::npos;
+    };
+    const bool namedBySample = !train.recipe && (train.kind != DataKind::MultiLabel ||
+                                                 std::ranges::any_of(nodes.names, isOneHot));
     facts.fixed = nodes.factors.empty() && !nodes.filledMissing && !namedBySample &&
                   encoding.structure != Structure::Tree;
     if (encoding.tied) {

@@ -1,6 +1,7 @@
 #include <tightrope/structured/graph_models.h>
 
 #include <tightrope/model/problem.h>
+#include <tightrope/model/score_range.h>
 #include <tightrope/structured/recipe.h>
 #include <tightrope/structured/synthetic.h>
 
@@ -68,14 +69,7 @@ private:
 
 /// The midpoint and half the range of a table's finite scores.
 std::pair<double, double> centreAndReach(std::span<const double> scores) {
-    double least = -forbidden;
-    double most = forbidden;
-    for (const double score : scores) {
-        if (score != forbidden) {
-            least = std::min(least, score);
-            most = std::max(most, score);
-        }
-    }
+    const auto [least, most] = allowedRange(scores);
     return most > least ? std::pair(least / 2 + most / 2, most / 2 - least / 2)
                         : std::pair(0.0, 0.0);
 }

@@ -3,9 +3,9 @@
 #include "tests/support/tab_separated.h"
 #include "tests/support/test.h"
 
+#include <tightrope/core/words.h>
 #include <tightrope/io/text/output_file.h>
 #include <tightrope/io/text/source.h>
-#include <tightrope/io/text/words.h>
 
 namespace tightrope::test {
 namespace {

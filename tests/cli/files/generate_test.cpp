@@ -17,13 +17,15 @@ private slots:
     void writesWhatTheEngineGenerates() {
         const std::string file = scratch_.path("a.LG");
         for (const ModelGenerator& generator : modelGenerators()) {
-            QCOMPARE(
-                runTightrope({"generate", std::string(generator.name), "--size", "5", "--states",
-                              "3", "--coupling", "potts", "--seed", "4", "--out", file})
-                    .status,
-                0);
+            const bool coupled = std::ranges::count(generator.options, "coupling") > 0;
+            QCOMPARE(runTightrope({"generate", std::string(generator.name), "--size", "5",
+                                   "--states", "3", "--coupling", coupled ? "potts" : "mixed",
+                                   "--seed", "4", "--out", file})
+                         .status,
+                     0);
             const FactorGraph expected =
-                generator.generate({.size = 5, .states = 3, .coupling = Coupling::Potts, .seed = 4})
+                generateModel(generator.name,
+                              {.size = 5, .states = 3, .coupling = Coupling::Potts, .seed = 4})
                     .graph;
             const FactorGraph found = readModel(file).graph;
             QCOMPARE(found.factorCount(), expected.factorCount());

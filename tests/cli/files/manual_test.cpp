@@ -2,6 +2,7 @@
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 
+#include <tightrope/experiment/run/figure_catalogue.h>
 #include <tightrope/io/text/bytes.h>
 
 #include <QRegularExpression>
@@ -67,6 +68,14 @@ private slots:
         for (const auto& [command, help] : help_) {
             QVERIFY2(page.contains("\n## " + command + "\n"), qPrintable(command));
             QVERIFY2(help.contains("Example:\n  tightrope " + command), qPrintable(command));
+        }
+    }
+
+    void everyFigureIsListed() {
+        const std::string page = manualPage("docs/figures.md").toStdString();
+        for (const FigureInfo& info : figureCatalogue()) {
+            const std::string name = '`' + std::string(info.name) + '`';
+            QVERIFY2(page.find(name) != std::string::npos, name.c_str());
         }
     }
 

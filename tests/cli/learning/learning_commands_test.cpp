@@ -71,6 +71,60 @@ private slots:
         QCOMPARE(runTightrope({"predict", project, fresh, "--run", "absent"}).status, 2);
     }
 
+    void certifyKnowsTheTrainingRowsInAnyOrder() {
+        const Scratch scratch;
+        const std::string project = scratch.path("p.tightrope");
+        const auto trained = answerTo(
+            {"train", scratch.write("train.csv", "a,hue,p\n1,red,1\n2,blue,0\n3,red,1\n4,blue,0\n"),
+             "--labels=-1", "--scale", "unit", "--out", project});
+        QCOMPARE(trained["bounds"]["risk"]["unmet"].dump(),
+                 R"(["the features were fitted to the sample"])");
+        const auto heldOut = [&](const std::string& rows) {
+            return answerTo({"certify", project,
+                             scratch.write("new.csv", "hue,a\n" + rows)})["bounds"]["held-out"];
+        };
+        QVERIFY(heldOut("blue,2\nred,1\n")["guarantee"] == false);
+        std::string rows = "blue,4\n";
+        for (int row = 0; row < 19; ++row) {
+            rows += "red," + std::to_string(10 + row) + '\n';
+        }
+        const auto oneLeak = heldOut(rows);
+        QVERIFY(oneLeak["guarantee"] == true && oneLeak["terms"]["empirical"] == 0.05);
+    }
+
+    void aTwoClassTestSetMayHoldOneClass() {
+        const Scratch scratch;
+        const auto answer =
+            answerTo({"train", scratch.write("train.svm", "+1 1:1\n-1 1:-1\n"), "--test",
+                      scratch.write("test.svm", "+1 1:2\n+1 1:3\n"), "--lambda", "0.01"});
+        QVERIFY(answer["test"]["hamming"] == 0);
+    }
+
+    void theDefaultLambdaOfGeneratedDataIsFixedBeforehand() {
+        const auto lambdaAt = [](const char* seed) {
+            return answerTo({"train", "synthetic:multi-label", "--examples", "20", "--seed",
+                             seed})["options"]["lambda"];
+        };
+        QVERIFY(lambdaAt("1") == lambdaAt("2") && lambdaAt("1") == lambdaAt("3"));
+    }
+
+    void predictListsTheElementsOfSets() {
+        const Scratch scratch;
+        const std::string project = scratch.path("p.tightrope");
+        answerTo({"train", "synthetic:sets:6:2", "--examples", "5", "--out", project});
+        const CommandResult result =
+            runTightrope({"predict", project, "synthetic:sets:6:2", "--examples", "5"});
+        QVERIFY2(result.out.starts_with("example,element"), result.err.c_str());
+        QCOMPARE(std::ranges::count(result.out, '\n'), 11);
+    }
+
+    void anExperimentOnShuffledLabelsSaysSo() {
+        const Scratch scratch;
+        const auto answer = answerTo({"run", scratch.path("p.tightrope"), "--data",
+                                      sampleFile("fruit.arff"), "--set", "shuffle-labels=true"});
+        QVERIFY(answer["experiments"][0]["groups"][0]["shuffled"] == true);
+    }
+
     void aParserWritesTheTreesItLearnt() {
         const Scratch scratch;
         const std::string treebank = sampleFile("trees.conllu");
@@ -122,6 +176,10 @@ private slots:
                  {{"train", clique, "--lambda", "0"}, "lambda"},
                  {{"train", clique, "--resume"}, "--out"},
                  {{"train", clique, "--holdout", "0.2", "--folds", "3"}, "only one"},
+                 {{"run", "unmade.tightrope", "--data", clique, "--test", clique, "--set",
+                   "folds=3"},
+                  "only one"},
+                 {{"generate", "denoising", "--field", "5", "--out", "unmade.uai"}, "--field"},
                  {{"bound", "risk", "--examples", "10"}, "--dimension"},
                  {{"reproduce", "random-outputs", "--repetitions", "0"}, "repetitions"}}) {
             const CommandResult result = runTightrope(arguments);

@@ -30,7 +30,8 @@ private slots:
                 seed % 25 == 0 ? middlingProblem(seed / 25) : compile(awkwardModel(seed));
             const Analysis analysis = analyse(problem);
             if (analysis.exact->status == Status::Infeasible) {
-                QVERIFY(!analysis.integralityDistance && !analysis.roundingDistance);
+                QVERIFY(!analysis.integralityDistance && !analysis.roundingDistance &&
+                        !analysis.distanceBounds);
                 continue;
             }
             const double distance = analysis.integralityDistance.value();
@@ -52,6 +53,15 @@ private slots:
         FactorGraph graph = frustratedTriangle();
         graph.addFactor({graph.addVariable(2)}, {0, 1.6});
         VERIFY_NEAR(analyse(compile(graph)).distanceBounds->upper, (1.5 + 0.5) / 4, 1e-6);
+    }
+
+    void anUnprovenPointBoundsNoDistance() {
+        const Problem problem = compile(frustratedTriangle());
+        RelaxedResult relaxed = solveRelaxed(problem);
+        relaxed.status = Status::Stopped;
+        const DistanceBounds bounds =
+            boundDistance(problem, relaxed, *makeRelaxedSolver(problem.coordinates));
+        QVERIFY(bounds.lower == 0 && bounds.upper == 1);
     }
 
     void nothingUnprovenIsReported() {

@@ -99,6 +99,10 @@ private slots:
                  "0=1.5 1=2 > 1; 0=0.5 1=3 > 0");
     }
 
+    void onlyATrueCopyOfTheHeaderIsSkipped() {
+        QCOMPARE(read("a.csv", "a,bc,p\nab,c,p\na,bc,p\nx,y,p\n", "").data.size(), 2);
+    }
+
     void faultsNameTheirLine_data() {
         const FaultRows row;
         row("short.csv", "x,z,n\n1,2,1\n\n1,0\n3,4,0", "4:", "2 fields");

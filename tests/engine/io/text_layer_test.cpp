@@ -3,6 +3,7 @@
 #include "tests/support/test.h"
 
 #include <tightrope/core/random.h>
+#include <tightrope/core/words.h>
 #include <tightrope/io/data_files.h>
 #include <tightrope/io/formats.h>
 #include <tightrope/io/model_files.h>
@@ -10,7 +11,6 @@
 #include <tightrope/io/text/encoding.h>
 #include <tightrope/io/text/output_file.h>
 #include <tightrope/io/text/tokens.h>
-#include <tightrope/io/text/words.h>
 
 #include <QScopeGuard>
 #include <QStringEncoder>

@@ -106,6 +106,17 @@ private slots:
         QVERIFY(last.contains("test.hamming") && last.contains("provisional"));
     }
 
+    void aPauseByHandVoidsTheHeldOutGuarantee() {
+        std::stop_source stop;
+        const RunRecord record = train(
+            {{.examples = 50}}, generateData("multi-label"),
+            {.stop = stop.get_token(), .onProgress = [&](const Progress&) { stop.request_stop(); }},
+            {.measureWhenStopped = true});
+        const auto bounds = boundsAt(record, static_cast<int>(record.checkpoints.size()) - 1);
+        const auto heldOut = std::ranges::find(bounds, "held-out", &BoundReport::name);
+        QVERIFY(heldOut != bounds.end() && !heldOut->guarantee());
+    }
+
     void otherDataIsRefused() {
         const RunRecord record =
             trainBriefly({}, generateData("multi-label", {.examples = 20}), 1, 1);

@@ -3,6 +3,7 @@
 #include "tests/support/test.h"
 
 #include <tightrope/experiment/project/project_data.h>
+#include <tightrope/experiment/run/data_hashes.h>
 #include <tightrope/experiment/run/data_split.h>
 #include <tightrope/experiment/run/inspector.h>
 #include <tightrope/experiment/run/predict.h>
@@ -146,15 +147,20 @@ private slots:
 
     void foldsCoverTheDataOnce() {
         const RunData data = generateData("multi-label:3:4", {.examples = 23});
+        const Encoding encoding = fitEncoding(*data.train, Structure::None, Scaling::None);
         std::multiset<std::uint64_t> tested;
         for (int fold = 0; fold < 4; ++fold) {
             const RunData split =
                 splitData({.folds = 4, .fold = fold, .seed = std::uint64_t(fold)}, data);
             QCOMPARE(split.train->size() + split.test->size(), 23);
-            QCOMPARE(countSeen(*split.test, inputHashes(*split.train)), 0);
-            std::ranges::copy(inputHashes(*split.test), std::inserter(tested, tested.end()));
+            QCOMPARE(
+                std::ranges::count(
+                    seenAmong(*split.test, encoding, inputHashes(*split.train, encoding)), true),
+                0);
+            std::ranges::copy(inputHashes(*split.test, encoding),
+                              std::inserter(tested, tested.end()));
         }
-        const std::vector<std::uint64_t> all = inputHashes(*data.train);
+        const std::vector<std::uint64_t> all = inputHashes(*data.train, encoding);
         QVERIFY(tested == std::multiset(all.begin(), all.end()));
         const RunData few = splitData({.examples = 5, .holdout = 0.3}, {data.train});
         QCOMPARE(few.train->size(), 5);

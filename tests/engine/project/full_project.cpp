@@ -67,7 +67,7 @@ Project fullProject(const std::filesystem::path& folder) {
         ProjectDataset{.name = "fruit",
                        .train = {samples / "fruit.arff", "0123"},
                        .test = {samples / "fruit.csv", "4567"},
-                       .schema = {"arff", {"ripe", "sweet"}, {"colour"}, {"name"}, 6, 0}});
+                       .schema = {"arff", {"ripe", "sweet"}, {"colour"}, {"name"}, 6, 0, true}});
     const ItemId drawn = project.add(ProjectDataset{
         .name = "drawn", .synthetic = "drawn-graph", .graph = constant(fullGraph())});
     const ItemId sweep = project.add(

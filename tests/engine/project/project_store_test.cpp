@@ -3,6 +3,7 @@
 #include "tests/support/test.h"
 
 #include <tightrope/core/random.h>
+#include <tightrope/experiment/project/arrays.h>
 #include <tightrope/experiment/project/database.h>
 #include <tightrope/experiment/project/parts.h>
 #include <tightrope/experiment/project/project_data.h>
@@ -264,6 +265,21 @@ private slots:
             refused += refusalOf([&] { projectFromParts(forged, "/a"); }) != "no error";
         }
         QVERIFY(refused > 500);
+    }
+
+    void aFewBytesCannotAskForVastMemory() {
+        const std::vector<double> zeros(1'000'000);
+        const std::string bytes = encodeNumbers(zeros);
+        QVERIFY(bytes.size() < 20'000 && decodeNumbers(bytes) == zeros);
+        QVERIFY_THROWS_EXCEPTION(Error, decodeNumbers(bytes.substr(0, 8)));
+    }
+
+    void aFinishedRunNeedsItsResult() {
+        Project project = countingProject(1);
+        project.runs[0].record =
+            std::make_shared<const RunRecord>(RunRecord{.status = RunStatus::Completed});
+        ProjectStore(file_).save(project);
+        QVERIFY_THROWS_EXCEPTION(Error, ProjectStore(file_).load());
     }
 
     void aMovedProjectFindsOrRelinksItsData() {

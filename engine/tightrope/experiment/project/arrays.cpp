@@ -13,6 +13,8 @@ static_assert(std::endian::native == std::endian::little && sizeof(int) == 4);
 
 constexpr std::size_t sparseEntryBytes = sizeof(std::uint32_t) + sizeof(double);
 
+constexpr std::size_t longestGap = 1024;
+
 template <class Value>
 void appendRaw(std::string& bytes, const Value* values, std::size_t count) {
     bytes.append(reinterpret_cast<const char*>(values), count * sizeof(Value));
@@ -27,8 +29,8 @@ void takeRaw(std::string_view& bytes, Value* values, std::size_t count) {
 }
 
 /// Minus zero counts, so that it comes back as it was.
-bool hasBitsSet(double value) {
-    return std::bit_cast<std::uint64_t>(value) != 0;
+bool isListed(std::span<const double> values, std::size_t index) {
+    return std::bit_cast<std::uint64_t>(values[index]) != 0 || (index + 1) % longestGap == 0;
 }
 
 } // namespace
@@ -49,12 +51,16 @@ std::string encodeNumbers(std::span<const double> values) {
     std::string bytes;
     const std::uint64_t count = values.size();
     appendRaw(bytes, &count, 1);
-    if (std::ranges::count_if(values, hasBitsSet) * sparseEntryBytes >= values.size_bytes()) {
+    std::size_t listed = 0;
+    for (std::size_t index = 0; index < count; ++index) {
+        listed += isListed(values, index) ? 1 : 0;
+    }
+    if (listed * sparseEntryBytes >= values.size_bytes()) {
         appendRaw(bytes, values.data(), values.size());
         return bytes;
     }
     for (std::uint32_t index = 0; index < count; ++index) {
-        if (hasBitsSet(values[index])) {
+        if (isListed(values, index)) {
             appendRaw(bytes, &index, 1);
             appendRaw(bytes, &values[index], 1);
         }
@@ -62,13 +68,12 @@ std::string encodeNumbers(std::span<const double> values) {
     return bytes;
 }
 
-std::vector<double> decodeNumbers(std::string_view bytes, std::int64_t& budget) {
+std::vector<double> decodeNumbers(std::string_view bytes) {
     std::uint64_t count = 0;
     takeRaw(bytes, &count, 1);
-    if (count > static_cast<std::uint64_t>(std::min(budget, limits::tableEntries))) {
-        throw Error("an array is over the limit on size");
+    if (count > limits::tableEntries || count / longestGap > bytes.size() / sparseEntryBytes) {
+        throw Error("an array is longer than its bytes allow");
     }
-    budget -= static_cast<std::int64_t>(count);
     std::vector<double> values(count);
     if (bytes.size() == count * sizeof(double)) {
         takeRaw(bytes, values.data(), count);

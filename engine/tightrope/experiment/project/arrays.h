@@ -13,9 +13,8 @@ std::string encodeIntegers(std::span<const int> values);
 std::vector<int> decodeIntegers(std::string_view bytes);
 
 /// A 64-bit count, and then every double; or, where it is shorter, a 32-bit index and a double
-/// for each that is not 0.
+/// for each that is not 0 and for every 1,024th, so that a small file cannot ask for vast memory.
 std::string encodeNumbers(std::span<const double> values);
-/// Takes the count off `budget`, and refuses an array that would overdraw it.
-std::vector<double> decodeNumbers(std::string_view bytes, std::int64_t& budget);
+std::vector<double> decodeNumbers(std::string_view bytes);
 
 } // namespace tightrope

@@ -1,10 +1,10 @@
 #include <tightrope/core/error.h>
-#include <tightrope/core/limits.h>
+
+#include <tightrope/core/words.h>
 #include <tightrope/experiment/project/arrays.h>
 #include <tightrope/experiment/project/parts.h>
 #include <tightrope/experiment/run/run_options.h>
 #include <tightrope/io/text/json_text.h>
-#include <tightrope/io/text/words.h>
 
 #include <fmt/format.h>
 
@@ -131,9 +131,7 @@ private:
         return std::move(part.mapped());
     }
     json description(const std::string& name) { return parseJson(take(name)); }
-    std::vector<double> numbers(const std::string& name) {
-        return decodeNumbers(take(name), budget_);
-    }
+    std::vector<double> numbers(const std::string& name) { return decodeNumbers(take(name)); }
 
     void readFactors(FactorGraph& graph) {
         const std::vector<int> factors = decodeIntegers(take("factors"));
@@ -228,7 +226,8 @@ private:
                        .nominalColumns = object.at("nominal_columns"),
                        .ignoredColumns = object.at("ignored_columns"),
                        .columns = storedInt(object.at("columns")),
-                       .firstIndex = static_cast<int>(storedInteger(object.at("first_index"), 1))},
+                       .firstIndex = static_cast<int>(storedInteger(object.at("first_index"), 1)),
+                       .twoClass = object.at("two_class")},
             .synthetic = object.at("synthetic"),
             .graph = has("states") ? readGraph() : nullptr};
     }
@@ -270,6 +269,8 @@ private:
         for (int index = 0; index < storedInt(object.at("checkpoints")); ++index) {
             record->checkpoints.push_back(readCheckpoint(index));
         }
+        requireStored(!record->finished() || (!record->checkpoints.empty() && record->spec.lambda),
+                      "a finished run has no result");
         const std::string prefix = "state/";
         for (auto part = parts_.lower_bound({item_, prefix});
              part != parts_.end() && part->first.first == item_ &&
@@ -300,7 +301,6 @@ private:
     Project project_;
     ItemId item_ = 0;
     std::set<ItemId> seen_;
-    std::int64_t budget_ = limits::decompressedBytes / sizeof(double);
 };
 
 } // namespace

@@ -154,7 +154,8 @@ private:
                   {"nominal_columns", schema.nominalColumns},
                   {"ignored_columns", schema.ignoredColumns},
                   {"columns", schema.columns},
-                  {"first_index", schema.firstIndex}});
+                  {"first_index", schema.firstIndex},
+                  {"two_class", schema.twoClass}});
         if (dataset.graph) {
             write(dataset.id, dataset.graph);
         }

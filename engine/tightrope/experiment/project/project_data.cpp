@@ -1,10 +1,10 @@
 #include <tightrope/experiment/project/project_data.h>
 
+#include <tightrope/core/words.h>
 #include <tightrope/io/any_file.h>
 #include <tightrope/io/formats.h>
 #include <tightrope/io/text/digest.h>
 #include <tightrope/io/text/source.h>
-#include <tightrope/io/text/words.h>
 #include <tightrope/structured/synthetic.h>
 
 #include <algorithm>

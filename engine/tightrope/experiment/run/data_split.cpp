@@ -2,13 +2,10 @@
 
 #include <tightrope/core/error.h>
 #include <tightrope/core/random.h>
-#include <tightrope/structured/bytes.h>
 
 #include <fmt/format.h>
-#include <xxhash.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -57,7 +54,8 @@ std::shared_ptr<const Dataset> subset(const std::shared_ptr<const Dataset>& data
 }
 
 /// Whole labellings change places among examples of one size. Where sizes differ, labels are dealt
-/// out one by one instead, so that no example keeps its own for want of a partner.
+/// out one by one instead, so that no example keeps its own for want of a partner. A parse can
+/// only change places whole, so a sentence of a length that no other has keeps its tree.
 std::shared_ptr<const Dataset> withShuffledLabels(const Dataset& data, Random random) {
     auto shuffled = std::make_shared<Dataset>(data);
     std::map<std::pair<std::size_t, std::size_t>, std::vector<int>> bySize;
@@ -85,34 +83,6 @@ std::shared_ptr<const Dataset> withShuffledLabels(const Dataset& data, Random ra
         }
     }
     return shuffled;
-}
-
-std::uint64_t hashBytes(std::string_view bytes, std::uint64_t seed = 0) {
-    return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
-}
-
-/// A sum over features, so that the order of named columns does not matter.
-void putRows(ByteWriter& bytes, const FeatureRows& rows,
-             const std::vector<std::uint64_t>& columns) {
-    for (int row = 0; row < rows.size(); ++row) {
-        std::uint64_t sum = 0;
-        for (const auto [column, value] : rows[row]) {
-            const std::uint64_t bits = std::isnan(value) ? 0 : std::bit_cast<std::uint64_t>(value);
-            sum += XXH3_64bits_withSeed(&bits, sizeof bits,
-                                        columns.empty() ? column : columns[column]);
-        }
-        bytes(sum);
-    }
-}
-
-/// A table's columns go by position, so that the same rows are recognised in any format.
-std::vector<std::uint64_t> columnHashes(const Dataset& data, const FeatureColumns& columns) {
-    std::vector<std::uint64_t> hashes;
-    if (data.kind != DataKind::MultiLabel) {
-        std::ranges::transform(columns.names, std::back_inserter(hashes),
-                               [](const std::string& name) { return hashBytes(name); });
-    }
-    return hashes;
 }
 
 } // namespace
@@ -174,49 +144,6 @@ int trainingCount(const RunSpec& spec, const Dataset& data) {
 int unlabelledCount(const RunSpec& resolved, const Dataset& data) {
     return static_cast<int>(std::ranges::count_if(
         data.examples, [&](const Example& example) { return !isLabelled(example, resolved); }));
-}
-
-std::vector<std::uint64_t> inputHashes(const Dataset& data) {
-    const std::vector<std::uint64_t> nodeColumns = columnHashes(data, data.features);
-    const std::vector<std::uint64_t> edgeColumns = columnHashes(data, data.edgeFeatures);
-    std::vector<std::uint64_t> hashes;
-    for (const Example& example : data.examples) {
-        ByteWriter bytes;
-        putRows(bytes, example.nodes, nodeColumns);
-        putRows(bytes, example.edgeFeatures, edgeColumns);
-        for (const auto [from, to] : example.edges) {
-            bytes(from, to);
-        }
-        for (const Token& token : example.tokens) {
-            bytes(token.form);
-        }
-        hashes.push_back(hashBytes(bytes.take()));
-    }
-    return hashes;
-}
-
-int countSeen(const Dataset& data, std::vector<std::uint64_t> seen) {
-    std::ranges::sort(seen);
-    return static_cast<int>(std::ranges::count_if(inputHashes(data), [&](std::uint64_t hash) {
-        return std::ranges::binary_search(seen, hash);
-    }));
-}
-
-std::string digestOf(const RunData& data) {
-    ByteWriter bytes;
-    for (const Dataset* part : {data.train.get(), data.test.get()}) {
-        if (part == nullptr) {
-            continue;
-        }
-        bytes(part->labelNames, inputHashes(*part));
-        for (const Example& example : part->examples) {
-            bytes(example.labels, example.heads);
-            for (const Token& token : example.tokens) {
-                bytes(token.lemma, token.tag, token.fineTag, token.morphology);
-            }
-        }
-    }
-    return fmt::format("{:016x}", hashBytes(bytes.take()));
 }
 
 } // namespace tightrope

@@ -14,11 +14,4 @@ RunData splitData(const RunSpec& resolved, const RunData& given);
 int trainingCount(const RunSpec& spec, const Dataset& data);
 int unlabelledCount(const RunSpec& resolved, const Dataset& data);
 
-/// Of the examples themselves, so a file's name and format do not change it.
-std::string digestOf(const RunData& data);
-/// A hash of each example's input, in order.
-std::vector<std::uint64_t> inputHashes(const Dataset& data);
-/// How many of the data's inputs are among those with these hashes.
-int countSeen(const Dataset& data, std::vector<std::uint64_t> seen);
-
 } // namespace tightrope

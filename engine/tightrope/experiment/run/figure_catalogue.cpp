@@ -33,6 +33,8 @@ std::span<const FigureInfo> figureCatalogue() {
          Checkpoint},
         {"provisional", "Provisional",
          "1 where a stop left the run; resuming replaces this checkpoint.", Checkpoint},
+        {"interrupted", "Interrupted",
+         "1 where the run was paused by hand while its curves showed.", Checkpoint},
         {"primal", "Objective", "The regulariser plus the mean training loss.", Checkpoint},
         {"dual", "Dual bound", "No weights have a lower objective.", Checkpoint},
         {"gap", "Duality gap", "(objective - dual bound) / objective.", Checkpoint},
@@ -51,6 +53,8 @@ std::span<const FigureInfo> figureCatalogue() {
 
         {"measured", "Examples measured",
          "Checkpoints before the last may measure a fixed sample of a large set.", Split},
+        {"seen_share", "Also in the training set",
+         "The share of held-out inputs that training saw; the held-out bound adds it to U.", Split},
         {"hamming", "Error",
          "The share of wrong labels after rounding; for other outputs, the decoder's distortion.",
          Split},

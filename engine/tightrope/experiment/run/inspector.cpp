@@ -76,8 +76,6 @@ void scoreClasses(Evaluation& evaluation) {
             score.falsePositives += other == label ? 0 : evaluation.confusion[other][label];
             score.falseNegatives += other == label ? 0 : evaluation.confusion[label][other];
         }
-        score.trueNegatives = evaluation.errors.variables - score.truePositives -
-                              score.falsePositives - score.falseNegatives;
     }
 }
 
@@ -107,8 +105,9 @@ void tally(const GraphSet& graphs, const Encoding& encoding, Evaluation& evaluat
             countCause(*graphs.coordinates(example), figures, variable, truth, evaluation.errors);
             if (multiLabel) {
                 LabelScore& score = evaluation.labels[variable];
-                ++(answer == 1 ? (truth == 1 ? score.truePositives : score.falsePositives)
-                               : (truth == 1 ? score.falseNegatives : score.trueNegatives));
+                score.truePositives += answer == 1 && truth == 1 ? 1 : 0;
+                score.falsePositives += answer == 1 && truth != 1 ? 1 : 0;
+                score.falseNegatives += answer != 1 && truth == 1 ? 1 : 0;
             }
         }
     }

@@ -23,7 +23,6 @@ struct LabelScore {
     std::int64_t truePositives = 0;
     std::int64_t falsePositives = 0;
     std::int64_t falseNegatives = 0;
-    std::int64_t trueNegatives = 0;
 
     /// Nothing where the denominator is 0.
     std::optional<double> precision() const;

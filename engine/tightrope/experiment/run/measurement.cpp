@@ -339,6 +339,12 @@ Figures Measurement::figures() const {
             addOutputFigures(*part, figures);
         }
     }
+    if (const auto seen = std::ranges::count_if(
+            test_.chosen,
+            [&](int example) { return !run_.testSeen.empty() && run_.testSeen[example]; });
+        seen > 0) {
+        figures["test.seen_share"] = static_cast<double>(seen) / figures.at("test.measured");
+    }
     if (extent_ != Extent::Reference) {
         addObjective(figures);
         addWeightFigures(figures);

@@ -122,8 +122,10 @@ std::vector<std::optional<double>> OutputInspector::distortions(const Checkpoint
     parallelFor(at.outputs.size(), control.threadCount(), [&](int index, int /*worker*/) {
         if (!at.outputs.truth(index).empty() && !control.shouldStop()) {
             const auto space = at.outputs.space(index, at.weights, 1);
-            found[index] =
-                space->distortion(tightrope::decode(*space, at.method, index, control.nested()));
+            const Output decoded = tightrope::decode(*space, at.method, index, control.nested());
+            if (!control.shouldStop()) {
+                found[index] = space->distortion(decoded);
+            }
         }
     });
     return found;

@@ -1,7 +1,7 @@
 #include <tightrope/experiment/run/predict.h>
 
 #include <tightrope/core/parallel.h>
-#include <tightrope/experiment/run/data_split.h>
+#include <tightrope/experiment/run/data_hashes.h>
 #include <tightrope/experiment/run/measurement.h>
 #include <tightrope/experiment/run/run_bounds.h>
 #include <tightrope/inference/rounding/local_search.h>
@@ -88,17 +88,21 @@ Certificate certify(const RunRecord& record, const Dataset& data, double delta,
     if (!model.encoded.graphs) {
         throw Error("this run uses no relaxation, so there is no integrality distance to certify");
     }
-    std::vector<std::uint64_t> seen;
-    ByteReader(blobOf(record, "inputs"))(seen);
+    std::vector<std::uint64_t> trained;
+    ByteReader(blobOf(record, "inputs"))(trained);
+    const auto seen = static_cast<double>(
+        std::ranges::count(seenAmong(data, model.encoding, std::move(trained)), true));
     const std::vector<ExampleFigures> examples = model.measure(record.spec, control);
     Figures means;
     addExampleMeans(examples, "", means);
     const double count = data.size();
     return {
-        .bound = evaluateBound(
-            "held-out",
-            {.examples = count, .empirical = means.at("distance_upper"), .delta = delta},
-            checkUnseen(countSeen(data, std::move(seen)), count)),
+        .bound =
+            evaluateBound("held-out",
+                          {.examples = count,
+                           .empirical = withSeenAtWorst(means.at("distance_upper"), seen / count),
+                           .delta = delta},
+                          checkUnseen(seen, count)),
         .examples = data.size(),
         .unsolved = static_cast<int>(std::ranges::count(examples, false, &ExampleFigures::solved)),
         .integralShare =

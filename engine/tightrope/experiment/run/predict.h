@@ -21,7 +21,8 @@ struct Certificate {
 };
 
 /// Bounds the expected integrality distance of a run's last weights, from data that needs no
-/// labels. Examples that training saw are recognised, and make the bound a diagnostic.
+/// labels. An example that training saw counts with a distance of 1, and more than a tenth of them
+/// make the bound a diagnostic.
 Certificate certify(const RunRecord& record, const Dataset& data, double delta = 0.05,
                     const RunControl& control = {});
 

@@ -2,6 +2,8 @@
 
 #include <tightrope/bounds/bounds.h>
 #include <tightrope/bounds/gibbs.h>
+#include <tightrope/core/words.h>
+#include <tightrope/experiment/run/data_hashes.h>
 #include <tightrope/experiment/run/data_split.h>
 #include <tightrope/experiment/run/option_values.h>
 #include <tightrope/experiment/run/resolve.h>
@@ -150,7 +152,8 @@ PreparedRun::PreparedRun(const RunRecord& record, const RunData& data)
         facts["unlabelled_examples"] = unlabelled;
     }
     if (test.data && !test.data->recipe) {
-        facts["test_seen"] = countSeen(*test.data, inputHashes(*train.data));
+        testSeen = seenAmong(*test.data, encoding, inputHashes(*train.data, encoding));
+        facts["test_seen"] = static_cast<double>(std::ranges::count(testSeen, true));
     }
     if (train.graphs) {
         addGraphFacts(*this);
@@ -215,7 +218,7 @@ Inference polytopeOf(const RunSpec& resolved) {
 }
 
 OutputMethod outputMethodOf(const RunSpec& resolved, const Figures& facts, double squaredNorm) {
-    double proposals = parseOptionNumber<int>(resolved.proposals).value_or(0);
+    double proposals = parseFinite<int>(trimmed(resolved.proposals)).value_or(0);
     if (proposals < 1) {
         const double beta = std::clamp(figure(facts, "beta").value_or(0.5), 0.0, 1 - 1e-12);
         proposals = proposalsNeeded(std::max(1.0, figure(facts, "examples").value_or(1)), beta,

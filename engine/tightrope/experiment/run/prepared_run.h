@@ -27,6 +27,8 @@ struct PreparedRun {
     Encoding encoding;
     EncodedData train;
     EncodedData test;
+    /// By held-out example: whether its input also occurs in training. Empty for generated data.
+    std::vector<bool> testSeen;
     Figures facts;
 
     /// Throws Error if the options do not suit the data, or the record was begun on other data.

@@ -4,7 +4,8 @@
 #include <tightrope/bounds/gibbs.h>
 #include <tightrope/core/error.h>
 #include <tightrope/experiment/run/data_split.h>
-#include <tightrope/experiment/run/option_values.h>
+
+#include <tightrope/core/words.h>
 #include <tightrope/experiment/run/run_options.h>
 #include <tightrope/structured/outputs/families.h>
 #include <tightrope/structured/recipe.h>
@@ -93,6 +94,26 @@ void resolveTrainer(RunSpec& spec, const Dataset& data) {
     settle(spec.proposals, "beta");
 }
 
+/// The loss is a mean over variables, while features add up, so lambda must grow with them.
+double meanSize(RunSpec spec, const Dataset& data) {
+    if (data.kind == DataKind::MultiLabel && (spec.scale != "none" || data.recipe)) {
+        // The radius of a guarantee may not depend on the sample.
+        return spec.scale == "none" ? 10 + 3.0 * data.features.count : 20;
+    }
+    // Nor may the weights depend on the examples that are held out.
+    spec.examples.reset();
+    spec.shuffleLabels = false;
+    const auto trained = splitData(spec, {{std::shared_ptr<void>(), &data}}).train;
+    double size = 0;
+    for (const Example& example : trained->examples) {
+        const double squares = squaredNorm(example.nodes.all());
+        size += data.kind != DataKind::MultiLabel ? 5.0 * example.nodeCount()
+                : std::isfinite(squares)          ? 10 * (squares + 1)
+                                                  : 20;
+    }
+    return size / trained->size();
+}
+
 double defaultLambda(const RunSpec& spec, const Dataset& data) {
     const double examples = trainingCount(spec, data);
     if (data.kind == DataKind::Outputs) {
@@ -107,20 +128,8 @@ double defaultLambda(const RunSpec& spec, const Dataset& data) {
     if (data.kind == DataKind::MultiLabel && spec.scale == "standard") {
         return 0.1;
     }
-    // The loss is a mean over variables, while features add up, so lambda must grow with them.
-    double size = 0;
-    for (const Example& example : data.examples) {
-        if (data.kind != DataKind::MultiLabel) {
-            size += 5.0 * example.nodeCount();
-        } else if (const double squares = squaredNorm(example.nodes.all());
-                   spec.scale == "none" && std::isfinite(squares)) {
-            size += 10 * (squares + 1);
-        } else {
-            size += 20;
-        }
-    }
-    const double lambda = std::clamp(size / data.size() / examples, 1e-9, 1e9);
-    return parseOptionNumber<double>(fmt::format("{:.1e}", lambda)).value_or(lambda);
+    const double lambda = std::clamp(meanSize(spec, data) / examples, 1e-9, 1e9);
+    return parseNumber(fmt::format("{:.1e}", lambda)).value_or(lambda);
 }
 
 } // namespace
@@ -148,7 +157,9 @@ RunSpec resolve(RunSpec spec, const Dataset& data) {
     const bool measurements = data.kind == DataKind::MultiLabel && !data.sparse && !data.recipe;
     settle(spec.scale, measurements ? "standard" : "none");
     resolveTrainer(spec, data);
-    spec.lambda = spec.lambda.value_or(defaultLambda(spec, data));
+    if (!spec.lambda) {
+        spec.lambda = defaultLambda(spec, data);
+    }
     spec.passes = spec.passes.value_or(spec.trainer == "bcfw"      ? 1000
                                        : spec.structure == "parse" ? 6
                                                                    : 20);
@@ -160,7 +171,7 @@ bool optionApplies(std::string_view name, const RunSpec& resolved, const Dataset
         return trainsOnOutputs(resolved);
     }
     if (name == "inference") {
-        return !trainsOnOutputs(resolved);
+        return resolved.structure != "parse" && data.kind != DataKind::Outputs;
     }
     if (name == "gap" || name == "start") {
         return (name == "gap") == (resolved.trainer == "bcfw");

@@ -2,6 +2,7 @@
 
 #include <tightrope/core/catalogue.h>
 #include <tightrope/core/error.h>
+#include <tightrope/core/words.h>
 #include <tightrope/experiment/run/option_values.h>
 
 #include <fmt/format.h>
@@ -71,7 +72,7 @@ RunOption numberOption(const Wording& wording, Field RunSpec::* field, Number le
             spec.*field = {};
             return;
         }
-        const std::optional<Number> value = parseOptionNumber<Number>(text);
+        const std::optional<Number> value = parseFinite<Number>(trimmed(text));
         if (!value || *value < least || *value > most) {
             refuseValue(wording.name,
                         fmt::format("a {}number from {} to {}", whole ? "whole " : "", least, most),
@@ -99,7 +100,7 @@ bool isStart(std::string_view text) {
 }
 
 bool isProposalCount(std::string_view text) {
-    const int count = parseOptionNumber<int>(text).value_or(0);
+    const int count = parseFinite<int>(trimmed(text)).value_or(0);
     return text == "auto" || text == "beta" || text == "theorem" ||
            (count >= 1 && count <= mostProposals);
 }
@@ -176,7 +177,7 @@ std::optional<std::vector<double>> parseWeightList(std::string_view text) {
     for (std::size_t start = 0; start <= text.size();) {
         const std::size_t end = std::min(text.find(',', start), text.size());
         const std::optional<double> weight =
-            parseOptionNumber<double>(text.substr(start, end - start));
+            parseFinite<double>(trimmed(text.substr(start, end - start)));
         if (!weight || std::abs(*weight) > 1e12) {
             return std::nullopt;
         }

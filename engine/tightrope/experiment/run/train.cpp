@@ -1,7 +1,7 @@
 #include <tightrope/experiment/run/train.h>
 
 #include <tightrope/core/stopwatch.h>
-#include <tightrope/experiment/run/data_split.h>
+#include <tightrope/experiment/run/data_hashes.h>
 #include <tightrope/experiment/run/measurement.h>
 #include <tightrope/experiment/run/watcher.h>
 
@@ -75,7 +75,7 @@ private:
 
     void begin() {
         ByteWriter inputs;
-        inputs(inputHashes(*run_.train.data));
+        inputs(inputHashes(*run_.train.data, run_.encoding));
         record_ = {.spec = run_.spec, .dataDigest = run_.dataDigest, .facts = run_.facts};
         record_.blobs["encoding"] = std::make_shared<const std::string>(run_.encoding.toBytes());
         record_.blobs["inputs"] = std::make_shared<const std::string>(inputs.take());
@@ -298,6 +298,9 @@ private:
             record_.status = trainer_->converged() ? RunStatus::Converged : RunStatus::Completed;
         } else {
             last.figures["provisional"] = 1;
+            if (hooks_.curves && control_.stop.stop_requested() && !trained()) {
+                last.figures["interrupted"] = 1;
+            }
         }
         record_.checkpoints.push_back(std::move(last));
         thinWeights();

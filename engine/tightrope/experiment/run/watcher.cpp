@@ -59,6 +59,8 @@ void Watcher::runNext(std::unique_lock<std::mutex>& lock, const RunControl& cont
     failure_ = failure_ ? failure_ : failure;
     if (figures) {
         results_.push_back({id, std::move(*figures)});
+    } else if (!failure) { // It was stopped, and a later control may have time for it.
+        waiting_.emplace_front(id, job);
     }
     changed_.notify_all();
 }

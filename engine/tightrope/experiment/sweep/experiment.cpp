@@ -1,10 +1,10 @@
 #include <tightrope/experiment/sweep/experiment.h>
 
 #include <tightrope/core/error.h>
+#include <tightrope/core/words.h>
 #include <tightrope/experiment/project/project_data.h>
 #include <tightrope/experiment/run/resolve.h>
 #include <tightrope/experiment/run/run_options.h>
-#include <tightrope/io/text/words.h>
 
 #include <fmt/format.h>
 
@@ -58,7 +58,7 @@ void checkExperiment(const ExperimentSpec& spec) {
 }
 
 std::vector<PlannedRun> planSettings(const ExperimentSpec& spec) {
-    std::vector<PlannedRun> settings{{spec.base, {}, false}};
+    std::vector<PlannedRun> settings{{spec.base, {}, spec.base.shuffleLabels}};
     for (const SweptOption& sweep : spec.sweeps) {
         std::vector<PlannedRun> wider;
         for (const PlannedRun& setting : settings) {
@@ -164,6 +164,9 @@ ItemId findOrAddExperiment(Project& project, const ImportedData& imported,
                            const ExperimentSpec& spec) {
     for (const PlannedRun& planned : planRuns(spec)) {
         resolve(planned.spec, *imported.data.train); // Refuses now what would fail hours later.
+    }
+    if (spec.base.shuffleLabels && spec.shuffledControl) {
+        throw Error("every run has shuffled labels already, so a shuffled control adds nothing");
     }
     const ItemId dataset = addOrRelink(project, imported.entry);
     const auto known = std::ranges::find_if(project.experiments, [&](const auto& experiment) {

@@ -1,8 +1,8 @@
 #include <tightrope/experiment/sweep/experiment.h>
 
 #include <tightrope/core/error.h>
+#include <tightrope/core/words.h>
 #include <tightrope/io/formats.h>
-#include <tightrope/io/text/words.h>
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 #include <tightrope/experiment/sweep/shards.h>
 
 #include <tightrope/core/error.h>
+#include <tightrope/core/words.h>
 #include <tightrope/experiment/project/project_data.h>
 #include <tightrope/experiment/run/run_options.h>
-#include <tightrope/io/text/words.h>
 
 #include <fmt/format.h>
 

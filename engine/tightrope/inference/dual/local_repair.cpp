@@ -10,7 +10,7 @@ namespace tightrope {
 namespace {
 
 constexpr std::size_t mostChangedRegions = 12;
-constexpr int mostBallEntries = 3000;
+constexpr int mostBallEntries = 4500;
 constexpr int mostSimplexEntries = 400;
 constexpr int slackDepth = 4;
 /// In units: a shortfall that is only the solvers' rounding.
@@ -42,7 +42,9 @@ public:
         LpWorkspace workspace(graph_);
         std::ranges::fill(workspace.active, 1);
         const int mostEntries = std::min(mostBallEntries, graph_.entryCount() / 4);
-        for (int round = 0; grow(std::max(1, round)) && entriesInBall() <= mostEntries && solveBall(workspace, control); ++round) {
+        for (int round = 0; grow(std::max(1, round)) && entriesInBall() <= mostEntries &&
+                            solveBall(workspace, control);
+             ++round) {
             const auto isSettled = [&](int region) { return usesOnlyBest(region); };
             if (std::ranges::all_of(regions_, isSettled) || refitInterior(control)) {
                 return true;
@@ -85,13 +87,13 @@ private:
     /// Takes in this many rings of neighbours. False if that leaves the same program as before.
     bool grow(int rings) {
         for (int ring = 0; ring < rings; ++ring) {
-        for (const int variable : std::set(ball_)) {
-            for (const int region : graph_.regionsOf(variable)) {
-                ball_.insert(graph_.variables(region).begin(), graph_.variables(region).end());
+            for (const int variable : std::set(ball_)) {
+                for (const int region : graph_.regionsOf(variable)) {
+                    ball_.insert(graph_.variables(region).begin(), graph_.variables(region).end());
+                }
             }
         }
-        }
-std::set<int> inside = ball_;
+        std::set<int> inside = ball_;
         for (const int variable : ball_) {
             std::ranges::copy_if(graph_.regionsOf(variable), std::inserter(inside, inside.end()),
                                  [&](int region) { return isInBall(region); });
@@ -156,7 +158,7 @@ std::set<int> inside = ball_;
         drawSlackInwards();
         RegionLp program(dual_, workspace, regions_, unit_);
         return (entriesInBall() > mostSimplexEntries && program.solveFromInside(control)) ||
-   program.solve(LinearProgram::Method::Dual, control) == LpStatus::Optimal;
+               program.solve(LinearProgram::Method::Dual, control) == LpStatus::Optimal;
     }
 
     /// Looks for new marginals inside the rim, on the best entries alone.

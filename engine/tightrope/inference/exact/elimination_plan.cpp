@@ -1,6 +1,7 @@
 #include <tightrope/inference/exact/elimination_plan.h>
 
 #include <tightrope/core/random.h>
+#include <tightrope/model/neighbours.h>
 
 #include <algorithm>
 #include <limits>
@@ -13,23 +14,6 @@ namespace {
 
 /// Scanning the list of a variable with this many neighbours, once for each, would be quadratic.
 constexpr std::size_t hub = 300;
-
-using Neighbours = std::vector<std::vector<int>>;
-
-Neighbours neighboursIn(const Coordinates& coordinates) {
-    Neighbours neighbours(coordinates.variableCount());
-    for (int variable = 0; variable < coordinates.variableCount(); ++variable) {
-        std::vector<int>& list = neighbours[variable];
-        for (const int scope : coordinates.scopesOf(variable)) {
-            list.insert(list.end(), coordinates.scope(scope).begin(),
-                        coordinates.scope(scope).end());
-        }
-        std::ranges::sort(list);
-        list.erase(std::unique(list.begin(), list.end()), list.end());
-        std::erase(list, variable);
-    }
-    return neighbours;
-}
 
 /// Eliminates variables from the graph alone, to count what the tables would cost.
 class Rehearsal {

@@ -3,6 +3,7 @@
 #include <tightrope/inference/dual/entries.h>
 #include <tightrope/inference/dual/max_plus.h>
 #include <tightrope/inference/tightening/tightening.h>
+#include <tightrope/model/neighbours.h>
 
 #include <algorithm>
 
@@ -12,21 +13,7 @@ namespace {
 class CycleFinder {
 public:
     CycleFinder(const Coordinates& coordinates, std::span<const char> among, int limit)
-        : coordinates_(coordinates), neighbours_(coordinates.variableCount()), limit_(limit) {
-        for (int scope = 0; scope < coordinates.scopeCount(); ++scope) {
-            for (const int first : coordinates.scope(scope)) {
-                for (const int second : coordinates.scope(scope)) {
-                    if (first != second && among[first] != 0 && among[second] != 0) {
-                        neighbours_[first].push_back(second);
-                    }
-                }
-            }
-        }
-        for (std::vector<int>& list : neighbours_) {
-            std::ranges::sort(list);
-            list.erase(std::unique(list.begin(), list.end()), list.end());
-        }
-    }
+        : coordinates_(coordinates), neighbours_(neighboursIn(coordinates, among)), limit_(limit) {}
 
     std::vector<Cluster> find() {
         for (const bool triangles : {true, false}) {

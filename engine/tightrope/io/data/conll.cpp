@@ -1,6 +1,6 @@
 // CoNLL columns: a word a line, with its label last, and sentences apart.
+#include <tightrope/core/words.h>
 #include <tightrope/io/data/reading.h>
-#include <tightrope/io/text/words.h>
 
 #include <fmt/format.h>
 

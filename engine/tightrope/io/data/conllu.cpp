@@ -1,6 +1,6 @@
 // Universal Dependencies' CoNLL-U. The labels are the UPOS tags.
+#include <tightrope/core/words.h>
 #include <tightrope/io/data/reading.h>
-#include <tightrope/io/text/words.h>
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 // CRFsuite's text: an item a line, as a label and then attributes, each "name" or "name:weight".
+#include <tightrope/core/words.h>
 #include <tightrope/io/data/reading.h>
-#include <tightrope/io/text/words.h>
 
 #include <fmt/format.h>
 

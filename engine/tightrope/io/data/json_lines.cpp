@@ -1,8 +1,8 @@
 // One graph a line: {"nodes": [{"label": "a", "features": {"f": 1}}], "edges": [[0, 1]]}.
+#include <tightrope/core/words.h>
 #include <tightrope/io/data/reading.h>
 #include <tightrope/io/tables/spreadsheet_numbers.h>
 #include <tightrope/io/text/json_text.h>
-#include <tightrope/io/text/words.h>
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 // LIBSVM's multi-label rows: "0,2 1:0.5 7:1".
 #include <tightrope/core/limits.h>
+#include <tightrope/core/words.h>
 #include <tightrope/io/data/reading.h>
-#include <tightrope/io/text/words.h>
 
 #include <fmt/format.h>
 
@@ -74,16 +74,21 @@ std::vector<SvmRow> readSvmRows(Source& source) {
     return rows;
 }
 
-/// Returns how many labels there are. Two-class files write -1 and +1, which make one label.
-int renumberSvmLabels(const Source& source, std::vector<SvmRow>& rows, const DataSchema* training) {
-    const auto isNegative = [](const SvmRow& row) {
-        return std::ranges::count(row.labels, -1) > 0;
-    };
-    const bool twoClass = std::ranges::any_of(rows, isNegative);
+/// New data may hold only positive rows, or no labels at all.
+bool isTwoClass(const std::vector<SvmRow>& rows, const DataSchema* training) {
+    const bool expected = training != nullptr && training->twoClass;
+    return std::ranges::any_of(rows, [&](const SvmRow& row) {
+        return expected ? !row.labels.empty() : std::ranges::count(row.labels, -1) > 0;
+    });
+}
+
+/// Returns how many labels there are.
+int renumberSvmLabels(const Source& source, std::vector<SvmRow>& rows, const DataSchema* training,
+                      bool twoClass) {
     int count = twoClass ? 1 : 0;
     for (SvmRow& row : rows) {
         if (twoClass && row.labels != std::vector{-1} && row.labels != std::vector{1}) {
-            source.fail(row.place, "in a file that has the label -1, every row needs -1 or +1");
+            source.fail(row.place, "in data that has the label -1, every row needs -1 or +1");
         }
         if (twoClass) {
             row.labels.assign(row.labels[0] == 1 ? 1 : 0, 0);
@@ -111,7 +116,8 @@ LoadedData readLibsvm(Source& source, const DataRequest& request) {
     }
     Dataset& data = loaded.data;
     data.sparse = true;
-    const int labels = renumberSvmLabels(source, rows, request.training);
+    loaded.schema.twoClass = isTwoClass(rows, request.training);
+    const int labels = renumberSvmLabels(source, rows, request.training, loaded.schema.twoClass);
     for (int label = 0; label < labels; ++label) {
         data.labelNames.push_back(std::to_string(label));
     }

@@ -1,8 +1,8 @@
 #include <tightrope/io/data/reading.h>
 
+#include <tightrope/core/words.h>
 #include <tightrope/io/data_summary.h>
 #include <tightrope/io/text/digest.h>
-#include <tightrope/io/text/words.h>
 
 #include <fmt/format.h>
 

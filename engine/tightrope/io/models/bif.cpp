@@ -1,8 +1,8 @@
 // The Bayesian Interchange Format, as bnlearn, pgmpy and JavaBayes write it.
+#include <tightrope/core/words.h>
 #include <tightrope/io/formats.h>
 #include <tightrope/io/models/reading.h>
 #include <tightrope/io/text/lexer.h>
-#include <tightrope/io/text/words.h>
 
 #include <fmt/format.h>
 

@@ -1,10 +1,10 @@
 // toulbar2's cost function networks. They look like JSON, but quotes, commas, colons and tags are
 // optional and the two kinds of bracket are the same, so a JSON parser cannot read them.
+#include <tightrope/core/words.h>
 #include <tightrope/io/formats.h>
 #include <tightrope/io/models/cfn_writer.h>
 #include <tightrope/io/models/reading.h>
 #include <tightrope/io/text/lexer.h>
-#include <tightrope/io/text/words.h>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

@@ -1,7 +1,7 @@
 #include <tightrope/io/models/cfn_writer.h>
 
+#include <tightrope/core/words.h>
 #include <tightrope/io/models/reading.h>
-#include <tightrope/io/text/words.h>
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #include <tightrope/io/models/evidence.h>
 
+#include <tightrope/core/words.h>
 #include <tightrope/io/text/tokens.h>
-#include <tightrope/io/text/words.h>
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 // libDAI's factor graphs: sparse tables, with the scope's first variable changing fastest.
+#include <tightrope/core/words.h>
 #include <tightrope/io/formats.h>
 #include <tightrope/io/models/reading.h>
 #include <tightrope/io/text/tokens.h>
-#include <tightrope/io/text/words.h>
 
 #include <fmt/format.h>
 

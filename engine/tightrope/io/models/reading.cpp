@@ -1,8 +1,9 @@
 #include <tightrope/io/models/reading.h>
 
 #include <tightrope/core/limits.h>
+#include <tightrope/core/words.h>
 #include <tightrope/io/formats.h>
-#include <tightrope/io/text/words.h>
+#include <tightrope/model/score_range.h>
 
 #include <fmt/format.h>
 
@@ -54,12 +55,7 @@ double scoreOfProbability(const Source& source, std::string_view place, double e
 double scoreScale(const FactorGraph& graph) {
     double widest = 0;
     for (int factor = 0; factor < graph.factorCount(); ++factor) {
-        double least = -forbidden;
-        double most = forbidden;
-        for (const double score : graph.scores(factor)) {
-            least = score == forbidden ? least : std::min(least, score);
-            most = std::max(most, score);
-        }
+        const auto [least, most] = allowedRange(graph.scores(factor));
         widest = std::max(widest, most - least);
     }
     return widest > 0 ? std::min(widest, 1.0) : 1;

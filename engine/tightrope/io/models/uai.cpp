@@ -1,9 +1,9 @@
 // The format of the UAI competitions, and toulbar2's variant of it that holds logarithms.
 #include <tightrope/core/limits.h>
+#include <tightrope/core/words.h>
 #include <tightrope/io/formats.h>
 #include <tightrope/io/models/reading.h>
 #include <tightrope/io/text/tokens.h>
-#include <tightrope/io/text/words.h>
 
 #include <fmt/format.h>
 

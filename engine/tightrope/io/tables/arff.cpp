@@ -1,6 +1,6 @@
 // Weka's ARFF, dense or sparse, with the labels named as Mulan or MEKA names them.
+#include <tightrope/core/words.h>
 #include <tightrope/io/tables/table.h>
-#include <tightrope/io/text/words.h>
 
 #include <fmt/format.h>
 

@@ -1,10 +1,10 @@
 // Delimited tables as spreadsheets and scripts save them.
+#include <tightrope/core/words.h>
 #include <tightrope/io/tables/csv_export.h>
 #include <tightrope/io/tables/csv_records.h>
 #include <tightrope/io/tables/spreadsheet_numbers.h>
 #include <tightrope/io/tables/table.h>
 #include <tightrope/io/text/csv_writer.h>
-#include <tightrope/io/text/words.h>
 
 #include <fmt/format.h>
 
@@ -60,7 +60,7 @@ public:
         if (table_.hasHeader) {
             header_ = rows_.front();
             rows_.erase(rows_.begin());
-            std::erase_if(rows_, [&](const CsvRecord& row) { return row.sameCells(header_); });
+            skipRepeatedHeaders();
             skipUnits();
         }
         checkWidths();
@@ -77,6 +77,15 @@ public:
     }
 
 private:
+    /// Joined files repeat their header, but a header of mere numbers may well equal a row.
+    void skipRepeatedHeaders() {
+        bool worded = false;
+        for (int index = 0; index < header_.size(); ++index) {
+            worded = worded || !(header_[index].empty() || parseNumber(header_[index]));
+        }
+        std::erase_if(rows_,
+                      [&](const CsvRecord& row) { return worded && row.sameCells(header_); });
+    }
     /// Titles and notes fill fewer cells than the rows of the table, and hold no data.
     void skipTitles() {
         std::map<int, int> rowsFilling;

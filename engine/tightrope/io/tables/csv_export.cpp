@@ -88,6 +88,16 @@ void addNodePredictions(CsvWriter& csv, const Dataset& data, const Predictions& 
     }
 }
 
+void addElementPredictions(CsvWriter& csv, const Dataset& data, const Predictions& predictions) {
+    csv.text("element").endRow();
+    for (int index = 0; index < data.size(); ++index) {
+        for (const int element : predictions.examples[index].labels) {
+            addExampleCell(csv, data, index);
+            csv.integer(element).endRow();
+        }
+    }
+}
+
 } // namespace
 
 Written datasetAsCsv(const Dataset& data, char separator) {
@@ -138,6 +148,8 @@ std::string predictionsAsCsv(const Dataset& data, const Predictions& predictions
     csv.text("example");
     if (data.kind == DataKind::MultiLabel) {
         addMultiLabelPredictions(csv, data, predictions);
+    } else if (data.kind == DataKind::Outputs) {
+        addElementPredictions(csv, data, predictions);
     } else {
         addNodePredictions(csv, data, predictions);
     }

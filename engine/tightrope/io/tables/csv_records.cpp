@@ -1,6 +1,6 @@
 #include <tightrope/io/tables/csv_records.h>
 
-#include <tightrope/io/text/words.h>
+#include <tightrope/core/words.h>
 
 #include <csv.h>
 
@@ -102,6 +102,11 @@ std::string_view CsvRecord::operator[](int index) const {
     }
     const std::size_t start = index > 0 ? ends_[index - 1] : 0;
     return std::string_view(text_).substr(start, ends_[index] - start);
+}
+
+bool CsvRecord::sameCells(const CsvRecord& other) const {
+    return text_ == other.text_ && std::ranges::equal(std::span(ends_).first(extent()),
+                                                      std::span(other.ends_).first(other.extent()));
 }
 
 int CsvRecord::filled() const {

@@ -17,9 +17,7 @@ public:
     /// The number of cells that are not empty, and the place after the last of them.
     int filled() const;
     int extent() const;
-    bool sameCells(const CsvRecord& other) const {
-        return text_ == other.text_ && extent() == other.extent();
-    }
+    bool sameCells(const CsvRecord& other) const;
 
 private:
     std::string text_;

@@ -1,7 +1,7 @@
 #include <tightrope/io/tables/label_columns.h>
 
 #include <tightrope/core/limits.h>
-#include <tightrope/io/text/words.h>
+#include <tightrope/core/words.h>
 
 #include <fmt/format.h>
 #include <pugixml.hpp>

@@ -1,6 +1,6 @@
 #include <tightrope/io/tables/spreadsheet_numbers.h>
 
-#include <tightrope/io/text/words.h>
+#include <tightrope/core/words.h>
 
 #include <algorithm>
 #include <array>

@@ -1,8 +1,8 @@
 #include <tightrope/io/tables/table.h>
 
+#include <tightrope/core/words.h>
 #include <tightrope/io/data_summary.h>
 #include <tightrope/io/tables/label_columns.h>
-#include <tightrope/io/text/words.h>
 
 #include <fmt/format.h>
 

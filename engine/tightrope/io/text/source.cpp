@@ -1,8 +1,8 @@
 #include <tightrope/io/text/source.h>
 
 #include <tightrope/core/limits.h>
+#include <tightrope/core/words.h>
 #include <tightrope/io/text/encoding.h>
-#include <tightrope/io/text/words.h>
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include <tightrope/io/text/tokens.h>
 
-#include <tightrope/io/text/words.h>
+#include <tightrope/core/words.h>
 
 #include <fmt/format.h>
 

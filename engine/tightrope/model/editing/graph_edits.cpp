@@ -1,11 +1,11 @@
 #include <tightrope/model/editing/graph_edits.h>
 
 #include <tightrope/core/error.h>
+#include <tightrope/core/words.h>
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <ranges>
 #include <unordered_set>
 
@@ -137,11 +137,6 @@ std::vector<int> indicesWhere(int count, Predicate wanted) {
         }
     }
     return indices;
-}
-
-std::string lowerCase(std::string text) {
-    std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
-    return text;
 }
 
 } // namespace
@@ -327,9 +322,9 @@ Selection findByName(const FactorGraph& graph, std::string_view text) {
                          [&](int factor) { return matches(graph.factorName(factor)); })};
     };
     const Selection exact = search([&](const std::string& name) { return name == text; });
-    const std::string wanted = lowerCase(std::string(text));
+    const std::string wanted = asciiLowerCase(text);
     return !exact.empty() ? exact : search([&](const std::string& name) {
-        return lowerCase(name).find(wanted) != std::string::npos;
+        return asciiLowerCase(name).find(wanted) != std::string::npos;
     });
 }
 

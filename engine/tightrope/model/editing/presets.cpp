@@ -1,6 +1,6 @@
 #include <tightrope/model/editing/presets.h>
 
-#include <tightrope/core/error.h>
+#include <tightrope/core/catalogue.h>
 
 #include <fmt/format.h>
 
@@ -70,14 +70,11 @@ std::span<const FactorPreset> factorPresets() {
 
 std::vector<double> presetTable(std::string_view name, const FactorGraph& graph,
                                 std::span<const int> scope, double strength) {
-    const auto* preset = std::ranges::find(presetCatalogue, name, &FactorPreset::name);
-    if (preset == presetCatalogue.end()) {
-        throw Error(fmt::format("there is no preset called {}", name));
-    }
+    const FactorPreset& preset = entryNamed(factorPresets(), name, "preset");
     std::vector<double> table(graph.tableSize(scope));
     std::vector<int> states(scope.size(), 0);
     for (double& entry : table) {
-        entry = preset->score(states);
+        entry = preset.score(states);
         for (auto at = std::ssize(scope) - 1; at >= 0; --at) {
             if (++states[at] < graph.states(scope[at])) {
                 break;
@@ -87,7 +84,7 @@ std::vector<double> presetTable(std::string_view name, const FactorGraph& graph,
     }
     for (double& entry : table) {
         entry =
-            std::isinf(strength) ? (entry == preset->best ? 0 : forbidden) : entry * strength + 0.0;
+            std::isinf(strength) ? (entry == preset.best ? 0 : forbidden) : entry * strength + 0.0;
     }
     return table;
 }

@@ -1,12 +1,11 @@
 #include <tightrope/model/editing/table_text.h>
 
 #include <tightrope/core/error.h>
+#include <tightrope/core/words.h>
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
-#include <charconv>
 #include <cmath>
 
 namespace tightrope {
@@ -41,21 +40,17 @@ std::vector<std::string> splitAt(std::string_view text, std::string_view separat
 
 /// The number as written, still in its unit.
 std::optional<double> writtenNumber(std::string_view cell, TableUnit unit) {
-    std::string text = replaced(replaced(trimmedCell(cell), "−", "-"), "∞", "inf");
-    std::ranges::transform(text, text.begin(),
-                           [](unsigned char c) { return c == ',' ? '.' : std::tolower(c); });
+    const std::string text =
+        asciiLowerCase(replaced(replaced(trimmedCell(cell), ",", "."), "∞", "inf"));
     if (text == "forbidden") {
         return inUnit(forbidden, unit);
     }
     const bool percent = text.ends_with('%');
-    const char* last = text.data() + text.size() - (percent ? 1 : 0);
-    double value = 0;
-    const auto [end, error] =
-        std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), last, value);
-    if (error != std::errc() || end != last || std::isnan(value)) {
+    const auto value = parseNumber(text.substr(0, text.size() - (percent ? 1 : 0)));
+    if (!value || std::isnan(*value)) {
         return std::nullopt;
     }
-    return percent ? value / 100 : value;
+    return percent ? *value / 100 : *value;
 }
 
 Cells splitCells(const std::string& text, std::string_view separators) {

@@ -1,5 +1,6 @@
 #include <tightrope/structured/outputs/families.h>
 
+#include <tightrope/core/counting.h>
 #include <tightrope/core/error.h>
 #include <tightrope/structured/recipe.h>
 
@@ -86,14 +87,6 @@ void checkSize(const char* what, int value, int least, int most) {
     if (value < least || value > most) {
         throw Error(fmt::format("{} must be from {} to {}, not {}", what, least, most, value));
     }
-}
-
-double logChoose(int count, int chosen) {
-    double sum = 0;
-    for (int factor = 1; factor <= chosen; ++factor) {
-        sum += std::log(static_cast<double>(count - chosen + factor) / factor);
-    }
-    return sum;
 }
 
 /// `chosen` distinct numbers below `count`, in random order.

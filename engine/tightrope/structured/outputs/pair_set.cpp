@@ -44,19 +44,36 @@ struct OutputTable {
     }
 };
 
-/// Built when an exact method first needs it, and shared by all sets of one family.
-const OutputTable& tableOf(const Recipe& recipe, const Family& family) {
-    static std::mutex mutex;
-    static std::map<std::tuple<Recipe::Model, int, int>, OutputTable> tables;
-    const std::scoped_lock lock(mutex);
-    return tables.try_emplace({recipe.model, recipe.size, recipe.limit}, family).first->second;
-}
+/// Built when an exact method first needs it, and shared by the sets of one family while any lives.
+class LazyTable {
+public:
+    static std::shared_ptr<LazyTable> of(const Recipe& recipe) {
+        static std::mutex mutex;
+        static std::map<std::tuple<Recipe::Model, int, int>, std::weak_ptr<LazyTable>> tables;
+        const std::scoped_lock lock(mutex);
+        std::weak_ptr<LazyTable>& known = tables[{recipe.model, recipe.size, recipe.limit}];
+        std::shared_ptr<LazyTable> table = known.lock();
+        if (!table) {
+            known = table = std::make_shared<LazyTable>();
+        }
+        return table;
+    }
+
+    const OutputTable& get(const Family& family) {
+        const std::scoped_lock lock(mutex_);
+        return table_ ? *table_ : table_.emplace(family);
+    }
+
+private:
+    std::mutex mutex_;
+    std::optional<OutputTable> table_;
+};
 
 class PairSpace final : public OutputSpace {
 public:
-    PairSpace(const Recipe& recipe, const Family& family, Random input, const Output& truth,
+    PairSpace(LazyTable& table, const Family& family, Random input, const Output& truth,
               Weights weights, double scale)
-        : recipe_(recipe), family_(family), parts_(family.elementCount()), input_(input),
+        : table_(table), family_(family), parts_(family.elementCount()), input_(input),
           truth_(truth), isTrue_(family.elementCount()), scores_(parts_, input, weights, scale) {
         for (const int element : truth) {
             isTrue_[element] = 1;
@@ -136,7 +153,7 @@ public:
     Output best(const RunControl& /*control*/) const override {
         const Output* chosen = nullptr;
         double highest = forbidden;
-        tableOf(recipe_, family_).scan(scores_.byPart(), [&](const Output& output, double sum) {
+        table_.get(family_).scan(scores_.byPart(), [&](const Output& output, double sum) {
             if (sum > highest || chosen == nullptr) {
                 highest = sum;
                 chosen = &output;
@@ -218,12 +235,11 @@ private:
                 constant += active(part);
             });
         }
-        tableOf(recipe_, family_).scan(shifted, [&](const Output& output, double sum) {
-            use(output, sum + constant);
-        });
+        table_.get(family_).scan(
+            shifted, [&](const Output& output, double sum) { use(output, sum + constant); });
     }
 
-    const Recipe& recipe_;
+    LazyTable& table_;
     const Family& family_;
     PairParts parts_;
     Random input_;
@@ -237,7 +253,8 @@ private:
 class PairSet final : public OutputSet {
 public:
     explicit PairSet(const Dataset& data)
-        : recipe_(data.recipe), family_(familyOf(*recipe_)), parts_(family_->elementCount()) {
+        : recipe_(data.recipe), family_(familyOf(*recipe_)), parts_(family_->elementCount()),
+          table_(LazyTable::of(*recipe_)) {
         for (const Example& example : data.examples) {
             const auto key = example.nodes[0];
             inputs_.emplace_back(key.empty() ? 0 : static_cast<std::uint64_t>(key[0].value));
@@ -249,7 +266,7 @@ public:
     int dimension() const override { return parts_.dimension(); }
     const Output& truth(int example) const override { return truths_[example]; }
     std::unique_ptr<OutputSpace> space(int example, Weights weights, double scale) const override {
-        return std::make_unique<PairSpace>(*recipe_, *family_, inputs_[example], truths_[example],
+        return std::make_unique<PairSpace>(*table_, *family_, inputs_[example], truths_[example],
                                            weights, scale);
     }
 
@@ -310,6 +327,7 @@ private:
     std::shared_ptr<const Recipe> recipe_;
     std::shared_ptr<const Family> family_;
     PairParts parts_;
+    std::shared_ptr<LazyTable> table_;
     std::vector<Random> inputs_;
     std::vector<Output> truths_;
 };

@@ -39,6 +39,9 @@ std::string counted(std::int64_t count, std::string_view noun);
 /// one that a double cannot hold is not read.
 std::optional<double> parseNumber(std::string_view text);
 std::optional<std::int64_t> parseInteger(std::string_view text);
+/// For int, std::int64_t, std::uint64_t and double.
+template <class Number>
+std::optional<Number> parseFinite(std::string_view text);
 /// 1 and 0, and the usual words for them in several languages.
 std::optional<bool> parseTruth(std::string_view text);
 

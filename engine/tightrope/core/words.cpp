@@ -1,10 +1,11 @@
-#include <tightrope/io/text/words.h>
+#include <tightrope/core/words.h>
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 
 namespace tightrope {
 namespace {
@@ -18,7 +19,7 @@ char lowerAscii(char c) {
 template <class Number>
 std::optional<Number> parseWhole(std::string_view text) {
     constexpr std::string_view typesetMinus = "\u2212";
-    const bool negated = text.starts_with(typesetMinus);
+    const bool negated = std::is_signed_v<Number> && text.starts_with(typesetMinus);
     if (negated || text.starts_with('+')) {
         text.remove_prefix(negated ? typesetMinus.size() : 1);
         if (text.starts_with('-')) {
@@ -113,6 +114,17 @@ std::optional<double> parseNumber(std::string_view text) {
 std::optional<std::int64_t> parseInteger(std::string_view text) {
     return parseWhole<std::int64_t>(text);
 }
+
+template <class Number>
+std::optional<Number> parseFinite(std::string_view text) {
+    const std::optional<Number> number = parseWhole<Number>(text);
+    return number && std::isfinite(static_cast<double>(*number)) ? number : std::nullopt;
+}
+
+template std::optional<int> parseFinite(std::string_view);
+template std::optional<std::int64_t> parseFinite(std::string_view);
+template std::optional<std::uint64_t> parseFinite(std::string_view);
+template std::optional<double> parseFinite(std::string_view);
 
 std::optional<bool> parseTruth(std::string_view text) {
     if (const auto number = parseNumber(text)) {

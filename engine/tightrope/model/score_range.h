@@ -1,0 +1,20 @@
+#pragma once
+
+#include <tightrope/model/factor_graph.h>
+
+#include <algorithm>
+
+namespace tightrope {
+
+/// The least and the greatest of a table's allowed scores; both 0 if it allows nothing.
+inline std::pair<double, double> allowedRange(std::span<const double> table) {
+    double least = -forbidden;
+    double most = forbidden;
+    for (const double score : table) {
+        least = score == forbidden ? least : std::min(least, score);
+        most = std::max(most, score);
+    }
+    return most == forbidden ? std::pair(0.0, 0.0) : std::pair(least, most);
+}
+
+} // namespace tightrope
