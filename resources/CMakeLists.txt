@@ -27,6 +27,6 @@ if(TIGHTROPE_GUI)
     set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core")
 endif()
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libeigen3-dev, libglpk-dev, libmaxflow-dev, libfmt-dev, nlohmann-json3-dev, zlib1g-dev, \
-libpugixml-dev, libcsv-dev, libsqlite3-dev, libxxhash-dev")
+    "libglpk-dev, libmaxflow-dev, libfmt-dev, zlib1g-dev, libpugixml-dev, libcsv-dev, \
+libsqlite3-dev, libxxhash-dev")
 include(CPack)
