@@ -1,5 +1,6 @@
 #include <tightrope/io/data_summary.h>
 
+#include <tightrope/core/unicode.h>
 #include <tightrope/core/words.h>
 #include <tightrope/io/data/reading.h>
 
@@ -73,7 +74,7 @@ void warnAboutSpellings(std::vector<std::string>& warnings, const std::vector<st
     std::map<std::string, const std::string*> firstSpelling;
     std::vector<std::string> alike;
     for (const std::string& name : names) {
-        std::string plain = asciiLowerCase(name);
+        std::string plain = foldedSpelling(name);
         plain.erase(plain.find_last_not_of(". ") + 1);
         if (const auto [first, fresh] = firstSpelling.emplace(plain, &name); !fresh) {
             alike.insert(alike.end(), {*first->second, name});

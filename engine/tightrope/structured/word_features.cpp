@@ -1,5 +1,6 @@
 #include <tightrope/structured/graph_models.h>
 
+#include <tightrope/core/unicode.h>
 #include <tightrope/structured/word_shape.h>
 
 #include <unordered_map>

@@ -1,5 +1,7 @@
 #include <tightrope/structured/word_shape.h>
 
+#include <tightrope/core/unicode.h>
+
 namespace tightrope {
 namespace {
 
@@ -7,30 +9,7 @@ bool continuesCharacter(char byte) {
     return (static_cast<unsigned char>(byte) & 0xc0) == 0x80;
 }
 
-int lowerCodePoint(int code) {
-    const bool latin = code >= 0xc0 && code <= 0xde && code != 0xd7;
-    if (latin || (code >= 0x391 && code <= 0x3a9) || (code >= 0x410 && code <= 0x42f)) {
-        return code + 0x20;
-    }
-    return code >= 0x400 && code <= 0x40f ? code + 0x50 : code;
-}
-
 } // namespace
-
-std::string lowerCase(std::string_view word) {
-    std::string lower(word);
-    for (std::size_t at = 0; at < lower.size(); ++at) {
-        const auto byte = static_cast<unsigned char>(lower[at]);
-        if (byte >= 'A' && byte <= 'Z') {
-            lower[at] = static_cast<char>(byte + 0x20);
-        } else if ((byte & 0xe0) == 0xc0 && at + 1 < lower.size()) {
-            const int code = lowerCodePoint((byte & 0x1f) << 6 | (lower[at + 1] & 0x3f));
-            lower[at] = static_cast<char>(0xc0 | code >> 6);
-            lower[++at] = static_cast<char>(0x80 | (code & 0x3f));
-        }
-    }
-    return lower;
-}
 
 std::string_view prefixOf(std::string_view word, int count) {
     std::size_t end = 0;

@@ -6,8 +6,6 @@
 /// Views of a UTF-8 word that generalise to words never seen. They ignore the locale.
 namespace tightrope {
 
-/// Folds the capitals of ASCII, Latin-1, Greek and Cyrillic.
-std::string lowerCase(std::string_view word);
 /// The first or last `count` characters, or all if there are fewer.
 std::string_view prefixOf(std::string_view word, int count);
 std::string_view suffixOf(std::string_view word, int count);

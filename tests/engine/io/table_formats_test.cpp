@@ -170,6 +170,9 @@ private slots:
     void nearlyEqualWordsGetAWarning() {
         const auto warnings = read("a.csv", "colour,n\nred,1\nRED.,0", "-1").warnings;
         QVERIFY(!warnings.empty() && warnings.back().ends_with("'colour=red', 'colour=RED.'"));
+        QVERIFY(read("a.csv", "colour,n\ngrün,1\nＧRÜN,0", "-1")
+                    .warnings.back()
+                    .ends_with("'colour=ＧRÜN'"));
     }
 
     void thePreviewWarnsOfUselessColumns() {

@@ -161,6 +161,7 @@ private slots:
         QCOMPARE(toPlainUtf8("\x80 \x93x\x94"), "€ “x”");
         QCOMPARE(toPlainUtf8(encodedAs("a😀", QStringConverter::Utf16BE, true)), "a😀");
         QCOMPARE(toPlainUtf8("grün\ngr\xfcn"), "grün\ngrün");
+        QCOMPARE(toPlainUtf8("gru\u0308n,=\u0338\u037e"), "grün,=\u0338\u037e");
     }
 
     void refusesWhatIsNotText() {

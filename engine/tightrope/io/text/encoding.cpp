@@ -1,5 +1,7 @@
 #include <tightrope/io/text/encoding.h>
 
+#include <tightrope/core/unicode.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -13,18 +15,6 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::string_view utf8Mark = "\xef\xbb\xbf";
-
-void appendCodePoint(std::string& text, char32_t code) {
-    if (code > 0x10ffff || (code >= 0xd800 && code < 0xe000)) {
-        code = 0xfffd;
-    }
-    const int more = static_cast<int>(code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    constexpr std::array<unsigned, 4> lead{0, 0xc0, 0xe0, 0xf0};
-    text += static_cast<char>(lead[more] | code >> (6 * more));
-    for (int part = more - 1; part >= 0; --part) {
-        text += static_cast<char>(0x80 | (code >> (6 * part) & 0x3f));
-    }
-}
 
 struct WideEncoding {
     std::size_t width;
@@ -83,37 +73,6 @@ bool isAscii(std::string_view bytes) {
         seen |= static_cast<unsigned char>(bytes[index]);
     }
     return (seen & 0x8080808080808080) == 0;
-}
-
-/// The length of the UTF-8 character at the start, or 0 if there is none.
-std::size_t utf8Length(std::string_view bytes) {
-    const auto lead = static_cast<unsigned char>(bytes[0]);
-    if (lead < 0x80) {
-        return 1;
-    }
-    const std::size_t length = 2 + (lead >= 0xe0) + (lead >= 0xf0);
-    if (lead < 0xc2 || lead > 0xf4 || bytes.size() < length) {
-        return 0;
-    }
-    char32_t code = lead & 0x7f >> length;
-    for (const char byte : bytes.substr(1, length - 1)) {
-        if ((byte & 0xc0) != 0x80) {
-            return 0;
-        }
-        code = code << 6 | (byte & 0x3f);
-    }
-    constexpr std::array<char32_t, 3> least{0x80, 0x800, 0x10000};
-    return code >= least[length - 2] && code <= 0x10ffff && code >> 11 != 0x1b ? length : 0;
-}
-
-bool isUtf8(std::string_view bytes) {
-    for (std::size_t length = 0; !bytes.empty(); bytes.remove_prefix(length)) {
-        length = utf8Length(bytes);
-        if (length == 0) {
-            return false;
-        }
-    }
-    return true;
 }
 
 void appendWindows1252(std::string& text, std::string_view bytes) {
@@ -175,7 +134,7 @@ std::string toPlainUtf8(std::string bytes) {
         bytes.pop_back();
     }
     if (!isAscii(bytes)) {
-        return fromNarrow(bytes);
+        return withAccentsJoined(fromNarrow(bytes));
     }
     return bytes;
 }

@@ -1,7 +1,7 @@
 #include <tightrope/model/editing/graph_edits.h>
 
 #include <tightrope/core/error.h>
-#include <tightrope/core/words.h>
+#include <tightrope/core/unicode.h>
 
 #include <fmt/format.h>
 
@@ -322,9 +322,9 @@ Selection findByName(const FactorGraph& graph, std::string_view text) {
                          [&](int factor) { return matches(graph.factorName(factor)); })};
     };
     const Selection exact = search([&](const std::string& name) { return name == text; });
-    const std::string wanted = asciiLowerCase(text);
+    const std::string wanted = foldedSpelling(text);
     return !exact.empty() ? exact : search([&](const std::string& name) {
-        return asciiLowerCase(name).find(wanted) != std::string::npos;
+        return foldedSpelling(name).find(wanted) != std::string::npos;
     });
 }
 

@@ -1,5 +1,6 @@
 #include <tightrope/structured/outputs/parse_features.h>
 
+#include <tightrope/core/unicode.h>
 #include <tightrope/structured/word_shape.h>
 
 #include <xxhash.h>
