@@ -19,6 +19,9 @@ add_compile_options(-ffp-contract=off)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     # g++ 12 raises these inside std::string, std::optional and Eigen on correct code.
     add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+else()
+    # clang 19 raises this inside libstdc++ 12's std::stable_sort.
+    add_compile_options(-Wno-deprecated-declarations)
 endif()
 
 if(TIGHTROPE_SANITIZERS)
