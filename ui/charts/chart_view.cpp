@@ -59,6 +59,7 @@ ChartView::ChartView(QWidget* parent)
     : QWidget(parent), view_(std::make_unique<PlotView>()),
       painter_(std::make_unique<PlotPainter>()),
       linked_(std::make_shared<QList<ChartView*>>(1, this)) {
+    setAccessibleName("Chart");
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);

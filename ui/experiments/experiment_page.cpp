@@ -54,6 +54,9 @@ ExperimentPage::ExperimentPage(Workspace& workspace, ItemId experiment)
     summary_->setObjectName("summary");
     bounds_->setObjectName("bounds");
     runs_->setObjectName("runs");
+    summary_->setAccessibleName("Mean and deviation");
+    bounds_->setAccessibleName("Bounds");
+    runs_->setAccessibleName("Runs");
     tabs_->setObjectName("experimentTabs");
     tabs_->setAccessibleName("Views of the experiment");
     tabs_->setDocumentMode(true);

@@ -88,7 +88,7 @@ void addThreadsMenu(QMenu& tools) {
 
 void addWindowMenu(MainWindow& window) {
     QMenu* menu = window.menuBar()->addMenu("&Window");
-    menu->addAction("&Gallery", QKeySequence("Ctrl+Home"), &window,
+    menu->addAction("&Gallery", QKeySequence("Alt+Home"), &window,
                     [&window] { window.showItem(0); });
     menu->addAction("&Full Screen", QKeySequence(Qt::Key_F11), &window, [&window] {
         window.setWindowState(window.windowState() ^ Qt::WindowFullScreen);

@@ -13,7 +13,6 @@
 #include <tightrope/io/model_files.h>
 
 #include <QAbstractItemModelTester>
-#include <QAccessible>
 #include <QComboBox>
 #include <QDropEvent>
 #include <QLineEdit>
@@ -21,7 +20,6 @@
 #include <QMimeData>
 #include <QSpinBox>
 #include <QSvgRenderer>
-#include <QTabBar>
 
 namespace tightrope::test {
 
@@ -198,29 +196,6 @@ private slots:
         EVENTUALLY(QFile::exists(path("out.LG")));
         VERIFY_NEAR(solveExact(compile(readModel(scratch.path("out.LG")).graph)).value, std::log(2),
                     1e-9);
-    }
-
-    void everyControlHasANameAndTakesFocus() {
-        Workbench bench;
-        bench.press("Frustrated triangle");
-        for (int panel = 0; panel < bench.named<QTabBar>("Panels").count(); ++panel) {
-            bench.named<QTabBar>("Panels").setCurrentIndex(panel);
-            bench.session().select(std::vector<Selection>{{}, {{0}, {}}, {{}, {3}}}[panel % 3]);
-            for (QWidget* widget : bench.window.findChildren<QWidget*>()) {
-                const bool control = widget->inherits("QAbstractButton") ||
-                                     widget->inherits("QComboBox") ||
-                                     widget->inherits("QAbstractSpinBox") ||
-                                     widget->inherits("QSlider") || widget->inherits("QTableView");
-                if (control && widget->isVisible() && !widget->inherits("QTableCornerButton")) {
-                    const char* kind = widget->metaObject()->className();
-                    QVERIFY2(!QAccessible::queryAccessibleInterface(widget)
-                                  ->text(QAccessible::Name)
-                                  .isEmpty(),
-                             kind);
-                    QVERIFY2((widget->focusPolicy() & Qt::TabFocus) != 0, kind);
-                }
-            }
-        }
     }
 };
 

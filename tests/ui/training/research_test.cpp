@@ -61,10 +61,11 @@ class ResearchTest : public QObject {
             window.currentPage()->findChild<QMenu*>("exports")->actions();
         answerFileDialog(folder_.filePath("spread.csv"));
         exports[0]->trigger();
+        WAIT_FOR(QFile::exists(folder_.filePath("spread.csv")));
         QCOMPARE(readText(folder_.filePath("spread.csv")).count(",test.hamming,5,"), 8);
         answerFileDialog(folder_.filePath("spread.pdf"), "PDF");
         exports[2]->trigger();
-        QVERIFY(readText(folder_.filePath("spread.pdf")).startsWith("%PDF"));
+        WAIT_FOR(readText(folder_.filePath("spread.pdf")).startsWith("%PDF"));
         QVERIFY(shown<QLineEdit>(window, "command").text().startsWith("tightrope "));
     }
 

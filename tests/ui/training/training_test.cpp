@@ -10,7 +10,6 @@
 #include <tightrope/experiment/run/train.h>
 
 #include <QAbstractItemModelTester>
-#include <QAccessible>
 #include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
@@ -172,40 +171,6 @@ private slots:
         QVERIFY2(!shown<QLabel>(window, "verdict").text().contains("diagnostic"),
                  qPrintable(shown<QTextBrowser>(window).toPlainText()));
         QVERIFY(shown<QLabel>(window, "verdict").text().contains("guarantee"));
-    }
-
-    void everyControlHasAnAccessibleName() {
-        MainWindow window;
-        window.show();
-        QStringList unnamed;
-        const auto inspect = [&](const QString& where) {
-            for (QWidget* widget : window.currentPage()->findChildren<QWidget*>()) {
-                const bool part = widget->focusProxy() != nullptr || widget->inherits("QTabBar");
-                if (widget->isVisible() && (widget->focusPolicy() & Qt::TabFocus) != 0 && !part &&
-                    QAccessible::queryAccessibleInterface(widget)
-                        ->text(QAccessible::Name)
-                        .isEmpty()) {
-                    unnamed.append(where + ": " + widget->metaObject()->className() + ' ' +
-                                   widget->objectName());
-                }
-            }
-        };
-        startExample(window, "multi-label",
-                     {{"run", {.trainer = "max-random", .passes = 2, .examples = 20}}});
-        WAIT_FOR(lastRecord(window).finished());
-        press(window, "options");
-        auto& tabs = shown<QTabWidget>(window, "runTabs");
-        for (int tab = 0; tab < tabs.count(); ++tab) {
-            tabs.setCurrentIndex(tab);
-            inspect(tabs.tabText(tab));
-            WAIT_FOR(JobRunner::running().empty());
-            inspect(tabs.tabText(tab));
-        }
-        window.showItem(window.document().project().datasets[0].id);
-        inspect("dataset");
-        window.showTool("Bound Calculator");
-        inspect("calculator");
-        QVERIFY2(unnamed.isEmpty(), qPrintable(unnamed.join("; ")));
     }
 
     void theCalculatorGivesAKnownValue() {

@@ -29,6 +29,7 @@ QString changesFrom(const FactorGraph& graph, const Assignment& best, const Assi
 BestPanel::BestPanel(ModelSession& session)
     : Panel(session), count_(wholeBox("How many assignments", 1, 1000, 10)),
       table_(new ResultTable) {
+    table_->setAccessibleName("Best assignments");
     table_->setSelectionMode(QAbstractItemView::SingleSelection);
     table_->horizontalHeader()->setStretchLastSection(true);
     arrangeBeside(table_)->addRow("How many", count_);
