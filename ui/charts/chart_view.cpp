@@ -301,7 +301,11 @@ void ChartView::clickAt(QPointF pixels) {
                 best = far;
                 nearest = {place, index};
             }
-            if (const double far = std::hypot(apart.x(), apart.y()); far < closest) {
+            const double along =
+                std::abs(painter_->toValues(pixels).x() - series.x[index] - offset);
+            const bool onBar =
+                series.kind == Series::Kind::Bars && along <= width / 2 && apart.y() <= 0;
+            if (const double far = onBar ? 0 : std::hypot(apart.x(), apart.y()); far < closest) {
                 closest = far;
                 hit = {place, index};
             }

@@ -108,7 +108,8 @@ void PlotPainter::paint(QPainter& painter, QSizeF size, const QFont& font,
     painter.setFont(small);
     if (!layerIsCurrent_ || palette_ != palette) {
         palette_ = palette;
-        layer_.setShapes(geometry_.shapes(palette));
+        shapes_ = geometry_.shapes(palette);
+        layer_.setShapes(shapes_);
         layerIsCurrent_ = true;
     }
     layOut(size, QFontMetricsF(small));
@@ -175,11 +176,6 @@ void PlotPainter::paintBackdrop(QPainter& painter) const {
     }
     painter.setPen(QPen(ink(palette_, 0.4), 1));
     painter.drawLine(region.bottomLeft(), region.bottomRight());
-    if (region.height() > painter.fontMetrics().height()) {
-        painter.setPen(ink(palette_, 0.7));
-        paintTextAt(painter, region.bottomRight() - QPointF(4, 1), Qt::AlignRight | Qt::AlignBottom,
-                    plot_.shaded->label);
-    }
 }
 
 void PlotPainter::paintStackName(QPainter& painter, const Series& stack) const {
@@ -217,37 +213,80 @@ void PlotPainter::paintAnnotations(QPainter& painter) const {
     }
 }
 
+int PlotPainter::curvesCrossing(const QRectF& box) const {
+    const auto pixelsOf = [this](QPointF share) {
+        return area_.bottomLeft() + QPointF(share.x() * area_.width(), -share.y() * area_.height());
+    };
+    const std::array diagonals{QLineF(box.topLeft(), box.bottomRight()),
+                               QLineF(box.bottomLeft(), box.topRight())};
+    const auto crosses = [&](QPointF from, QPointF to) {
+        return std::ranges::any_of(diagonals, [&](const QLineF& diagonal) {
+            return diagonal.intersects({pixelsOf(from), pixelsOf(to)}) ==
+                   QLineF::BoundedIntersection;
+        });
+    };
+    return static_cast<int>(std::ranges::count_if(shapes_, [&](const Shape& shape) {
+        return shape.kind == Shape::Kind::Line &&
+               std::ranges::adjacent_find(shape.points, crosses) != shape.points.end();
+    }));
+}
+
+void PlotPainter::paintLabel(QPainter& painter, const QString& text,
+                             const std::vector<QRectF>& places, std::vector<QRectF>& taken) const {
+    const auto cost = [&](const QRectF& box) {
+        const auto overlaps = [&](const QRectF& other) { return other.intersects(box); };
+        return std::tuple(!area_.adjusted(-1, -1, 1, 1).contains(box),
+                          std::ranges::any_of(taken, overlaps), curvesCrossing(box));
+    };
+    painter.setPen(ink(palette_, 0.75));
+    painter.drawText(taken.emplace_back(*std::ranges::min_element(places, {}, cost)),
+                     Qt::AlignCenter | Qt::TextDontClip, text);
+}
+
 void PlotPainter::paintReferences(QPainter& painter) const {
     const QFontMetricsF metrics(painter.font());
+    const double height = metrics.height();
+    const auto sizeOf = [&](const QString& label) {
+        return QSizeF(metrics.horizontalAdvance(label) + 8, height);
+    };
+    const auto placesAlong = [this](QSizeF size, std::initializer_list<double> tops) {
+        std::vector<QRectF> places;
+        for (const double share : {1.0, 0.0, 0.5}) {
+            for (const double top : tops) {
+                places.emplace_back(
+                    QPointF(area_.left() + share * (area_.width() - size.width()), top), size);
+            }
+        }
+        return places;
+    };
     std::vector<QRectF> taken;
     for (const ReferenceLine& line : plot_.references) {
         const QPointF at = toPixels(line.value, line.value);
         const bool level = line.orientation == Qt::Horizontal;
         const QLineF across = level ? QLineF(area_.left(), at.y(), area_.right(), at.y())
                                     : QLineF(at.x(), area_.top(), at.x(), area_.bottom());
-        const QRectF room = area_.adjusted(-1, -1, 1, 1);
-        if (!room.contains(across.center())) {
+        if (!area_.adjusted(-1, -1, 1, 1).contains(across.center())) {
             continue;
         }
         painter.setPen(QPen(ink(palette_, 0.6), 1, Qt::DashLine));
         painter.drawLine(across);
-        // The label takes the first place beside its line that is inside the plot and still free.
-        const double width = metrics.horizontalAdvance(line.label) + 8;
-        const double height = metrics.height();
-        const QPointF end = level ? across.p2() - QPointF(width, 0) : across.p1();
-        const std::array<QPointF, 3> steps =
-            level ? std::array<QPointF, 3>{{{0, -height - 1}, {0, 2}, {0, height + 2}}}
-                  : std::array<QPointF, 3>{{{1, 0}, {-width - 1, 0}, {1, height}}};
-        const auto boxAt = [&](QPointF step) { return QRectF(end + step, QSizeF(width, height)); };
-        const auto free = std::ranges::find_if(steps, [&](QPointF step) {
-            const auto overlaps = [&](const QRectF& other) {
-                return other.intersects(boxAt(step));
-            };
-            return room.contains(boxAt(step)) && std::ranges::none_of(taken, overlaps);
-        });
-        taken.push_back(boxAt(free != steps.end() ? *free : steps[1]));
-        painter.setPen(ink(palette_, 0.75));
-        painter.drawText(taken.back(), Qt::AlignCenter | Qt::TextDontClip, line.label);
+        const QRectF box(across.p1() + QPointF(1, 0), sizeOf(line.label));
+        paintLabel(
+            painter, line.label,
+            level
+                ? placesAlong(box.size(), {at.y() - height - 1, at.y() + 2, at.y() + height + 2})
+                : std::vector{box, box.translated(-box.width() - 2, 0), box.translated(0, height)},
+            taken);
+    }
+    if (plot_.shaded) {
+        const double lowest =
+            std::min(area_.bottom(), toPixels(0, plot_.shaded->from).y()) - height - 1;
+        if (lowest > area_.top()) {
+            paintLabel(painter, plot_.shaded->label,
+                       placesAlong(sizeOf(plot_.shaded->label),
+                                   {lowest, (lowest + area_.top()) / 2, area_.top()}),
+                       taken);
+        }
     }
 }
 

@@ -30,6 +30,11 @@ private:
     void paintBackdrop(QPainter& painter) const;
     void paintAnnotations(QPainter& painter) const;
     void paintReferences(QPainter& painter) const;
+    /// Writes `text` in the place that is free and that the fewest curves cross; earlier ones win
+    /// ties.
+    void paintLabel(QPainter& painter, const QString& text, const std::vector<QRectF>& places,
+                    std::vector<QRectF>& taken) const;
+    int curvesCrossing(const QRectF& box) const;
     void paintStackName(QPainter& painter, const Series& stack) const;
     void paintAxes(QPainter& painter, QSizeF size) const;
     void paintLegend(QPainter& painter) const;
@@ -37,6 +42,7 @@ private:
     Plot plot_;
     QSet<QString> hidden_;
     PlotGeometry geometry_;
+    std::vector<Shape> shapes_;
     SeriesLayer layer_;
     bool layerIsCurrent_ = false;
     QPalette palette_;

@@ -1,6 +1,7 @@
 #include "ui/random_outputs/output_drawings.h"
 
 #include "ui/charts/series_style.h"
+#include "ui/random_outputs/tree_layout.h"
 
 #include <QPainter>
 #include <QPainterPath>
@@ -8,6 +9,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 namespace tightrope::ui {
 
@@ -24,20 +26,43 @@ public:
         : painter_(painter), palette_(palette), frame_(frame), elements_(elements),
           count_(static_cast<int>(frame.names.size())), line_(painter.fontMetrics().height()) {}
 
-    void paintGraph(const QRectF& area) {
+    /// A ring keeps each node in the same place in every picture.
+    void paintRing(const QRectF& area) {
         const double reach = std::min(area.width(), area.height()) / 2;
         const double radius = std::clamp(2.2 * reach / count_, 3.0, 0.14 * reach + 3);
-        const auto place = [&](int node) {
+        std::vector<QPointF> places;
+        for (int node = 0; node < count_; ++node) {
             const double angle = 2 * std::numbers::pi * node / count_;
-            return area.center() + (reach - radius) * QPointF(std::sin(angle), -std::cos(angle));
-        };
+            places.push_back(area.center() +
+                             (reach - radius) * QPointF(std::sin(angle), -std::cos(angle)));
+        }
+        paintGraph(places, radius, 0.12);
+    }
+
+    void paintLayers(const QRectF& area) {
+        std::vector<Element> skeleton = frame_.skeleton;
+        if (skeleton.empty()) {
+            std::ranges::transform(elements_, std::back_inserter(skeleton), &DrawnElement::element);
+        }
+        std::vector<QPointF> places = treeLayout(count_, skeleton);
+        // The first leaf and the root lie half a step from the sides.
+        const double halfColumn = area.width() * std::ranges::min(places, {}, &QPointF::x).x();
+        const double halfRow = area.height() * std::ranges::min(places, {}, &QPointF::y).y();
+        for (QPointF& at : places) {
+            at = area.topLeft() + QPointF(at.x() * area.width(), at.y() * area.height());
+        }
+        paintGraph(places, std::clamp(std::min(0.9 * halfColumn, 0.6 * halfRow), 2.0, 0.8 * line_),
+                   0.03);
+    }
+
+    void paintGraph(const std::vector<QPointF>& places, double radius, double bending) {
         std::vector<QPainterPath> paths;
         for (const DrawnElement& drawn : elements_) {
-            const QPointF from = place(drawn.element.from);
-            const QPointF to = place(drawn.element.to);
+            const QPointF from = places[drawn.element.from];
+            const QPointF to = places[drawn.element.to];
             // Bending to one side keeps an arc apart from its reverse.
             const QPointF bend =
-                (from + to) / 2 + 0.12 * QPointF(from.y() - to.y(), to.x() - from.x());
+                (from + to) / 2 + bending * QPointF(from.y() - to.y(), to.x() - from.x());
             const auto rim = [&](QPointF centre) {
                 return centre + (bend - centre) * (radius + 2) / QLineF(centre, bend).length();
             };
@@ -47,9 +72,14 @@ public:
         for (int node = 0; node < count_; ++node) {
             painter_.setPen(QPen(ink(palette_, 0.6), 1.5));
             painter_.setBrush(ink(palette_, 0.06));
-            painter_.drawEllipse(place(node), radius, radius);
-            if (2 * radius >= line_) {
-                write(place(node), frame_.names[node], ink(palette_, 1));
+            painter_.drawEllipse(places[node], radius, radius);
+            if (radius >= 5) {
+                painter_.save();
+                painter_.translate(places[node]);
+                const double shrink = std::min(1.0, 1.7 * radius / line_);
+                painter_.scale(shrink, shrink);
+                write({}, frame_.names[node], ink(palette_, 1));
+                painter_.restore();
             }
         }
     }
@@ -63,11 +93,20 @@ public:
             centres.push_back(width + room / 2);
             width += room;
         }
-        const double scale = std::min(1.25, whole.width() / width);
+        // A short sentence spreads out, and a long one takes two lines in turn to stay legible.
+        const bool staggered = width > 1.35 * whole.width();
+        const double spread =
+            staggered ? 0.6 : std::clamp(whole.width() / (1.25 * width), 1.0, 3.0);
+        for (double& centre : centres) {
+            centre *= spread;
+        }
+        const double margin = staggered ? 2 * line_ : 0;
+        width *= spread;
+        const double scale = std::min(1.25, whole.width() / (width + margin));
         painter_.save();
         painter_.translate(whole.center().x() - scale * width / 2, whole.top());
         painter_.scale(scale, scale);
-        const double floor = whole.height() / scale - 1.2 * line_;
+        const double floor = whole.height() / scale - (staggered ? 2.2 : 1.2) * line_;
         int longest = 1;
         for (const DrawnElement& drawn : elements_) {
             if (drawn.element.from >= 0) {
@@ -90,7 +129,8 @@ public:
         }
         paintArcs(paths, 0.5);
         for (int word = 0; word < count_; ++word) {
-            write({centres[word], floor + 0.7 * line_}, frame_.names[word], ink(palette_, 1));
+            write({centres[word], floor + (staggered && word % 2 == 1 ? 1.7 : 0.7) * line_},
+                  frame_.names[word], ink(palette_, 1));
         }
         painter_.restore();
     }
@@ -162,15 +202,40 @@ private:
         for (std::size_t index = 0; index < paths.size(); ++index) {
             const DrawnElement& drawn = elements_[index];
             const QPointF middle = paths[index].pointAtPercent(labelAt);
-            if (drawn.frequency >= 0.15 && (count_ <= 12 || drawn.frequency < 0.95)) {
-                write(middle, frequencyText(*drawn.frequency), ink(palette_, 1), true);
-            } else if (drawn.wrong && !drawn.frequency) {
+            if (drawn.wrong && !drawn.frequency) {
                 painter_.setPen(Qt::NoPen);
                 painter_.setBrush(palette_.base());
-                painter_.drawEllipse(middle, 8, 8);
-                painter_.setPen(QPen(colourOf(drawn), 2.5));
-                painter_.drawLine(middle + QPointF(-4, -4), middle + QPointF(4, 4));
-                painter_.drawLine(middle + QPointF(-4, 4), middle + QPointF(4, -4));
+                const double arm = std::min(4.0, paths[index].length() / 9);
+                painter_.drawEllipse(middle, 2 * arm, 2 * arm);
+                painter_.setPen(QPen(colourOf(drawn), 0.6 * arm));
+                painter_.drawLine(middle + QPointF(-arm, -arm), middle + QPointF(arm, arm));
+                painter_.drawLine(middle + QPointF(-arm, arm), middle + QPointF(arm, -arm));
+            }
+        }
+        labelFrequencies(paths, labelAt);
+    }
+
+    /// The most frequent arcs choose their places first, and a label with no room is left out.
+    void labelFrequencies(const std::vector<QPainterPath>& paths, double labelAt) {
+        std::vector<std::size_t> order(paths.size());
+        std::iota(order.begin(), order.end(), 0);
+        std::ranges::stable_sort(order, std::greater(),
+                                 [&](std::size_t index) { return elements_[index].frequency; });
+        std::vector<QRectF> taken;
+        for (const std::size_t index : order) {
+            const double frequency = elements_[index].frequency.value_or(0);
+            if (frequency < 0.15 || (count_ > 12 && frequency >= 0.95)) {
+                continue;
+            }
+            const QString text = frequencyText(frequency);
+            QRectF box(0, 0, painter_.fontMetrics().horizontalAdvance(text) + 4, line_);
+            for (const double shift : {0.0, -0.15, 0.15, -0.3}) {
+                box.moveCenter(paths[index].pointAtPercent(labelAt + shift));
+                if (std::ranges::none_of(
+                        taken, [&](const QRectF& other) { return other.intersects(box); })) {
+                    write(taken.emplace_back(box).center(), text, ink(palette_, 1), true);
+                    break;
+                }
             }
         }
     }
@@ -242,8 +307,12 @@ Picture::Drawing outputDrawing(OutputFrame frame, std::vector<DrawnElement> elem
             return;
         }
         OutputPainter output(painter, palette, frame, elements);
-        if (frame.kind == OutputCanvas::Kind::Tree || frame.kind == OutputCanvas::Kind::Dag) {
-            output.paintGraph(area);
+        constexpr int mostOnRing = 12;
+        if (frame.kind == OutputCanvas::Kind::Tree && frame.names.size() > mostOnRing) {
+            output.paintLayers(area);
+        } else if (frame.kind == OutputCanvas::Kind::Tree ||
+                   frame.kind == OutputCanvas::Kind::Dag) {
+            output.paintRing(area);
         } else if (frame.kind == OutputCanvas::Kind::Parse) {
             output.paintSentence(area);
         } else {

@@ -11,6 +11,8 @@ struct OutputFrame {
     OutputCanvas::Kind kind = OutputCanvas::Kind::Tree;
     QStringList names;               ///< Of the nodes, items, words or variables.
     std::vector<QStringList> states; ///< A labelling's names for each variable's states.
+    /// The tree whose shape places the nodes of a large one; if empty, the elements drawn.
+    std::vector<Element> skeleton;
 };
 
 struct DrawnElement {

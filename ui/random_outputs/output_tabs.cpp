@@ -152,6 +152,7 @@ private:
             return
                 [=, this, path = at.outputs.climb(at.checkpoint, at.split, at.example, proposal)] {
                     example_ = example;
+                    example_.frame.skeleton = path.back().elements; // So that the nodes hold still.
                     path_ = path;
                     shown_ = proposal;
                     step_->setMaximum(static_cast<int>(path.size()) - 1);
@@ -243,13 +244,16 @@ public:
     }
 
 private:
-    static constexpr double mostAlpha = 100;
-    static constexpr int draws = 200;
+    static constexpr double mostAlpha = 1000;
+
+    static QString alphaText(double alpha) {
+        return QString::number(alpha, 'g', alpha < 999 ? 3 : 4);
+    }
 
     Job makeJob() override {
         const std::optional<double> theorem = figure(focus().weighted()->figures, "alpha");
         const double alpha = alpha_.value_or(theorem.value_or(1));
-        value_->setText("alpha = " + QString::number(alpha, 'g', 3));
+        value_->setText("alpha = " + alphaText(alpha));
         theorem_->setEnabled(theorem && alpha_);
         if (!alpha_) {
             const QSignalBlocker blocker(slider_);
@@ -257,23 +261,39 @@ private:
         }
         return [this, alpha](const Subject& at, const JobContext& job) -> Show {
             const DecodedExample example = decodeExample(at, job.control);
-            std::vector<DrawnElement> elements;
-            for (const ElementFrequency& each : at.outputs.frequencies(
-                     at.checkpoint, at.split, at.example, alpha, draws, job.control)) {
-                elements.push_back({.element = each.element,
-                                    .wrong = !each.inTruth && !example.truth.empty(),
-                                    .frequency = each.share});
-            }
-            return [=, this] {
-                example.drawTruthOn(*truth_);
-                frequencies_->setDrawing(
-                    "How often each is decoded, at alpha = " + QString::number(alpha, 'g', 3),
-                    outputDrawing(example.frame, elements,
-                                  QString("Over %1 weights drawn from N(alpha w, I). Dashed is not "
-                                          "in the truth.")
-                                      .arg(draws)));
+            const auto over = [&](int draws) -> Show {
+                return [=, this,
+                        found = at.outputs.frequencies(at.checkpoint, at.split, at.example, alpha,
+                                                       draws, job.control)] {
+                    showFrequencies(example, found, alpha, draws);
+                };
             };
+            // In a large space the full count takes many seconds.
+            if (example.frame.names.size() > 12) {
+                job.post(over(16));
+            }
+            return over(200);
         };
+    }
+
+    void showFrequencies(const DecodedExample& example, const std::vector<ElementFrequency>& found,
+                         double alpha, int draws) {
+        OutputFrame frame = example.frame;
+        frame.skeleton = example.truth.empty() ? example.decoding.decoded.elements : example.truth;
+        std::vector<DrawnElement> elements;
+        elements.reserve(found.size());
+        for (const ElementFrequency& each : found) {
+            elements.push_back({.element = each.element,
+                                .wrong = !each.inTruth && !example.truth.empty(),
+                                .frequency = each.share});
+        }
+        example.drawTruthOn(*truth_);
+        frequencies_->setDrawing(
+            "How often each is decoded, at alpha = " + alphaText(alpha),
+            outputDrawing(
+                frame, elements,
+                QString("Over %1 weights drawn from N(alpha w, I). Dashed is not in the truth.")
+                    .arg(draws)));
     }
 
     Picture* truth_;

@@ -168,7 +168,8 @@ void SlidesPage::start() {
     options_.withoutH = withoutH_->isChecked();
     options_.seed = seed_->value();
     showRows({});
-    const bool timed = !scaling_->plot().series.front().x.empty();
+    static constexpr std::array sizes{4, 5, 6, 7, 10, 14, 20, 28, 38, 50};
+    const bool timed = scaling_->plot().series.front().x.size() == sizes.size();
     jobs_.start(
         "Reproducing the table",
         [this, options = options_, timed](const JobContext& job) {
@@ -177,14 +178,16 @@ void SlidesPage::start() {
             };
             post(reproduceRandomOutputs(options, job.control, post));
             // Afterwards, so that the table does not disturb the timing.
-            return timed ? std::vector<ScalingPoint>()
-                         : measureTreeScaling({4, 5, 6, 7, 10, 14, 20, 28, 38, 50}, job.control);
-        },
-        [this, timed](const std::vector<ScalingPoint>& points) {
-            if (!timed) {
-                showScaling(points);
+            std::vector<ScalingPoint> points;
+            for (const int nodes : sizes) {
+                if (!timed && !job.control.shouldStop()) {
+                    std::ranges::copy(measureTreeScaling({nodes}, job.control),
+                                      std::back_inserter(points));
+                    job.post([this, points] { showScaling(points); });
+                }
             }
-        });
+        },
+        [] {});
 }
 
 void SlidesPage::showRows(const std::vector<TableRow>& rows) {

@@ -1,6 +1,7 @@
 #include "tests/ui/training/driving.h"
 #include "ui/charts/chart_grid.h"
 #include "ui/random_outputs/output_drawings.h"
+#include "ui/random_outputs/tree_layout.h"
 #include "ui/tables/result_table.h"
 #include "ui/training/gallery_runs.h"
 #include "ui/training/run_page.h"
@@ -24,6 +25,12 @@ private slots:
         QVERIFY(marked[0].wrong && !marked[0].fresh);
         QVERIFY(!marked[1].wrong && marked[1].fresh);
         QVERIFY(!markedElements(before, {})[0].wrong);
+    }
+
+    void aTreeIsLaidOutInRowsUnderItsRoot() {
+        const std::vector<QPointF> expected{
+            {0.75, 0.5}, {0.25, 5.0 / 6}, {0.5, 1.0 / 6}, {0.25, 0.5}};
+        QCOMPARE(treeLayout(4, {{2, 3}, {2, 0}, {3, 1}}), expected);
     }
 
     void everyPictureFollowsTheRun_data() {
@@ -64,7 +71,7 @@ private slots:
 
         chooseTab(window, "runTabs", "Perturbation");
         QTest::keyClick(&shown<QSlider>(window, "alpha"), Qt::Key_End);
-        WAIT_FOR(shown<Picture>(window, "frequencies").accessibleName().endsWith("alpha = 100"));
+        WAIT_FOR(shown<Picture>(window, "frequencies").accessibleName().endsWith("alpha = 1000"));
 
         chooseTab(window, "runTabs", "Against |T|");
         auto& accuracy = shown<ChartView>(window, "accuracyAgainstProposals");
