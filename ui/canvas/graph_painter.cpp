@@ -46,24 +46,34 @@ void paintClusters(QPainter& painter, const GraphPicture& picture,
     }
 }
 
-/// A grid's level and upright edges are filled as rectangles, which is crisper and far quicker.
-void strokeEdges(QPainter& painter, QList<QLineF> lines, Medium medium) {
-    if (medium == Medium::Screen && painter.pen().widthF() == 0) {
-        const QColor colour = painter.pen().color();
-        lines.removeIf([&](const QLineF& line) {
-            const QRect box = QRect::span(line.p1().toPoint(), line.p2().toPoint());
-            const bool straight = box.width() == 1 || box.height() == 1;
-            if (straight) {
-                painter.fillRect(box, colour);
-            }
-            return straight;
-        });
-    }
+/// Level and upright edges are filled as rectangles, and the short stubs that recur at every
+/// variable are stamped. Both are crisper than stroking, and far quicker.
+void strokeGridEdges(QPainter& painter, Stamper& stamper, QList<QLineF> lines, double longestStub) {
+    const QPen pen = painter.pen();
+    const int width = std::max(1, qRound(pen.widthF()));
+    lines.removeIf([&](const QLineF& line) {
+        const QRect box = QRect::span(line.p1().toPoint(), line.p2().toPoint());
+        if (box.width() == 1 || box.height() == 1) {
+            painter.fillRect(box.adjusted(-width / 2, -width / 2, (width - 1) / 2, (width - 1) / 2),
+                             pen.color());
+            return true;
+        }
+        if (line.length() > longestStub) {
+            return false;
+        }
+        stamper.place(
+            qHashMulti(3, qRound(line.dx()), qRound(line.dy()), pen.widthF(), pen.color().rgb()),
+            QRectF(line.p1(), line.p2()).normalized().adjusted(-2, -2, 2, 2), [&](QPainter& on) {
+                on.setPen(pen);
+                on.drawLine(line);
+            });
+        return true;
+    });
     painter.drawLines(lines);
 }
 
-void paintEdges(QPainter& painter, const GraphPicture& picture, std::span<const int> factors,
-                const Theme& colours, Medium medium) {
+void paintEdges(QPainter& painter, Stamper& stamper, const GraphPicture& picture,
+                std::span<const int> factors, const Theme& colours, Medium medium) {
     const GraphScene& scene = picture.scene;
     const bool coarse = picture.detail() == GraphPicture::Detail::HeatMap;
     const QRectF visible = picture.viewport.visible(0.1);
@@ -93,7 +103,11 @@ void paintEdges(QPainter& painter, const GraphPicture& picture, std::span<const 
                         few ? std::clamp(picture.viewport.scale / 90, 1.0, 2.5)
                         : medium == Medium::Figure ? 0.7
                                                    : 0));
-    strokeEdges(painter, std::move(lines), medium);
+    if (medium == Medium::Screen && !scene.lattice().isEmpty()) {
+        strokeGridEdges(painter, stamper, std::move(lines), 0.55 * picture.viewport.scale);
+    } else {
+        painter.drawLines(lines);
+    }
 }
 
 /// A factor that favours unequal states is hollow.
@@ -162,7 +176,7 @@ void paintGraph(QPainter& painter, const GraphPicture& picture, const Theme& col
     std::vector<int> factors;
     if (!coarse || picture.scene.lattice().isEmpty()) {
         factors = picture.scene.factorsNear(picture.viewport.visible(0.2));
-        paintEdges(painter, picture, factors, colours, medium);
+        paintEdges(painter, stamper, picture, factors, colours, medium);
     }
     // In a dense graph the squares would bury the variables, until it is enlarged.
     const FactorGraph& graph = picture.scene.graph();

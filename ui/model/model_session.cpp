@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include <QScopedValueRollback>
+
 namespace tightrope::ui {
 
 std::span<const double> Answer::marginals() const {
@@ -58,6 +60,10 @@ void ModelSession::followDocument() {
         answer_.reset();
     }
     const bool newProblem = before.graph != model_.graph || before.clusters != model_.clusters;
+    if (newProblem && !dragging_) {
+        basisJob_.cancel();
+        basis_.reset();
+    }
     if (newProblem) {
         preview_.reset();
         highlighted_.clear();
@@ -115,6 +121,7 @@ bool ModelSession::edit(const QString& text, const std::function<void(ProjectMod
         workspace_.reportError(text + " did not work: " + currentFailure());
         return false;
     }
+    const QScopedValueRollback dragging(dragging_, gesture > 0);
     workspace_.document().edit(
         text, model_.id, [&](Project& project) { *project.model(edited.id) = edited; }, gesture);
     return true;
@@ -157,6 +164,20 @@ void ModelSession::setActive(bool active) {
     }
 }
 
+void ModelSession::prepareForDragging() {
+    if (graph().maxStates() <= 2) {
+        return; // Max-flow is quicker still.
+    }
+    basisJob_.start(
+        {},
+        [graph = model_.graph, clusters = model_.clusters](const JobContext& job) {
+            WarmStart basis;
+            solveRelaxed(compile(*graph), {"glpk", clusters}, job.control, {&basis});
+            return std::make_shared<const WarmStart>(std::move(basis));
+        },
+        [this](std::shared_ptr<const WarmStart> basis) { basis_ = std::move(basis); });
+}
+
 void ModelSession::solve() {
     if (std::exchange(current_, false)) {
         grace_.start();
@@ -173,12 +194,24 @@ void ModelSession::solve() {
     options.exact.solver = options.solveExactly ? solvers_.exact : "auto";
     solveJob_.start(
         "Solving " + toQt(model_.name),
-        [this, graph = model_.graph, options, seconds = solvers_.seconds](const JobContext& job) {
+        [this, graph = model_.graph, options, seconds = solvers_.seconds,
+         basis =
+             dragging_ && solvers_.relaxed == "auto" ? basis_ : nullptr](const JobContext& job) {
             const auto problem = std::make_shared<const Problem>(compile(*graph));
             const auto onPartial = [&](const Analysis& partial) {
                 job.post([this, answer = std::make_shared<const Answer>(
                                     Answer{graph, problem, partial})] { accept(answer); });
             };
+            if (basis) {
+                const auto moved = std::make_shared<WarmStart>(*basis);
+                const Analysis quick = analyse(*problem,
+                                               {.solveExactly = false,
+                                                .boundDistance = false,
+                                                .relaxed = {"glpk", options.relaxed.clusters}},
+                                               job.control, {{moved.get()}});
+                job.post([this, moved] { basis_ = moved; });
+                onPartial(quick);
+            }
             return std::make_shared<const Answer>(Answer{
                 graph, problem,
                 analyse(*problem, options, job.control.within(seconds), {.onPartial = onPartial}),

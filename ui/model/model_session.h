@@ -40,7 +40,8 @@ struct SolverChoice {
 };
 
 /// What the parts of one model's page share: the model, the selection, and an answer that follows
-/// every edit. Each solve starts cold, so the answer is the one the command line gives.
+/// every edit. Each solve starts cold, so the answer is the one the command line gives; during a
+/// drag, a warm one may go ahead of it.
 class ModelSession : public QObject {
     Q_OBJECT
 public:
@@ -77,6 +78,8 @@ public:
     const SolverChoice& solvers() const { return solvers_; }
     void setSolvers(const SolverChoice& solvers);
     void solve();
+    /// Finds a basis for the simplex, which follows small moves faster than any cold solver.
+    void prepareForDragging();
     /// A page that is out of sight gives up its solve, and takes it up again when it is back.
     void setActive(bool active);
 
@@ -114,12 +117,15 @@ private:
     ScoreRange exactRange_;
     bool current_ = false;
     bool active_ = false;
+    bool dragging_ = false;
+    std::shared_ptr<const WarmStart> basis_;
     QString failure_;
     std::optional<Shading> preview_;
     std::vector<Cluster> highlighted_;
     QTimer grace_;
     JobRunner solveJob_;
     JobRunner layoutJob_;
+    JobRunner basisJob_;
 };
 
 } // namespace tightrope::ui

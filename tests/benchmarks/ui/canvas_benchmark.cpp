@@ -160,6 +160,31 @@ std::vector<std::string> measureOpening(const std::filesystem::path& file) {
             stopped ? inMilliseconds(stopping.seconds()) : "had finished"};
 }
 
+/// An edit copies the model's tables on the GUI thread, so that it can be undone.
+void measureEditing() {
+    std::vector<std::vector<std::string>> rows{{"Editing", "Clamp stalls for", "Undo stalls for"}};
+    for (const auto& [size, states] : {std::pair(100, 4), std::pair(250, 8)}) {
+        ui::MainWindow window;
+        window.show();
+        window.addModel({.graph = std::make_shared<const FactorGraph>(
+                             generateModel("grid", {.size = size, .states = states}).graph),
+                         .gridWidth = size});
+        ui::ModelSession& session = qobject_cast<ui::ModelPage*>(window.currentPage())->session();
+        const auto stall = [](const auto& work) {
+            QApplication::processEvents();
+            const Stopwatch clock;
+            work();
+            return inMilliseconds(clock.seconds());
+        };
+        rows.push_back({fmt::format("{0} x {0} grid, {1} states", size, states), stall([&] {
+                            session.editGraph("Clamp",
+                                              [](FactorGraph& graph) { graph.clamp(0, 0); });
+                        }),
+                        stall([&] { window.document().undoStack().undo(); })});
+    }
+    printTable(rows);
+}
+
 void measureReplay() {
     const Replay replay = recordReplay(compile(generateModel("grid", {.size = 40}).graph), {"glpk"},
                                        RunControl().within(5));
@@ -192,6 +217,7 @@ void measureCanvas(const Settings& settings) {
     }
     printTable(rows);
     measureReplay();
+    measureEditing();
 }
 
 const bool canvasRegistered = registerSuite("canvas", measureCanvas);

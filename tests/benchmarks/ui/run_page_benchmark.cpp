@@ -12,15 +12,23 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ctime>
 
 namespace tightrope::bench {
 namespace {
 
 struct WatchedRun {
     double seconds = 0;
+    double windowSeconds = 0; ///< Processor time of the GUI thread.
     double longestStall = 0;
     double secondsToPause = 0;
 };
+
+double threadSeconds() {
+    timespec now{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
+}
 
 /// Trains with the run's page on show, to the end or until `pauseAfter` seconds have passed.
 WatchedRun trainInWindow(const ProjectDataset& dataset, const RunSpec& spec,
@@ -49,8 +57,10 @@ WatchedRun trainInWindow(const ProjectDataset& dataset, const RunSpec& spec,
         }
     });
     pulse.start(5);
+    const double before = threadSeconds();
     trainings.start(run);
     loop.exec();
+    watched.windowSeconds = threadSeconds() - before;
     watched.seconds = clock.seconds();
     watched.secondsToPause = pausing ? pausing->seconds() : 0;
     return watched;
@@ -60,9 +70,9 @@ void measureRunPage(const Settings& /*settings*/) {
     QStandardPaths::setTestModeEnabled(true);
     const ProjectDataset dataset{.name = "generated", .synthetic = "multi-label:14:103"};
     const RunSpec spec{.lambda = 0.01, .gap = 0, .passes = 60, .examples = 1500};
-    std::vector<std::vector<std::string>> rows{{"Repetition", "Without the window",
-                                                "With live charts", "Ratio", "Longest stall",
-                                                "Pause takes"}};
+    std::vector<std::vector<std::string>> rows{
+        {"Repetition", "Without the window", "With live charts", "Ratio", "Window's processor time",
+         "Longest stall", "Pause takes"}};
     for (int repetition = 1; repetition <= 3; ++repetition) {
         const Stopwatch clock;
         train({.spec = spec}, loadRunData(dataset, spec));
@@ -72,6 +82,7 @@ void measureRunPage(const Settings& /*settings*/) {
         rows.push_back({std::to_string(repetition), fmt::format("{:.2f} s", alone),
                         fmt::format("{:.2f} s", whole.seconds),
                         fmt::format("{:.2f}", whole.seconds / alone),
+                        fmt::format("{:.2f} s", whole.windowSeconds),
                         fmt::format("{:.0f} ms", 1000 * whole.longestStall),
                         fmt::format("{:.0f} ms", 1000 * paused.secondsToPause)});
     }

@@ -18,6 +18,7 @@
 #include <QLineEdit>
 #include <QMessageBox>
 #include <QMimeData>
+#include <QSlider>
 #include <QSpinBox>
 #include <QSvgRenderer>
 
@@ -137,6 +138,27 @@ private slots:
                    std::ssize(relaxedSolvers()) + std::ssize(exactSolvers()));
         bench.named<QComboBox>("Exact solver").setCurrentText("none");
         QVERIFY(bench.verdict().startsWith("Not compared."));
+    }
+
+    void aDragSettlesOnTheColdAnswer() {
+        Workbench bench;
+        bench.press("Three-state grid");
+        bench.showPanel("Sweep");
+        auto& slider = bench.named<QSlider>("First scale slider");
+        EVENTUALLY(slider.value() == 100 && ui::JobRunner::running().empty());
+        QStringList solvers;
+        const QObject watcher;
+        connect(&bench.session(), &ui::ModelSession::answerChanged, &watcher, [&] {
+            if (const auto answer = bench.session().currentAnswer()) {
+                solvers << ui::toQt(answer->analysis.relaxed->solver);
+            }
+        });
+        slider.setValue(110);
+        EVENTUALLY(!bench.session().solveJob().busy());
+        const RelaxedResult cold = solveRelaxed(compile(bench.graph()));
+        QCOMPARE(solvers.first(), "glpk");
+        QCOMPARE(solvers.last(), ui::toQt(cold.solver));
+        QCOMPARE(bench.session().currentAnswer()->analysis.relaxed->marginals, cold.marginals);
     }
 
     void sideBySideViewsShareZoomAndSelection() {

@@ -162,6 +162,7 @@ void SweepPanel::refresh() {
                 : "This model is large: press Plot to solve it at every scale.");
     plot();
     if (possible && sweepsQuickly(*base_)) {
+        session_.prepareForDragging();
         startSweep();
     }
 }
