@@ -76,7 +76,7 @@ void trainOnGraph(Workspace& workspace, ItemId item) {
     Trainings& trainings = Trainings::of(workspace.document());
     const ItemId run = trainings.addRun(dataset, {});
     trainings.start(run);
-    workspace.showItem(run)->setFocus();
+    workspace.showItem(run)->takeFocus();
 }
 
 const bool dataRegistered = registerExtension(20, [](Extensions& extensions) {

@@ -14,6 +14,7 @@
 #include <tightrope/structured/synthetic.h>
 
 #include <QBoxLayout>
+#include <QHideEvent>
 #include <QMenu>
 #include <QPushButton>
 
@@ -75,7 +76,7 @@ DatasetPage::DatasetPage(Workspace& workspace, ItemId dataset)
     layout->addLayout(centre, 1);
     layout->addWidget(launcher_);
     images_->hide();
-    setFocusProxy(launcher_);
+    setFirstFocus(launcher_);
 
     RunSpec spec;
     const bool needsSplit = this->dataset().synthetic.empty() && this->dataset().test.path.empty();
@@ -109,6 +110,20 @@ void DatasetPage::proposeSpec(const RunSpec& spec) {
 
 std::optional<Figure> DatasetPage::figure() const {
     return shownFigure(*this, name_->text());
+}
+
+void DatasetPage::showEvent(QShowEvent* /*event*/) {
+    if (std::exchange(interrupted_, false)) {
+        load();
+    }
+}
+
+void DatasetPage::hideEvent(QHideEvent* event) {
+    // A run reads the data for itself, and would otherwise share the cores with this.
+    if (!event->spontaneous() && loading_.busy()) {
+        interrupted_ = true;
+        loading_.cancel();
+    }
 }
 
 void DatasetPage::load() {
@@ -179,7 +194,7 @@ ItemId addDataset(Workspace& workspace, const ProjectDataset& dataset, const Run
     const ItemId id = workspace.document().add("Add " + toQt(dataset.name), dataset);
     auto* page = static_cast<DatasetPage*>(workspace.showItem(id));
     page->proposeSpec(spec);
-    page->setFocus();
+    page->takeFocus();
     return id;
 }
 

@@ -26,6 +26,10 @@ public:
     void proposeSpec(const RunSpec& spec);
     std::optional<Figure> figure() const override;
 
+protected:
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+
 private:
     struct Contents;
 
@@ -48,6 +52,7 @@ private:
     ChartView* labels_;
     ResultTable* features_;
     RunLauncher* launcher_;
+    bool interrupted_ = false;
     JobRunner loading_;
     JobRunner exporting_;
 };

@@ -87,6 +87,7 @@ ImportDialog::ImportDialog(const QString& path, QWidget* parent)
     train_->setObjectName("trainFile");
     test_->setObjectName("testFile");
     summary_->setObjectName("summary");
+    rows_->setAccessibleName("First rows");
     auto* files = new QFormLayout;
     files->addRow("&Training data", train_);
     files->addRow("Held-out data", makeSplitRows());
@@ -94,10 +95,13 @@ ImportDialog::ImportDialog(const QString& path, QWidget* parent)
     auto* middle = new QHBoxLayout;
     middle->addWidget(chooser_);
     middle->addWidget(rows_, 1);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    import_ = buttons->addButton("&Import", QDialogButtonBox::AcceptRole);
+    // In Qt 6.4, a third button in the box puts Cancel out of Tab's reach.
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    import_ = buttons->button(QDialogButtonBox::Ok);
+    import_->setText("&Import");
     import_->setObjectName("import");
-    QPushButton* again = buttons->addButton("Read &again", QDialogButtonBox::ResetRole);
+    auto* again = new QPushButton("Read &again");
+    again->setAutoDefault(false);
     again->setObjectName("readAgain");
     again->setToolTip("After you have corrected the file.");
     auto* layout = new QVBoxLayout(this);
@@ -106,7 +110,10 @@ ImportDialog::ImportDialog(const QString& path, QWidget* parent)
     layout->addWidget(problem_);
     layout->addLayout(middle, 1);
     layout->addWidget(warnings_);
-    layout->addWidget(buttons);
+    auto* footer = new QHBoxLayout;
+    footer->addWidget(again);
+    footer->addWidget(buttons, 1);
+    layout->addLayout(footer);
 
     connect(buttons, &QDialogButtonBox::accepted, this, &ImportDialog::startImport);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);

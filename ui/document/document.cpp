@@ -46,6 +46,21 @@ Project onlyItems(Project project, std::span<const ItemId> ids) {
     return project;
 }
 
+/// Roughly, the memory of the graphs that only `kept` has.
+std::int64_t bytesOnlyIn(const Project& kept, const Project& current) {
+    std::int64_t numbers = 0;
+    for (const ProjectModel& model : kept.models) {
+        const ProjectModel* now = current.model(model.id);
+        if (now != nullptr && now->graph == model.graph) {
+            continue;
+        }
+        for (int factor = 0; factor < model.graph->factorCount(); ++factor) {
+            numbers += std::ssize(model.graph->scores(factor)) + 4;
+        }
+    }
+    return 8 * numbers;
+}
+
 } // namespace
 
 /// Holds the other version of the items that an edit touched, and swaps them in both to undo and
@@ -55,7 +70,17 @@ public:
     Command(Document& document, const QString& text, std::vector<ItemId> ids, Project before,
             int gesture)
         : QUndoCommand(text), document_(document), ids_(std::move(ids)),
-          other_(onlyItems(std::move(before), ids_)), gesture_(gesture) {}
+          other_(onlyItems(std::move(before), ids_)), gesture_(gesture),
+          bytes_(bytesOnlyIn(other_, document.project_)) {}
+
+    std::int64_t bytes() const { return bytes_; }
+    /// QUndoStack cannot drop its oldest steps, but it passes over obsolete ones.
+    void forget() {
+        other_ = {};
+        ids_.clear();
+        bytes_ = 0;
+        setObsolete(true);
+    }
 
     int id() const override { return gesture_ > 0 ? gesture_ : -1; }
     bool mergeWith(const QUndoCommand* next) override {
@@ -103,12 +128,19 @@ private:
     std::vector<ItemId> ids_;
     Project other_;
     int gesture_;
+    std::int64_t bytes_;
     bool pushed_ = false;
 };
 
-Document::Document(QObject* parent) : QObject(parent) {
-    // Each step may hold a copy of a model's tables.
+Document::Document(QObject* parent, std::int64_t undoBytes)
+    : QObject(parent), undoBytes_(undoBytes) {
     undo_.setUndoLimit(200);
+    const auto dropForgotten = [this] {
+        while (undo_.canUndo() && undo_.command(undo_.index() - 1)->isObsolete()) {
+            undo_.undo();
+        }
+    };
+    connect(&undo_, &QUndoStack::indexChanged, this, dropForgotten, Qt::QueuedConnection);
     connect(&undo_, &QUndoStack::cleanChanged, this, &Document::modifiedChanged);
 }
 
@@ -122,7 +154,22 @@ void Document::edit(const QString& text, ItemId item, const Change& change, int 
     std::swap(other, project_);
     const std::vector<ItemId> ids = touchedIds(other, project_, {item});
     undo_.push(new Command(*this, withoutMnemonics(text), ids, std::move(other), gesture));
+    forgetCostlySteps();
     announce(ids);
+}
+
+void Document::forgetCostlySteps() {
+    std::int64_t bytes = 0;
+    for (int step = undo_.count() - 1; step >= 0; --step) {
+        auto* command = const_cast<Command*>(static_cast<const Command*>(undo_.command(step)));
+        bytes += command->bytes();
+        if (bytes > undoBytes_ && step < undo_.count() - 1) {
+            command->forget();
+            if (undo_.cleanIndex() <= step) {
+                undo_.resetClean();
+            }
+        }
+    }
 }
 
 void Document::rename(ItemId item, const QString& name) {

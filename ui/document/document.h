@@ -13,7 +13,8 @@ class Document : public QObject {
 public:
     using Change = std::function<void(Project&)>;
 
-    explicit Document(QObject* parent = nullptr);
+    /// The oldest steps are forgotten once their copies of models take more than `undoBytes`.
+    explicit Document(QObject* parent = nullptr, std::int64_t undoBytes = 1 << 30);
     ~Document() override;
 
     const Project& project() const { return project_; }
@@ -58,10 +59,12 @@ signals:
 private:
     class Command;
 
+    void forgetCostlySteps();
     void announce(std::span<const ItemId> items);
 
     Project project_;
     QUndoStack undo_;
+    std::int64_t undoBytes_;
     std::int64_t revision_ = 0;
     int gestures_ = 0;
     bool hasUnsavedRecords_ = false;

@@ -41,7 +41,7 @@ ProjectFile::ProjectFile(Document& document, QObject* parent)
             [this](const QString& cause) { emit failed("Could not open the project. " + cause); });
     connect(&writer_, &JobRunner::failed, this, [this](const QString& cause) {
         recordsFailed_ = true;
-        emit failed("Could not save. The file is as it was, and your work is still here. " + cause);
+        emit failed("Could not save. Your work is still here. " + cause);
         checkStanding();
         writeNext();
     });

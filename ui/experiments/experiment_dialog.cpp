@@ -64,8 +64,9 @@ ExperimentDialog::ExperimentDialog(const RunSpec& base, std::shared_ptr<const Da
     columns->addLayout(design, 4);
     columns->addSpacing(24);
     columns->addLayout(others, 3);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    start_ = buttons->addButton("Start", QDialogButtonBox::AcceptRole);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    start_ = buttons->button(QDialogButtonBox::Ok);
+    start_->setText("Start");
     start_->setObjectName("startExperiment");
     auto* footer = new QHBoxLayout;
     footer->addWidget(count_, 1);
@@ -97,7 +98,11 @@ QLayout* ExperimentDialog::addSweepRow() {
     row.values->setEnabled(false);
     row.option->addItem("(nothing)");
     for (const RunOption* option : sweepableOptions()) {
-        row.option->addItem(toQt(option->label), toQt(option->name));
+        // The results go by the option's name, which its label may not resemble.
+        const QString name = toQt(option->name);
+        const QString label = toQt(option->label);
+        const bool alike = label.contains(name.left(4), Qt::CaseInsensitive);
+        row.option->addItem(alike ? label : label + " (" + name + ')', name);
     }
     connect(row.option, &QComboBox::currentIndexChanged, this, [this, row](int index) {
         const std::string name = row.option->currentData().toString().toStdString();
@@ -146,12 +151,15 @@ void ExperimentDialog::check() {
         spec.base.holdout = 0;
     }
     std::vector<std::pair<std::string, std::string>> swept;
+    std::set<std::string> names;
     for (const SweepRow& row : sweeps_) {
         if (row.option->currentIndex() > 0) {
             swept.emplace_back(row.option->currentData().toString().toStdString(),
                                row.values->text().toStdString());
+            names.insert(swept.back().first);
         }
     }
+    base_->setSwept(std::move(names));
     start_->setEnabled(false);
     planning_.start(
         {},

@@ -79,7 +79,7 @@ ExperimentPage::ExperimentPage(Workspace& workspace, ItemId experiment)
     layout->addWidget(problem_);
     layout->addWidget(tabs_, 1);
     layout->addLayout(makeCommandRow());
-    setFocusProxy(tabs_);
+    setFirstFocus(tabs_);
 
     connect(runs_, &ResultTable::rowActivated, this,
             [this](int row) { workspace_.showItem(results_.rows[row].run); });
@@ -253,7 +253,7 @@ void ExperimentPage::showViews(Views views) {
     }
     against_->setVisible(against_->count() > 1);
     note_->setText(
-        QString("Click a point to open its highest run. The bounds share delta among the "
+        QString("Click a point or a bar to open its highest run. The bounds share delta among the "
                 "%1 compared.")
             .arg(countOf(results_.runsCompared, "run")));
     showPlots();

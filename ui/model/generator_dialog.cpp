@@ -46,8 +46,9 @@ GeneratorDialog::GeneratorDialog(Workspace& workspace)
     setAttribute(Qt::WA_DeleteOnClose);
     fillForm();
     preview_->setAccessibleName("Preview");
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    create_ = buttons->addButton("Create", QDialogButtonBox::AcceptRole);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    create_ = buttons->button(QDialogButtonBox::Ok);
+    create_->setText("Create");
 
     auto* grid = new QGridLayout(this);
     grid->addLayout(form_, 0, 0);

@@ -80,7 +80,7 @@ ModelPage::ModelPage(Workspace& workspace, ItemId model)
     auto* frame = new QVBoxLayout(this);
     frame->setContentsMargins({});
     frame->addWidget(columns_);
-    setFocusProxy(views_);
+    setFirstFocus(views_);
 }
 
 ModelPage::~ModelPage() {

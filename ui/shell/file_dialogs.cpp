@@ -83,6 +83,12 @@ void askForFileToWrite(QWidget* parent, const QString& title, FileKind kind,
 void askForFileToWrite(QWidget* parent, const QString& title, const QStringList& filters,
                        const QString& suggestion, const FileChosen& chosen) {
     QFileDialog* dialog = newFileDialog(parent, title, chosen);
+    static QString lastWritten; // Figures go together, and seldom beside the data.
+    if (!lastWritten.isEmpty()) {
+        dialog->setDirectory(QFileInfo(lastWritten).path());
+    }
+    QObject::connect(dialog, &QFileDialog::fileSelected,
+                     [](const QString& path) { lastWritten = path; });
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setNameFilters(filters);
     const auto useExtensionOf = [dialog](const QString& filter) {

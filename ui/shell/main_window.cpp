@@ -173,7 +173,7 @@ ItemId MainWindow::addModel(ProjectModel model) {
     const QString text = "Add " + toQt(model.name);
     const ItemId id = document_.add(text, std::move(model));
     if (Page* page = showItem(id)) {
-        page->setFocus();
+        page->takeFocus();
     }
     return id;
 }

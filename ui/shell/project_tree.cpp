@@ -35,6 +35,11 @@ ProjectTree::ProjectTree(Document& document, QWidget* parent)
         const auto rows = selectedItems();
         if (!updating_ && !rows.empty()) {
             emit chosen(rows[0]->data(0, Qt::UserRole).toLongLong());
+        } else if (const auto shown = items_.find(highlighted_);
+                   !updating_ && highlighted_ >= 0 && shown != items_.end()) {
+            // A heading has no page, so the one on show stays marked.
+            const QScopedValueRollback quiet(updating_, true);
+            shown->second->setSelected(true);
         }
     });
     connect(this, &QTreeWidget::itemChanged, this, &ProjectTree::renameFrom);

@@ -4,8 +4,7 @@ namespace tightrope::ui {
 
 JobRunner& oneOffJob(Workspace& workspace, QObject* owner) {
     auto* job = new JobRunner(owner);
-    QObject::connect(job, &JobRunner::failed, job,
-                     [&workspace](const QString& message) { workspace.reportError(message); });
+
     QObject::connect(job, &JobRunner::busyChanged, job, [job](bool busy) {
         if (!busy) {
             job->deleteLater();

@@ -23,6 +23,15 @@ public:
     /// These join the Edit menu and the menu bar while the page is shown.
     virtual QList<QAction*> editActions() const { return {}; }
     virtual QList<QMenu*> menus() const { return {}; }
+    /// Puts the keyboard where work on the page begins.
+    void takeFocus() { (firstFocus_ != nullptr ? firstFocus_ : this)->setFocus(); }
+
+protected:
+    /// Not a focus proxy, with which Tab would skip what lies before it or never leave the page.
+    void setFirstFocus(QWidget* widget) { firstFocus_ = widget; }
+
+private:
+    QWidget* firstFocus_ = nullptr;
 };
 
 /// The window, as pages and commands see it.

@@ -3,6 +3,7 @@
 #include <QFile>
 #include <QLabel>
 #include <QLocale>
+#include <QPainter>
 #include <QStringList>
 
 #include <cmath>
@@ -34,6 +35,19 @@ QLabel* headingLabel(const QString& text, double scale) {
     font.setBold(true);
     font.setPointSizeF(font.pointSizeF() * scale);
     label->setFont(font);
+    return label;
+}
+
+QLabel* elidingLabel() {
+    class Eliding : public QLabel {
+        void paintEvent(QPaintEvent* /*event*/) override {
+            QPainter(this).drawText(rect(), Qt::AlignVCenter | Qt::TextSingleLine,
+                                    fontMetrics().elidedText(text(), Qt::ElideRight, width()));
+        }
+    };
+    auto* label = new Eliding;
+    label->setTextFormat(Qt::PlainText);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     return label;
 }
 

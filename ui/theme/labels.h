@@ -17,6 +17,8 @@ QString fromPath(const std::filesystem::path& path);
 /// Labels that never read their text as markup, so that users' names are safe in them.
 QLabel* plainLabel(const QString& text = {});
 QLabel* headingLabel(const QString& text, double scale = 1.0);
+/// One line that takes the room it is given, and ends in "…" if that is too little.
+QLabel* elidingLabel();
 /// Muted and wrapped: what to do in an empty panel, or a note under a control.
 QLabel* hintLabel(const QString& text = {});
 /// A tooltip that wraps, and shows `text` literally.

@@ -31,7 +31,7 @@ RunPage* startExample(Workspace& workspace, const std::string& synthetic,
         first == 0 ? trainings.start(first = run) : trainings.startInTurn(run);
     }
     auto* page = static_cast<RunPage*>(workspace.showItem(first));
-    page->setFocus();
+    page->takeFocus();
     return page;
 }
 

@@ -97,6 +97,11 @@ void RunForm::setData(std::shared_ptr<const Dataset> data, bool hasTestData) {
     showValues();
 }
 
+void RunForm::setSwept(std::set<std::string> names) {
+    swept_ = std::move(names);
+    showRelevantFields();
+}
+
 void RunForm::showValues() {
     rejected_.clear();
     for (std::size_t index = 0; index < fields_.size(); ++index) {
@@ -143,8 +148,9 @@ void RunForm::showRelevantFields() {
         const bool applies = (!resolved_ || (changed && !unsuitable_.isEmpty()) ||
                               optionApplies(option.name, *resolved_, *data_)) &&
                              !(option.name == "holdout" && hasTestData_ && !changed);
-        form_->setRowVisible(fields_[index],
-                             applies && (!option.advanced || more_->isChecked() || changed));
+        form_->setRowVisible(
+            fields_[index], applies && (!option.advanced || more_->isChecked() || changed) &&
+                                (!swept_.contains(option.name) || rejected_.contains(option.name)));
         const std::string chosen = option.get(resolved_.value_or(RunSpec()));
         const QString automatic = chosen == "auto" ? "auto" : "auto: " + toQt(chosen);
         if (auto* line = qobject_cast<QLineEdit*>(fields_[index])) {

@@ -10,6 +10,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 
 class QCheckBox;
 class QFormLayout;
@@ -27,6 +28,8 @@ public:
     const RunSpec& spec() const { return spec_; }
     /// Decides which options and choices are offered. It may be null.
     void setData(std::shared_ptr<const Dataset> data, bool hasTestData);
+    /// Hides these options, whose values come from elsewhere.
+    void setSwept(std::set<std::string> names);
     /// Why the options cannot be trained with, as far as is known; empty if they can.
     const QString& problem() const { return problem_; }
     /// Whether spec() holds what every field says.
@@ -47,6 +50,7 @@ private:
     RunSpec spec_;
     std::shared_ptr<const Dataset> data_;
     bool hasTestData_ = false;
+    std::set<std::string> swept_;
     QFormLayout* form_;
     std::vector<QWidget*> fields_; ///< One for each of runOptions().
     QCheckBox* more_;

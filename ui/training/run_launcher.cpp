@@ -68,7 +68,7 @@ void RunLauncher::startRun() {
     Trainings& trainings = Trainings::of(workspace_.document());
     const ItemId run = trainings.addRun(dataset_, form_->spec());
     trainings.start(run);
-    workspace_.showItem(run)->setFocus();
+    workspace_.showItem(run)->takeFocus();
 }
 
 void RunLauncher::planExperiment() {
@@ -80,7 +80,7 @@ void RunLauncher::planExperiment() {
             experiment = addExperiment(project, dataset_, dialog->spec());
         });
         Trainings::of(workspace_.document()).start(experiment);
-        workspace_.showItem(experiment)->setFocus();
+        workspace_.showItem(experiment)->takeFocus();
     });
     dialog->open();
 }

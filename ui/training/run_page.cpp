@@ -62,7 +62,7 @@ QString verdictAt(const RunRecord& record, int checkpoint, Split split) {
     QStringList bounds;
     for (const BoundReport& report : boundsAt(record, checkpoint)) {
         if (report.name == "corollary-1" || report.name == "held-out" ||
-            report.name == "mcallester") {
+            report.name == "mcallester" || report.name == "honorio-jaakkola") {
             bounds << boundVerdict(report);
         }
     }
@@ -84,7 +84,7 @@ QString sizeOfRun(const RunRecord& record) {
 } // namespace
 
 RunPage::RunPage(Workspace& workspace, ItemId run)
-    : workspace_(workspace), run_(run), name_(headingLabel({}, 1.25)), state_(plainLabel()),
+    : workspace_(workspace), run_(run), name_(headingLabel({}, 1.25)), state_(elidingLabel()),
       verdict_(new Notice(Notice::Tone::Plain)), problem_(new Notice(Notice::Tone::Problem)),
       tabs_(new QTabWidget) {
     follow();
@@ -94,7 +94,7 @@ RunPage::RunPage(Workspace& workspace, ItemId run)
     verdict_->setObjectName("verdict");
     state_->setObjectName("state");
     name_->setMinimumWidth(1);
-    state_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+
     auto* start = new StartButton(workspace.document(), run);
     auto* options = new QPushButton("Options");
     options->setObjectName("options");
@@ -117,7 +117,7 @@ RunPage::RunPage(Workspace& workspace, ItemId run)
     auto* layout = new QHBoxLayout(this);
     layout->addLayout(centre, 1);
     layout->addWidget(launcher_);
-    setFocusProxy(tabs_);
+    setFirstFocus(tabs_);
 
     connect(options, &QPushButton::toggled, this, [this](bool on) {
         launcher_->setSpec(focus_.record().spec);

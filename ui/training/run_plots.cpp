@@ -59,8 +59,7 @@ private:
         return {.title = std::move(title),
                 .x = x,
                 .y = {.from = 0},
-                .hint = record_.dataDigest.empty() ? "Press Start, and the curves appear here."
-                                                   : "Waiting for the first measurement…"};
+                .hint = "The curves appear once training has measured a checkpoint."};
     }
 
     void add(Plot& plot, std::string_view name, QString label, int style) const {
@@ -274,7 +273,12 @@ std::vector<Plot> curvePlots(const RunRecord& record, TimeAxis time) {
     const bool random = trainsOnOutputs(record.spec);
     std::vector<Plot> plots = random ? plotter.randomOutputs() : plotter.relaxedTraining();
     if (random && record.lastMeasured()) {
-        std::erase_if(plots, [](const Plot& plot) { return plot.series.empty(); });
+        // A parser's objective is measured only at the end, which makes no curve.
+        const std::size_t fewest = record.lastMeasured() > 1 ? 2 : 1;
+        std::erase_if(plots, [&](const Plot& plot) {
+            return std::ranges::none_of(
+                plot.series, [&](const Series& series) { return series.x.size() >= fewest; });
+        });
     } else if (random) {
         plots.resize(6);
     }

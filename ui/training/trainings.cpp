@@ -19,7 +19,9 @@ std::string nameForRun(const Project& project, ItemId dataset, const RunSpec& sp
     // What tells runs apart comes first, since the project's tree cuts names short.
     std::string changes;
     for (const auto& [option, value] : changedOptions(spec)) {
-        if (option != "holdout") {
+        if (option == "trainer" || (option == "structure" && value != "none")) {
+            changes.append(value).append(", ");
+        } else if (option != "holdout") {
             changes.append(option).append(value == "true" ? "" : ' ' + value).append(", ");
         }
     }
@@ -35,7 +37,7 @@ Trainings& Trainings::of(Document& document) {
 
 Trainings::Trainings(Document& document) : QObject(&document), document_(document) {
     throttle_.setSingleShot(true);
-    throttle_.setInterval(200); // Redrawing six charts takes a core from the trainer.
+
     connect(&throttle_, &QTimer::timeout, this, &Trainings::changed);
     connect(&document, &Document::changed, this, &Trainings::dropRemoved);
     connect(&document, &Document::aboutToBeReplaced, this, [this] {
@@ -89,6 +91,7 @@ void Trainings::startNext() {
 JobRunner& Trainings::activate(ItemId item) {
     auto* job = new JobRunner(this);
     active_[item] = {job};
+    throttle_.setInterval(0);
     failures_.erase(item);
     connect(job, &JobRunner::failed, this, [this, item](const QString& message) {
         failures_[item] = message;
@@ -199,8 +202,9 @@ void Trainings::dropRemoved() {
 }
 
 void Trainings::announce() {
+    // Redrawing six charts takes a core from the trainer, and the curves move most at the start.
     if (!throttle_.isActive()) {
-        throttle_.start();
+        throttle_.start(active_.empty() ? 100 : std::min(500, throttle_.interval() + 100));
     }
 }
 

@@ -39,7 +39,7 @@ public:
     QueueProgress queueProgress(ItemId experiment) const;
 
 signals:
-    /// At once when something starts or ends, and otherwise at most five times a second.
+    /// At once when something starts or ends, and otherwise soon no more than twice a second.
     void changed();
 
 private:

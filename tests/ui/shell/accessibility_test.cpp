@@ -7,6 +7,7 @@
 
 #include <QAccessible>
 #include <QApplication>
+#include <QButtonGroup>
 #include <QCheckBox>
 #include <QTabBar>
 #include <QTabWidget>
@@ -31,9 +32,7 @@ std::set<const QWidget*> reachedByTab(QWidget& window) {
     for (auto presses = window.findChildren<QWidget*>().size(); presses > 0; --presses) {
         QTest::keyClick(window.focusWidget() != nullptr ? window.focusWidget() : &window,
                         Qt::Key_Tab);
-        if (!reached.insert(window.focusWidget()).second) {
-            break;
-        }
+        reached.insert(window.focusWidget());
     }
     return reached;
 }
@@ -55,7 +54,9 @@ QStringList faultsOf(QWidget& window) {
         // Within a group, the arrow keys lead from one button to the next.
         const auto* button = qobject_cast<QAbstractButton*>(widget);
         const bool grouped =
-            button != nullptr && button->group() != nullptr && !button->isChecked();
+            button != nullptr && button->group() != nullptr &&
+            std::ranges::any_of(button->group()->buttons(),
+                                [&](const QWidget* each) { return reached.contains(each); });
         if (widget->isEnabled() && !grouped && !reached.contains(widget)) {
             faults << which + " is out of reach";
         }

@@ -3,6 +3,7 @@
 #include "ui/theme/labels.h"
 
 #include <tightrope/experiment/project/project_store.h>
+#include <tightrope/lp/linear_program.h>
 
 #include <QDir>
 #include <QMessageBox>
@@ -79,6 +80,23 @@ private slots:
         QVERIFY(ProjectStore(scratch_.path("kept.tightrope")).load() == before);
     }
 
+    void aGlpkFailureEndsItsJobAndNothingElse() {
+        Workbench bench;
+        // GLPK aborts the process on a repeated entry, unless it is guarded.
+        LpData repeatedEntry{.totals = {1}};
+        repeatedEntry.addEntry(0, 1);
+        repeatedEntry.addEntry(0, 1);
+        repeatedEntry.endColumn(1);
+        ui::oneOffJob(bench.window, &bench.window)
+            .start(
+                "Solving",
+                [=](const ui::JobContext&) { const LinearProgram program(repeatedEntry); }, [] {});
+        EVENTUALLY(bench.window.messages().startsWith("Solving failed. GLPK failed: "));
+        bench.press("Frustrated triangle");
+        bench.session().setSolvers({.relaxed = "glpk"});
+        QVERIFY(bench.verdict().contains("4.500432"));
+    }
+
     void asksBeforeDiscarding() {
         Workbench bench;
         bench.press("Matching");
@@ -133,6 +151,29 @@ private slots:
         QVERIFY(bench.window.isWindowModified());
         QVERIFY(savedTo(bench, scratch_.path("recovered.tightrope")));
         EVENTUALLY(QDir(folder.path()).entryList({"*.tightrope"}).isEmpty());
+    }
+
+    void undoForgetsWhatItCannotAfford() {
+        ui::Document document(nullptr, 20'000);
+        const auto withScore = [](double score) {
+            auto graph = std::make_shared<FactorGraph>();
+            graph->addFactor(std::array{graph->addVariable(1000)}, std::vector(1000, score));
+            return graph;
+        };
+        const ItemId model = document.add("Add", ProjectModel{.graph = withScore(0)});
+        for (int step = 1; step <= 5; ++step) {
+            document.edit("Edit", model,
+                          [&](Project& project) { project.model(model)->graph = withScore(step); });
+        }
+        const auto score = [&] { return document.project().model(model)->graph->scores(0)[0]; };
+        QUndoStack& undo = document.undoStack();
+        undo.undo();
+        undo.undo();
+        EVENTUALLY(!undo.canUndo());
+        QCOMPARE(score(), 3.0);
+        QVERIFY(document.isModified());
+        undo.setIndex(undo.count());
+        QCOMPARE(score(), 5.0);
     }
 
     void progressReachesTheFileButEditsWaitForSave() {
