@@ -25,8 +25,6 @@ public:
     const Plot& plot() const { return plot_; }
     /// Marks a position on the x axis, such as the iterate being shown.
     void setCursorAt(std::optional<double> x);
-    std::optional<double> cursorAt() const { return cursor_; }
-
     void setLogarithmic(Qt::Orientation axis, bool logarithmic);
     bool isLogarithmic(Qt::Orientation axis) const;
     void resetZoom();

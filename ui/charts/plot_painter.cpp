@@ -274,7 +274,7 @@ void PlotPainter::paintReferences(QPainter& painter) const {
         paintLabel(
             painter, line.label,
             level
-                ? placesAlong(box.size(), {at.y() - height - 1, at.y() + 2, at.y() + height + 2})
+                ? placesAlong(box.size(), {at.y() - height - 1, at.y() + 2, at.y() + height + 2, at.y() + 2 * height + 2})
                 : std::vector{box, box.translated(-box.width() - 2, 0), box.translated(0, height)},
             taken);
     }

@@ -287,13 +287,22 @@ private:
                                 .wrong = !each.inTruth && !example.truth.empty(),
                                 .frequency = each.share});
         }
+        QString caption =
+            QString("Over %1 weights drawn from N(alpha w, I). Dashed is not in the truth.")
+                .arg(draws);
+        const auto most = std::max<std::ptrdiff_t>(30, frame.names.size());
+        const auto wrong =
+            std::ranges::stable_partition(elements, std::logical_not(), &DrawnElement::wrong);
+        const bool arcs =
+            frame.kind != OutputCanvas::Kind::Set && frame.kind != OutputCanvas::Kind::Labelling;
+        if (arcs && std::ssize(wrong) > most) {
+            caption += QString(" Only the %1 commonest of those are drawn.").arg(most);
+            std::ranges::stable_sort(wrong, std::greater(), &DrawnElement::frequency);
+            elements.erase(wrong.begin() + most, elements.end());
+        }
         example.drawTruthOn(*truth_);
-        frequencies_->setDrawing(
-            "How often each is decoded, at alpha = " + alphaText(alpha),
-            outputDrawing(
-                frame, elements,
-                QString("Over %1 weights drawn from N(alpha w, I). Dashed is not in the truth.")
-                    .arg(draws)));
+        frequencies_->setDrawing("How often each is decoded, at alpha = " + alphaText(alpha),
+                                 outputDrawing(frame, elements, caption));
     }
 
     Picture* truth_;

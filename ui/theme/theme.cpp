@@ -60,6 +60,10 @@ public:
     void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                        const QWidget* widget) const override {
         QProxyStyle::drawPrimitive(element, option, painter, widget);
+        if (currentTheme->dark && element == PE_PanelMenu) {
+            painter->setPen(blend(currentTheme->panel, currentTheme->mutedText, 0.5));
+            painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+        }
         const bool box =
             element == PE_IndicatorCheckBox || element == PE_IndicatorItemViewItemCheck;
         if (currentTheme->dark && (box || element == PE_IndicatorRadioButton)) {

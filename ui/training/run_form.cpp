@@ -8,6 +8,7 @@
 #include <tightrope/experiment/run/run_options.h>
 #include <tightrope/structured/dataset.h>
 
+#include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QFormLayout>
@@ -17,9 +18,14 @@
 namespace tightrope::ui {
 
 RunForm::RunForm(QWidget* parent)
-    : QWidget(parent), form_(new QFormLayout(this)), more_(new QCheckBox("More options")),
+    : QWidget(parent), form_(new QFormLayout), more_(new QCheckBox("More options")),
       problemLabel_(new Notice(Notice::Tone::Problem)) {
-    form_->setContentsMargins({});
+    // Among hidden rows, a label that wraps makes Qt 6.4's form squash a field away.
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(problemLabel_);
+    layout->addLayout(form_);
+    layout->addStretch();
     form_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
     for (const RunOption& option : runOptions()) {
         QWidget* field = fields_.emplace_back(makeField(option));
@@ -38,7 +44,7 @@ RunForm::RunForm(QWidget* parent)
             }
         }
     };
-    form_->addRow(problemLabel_);
+
     addRows(false);
     form_->addRow(more_);
     addRows(true);
@@ -77,7 +83,11 @@ void RunForm::take(const RunOption& option, const QString& text) {
         option.set(spec_, text.isEmpty() ? option.get({}) : text.toStdString());
         rejected_.erase(option.name);
     } catch (const Error& error) {
-        rejected_[option.name] = toQt(error.what());
+        // The engine knows the option by its flag, and the user by its label.
+        const QString message = toQt(error.what());
+        rejected_[option.name] = message.startsWith(toQt(option.name))
+                                     ? toQt(option.label) + message.mid(std::ssize(option.name))
+                                     : message;
     }
     check();
     emit edited();
@@ -159,8 +169,7 @@ void RunForm::showRelevantFields() {
             choice->setItemText(choice->findData("auto"), changed ? "auto" : automatic);
         }
     }
-    problemLabel_->setText(problem_);
-    form_->setRowVisible(problemLabel_, !problem_.isEmpty());
+    problemLabel_->say(problem_);
     emit checked();
 }
 

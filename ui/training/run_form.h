@@ -14,9 +14,10 @@
 
 class QCheckBox;
 class QFormLayout;
-class QLabel;
 
 namespace tightrope::ui {
+
+class Notice;
 
 /// A field for each of the engine's run options; those that have no effect are hidden.
 class RunForm : public QWidget {
@@ -54,7 +55,7 @@ private:
     QFormLayout* form_;
     std::vector<QWidget*> fields_; ///< One for each of runOptions().
     QCheckBox* more_;
-    QLabel* problemLabel_;
+    Notice* problemLabel_;
     std::map<std::string, QString> rejected_; ///< Why each field's text was not taken.
     QString problem_;
     std::optional<RunSpec> resolved_; ///< The last options that suited the data.

@@ -90,7 +90,7 @@ private:
         }
         const auto balanced = figure(record_.facts, "balanced." + name);
         if (balanced && name == "integral_share") {
-            plot.references.push_back({"the same, label weights ÷ √features", *balanced});
+            plot.references.push_back({"random, label weights ÷ √features", *balanced});
         }
         return plot;
     }

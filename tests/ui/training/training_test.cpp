@@ -67,7 +67,7 @@ private slots:
             window.show();
             importTable(window, folder.filePath("weather.csv"));
             typeInto(shown<QLineEdit>(window, "lambda"), "-1");
-            QVERIFY(shown<QLabel>(window, "problem").text().contains("lambda"));
+            QVERIFY(shown<QLabel>(window, "problem").text().contains("Regularisation"));
             QVERIFY(!shown<QPushButton>(window, "startRun").isEnabled());
             typeInto(shown<QLineEdit>(window, "lambda"), "0.1");
             press(window, "startRun");
@@ -171,6 +171,24 @@ private slots:
         QVERIFY2(!shown<QLabel>(window, "verdict").text().contains("diagnostic"),
                  qPrintable(shown<QTextBrowser>(window).toPlainText()));
         QVERIFY(shown<QLabel>(window, "verdict").text().contains("guarantee"));
+
+        chooseTab(window, "runTabs", "Predict");
+        press(window, "certify");
+        WAIT_FOR(shown<QLabel>(window, "outcome").text().startsWith("On 1,000 examples"));
+    }
+
+    void aBadOptionIsNamedAndHidesNoField() {
+        MainWindow window;
+        window.show();
+        window.showItem(generatedDataset(window, "multi-label"));
+        WAIT_FOR(JobRunner::running().empty());
+        typeInto(shown<QLineEdit>(window, "lambda"), "much");
+        QVERIFY(shown<QLabel>(window, "problem").text().startsWith("Regularisation must be"));
+        QVERIFY(!shown<QPushButton>(window, "startRun").isEnabled());
+        WAIT_FOR(JobRunner::running().empty());
+        for (const QLineEdit* field : window.currentPage()->findChildren<QLineEdit*>()) {
+            QVERIFY(!field->isVisible() || field->height() >= field->minimumSizeHint().height());
+        }
     }
 
     void theCalculatorGivesAKnownValue() {

@@ -2,10 +2,12 @@
 
 #include "ui/data/file_field.h"
 #include "ui/shell/file_dialogs.h"
+#include "ui/theme/controls.h"
 #include "ui/theme/labels.h"
 #include "ui/theme/notice.h"
 #include "ui/training/bound_view.h"
 
+#include <tightrope/experiment/project/project_data.h>
 #include <tightrope/experiment/run/predict.h>
 #include <tightrope/io/data_files.h>
 
@@ -14,6 +16,7 @@
 #include <QFileInfo>
 #include <QHeaderView>
 #include <QPushButton>
+#include <QSpinBox>
 
 namespace tightrope::ui {
 
@@ -66,7 +69,8 @@ Results predictionResults(const Dataset& data, const Predictions& predictions) {
 } // namespace
 
 PredictPanel::PredictPanel(RunFocus& focus)
-    : RunPanel(focus), file_(new FileField("New data")), delta_(new QDoubleSpinBox),
+    : RunPanel(focus), file_(new FileField("New data")),
+      fresh_(wholeBox("Fresh examples", 1, 1'000'000, 1000)), delta_(new QDoubleSpinBox),
       predict_(new QPushButton("Predict")), certify_(new QPushButton("Certify")),
       save_(new QPushButton("Save predictions…")), outcome_(new Notice(Notice::Tone::Plain)),
       problem_(new Notice(Notice::Tone::Problem)), table_(new ResultTable),
@@ -82,6 +86,9 @@ PredictPanel::PredictPanel(RunFocus& focus)
     certify_->setToolTip("Bounds the expected integrality distance. The data needs no labels.");
     certificate_->setPlaceholderText("Certify gives a guarantee on the relaxation, from examples "
                                      "that training never saw. They need no labels.");
+    fresh_->setPrefix("or ");
+    fresh_->setSuffix(" fresh examples");
+    fresh_->setToolTip("Generated like the training data, but never seen in training.");
     delta_->setLocale(QLocale::c());
     delta_->setPrefix("δ = ");
     delta_->setDecimals(4);
@@ -93,7 +100,8 @@ PredictPanel::PredictPanel(RunFocus& focus)
     auto* row = new QHBoxLayout;
     row->addWidget(plainLabel("New data"));
     row->addWidget(file_, 1);
-    for (QWidget* control : std::initializer_list<QWidget*>{predict_, save_, delta_, certify_}) {
+    for (QWidget* control :
+         std::initializer_list<QWidget*>{fresh_, predict_, save_, delta_, certify_}) {
         row->addWidget(control);
     }
     auto* results = new QHBoxLayout;
@@ -121,7 +129,11 @@ PredictPanel::PredictPanel(RunFocus& focus)
 
 void PredictPanel::refresh() {
 
-    const bool ready = focus().checkpoint() && !file_->path().isEmpty() && !jobs_.busy();
+    const bool generated = !focus().dataset().synthetic.empty();
+    const bool ready =
+        focus().checkpoint() && (generated || !file_->path().isEmpty()) && !jobs_.busy();
+    fresh_->setVisible(generated);
+    fresh_->setEnabled(file_->path().isEmpty());
     predict_->setEnabled(ready);
     certify_->setEnabled(ready);
     save_->setEnabled(labelled_ && !jobs_.busy());
@@ -135,9 +147,18 @@ void PredictPanel::forgetResults() {
     problem_->say({});
     certificate_->clear();
     table_->setResults({.title = "Predictions",
-                        .hint = "Once the run has trained, choose a file in the training data's "
-                                "format and press Predict."});
+                        .hint = "Once the run has trained, choose new data and press Predict. A "
+                                "file must have the training data's format."});
     refresh();
+}
+
+std::function<LoadedData(const RunControl&)> PredictPanel::newData() const {
+    const NewData wanted =
+        file_->path().isEmpty()
+            ? NewData{"synthetic:" + focus().dataset().synthetic, fresh_->value()}
+            : NewData{toPath(file_->path()).string()};
+    return [wanted, run = focus().run(), project = Project{.datasets = {focus().dataset()}}](
+               const RunControl& control) { return loadNewData(project, run, wanted, control); };
 }
 
 void PredictPanel::startPredicting() {
@@ -146,10 +167,9 @@ void PredictPanel::startPredicting() {
     const QString weights = weightsInUse();
     jobs_.start(
         "Predicting",
-        [record = focus().run().record, path = toPath(file_->path()),
-         schema = focus().dataset().schema](const JobContext& job) {
+        [record = focus().run().record, load = newData()](const JobContext& job) {
             auto labelled = std::make_shared<Labelled>();
-            labelled->data = readDatasetLike(path, schema, job.control);
+            labelled->data = load(job.control);
             labelled->predictions = predict(*record, labelled->data.data, job.control);
             labelled->table = predictionResults(labelled->data.data, labelled->predictions);
             if (job.control.shouldStop()) {
@@ -172,10 +192,9 @@ void PredictPanel::startCertifying() {
     outcome_->say("Certifying…");
     jobs_.start(
         "Certifying",
-        [record = focus().run().record, path = toPath(file_->path()),
-         schema = focus().dataset().schema, delta = delta_->value()](const JobContext& job) {
-            return certify(*record, readDatasetLike(path, schema, job.control).data, delta,
-                           job.control);
+        [record = focus().run().record, load = newData(),
+         delta = delta_->value()](const JobContext& job) {
+            return certify(*record, load(job.control).data, delta, job.control);
         },
         [this, weights = weightsInUse()](const Certificate& certificate) {
             showCertificate(certificate, weights);
@@ -212,7 +231,9 @@ void PredictPanel::showCertificate(const Certificate& certificate, const QString
 void PredictPanel::savePredictions() {
     const QFileInfo source(file_->path());
     askForFileToWrite(this, "Save predictions", {"CSV (*.csv)", "The data's own format (*)"},
-                      source.path() + '/' + source.baseName() + "-predictions.csv",
+                      file_->path().isEmpty()
+                          ? "predictions.csv"
+                          : source.path() + '/' + source.baseName() + "-predictions.csv",
                       [this, labelled = labelled_](const QString& path) {
                           jobs_.start(
                               "Saving predictions",

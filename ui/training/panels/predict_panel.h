@@ -4,10 +4,12 @@
 
 class QDoubleSpinBox;
 class QPushButton;
+class QSpinBox;
 
 namespace tightrope {
 struct Certificate;
-}
+struct LoadedData;
+} // namespace tightrope
 
 namespace tightrope::ui {
 
@@ -26,6 +28,8 @@ private:
 
     void refresh() override;
     void forgetResults();
+    /// For another thread: reads the file, or without one draws fresh examples.
+    std::function<LoadedData(const RunControl&)> newData() const;
     void startPredicting();
     void startCertifying();
     /// A remark on the weights, unless they are the final ones.
@@ -34,6 +38,7 @@ private:
     void savePredictions();
 
     FileField* file_;
+    QSpinBox* fresh_;
     QDoubleSpinBox* delta_;
     QPushButton* predict_;
     QPushButton* certify_;
