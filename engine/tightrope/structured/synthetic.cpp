@@ -297,15 +297,20 @@ Sampler labelledOutputs(const Request& request, Recipe recipe) {
     const Dataset blank{.kind = DataKind::Outputs,
                         .features = {1, {"key"}},
                         .recipe = std::make_shared<Recipe>(std::move(recipe))};
-    const auto draw = [blank, &control = request.control](Random& random) {
+    // Where parts are so many that they share weights, one climb already takes long.
+    const int climbs = PairParts(family->elementCount()).shareWeights() ? 2 : 32;
+    // While one set lives, each example's own set finds the outputs already listed.
+    const auto draw = [blank, climbs, listed = std::shared_ptr(makePairSet(blank)),
+                       &control = request.control](Random& random) {
         Dataset single = blank;
         addDenseRow(single.examples.emplace_back().nodes,
                     {static_cast<double>(random.bits() >> 12)});
         const auto set = makePairSet(single);
         const auto space = set->space(0, blank.recipe->trueWeights, 1);
         single.examples[0].labels =
-            set->whyNoDecoder() ? bestProposal(*space, drawProposals(*space, 32, random, control))
-                                : space->best({});
+            set->whyNoDecoder()
+                ? bestProposal(*space, drawProposals(*space, climbs, random, control))
+                : space->best({});
         return std::move(single.examples[0]);
     };
     return {blank, draw, 16.0 + family->outputSize()};

@@ -47,6 +47,14 @@ private slots:
         QCOMPARE(formatPredictions(bare, tagsFor(bare.data)), "in IN =x\nRom NNP y\n\n");
     }
 
+    void conllRefusesWordsThatWouldNotComeBack() {
+        for (const char* word : {"", "-DOCSTART-"}) {
+            Dataset data = readDataset(sampleFile("names.conll")).data;
+            data.examples[0].tokens[0].form = word;
+            QVERIFY_THROWS_EXCEPTION(Error, writeDataset(scratch_.path("a.conll"), data));
+        }
+    }
+
     void aParseKeepsCommentsTokensAndEmptyNodes() {
         const LoadedData loaded = readDataset(sampleFile("trees.conllu"));
         QCOMPARE(loaded.data.examples[0].heads, (std::vector{3, 3, 0}));

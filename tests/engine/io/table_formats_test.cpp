@@ -99,6 +99,10 @@ private slots:
                  "0=1.5 1=2 > 1; 0=0.5 1=3 > 0");
     }
 
+    void aHeaderMayBeginAsAnArchiveDoes() {
+        QCOMPARE(read("a.csv", "BZh91AY,p\n1,0\n", "-1").data.size(), 1);
+    }
+
     void onlyATrueCopyOfTheHeaderIsSkipped() {
         QCOMPARE(read("a.csv", "a,bc,p\nab,c,p\na,bc,p\nx,y,p\n", "").data.size(), 2);
     }

@@ -169,7 +169,7 @@ private slots:
         const std::string packed = gzipped(scratch_, readBytes(sampleFile("rain.uai")));
         VERIFY_REFUSED(Source("a", packed.substr(0, packed.size() - 3)), "0:", "cut short");
         VERIFY_REFUSED(Source("a", "MARKOV\n3\n2 2 2\0 and more"s), "3:", "not a text file");
-        VERIFY_REFUSED(Source("a", "PK\x03\x04 sheet"), "0:", "save it as CSV");
+        VERIFY_REFUSED(Source("a", "PK\x03\x04\xff sheet"), "0:", "save it as CSV");
         VERIFY_REFUSED(Source("a", " \n"), "0:", "empty");
         VERIFY_REFUSED(readModel(scratch_.path("absent.uai")), "0:", "No such file");
         VERIFY_REFUSED(readModel(scratch_.path("")), "0:", "directory");

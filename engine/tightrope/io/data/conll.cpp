@@ -20,7 +20,7 @@ std::vector<std::string_view> conllFields(std::string_view line) {
 
 /// A word may begin with "#", so only the likes of "# id = 7" are comments.
 bool isConllNote(std::string_view line) {
-    return line.starts_with("-DOCSTART-") ||
+    return trimmed(line).starts_with("-DOCSTART-") ||
            (line.starts_with("# ") && line.find(" = ") != std::string_view::npos &&
             line.find('\t') == std::string_view::npos);
 }
@@ -87,7 +87,12 @@ Written writeConll(const Dataset& data) {
             const Token& token = example.tokens[node];
             const int label = example.labels.empty() ? unknownLabel : example.labels[node];
             const std::string name = label == unknownLabel ? "_" : data.labelNames[label];
-            written.text += fmt::format("{}\t{}\n", checkedField(token.form), checkedField(name));
+            const std::string line =
+                fmt::format("{}\t{}", checkedField(token.form), checkedField(name));
+            if (isConllNote(line) || conllFields(line).size() != 2) {
+                throw Error("CoNLL columns cannot hold the word and label " + inQuotes(line));
+            }
+            written.text.append(line) += '\n';
             dropped = dropped || !example.heads.empty() || !token.lemma.empty() ||
                       (!token.tag.empty() && token.tag != name);
         }

@@ -1,6 +1,7 @@
 #include <tightrope/io/text/bytes.h>
 
 #include <tightrope/core/limits.h>
+#include <tightrope/core/unicode.h>
 
 #include <fmt/format.h>
 #include <zlib.h>
@@ -133,11 +134,13 @@ void refuseOtherArchives(const std::string& file, std::string_view bytes) {
     using namespace std::string_view_literals;
     constexpr std::array archives{
         std::pair{"\xfd\x37zXZ"sv, "compressed with xz; unpack it or use gzip"},
-        std::pair{"BZh91AY"sv, "compressed with bzip2; unpack it or use gzip"},
+        std::pair{"BZh"sv, "compressed with bzip2; unpack it or use gzip"},
         std::pair{"\x28\xb5\x2f\xfd"sv, "compressed with zstd; unpack it or use gzip"},
         std::pair{"PK\x03\x04"sv, "a zip archive or a workbook; unpack it, or save it as CSV"}};
     for (const auto& [magic, advice] : archives) {
-        if (bytes.starts_with(magic)) {
+        // Text may begin with the same letters.
+        if (bytes.starts_with(magic) &&
+            (bytes.find('\0') != std::string_view::npos || !isUtf8(bytes))) {
             throw Error(file, 0, fmt::format("the file is {}", advice));
         }
     }
