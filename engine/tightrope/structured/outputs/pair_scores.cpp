@@ -40,13 +40,8 @@ void PairScores::addScoresWith(int element, double sign, Eigen::VectorXd& sums) 
         sums += sign * table_.col(element);
         return;
     }
-    // Two plain loops let the processor fetch many of the scattered weights at once.
-    const std::int64_t row = PairParts::of(0, element);
-    for (int lower = 0; lower < element; ++lower) {
-        sums[lower] += sign * ofPart(row + lower);
-    }
-    for (int higher = element + 1; higher < parts_.elements(); ++higher) {
-        sums[higher] += sign * ofPart(PairParts::of(element, higher));
+    for (int other = 0; other < parts_.elements(); ++other) {
+        sums[other] += sign * between(other, element);
     }
 }
 
