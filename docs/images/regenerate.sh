@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Retakes the manual's pictures of the model page from the real window, on a private display.
+# Retakes the manual's pictures from the real window, on a private display.
 # It needs `./run build`, and Debian's xvfb, xauth, xdotool and imagemagick.
 set -euo pipefail
 images=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
@@ -53,3 +53,8 @@ click 940 180 # The spin glass.
 press ctrl+5
 press alt+5
 picture spin-glass
+
+start light
+click 300 600 # The planted clique.
+sleep 20
+picture run-page

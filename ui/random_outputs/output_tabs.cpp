@@ -300,6 +300,9 @@ private:
             std::ranges::stable_sort(wrong, std::greater(), &DrawnElement::frequency);
             elements.erase(wrong.begin() + most, elements.end());
         }
+        if (std::ranges::all_of(found, [](const auto& each) { return each.share < 0.15; })) {
+            caption += " Nothing is decoded often: try a larger alpha.";
+        }
         example.drawTruthOn(*truth_);
         frequencies_->setDrawing("How often each is decoded, at alpha = " + alphaText(alpha),
                                  outputDrawing(frame, elements, caption));

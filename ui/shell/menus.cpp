@@ -113,7 +113,8 @@ void addMenus(MainWindow& window) {
     QMenu* tools = window.menuBar()->addMenu("&Tools");
     addCommands(*tools, WindowCommand::Place::Tools, window);
     for (const Tool& tool : extensions().tools) {
-        tools->addAction(tool.title, &window, [&tool, &window] { window.showTool(tool.title); });
+        tools->addAction('&' + tool.title, &window,
+                         [&tool, &window] { window.showTool(tool.title); });
     }
     tools->addSeparator();
     addThreadsMenu(*tools);
