@@ -30,7 +30,7 @@ function(tightrope_tests folder)
         get_filename_component(name ${source} NAME_WE)
         add_test(NAME ${folder}/${name} COMMAND ${folder}-tests ${name})
         set_tests_properties(${folder}/${name} PROPERTIES
-            ENVIRONMENT QT_QPA_PLATFORM=offscreen TIMEOUT 900)
+            ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QTEST_FUNCTION_TIMEOUT=1500000" TIMEOUT 1500)
         # A file of tests on reference data shows as skipped in ctest's summary without it.
         if(name MATCHES reference AND NOT EXISTS ${PROJECT_SOURCE_DIR}/../shared/models)
             set_tests_properties(${folder}/${name} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP  ")
@@ -39,6 +39,7 @@ function(tightrope_tests folder)
 endfunction()
 
 tightrope_tests(engine)
+target_compile_definitions(engine-tests PRIVATE TIGHTROPE_SANITIZED=$<BOOL:${TIGHTROPE_SANITIZERS}>)
 tightrope_tests(cli)
 if(TARGET tightrope-ui)
     tightrope_tests(ui)

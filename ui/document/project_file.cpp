@@ -9,31 +9,6 @@
 #include <algorithm>
 
 namespace tightrope::ui {
-namespace {
-
-template <class Item>
-void insertIfMissing(std::vector<Item>& items, const Item* item) {
-    if (item != nullptr) {
-        const auto at = std::ranges::lower_bound(items, item->id, {}, &Item::id);
-        if (at == items.end() || at->id != item->id) {
-            items.insert(at, *item);
-        }
-    }
-}
-
-/// The saved project with the runs' progress, and without edits that the user may yet discard.
-Project withProgressOf(Project saved, const Project& current) {
-    for (const ProjectRun& run : current.runs) {
-        insertIfMissing(saved.datasets, current.dataset(run.dataset));
-        insertIfMissing(saved.experiments, current.experiment(run.experiment));
-        insertIfMissing(saved.runs, &run);
-        saved.run(run.id)->record = run.record;
-    }
-    saved.lastId = current.lastId;
-    return saved;
-}
-
-} // namespace
 
 ProjectFile::ProjectFile(Document& document, QObject* parent)
     : QObject(parent), document_(document) {

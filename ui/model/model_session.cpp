@@ -171,8 +171,13 @@ void ModelSession::prepareForDragging() {
     basisJob_.start(
         {},
         [graph = model_.graph, clusters = model_.clusters](const JobContext& job) {
+            constexpr int mostSimplexEntries = 20'000;
+            const Problem problem = compile(*graph);
+            if (problem.coordinates->size() > mostSimplexEntries) {
+                return std::shared_ptr<const WarmStart>();
+            }
             WarmStart basis;
-            solveRelaxed(compile(*graph), {"glpk", clusters}, job.control, {&basis});
+            solveRelaxed(problem, {"glpk", clusters}, job.control, {&basis});
             return std::make_shared<const WarmStart>(std::move(basis));
         },
         [this](std::shared_ptr<const WarmStart> basis) { basis_ = std::move(basis); });

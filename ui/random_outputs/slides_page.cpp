@@ -3,10 +3,12 @@
 #include "ui/charts/chart_view.h"
 #include "ui/shell/shown_figure.h"
 #include "ui/tables/result_table.h"
+#include "ui/theme/controls.h"
 #include "ui/theme/labels.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
+#include <QComboBox>
 #include <QHeaderView>
 #include <QLabel>
 #include <QPushButton>
@@ -111,9 +113,13 @@ Plot slidesPlot(const std::vector<TableRow>& rows) {
 } // namespace
 
 SlidesPage::SlidesPage()
-    : repetitions_(new QSpinBox), seed_(new QSpinBox), withoutH_(new QCheckBox("Without H")),
-      button_(new QPushButton), state_(plainLabel()), table_(new ResultTable),
-      distortions_(new ChartView), scaling_(new ChartView) {
+    : spaces_(choiceBox("Spaces")), repetitions_(new QSpinBox), seed_(new QSpinBox),
+      withoutH_(new QCheckBox("Without H")), button_(new QPushButton), state_(plainLabel()),
+      table_(new ResultTable), distortions_(new ChartView), scaling_(new ChartView) {
+    spaces_->addItem("every space");
+    for (const std::string& space : options_.spaces) {
+        spaces_->addItem(toQt(space));
+    }
     repetitions_->setObjectName("repetitions");
     repetitions_->setAccessibleName("Repetitions");
     repetitions_->setRange(2, 1000);
@@ -134,7 +140,7 @@ SlidesPage::SlidesPage()
     header->addSpacing(8);
     header->addWidget(state_, 1);
     for (QWidget* control :
-         std::initializer_list<QWidget*>{repetitions_, seed_, withoutH_, button_}) {
+         std::initializer_list<QWidget*>{spaces_, repetitions_, seed_, withoutH_, button_}) {
         header->addWidget(control);
     }
     auto* charts = new QHBoxLayout;
@@ -152,6 +158,7 @@ SlidesPage::SlidesPage()
 
     connect(button_, &QPushButton::clicked, this,
             [this] { jobs_.busy() ? jobs_.stop() : start(); });
+    connect(spaces_, &QComboBox::currentIndexChanged, this, &SlidesPage::start);
     connect(withoutH_, &QCheckBox::toggled, this, &SlidesPage::start);
     connect(&jobs_, &JobRunner::busyChanged, this,
             [this](bool busy) { button_->setText(busy ? "Stop" : "Start"); });
@@ -164,6 +171,9 @@ std::optional<Figure> SlidesPage::figure() const {
 }
 
 void SlidesPage::start() {
+    options_.spaces = spaces_->currentIndex() == 0
+                          ? ReproduceOptions().spaces
+                          : std::vector{spaces_->currentText().toStdString()};
     options_.repetitions = repetitions_->value();
     options_.withoutH = withoutH_->isChecked();
     options_.seed = seed_->value();

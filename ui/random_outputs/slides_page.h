@@ -6,6 +6,7 @@
 #include <tightrope/experiment/run/reproduce.h>
 
 class QCheckBox;
+class QComboBox;
 class QLabel;
 class QPushButton;
 class QSpinBox;
@@ -29,6 +30,7 @@ private:
     void showRows(const std::vector<TableRow>& rows);
     void showScaling(const std::vector<ScalingPoint>& points);
 
+    QComboBox* spaces_;
     QSpinBox* repetitions_;
     QSpinBox* seed_;
     QCheckBox* withoutH_;

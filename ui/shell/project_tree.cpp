@@ -17,6 +17,7 @@ ProjectTree::ProjectTree(Document& document, QWidget* parent)
     setHeaderHidden(true);
     setFrameShape(NoFrame);
     setIndentation(12);
+    setTextElideMode(Qt::ElideMiddle); // An experiment's runs differ at the end of their names.
     setUniformRowHeights(true);
     setEditTriggers(DoubleClicked);
     setContextMenuPolicy(Qt::ActionsContextMenu);

@@ -35,9 +35,7 @@ void RunFocus::setRun(const ProjectRun& run, const ProjectDataset& dataset) {
 }
 
 bool RunFocus::hasFactorGraphs() const {
-    const std::string kind = dataset_.synthetic.substr(0, dataset_.synthetic.find(':'));
-    return record().spec.structure != "parse" && kind != "trees" && kind != "dags" &&
-           kind != "sets";
+    return usesFactorGraphs(dataset_, record().spec);
 }
 
 std::optional<int> RunFocus::checkpoint() const {

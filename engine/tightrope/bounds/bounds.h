@@ -18,6 +18,7 @@ struct BoundInputs {
     double radius = 0;       ///< R
     double states = 2;       ///< k
     double checkpoints = 1;  ///< K
+    double seenShare = 0;    ///< Of the held-out inputs, those that training saw.
 
     double parts = 0;       ///< l
     double squaredNorm = 0; ///< q

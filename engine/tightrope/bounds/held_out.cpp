@@ -9,8 +9,16 @@ namespace {
 
 std::vector<BoundTerm> heldOutTerms(const BoundInputs& in) {
     const double mean = std::min(in.empirical, 1.0);
-    const double upper = klInverse(mean, logConfidence(in, in.checkpoints) / in.examples);
-    return {{"empirical", "Mean upper distance", mean}, {"confidence", "Confidence", upper - mean}};
+    // An input that training saw may be a leak or an honest repeat; counting it as 1 holds for
+    // both.
+    const double charged = std::min(mean + in.seenShare, 1.0);
+    const double upper = klInverse(charged, logConfidence(in, in.checkpoints) / in.examples);
+    std::vector<BoundTerm> terms{{"empirical", "Mean upper distance", mean},
+                                 {"confidence", "Confidence", upper - charged}};
+    if (in.seenShare > 0) {
+        terms.push_back({"seen", "Inputs that training saw", charged - mean});
+    }
+    return terms;
 }
 
 } // namespace
@@ -18,10 +26,10 @@ std::vector<BoundTerm> heldOutTerms(const BoundInputs& in) {
 BoundEntry heldOutBound() {
     return {.name = "held-out",
             .quantity = "the expected integrality distance",
-            .formula = "klinv(mean U, ln(K/delta) / m)",
-            .empirical = "U on held-out examples, as 1 on any that training saw",
+            .formula = "klinv(mean U + seen share, ln(K/delta) / m)",
+            .empirical = "U on held-out examples",
             .figure = "test.distance_upper",
-            .inputs = {"examples", "empirical", "checkpoints", "delta", "runs"},
+            .inputs = {"examples", "empirical", "checkpoints", "seen-share", "delta", "runs"},
             .assumptions = {Assumption::UnseenExamples},
             .terms = heldOutTerms};
 }

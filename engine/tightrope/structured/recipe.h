@@ -25,4 +25,7 @@ struct Recipe {
     std::vector<double> trueWeights;          ///< What labelled the outputs; otherwise empty.
 };
 
+/// Whether "NAME" or "NAME:SIZES" generates data of the kind DataKind::Outputs.
+bool generatesOutputs(std::string_view name);
+
 } // namespace tightrope

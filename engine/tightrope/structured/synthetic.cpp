@@ -297,8 +297,8 @@ Sampler labelledOutputs(const Request& request, Recipe recipe) {
     const Dataset blank{.kind = DataKind::Outputs,
                         .features = {1, {"key"}},
                         .recipe = std::make_shared<Recipe>(std::move(recipe))};
-    // Where parts are so many that they share weights, one climb already takes long.
-    const int climbs = PairParts(family->elementCount()).shareWeights() ? 2 : 32;
+    // In a large space one climb already takes long.
+    const int climbs = std::clamp(12'800 / family->elementCount(), 2, 32);
     // While one set lives, each example's own set finds the outputs already listed.
     const auto draw = [blank, climbs, listed = std::shared_ptr(makePairSet(blank)),
                        &control = request.control](Random& random) {
@@ -405,6 +405,14 @@ RunData generateData(std::string_view name, const SyntheticOptions& options,
         return dataset;
     };
     return {generate(0xda7a, "generating examples"), generate(0x7e57, "generating test examples")};
+}
+
+bool generatesOutputs(std::string_view name) {
+    return std::ranges::any_of(generators, [&](const auto& generator) {
+        const auto& [kind, sampler] = generator;
+        return kind.name == name.substr(0, name.find(':')) &&
+               (sampler == trees || sampler == dags || sampler == sets);
+    });
 }
 
 } // namespace tightrope

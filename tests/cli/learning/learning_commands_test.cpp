@@ -89,7 +89,7 @@ private slots:
             rows += "red," + std::to_string(10 + row) + '\n';
         }
         const auto oneLeak = heldOut(rows);
-        QVERIFY(oneLeak["guarantee"] == true && oneLeak["terms"]["empirical"] == 0.05);
+        QVERIFY(oneLeak["guarantee"] == true && oneLeak["terms"]["seen"] == 0.05);
     }
 
     void aTwoClassTestSetMayHoldOneClass() {

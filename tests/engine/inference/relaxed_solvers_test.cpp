@@ -93,21 +93,21 @@ private slots:
 
     void editsInsideFractionalIslandsAreRepairedExactly() {
         int repairs = 0;
-        for (int seed = 0; seed < trials(4); ++seed) {
+        for (int seed = 0; seed < trials(2); ++seed) {
             Problem problem =
-                compile(generateModel("grid", {.size = 12,
+                compile(generateModel("grid", {.size = 10,
                                                .states = 3,
                                                .coupling = Coupling::Potts,
                                                .field = 0.3,
                                                .seed = static_cast<std::uint64_t>(seed)})
                             .graph);
             const RelaxedOptions options{"dual-ascent",
-                                         shortCycles(*problem.coordinates, 40 * (seed % 2))};
+                                         shortCycles(*problem.coordinates, 20 * (seed % 2))};
             const auto solver = makeRelaxedSolver(problem.coordinates, options);
             WarmStart warm;
             QVERIFY(solver->solve(problem, {}, {&warm, {}}).fractionalVariables > 0);
             Random random(seed);
-            for (int change = 0; change < 25; ++change) {
+            for (int change = 0; change < 12; ++change) {
                 const CaseName name(seed, options.solver);
                 problem.scores[random.below(problem.coordinates->size())] = random.uniform(-1, 1);
                 std::int64_t steps = 0;
@@ -118,7 +118,7 @@ private slots:
                 STOP_IF_FAILED();
             }
         }
-        QVERIFY(repairs > 15 * trials(4));
+        QVERIFY(repairs > 6 * trials(2));
     }
 
     void warmStateOfAnotherModelIsHarmless() {

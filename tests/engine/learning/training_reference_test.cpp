@@ -21,9 +21,15 @@ Figures endOf(const RunSpec& spec, const RunData& data) {
     return train({spec}, data, {}, {.curves = false}).checkpoints.back().figures;
 }
 
+/// A sanitizer makes training thirty times slower, so it gets only the smallest dataset.
+constexpr std::size_t datasetCount = TIGHTROPE_SANITIZED ? 1 : 3;
+
 std::vector<TabRow> referenceRows(std::string_view weights) {
     std::vector<TabRow> rows = readTabRows(referenceFile("datasets/reference.tsv"));
-    std::erase_if(rows, [&](const TabRow& row) { return row.at("weights") != weights; });
+    std::erase_if(rows, [&](const TabRow& row) {
+        return row.at("weights") != weights ||
+               (datasetCount == 1 && row.at("dataset") != "emotions");
+    });
     return rows;
 }
 
@@ -62,7 +68,7 @@ private slots:
     void init() { REQUIRE_REFERENCE_DATA(); }
 
     void fixedWeightsGiveTheIndependentFigures() {
-        QCOMPARE(referenceRows("fixed_sine").size(), 3U);
+        QCOMPARE(referenceRows("fixed_sine").size(), datasetCount);
         for (const TabRow& row : referenceRows("fixed_sine")) {
             const PreparedRun run({}, dataOf(row));
             QCOMPARE(run.train.dimension(), std::stoi(row.at("d")));
@@ -92,7 +98,7 @@ private slots:
     }
 
     void trainingBracketsTheIndependentOptimum() {
-        QCOMPARE(referenceRows("trained").size(), 12U);
+        QCOMPARE(referenceRows("trained").size(), 4 * datasetCount);
         for (const TabRow& row : referenceRows("trained")) {
             const Figures figures = endOf({.lambda = numberIn(row, "lambda")}, dataOf(row));
             QVERIFY(figures.at("dual") <= numberIn(row, "primal") &&
@@ -106,7 +112,7 @@ private slots:
 
     /// The reference shuffled once, and differently.
     void shuffledLabelsAreTightAndWrong() {
-        QCOMPARE(referenceRows("trained_shuffled_labels").size(), 6U);
+        QCOMPARE(referenceRows("trained_shuffled_labels").size(), 2 * datasetCount);
         for (const TabRow& row : referenceRows("trained_shuffled_labels")) {
             const Figures figures =
                 endOf({.lambda = numberIn(row, "lambda"), .shuffleLabels = true}, dataOf(row));
@@ -122,7 +128,7 @@ private slots:
         for (const std::string scale : {"gaussian", "gaussian_scaled"}) {
             const auto means = referenceRows(scale + "_mean");
             const auto deviations = referenceRows(scale + "_sd");
-            QCOMPARE(means.size(), 3U);
+            QCOMPARE(means.size(), datasetCount);
             for (std::size_t at = 0; at < means.size(); ++at) {
                 const PreparedRun run({}, {dataOf(means[at]).train});
                 Figures sums;

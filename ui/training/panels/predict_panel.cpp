@@ -70,7 +70,8 @@ Results predictionResults(const Dataset& data, const Predictions& predictions) {
 
 PredictPanel::PredictPanel(RunFocus& focus)
     : RunPanel(focus), file_(new FileField("New data")),
-      fresh_(wholeBox("Fresh examples", 1, 1'000'000, 1000)), delta_(new QDoubleSpinBox),
+      fresh_(wholeBox("Fresh examples", 1, 1'000'000, 1000)),
+      seed_(wholeBox("Seed of the fresh examples", 0, 999'999, 0)), delta_(new QDoubleSpinBox),
       predict_(new QPushButton("Predict")), certify_(new QPushButton("Certify")),
       save_(new QPushButton("Save predictions…")), outcome_(new Notice(Notice::Tone::Plain)),
       problem_(new Notice(Notice::Tone::Problem)), table_(new ResultTable),
@@ -89,6 +90,7 @@ PredictPanel::PredictPanel(RunFocus& focus)
     fresh_->setPrefix("or ");
     fresh_->setSuffix(" fresh examples");
     fresh_->setToolTip("Generated like the training data, but never seen in training.");
+    seed_->setPrefix("seed ");
     delta_->setLocale(QLocale::c());
     delta_->setPrefix("δ = ");
     delta_->setDecimals(4);
@@ -101,7 +103,7 @@ PredictPanel::PredictPanel(RunFocus& focus)
     row->addWidget(plainLabel("New data"));
     row->addWidget(file_, 1);
     for (QWidget* control :
-         std::initializer_list<QWidget*>{fresh_, predict_, save_, delta_, certify_}) {
+         std::initializer_list<QWidget*>{fresh_, seed_, predict_, save_, delta_, certify_}) {
         row->addWidget(control);
     }
     auto* results = new QHBoxLayout;
@@ -128,19 +130,19 @@ PredictPanel::PredictPanel(RunFocus& focus)
 }
 
 void PredictPanel::refresh() {
-
     const bool generated = !focus().dataset().synthetic.empty();
     const bool ready =
         focus().checkpoint() && (generated || !file_->path().isEmpty()) && !jobs_.busy();
-    fresh_->setVisible(generated);
-    fresh_->setEnabled(file_->path().isEmpty());
+    for (QSpinBox* box : {fresh_, seed_}) {
+        box->setVisible(generated);
+        box->setEnabled(file_->path().isEmpty());
+    }
     predict_->setEnabled(ready);
     certify_->setEnabled(ready);
     save_->setEnabled(labelled_ && !jobs_.busy());
 }
 
 void PredictPanel::forgetResults() {
-
     jobs_.cancel();
     labelled_.reset();
     outcome_->say({});
@@ -155,7 +157,8 @@ void PredictPanel::forgetResults() {
 std::function<LoadedData(const RunControl&)> PredictPanel::newData() const {
     const NewData wanted =
         file_->path().isEmpty()
-            ? NewData{"synthetic:" + focus().dataset().synthetic, fresh_->value()}
+            ? NewData{"synthetic:" + focus().dataset().synthetic, fresh_->value(),
+                      static_cast<std::uint64_t>(seed_->value())}
             : NewData{toPath(file_->path()).string()};
     return [wanted, run = focus().run(), project = Project{.datasets = {focus().dataset()}}](
                const RunControl& control) { return loadNewData(project, run, wanted, control); };

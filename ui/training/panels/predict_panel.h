@@ -39,6 +39,7 @@ private:
 
     FileField* file_;
     QSpinBox* fresh_;
+    QSpinBox* seed_;
     QDoubleSpinBox* delta_;
     QPushButton* predict_;
     QPushButton* certify_;

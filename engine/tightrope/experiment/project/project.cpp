@@ -1,4 +1,5 @@
 #include <tightrope/experiment/project/project.h>
+#include <tightrope/structured/recipe.h>
 
 #include <algorithm>
 #include <array>
@@ -97,6 +98,29 @@ bool Project::operator==(const Project& other) const {
            std::ranges::equal(datasets, other.datasets, SameItem()) &&
            std::ranges::equal(runs, other.runs, SameItem()) &&
            std::ranges::equal(experiments, other.experiments, SameItem());
+}
+
+Project withProgressOf(Project saved, const Project& current) {
+    const auto insertIfMissing = []<class Item>(std::vector<Item>& items, const Item* item) {
+        if (item != nullptr) {
+            const auto at = std::ranges::lower_bound(items, item->id, {}, &Item::id);
+            if (at == items.end() || at->id != item->id) {
+                items.insert(at, *item);
+            }
+        }
+    };
+    for (const ProjectRun& run : current.runs) {
+        insertIfMissing(saved.datasets, current.dataset(run.dataset));
+        insertIfMissing(saved.experiments, current.experiment(run.experiment));
+        insertIfMissing(saved.runs, &run);
+        saved.run(run.id)->record = run.record;
+    }
+    saved.lastId = current.lastId;
+    return saved;
+}
+
+bool usesFactorGraphs(const ProjectDataset& dataset, const RunSpec& spec) {
+    return spec.structure != "parse" && !generatesOutputs(dataset.synthetic);
 }
 
 } // namespace tightrope

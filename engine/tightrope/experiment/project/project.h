@@ -113,4 +113,10 @@ private:
     }
 };
 
+/// The saved project with the runs' progress, and without edits that the user may yet discard.
+Project withProgressOf(Project saved, const Project& current);
+
+/// False for parses and generated outputs. It needs no data.
+bool usesFactorGraphs(const ProjectDataset& dataset, const RunSpec& spec);
+
 } // namespace tightrope

@@ -97,12 +97,12 @@ Certificate certify(const RunRecord& record, const Dataset& data, double delta,
     addExampleMeans(examples, "", means);
     const double count = data.size();
     return {
-        .bound =
-            evaluateBound("held-out",
-                          {.examples = count,
-                           .empirical = withSeenAtWorst(means.at("distance_upper"), seen / count),
-                           .delta = delta},
-                          checkUnseen(seen, count)),
+        .bound = evaluateBound("held-out",
+                               {.examples = count,
+                                .empirical = means.at("distance_upper"),
+                                .delta = delta,
+                                .seenShare = seen / count},
+                               checkUnseen(seen, count)),
         .examples = data.size(),
         .unsolved = static_cast<int>(std::ranges::count(examples, false, &ExampleFigures::solved)),
         .integralShare =

@@ -66,7 +66,7 @@ private:
         inputs.empirical = measured(empirical);
         if (empirical.starts_with("test.")) {
             inputs.examples = measured("test.measured");
-            inputs.empirical = withSeenAtWorst(inputs.empirical, measured("test.seen_share"));
+            inputs.seenShare = measured("test.seen_share");
         } else if (empirical.starts_with("train.") &&
                    measured("train.measured") < inputs.examples) {
             broken.push_back({Assumption::ExactEmpiricalTerm,
@@ -134,10 +134,6 @@ std::vector<BrokenAssumption> checkUnseen(double seen, double examples) {
     }
     return {{Assumption::UnseenExamples,
              fmt::format("{} of the {} examples also occur in the training set", seen, examples)}};
-}
-
-double withSeenAtWorst(double mean, double seenShare) {
-    return std::min(1.0, mean + seenShare);
 }
 
 std::vector<BoundReport> boundsAt(const RunRecord& record, int checkpoint, int runsCompared) {

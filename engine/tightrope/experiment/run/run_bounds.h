@@ -7,7 +7,5 @@ namespace tightrope {
 
 /// Independent draws can repeat an input, so a few repeats are no sign of leakage; many are.
 std::vector<BrokenAssumption> checkUnseen(double seen, double examples);
-/// Even a few may be leaks, so a held-out mean counts each as 1, which holds either way.
-double withSeenAtWorst(double mean, double seenShare);
 
 } // namespace tightrope

@@ -75,7 +75,8 @@ RunOption numberOption(const Wording& wording, Field RunSpec::* field, Number le
         const std::optional<Number> value = parseFinite<Number>(trimmed(text));
         if (!value || *value < least || *value > most) {
             refuseValue(wording.name,
-                        fmt::format("a {}number from {} to {}", whole ? "whole " : "", least, most),
+                        whole ? fmt::format("a whole number from {} to {}", least, most)
+                              : fmt::format("a number from {:g} to {:g}", 1.0 * least, 1.0 * most),
                         text);
         }
         spec.*field = Number{*value};
