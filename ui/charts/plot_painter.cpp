@@ -271,12 +271,12 @@ void PlotPainter::paintReferences(QPainter& painter) const {
         painter.setPen(QPen(ink(palette_, 0.6), 1, Qt::DashLine));
         painter.drawLine(across);
         const QRectF box(across.p1() + QPointF(1, 0), sizeOf(line.label));
-        paintLabel(
-            painter, line.label,
-            level
-                ? placesAlong(box.size(), {at.y() - height - 1, at.y() + 2, at.y() + height + 2, at.y() + 2 * height + 2})
-                : std::vector{box, box.translated(-box.width() - 2, 0), box.translated(0, height)},
-            taken);
+        paintLabel(painter, line.label,
+                   level ? placesAlong(box.size(), {at.y() - height - 1, at.y() + 2,
+                                                    at.y() + height + 2, at.y() + 2 * height + 2})
+                         : std::vector{box, box.translated(-box.width() - 2, 0),
+                                       box.translated(0, height)},
+                   taken);
     }
     if (plot_.shaded) {
         const double lowest =
