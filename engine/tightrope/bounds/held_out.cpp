@@ -13,12 +13,9 @@ std::vector<BoundTerm> heldOutTerms(const BoundInputs& in) {
     // both.
     const double charged = std::min(mean + in.seenShare, 1.0);
     const double upper = klInverse(charged, logConfidence(in, in.checkpoints) / in.examples);
-    std::vector<BoundTerm> terms{{"empirical", "Mean upper distance", mean},
-                                 {"confidence", "Confidence", upper - charged}};
-    if (in.seenShare > 0) {
-        terms.push_back({"seen", "Inputs that training saw", charged - mean});
-    }
-    return terms;
+    return {{"empirical", "Mean upper distance", mean},
+            {"seen", "Inputs that training saw", charged - mean},
+            {"confidence", "Confidence", upper - charged}};
 }
 
 } // namespace
