@@ -100,8 +100,9 @@ private slots:
     void runDatasetAndExperimentPages() {
         Workbench bench;
         ui::MainWindow& window = bench.window;
-        ui::startExample(window, "multi-label",
-                         {{"run", {.trainer = "max-random", .passes = 2, .examples = 20}}});
+        ui::startExample(
+            window, "multi-label:3:3",
+            {{"run", {.trainer = "max-random", .passes = 2, .examples = 20, .checkpoints = 3}}});
         WAIT_FOR(window.document().project().runs.back().record->finished());
         press(window, "options");
         shown<QCheckBox>(window, "moreOptions").setChecked(true);
