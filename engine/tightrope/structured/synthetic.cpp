@@ -294,14 +294,13 @@ Sampler labelledOutputs(const Request& request, Recipe recipe) {
     Random shared = request.sharedRandom();
     recipe.trueWeights.resize(PairParts(family->elementCount()).dimension());
     std::ranges::generate(recipe.trueWeights, [&] { return shared.uniform(); });
+    recipe.listedOutputs = keepOutputsListed(recipe);
     const Dataset blank{.kind = DataKind::Outputs,
                         .features = {1, {"key"}},
                         .recipe = std::make_shared<Recipe>(std::move(recipe))};
     // In a large space one climb already takes long.
     const int climbs = std::clamp(12'800 / family->elementCount(), 2, 32);
-    // While one set lives, each example's own set finds the outputs already listed.
-    const auto draw = [blank, climbs, listed = std::shared_ptr(makePairSet(blank)),
-                       &control = request.control](Random& random) {
+    const auto draw = [blank, climbs, &control = request.control](Random& random) {
         Dataset single = blank;
         addDenseRow(single.examples.emplace_back().nodes,
                     {static_cast<double>(random.bits() >> 12)});

@@ -338,4 +338,8 @@ std::shared_ptr<const OutputSet> makePairSet(const Dataset& data) {
     return std::make_shared<PairSet>(data);
 }
 
+std::shared_ptr<const void> keepOutputsListed(const Recipe& recipe) {
+    return LazyTable::of(recipe);
+}
+
 } // namespace tightrope
