@@ -35,7 +35,9 @@ ExactResult solveByBranchAndCut(const Problem& problem, const ExactOptions& opti
 
 ExactSolverEntry branchAndCutSolver() {
     return {"branch-and-cut", "GLPK's integer programming, for any model",
-            [](const Problem&) -> std::optional<std::string> { return std::nullopt; },
+            [](const Problem&, const RunControl&) -> std::optional<std::string> {
+                return std::nullopt;
+            },
             solveByBranchAndCut};
 }
 

@@ -255,8 +255,9 @@ private:
     std::vector<Choices> choices_;
 };
 
-std::optional<std::string> eliminationDeclines(const Problem& problem) {
-    if (planElimination(*problem.coordinates, mostEliminationWork, {})) {
+std::optional<std::string> eliminationDeclines(const Problem& problem, const RunControl& control) {
+    if (planElimination(*problem.coordinates, mostEliminationWork, control) ||
+        control.shouldStop()) {
         return std::nullopt;
     }
     return "its tables would not fit in memory";

@@ -4,7 +4,8 @@
 namespace tightrope {
 namespace {
 
-std::optional<std::string> enumerationDeclines(const Problem& problem) {
+std::optional<std::string> enumerationDeclines(const Problem& problem,
+                                               const RunControl& /*control*/) {
     constexpr double mostAssignments = 1 << 24;
     double assignments = 1;
     for (const int states : problem.coordinates->stateCounts()) {

@@ -32,7 +32,7 @@ ExactResult solveExact(const Problem& problem, const ExactOptions& options,
     const ExactSolverEntry& entry =
         automatic ? exactSolvers().front()
                   : entryNamed(exactSolvers(), options.solver, "exact solver");
-    if (const auto reason = entry.declines(problem)) {
+    if (const auto reason = entry.declines(problem, control)) {
         throw Error("the solver '" + options.solver + "' cannot take this model: " + *reason);
     }
     const ExactResult known =

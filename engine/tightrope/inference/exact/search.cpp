@@ -323,7 +323,9 @@ ExactResult solveBySearch(const Problem& problem, const ExactOptions& options,
 
 ExactSolverEntry searchSolver() {
     return {"search", "pruning, tightening, elimination and branch and bound, as the model needs",
-            [](const Problem&) -> std::optional<std::string> { return std::nullopt; },
+            [](const Problem&, const RunControl&) -> std::optional<std::string> {
+                return std::nullopt;
+            },
             solveBySearch};
 }
 

@@ -10,6 +10,7 @@ namespace tightrope {
 namespace {
 
 constexpr char oneHalf = 1;
+constexpr std::size_t edgesAtOnce = 50'000;
 
 class SparseNetwork final : public RoofNetwork {
 public:
@@ -70,14 +71,22 @@ int SparseNetwork::partner(int scope, int node) const {
 std::optional<double> SparseNetwork::solve(SpinModel& model, std::vector<double>* flows,
                                            const RunControl& control) {
     couplings_ = model.couplings;
+    // On a large model, each stage takes long enough to be worth a look.
+    const auto isStopped = [&] { return couplings_.size() > edgesAtOnce && control.shouldStop(); };
+    if (isStopped()) {
+        return std::nullopt;
+    }
     fixDominated(model);
+    if (isStopped()) {
+        return std::nullopt;
+    }
     const bool isWarm = flows != nullptr && flows->size() == couplings_.size();
     isWarm ? flows_.assign(flows->begin(), flows->end()) : flows_.assign(couplings_.size(), 0);
     if (isWarm) {
         applyFlows(model);
     }
     const std::optional<double> optimum = saturate(model, control);
-    if (!optimum) {
+    if (!optimum || isStopped()) {
         return std::nullopt;
     }
     bool anyHalf = false;
@@ -165,7 +174,7 @@ void SparseNetwork::applyFlows(SpinModel& model) {
 
 /// The flow cannot be interrupted, so a large network is built and saturated a piece at a time.
 std::optional<double> SparseNetwork::saturate(const SpinModel& model, const RunControl& control) {
-    constexpr std::size_t piece = 50'000;
+
     network_.reset();
     double ceiling = model.constant;
     const auto placed = [&](int node) { return 2 * placeOf_[node / 2] + (node & 1); };
@@ -180,12 +189,12 @@ std::optional<double> SparseNetwork::saturate(const SpinModel& model, const RunC
         }
         ceiling += forOne;
     }
-    for (std::size_t start = 0;; start += piece) {
-        if (edges_.size() > piece && control.shouldStop()) {
+    for (std::size_t start = 0;; start += edgesAtOnce) {
+        if (edges_.size() > edgesAtOnce && control.shouldStop()) {
             return std::nullopt;
         }
         for (const int scope :
-             std::span(edges_).subspan(start, std::min(piece, edges_.size() - start))) {
+             std::span(edges_).subspan(start, std::min(edgesAtOnce, edges_.size() - start))) {
             const double size = std::abs(couplings_[scope]);
             for (const int mirrored : {0, 1}) {
                 const int node = 2 * coordinates_.scope(scope)[0] + mirrored;
@@ -199,7 +208,7 @@ std::optional<double> SparseNetwork::saturate(const SpinModel& model, const RunC
             }
         }
         const double flow = open_.empty() ? 0 : network_.maxflow(start > 0);
-        if (start + piece >= edges_.size()) {
+        if (start + edgesAtOnce >= edges_.size()) {
             return ceiling - flow / 2;
         }
     }
