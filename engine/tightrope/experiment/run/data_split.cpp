@@ -87,8 +87,7 @@ std::shared_ptr<const Dataset> withShuffledLabels(const Dataset& data, Random ra
 
 } // namespace
 
-RunData splitData(const RunSpec& resolved, const RunData& given) {
-    const Dataset& data = *given.train;
+HeldOutSplit holdOut(const RunSpec& resolved, const Dataset& data, bool hasTest) {
     std::vector<int> kept;
     for (int index = 0; index < data.size(); ++index) {
         if (isLabelled(data.examples[index], resolved)) {
@@ -104,15 +103,21 @@ RunData splitData(const RunSpec& resolved, const RunData& given) {
     }
     // Folds are the same for every seed, so that together they cover the data once.
     Random(resolved.folds > 1 ? 0 : resolved.seed, 0, 0x5b117).shuffle(kept);
-    const auto [first, last] =
-        heldOutRange(resolved, static_cast<int>(kept.size()), given.test != nullptr);
-    RunData split = given;
-    if (last > first) {
-        split.test = subset(given.train, {kept.begin() + first, kept.begin() + last});
-        kept.erase(kept.begin() + first, kept.begin() + last);
-    }
+    const auto [first, last] = heldOutRange(resolved, static_cast<int>(kept.size()), hasTest);
+    std::vector<int> heldOut(kept.begin() + first, kept.begin() + last);
+    kept.erase(kept.begin() + first, kept.begin() + last);
     if (kept.empty()) {
         throw Error(data.name, 0, "holding that share out leaves nothing to train on");
+    }
+    return {std::move(kept), std::move(heldOut)};
+}
+
+RunData splitData(const RunSpec& resolved, const RunData& given) {
+    const Dataset& data = *given.train;
+    auto [kept, heldOut] = holdOut(resolved, data, given.test != nullptr);
+    RunData split = given;
+    if (!heldOut.empty()) {
+        split.test = subset(given.train, std::move(heldOut));
     }
     if (resolved.examples > std::ssize(kept) && !data.recipe) {
         throw Error(data.name, 0,

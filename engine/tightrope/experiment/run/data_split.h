@@ -5,6 +5,15 @@
 
 namespace tightrope {
 
+/// Indices of labelled examples, in a random order.
+struct HeldOutSplit {
+    std::vector<int> kept;
+    std::vector<int> heldOut;
+};
+
+/// The first step of splitData(), which copies no examples.
+HeldOutSplit holdOut(const RunSpec& resolved, const Dataset& data, bool hasTest);
+
 /// The examples that a run trains and tests on, once its options have held some out, limited their
 /// number and shuffled their labels. Training examples that lack labels are left out.
 /// Throws Error if too few are left.

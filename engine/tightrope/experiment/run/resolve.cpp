@@ -95,23 +95,22 @@ void resolveTrainer(RunSpec& spec, const Dataset& data) {
 }
 
 /// The loss is a mean over variables, while features add up, so lambda must grow with them.
-double meanSize(RunSpec spec, const Dataset& data) {
+double meanSize(const RunSpec& spec, const Dataset& data) {
     if (data.kind == DataKind::MultiLabel && (spec.scale != "none" || data.recipe)) {
         // The radius of a guarantee may not depend on the sample.
         return spec.scale == "none" ? 10 + 3.0 * data.features.count : 20;
     }
     // Nor may the weights depend on the examples that are held out.
-    spec.examples.reset();
-    spec.shuffleLabels = false;
-    const auto trained = splitData(spec, {{std::shared_ptr<void>(), &data}}).train;
+    const std::vector<int> kept = holdOut(spec, data, false).kept;
     double size = 0;
-    for (const Example& example : trained->examples) {
+    for (const int index : kept) {
+        const Example& example = data.examples[index];
         const double squares = squaredNorm(example.nodes.all());
         size += data.kind != DataKind::MultiLabel ? 5.0 * example.nodeCount()
                 : std::isfinite(squares)          ? 10 * (squares + 1)
                                                   : 20;
     }
-    return size / trained->size();
+    return size / static_cast<double>(kept.size());
 }
 
 double defaultLambda(const RunSpec& spec, const Dataset& data) {
