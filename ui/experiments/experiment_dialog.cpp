@@ -169,8 +169,7 @@ void ExperimentDialog::check() {
             }
             const std::vector<PlannedRun> planned = planRuns(spec);
             for (const PlannedRun& run : planned) {
-                const bool first =
-                    run.spec.seed == spec.base.seed && run.spec.fold == 0 && !run.control;
+                const bool first = run.spec.seed == spec.base.seed && run.spec.fold == 0;
                 if (first && !job.control.shouldStop()) {
                     resolve(run.spec, *data);
                 }
