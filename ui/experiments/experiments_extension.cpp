@@ -4,7 +4,6 @@
 #include "ui/theme/labels.h"
 #include "ui/training/trainings.h"
 
-#include <tightrope/core/error.h>
 #include <tightrope/experiment/project/project_store.h>
 #include <tightrope/experiment/sweep/shards.h>
 
@@ -13,11 +12,8 @@ namespace {
 
 Project withShards(Project project, const QStringList& paths) {
     for (const QString& path : paths) {
-        try {
-            mergeRuns(project, ProjectStore(toPath(path)).load());
-        } catch (const Error& error) {
-            throw Error(toPath(path).string(), 0, error.cause());
-        }
+        const std::string file = toPath(path).string();
+        mergeRuns(project, ProjectStore(file).load(), file);
     }
     return project;
 }

@@ -37,7 +37,7 @@ struct DataSummary {
 /// Summarises `train`; `test` adds only to the warnings.
 DataSummary summarise(const Dataset& train, const Dataset* test = nullptr);
 
-/// About names that differ only in case or a final full stop. Every reader gives these.
+/// About names that differ only in case, width or a final full stop. Every reader gives these.
 std::vector<std::string> spellingWarnings(const Dataset& data);
 
 struct PreviewColumn {

@@ -155,11 +155,10 @@ void PredictPanel::forgetResults() {
 }
 
 std::function<LoadedData(const RunControl&)> PredictPanel::newData() const {
-    const NewData wanted =
-        file_->path().isEmpty()
-            ? NewData{"synthetic:" + focus().dataset().synthetic, fresh_->value(),
-                      static_cast<std::uint64_t>(seed_->value())}
-            : NewData{toPath(file_->path()).string()};
+    const NewData wanted = file_->path().isEmpty()
+                               ? NewData{focus().dataset().source(), fresh_->value(),
+                                         static_cast<std::uint64_t>(seed_->value())}
+                               : NewData{toPath(file_->path()).string()};
     return [wanted, run = focus().run(), project = Project{.datasets = {focus().dataset()}}](
                const RunControl& control) { return loadNewData(project, run, wanted, control); };
 }

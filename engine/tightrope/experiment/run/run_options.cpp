@@ -175,15 +175,12 @@ std::vector<RunOption> makeRunOptions() {
 
 std::optional<std::vector<double>> parseWeightList(std::string_view text) {
     std::vector<double> weights;
-    for (std::size_t start = 0; start <= text.size();) {
-        const std::size_t end = std::min(text.find(',', start), text.size());
-        const std::optional<double> weight =
-            parseFinite<double>(trimmed(text.substr(start, end - start)));
+    for (const std::string_view piece : split(text, ',')) {
+        const std::optional<double> weight = parseFinite<double>(piece);
         if (!weight || std::abs(*weight) > 1e12) {
             return std::nullopt;
         }
         weights.push_back(*weight);
-        start = end + 1;
     }
     return weights;
 }
