@@ -5,7 +5,7 @@
 
 namespace tightrope {
 
-/// How to read a table. Other formats say all this themselves.
+/// What a file of data may leave unsaid.
 struct DataOptions {
     /// A Mulan XML file; N for the first N columns or -N for the last; or names with commas. If it
     /// is empty, an XML file beside the data decides, and failing that a "-C N" in the relation's
@@ -13,6 +13,9 @@ struct DataOptions {
     std::string labels;
     std::vector<std::string> labelColumns; ///< By name; these outrank `labels`.
     std::vector<std::string> ignoredColumns;
+    std::string encoding; ///< The character set, as iconv names it; empty for UTF-8.
+    int wordColumn = 0;   ///< Of a CoNLL file, from 1; 0 leaves it to the file.
+    int labelColumn = 0;
 
     bool operator==(const DataOptions& other) const = default;
 };
@@ -26,6 +29,7 @@ struct DataSchema {
     int columns = 0;       ///< Of a table or a CoNLL file, labels included.
     int firstIndex = 1;    ///< What a LIBSVM file counts features from.
     bool twoClass = false; ///< Whether a LIBSVM file has the labels -1 and +1, which make one.
+    std::string encoding;  ///< As in DataOptions.
 
     bool operator==(const DataSchema& other) const = default;
 };

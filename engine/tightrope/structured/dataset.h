@@ -74,6 +74,7 @@ inline constexpr int unknownLabel = -1;
 struct Example {
     std::string name;      ///< An identifier from the file, or empty.
     std::int64_t line = 0; ///< Where it starts in its file, or 0.
+    double weight = 1;     ///< How much it counts in training, as so many copies would.
     FeatureRows nodes;     ///< Empty for a sequence that has only tokens.
     /// As DataKind says; in sequences and graphs, indices into `Dataset::labelNames`.
     /// Empty if the example is unlabelled.
@@ -131,6 +132,7 @@ struct Prediction {
     /// F and U, between which the integrality distance lies. A parse has none.
     std::optional<double> distanceLower;
     std::optional<double> distanceUpper;
+    bool finished = true; ///< False for the quick answer that an example gets after a stop.
 };
 
 struct Predictions {
