@@ -256,6 +256,13 @@ std::optional<int> FactorGraph::clampedState(int variable) const {
     return state;
 }
 
+void FactorGraph::setScoreToBeat(std::optional<double> score) {
+    if (score && !std::isfinite(*score)) {
+        throw Error(fmt::format("the score to beat must be a number, not {}", *score));
+    }
+    scoreToBeat_ = score;
+}
+
 double FactorGraph::score(std::span<const int> assignment) const {
     if (assignment.size() != states_.size()) {
         throw Error(fmt::format("an assignment needs {} states, not {}", states_.size(),
@@ -282,7 +289,7 @@ bool FactorGraph::operator==(const FactorGraph& other) const {
     if (states_ != other.states_ || scopes_ != other.scopes_ ||
         scopeStarts_ != other.scopeStarts_ || variableNames_ != other.variableNames_ ||
         stateNames_ != other.stateNames_ || factorNames_ != other.factorNames_ ||
-        ruledOut_ != other.ruledOut_) {
+        ruledOut_ != other.ruledOut_ || scoreToBeat_ != other.scoreToBeat_) {
         return false;
     }
     for (int factor = 0; factor < factorCount(); ++factor) {

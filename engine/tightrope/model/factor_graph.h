@@ -70,7 +70,11 @@ public:
     /// Pairs of variable and state.
     const std::set<std::pair<int, int>>& ruledOut() const { return ruledOut_; }
 
-    /// `forbidden` if a table or the evidence rules the assignment out.
+    /// If there is one, only assignments that score more are allowed. CFN calls it `mustbe`.
+    void setScoreToBeat(std::optional<double> score);
+    std::optional<double> scoreToBeat() const { return scoreToBeat_; }
+
+    /// `forbidden` if a table, the evidence or the score to beat rules the assignment out.
     double score(std::span<const int> assignment) const;
 
     /// Compares contents, however tables are shared.
@@ -100,6 +104,7 @@ private:
     std::map<int, std::vector<std::string>> stateNames_;
     std::map<int, std::string> factorNames_;
     std::set<std::pair<int, int>> ruledOut_;
+    std::optional<double> scoreToBeat_;
 };
 
 } // namespace tightrope
