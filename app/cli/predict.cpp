@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace tightrope::cli {
 namespace {
 
@@ -46,9 +48,11 @@ public:
         }
         const auto [record, loaded] = inputs_.load(context);
         const Predictions predictions = predict(*record, loaded.data, context.control);
-        const bool stopped = context.control.shouldStop();
+        const auto quick = std::ranges::count(predictions.examples, false, &Prediction::finished);
+        const bool stopped = quick > 0;
         if (stopped) {
-            context.warn("stopped early: some examples may have only a quick answer");
+            context.warn(fmt::format("stopped early: {} of {} examples have only a quick answer",
+                                     quick, loaded.data.size()));
         }
         if (out_) {
             writePredictions(*out_, loaded, predictions);
@@ -57,6 +61,7 @@ public:
             Json examples = Json::array();
             for (const Prediction& prediction : predictions.examples) {
                 examples.push_back(predictionJson(prediction, predictions, loaded.data.kind));
+                examples.back()["finished"] = prediction.finished;
             }
             context.printJson({{"examples", loaded.data.size()},
                                {"status", stopped ? "stopped" : "completed"},

@@ -64,6 +64,7 @@ Predictions predict(const RunRecord& record, const Dataset& data, const RunContr
             (data.kind == DataKind::Outputs ? prediction.labels : prediction.heads) =
                 decode(*model.encoded.outputs->space(example, model.weights, 1), method, example,
                        control.nested());
+            prediction.finished = !control.shouldStop();
         });
         return predictions;
     }
@@ -77,7 +78,8 @@ Predictions predict(const RunRecord& record, const Dataset& data, const RunContr
         }
         predictions.examples[example] = {.labels = std::move(figures.rounded),
                                          .distanceLower = figures.distanceLower,
-                                         .distanceUpper = figures.distanceUpper};
+                                         .distanceUpper = figures.distanceUpper,
+                                         .finished = figures.solved};
     }
     return predictions;
 }
