@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -13,12 +14,37 @@ struct DataOptions {
     std::string labels;
     std::vector<std::string> labelColumns; ///< By name; these outrank `labels`.
     std::vector<std::string> ignoredColumns;
+    /// Features, even if they look like identifiers; categories, if they mix numbers with words.
+    std::vector<std::string> keptColumns;
     std::string encoding; ///< The character set, as iconv names it; empty for UTF-8.
     int wordColumn = 0;   ///< Of a CoNLL file, from 1; 0 leaves it to the file.
     int labelColumn = 0;
 
     bool operator==(const DataOptions& other) const = default;
 };
+
+/// What was decided about the columns of a training table. The maps go by a column's name.
+struct TableSchema {
+    /// In order. If there are none, only the lists in DataSchema say what a column is.
+    std::vector<std::string> columnNames;
+    bool hasHeader = true;
+    /// The words of each one-hot column, in the order of their features.
+    std::map<std::string, std::vector<std::string>> categories;
+    std::map<std::string, std::string> decimalMarks; ///< "." or ",", where the file showed it.
+    std::map<std::string, std::string> units;        ///< Such as "kg", if every number had it.
+    /// For each column of dates: "dmy", "mdy", or "ymd" if every year came first.
+    std::map<std::string, std::string> dateOrders;
+    std::string listColumn;    ///< The one column that lists each row's labels, if there is one,
+    std::string listSeparator; ///< and what stands between them, if any row had two.
+    std::vector<std::string> identifierColumns; ///< Those ignored without being asked.
+    std::vector<std::string> keptColumns;       ///< As in DataOptions.
+
+    bool operator==(const TableSchema& other) const = default;
+};
+
+/// Revision 1 of the readers of tables and LIBSVM let a stray quote join rows, passed over weights
+/// and kept unused label numbers. A saved run needs its own files to be read as they were then.
+inline constexpr int latestTableRevision = 2;
 
 /// How training data was laid out, so that test data and new data can be read to match.
 struct DataSchema {
@@ -29,7 +55,9 @@ struct DataSchema {
     int columns = 0;       ///< Of a table or a CoNLL file, labels included.
     int firstIndex = 1;    ///< What a LIBSVM file counts features from.
     bool twoClass = false; ///< Whether a LIBSVM file has the labels -1 and +1, which make one.
-    std::string encoding;  ///< As in DataOptions.
+    int tableRevision = 1;
+    TableSchema table;
+    std::string encoding; ///< As in DataOptions.
 
     bool operator==(const DataSchema& other) const = default;
 };

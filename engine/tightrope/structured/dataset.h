@@ -38,6 +38,8 @@ private:
 struct FeatureColumns {
     int count = 0;
     std::vector<std::string> names; ///< One for each column, or empty if they are only numbered.
+    /// A table's columns of words. Each gave a feature named "column=word" for every word.
+    std::vector<std::string> oneHot;
 
     bool operator==(const FeatureColumns& other) const = default;
 };
