@@ -63,11 +63,16 @@ Project fullProject(const std::filesystem::path& folder) {
         .truth = {1, 0, 0}});
     project.add(ProjectModel{.name = "Empty"});
     const auto samples = (folder / "../samples").lexically_normal();
-    const ItemId fruit = project.add(
-        ProjectDataset{.name = "fruit",
-                       .train = {samples / "fruit.arff", "0123"},
-                       .test = {samples / "fruit.csv", "4567"},
-                       .schema = {"arff", {"ripe", "sweet"}, {"colour"}, {"name"}, 6, 0, true}});
+    const ItemId fruit = project.add(ProjectDataset{.name = "fruit",
+                                                    .train = {samples / "fruit.arff", "0123"},
+                                                    .test = {samples / "fruit.csv", "4567"},
+                                                    .schema = {.format = "arff",
+                                                               .labelNames = {"ripe", "sweet"},
+                                                               .nominalColumns = {"colour"},
+                                                               .ignoredColumns = {"name"},
+                                                               .columns = 6,
+                                                               .firstIndex = 0,
+                                                               .twoClass = true}});
     const ItemId drawn = project.add(ProjectDataset{
         .name = "drawn", .synthetic = "drawn-graph", .graph = constant(fullGraph())});
     const ItemId sweep = project.add(

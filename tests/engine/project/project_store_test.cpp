@@ -87,6 +87,18 @@ private slots:
         QCOMPARE(filesIn(scratch_->path("")), 1);
     }
 
+    void fieldsThatFormatOneLacksComeBack() {
+        FactorGraph graph;
+        graph.setScoreToBeat(-0.79);
+        Project project;
+        project.add(ProjectModel{.graph = std::make_shared<const FactorGraph>(graph)});
+        project.add(ProjectDataset{.schema = {.encoding = "KOI8-R"}});
+        ProjectStore(file_).save(project);
+        const Project found = ProjectStore(file_).load();
+        QCOMPARE(found.models[0].graph->scoreToBeat(), -0.79);
+        QCOMPARE(found.datasets[0].schema.encoding, "KOI8-R");
+    }
+
     void theSampleOfVersionOneOpens() {
         // A copy, because the checkout may be read-only.
         fs::copy_file(sourceFile("tests/data/projects/version-1.tightrope"), file_);
@@ -212,7 +224,7 @@ private slots:
         VERIFY_REFUSED(ProjectStore(sampleFile("garden.bif")).load(),
                        "0:", "not a Tightrope project");
         for (const auto& [sql, cause] : std::map<std::string, const char*>{
-                 {"PRAGMA user_version = 2", "version 2"},
+                 {"PRAGMA user_version = 3", "version 3"},
                  {"PRAGMA application_id = 7", "not a Tightrope project"},
                  {"UPDATE parts SET content = '{}' WHERE name = 'model.json'", "digest"},
                  {"DELETE FROM parts WHERE name = 'weights/0'", "lost"},

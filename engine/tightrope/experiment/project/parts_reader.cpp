@@ -3,6 +3,7 @@
 #include <tightrope/core/words.h>
 #include <tightrope/experiment/project/arrays.h>
 #include <tightrope/experiment/project/parts.h>
+#include <tightrope/experiment/project/stored_fields.h>
 #include <tightrope/experiment/run/run_options.h>
 #include <tightrope/io/text/json_text.h>
 
@@ -35,6 +36,16 @@ int storedInt(const json& value) {
 
 ItemId storedId(const json& value) {
     return storedInteger(value, std::int64_t{1} << 53);
+}
+
+/// Leaves a field that the object lacks as it is.
+auto fieldsFrom(const json& object) {
+    return [&object](const char* name, auto& value) {
+        if (const auto stored = object.find(name); stored != object.end()) {
+            stored->get_to(value);
+            requireStored(json(value) == *stored, "a field does not fit its type");
+        }
+    };
 }
 
 bool allFinite(const std::vector<double>& values) {
@@ -171,17 +182,17 @@ private:
         for (const json& pair : description("evidence.json")) {
             graph->setAllowed(storedInt(pair.at(0)), storedInt(pair.at(1)), false);
         }
+        if (has("score_to_beat.json")) {
+            graph->setScoreToBeat(description("score_to_beat.json").get<double>());
+        }
         return graph;
     }
 
     ProjectModel readModel(ItemId id) {
         const json object = description("model.json");
-        ProjectModel model{.id = id,
-                           .name = object.at("name"),
-                           .notes = object.at("notes"),
-                           .graph = readGraph(),
-                           .gridWidth = storedInt(object.at("grid_width")),
-                           .truth = decodeIntegers(take("truth"))};
+        ProjectModel model{.id = id, .graph = readGraph(), .truth = decodeIntegers(take("truth"))};
+        modelFields(model, fieldsFrom(object));
+        requireStored(model.gridWidth >= 0, "a grid has a negative width");
         const FactorGraph& graph = *model.graph;
         for (const json& cluster : object.at("clusters")) {
             model.clusters.push_back(clusterFromJson(cluster, graph));
@@ -216,31 +227,24 @@ private:
 
     ProjectDataset readDataset(ItemId id) {
         const json object = description("dataset.json");
-        return {
-            .id = id,
-            .name = object.at("name"),
-            .train = referenceFromJson(object.at("train")),
-            .test = referenceFromJson(object.at("test")),
-            .schema = {.format = object.at("format"),
-                       .labelNames = object.at("labels"),
-                       .nominalColumns = object.at("nominal_columns"),
-                       .ignoredColumns = object.at("ignored_columns"),
-                       .columns = storedInt(object.at("columns")),
-                       .firstIndex = static_cast<int>(storedInteger(object.at("first_index"), 1)),
-                       .twoClass = object.at("two_class")},
-            .synthetic = object.at("synthetic"),
-            .graph = has("states") ? readGraph() : nullptr};
+        ProjectDataset dataset{.id = id,
+                               .train = referenceFromJson(object.at("train")),
+                               .test = referenceFromJson(object.at("test")),
+                               .graph = has("states") ? readGraph() : nullptr};
+        datasetFields(dataset, fieldsFrom(object));
+        const DataSchema& schema = dataset.schema;
+        requireStored(schema.columns >= 0 && (schema.firstIndex == 0 || schema.firstIndex == 1),
+                      "a count or an index is out of range");
+        return dataset;
     }
 
     ProjectExperiment readExperiment(ItemId id) {
         const json object = description("experiment.json");
         ProjectExperiment experiment{.id = id,
-                                     .name = object.at("name"),
-                                     .dataset = storedId(object.at("dataset")),
-                                     .spec = {.base = specFromJson(object.at("options")),
-                                              .seeds = storedInt(object.at("seeds")),
-                                              .folds = storedInt(object.at("folds")),
-                                              .shuffledControl = object.at("shuffled_control")}};
+                                     .spec = {.base = specFromJson(object.at("options"))}};
+        experimentFields(experiment, fieldsFrom(object));
+        requireStored(experiment.spec.seeds >= 0 && experiment.spec.folds >= 0,
+                      "a count or an index is out of range");
         for (const json& sweep : object.at("sweeps")) {
             experiment.spec.sweeps.push_back({sweep.at("option"), sweep.at("values")});
         }
@@ -263,7 +267,7 @@ private:
         const json object = description("record.json");
         const auto record = std::make_shared<RunRecord>();
         record->spec = specFromJson(object.at("options"));
-        record->dataDigest = object.at("data_digest");
+        recordFields(*record, fieldsFrom(object));
         record->status = statusNamed(object.at("status"));
         record->facts = figuresFromJson(object.at("facts"));
         for (int index = 0; index < storedInt(object.at("checkpoints")); ++index) {
@@ -284,12 +288,9 @@ private:
 
     ProjectRun readRun(ItemId id) {
         const json object = description("run.json");
-        ProjectRun run{.id = id,
-                       .name = object.at("name"),
-                       .dataset = storedId(object.at("dataset")),
-                       .experiment = storedId(object.at("experiment")),
-                       .position = storedInt(object.at("position")),
-                       .record = readRecord()};
+        ProjectRun run{.id = id, .record = readRecord()};
+        runFields(run, fieldsFrom(object));
+        requireStored(run.position >= 0, "a count or an index is out of range");
         requireStored(project_.dataset(run.dataset) != nullptr, "a run has no dataset");
         requireStored(run.experiment == 0 || project_.experiment(run.experiment) != nullptr,
                       "a run's experiment is missing");

@@ -1,5 +1,6 @@
 #include <tightrope/experiment/project/arrays.h>
 #include <tightrope/experiment/project/parts.h>
+#include <tightrope/experiment/project/stored_fields.h>
 #include <tightrope/experiment/run/run_options.h>
 #include <tightrope/io/text/json_text.h>
 
@@ -12,6 +13,10 @@ namespace tightrope {
 namespace {
 
 using nlohmann::json;
+
+auto fieldsInto(json& object) {
+    return [&object](const char* name, const auto& value) { object[name] = value; };
+}
 
 /// Every option is written, so that a later change of a default changes no stored run.
 json specAsJson(const RunSpec& spec) {
@@ -104,6 +109,9 @@ private:
         visit_({id, "scores"}, graph, [&] { return encodeScores(*graph); });
         visit_({id, "names.json"}, graph, [&] { return jsonText(namesAsJson(*graph)); });
         visit_({id, "evidence.json"}, graph, [&] { return jsonText(graph->ruledOut()); });
+        if (const std::optional<double> score = graph->scoreToBeat()) {
+            describe(id, "score_to_beat.json", *score);
+        }
     }
 
     void write(const ProjectModel& model) {
@@ -112,11 +120,9 @@ private:
             clusters.push_back({{"kind", cluster.kind == Cluster::Kind::Cycle ? "cycle" : "joint"},
                                 {"variables", cluster.variables}});
         }
-        describe(model.id, "model.json",
-                 {{"name", model.name},
-                  {"notes", model.notes},
-                  {"clusters", clusters},
-                  {"grid_width", model.gridWidth}});
+        json object{{"clusters", clusters}};
+        modelFields(model, fieldsInto(object));
+        describe(model.id, "model.json", object);
         write(model.id, model.graph);
         visit_({model.id, "truth"}, nullptr, [&] { return encodeIntegers(model.truth); });
         visit_({model.id, "positions"}, model.positions, [&] {
@@ -143,37 +149,27 @@ private:
     }
 
     void write(const ProjectDataset& dataset) {
-        const DataSchema& schema = dataset.schema;
-        describe(dataset.id, "dataset.json",
-                 {{"name", dataset.name},
-                  {"train", referenceAsJson(dataset.train)},
-                  {"test", referenceAsJson(dataset.test)},
-                  {"synthetic", dataset.synthetic},
-                  {"format", schema.format},
-                  {"labels", schema.labelNames},
-                  {"nominal_columns", schema.nominalColumns},
-                  {"ignored_columns", schema.ignoredColumns},
-                  {"columns", schema.columns},
-                  {"first_index", schema.firstIndex},
-                  {"two_class", schema.twoClass}});
+        json object{{"train", referenceAsJson(dataset.train)},
+                    {"test", referenceAsJson(dataset.test)}};
+        datasetFields(dataset, fieldsInto(object));
+        describe(dataset.id, "dataset.json", object);
         if (dataset.graph) {
             write(dataset.id, dataset.graph);
         }
     }
 
     void write(const ProjectRun& run) {
-        describe(run.id, "run.json",
-                 {{"name", run.name},
-                  {"dataset", run.dataset},
-                  {"experiment", run.experiment},
-                  {"position", run.position}});
+        json object;
+        runFields(run, fieldsInto(object));
+        describe(run.id, "run.json", object);
         const RunRecord& record = *run.record;
         visit_({run.id, "record.json"}, run.record, [&] {
-            return jsonText({{"options", specAsJson(record.spec)},
-                             {"data_digest", record.dataDigest},
-                             {"status", statusName(record.status)},
-                             {"facts", record.facts},
-                             {"checkpoints", record.checkpoints.size()}});
+            json fields{{"options", specAsJson(record.spec)},
+                        {"status", statusName(record.status)},
+                        {"facts", record.facts},
+                        {"checkpoints", record.checkpoints.size()}};
+            recordFields(record, fieldsInto(fields));
+            return jsonText(fields);
         });
         for (std::size_t index = 0; index < record.checkpoints.size(); ++index) {
             const Checkpoint& checkpoint = record.checkpoints[index];
@@ -196,14 +192,9 @@ private:
         for (const SweptOption& sweep : experiment.spec.sweeps) {
             sweeps.push_back({{"option", sweep.name}, {"values", sweep.values}});
         }
-        describe(experiment.id, "experiment.json",
-                 {{"name", experiment.name},
-                  {"dataset", experiment.dataset},
-                  {"options", specAsJson(experiment.spec.base)},
-                  {"sweeps", sweeps},
-                  {"seeds", experiment.spec.seeds},
-                  {"folds", experiment.spec.folds},
-                  {"shuffled_control", experiment.spec.shuffledControl}});
+        json object{{"options", specAsJson(experiment.spec.base)}, {"sweeps", sweeps}};
+        experimentFields(experiment, fieldsInto(object));
+        describe(experiment.id, "experiment.json", object);
     }
 
     const std::filesystem::path& folder_;

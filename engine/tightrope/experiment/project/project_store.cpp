@@ -1,6 +1,7 @@
 #include <tightrope/experiment/project/project_store.h>
 
 #include <tightrope/experiment/project/database.h>
+#include <tightrope/experiment/project/format_1.h>
 #include <tightrope/experiment/project/parts.h>
 #include <tightrope/io/text/digest.h>
 #include <tightrope/io/text/file_hold.h>
@@ -21,7 +22,7 @@ using StoredParts = std::map<PartKey, StoredPart>;
 namespace {
 
 constexpr int projectApplicationId = 0x54475250; // "TGRP"
-constexpr int projectVersion = 1;
+constexpr int projectVersion = 2;
 constexpr std::size_t chunkBytes = std::size_t{64} << 20; // SQLite refuses a value over 1 GB.
 constexpr std::string_view partsTable =
     "CREATE TABLE parts (item INTEGER NOT NULL, name TEXT NOT NULL, chunk INTEGER NOT NULL, "
@@ -39,15 +40,16 @@ std::string revisionOf(const StoredParts& parts) {
     return digestOfBytes(listing);
 }
 
-void checkProjectHeader(Database& database, const std::string& file) {
+/// Returns the version of its format.
+int checkProjectHeader(Database& database, const std::string& file) {
     if (database.value("PRAGMA application_id") != std::to_string(projectApplicationId)) {
         throw Error(file, 0, "this is not a Tightrope project");
     }
-    if (const std::string version = database.value("PRAGMA user_version");
-        version != std::to_string(projectVersion)) {
+    const int version = std::stoi(database.value("PRAGMA user_version"));
+    if (version < 1 || version > projectVersion) {
         throw Error(file, 0,
-                    fmt::format("the project has format version {}, and this Tightrope reads only "
-                                "version {}; open it with a newer one",
+                    fmt::format("the project has format version {}, and this Tightrope reads "
+                                "versions up to {}; open it with a newer one",
                                 version, projectVersion));
     }
     for (const auto& [name, sql] : {std::pair{"parts", partsTable}, {"revision", revisionTable}}) {
@@ -56,6 +58,7 @@ void checkProjectHeader(Database& database, const std::string& file) {
             throw Error(file, 0, "the project is damaged: its tables are not as they should be");
         }
     }
+    return version;
 }
 
 /// Brings the rows from `before` to the project, and returns what they then hold.
@@ -92,7 +95,8 @@ StoredParts writeParts(Database& database, const Project& project,
         }
     }
     if (const std::string revision = revisionOf(after); revision != revisionOf(before)) {
-        database.execute(fmt::format("UPDATE revision SET digest = '{}'", revision));
+        database.execute(fmt::format("UPDATE revision SET digest = '{}'; PRAGMA user_version = {}",
+                                     revision, projectVersion));
     }
     return after;
 }
@@ -209,7 +213,7 @@ Project ProjectStore::load() {
     }
     Database database(path(), name, Database::Purpose::Reading);
     database.execute("BEGIN");
-    checkProjectHeader(database, name);
+    const int version = checkProjectHeader(database, name);
     std::map<PartKey, std::string> contents;
     StoredParts parts;
     Database::Statement rows(
@@ -232,19 +236,24 @@ Project ProjectStore::load() {
         if (revision != revisionOf(parts)) {
             throw Error("parts have been added or lost");
         }
+        if (version == 1) {
+            migrateFormat1(contents);
+        }
         project = projectFromParts(std::move(contents), path().parent_path());
     } catch (const NewerProject& error) {
         throw Error(name, 0, error.cause());
     } catch (const Error& error) {
         throw Error(name, 0, "the project is damaged: " + error.cause());
     }
-    forEachPart(project, path().parent_path(),
-                [&](const PartKey& key, const auto& source, const auto&) {
-                    // A part that an older file lacks must still count as unwritten.
-                    if (const auto stored = parts.find(key); stored != parts.end()) {
-                        stored->second.source = source;
-                    }
-                });
+    // The next save compares every part of a migrated project, and so rewrites the old ones.
+    if (version == projectVersion) {
+        forEachPart(project, path().parent_path(),
+                    [&](const PartKey& key, const auto& source, const auto&) {
+                        if (const auto stored = parts.find(key); stored != parts.end()) {
+                            stored->second.source = source;
+                        }
+                    });
+    }
     state_->parts = std::move(parts);
     state_->revision = revision;
     return project;

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <tightrope/experiment/project/project.h>
+
+/// The plain fields that a project stores, each listed once for both writing and reading.
+///
+/// To store a new one, add a line here and its name to docs/projects.md. Its type may be bool, a
+/// number, a string, or a vector, pair or map of those; store an enum by its name. A project that
+/// lacks the field leaves it at its struct's default. Where projects of format 1 need another
+/// value, format_1.cpp gives it. The options of a run are stored as runOptions() lists them.
+namespace tightrope {
+
+void schemaFields(auto& schema, auto&& field) {
+    field("format", schema.format);
+    field("encoding", schema.encoding);
+    field("labels", schema.labelNames);
+    field("nominal_columns", schema.nominalColumns);
+    field("ignored_columns", schema.ignoredColumns);
+    field("columns", schema.columns);
+    field("first_index", schema.firstIndex);
+    field("two_class", schema.twoClass);
+}
+
+void datasetFields(auto& dataset, auto&& field) {
+    field("name", dataset.name);
+    field("synthetic", dataset.synthetic);
+    schemaFields(dataset.schema, field);
+}
+
+void modelFields(auto& model, auto&& field) {
+    field("name", model.name);
+    field("notes", model.notes);
+    field("grid_width", model.gridWidth);
+}
+
+void experimentFields(auto& experiment, auto&& field) {
+    field("name", experiment.name);
+    field("dataset", experiment.dataset);
+    field("seeds", experiment.spec.seeds);
+    field("folds", experiment.spec.folds);
+    field("shuffled_control", experiment.spec.shuffledControl);
+}
+
+void runFields(auto& run, auto&& field) {
+    field("name", run.name);
+    field("dataset", run.dataset);
+    field("experiment", run.experiment);
+    field("position", run.position);
+}
+
+void recordFields(auto& record, auto&& field) {
+    field("data_digest", record.dataDigest);
+}
+
+} // namespace tightrope
