@@ -15,7 +15,7 @@ public:
     void declare(Arguments& arguments) override {
         arguments.add("in", input_, "FILE", "A model or a dataset");
         arguments.add("out", output_, "FILE",
-                      "Its extension picks the format; add .gz to compress");
+                      "Its extension picks the format; add .gz, .xz, .bz2 or .zst to compress");
         arguments.add("--evidence", evidence_, "FILE", "UAI evidence to write into the model");
         declareDataOptions(arguments, options_);
     }
@@ -25,15 +25,16 @@ public:
         if (LoadedModel* model = std::get_if<LoadedModel>(&loaded)) {
             context.warn(model->warnings);
             if (evidence_) {
-                context.warn(readEvidence(*evidence_, model->graph));
+                context.warn(
+                    readEvidence(*evidence_, model->graph, context.control, options_.encoding));
             }
-            context.warn(writeModel(output_, model->graph));
+            context.warn(writeModel(output_, model->graph, context.control));
         } else if (evidence_) {
             throw Error("--evidence applies to a model, and this is a dataset");
         } else {
             const auto& data = std::get<LoadedData>(loaded);
             context.warn(data.warnings);
-            context.warn(writeDataset(output_, data.data));
+            context.warn(writeDataset(output_, data.data, context.control));
         }
         const Format& target = *formatByExtension(output_);
         if (context.json) {

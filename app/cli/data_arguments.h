@@ -6,13 +6,28 @@
 
 namespace tightrope::cli {
 
-/// --labels and --ignore, the same for every command that reads a table.
+inline void declareEncoding(Arguments& arguments, std::string& encoding) {
+    arguments.add("--encoding", encoding, "NAME",
+                  "The input's character set, as iconv names it; UTF-8 by default");
+}
+
+/// What may differ between training data and new data.
+inline void declareTextOptions(Arguments& arguments, DataOptions& options) {
+    declareEncoding(arguments, options.encoding);
+    arguments.add("--word-column", options.wordColumn, "N",
+                  "A CoNLL file's words, counting from 1");
+    arguments.add("--label-column", options.labelColumn, "N",
+                  "A CoNLL file's labels, counting from 1");
+}
+
+/// The same for every command that reads a dataset.
 inline void declareDataOptions(Arguments& arguments, DataOptions& options) {
     arguments.add("--labels", options.labels, "FILE.xml|N|NAMES",
                   "A table's label columns: a Mulan file, the first N, the last -N, or names with "
                   "commas between");
     arguments.add("--ignore", options.ignoredColumns, "NAME",
                   "Leave a column out; may be repeated");
+    declareTextOptions(arguments, options);
 }
 
 } // namespace tightrope::cli

@@ -107,7 +107,7 @@ Json storedDatasetInfo(const ProjectDataset& dataset, Context& context) {
     constexpr std::array states{"present", "missing", "changed"};
     DataState worst = DataState::Present;
     for (const DataReference* reference : {&dataset.train, &dataset.test}) {
-        if (const DataState state = checkData(*reference, context.control);
+        if (const DataState state = checkData(*reference, dataset.schema.encoding, context.control);
             state != DataState::Present) {
             context.warn(fmt::format("{}: the data is {}; 'tightrope run --relink FILE' points "
                                      "the project at the original",

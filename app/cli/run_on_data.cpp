@@ -1,5 +1,7 @@
 #include "app/cli/run_on_data.h"
 
+#include "app/cli/data_arguments.h"
+
 #include <tightrope/experiment/project/finding_runs.h>
 #include <tightrope/experiment/project/project_store.h>
 
@@ -14,6 +16,7 @@ void RunOnData::declare(Arguments& arguments) {
                   "synthetic:NAME draws fresh examples");
     arguments.add("--run", run_, "NAME|ID", "Which run to use; the latest by default");
     arguments.add("--examples", examples_, "N", "How many fresh examples to generate");
+    declareTextOptions(arguments, options_);
 }
 
 RunOnData::Inputs RunOnData::load(Context& context) const {
@@ -27,9 +30,9 @@ RunOnData::Inputs RunOnData::load(Context& context) const {
         context.warn(
             fmt::format("the run '{}' is unfinished; its latest weights are used", run.name));
     }
-    Inputs inputs{
-        run.record,
-        loadNewData(project, run, {data_, examples_, context.seed.value_or(0)}, context.reading())};
+    Inputs inputs{run.record,
+                  loadNewData(project, run, {data_, examples_, context.seed.value_or(0), options_},
+                              context.reading())};
     context.warn(inputs.loaded.warnings);
     return inputs;
 }

@@ -22,6 +22,7 @@ private:
     std::string data_;
     std::optional<std::string> run_;
     std::optional<int> examples_;
+    DataOptions options_;
 };
 
 } // namespace tightrope::cli

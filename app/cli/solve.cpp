@@ -1,5 +1,6 @@
 #include "app/cli/analysis_report.h"
 #include "app/cli/command.h"
+#include "app/cli/data_arguments.h"
 
 #include <tightrope/core/error.h>
 #include <tightrope/inference/exact/catalogue.h>
@@ -16,8 +17,9 @@ class Solve : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.add("model", model_, "MODEL",
-                      "A model file, gzipped or not: " + extensionsToRead(FileKind::Model));
+                      "A model file, compressed or not: " + extensionsToRead(FileKind::Model));
         arguments.add("--evidence", evidence_, "FILE", "A UAI evidence file");
+        declareEncoding(arguments, encoding_);
         arguments.add("--clamp", clamps_, "VAR=STATE",
                       "Fix a variable, by name or by index from 0; repeatable");
         arguments.add("--forbid", forbids_, "VAR=STATE", "Rule a state out; repeatable");
@@ -40,11 +42,14 @@ public:
 
     void run(Context& context) override {
         completeOptions(context);
-        LoadedModel loaded = readModel(model_, context.reading());
+        LoadedModel loaded = readModel(model_, context.reading(), encoding_);
         context.warn(loaded.warnings);
         FactorGraph& graph = loaded.graph;
         if (evidence_) {
-            context.warn(readEvidence(*evidence_, graph));
+            context.warn(readEvidence(*evidence_, graph, context.reading(), encoding_));
+        } else if (const auto beside = evidenceBeside(model_)) {
+            context.warn("the evidence in " + beside->string() +
+                         " is not used; give it with --evidence");
         }
         for (const std::string& clamp : clamps_) {
             const auto [variable, state] = findVariableState(graph, clamp);
@@ -78,6 +83,7 @@ private:
     }
 
     std::string model_;
+    std::string encoding_;
     std::optional<std::string> evidence_;
     std::vector<std::string> clamps_;
     std::vector<std::string> forbids_;

@@ -33,7 +33,8 @@ void rewriteModel(const FactorGraph& graph) {
     }
     for (const Format& format : formats()) {
         if (format.writeModel != nullptr) {
-            auto source = writtenUnlessRefused(format, [&] { return format.writeModel(graph); });
+            auto source =
+                writtenUnlessRefused(format, [&] { return format.writeModel(graph, {}); });
             if (source && format.reads() &&
                 !std::ranges::equal(format.readModel(*source).stateCounts(), graph.stateCounts())) {
                 throw std::logic_error("a model came back with other variables");
@@ -55,7 +56,7 @@ void rewriteData(const LoadedData& loaded) {
     }
     for (const Format& format : formats()) {
         if (format.writeData != nullptr) {
-            auto source = writtenUnlessRefused(format, [&] { return format.writeData(data); });
+            auto source = writtenUnlessRefused(format, [&] { return format.writeData(data, {}); });
             if (source && readRequested(*source, {}).data.size() != data.size()) {
                 throw std::logic_error("data came back with other examples from " +
                                        std::string(format.name));

@@ -16,7 +16,8 @@ namespace {
 QString brokenLinks(const ProjectDataset& dataset, const RunControl& control) {
     QStringList lines;
     for (const DataReference& reference : {dataset.train, dataset.test}) {
-        if (const DataState state = checkData(reference, control); state != DataState::Present) {
+        if (const DataState state = checkData(reference, dataset.schema.encoding, control);
+            state != DataState::Present) {
             lines << fromPath(reference.path) + (state == DataState::Missing
                                                      ? " is missing."
                                                      : " has changed since its import.");
@@ -37,8 +38,8 @@ std::optional<ProjectDataset> relinked(ProjectDataset dataset, const std::filesy
     for (const DataReference& reference : {dataset.train, dataset.test}) {
         const DataReference beside{file.parent_path() / reference.path.filename(),
                                    reference.digest};
-        if (checkData(reference, control) != DataState::Present &&
-            checkData(beside, control) == DataState::Present) {
+        if (checkData(reference, dataset.schema.encoding, control) != DataState::Present &&
+            checkData(beside, dataset.schema.encoding, control) == DataState::Present) {
             relink(dataset, beside.path, control);
         }
     }

@@ -12,4 +12,9 @@ std::variant<LoadedModel, LoadedData> readModelOrData(const std::filesystem::pat
                                                       const DataOptions& options = {},
                                                       const RunControl& control = {});
 
+/// For choosing an encoding after an EncodingError (io/text/encoding.h): a few lines of the file,
+/// from the first that is not UTF-8. U+FFFD stands for each byte that `encoding` cannot read.
+std::string previewEncoding(const std::filesystem::path& path, const std::string& encoding,
+                            const RunControl& control = {});
+
 } // namespace tightrope

@@ -3,6 +3,8 @@
 #include <tightrope/core/words.h>
 #include <tightrope/io/data/reading.h>
 #include <tightrope/io/tables/csv_export.h>
+#include <tightrope/io/text/compression.h>
+#include <tightrope/io/text/encoding.h>
 #include <tightrope/io/text/output_file.h>
 
 #include <fmt/format.h>
@@ -11,25 +13,29 @@ namespace tightrope {
 
 LoadedData readDataset(const std::filesystem::path& path, const DataOptions& options,
                        const RunControl& control) {
-    Source source(path, control);
+    Source source(path, control, options.encoding);
     return readRequested(source, {.options = options});
 }
 
 LoadedData readDatasetLike(const std::filesystem::path& path, const DataSchema& training,
-                           const RunControl& control) {
-    Source source(path, control);
-    return readRequested(source, {.training = &training});
+                           const RunControl& control, const DataOptions& options) {
+    std::string bytes = decompressed(path.string(), readBytes(path, control), control);
+    const bool inherits =
+        options.encoding.empty() && !training.encoding.empty() && !isUtf8Text(bytes);
+    Source source(path, std::move(bytes), control, inherits ? training.encoding : options.encoding);
+    return readRequested(source, {.options = options, .training = &training});
 }
 
-std::vector<std::string> writeDataset(const std::filesystem::path& path, const Dataset& data) {
+std::vector<std::string> writeDataset(const std::filesystem::path& path, const Dataset& data,
+                                      const RunControl& control) {
     const Format& format = formatToWrite(path, FileKind::Dataset);
     Written written;
     try {
-        written = format.writeData(data);
+        written = format.writeData(data, control);
     } catch (const Error& error) {
-        throw Error(path.string(), 0, error.cause());
+        throw Error(path.string(), 0, error.cause(), error.kind());
     }
-    writeFile(path, written.text);
+    writeFile(path, written.text, control);
     return written.warnings;
 }
 
@@ -41,7 +47,7 @@ std::string formatPredictions(const LoadedData& data, const Predictions& predict
     const Format* own = findFormat(data.schema.format);
     const bool keepsOwn = own != nullptr && own->writePredictions != nullptr;
     if (keepsOwn && (format.empty() || format == own->name)) {
-        return own->writePredictions(data.data, predictions);
+        return own->writePredictions(data, predictions);
     }
     if (!format.empty() && format != "csv" && format != "tsv") {
         throw Error(fmt::format("predictions for this data can be written as CSV{}, not as {}",

@@ -59,6 +59,16 @@ struct DataSchema {
     TableSchema table;
     std::string encoding; ///< As in DataOptions.
 
+    /// Of a CoNLL file, from 1. With 0 the word is first, the label is last, and no column is a
+    /// feature.
+    int wordColumn = 0;
+    int labelColumn = 0;
+    std::vector<int> featureColumns;
+    /// Whether a CRFsuite file has "@weight" lines, escapes in its labels, and "?" as a label.
+    bool fullCrfsuiteSyntax = false;
+    /// Whether the other keys of a JSON node or edge are its features, where none has "features".
+    bool keysAsFeatures = false;
+
     bool operator==(const DataSchema& other) const = default;
 };
 

@@ -226,7 +226,7 @@ std::vector<std::string> spellingWarnings(const Dataset& data) {
 DataPreview previewData(const std::filesystem::path& train, const std::filesystem::path& test,
                         const DataOptions& options, const RunControl& control) {
     DataPreview preview;
-    Source source(train, control);
+    Source source(train, control, options.encoding);
     const LoadedData loaded = readRequested(source, {.options = options, .preview = &preview});
     const LoadedData held =
         test.empty() ? LoadedData() : readDatasetLike(test, loaded.schema, control);

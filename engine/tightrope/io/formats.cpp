@@ -2,6 +2,7 @@
 
 #include <tightrope/core/catalogue.h>
 #include <tightrope/core/words.h>
+#include <tightrope/io/text/compression.h>
 #include <tightrope/io/text/encoding.h>
 #include <tightrope/io/text/source.h>
 
@@ -43,13 +44,9 @@ namespace {
 
 constexpr std::size_t telltaleBytes = 1 << 16;
 
-std::filesystem::path withoutGz(const std::filesystem::path& path) {
-    return equalsIgnoringCase(path.extension().native(), ".gz") ? path.stem() : path.filename();
-}
-
 /// Editors add ".txt" to names, so it says nothing.
 std::string tellingExtension(const std::filesystem::path& path) {
-    const std::filesystem::path name = withoutGz(path);
+    const std::filesystem::path name = withoutCompression(path);
     const std::string extension = asciiLowerCase(name.extension().native());
     return extension == ".txt" ? asciiLowerCase(name.stem().extension().native()) : extension;
 }
@@ -118,12 +115,17 @@ FileKind kindOfFile(const std::filesystem::path& path) {
     if (extension == ".evid") {
         return FileKind::Evidence;
     }
-    const Format* format = formatOfFile(path, toPlainUtf8(decompressedStart(start, telltaleBytes)));
+    const Format* format = formatOfFile(
+        path, decodedLeniently(path.string(), decompressedStart(start, telltaleBytes), {}));
     return format != nullptr ? format->kind : FileKind::Unknown;
 }
 
+std::filesystem::path withoutCompression(const std::filesystem::path& path) {
+    return hasCompressedName(path) ? std::filesystem::path(path).replace_extension() : path;
+}
+
 std::string plainName(const std::filesystem::path& path) {
-    return withoutGz(path).stem().string();
+    return withoutCompression(path).stem().string();
 }
 
 std::string extensionsToRead(FileKind kind) {

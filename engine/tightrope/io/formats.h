@@ -14,6 +14,7 @@ struct DataRequest;
 struct Dataset;
 struct LoadedData;
 struct Predictions;
+struct RunControl;
 
 enum class FileKind { Unknown, Model, Evidence, Dataset, Project };
 
@@ -33,11 +34,11 @@ struct Format {
     bool (*recognises)(std::string_view start) = nullptr;
 
     FactorGraph (*readModel)(Source&) = nullptr;
-    Written (*writeModel)(const FactorGraph&) = nullptr;
+    Written (*writeModel)(const FactorGraph&, const RunControl&) = nullptr;
     LoadedData (*readData)(Source&, const DataRequest&) = nullptr;
-    Written (*writeData)(const Dataset&) = nullptr;
+    Written (*writeData)(const Dataset&, const RunControl&) = nullptr;
     /// For data that was read in this format.
-    std::string (*writePredictions)(const Dataset&, const Predictions&) = nullptr;
+    std::string (*writePredictions)(const LoadedData&, const Predictions&) = nullptr;
 
     bool reads() const { return readModel != nullptr || readData != nullptr; }
     bool writes() const { return writeModel != nullptr || writeData != nullptr; }
@@ -55,6 +56,9 @@ inline constexpr std::string_view projectExtension = ".tightrope";
 /// Looks at the name and, unless it is a pipe, the first few kilobytes. Throws Error if the file
 /// cannot be read.
 FileKind kindOfFile(const std::filesystem::path& path);
+
+/// "data/a.uai" for "data/a.uai.xz"; any other path is unchanged.
+std::filesystem::path withoutCompression(const std::filesystem::path& path);
 
 /// "yeast-train" for "data/yeast-train.arff.gz".
 std::string plainName(const std::filesystem::path& path);

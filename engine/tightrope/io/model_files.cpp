@@ -27,29 +27,44 @@ FactorGraph withEvidenceAsFactors(const FactorGraph& graph) {
 
 } // namespace
 
-LoadedModel readModel(const std::filesystem::path& path, const RunControl& control) {
-    Source source(path, control);
+LoadedModel readModel(const std::filesystem::path& path, const RunControl& control,
+                      const std::string& encoding) {
+    Source source(path, control, encoding);
     return readModelFrom(source);
 }
 
-std::vector<std::string> readEvidence(const std::filesystem::path& path, FactorGraph& graph) {
-    Source source(path);
+std::vector<std::string> readEvidence(const std::filesystem::path& path, FactorGraph& graph,
+                                      const RunControl& control, const std::string& encoding) {
+    Source source(path, control, encoding);
     for (const auto& [variable, state] : parseEvidence(source, graph)) {
         graph.clamp(variable, state);
     }
     return source.warnings();
 }
 
-std::vector<std::string> writeModel(const std::filesystem::path& path, const FactorGraph& graph) {
+std::optional<std::filesystem::path> evidenceBeside(const std::filesystem::path& model) {
+    const std::filesystem::path plain = withoutCompression(model);
+    for (std::filesystem::path name :
+         {model, plain, std::filesystem::path(plain).replace_extension()}) {
+        if (std::error_code absent; is_regular_file(name += ".evid", absent)) {
+            return name;
+        }
+    }
+    return std::nullopt;
+}
+
+std::vector<std::string> writeModel(const std::filesystem::path& path, const FactorGraph& graph,
+                                    const RunControl& control) {
     const Format& format = formatToWrite(path, FileKind::Model);
     Written written;
     try {
-        written = graph.ruledOut().empty() ? format.writeModel(graph)
-                                           : format.writeModel(withEvidenceAsFactors(graph));
+        written = graph.ruledOut().empty()
+                      ? format.writeModel(graph, control)
+                      : format.writeModel(withEvidenceAsFactors(graph), control);
     } catch (const Error& error) {
-        throw Error(path.string(), 0, error.cause());
+        throw Error(path.string(), 0, error.cause(), error.kind());
     }
-    writeFile(path, written.text);
+    writeFile(path, written.text, control);
     return written.warnings;
 }
 

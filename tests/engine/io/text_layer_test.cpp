@@ -4,11 +4,12 @@
 
 #include <tightrope/core/random.h>
 #include <tightrope/core/words.h>
-#include <tightrope/io/data_files.h>
+#include <tightrope/io/any_file.h>
 #include <tightrope/io/formats.h>
-#include <tightrope/io/model_files.h>
 #include <tightrope/io/text/csv_writer.h>
+#include <tightrope/io/text/digest.h>
 #include <tightrope/io/text/encoding.h>
+#include <tightrope/io/text/json_text.h>
 #include <tightrope/io/text/output_file.h>
 #include <tightrope/io/text/tokens.h>
 
@@ -28,9 +29,10 @@ std::string encodedAs(const QString& text, QStringConverter::Encoding encoding, 
     return QByteArray(encoder(text)).toStdString();
 }
 
-std::string gzipped(const Scratch& scratch, std::string_view text) {
-    writeFile(scratch.path("packed.gz"), text);
-    return readBytes(scratch.path("packed.gz"));
+std::string packedAs(const Scratch& scratch, std::string_view text,
+                     const std::string& extension = ".gz") {
+    writeFile(scratch.path("packed" + extension), text);
+    return readBytes(scratch.path("packed" + extension));
 }
 
 std::map<std::string, std::string> waysToSave(const Scratch& scratch, const std::string& clean) {
@@ -46,13 +48,15 @@ std::map<std::string, std::string> waysToSave(const Scratch& scratch, const std:
             {"DOS end mark", clean + "\x1a"},
             {"UTF-16LE", encodedAs(windows, Utf16LE, true)},
             {"UTF-16BE", encodedAs(text, Utf16BE, true)},
-            {"UTF-16 without a mark", encodedAs(text, Utf16LE, false)},
             {"UTF-32", encodedAs(text, Utf32LE, true)},
-            {"Windows-1252", encodedAs(windows, Latin1, false)},
-            {"gzip", gzipped(scratch, clean)},
+            {"xz", packedAs(scratch, clean, ".xz")},
+            {"bzip2", packedAs(scratch, clean, ".bz2")},
+            {"zstd", packedAs(scratch, clean, ".zst")},
+            {"gzip twice", packedAs(scratch, packedAs(scratch, clean))},
+            {"gzip", packedAs(scratch, clean)},
             {"gzip in two members",
-             gzipped(scratch, clean.substr(0, 5)) + gzipped(scratch, clean.substr(5))},
-            {"gzip of UTF-16", gzipped(scratch, encodedAs(windows, Utf16LE, true))}};
+             packedAs(scratch, clean.substr(0, 5)) + packedAs(scratch, clean.substr(5))},
+            {"gzip of UTF-16", packedAs(scratch, encodedAs(windows, Utf16LE, true))}};
 }
 
 /// All that a reader found, in a form that can be compared.
@@ -137,13 +141,14 @@ private slots:
             std::string written;
             for (const Format& format : formats()) {
                 if (format.writeModel != nullptr) {
-                    written += format.writeModel(readModel(sampleFile("rain.uai")).graph).text;
+                    written += format.writeModel(readModel(sampleFile("rain.uai")).graph, {}).text;
                 }
             }
             written +=
-                findFormat("csv")->writeData(readDataset(sampleFile("fruit.arff")).data).text;
-            written +=
-                findFormat("jsonl")->writeData(readDataset(sampleFile("graphs.jsonl")).data).text;
+                findFormat("csv")->writeData(readDataset(sampleFile("fruit.arff")).data, {}).text;
+            written += findFormat("jsonl")
+                           ->writeData(readDataset(sampleFile("graphs.jsonl")).data, {})
+                           .text;
             return std::pair(readings, written);
         };
         const auto plain = everything();
@@ -157,16 +162,83 @@ private slots:
         QVERIFY(everything() == plain);
     }
 
-    void decodesCharactersOutsideLatin1() {
-        QCOMPARE(toPlainUtf8("\x80 \x93x\x94"), "€ “x”");
-        QCOMPARE(toPlainUtf8(encodedAs("a😀", QStringConverter::Utf16BE, true)), "a😀");
-        QCOMPARE(toPlainUtf8("grün\ngr\xfcn"), "grün\ngrün");
-        QCOMPARE(toPlainUtf8("gru\u0308n,=\u0338\u037e"), "grün,=\u0338\u037e");
+    void decodesWhatIsNamedOrMarked() {
+        QCOMPARE(decodedText("a", "\x80 \x93x\x94", "windows-1252"), "€ “x”");
+        QCOMPARE(decodedText("a", "\xec\xe8\xf0", "cp1251"), "мир");
+        QCOMPARE(decodedText("a", "\x93\xfa\x96\x7b", "shift_jis"), "日本");
+        QCOMPARE(decodedText("a", encodedAs("a😀", QStringConverter::Utf16BE, true), "cp1251"),
+                 "a😀");
+        QCOMPARE(decodedText("a", "gru\u0308n,=\u0338\u037e", {}), "grün,=\u0338\u037e");
+        VERIFY_REFUSED(decodedText("a", "a", "klingon"), "0:", "no encoding named 'klingon'");
+    }
+
+    void neverGuessesAnEncoding() {
+        const std::string path = scratch_.write("old.conll", "a\tO\r\nb\tO\r\n\xec\xe8\xf0\tB\r\n");
+        VERIFY_REFUSED(readDataset(path), "3:", "--encoding");
+        QVERIFY_THROWS_EXCEPTION(EncodingError, readDataset(path));
+        VERIFY_REFUSED(Source("a", encodedAs("a b", QStringConverter::Utf16LE, false)),
+                       "1:", "--encoding");
+        QCOMPARE(previewEncoding(path, "cp1251"), "мир\tB\n");
+        QCOMPARE(previewEncoding(path, {}), "\ufffd\ufffd\ufffd\tB\n");
+
+        const DataSchema schema = readDataset(path, {.encoding = "cp1251"}).schema;
+        for (const std::string& file : {path, scratch_.write("new.conll", "мир\tB\n")}) {
+            QCOMPARE(readDatasetLike(file, schema).data.examples[0].tokens.back().form, "мир");
+        }
+    }
+
+    void aDigestFindsTextWhoseEncodingWasNotRecorded() {
+        const std::string text = "grün\ngrün €\u0081\n";
+        const QString wide = QString::fromStdString(text);
+        for (const std::string& bytes : {std::string("gr\xfcn\r\ngr\xfcn \x80\x81\r\n"),
+                                         std::string("grün\ngr\xfcn \x80\x81\n"),
+                                         encodedAs(wide, QStringConverter::Utf16LE, false),
+                                         encodedAs(wide, QStringConverter::Utf16BE, false)}) {
+            QCOMPARE(textWithDigest("a", bytes, digestOfBytes(text), {}, {}).value_or(""), text);
+            QVERIFY(!textWithDigest("a", bytes, digestOfBytes("other"), {}, {}));
+        }
+    }
+
+    void compressedDataIsReadWholeOrRefused() {
+        for (const std::string extension : {".GZ", ".xz", ".bz2", ".zst"}) {
+            const std::string packed = packedAs(scratch_, "one line\n", extension);
+            QVERIFY(packed != "one line\n");
+            QCOMPARE(Source("a", packed + packed).text(), "one line\none line\n");
+            VERIFY_REFUSED(Source("a", packed + "another line\n"), "0:", "data is");
+            VERIFY_REFUSED(Source("a", packed.substr(0, packed.size() - 3)), "0:", "cut short");
+        }
+        std::string flipped = packedAs(scratch_, "one line\n");
+        flipped[flipped.size() - 6] ^= 1;
+        VERIFY_REFUSED(Source("a", flipped), "0:", "damaged");
+
+        const std::string member = packedAs(scratch_, std::string(1 << 20, 'a'));
+        std::string bomb;
+        for (int copy = 0; copy < 256; ++copy) {
+            bomb += member;
+        }
+        VERIFY_REFUSED(Source("a", bomb), "0:", "500 times its size");
+    }
+
+    void jsonNestsUpToTheLimit() {
+        QVERIFY(parseJson(std::string(64, '[') + std::string(64, ']')).is_array());
+        VERIFY_REFUSED(parseJson(std::string(65, '[') + std::string(65, ']')), "0:", "limit of 64");
+        QCOMPARE(jsonText(parseJson(R"([NaN, "NaN"])")), R"([null,"NaN"])");
+    }
+
+    void aStoppedWriterLeavesTheEarlierFile() {
+        std::stop_source stop;
+        stop.request_stop();
+        const FactorGraph graph = readModel(sampleFile("rain.uai")).graph;
+        for (const char* name : {"kept.uai", "kept.cfn.xz", "kept.lp"}) {
+            const std::string path = scratch_.write(name, "earlier");
+            VERIFY_REFUSED(writeModel(path, graph, {.stop = stop.get_token()}), "0:", "stopped");
+            QCOMPARE(readBytes(path), "earlier");
+        }
     }
 
     void refusesWhatIsNotText() {
         using namespace std::string_literals;
-        const std::string packed = gzipped(scratch_, readBytes(sampleFile("rain.uai")));
+        const std::string packed = packedAs(scratch_, readBytes(sampleFile("rain.uai")));
         VERIFY_REFUSED(Source("a", packed.substr(0, packed.size() - 3)), "0:", "cut short");
         VERIFY_REFUSED(Source("a", "MARKOV\n3\n2 2 2\0 and more"s), "3:", "not a text file");
         VERIFY_REFUSED(Source("a", "PK\x03\x04\xff sheet"), "0:", "save it as CSV");

@@ -307,10 +307,10 @@ private slots:
         QVERIFY(moved.train->features == imported.data.train->features);
 
         scratch_->write("new/data/fruit.arff", text + "{}\n");
-        QCOMPARE(checkData(dataset.train), DataState::Changed);
+        QCOMPARE(checkData(dataset.train, {}), DataState::Changed);
         VERIFY_REFUSED(loadRunData(dataset, {}), "0:", "changed");
         fs::remove(dataset.train.path);
-        QCOMPARE(checkData(dataset.train), DataState::Missing);
+        QCOMPARE(checkData(dataset.train, {}), DataState::Missing);
         VERIFY_REFUSED(loadRunData(dataset, {}), "0:", "missing");
         QVERIFY(!relink(dataset, sampleFile("fruit.csv")));
         writeFile(scratch_->path("packed.arff.gz"), text);

@@ -2,9 +2,10 @@
 
 #include <tightrope/core/words.h>
 #include <tightrope/io/any_file.h>
+#include <tightrope/io/data/reading.h>
 #include <tightrope/io/formats.h>
-#include <tightrope/io/text/digest.h>
-#include <tightrope/io/text/source.h>
+#include <tightrope/io/text/compression.h>
+#include <tightrope/io/text/encoding.h>
 #include <tightrope/structured/synthetic.h>
 
 #include <algorithm>
@@ -41,6 +42,15 @@ ImportedData importGenerated(ImportedData imported, const std::string& test, con
     }
     imported.data = loadRunData(imported.entry, spec, control);
     return imported;
+}
+
+/// The text of `file`, if it is the text that the reference was made from.
+std::optional<std::string> referredText(const std::filesystem::path& file,
+                                        const DataReference& reference, const std::string& encoding,
+                                        const RunControl& control) {
+    return textWithDigest(file.string(),
+                          decompressed(file.string(), readBytes(file, control), control),
+                          reference.digest, encoding, control);
 }
 
 } // namespace
@@ -103,8 +113,13 @@ RunData loadRunData(const ProjectDataset& dataset, const RunSpec& spec, const Ru
     // Digests come first, because a changed file may fail to parse for that reason alone.
     requireData(dataset, control);
     const auto load = [&](const DataReference& reference) {
+        auto text = referredText(reference.path, reference, dataset.schema.encoding, control);
+        if (!text) {
+            throw Error(reference.path.string(), 0, "this file changed while it was being read");
+        }
+        Source source(reference.path, std::move(*text), control);
         return std::make_shared<const Dataset>(
-            readDatasetLike(reference.path, dataset.schema, control).data);
+            readRequested(source, {.training = &dataset.schema}).data);
     };
     return {load(dataset.train), dataset.test.path.empty() ? nullptr : load(dataset.test)};
 }
@@ -116,8 +131,9 @@ LoadedData loadNewData(const Project& project, const ProjectRun& run, const NewD
         if (wanted.examples) {
             throw Error("a number of examples is only for synthetic:NAME");
         }
-        return dataset.synthetic.empty() ? readDatasetLike(wanted.source, dataset.schema, control)
-                                         : readDataset(wanted.source, {}, control);
+        return dataset.synthetic.empty()
+                   ? readDatasetLike(wanted.source, dataset.schema, control, wanted.options)
+                   : readDataset(wanted.source, wanted.options, control);
     }
     if (wanted.source != dataset.source()) {
         throw Error("the run " + inQuotes(run.name) + " was not trained on " + wanted.source);
@@ -145,7 +161,8 @@ void requireData(const ProjectDataset& dataset, const RunControl& control) {
                         "a project reads its data again and again, which a pipe cannot give; save "
                         "the data to a file, and name or relink that");
         }
-        if (const DataState state = checkData(*reference, control); state != DataState::Present) {
+        if (const DataState state = checkData(*reference, dataset.schema.encoding, control);
+            state != DataState::Present) {
             throw Error(
                 reference->path.string(), 0,
                 state == DataState::Missing
@@ -156,7 +173,8 @@ void requireData(const ProjectDataset& dataset, const RunControl& control) {
     }
 }
 
-DataState checkData(const DataReference& reference, const RunControl& control) {
+DataState checkData(const DataReference& reference, const std::string& encoding,
+                    const RunControl& control) {
     if (reference.path.empty()) {
         return DataState::Present;
     }
@@ -165,8 +183,8 @@ DataState checkData(const DataReference& reference, const RunControl& control) {
         return DataState::Missing;
     }
     try {
-        const bool same = digestOfBytes(Source(reference.path, control).text()) == reference.digest;
-        return same ? DataState::Present : DataState::Changed;
+        return referredText(reference.path, reference, encoding, control) ? DataState::Present
+                                                                          : DataState::Changed;
     } catch (const ReadingStopped&) {
         throw;
     } catch (const Error&) {
@@ -175,10 +193,10 @@ DataState checkData(const DataReference& reference, const RunControl& control) {
 }
 
 bool relink(ProjectDataset& dataset, const std::filesystem::path& file, const RunControl& control) {
-    const std::string digest = digestOfBytes(Source(file, control).text());
     bool found = false;
     for (DataReference* reference : {&dataset.train, &dataset.test}) {
-        if (reference->digest == digest) {
+        if (!reference->digest.empty() &&
+            referredText(file, *reference, dataset.schema.encoding, control)) {
             reference->path = absolute(file).lexically_normal();
             found = true;
         }

@@ -40,6 +40,7 @@ struct NewData {
     /// Of fresh synthetic examples, which no seed makes the same as those of training.
     std::optional<int> examples;
     std::uint64_t seed = 0;
+    DataOptions options; ///< As for readDatasetLike().
 };
 
 /// Data for a trained run to label, read as its training data was.
@@ -48,8 +49,10 @@ LoadedData loadNewData(const Project& project, const ProjectRun& run, const NewD
 
 enum class DataState { Present, Missing, Changed };
 
-/// Reads the file to compare its digest. An empty reference is Present.
-DataState checkData(const DataReference& reference, const RunControl& control = {});
+/// Reads the file to compare its digest. An empty reference is Present. `encoding` is that of the
+/// dataset's schema.
+DataState checkData(const DataReference& reference, const std::string& encoding,
+                    const RunControl& control = {});
 
 /// Points whichever of the dataset's references has this file's digest at it. False if none has.
 bool relink(ProjectDataset& dataset, const std::filesystem::path& file,

@@ -76,10 +76,11 @@ LoadedData readConll(Source& source, const DataRequest& request) {
     return loaded;
 }
 
-Written writeConll(const Dataset& data) {
+Written writeConll(const Dataset& data, const RunControl& control) {
     Written written;
     bool dropped = false;
     for (const Example& example : data.examples) {
+        stopWritingIfAsked(control);
         if (example.tokens.empty()) {
             throw Error("CoNLL columns hold only sequences of words");
         }
@@ -105,7 +106,8 @@ Written writeConll(const Dataset& data) {
 }
 
 /// The prediction is a new last column, which is what conlleval reads.
-std::string writeConllPredictions(const Dataset& data, const Predictions& predictions) {
+std::string writeConllPredictions(const LoadedData& loaded, const Predictions& predictions) {
+    const Dataset& data = loaded.data;
     std::string text;
     for (int index = 0; index < data.size(); ++index) {
         std::size_t node = 0;

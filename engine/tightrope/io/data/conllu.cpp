@@ -130,9 +130,10 @@ std::string_view unlabelledRelation(int head) {
     return head == 0 ? "root" : "dep";
 }
 
-Written writeConllu(const Dataset& data) {
+Written writeConllu(const Dataset& data, const RunControl& control) {
     Written written;
     for (const Example& example : data.examples) {
+        stopWritingIfAsked(control);
         if (example.tokens.empty()) {
             throw Error("CoNLL-U holds only sequences of words");
         }
@@ -184,7 +185,8 @@ void appendPredictedSentence(std::string& text, std::string_view source,
     text += '\n';
 }
 
-std::string writeConlluPredictions(const Dataset& data, const Predictions& predictions) {
+std::string writeConlluPredictions(const LoadedData& loaded, const Predictions& predictions) {
+    const Dataset& data = loaded.data;
     std::string text;
     for (int index = 0; index < data.size(); ++index) {
         appendPredictedSentence(text, data.examples[index].source, predictions.examples[index],

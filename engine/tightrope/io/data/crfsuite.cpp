@@ -100,9 +100,10 @@ void appendCrfSequence(std::string& text, const Dataset& data, const Example& ex
     text += '\n';
 }
 
-Written writeCrfsuite(const Dataset& data) {
+Written writeCrfsuite(const Dataset& data, const RunControl& control) {
     Written written;
     for (const Example& example : data.examples) {
+        stopWritingIfAsked(control);
         if (data.kind != DataKind::Sequences || example.nodes.size() == 0) {
             throw Error("CRFsuite's format holds only sequences whose items have features");
         }
@@ -111,7 +112,8 @@ Written writeCrfsuite(const Dataset& data) {
     return written;
 }
 
-std::string writeCrfsuitePredictions(const Dataset& data, const Predictions& predictions) {
+std::string writeCrfsuitePredictions(const LoadedData& loaded, const Predictions& predictions) {
+    const Dataset& data = loaded.data;
     std::string text;
     for (int index = 0; index < data.size(); ++index) {
         appendCrfSequence(text, data, data.examples[index], predictions.examples[index].labels,

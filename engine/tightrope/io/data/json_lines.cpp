@@ -296,9 +296,10 @@ std::string graphLine(const Dataset& data, const Example& example) {
         fmt::join(nodes, ","), fmt::join(edges, ","));
 }
 
-Written writeJsonLines(const Dataset& data) {
+Written writeJsonLines(const Dataset& data, const RunControl& control) {
     Written written;
     for (const Example& example : data.examples) {
+        stopWritingIfAsked(control);
         if ((data.kind != DataKind::Graphs && data.kind != DataKind::Sequences) ||
             example.nodes.size() == 0) {
             throw Error("JSON Lines holds only graphs, and sequences whose items have features");
@@ -308,7 +309,8 @@ Written writeJsonLines(const Dataset& data) {
     return written;
 }
 
-std::string writeJsonLinesPredictions(const Dataset& data, const Predictions& predictions) {
+std::string writeJsonLinesPredictions(const LoadedData& loaded, const Predictions& predictions) {
+    const Dataset& data = loaded.data;
     std::string text;
     for (int index = 0; index < data.size(); ++index) {
         const Prediction& prediction = predictions.examples[index];

@@ -25,6 +25,7 @@ LoadedData readRequested(Source& source, const DataRequest& request) {
         source.warn({}, warning);
     }
     loaded.schema.format = format.name;
+    loaded.schema.encoding = request.options.encoding;
     loaded.schema.labelNames = loaded.data.labelNames;
     loaded.digest = digestOfBytes(source.text());
     loaded.warnings = source.warnings();
@@ -32,7 +33,8 @@ LoadedData readRequested(Source& source, const DataRequest& request) {
 }
 
 void warnOfIdleChoices(Source& source, const Format& format, const DataOptions& options) {
-    if (!format.table && options != DataOptions()) {
+    if (!format.table && (!options.labels.empty() || !options.labelColumns.empty() ||
+                          !options.ignoredColumns.empty())) {
         source.warn({}, fmt::format("{} has no columns to choose, so the choice of labels and of "
                                     "columns to ignore has no effect",
                                     format.title));

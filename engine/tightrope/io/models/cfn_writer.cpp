@@ -123,7 +123,7 @@ std::string cfnCosts(const FactorGraph& graph, int factor, const FixedPoint& num
 
 } // namespace
 
-Written writeCfn(const FactorGraph& graph) {
+Written writeCfn(const FactorGraph& graph, const RunControl& control) {
     const FixedPoint numbers(graph);
     Written written;
     std::string& text = written.text;
@@ -147,6 +147,7 @@ Written writeCfn(const FactorGraph& graph) {
     text += "\n},\n\"functions\": {";
     CfnNames factorNames(written);
     for (int factor = 0; factor < graph.factorCount(); ++factor) {
+        stopWritingIfAsked(control);
         text += fmt::format("{}\n  {}: {{\"scope\": [{}], {}}}", factor > 0 ? "," : "",
                             factorNames.add(graph.factorName(factor)),
                             fmt::join(graph.scope(factor), ", "), cfnCosts(graph, factor, numbers));

@@ -5,6 +5,6 @@
 namespace tightrope {
 
 /// A maximisation in valid JSON, within the fixed-point numbers and the names that toulbar2 takes.
-Written writeCfn(const FactorGraph& graph);
+Written writeCfn(const FactorGraph& graph, const RunControl& control);
 
 } // namespace tightrope

@@ -1,5 +1,6 @@
 // The local-polytope relaxation as a linear program, for glpsol, HiGHS, CPLEX and the like.
 #include <tightrope/io/formats.h>
+#include <tightrope/io/text/bytes.h>
 #include <tightrope/model/problem.h>
 
 #include <fmt/format.h>
@@ -69,7 +70,7 @@ std::string lpTerm(double score, std::string_view name) {
     return fmt::format("{} {} {}", score < 0 ? '-' : '+', std::abs(score), name);
 }
 
-Written writeCplexLp(const FactorGraph& graph) {
+Written writeCplexLp(const FactorGraph& graph, const RunControl& control) {
     const Problem problem = compile(graph);
     const Coordinates& coordinates = *problem.coordinates;
     const std::vector<std::string> names = lpColumnNames(coordinates);
@@ -93,6 +94,7 @@ Written writeCplexLp(const FactorGraph& graph) {
         text.add("= 1");
     }
     for (int scope = 0; scope < coordinates.scopeCount(); ++scope) {
+        stopWritingIfAsked(control);
         addAgreementRows(text, coordinates, scope, names);
     }
     text.line("Bounds");

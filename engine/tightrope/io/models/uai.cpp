@@ -183,7 +183,7 @@ bool hasNames(const FactorGraph& graph) {
     return named;
 }
 
-Written writeUai(const FactorGraph& graph, UaiUnit unit) {
+Written writeUai(const FactorGraph& graph, const RunControl& control, UaiUnit unit) {
     Written written;
     std::string& text = written.text;
     text = fmt::format("MARKOV\n{}\n{}\n{}\n", graph.variableCount(),
@@ -196,6 +196,7 @@ Written writeUai(const FactorGraph& graph, UaiUnit unit) {
     const double tolerance = 1e-9 * scoreScale(graph);
     for (int factor = 0; factor < graph.factorCount(); ++factor) {
         const auto scope = graph.scope(factor);
+        stopWritingIfAsked(control);
         const std::size_t row = scope.empty() ? 1 : graph.states(scope.back());
         text += fmt::format("\n{}\n", graph.scores(factor).size());
         std::size_t entries = 0;
@@ -222,7 +223,9 @@ Format uaiFormat() {
         .recognises = looksLikeUai,
         .readModel = [](Source& source) { return UaiReader(source, UaiUnit::Probability).read(); },
         .writeModel =
-            [](const FactorGraph& graph) { return writeUai(graph, UaiUnit::Probability); },
+            [](const FactorGraph& graph, const RunControl& control) {
+                return writeUai(graph, control, UaiUnit::Probability);
+            },
     };
 }
 
@@ -232,7 +235,10 @@ Format logUaiFormat() {
         .title = "UAI with logarithms",
         .extensions = {".lg"},
         .readModel = [](Source& source) { return UaiReader(source, UaiUnit::Logarithm).read(); },
-        .writeModel = [](const FactorGraph& graph) { return writeUai(graph, UaiUnit::Logarithm); },
+        .writeModel =
+            [](const FactorGraph& graph, const RunControl& control) {
+                return writeUai(graph, control, UaiUnit::Logarithm);
+            },
     };
 }
 

@@ -315,7 +315,9 @@ Format csvFormat() {
             .table = true,
             .recognises = looksLikeCsv,
             .readData = readCsv,
-            .writeData = [](const Dataset& data) { return datasetAsCsv(data, ','); }};
+            .writeData = [](const Dataset& data, const RunControl&) {
+                return datasetAsCsv(data, ',');
+            }};
 }
 
 Format tsvFormat() {
@@ -325,7 +327,9 @@ Format tsvFormat() {
             .extensions = {".tsv", ".tab"},
             .table = true,
             .readData = readCsv,
-            .writeData = [](const Dataset& data) { return datasetAsCsv(data, '\t'); }};
+            .writeData = [](const Dataset& data, const RunControl&) {
+                return datasetAsCsv(data, '\t');
+            }};
 }
 
 } // namespace tightrope

@@ -15,14 +15,18 @@ public:
         : Error(std::move(file), 0, "stopped before the file was read", Kind::Failure) {}
 };
 
+/// Writers call it as they advance. It throws an Error without a place.
+inline void stopWritingIfAsked(const RunControl& control) {
+    if (control.shouldStop()) {
+        throw Error("stopped, so nothing was written", Error::Kind::Failure);
+    }
+}
+
+/// How much is read, unpacked or decoded between two looks at the RunControl.
+inline constexpr std::size_t bytesPerStep = std::size_t{1} << 20;
+
 /// A file's bytes as they are stored, up to `most` of them.
 std::string readBytes(const std::filesystem::path& path, const RunControl& control = {},
                       std::size_t most = std::string::npos);
-
-/// Undoes gzip, which is told by content; other bytes come back as they are.
-std::string decompressed(const std::string& file, std::string bytes, const RunControl& control);
-
-/// The same for the start of a file, giving at most `most` bytes. Damage ends it quietly.
-std::string decompressedStart(std::string bytes, std::size_t most);
 
 } // namespace tightrope

@@ -1,65 +1,68 @@
 #include <tightrope/io/text/encoding.h>
 
 #include <tightrope/core/unicode.h>
+#include <tightrope/core/words.h>
+#include <tightrope/io/text/digest.h>
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <cstdint>
 #include <cstring>
-#include <optional>
-#include <string_view>
+#include <memory>
+
+#include <iconv.h>
 
 namespace tightrope {
 namespace {
 
-using namespace std::string_view_literals;
-
 constexpr std::string_view utf8Mark = "\xef\xbb\xbf";
 
-struct WideEncoding {
-    std::size_t width;
-    bool bigEndian;
-};
-
-std::optional<WideEncoding> wideEncodingOf(std::string_view bytes) {
-    if (bytes.starts_with("\xff\xfe\0\0"sv) || bytes.starts_with("\0\0\xfe\xff"sv)) {
-        return WideEncoding{4, bytes[0] == 0};
+/// A byte order mark outranks the name, so one name can serve files of which only some have a mark.
+std::string encodingOf(std::string_view bytes, const std::string& named) {
+    using namespace std::string_view_literals;
+    constexpr std::array marks{
+        std::pair{utf8Mark, "UTF-8"}, std::pair{"\xff\xfe\0\0"sv, "UTF-32LE"},
+        std::pair{"\0\0\xfe\xff"sv, "UTF-32BE"}, std::pair{"\xff\xfe"sv, "UTF-16LE"},
+        std::pair{"\xfe\xff"sv, "UTF-16BE"}};
+    for (const auto& [mark, name] : marks) {
+        if (bytes.starts_with(mark)) {
+            return name;
+        }
     }
-    if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-        return WideEncoding{2, bytes[0] == '\xfe'};
-    }
-    // Without a mark, UTF-16 shows as zeros in every other place.
-    const std::size_t pairs = std::min<std::size_t>(bytes.size() / 2, 256);
-    std::array<std::size_t, 2> zeros{};
-    for (std::size_t index = 0; index < 2 * pairs; ++index) {
-        zeros[index % 2] += bytes[index] == 0;
-    }
-    if (2 * std::ranges::max(zeros) > pairs && 8 * std::ranges::min(zeros) < pairs) {
-        return WideEncoding{2, zeros[0] > zeros[1]};
-    }
-    return std::nullopt;
+    return named.empty() ? "UTF-8" : named;
 }
 
-std::string fromWide(std::string_view bytes, WideEncoding encoding) {
-    const std::size_t units = bytes.size() / encoding.width;
-    const auto unit = [&](std::size_t index) {
-        char32_t code = 0;
-        for (std::size_t byte = 0; byte < encoding.width; ++byte) {
-            const std::size_t within = encoding.bigEndian ? byte : encoding.width - 1 - byte;
-            code = code << 8 | static_cast<unsigned char>(bytes[index * encoding.width + within]);
-        }
-        return code;
-    };
-    std::string text;
-    text.reserve(units);
-    for (std::size_t index = 0; index < units; ++index) {
-        char32_t code = unit(index);
-        if (code >> 10 == 0x36 && index + 1 < units && unit(index + 1) >> 10 == 0x37) {
-            code = 0x10000 + ((code & 0x3ff) << 10 | (unit(++index) & 0x3ff));
-        }
-        appendCodePoint(text, code);
+/// Appends `bytes` as UTF-8, up to the first that the encoding cannot read. Returns how many it
+/// read.
+std::size_t appendDecoded(std::string& text, std::string_view bytes, const std::string& encoding,
+                          const std::string& file, const RunControl& control) {
+    iconv_t opened = iconv_open("UTF-8", encoding.c_str());
+    if (reinterpret_cast<std::intptr_t>(opened) == -1) {
+        throw Error(file, 0,
+                    fmt::format("there is no encoding named {}; 'iconv -l' lists the names",
+                                inQuotes(encoding)));
     }
-    return text;
+    const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
+    std::array<char, 1 << 14> buffer;
+    char* next = const_cast<char*>(bytes.data());
+    std::size_t left = bytes.size();
+    for (bool last = false; !last;) {
+        if (text.size() >= bytesPerStep && control.shouldStop()) {
+            throw ReadingStopped(file);
+        }
+        char* output = buffer.data();
+        std::size_t room = buffer.size();
+        // The last call, without input, gives up a letter that was waiting for an accent.
+        last = left == 0;
+        if (iconv(opened, last ? nullptr : &next, &left, &output, &room) == SIZE_MAX) {
+            last = last || errno != E2BIG;
+        }
+        text.append(buffer.data(), output);
+    }
+    return bytes.size() - left;
 }
 
 bool isAscii(std::string_view bytes) {
@@ -75,68 +78,148 @@ bool isAscii(std::string_view bytes) {
     return (seen & 0x8080808080808080) == 0;
 }
 
-void appendWindows1252(std::string& text, std::string_view bytes) {
-    constexpr std::u32string_view from0x80 =
-        U"€\u0081‚ƒ„…†‡ˆ‰Š‹Œ\u008dŽ\u008f\u0090‘’“”•–—˜™š›œ\u009džŸ";
-    static_assert(from0x80.size() == 32);
-    for (const char byte : bytes) {
-        const char32_t code = static_cast<unsigned char>(byte);
-        appendCodePoint(text, code >= 0x80 && code < 0xa0 ? from0x80[code - 0x80] : code);
-    }
-}
-
-/// Decides line by line, because files that were joined may mix encodings and repeat the mark.
-std::string fromNarrow(std::string_view bytes) {
-    std::string text;
-    text.reserve(bytes.size());
-    while (!bytes.empty()) {
-        std::string_view line = bytes.substr(0, std::min(bytes.find('\n'), bytes.size() - 1) + 1);
-        bytes.remove_prefix(line.size());
-        while (line.starts_with(utf8Mark)) {
-            line.remove_prefix(utf8Mark.size());
-        }
-        if (isUtf8(line)) {
-            text += line;
-        } else {
-            appendWindows1252(text, line);
-        }
-    }
-    return text;
-}
-
-void unifyLineEnds(std::string& text) {
-    std::size_t kept = text.find('\r');
+/// Also drops byte order marks, which files that were joined repeat at the start of a line.
+void unifyLineEnds(std::string& text, const std::string& file, const RunControl& control) {
+    std::size_t kept = std::min(text.find('\r'), text.find(utf8Mark));
     if (kept == std::string::npos) {
         return;
     }
     for (std::size_t index = kept; index < text.size(); ++index) {
-        if (text[index] != '\r') {
-            text[kept++] = text[index];
-            continue;
+        if ((index + 1) % bytesPerStep == 0 && control.shouldStop()) {
+            throw ReadingStopped(file);
         }
-        // Translating CRLF a second time gives CR CR LF, which is still one line end.
-        const std::string_view next = std::string_view(text).substr(index + 1, 2);
-        if (!next.starts_with('\n') && next != "\r\n") {
-            text[kept++] = '\n';
+        const std::string_view rest(text.data() + index, text.size() - index);
+        if (rest[0] == '\r') {
+            // Translating CRLF a second time gives CR CR LF, which is still one line end.
+            if (!rest.starts_with("\r\n") && !rest.starts_with("\r\r\n")) {
+                text[kept++] = '\n';
+            }
+        } else if ((kept == 0 || text[kept - 1] == '\n') && rest.starts_with(utf8Mark)) {
+            index += utf8Mark.size() - 1;
+        } else {
+            text[kept++] = rest[0];
         }
     }
     text.resize(kept);
 }
 
+std::string joinAccents(std::string_view text, const std::string& file, const RunControl& control) {
+    std::string joined;
+    joined.reserve(text.size());
+    while (!text.empty()) {
+        if (!joined.empty() && control.shouldStop()) {
+            throw ReadingStopped(file);
+        }
+        const std::size_t gap =
+            std::min(text.find_first_of("\n\t ,", bytesPerStep), text.size() - 1);
+        const std::string_view piece = text.substr(0, gap + 1);
+        isAscii(piece) ? joined.append(piece) : joined.append(withAccentsJoined(piece));
+        text.remove_prefix(piece.size());
+    }
+    return joined;
+}
+
+/// Reads each line that is not UTF-8 as Windows-1252, whose five unused bytes stand for themselves.
+std::string withWindows1252Lines(std::string_view bytes, const std::string& file,
+                                 const RunControl& control) {
+    std::array<std::string, 256> letters;
+    for (char32_t code = 0; code < letters.size(); ++code) {
+        const std::string byte(1, static_cast<char>(code));
+        if (appendDecoded(letters[code], byte, "WINDOWS-1252", file, {}) == 0) {
+            appendCodePoint(letters[code], code);
+        }
+    }
+    std::string text;
+    while (!bytes.empty()) {
+        if (control.shouldStop()) {
+            throw ReadingStopped(file);
+        }
+        std::string_view line =
+            bytes.substr(0, std::min(bytes.find_first_of("\r\n"), bytes.size() - 1) + 1);
+        bytes.remove_prefix(line.size());
+        line.remove_prefix(line.starts_with(utf8Mark) ? utf8Mark.size() : 0);
+        if (isUtf8(line)) {
+            text += line;
+        } else {
+            std::ranges::for_each(line, [&](unsigned char byte) { text += letters[byte]; });
+        }
+    }
+    return text;
+}
+
 } // namespace
 
-std::string toPlainUtf8(std::string bytes) {
-    if (const auto encoding = wideEncodingOf(bytes)) {
-        bytes = fromWide(bytes, *encoding);
+std::string decodedText(const std::string& file, std::string bytes, const std::string& encoding,
+                        const RunControl& control) {
+    const bool ascii = encoding.empty() && isAscii(bytes);
+    const std::string name = encodingOf(bytes, encoding);
+    std::string text;
+    std::string fault;
+    if (ascii) {
+        text = std::move(bytes);
+    } else {
+        text.reserve(bytes.size());
+        if (const auto read = appendDecoded(text, bytes, name, file, control);
+            read < bytes.size()) {
+            fault = fmt::format("the byte 0x{:02X} is not {}; name the file's character set with "
+                                "--encoding, such as windows-1252, windows-1251 or shift_jis",
+                                static_cast<unsigned char>(bytes[read]), name);
+        }
+        std::string().swap(bytes);
     }
-    unifyLineEnds(bytes);
-    if (bytes.ends_with('\x1a')) { // The end-of-file mark of DOS.
-        bytes.pop_back();
+    if (const std::size_t zero = text.find('\0'); zero != std::string::npos) {
+        text.resize(zero);
+        fault = "it holds a zero byte, so either this is not a text file, or it needs "
+                "--encoding utf-16le or the like";
     }
-    if (!isAscii(bytes)) {
-        return withAccentsJoined(fromNarrow(bytes));
+    unifyLineEnds(text, file, control);
+    if (!fault.empty()) {
+        throw EncodingError(file, 1 + std::ranges::count(text, '\n'), fault);
     }
-    return bytes;
+    if (text.ends_with('\x1a')) { // The end-of-file mark of DOS.
+        text.pop_back();
+    }
+    if (!ascii) {
+        text = joinAccents(text, file, control);
+    }
+    return text;
+}
+
+std::optional<std::string> textWithDigest(const std::string& file, const std::string& bytes,
+                                          const std::string& digest, const std::string& encoding,
+                                          const RunControl& control) {
+    std::optional<std::string> text;
+    const auto matches = [&](std::string candidate, const std::string& name) {
+        try {
+            text = decodedText(file, std::move(candidate), name, control);
+            return digestOfBytes(*text) == digest;
+        } catch (const EncodingError&) {
+            return false;
+        }
+    };
+    const bool found = matches(bytes, encoding) || (!encoding.empty() && matches(bytes, {})) ||
+                       (bytes.find('\0') != std::string::npos
+                            ? matches(bytes, "UTF-16LE") || matches(bytes, "UTF-16BE")
+                            : matches(withWindows1252Lines(bytes, file, control), {}));
+    return found ? std::move(text) : std::nullopt;
+}
+
+bool isUtf8Text(std::string_view bytes) {
+    // UTF-16 has zero bytes, and ISO 2022 has escapes.
+    return bytes.find('\0') == std::string_view::npos &&
+           bytes.find('\x1b') == std::string_view::npos && (isAscii(bytes) || isUtf8(bytes));
+}
+
+std::string decodedLeniently(const std::string& file, std::string_view bytes,
+                             const std::string& encoding) {
+    const std::string name = encodingOf(bytes, encoding);
+    std::string text;
+    while (bytes.remove_prefix(appendDecoded(text, bytes, name, file, {})), !bytes.empty()) {
+        text += "\ufffd";
+        bytes.remove_prefix(1);
+    }
+    unifyLineEnds(text, file, {});
+    return text;
 }
 
 } // namespace tightrope

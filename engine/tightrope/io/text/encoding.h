@@ -1,12 +1,35 @@
 #pragma once
 
-#include <string>
+#include <tightrope/io/text/bytes.h>
 
+#include <optional>
+
+/// From bytes to UTF-8. `encoding` is a name that iconv knows, or empty for UTF-8; a byte order
+/// mark outranks it. `file` is for messages.
 namespace tightrope {
 
-/// Makes UTF-8 with "\n" line ends, joined accents and no byte order marks out of UTF-8, UTF-16,
-/// UTF-32 or Windows-1252 with any line ends. A zero byte in the result means that the file is not
-/// text.
-std::string toPlainUtf8(std::string bytes);
+/// The bytes are not text in the encoding that they were read in. Naming another may help.
+class EncodingError : public Error {
+public:
+    using Error::Error;
+};
+
+/// The text with "\n" line ends and joined accents, and without byte order marks or zero bytes.
+std::string decodedText(const std::string& file, std::string bytes, const std::string& encoding,
+                        const RunControl& control = {});
+
+/// The text that has this digest, if the bytes give it in `encoding`, in UTF-8, or in an encoding
+/// that a project need not name: Windows-1252, alone or mixed with UTF-8, and UTF-16 without a
+/// mark.
+std::optional<std::string> textWithDigest(const std::string& file, const std::string& bytes,
+                                          const std::string& digest, const std::string& encoding,
+                                          const RunControl& control);
+
+/// Whether the bytes are UTF-8 and show no sign of the encodings that can pass for it.
+bool isUtf8Text(std::string_view bytes);
+
+/// For a look at a short piece: U+FFFD stands for each byte that the encoding cannot read.
+std::string decodedLeniently(const std::string& file, std::string_view bytes,
+                             const std::string& encoding);
 
 } // namespace tightrope

@@ -8,34 +8,66 @@
 namespace tightrope {
 namespace {
 
-/// Checks the nesting, and makes null of the NaN that Python writes for a missing number.
-std::string checkedJson(std::string_view text) {
-    std::string checked;
+/// Python writes NaN for a missing number, where JSON has null.
+std::string withNullForNaN(std::string_view text) {
+    std::string changed;
     std::size_t copied = 0;
-    std::int64_t depth = 0;
     bool quoted = false;
     for (std::size_t index = 0; index < text.size(); ++index) {
         const char c = text[index];
         if (quoted) {
             index += c == '\\';
-        } else if ((c == '[' || c == '{') && ++depth > limits::nesting) {
-            throw Error(fmt::format("brackets nest deeper than the limit of {}", limits::nesting));
-        } else if (c == ']' || c == '}') {
-            --depth;
         } else if (text.substr(index).starts_with("NaN")) {
-            checked.append(text.substr(copied, index - copied)).append("null");
+            changed.append(text.substr(copied, index - copied)).append("null");
             copied = index + 3;
         }
         quoted = quoted != (c == '"');
     }
-    return checked.append(text.substr(copied));
+    return changed.append(text.substr(copied));
 }
+
+/// The parser's own builder, with a count of the depth in its callbacks. The simpler callback of
+/// json::parse() would do, but it takes quadratic time on a long list of objects.
+class ShallowJsonBuilder : public nlohmann::detail::json_sax_dom_parser<nlohmann::json> {
+public:
+    using json_sax_dom_parser::json_sax_dom_parser;
+
+    // NOLINTBEGIN(readability-identifier-naming): the parser calls these by name.
+    bool start_object(std::size_t size) {
+        return descend() && json_sax_dom_parser::start_object(size);
+    }
+    bool start_array(std::size_t size) {
+        return descend() && json_sax_dom_parser::start_array(size);
+    }
+    bool end_object() {
+        --depth_;
+        return json_sax_dom_parser::end_object();
+    }
+    bool end_array() {
+        --depth_;
+        return json_sax_dom_parser::end_array();
+    }
+    // NOLINTEND(readability-identifier-naming)
+
+private:
+    bool descend() { return ++depth_ <= limits::nesting; }
+
+    int depth_ = 0;
+};
 
 } // namespace
 
 nlohmann::json parseJson(std::string_view text) {
+    std::string changed;
+    if (text.find("NaN") != std::string_view::npos) {
+        text = changed = withNullForNaN(text);
+    }
     try {
-        return nlohmann::json::parse(checkedJson(text));
+        nlohmann::json value;
+        if (ShallowJsonBuilder builder(value); !nlohmann::json::sax_parse(text, &builder)) {
+            throw Error(fmt::format("brackets nest deeper than the limit of {}", limits::nesting));
+        }
+        return value;
     } catch (const nlohmann::json::exception& error) {
         std::string_view cause = error.what();
         cause = cause.substr(0, cause.find("; last read"));

@@ -1,10 +1,10 @@
 #include <tightrope/io/text/output_file.h>
 
 #include <tightrope/core/error.h>
+#include <tightrope/io/text/compression.h>
 #include <tightrope/io/text/digest.h>
 
 #include <fmt/format.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -37,26 +37,6 @@ int writeAll(int descriptor, std::string_view bytes) {
     return 0;
 }
 
-/// One gzip member; zlib counts its input in 32 bits, so large texts take several.
-std::string gzipMember(std::string_view text) {
-    z_stream stream{};
-    constexpr int gzipWrapper = 16;
-    constexpr int memoryLevel = 8;
-    std::string packed(compressBound(text.size()) + 32, '\0');
-    if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS + gzipWrapper,
-                     memoryLevel, Z_DEFAULT_STRATEGY) != Z_OK) {
-        throw std::bad_alloc();
-    }
-    stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(text.data()));
-    stream.avail_in = static_cast<uInt>(text.size());
-    stream.next_out = reinterpret_cast<Bytef*>(packed.data());
-    stream.avail_out = static_cast<uInt>(packed.size());
-    deflate(&stream, Z_FINISH);
-    packed.resize(stream.total_out);
-    deflateEnd(&stream);
-    return packed;
-}
-
 /// The names follow from the target's, so finding leftovers takes no search of the folder.
 std::filesystem::path pendingName(const std::filesystem::path& target, int writer) {
     return target.parent_path() / fmt::format(".tightrope-{:.12}-{}.tmp",
@@ -81,19 +61,19 @@ bool writeToStream(const std::filesystem::path& path, std::string_view content) 
 
 } // namespace
 
-void writeFile(const std::filesystem::path& path, std::string_view content) {
+void writeFile(const std::filesystem::path& path, std::string_view content,
+               const RunControl& control) {
     if (writeToStream(path, content)) {
         return;
     }
     PendingFile file(path);
-    if (path.extension() == ".gz") {
-        do {
-            const std::string_view part = content.substr(0, std::size_t{1} << 28);
-            file.write(gzipMember(part));
-            content.remove_prefix(part.size());
-        } while (!content.empty());
-    } else {
-        file.write(content);
+    std::string packed;
+    if (hasCompressedName(path)) {
+        content = packed = compressed(path, content, control);
+    }
+    for (std::size_t done = 0; done < content.size(); done += bytesPerStep) {
+        stopWritingIfAsked(control);
+        file.write(content.substr(done, bytesPerStep));
     }
     file.replaceTarget();
 }

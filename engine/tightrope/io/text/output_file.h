@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tightrope/core/run_control.h>
 #include <tightrope/io/text/file_hold.h>
 
 #include <filesystem>
@@ -8,8 +9,10 @@
 namespace tightrope {
 
 /// Replaces a file all at once or not at all: after a failure or a crash, any earlier file is
-/// whole. A name that ends in ".gz" is compressed. Throws Error, saying what happened.
-void writeFile(const std::filesystem::path& path, std::string_view content);
+/// whole. A name that ends in ".gz", ".xz", ".bz2" or ".zst" is compressed. Throws Error, saying
+/// what happened; a stop is such a failure.
+void writeFile(const std::filesystem::path& path, std::string_view content,
+               const RunControl& control = {});
 
 /// A new, empty file beside `target`, which is removed unless it takes the target's place.
 /// It is held while it is written, so one that a killed process left can be told and cleared.

@@ -2,6 +2,7 @@
 
 #include <tightrope/core/limits.h>
 #include <tightrope/core/words.h>
+#include <tightrope/io/text/compression.h>
 #include <tightrope/io/text/encoding.h>
 
 #include <fmt/format.h>
@@ -11,17 +12,21 @@
 
 namespace tightrope {
 
-Source::Source(const std::filesystem::path& path, const RunControl& control)
-    : Source(path, readBytes(path, control), control) {}
+Source::Source(const std::filesystem::path& path, const RunControl& control,
+               const std::string& encoding)
+    : Source(path, readBytes(path, control), control, encoding) {}
 
-Source::Source(std::filesystem::path path, std::string bytes, RunControl control)
-    : path_(std::move(path)), control_(std::move(control)),
-      text_(toPlainUtf8(decompressed(path_.string(), std::move(bytes), control_))) {
-    if (const std::size_t zero = text_.find('\0'); zero != std::string::npos) {
-        fail(text().substr(zero), text_.starts_with("SQLite format")
-                                      ? "this is a project or another database, not a text file"
-                                      : "this is not a text file: it holds a zero byte");
+Source::Source(std::filesystem::path path, std::string bytes, RunControl control,
+               const std::string& encoding)
+    : path_(std::move(path)), control_(std::move(control)) {
+    bytes = decompressed(path_.string(), std::move(bytes), control_);
+    if (bytes.starts_with("SQLite format 3")) {
+        fail({}, "this is a project or another database, not a text file");
     }
+    if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xd0\xcf\x11\xe0")) {
+        fail({}, "the file is a zip archive or a workbook; unpack it, or save it as CSV");
+    }
+    text_ = decodedText(path_.string(), std::move(bytes), encoding, control_);
     if (trimmed(text_).empty()) {
         fail({}, "the file is empty");
     }

@@ -11,9 +11,12 @@ namespace tightrope {
 /// A place in it is any view into text(); its line is counted only when a message needs it.
 class Source {
 public:
-    explicit Source(const std::filesystem::path& path, const RunControl& control = {});
+    /// `encoding` is a name that iconv knows, or empty for UTF-8.
+    explicit Source(const std::filesystem::path& path, const RunControl& control = {},
+                    const std::string& encoding = {});
     /// For bytes that are in memory already; `path` names them in messages.
-    Source(std::filesystem::path path, std::string bytes, RunControl control = {});
+    Source(std::filesystem::path path, std::string bytes, RunControl control = {},
+           const std::string& encoding = {});
     Source(const Source&) = delete;
     Source& operator=(const Source&) = delete;
 
