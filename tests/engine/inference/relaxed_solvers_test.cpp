@@ -200,6 +200,32 @@ private slots:
         checkRelaxed(problem, flow, solveRelaxed(problem, {"dual-ascent"}).value);
     }
 
+    void maxFlowAroundHubsMatchesAscent() {
+        for (int seed = 0; seed < trials(4); ++seed) {
+            const CaseName name(seed);
+            Random random(seed);
+            FactorGraph graph =
+                generateModel("cycle",
+                              {.size = 300, .field = 0.2, .seed = static_cast<std::uint64_t>(seed)})
+                    .graph;
+            for (int hubs = 0; hubs <= seed % 2; ++hubs) {
+                const int hub = graph.addVariable(2);
+                for (int other = 0; other < hub; ++other) {
+                    const double coupling = random.uniform(-1, 1);
+                    graph.addFactor({other, hub}, {coupling, 0, 0, coupling});
+                }
+            }
+            Problem problem = compile(graph);
+            WarmStart warm;
+            for (const double field : {0.0, 100.0}) {
+                problem.scores[problem.coordinates->variableOffset(300)] = field;
+                const RelaxedResult flow = solveRelaxed(problem, {}, {}, {&warm, {}});
+                QCOMPARE(flow.solver, "max-flow");
+                checkRelaxed(problem, flow, solveRelaxed(problem, {"dual-ascent"}).value);
+            }
+        }
+    }
+
     void observersSeeTrueBoundsClose() {
         const Problem problem = middlingProblem(4);
         const double optimum = solveRelaxed(problem).value;

@@ -5,12 +5,15 @@
 #include <algorithm>
 #include <cmath>
 #include <new>
+#include <unordered_map>
 
 namespace tightrope {
 namespace {
 
 constexpr char oneHalf = 1;
 constexpr std::size_t edgesAtOnce = 50'000;
+/// A variable with more edges than this is a hub, and shares them out in groups of this size.
+constexpr int edgesPerNode = 256;
 
 class SparseNetwork final : public RoofNetwork {
 public:
@@ -31,6 +34,8 @@ private:
     int partner(int scope, int node) const;
     void fixDominated(SpinModel& model);
     void applyFlows(SpinModel& model);
+    void splitHubs();
+    int takeEnd(int variable);
     std::optional<double> saturate(const SpinModel& model, const RunControl& control);
     void readFlows();
     bool hasRoom(int scope, int node) const;
@@ -48,6 +53,10 @@ private:
     std::vector<double> pull_; ///< By variable: the size of its couplings to open variables.
     std::vector<int> waiting_;
     std::vector<double> flows_; ///< By scope.
+    /// By hub: edgesPerNode times the place of the copy that takes its next edge, plus the edges
+    /// which that copy has.
+    std::unordered_map<int, std::int64_t> hubEnds_;
+    int hubEdges_ = 0; ///< Those that tie hubs to their copies. They come first in the network.
 
     std::vector<int> order_;
     std::vector<int> component_;
@@ -172,12 +181,39 @@ void SparseNetwork::applyFlows(SpinModel& model) {
     }
 }
 
+/// The flow algorithm scans all of a node's edges whenever one of them fills, which around a hub
+/// takes quadratic time. So a hub's edges go to copies of it, tied to it by edges that never fill.
+void SparseNetwork::splitHubs() {
+    hubEnds_.clear();
+    hubEdges_ = 0;
+    for (const int variable : open_) {
+        const auto degree = static_cast<int>(coordinates_.scopesOf(variable).size());
+        if (degree <= edgesPerNode) {
+            continue;
+        }
+        const int nodes = 2 * (degree / edgesPerNode + 1);
+        const int first = network_.add_node(nodes);
+        hubEnds_[variable] = std::int64_t{edgesPerNode} * (first / 2);
+        const double room = 4 * pull_[variable];
+        for (int node = 0; node < nodes; ++node) {
+            network_.add_edge(2 * placeOf_[variable] + node % 2, first + node, room, room);
+        }
+        hubEdges_ += nodes;
+    }
+}
+
+/// The "is 1" node in the network that takes a variable's next edge.
+int SparseNetwork::takeEnd(int variable) {
+    if (coordinates_.scopesOf(variable).size() <= edgesPerNode) {
+        return 2 * placeOf_[variable];
+    }
+    return 2 * static_cast<int>(hubEnds_[variable]++ / edgesPerNode);
+}
+
 /// The flow cannot be interrupted, so a large network is built and saturated a piece at a time.
 std::optional<double> SparseNetwork::saturate(const SpinModel& model, const RunControl& control) {
-
     network_.reset();
     double ceiling = model.constant;
-    const auto placed = [&](int node) { return 2 * placeOf_[node / 2] + (node & 1); };
     for (const int variable : open_) {
         const int node = network_.add_node(2);
         const double forOne = std::max(0.0, model.fields[variable]);
@@ -189,6 +225,7 @@ std::optional<double> SparseNetwork::saturate(const SpinModel& model, const RunC
         }
         ceiling += forOne;
     }
+    splitHubs();
     for (std::size_t start = 0;; start += edgesAtOnce) {
         if (edges_.size() > edgesAtOnce && control.shouldStop()) {
             return std::nullopt;
@@ -196,14 +233,16 @@ std::optional<double> SparseNetwork::saturate(const SpinModel& model, const RunC
         for (const int scope :
              std::span(edges_).subspan(start, std::min(edgesAtOnce, edges_.size() - start))) {
             const double size = std::abs(couplings_[scope]);
+            const int first = takeEnd(coordinates_.scope(scope)[0]);
+            const int second = takeEnd(coordinates_.scope(scope)[1]);
             for (const int mirrored : {0, 1}) {
-                const int node = 2 * coordinates_.scope(scope)[0] + mirrored;
+                const int from = first + mirrored;
+                const int to = second + (couplings_[scope] < 0 ? 1 - mirrored : mirrored);
                 const double flow = mirrored == 0 ? flows_[scope] : -flows_[scope];
-                network_.add_edge(placed(node), placed(partner(scope, node)), size - flow,
-                                  size + flow);
+                network_.add_edge(from, to, size - flow, size + flow);
                 if (start > 0) {
-                    network_.mark_node(placed(node));
-                    network_.mark_node(placed(partner(scope, node)));
+                    network_.mark_node(from);
+                    network_.mark_node(to);
                 }
             }
         }
@@ -216,7 +255,7 @@ std::optional<double> SparseNetwork::saturate(const SpinModel& model, const RunC
 
 /// The mean of the flow and its mirror image, which is as great and treats both nodes alike.
 void SparseNetwork::readFlows() {
-    Network::arc_id arcs = network_.get_first_arc();
+    Network::arc_id arcs = network_.get_first_arc() + 2 * hubEdges_;
     for (const int scope : edges_) {
         flows_[scope] = std::abs(couplings_[scope]) -
                         (network_.get_rcap(arcs) + network_.get_rcap(arcs + 3)) / 2;
