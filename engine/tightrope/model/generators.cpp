@@ -18,13 +18,17 @@ using Edges = std::vector<Edge>;
 
 enum Stream { Structure, Fields, Couplings, Noise };
 
+/// The largest model that these allow is built and written within 4 GB.
+constexpr int mostGeneratedFactors = 10'000'000;
+constexpr int mostGeneratedEntries = 100'000'000;
+
 void checkSize(const GeneratorOptions& options, double variables, double edges) {
     const double states = options.states;
-    if (variables > limits::variables ||
-        variables * states * 2 + edges * states * states > limits::tableEntries) {
-        throw Error(fmt::format(
-            "a model of that size would pass the limit of {} variables or {} table entries",
-            limits::variables, limits::tableEntries));
+    if (variables > limits::variables || variables + edges > mostGeneratedFactors ||
+        variables * states * 2 + edges * states * states > mostGeneratedEntries) {
+        throw Error(fmt::format("a generated model of that size would pass the limit of {} "
+                                "variables, {} factors or {} table entries",
+                                limits::variables, mostGeneratedFactors, mostGeneratedEntries));
     }
 }
 
