@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace tightrope::cli {
@@ -54,6 +55,9 @@ Json roundedJson(const RoundingOptions& options, const Analysis& analysis) {
                                 ? Json{{"twice_distance", *analysis.roundingBound},
                                        {"as_published", orNull(analysis.publishedRoundingBound)}}
                                 : Json()}};
+    if (rounded.drawCount > 0) {
+        object["draw_count"] = rounded.drawCount;
+    }
     for (const RoundingDraw& draw : rounded.draws) {
         object["draws"].push_back(
             {{"value", draw.value}, {"distance_to_exact", orNull(draw.distanceToReference)}});
@@ -61,15 +65,21 @@ Json roundedJson(const RoundingOptions& options, const Analysis& analysis) {
     return object;
 }
 
+/// Ten digits, and more where an offset would leave too few of them after the point.
+std::string formatScore(double score) {
+    const double digitsBeforePoint = std::log10(std::max(1.0, std::abs(score)));
+    return formatNumber(score, static_cast<int>(std::clamp(digitsBeforePoint + 7, 10.0, 16.0)));
+}
+
 Rows answerRows(const Analysis& analysis) {
     Rows rows{{"", "status", "score", "upper bound", "seconds", "by"}};
     const auto add = [&](const char* name, const auto& result) {
-        rows.push_back({name, toString(result.status), formatNumber(result.value, 10),
-                        formatNumber(result.upperBound, 10), fmt::format("{:.3f}", result.seconds),
+        rows.push_back({name, toString(result.status), formatScore(result.value),
+                        formatScore(result.upperBound), fmt::format("{:.3f}", result.seconds),
                         result.solver});
     };
     if (analysis.untightenedValue) {
-        rows.push_back({"untightened", "optimal", formatNumber(analysis.untightenedValue, 10), ""});
+        rows.push_back({"untightened", "optimal", formatScore(*analysis.untightenedValue), ""});
     }
     if (analysis.relaxed) {
         add(analysis.clusters.empty() ? "relaxed" : "tightened", *analysis.relaxed);
@@ -79,13 +89,16 @@ Rows answerRows(const Analysis& analysis) {
     }
     if (const auto& rounded = analysis.rounded) {
         rows.push_back({"rounded", rounded->feasible() ? "allowed" : "forbidden",
-                        formatNumber(rounded->value, 10), "", "", rounded->scheme});
+                        formatScore(rounded->value), "", "", rounded->scheme});
     }
     return rows;
 }
 
-std::string drawSummary(std::vector<RoundingDraw> draws) {
-    const std::size_t count = draws.size();
+std::string drawSummary(const RoundingResult& rounded) {
+    std::vector<RoundingDraw> draws = rounded.draws;
+    const std::string count = rounded.drawCount > std::ssize(draws)
+                                  ? fmt::format("{}; the first {}", rounded.drawCount, draws.size())
+                                  : std::to_string(draws.size());
     std::erase_if(draws, [](const RoundingDraw& draw) { return draw.value == forbidden; });
     std::ranges::sort(draws, {}, &RoundingDraw::value);
     if (draws.empty()) {
@@ -132,7 +145,7 @@ Rows comparisonRows(const Analysis& analysis) {
                                     marked(*analysis.publishedRoundingBound))});
     }
     if (!analysis.rounded->draws.empty()) {
-        rows.push_back({"draws", drawSummary(analysis.rounded->draws)});
+        rows.push_back({"draws", drawSummary(*analysis.rounded)});
     }
     return rows;
 }
@@ -203,7 +216,7 @@ Rows rankingRows(const FactorGraph& graph, const BestAssignments& best) {
             changes.resize(mostVariablesShown / 2);
             changes.push_back(fmt::format("and {} more", extra));
         }
-        rows.push_back({std::to_string(rows.size() - 1), formatNumber(value, 10),
+        rows.push_back({std::to_string(rows.size() - 1), formatScore(value),
                         fmt::format("{}", fmt::join(changes, " "))});
     }
     return rows;
@@ -234,7 +247,11 @@ Json analysisJson(const FactorGraph& graph, const AnalysisOptions& options,
 }
 
 void printAnalysis(const FactorGraph& graph, const Analysis& analysis) {
-    fmt::print("{} variables, {} factors\n\n", graph.variableCount(), graph.factorCount());
+    fmt::print("{} variables, {} factors\n", graph.variableCount(), graph.factorCount());
+    if (const auto bound = graph.scoreToBeat()) {
+        fmt::print("Only assignments that score more than {} are allowed.\n", *bound);
+    }
+    fmt::print("\n");
     printTable(answerRows(analysis));
     if (analysis.rounded) {
         printTable(comparisonRows(analysis));

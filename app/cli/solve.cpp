@@ -69,6 +69,7 @@ private:
         if (best_.value_or(1) < 1 || options_.rounding.draws < 1) {
             throw Error("--best and --draws must be at least 1");
         }
+        checkRounding(options_.rounding);
         if (only_ == "relaxed" && best_) {
             throw Error("--best needs exact search, which --only relaxed leaves out");
         }

@@ -1,21 +1,13 @@
 #include <tightrope/inference/analysis.h>
 
+#include <tightrope/inference/scaling/refinement.h>
 #include <tightrope/inference/tightening/tightening.h>
+#include <tightrope/inference/time_shares.h>
 
 #include <algorithm>
 
 namespace tightrope {
 namespace {
-
-/// A control that ends when this share of the time left has passed, so that later parts get some.
-RunControl shareOf(const RunControl& control, double share) {
-    if (!control.deadline) {
-        return control;
-    }
-    return control.within(
-        share *
-        std::chrono::duration<double>(*control.deadline - RunControl::Clock::now()).count());
-}
 
 class Analyst {
 public:
@@ -27,6 +19,7 @@ public:
 
     Analysis run() {
         if (options_.relax) {
+            checkRounding(options_.rounding);
             relax();
             round();
             publish();
@@ -71,7 +64,7 @@ private:
     }
 
     void relax() {
-        const RunControl control = shareOf(control_, options_.solveExactly ? 0.8 : 1);
+        const RunControl control = shareOfTimeLeft(control_, options_.solveExactly ? 0.8 : 1);
         if (!options_.relaxed.clusters.empty()) {
             const RelaxedResult plain = solveRelaxed(problem_, {options_.relaxed.solver}, control);
             if (plain.status == Status::Optimal) {
@@ -91,11 +84,23 @@ private:
         }
     }
 
-    void round(std::span<const int> reference = {}) {
+    void round() {
         if (hasPoint()) {
-            analysis_.rounded = roundMarginals(problem_, analysis_.relaxed->marginals,
-                                               options_.rounding, control_, reference);
+            // Many draws must not take the time that exact search needs.
+            analysis_.rounded =
+                roundMarginals(problem_, analysis_.relaxed->marginals, options_.rounding,
+                               shareOfTimeLeft(control_, options_.solveExactly ? 0.3 : 1));
         }
+    }
+
+    /// Draws are seeded, so those that are listed come out the same again.
+    void measureDraws(std::span<const int> reference) {
+        std::vector<RoundingDraw>& draws = analysis_.rounded->draws;
+        RoundingOptions again = options_.rounding;
+        again.draws = static_cast<int>(draws.size());
+        const RoundingResult measured =
+            roundMarginals(problem_, analysis_.relaxed->marginals, again, control_, reference);
+        std::ranges::copy(measured.draws, draws.begin());
     }
 
     ExactOptions exactOptions(double workLimit) const {
@@ -107,12 +112,7 @@ private:
         ExactResult result = solveExact(problem_, exactOptions(workLimit), control_);
         if (const auto& earlier = analysis_.exact) {
             result.seconds += earlier->seconds;
-            result.upperBound =
-                std::max(result.value, std::min(result.upperBound, earlier->upperBound));
-            if (result.status == Status::Stopped && earlier->value > result.value) {
-                result.value = earlier->value;
-                result.assignment = earlier->assignment;
-            }
+            keepBetter(problem_, result, *earlier);
         }
         analysis_.exact = std::move(result);
         compare();
@@ -124,10 +124,29 @@ private:
         const auto solver = makeRelaxedSolver(
             problem_.coordinates, {special ? "auto" : options_.relaxed.solver, analysis_.clusters});
         const RunControl control =
-            shareOf(control_, options_.solveExactly && isUnsolved() ? 0.3 : 1);
+            shareOfTimeLeft(control_, options_.solveExactly && isUnsolved() ? 0.3 : 1);
         analysis_.distanceBounds =
             boundDistance(problem_, *analysis_.relaxed, *solver, control,
                           analysis_.exact ? analysis_.exact->assignment : Assignment());
+    }
+
+    /// Bounds alone can settle it, either way, before both sides are solved.
+    std::optional<bool> isTight(const RelaxedResult& relaxed, const ExactResult& exact) const {
+        if (relaxed.status == Status::Optimal && exact.hasAssignment()) {
+            const Lead lead = leadOver(problem_, relaxed, exact.assignment);
+            if (lead.isNegligible || (exact.status == Status::Optimal && lead.amount > 0)) {
+                return lead.isNegligible;
+            }
+        } else if (exact.hasAssignment() && ScoreProfile(problem_).isOrdinary() &&
+                   boundsMeet(exact.value, relaxed.upperBound, relaxedTolerance, problem_)) {
+            return true;
+        }
+        // Beside a huge offset this test is too lenient, which leaves the verdict open.
+        if (relaxed.hasPoint() &&
+            !boundsMeet(exact.upperBound, relaxed.value, relaxedTolerance, problem_)) {
+            return false;
+        }
+        return std::nullopt;
     }
 
     void compare() {
@@ -136,19 +155,12 @@ private:
             return;
         }
         const RelaxedResult& relaxed = *analysis_.relaxed;
-        const double scale = problem_.scale();
-        // Bounds alone can settle tightness, either way, before both sides are solved.
-        if (boundsMeet(exact.value, relaxed.upperBound, relaxedTolerance, scale)) {
-            analysis_.tight = true;
-        } else if (relaxed.hasPoint() &&
-                   !boundsMeet(exact.upperBound, relaxed.value, relaxedTolerance, scale)) {
-            analysis_.tight = false;
-        }
+        analysis_.tight = isTight(relaxed, exact);
         if (exact.status != Status::Optimal || !relaxed.hasPoint()) {
             return;
         }
         if (!analysis_.rounded->draws.empty() && !control_.shouldStop()) {
-            round(exact.assignment);
+            measureDraws(exact.assignment);
         }
         analysis_.roundingDistance = distance(analysis_.rounded->assignment, exact.assignment);
         if (relaxed.status != Status::Optimal) {
@@ -156,8 +168,8 @@ private:
         }
         const Coordinates& coordinates = *problem_.coordinates;
         const double apart = distance(coordinates, relaxed.marginals, exact.assignment);
-        analysis_.tight = boundsMeet(exact.value, relaxed.value, relaxedTolerance, scale);
-        analysis_.integralityGap = std::max(0.0, relaxed.value - exact.value);
+        const Lead lead = leadOver(problem_, relaxed, exact.assignment);
+        analysis_.integralityGap = lead.isNegligible ? std::max(0.0, lead.amount) : lead.amount;
         analysis_.integralityDistance = apart;
         analysis_.fullIntegralityDistance =
             fullDistance(coordinates, relaxed.marginals, exact.assignment);

@@ -18,12 +18,27 @@ const char* toString(Status status) {
 }
 
 bool boundsMeet(double value, double upperBound, double tolerance, double scale) {
-    return value != forbidden && upperBound - value <= tolerance * std::max(scale, std::abs(value));
+    return value != forbidden &&
+           upperBound - value <=
+               std::max(tolerance * scale, std::min(tolerance, exactTolerance) * std::abs(value));
 }
 
 bool boundsMeet(double value, double upperBound, double tolerance, const Problem& problem) {
     return boundsMeet(value, upperBound, tolerance, 0) ||
            boundsMeet(value, upperBound, tolerance, problem.scale());
+}
+
+Status settle(double value, double& upperBound, double tolerance, const Problem& problem) {
+    if (value == forbidden) {
+        return upperBound == forbidden ? Status::Infeasible : Status::Stopped;
+    }
+    if (upperBound < value) {
+        if (!boundsMeet(upperBound, value, relaxedTolerance, problem)) {
+            return Status::Stopped;
+        }
+        upperBound = value;
+    }
+    return boundsMeet(value, upperBound, tolerance, problem) ? Status::Optimal : Status::Stopped;
 }
 
 } // namespace tightrope

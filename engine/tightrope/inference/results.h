@@ -16,12 +16,19 @@ enum class Status {
 /// "optimal", "stopped" or "infeasible".
 const char* toString(Status status);
 
-/// Optimal means upperBound - value <= tolerance * max(Problem::scale(), |value|).
 inline constexpr double relaxedTolerance = 1e-6;
 inline constexpr double exactTolerance = 1e-9;
+/// Whether upperBound - value is within `tolerance` times the scale, or times |value| but then at
+/// most the exact tolerance. That is only right for ordinary scores: see ScoreProfile.
 bool boundsMeet(double value, double upperBound, double tolerance, double scale);
 /// The same, working the scale out only if it matters: that costs a pass over the scores.
 bool boundsMeet(double value, double upperBound, double tolerance, const Problem& problem);
+
+/// The status that a value and its bound prove. A bound that rounding left a little below the
+/// value is raised to it. One far below is a numerical failure: it stays, and proves nothing.
+Status settle(double value, double& upperBound, double tolerance, const Problem& problem);
+
+struct Surrogate;
 
 struct RelaxedResult {
     Status status = Status::Stopped;
@@ -31,6 +38,11 @@ struct RelaxedResult {
     int fractionalVariables = 0;
     std::string solver;
     double seconds = 0;
+    double work = 0; ///< An estimate in table operations, the same on every machine.
+    /// If the scores were not ordinary: the problem that was solved in their place, and how far
+    /// its bound lay above its value. Beside a huge offset, the numbers above cannot show that.
+    std::shared_ptr<const Surrogate> surrogate;
+    double surrogateSlack = 0;
 
     bool hasPoint() const { return value != forbidden; }
     bool integral() const { return hasPoint() && fractionalVariables == 0; }

@@ -47,10 +47,10 @@ RelaxedSolver& Oracle::solver() {
 
 RelaxedResult Oracle::solve(const RunControl& control) {
     if (inference_ != Inference::Exact) {
-        return solver().solve(problem_, control);
+        return solver().solveOrdinary(problem_, control);
     }
     // An integral relaxation settles it, and our solver is already set up.
-    RelaxedResult result = solver().solve(problem_, control);
+    RelaxedResult result = solver().solveOrdinary(problem_, control);
     if (result.status == Status::Optimal && result.integral()) {
         return result;
     }

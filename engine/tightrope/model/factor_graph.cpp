@@ -3,6 +3,7 @@
 #include <tightrope/core/error.h>
 #include <tightrope/core/limits.h>
 #include <tightrope/core/words.h>
+#include <tightrope/model/precise_sum.h>
 
 #include <fmt/format.h>
 
@@ -274,15 +275,18 @@ double FactorGraph::score(std::span<const int> assignment) const {
             return forbidden;
         }
     }
-    double total = 0;
+    PreciseSum total;
+    double magnitude = 0;
     for (int factor = 0; factor < factorCount(); ++factor) {
         int entry = 0;
         for (const int variable : scope(factor)) {
             entry = entry * states_[variable] + assignment[variable];
         }
         total += scores(factor)[entry];
+        magnitude += std::abs(scores(factor)[entry]);
     }
-    return total;
+    return !scoreToBeat_ || clearlyBeats(total, magnitude, *scoreToBeat_) ? total.rounded()
+                                                                          : forbidden;
 }
 
 bool FactorGraph::operator==(const FactorGraph& other) const {

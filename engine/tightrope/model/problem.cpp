@@ -73,17 +73,54 @@ double finiteRange(std::span<const double> table) {
     return most - least;
 }
 
+void forEachEntryTaken(const Coordinates& coordinates, std::span<const int> assignment,
+                       const auto& visit) {
+    for (int variable = 0; variable < coordinates.variableCount(); ++variable) {
+        visit(coordinates.variableOffset(variable) + assignment[variable]);
+    }
+    for (int scope = 0; scope < coordinates.scopeCount(); ++scope) {
+        visit(coordinates.entry(scope, assignment));
+    }
+}
+
+void addScore(Problem& problem, int entry, double score) {
+    double& sum = problem.scores[entry];
+    if (sum == 0 || std::abs(sum) + std::abs(score) < leastHugeScore) {
+        sum += score;
+        return;
+    }
+    PreciseSum precise(sum, problem.remainders.empty() ? 0 : problem.remainders[entry]);
+    precise += score;
+    sum = precise.rounded();
+    if (precise.remainder() != 0 || !problem.remainders.empty()) {
+        problem.remainders.resize(problem.scores.size());
+        problem.remainders[entry] = precise.remainder();
+    }
+}
+
 } // namespace
 
 double Problem::score(std::span<const int> assignment) const {
-    double total = constant;
-    for (int variable = 0; variable < coordinates->variableCount(); ++variable) {
-        total += scores[coordinates->variableOffset(variable) + assignment[variable]];
-    }
-    for (int scope = 0; scope < coordinates->scopeCount(); ++scope) {
-        total += scores[coordinates->entry(scope, assignment)];
+    return preciseScore(assignment).rounded();
+}
+
+PreciseSum Problem::preciseScore(std::span<const int> assignment) const {
+    PreciseSum total(constant);
+    forEachEntryTaken(*coordinates, assignment, [&](int entry) { total += scores[entry]; });
+    if (!remainders.empty()) {
+        forEachEntryTaken(*coordinates, assignment, [&](int entry) { total += remainders[entry]; });
     }
     return total;
+}
+
+bool Problem::allows(std::span<const int> assignment) const {
+    if (!scoreToBeat) {
+        return score(assignment) != forbidden;
+    }
+    double magnitude = std::abs(constant);
+    forEachEntryTaken(*coordinates, assignment,
+                      [&](int entry) { magnitude += std::abs(scores[entry]); });
+    return clearlyBeats(preciseScore(assignment), magnitude, *scoreToBeat);
 }
 
 double Problem::value(std::span<const double> marginals) const {
@@ -107,26 +144,36 @@ double Problem::scale() const {
 
 Problem compile(const FactorGraph& graph) {
     auto [merged, scopeOfFactor] = mergeScopes(graph);
-    Problem problem{std::make_shared<const Coordinates>(std::move(merged)), {}, 0};
+    Problem problem{std::make_shared<const Coordinates>(std::move(merged))};
+    problem.scoreToBeat = graph.scoreToBeat();
+    PreciseSum constant;
     const Coordinates& coordinates = *problem.coordinates;
     problem.scores.assign(coordinates.size(), 0);
     for (int factor = 0; factor < graph.factorCount(); ++factor) {
         const auto scope = graph.scope(factor);
         const auto table = graph.scores(factor);
         if (scope.empty()) {
-            problem.constant += table[0];
+            constant += table[0];
             continue;
         }
         const int offset = scope.size() == 1 ? coordinates.variableOffset(scope[0])
                                              : coordinates.scopeOffset(scopeOfFactor[factor]);
         if (std::ranges::is_sorted(scope)) {
-            const auto target = problem.scores.begin() + offset;
-            std::transform(table.begin(), table.end(), target, target, std::plus());
+            for (int entry = 0; entry < std::ssize(table); ++entry) {
+                addScore(problem, offset + entry, table[entry]);
+            }
             continue;
         }
         const auto positions = sortedPositions(scope, graph.stateCounts(), offset);
         for (std::size_t entry = 0; entry < table.size(); ++entry) {
-            problem.scores[positions[entry]] += table[entry];
+            addScore(problem, positions[entry], table[entry]);
+        }
+    }
+    problem.constant = constant.rounded();
+    // Every assignment takes one state of the first variable, so those can hold the lost digits.
+    if (std::abs(problem.constant) >= leastHugeScore && graph.variableCount() > 0) {
+        for (int state = 0; state < graph.states(0); ++state) {
+            addScore(problem, state, constant.remainder());
         }
     }
     for (const auto& [variable, state] : graph.ruledOut()) {
@@ -148,6 +195,21 @@ FactorGraph toFactorGraph(const Problem& problem) {
     if (problem.constant != 0) {
         graph.addFactor({}, {problem.constant});
     }
+    const auto addRemainders = [&](std::span<const int> scope, std::span<const double> table) {
+        if (std::ranges::count(table, 0.0) < std::ssize(table)) {
+            graph.addFactor(scope, table);
+        }
+    };
+    if (!problem.remainders.empty()) {
+        for (int variable = 0; variable < coordinates.variableCount(); ++variable) {
+            addRemainders(std::span(&variable, 1),
+                          coordinates.ofVariable(problem.remainders, variable));
+        }
+        for (int scope = 0; scope < coordinates.scopeCount(); ++scope) {
+            addRemainders(coordinates.scope(scope), coordinates.ofScope(problem.remainders, scope));
+        }
+    }
+    graph.setScoreToBeat(problem.scoreToBeat);
     return graph;
 }
 

@@ -6,6 +6,9 @@
 
 namespace tightrope {
 
+/// Below this, a score is never treated as a penalty, a bonus or an offset that drowns others.
+inline constexpr double leastHugeScore = 128;
+
 /// The least and the greatest of a table's allowed scores; both 0 if it allows nothing.
 inline std::pair<double, double> allowedRange(std::span<const double> table) {
     double least = -forbidden;

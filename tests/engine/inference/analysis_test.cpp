@@ -1,5 +1,6 @@
 #include "tests/engine/inference/solver_checks.h"
 
+#include <tightrope/core/error.h>
 #include <tightrope/inference/analysis.h>
 #include <tightrope/inference/rounding/local_search.h>
 #include <tightrope/inference/rounding/schemes.h>
@@ -53,6 +54,53 @@ private slots:
         FactorGraph graph = frustratedTriangle();
         graph.addFactor({graph.addVariable(2)}, {0, 1.6});
         VERIFY_NEAR(analyse(compile(graph)).distanceBounds->upper, (1.5 + 0.5) / 4, 1e-6);
+    }
+
+    void uTakesAFewSolvesAtMost() {
+        class CountingSolver : public RelaxedSolver {
+        public:
+            double work = 0;
+
+        private:
+            RelaxedResult run(const Problem& problem, const RunControl& control,
+                              const SolveHooks& hooks) override {
+                RelaxedResult result = solveRelaxed(problem, {}, control, hooks);
+                work += result.work;
+                return result;
+            }
+        };
+        const Problem problem = compile(
+            generateModel("grid",
+                          {.size = 14, .states = 6, .coupling = Coupling::Potts, .field = 0.4})
+                .graph);
+        const RelaxedResult relaxed = solveRelaxed(problem);
+        const ExactResult exact = solveExact(problem, {.relaxed = &relaxed});
+        CountingSolver solver;
+        const double upper = boundDistance(problem, relaxed, solver, {}, exact.assignment).upper;
+        QVERIFY(solver.work > 0 && solver.work < 4 * std::max(relaxed.work, 1e7));
+        QVERIFY(distance(*problem.coordinates, relaxed.marginals, exact.assignment) <= upper);
+        QVERIFY(upper < 0.7);
+    }
+
+    void aStoppedRankingEndsAtOnce() {
+        const Problem problem = compile(generateModel("chain", {.size = 50}).graph);
+        std::stop_source source;
+        const RunControl control{.stop = source.get_token(),
+                                 .onProgress = [&](const Progress&) { source.request_stop(); }};
+        const BestAssignments best = bestAssignments(problem, 40, {}, control);
+        QVERIFY(best.stopped);
+        QCOMPARE(best.assignments.size(), 1U);
+    }
+
+    void drawsBeyondThoseListedStillCount() {
+        const Problem problem = compile(frustratedTriangle());
+        RoundingOptions options{.scheme = "independent", .draws = mostDrawsListed + 5};
+        const Analysis analysis = analyse(problem, {.rounding = options});
+        QCOMPARE(analysis.rounded->drawCount, options.draws);
+        QCOMPARE(std::ssize(analysis.rounded->draws), mostDrawsListed);
+        QVERIFY(analysis.rounded->draws.back().distanceToReference.has_value());
+        options.draws = mostDraws + 1;
+        QVERIFY_THROWS_EXCEPTION(Error, analyse(problem, {.rounding = options}));
     }
 
     void anUnprovenPointBoundsNoDistance() {

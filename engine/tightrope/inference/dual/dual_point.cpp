@@ -114,11 +114,11 @@ double DualPoint::best(int region) {
 }
 
 double DualPoint::bound() {
-    double total = problem_->constant;
+    PreciseSum total(problem_->constant);
     for (int region = 0; region < graph_->regionCount(); ++region) {
         total += best(region);
     }
-    return total;
+    return total.rounded();
 }
 
 const double* DualPoint::scoresLessParents(int region) {

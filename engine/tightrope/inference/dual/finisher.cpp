@@ -94,7 +94,6 @@ double Finisher::startFrom(std::vector<double> marginals) {
 
 Finisher::Outcome Finisher::run(Budget budget, const RunControl& control,
                                 const std::function<void()>& onRound) {
-    double spent = 0;
     while (!control.shouldStop()) {
         std::vector<Part> parts = unsolvedParts();
         double work = 0;
@@ -107,10 +106,11 @@ Finisher::Outcome Finisher::run(Budget budget, const RunControl& control,
             return Outcome::TooCostly;
         }
         // Rounds over most of the model would add up to more than solving it whole.
-        if (spent += work;
-            spent > shareOfWholeWorthTrying * wholeWork(graph_) && activateEverything()) {
+        if (spent_ + work > shareOfWholeWorthTrying * wholeWork(graph_) && activateEverything()) {
+            budget.total += work;
             continue;
         }
+        spent_ += work;
         constexpr double worthThreads = 3e6;
         parallelFor(static_cast<int>(parts.size()), work > worthThreads ? control.threadCount() : 1,
                     [&](int index, int) { solve(parts[index], control); });

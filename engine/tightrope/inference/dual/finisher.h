@@ -33,6 +33,9 @@ public:
     /// Gives up before a round that would take its work past `budget`.
     Outcome run(Budget budget, const RunControl& control, const std::function<void()>& onRound);
 
+    /// The work of the rounds so far.
+    double spent() const { return spent_; }
+
     /// A feasible point, by entry of the region graph. Only within `onRound`, or after Optimal.
     std::vector<double>& marginals();
 
@@ -66,6 +69,7 @@ private:
     DualPoint& dual_;
     const RegionGraph& graph_;
     double unit_;
+    double spent_ = 0;
     LpWorkspace workspace_;
     std::vector<int> activeCounts_;
     std::vector<int> unsolved_; ///< Variables whose part must be solved again.

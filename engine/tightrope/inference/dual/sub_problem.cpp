@@ -84,6 +84,7 @@ void SubProblemBuilder::gather(std::span<const Axis> axes, const double* table, 
 SubProblem SubProblemBuilder::finish() {
     part_.problem = compile(graph_);
     part_.problem.constant = constant_;
+    part_.problem.remainders.clear(); // Bounds ignore them, and scores must agree with bounds.
     return std::move(part_);
 }
 

@@ -1,6 +1,7 @@
 #include <tightrope/inference/dual/ascent.h>
 #include <tightrope/inference/exact/exact_solver.h>
 #include <tightrope/inference/exact/pruning.h>
+#include <tightrope/inference/scaling/surrogate.h>
 
 #include <algorithm>
 #include <map>
@@ -16,16 +17,24 @@ public:
     Ranking(const Problem& problem, const ExactOptions& options, const RunControl& control)
         : problem_(problem), coordinates_(*problem.coordinates), options_(options),
           control_(control), quiet_(control.quiet()), graph_(problem.coordinates, {}),
-          ascent_(graph_) {}
+          ascent_(graph_), profile_(problem) {
+        if (!profile_.isOrdinary()) {
+            surrogate_ = soften(profile_, 0);
+        }
+    }
 
     BestAssignments list(int count) {
         BestAssignments best;
-        waiting_.emplace(-forbidden, Piece{});
+        waiting_.emplace(PreciseSum(-forbidden), Piece{});
         while (std::ssize(best.assignments) < count && !waiting_.empty()) {
+            if (!best.assignments.empty() && control_.shouldStop()) {
+                best.stopped = true;
+                break;
+            }
             auto top = waiting_.extract(waiting_.begin());
             Piece& piece = top.mapped();
             if (piece.best) {
-                best.assignments.push_back({top.key(), *piece.best});
+                best.assignments.push_back({problem_.score(*piece.best), *piece.best});
                 control_.report({"best assignments",
                                  static_cast<double>(best.assignments.size()) / count,
                                  {},
@@ -71,27 +80,46 @@ private:
         return mask;
     }
 
+    /// What pieces are ordered by: the score, less any offsets that would take its digits.
+    PreciseSum merit(std::span<const int> assignment) const {
+        return surrogate_ ? PreciseSum() - profile_.loss(indicators(coordinates_, assignment))
+                          : PreciseSum(problem_.score(assignment));
+    }
+
+    ExactResult bestWithin(const StateMask& mask) const {
+        const ExactOptions options{options_.solver, nullptr, options_.workLimit};
+        if (surrogate_) { // Summing the fixed variables' tables into the others' would lose digits.
+            Problem masked = problem_;
+            for (std::size_t entry = 0; entry < mask.size(); ++entry) {
+                masked.scores[entry] = mask[entry] != 0 ? masked.scores[entry] : forbidden;
+            }
+            return solveExact(masked, options, quiet_);
+        }
+        Assignment whole;
+        SubProblem rest = restrictTo(problem_, mask, whole);
+        rest.problem.constant = rest.problem.constant == forbidden ? forbidden : 0;
+        ExactResult result = solveExact(rest.problem, options, quiet_);
+        if (result.status == Status::Optimal) {
+            rest.lift(result.assignment, whole);
+            result.assignment = std::move(whole);
+        }
+        return result;
+    }
+
     /// False if the search was stopped.
     bool solve(Piece piece) {
-        Assignment whole;
-        const std::optional<SubProblem> rest =
-            piece.parent ? std::optional(restrictTo(problem_, maskOf(piece), whole)) : std::nullopt;
-        ExactOptions options = options_;
-        options.relaxed = rest ? nullptr : options.relaxed;
-        const ExactResult result = solveExact(rest ? rest->problem : problem_, options, quiet_);
-        if (result.status == Status::Optimal) {
-            if (rest) {
-                rest->lift(result.assignment, whole);
-            }
-            piece.best = rest ? whole : result.assignment;
-            const double value = problem_.score(*piece.best);
+        ExactResult result =
+            piece.parent ? bestWithin(maskOf(piece)) : solveExact(problem_, options_, quiet_);
+        if (result.status == Status::Optimal && problem_.allows(result.assignment)) {
+            const PreciseSum value = merit(result.assignment);
+            piece.best = std::move(result.assignment);
             // Ahead of unsolved pieces with the same bound, which could only tie.
             waiting_.emplace_hint(waiting_.lower_bound(value), value, std::move(piece));
         }
         return result.status != Status::Stopped;
     }
 
-    void split(const Piece& piece, double value) {
+    void split(const Piece& piece, const PreciseSum& value) {
         auto split = std::make_shared<Split>(
             Split{maskOf(piece), *piece.best, std::vector<int>(coordinates_.variableCount())});
         const std::vector<double> bounds = boundsIfChanged(*split);
@@ -100,13 +128,15 @@ private:
         std::ranges::stable_sort(split->order, {}, [&](int variable) { return bounds[variable]; });
         for (int place = coordinates_.variableCount() - 1;
              place >= 0 && bounds[split->order[place]] != forbidden; --place) {
-            waiting_.emplace(std::min(value, bounds[split->order[place]]), Piece{split, place, {}});
+            const PreciseSum bound(bounds[split->order[place]] *
+                                   (surrogate_ ? surrogate_->unit : 1));
+            waiting_.emplace(std::min(value, bound), Piece{split, place, {}});
         }
     }
 
     /// For each variable, a bound on the set's assignments that differ from its best there.
     std::vector<double> boundsIfChanged(const Split& split) {
-        DualPoint dual(graph_, problem_);
+        DualPoint dual(graph_, surrogate_ ? surrogate_->problem : problem_);
         for (int variable = 0; variable < coordinates_.variableCount(); ++variable) {
             for (int state = 0; state < coordinates_.states(variable); ++state) {
                 if (split.mask[coordinates_.variableOffset(variable) + state] == 0) {
@@ -135,7 +165,9 @@ private:
     RunControl quiet_;
     RegionGraph graph_;
     Ascent ascent_;
-    std::multimap<double, Piece, std::greater<>> waiting_;
+    ScoreProfile profile_;
+    std::optional<Surrogate> surrogate_; ///< Gives the bounds if the scores are not ordinary.
+    std::multimap<PreciseSum, Piece, std::greater<>> waiting_;
 };
 
 } // namespace

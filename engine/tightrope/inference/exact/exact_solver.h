@@ -20,6 +20,9 @@ struct ExactOptions {
 ExactResult solveExact(const Problem& problem, const ExactOptions& options = {},
                        const RunControl& control = {});
 
+/// Gives a stopped `result` the assignment and the bound of `other`, where those are better.
+void keepBetter(const Problem& problem, ExactResult& result, const ExactResult& other);
+
 struct BestAssignments {
     /// Best first, each proven in its place. Short if the search stopped or no more are allowed.
     std::vector<ScoredAssignment> assignments;

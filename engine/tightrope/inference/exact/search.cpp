@@ -108,7 +108,9 @@ private:
         }
         const bool reusable = relaxed != nullptr && relaxed->solver == "max-flow";
         const RelaxedResult own =
-            reusable ? RelaxedResult() : solveRelaxed(problem_, {}, effort_.control);
+            reusable
+                ? RelaxedResult()
+                : makeRelaxedSolver(problem_.coordinates)->solveOrdinary(problem_, effort_.control);
         const RelaxedResult& roof = reusable ? *relaxed : own;
         effort_.spent += 30.0 * coordinates_.size();
         lowerBound(roof.upperBound, "relaxation");

@@ -44,6 +44,10 @@ public:
     }
 
 private:
+    double workLeft() const {
+        return hooks_.workLimit > 0 ? hooks_.workLimit - result_.work : -forbidden;
+    }
+
     /// Tries to repair the last optimum where the scores changed. True if that settles the solve.
     bool resume() {
         const WarmStart* warm = hooks_.warm;
@@ -79,6 +83,7 @@ private:
         for (int batch = 1;; batch = std::max(2, sweeps_ / 2)) {
             for (int sweep = 0; sweep < batch && ascent_.sweep(dual_, control_); ++sweep) {
                 ++sweeps_;
+                result_.work += ascent_.sweepWork();
                 if (hooks_.observer) {
                     measure();
                     showBeliefs();
@@ -87,7 +92,7 @@ private:
             const double bound = measure();
             control_.report(
                 {"dual ascent", {}, std::max(assignmentValue_, result_.value), result_.upperBound});
-            if (bound == forbidden || control_.shouldStop() ||
+            if (bound == forbidden || control_.shouldStop() || workLeft() <= 0 ||
                 boundsMeet(assignmentValue_, bound, exactTolerance / 10, scale_)) {
                 return;
             }
@@ -139,17 +144,22 @@ private:
         return finish(finisher, budget);
     }
 
-    /// False, with the messages as they were, if it would cost more than `budget`.
+    /// False, with the messages as they were, if sweeps should go on: it would cost more than
+    /// `budget`.
     bool finish(Finisher& finisher, Finisher::Budget budget) {
         const std::vector<double> messages = dual_.messages();
+        const bool isLastAttempt = budget.total == -forbidden && budget.firstRound == -forbidden;
+        const bool keepsPoints = hooks_.observer || budget.total == -forbidden;
+        budget.total = std::min(budget.total, workLeft());
         const auto outcome = finisher.run(budget, control_, [&] {
-            if (hooks_.observer || budget.total == -forbidden) {
+            if (keepsPoints) {
                 takePoint(finisher.marginals());
             }
         });
+        result_.work += finisher.spent();
         if (outcome == Finisher::Outcome::TooCostly) {
             dual_.setMessages(messages, true);
-            return false;
+            return isLastAttempt;
         }
         if (outcome == Finisher::Outcome::Infeasible) {
             result_.upperBound = forbidden;
@@ -226,24 +236,6 @@ private:
     int rounds_ = 0;
 };
 
-/// No score falls, so the result's bound holds for the original.
-Problem withPenaltiesCapped(Problem problem, double cap) {
-    const Coordinates& coordinates = *problem.coordinates;
-    const auto raise = [&](int offset, int size) {
-        const double floor = maxplus::largest(&problem.scores[offset], size) - cap;
-        for (double& score : std::span(problem.scores).subspan(offset, size)) {
-            score = score == forbidden ? score : std::max(score, floor);
-        }
-    };
-    for (int variable = 0; variable < coordinates.variableCount(); ++variable) {
-        raise(coordinates.variableOffset(variable), coordinates.states(variable));
-    }
-    for (int scope = 0; scope < coordinates.scopeCount(); ++scope) {
-        raise(coordinates.scopeOffset(scope), coordinates.scopeSize(scope));
-    }
-    return problem;
-}
-
 class DualAscentSolver : public RelaxedSolver {
 public:
     DualAscentSolver(const std::shared_ptr<const Coordinates>& coordinates,
@@ -255,27 +247,12 @@ private:
                       const SolveHooks& hooks) override {
         const bool isWarm = hooks.warm != nullptr && hooks.warm->solver == ascentName;
         RelaxedResult result = AscentRun(graph_, ascent_, problem, control, hooks).run();
-        const auto isDone = [&] {
-            return result.upperBound == forbidden || control.shouldStop() ||
-                   boundsMeet(result.value, result.upperBound, exactTolerance, problem);
-        };
-        // A gap that is left now is rounding error, from messages far larger than the scores that
-        // matter: either left by earlier scores, or caused by huge penalties.
-        if (isWarm && !isDone()) {
+        const bool isDone = result.upperBound == forbidden || control.shouldStop() ||
+                            boundsMeet(result.value, result.upperBound, exactTolerance, problem);
+        // A gap that is left now is rounding error, from the large messages of earlier scores.
+        if (isWarm && !isDone && hooks.workLimit == 0) {
             *hooks.warm = {};
             return run(problem, control, hooks);
-        }
-        for (const double cap : {1e4, 1e7}) {
-            if (isDone()) {
-                break;
-            }
-            const Problem milder = withPenaltiesCapped(problem, cap * problem.scale());
-            RelaxedResult retry = AscentRun(graph_, ascent_, milder, control, {}).run();
-            result.upperBound = std::min(result.upperBound, retry.upperBound);
-            if (retry.hasPoint() && problem.value(retry.marginals) > result.value) {
-                result.value = problem.value(retry.marginals);
-                result.marginals = std::move(retry.marginals);
-            }
         }
         return result;
     }

@@ -1,3 +1,4 @@
+#include <tightrope/inference/dual/finisher.h>
 #include <tightrope/inference/dual/region_lp.h>
 #include <tightrope/inference/relaxed/catalogue.h>
 #include <tightrope/inference/relaxed/relaxed_solver.h>
@@ -19,6 +20,7 @@ private:
                       const SolveHooks& hooks) override {
         DualPoint dual(graph_, problem);
         RelaxedResult result{.upperBound = dual.bound(), .solver = "glpk"};
+        result.work = Finisher::wholeWork(graph_);
         LpWorkspace workspace(graph_);
         std::ranges::fill(workspace.active, 1);
         const bool warm = hooks.warm != nullptr && loadBasis(*hooks.warm, workspace);

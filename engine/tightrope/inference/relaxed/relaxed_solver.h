@@ -33,6 +33,8 @@ using IterateObserver = std::function<void(const Iterate&)>;
 struct SolveHooks {
     WarmStart* warm = nullptr; ///< Read if it fits, then overwritten.
     IterateObserver observer;
+    /// Message passing gives up, with a bound, rather than do more work than this; 0 means never.
+    double workLimit = 0;
 };
 
 /// Maximises over the local polytope of fixed coordinates, for any number of score vectors.
@@ -45,6 +47,10 @@ public:
     /// The problem must have the coordinates that the solver was made for.
     RelaxedResult solve(const Problem& problem, const RunControl& control = {},
                         const SolveHooks& hooks = {});
+    /// The same for scores known to be ordinary, with no score to beat. It saves the pass that
+    /// looks for offsets and penalties, which counts over millions of small solves.
+    RelaxedResult solveOrdinary(const Problem& problem, const RunControl& control = {},
+                                const SolveHooks& hooks = {});
 
 private:
     /// Sets the marginals, their value, its own name and the upper bound, which is `forbidden` if

@@ -50,11 +50,11 @@ private:
             }
             return result;
         }
-        // Forbidden entries could not be avoided, or huge scores drowned the small ones.
+        // Forbidden entries could not be avoided, or their stand-ins drowned the small scores.
         if (!fallback_) {
             fallback_ = makeRelaxedSolver(coordinates_, {"dual-ascent"});
         }
-        return fallback_->solve(problem, control, hooks);
+        return fallback_->solveOrdinary(problem, control, hooks);
     }
 
     /// Half of this outweighs all other scores, so it is taken only if it cannot be avoided.

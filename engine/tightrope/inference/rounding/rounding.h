@@ -6,6 +6,10 @@
 
 namespace tightrope {
 
+inline constexpr int mostDraws = 100'000'000;
+/// Later draws compete for the best, but are not listed.
+inline constexpr int mostDrawsListed = 100'000;
+
 struct RoundingOptions {
     /// "largest", "sequential", "independent" or "kleinberg-tardos".
     std::string scheme = "largest";
@@ -25,9 +29,13 @@ struct RoundingResult {
     std::vector<int> order;          ///< The variables, as they were decided.
     double value = forbidden;        ///< `forbidden` if the assignment is not allowed.
     std::vector<RoundingDraw> draws; ///< Empty unless the scheme is randomised.
+    int drawCount = 0;               ///< Fewer than were asked for if it was stopped.
 
     bool feasible() const { return value != forbidden; }
 };
+
+/// Throws Error for an unknown scheme, or too few or too many draws.
+void checkRounding(const RoundingOptions& options);
 
 /// Draws are measured against `reference`, usually the exact answer, if one is given.
 RoundingResult roundMarginals(const Problem& problem, std::span<const double> marginals,

@@ -165,7 +165,9 @@ Subgraph remainingPart(const FactorGraph& graph, const Selection& selection) {
             !factors[factor] &&
             std::ranges::all_of(graph.scope(factor), [&](int each) { return variables[each]; });
     }
-    return keepOnly(graph, variables, factors);
+    Subgraph rest = keepOnly(graph, variables, factors);
+    rest.graph.setScoreToBeat(graph.scoreToBeat());
+    return rest;
 }
 
 std::vector<Cluster> clustersWithin(const Subgraph& part, std::span<const Cluster> clusters) {
@@ -242,6 +244,7 @@ void renameState(FactorGraph& graph, int variable, int state, const std::string&
 FactorGraph withStateCount(const FactorGraph& graph, std::span<const int> variables, int states) {
     const std::vector<bool> resized = marked(graph.variableCount(), variables);
     FactorGraph result;
+    result.setScoreToBeat(graph.scoreToBeat());
     for (int variable = 0; variable < graph.variableCount(); ++variable) {
         result.addVariable(resized[variable] ? states : graph.states(variable),
                            graph.hasVariableName(variable) ? graph.variableName(variable) : "");
