@@ -22,13 +22,16 @@ public:
                                                                   BoundInputs().*input.field);
             arguments.add(fmt::format("--{}", input.name), given_[input.name], "VALUE", help);
         }
+        arguments.addFlag(
+            "--binary-pairwise", binaryPairwise_,
+            "The model is binary and pairwise, so a distance of 1/2 or more is vacuous");
         arguments.add("--target", target_, "VALUE",
                       "Say how many examples would bring the bound under this");
     }
 
     void run(Context& context) override {
         const BoundEntry& entry = findBound(name_);
-        BoundInputs inputs;
+        BoundInputs inputs{.binaryPairwise = binaryPairwise_};
         std::vector<std::string> missing;
         for (const BoundInput& input : boundInputs()) {
             const bool used = std::ranges::count(entry.inputs, input.name) > 0;
@@ -48,7 +51,7 @@ public:
         }
         const BoundReport report = evaluateBound(name_, inputs);
         if (context.json) {
-            Json object{{"name", name_}, {"target", target_}};
+            Json object{{"name", name_}, {"target", target_.value_or(report.vacuousFrom)}};
             object.update(boundJson(report, target_));
             context.printJson(object);
         } else {
@@ -59,11 +62,14 @@ public:
 private:
     std::string name_;
     std::map<std::string_view, std::optional<double>> given_;
-    double target_ = 1;
+    bool binaryPairwise_ = false;
+    std::optional<double> target_;
 };
 
 const bool boundRegistered = registerCommand<Bound>(
-    {"bound", "Work a bound out from numbers alone, with the examples needed to reach a target",
+    {"bound",
+     "Work a bound out from numbers alone, as a diagnostic, with the examples needed to reach a "
+     "target",
      "tightrope bound corollary-1 --examples 1000 --empirical 0.1 --dimension 3 --feature-bound "
      "1.732 --radius 10 --target 0.3",
      false});

@@ -2,7 +2,7 @@
 #include "app/cli/run_on_data.h"
 #include "app/cli/run_report.h"
 
-#include <tightrope/experiment/run/predict.h>
+#include <tightrope/experiment/sweep/run_history.h>
 
 #include <fmt/format.h>
 
@@ -17,8 +17,8 @@ public:
     }
 
     void run(Context& context) override {
-        const auto [record, loaded] = inputs_.load(context);
-        const Certificate found = certify(*record, loaded.data, delta_, context.control);
+        const auto [record, loaded, project, run] = inputs_.load(context);
+        const Certificate found = certify(project, run, loaded.data, delta_, context.control);
         if (found.unsolved > 0) {
             context.warn(fmt::format("stopped early: {} examples count with a distance of 1",
                                      found.unsolved));

@@ -46,7 +46,7 @@ public:
             throw Error(
                 "--format is for standard output, so it goes with neither --out nor --json");
         }
-        const auto [record, loaded] = inputs_.load(context);
+        const auto [record, loaded, project, run] = inputs_.load(context);
         const Predictions predictions = predict(*record, loaded.data, context.control);
         const auto quick = std::ranges::count(predictions.examples, false, &Prediction::finished);
         const bool stopped = quick > 0;
@@ -59,8 +59,11 @@ public:
         }
         if (context.json) {
             Json examples = Json::array();
-            for (const Prediction& prediction : predictions.examples) {
+            for (int index = 0; index < loaded.data.size(); ++index) {
+                const Prediction& prediction = predictions.examples[index];
+                const std::string& name = loaded.data.examples[index].name;
                 examples.push_back(predictionJson(prediction, predictions, loaded.data.kind));
+                examples.back()["example"] = name.empty() ? std::to_string(index + 1) : name;
                 examples.back()["finished"] = prediction.finished;
             }
             context.printJson({{"examples", loaded.data.size()},

@@ -7,6 +7,7 @@
 #include <tightrope/experiment/run/resolve.h>
 #include <tightrope/experiment/run/run_options.h>
 #include <tightrope/experiment/sweep/experiment.h>
+#include <tightrope/experiment/sweep/run_history.h>
 #include <tightrope/experiment/sweep/shards.h>
 #include <tightrope/experiment/sweep/stored_queue.h>
 
@@ -59,6 +60,7 @@ public:
         for (const std::string& file : relinks_) {
             relink(project, file, context.reading());
         }
+        recountReleasedRuns(project, context.control);
         std::vector<ItemId> runs =
             shard_ ? runsOfShard(project, *shard_) : unfinishedRuns(project, chosen);
         if (planOnly_) {

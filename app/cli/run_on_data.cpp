@@ -32,7 +32,8 @@ RunOnData::Inputs RunOnData::load(Context& context) const {
     }
     Inputs inputs{run.record,
                   loadNewData(project, run, {data_, examples_, context.seed.value_or(0), options_},
-                              context.reading())};
+                              context.reading()),
+                  project, run.id};
     context.warn(inputs.loaded.warnings);
     return inputs;
 }

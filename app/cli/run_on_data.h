@@ -12,6 +12,8 @@ public:
     struct Inputs {
         std::shared_ptr<const RunRecord> record;
         LoadedData loaded;
+        Project project;
+        ItemId run = 0;
     };
 
     void declare(Arguments& arguments);

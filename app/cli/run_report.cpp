@@ -77,7 +77,11 @@ void printBoundSummary(const RunRecord& record) {
     std::vector<std::string> reasons;
     for (const BoundReport& report : lastBounds(record)) {
         std::string standing = report.standing();
-        for (const std::string& reason : report.unmet()) {
+        std::vector<std::string> notes = report.unmet();
+        if (!report.remark.empty()) {
+            notes.push_back(report.remark);
+        }
+        for (const std::string& reason : notes) {
             if (std::ranges::count(reasons, reason) == 0) {
                 reasons.push_back(reason);
             }
@@ -85,13 +89,17 @@ void printBoundSummary(const RunRecord& record) {
                 fmt::format(" [{}]", std::ranges::find(reasons, reason) - reasons.begin() + 1);
         }
         rows.push_back({report.name, formatNumber(report.value, 4), standing,
-                        report.vacuous() ? describeNeed(report, 1) : ""});
+                        report.vacuous() ? describeNeed(report, report.vacuousFrom) : ""});
     }
     if (rows.size() == 2) {
         return;
     }
     for (std::size_t index = 0; index < reasons.size(); ++index) {
         rows.push_back({fmt::format("[{}] {}", index + 1, reasons[index])});
+    }
+    if (const auto runs = figure(record.facts, "runs_compared")) {
+        rows.push_back(
+            {fmt::format("Delta is shared among the {} runs of its experiment.", *runs)});
     }
     if (record.facts.contains("feature_bound") && figure(record.facts, "test_examples") == 0) {
         rows.push_back({"For the held-out bound, give --test DATA or --holdout FRACTION."});
@@ -101,22 +109,27 @@ void printBoundSummary(const RunRecord& record) {
 
 } // namespace
 
-Json boundJson(const BoundReport& report, double target) {
+Json boundJson(const BoundReport& report, std::optional<double> target) {
     return {{"value", report.value},
             {"vacuous", report.vacuous()},
+            {"vacuous_from", report.vacuousFrom},
             {"guarantee", report.guarantee()},
             {"unmet", report.unmet()},
             {"terms", termsJson(report.terms)},
             {"inputs", termsJson(report.inputs)},
-            {"examples_needed", countJson(examplesNeeded(report, target))}};
+            {"examples_needed",
+             countJson(examplesNeeded(report, target.value_or(report.vacuousFrom)))}};
 }
 
-void printBound(const BoundReport& report, double target) {
+void printBound(const BoundReport& report, std::optional<double> target) {
     Rows rows{{report.name, fmt::format("{} ({})", formatNumber(report.value), report.standing())},
               {"Bounds", report.quantity},
               {"Formula", report.formula}};
-    if (report.vacuous() || target != 1) {
-        rows.push_back({"At this loss", describeNeed(report, target)});
+    if (report.vacuous() || target) {
+        rows.push_back({"At this loss", describeNeed(report, target.value_or(report.vacuousFrom))});
+    }
+    if (!report.remark.empty()) {
+        rows.push_back({"Examples", report.remark});
     }
     for (const std::vector<BoundTerm>* terms : {&report.terms, &report.inputs}) {
         rows.emplace_back();
@@ -133,7 +146,8 @@ void printBound(const BoundReport& report, double target) {
 }
 
 Json runJson(const RunRecord& record, ItemId id) {
-    const Figures& last = record.checkpoints.back().figures;
+    const Figures last = record.checkpoints.empty() ? Figures{{"passes", 0}, {"seconds", 0}}
+                                                    : record.checkpoints.back().figures;
     Json object{{"examples", countJson(figure(record.facts, "examples"))},
                 {"dimension", countJson(figure(record.facts, "dimension"))},
                 {"passes", countJson(std::ceil(last.at("passes")))},
@@ -165,6 +179,11 @@ Json runJson(const RunRecord& record, ItemId id) {
 }
 
 void printRun(const RunRecord& record) {
+    if (record.checkpoints.empty()) {
+        printTable(
+            {{"Stopped before training began, while the data was being turned into features."}});
+        return;
+    }
     const Figures& last = record.checkpoints.back().figures;
     const RunSpec& spec = record.spec;
     Rows summary{
@@ -193,8 +212,10 @@ void printRun(const RunRecord& record) {
             info.name == "integrality_distance" && last.contains("train.distance_upper");
         if (training || heldOut || unproven) {
             const auto show = [&](std::optional<double> value) {
-                return !value && unproven ? "unproven"
-                                          : formatNumber(value, info.name == "measured" ? 10 : 4);
+                return !value && unproven
+                           ? "unproven"
+                           : formatNumber(
+                                 value, info.name == "measured" || info.name == "weight" ? 10 : 4);
             };
             const bool attachment = info.name == "accuracy" && spec.structure == "parse";
             rows.push_back({attachment ? "Attachment score" : std::string(info.label),

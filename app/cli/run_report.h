@@ -12,8 +12,8 @@ Json runJson(const RunRecord& record, ItemId id);
 void printRun(const RunRecord& record);
 
 /// `examples_needed` is what would bring the bound under `target`.
-Json boundJson(const BoundReport& report, double target = 1);
+Json boundJson(const BoundReport& report, std::optional<double> target = {});
 /// With its terms, inputs and conditions.
-void printBound(const BoundReport& report, double target = 1);
+void printBound(const BoundReport& report, std::optional<double> target = {});
 
 } // namespace tightrope::cli

@@ -2,13 +2,13 @@
 #include "app/cli/data_arguments.h"
 #include "app/cli/run_report.h"
 
-#include <tightrope/core/words.h>
 #include <tightrope/experiment/project/finding_runs.h>
 #include <tightrope/experiment/project/project_data.h>
 #include <tightrope/experiment/project/project_store.h>
 #include <tightrope/experiment/run/resolve.h>
 #include <tightrope/experiment/run/run_options.h>
 #include <tightrope/experiment/run/train.h>
+#include <tightrope/experiment/sweep/run_history.h>
 
 #include <fmt/format.h>
 
@@ -58,7 +58,8 @@ public:
             }
         }
 
-        RunHooks hooks{.measureWhenStopped = true, .curves = out_.has_value()};
+        RunHooks hooks{
+            .measureWhenStopped = true, .curves = out_.has_value(), .resumable = out_.has_value()};
         std::optional<ProjectStore> store;
         Project project;
         ItemId id = 0;
@@ -71,6 +72,7 @@ public:
                     "the project has no run on this data with these options, so a new one starts");
             }
             if (id == 0) {
+                record = withHistory(project, std::move(record), imported.data);
                 id = project.add(ProjectRun{
                     .name = fmt::format("{}, {}", imported.entry.name, record.spec.trainer),
                     .dataset = dataset});
@@ -85,15 +87,13 @@ public:
                 store->save(project);
             };
         }
+        const bool resumed = record.started();
         record = train(std::move(record), imported.data, context.control, hooks);
-        if (const auto skipped = figure(record.facts, "unlabelled_examples")) {
-            context.warn("left out for lack of labels: " +
-                         counted(static_cast<std::int64_t>(*skipped), "example"));
+        if (record.checkpoints.empty()) {
+            context.warn("stopped before training began, so there are no weights");
+            id = resumed ? id : 0;
         }
-        if (figure(record.checkpoints.back().figures, "weight_norm") == 0) {
-            context.warn("the weights are all zero, which ties every answer, so these figures say "
-                         "nothing about a trained model");
-        }
+        context.warn(runWarnings(record));
         context.json ? context.printJson(runJson(record, id)) : printRun(record);
     }
 

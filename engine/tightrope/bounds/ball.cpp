@@ -52,11 +52,11 @@ BoundEntry overTheBall(BoundEntry entry) {
     using enum Assumption;
     entry.inputs = {"examples", "empirical", "dimension", "feature-bound",
                     "radius",   "delta",     "runs"};
-    entry.assumptions = {KnownFeatureBound, FixedFeatures, WeightsInBall, ExactEmpiricalTerm};
+    entry.assumptions = {IndependentExamples, KnownFeatureBound, FixedFeatures, WeightsInBall,
+                         ExactEmpiricalTerm};
     return entry;
 }
 
-constexpr std::string_view expectedDistance = "the expected integrality distance";
 constexpr std::string_view movingReference =
     "the proof holds the MAP fixed while it perturbs the weights, but the MAP depends on them";
 

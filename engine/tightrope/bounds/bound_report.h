@@ -28,8 +28,11 @@ struct BoundReport {
     std::vector<BoundTerm> terms;  ///< Each at least 0, so that they stack.
     std::vector<BoundTerm> inputs; ///< The numbers that went in: m, d, B and so on.
     std::vector<BoundCondition> conditions;
+    /// What is known without any data: 1, or 1/2 for the distance of a binary pairwise model.
+    double vacuousFrom = 1;
+    std::string remark; ///< A sentence on which examples were counted, if not simply all.
 
-    bool vacuous() const { return value >= 1; }
+    bool vacuous() const { return value >= vacuousFrom; }
     /// Every condition is met; otherwise the bound is a diagnostic.
     bool guarantee() const;
     /// The failures of the conditions that are not met.

@@ -13,6 +13,8 @@ namespace {
 
 const char* requirementOf(Assumption assumption) {
     switch (assumption) {
+    case Assumption::IndependentExamples:
+        return "the examples are independent draws";
     case Assumption::KnownFeatureBound:
         return "B holds for every possible input";
     case Assumption::FixedFeatures:
@@ -20,7 +22,7 @@ const char* requirementOf(Assumption assumption) {
     case Assumption::WeightsInBall:
         return "the weights lie within the radius R, fixed beforehand";
     case Assumption::UnseenExamples:
-        return "training never saw these examples";
+        return "the run was neither trained nor chosen on these examples";
     case Assumption::ExactEmpiricalTerm:
         return "the empirical term is exact or an upper bound, over the whole sample";
     case Assumption::FullDistortion:
@@ -48,7 +50,12 @@ double sumOf(const std::vector<BoundTerm>& terms) {
 } // namespace
 
 BoundReport evaluateBound(std::string_view name, const BoundInputs& inputs) {
-    return evaluateBound(name, inputs, {});
+    std::vector<BrokenAssumption> unchecked;
+    for (const Assumption assumption : findBound(name).assumptions) {
+        unchecked.push_back({assumption, fmt::format("numbers alone do not show that {}",
+                                                     requirementOf(assumption))});
+    }
+    return evaluateBound(name, inputs, unchecked);
 }
 
 BoundReport evaluateBound(std::string_view name, const BoundInputs& inputs,
@@ -56,7 +63,9 @@ BoundReport evaluateBound(std::string_view name, const BoundInputs& inputs,
     const BoundEntry& entry = findBound(name);
     BoundReport report{.name = std::string(entry.name),
                        .quantity = std::string(entry.quantity),
-                       .formula = std::string(entry.formula)};
+                       .formula = std::string(entry.formula),
+                       .vacuousFrom =
+                           inputs.binaryPairwise && entry.quantity == expectedDistance ? 0.5 : 1};
     for (const std::string_view inputName : entry.inputs) {
         const BoundInput& input = inputNamed(inputName);
         const double value = inputs.*input.field;
@@ -89,7 +98,7 @@ std::optional<double> boundWithExamples(const BoundReport& report, double exampl
     }
     inputs.examples = examples;
     try {
-        return evaluateBound(report.name, inputs).value;
+        return evaluateBound(report.name, inputs, {}).value;
     } catch (const Error&) {
         return std::nullopt;
     }
@@ -113,6 +122,10 @@ std::optional<double> examplesNeeded(const BoundReport& report, double target) {
         (suffices(middle) ? enough : tooFew) = middle;
     }
     return enough;
+}
+
+std::optional<double> examplesNeeded(const BoundReport& report) {
+    return examplesNeeded(report, report.vacuousFrom);
 }
 
 } // namespace tightrope

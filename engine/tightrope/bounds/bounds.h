@@ -18,7 +18,11 @@ struct BoundInputs {
     double radius = 0;       ///< R
     double states = 2;       ///< k
     double checkpoints = 1;  ///< K
-    double seenShare = 0;    ///< Of the held-out inputs, those that training saw.
+    double seenShare = 0;    ///< Of the held-out inputs, those that are not fresh.
+    /// j: the j-th look that was not planned takes 1 / (j (j + 1)) of a checkpoint's share of
+    /// delta. It is 0 at a planned checkpoint.
+    double look = 0;
+    bool binaryPairwise = false; ///< Whether the integrality distance is at most 1/2 anyway.
 
     double parts = 0;       ///< l
     double squaredNorm = 0; ///< q
@@ -27,13 +31,15 @@ struct BoundInputs {
     double logOutputs = 0; ///< ln r
 };
 
-/// It takes the bound's assumptions on trust; boundsAt() checks them against a run.
+/// Numbers alone check no condition, so this is a diagnostic. boundsAt() checks them against a run.
 /// Throws Error for an unknown name, or for inputs at which the bound is undefined.
 BoundReport evaluateBound(std::string_view name, const BoundInputs& inputs);
 
 /// The same bound with another number of examples and all else equal; nothing where undefined.
 std::optional<double> boundWithExamples(const BoundReport& report, double examples);
 /// The fewest examples that bring it under `target`, all else equal; nothing if no number does.
-std::optional<double> examplesNeeded(const BoundReport& report, double target = 1);
+std::optional<double> examplesNeeded(const BoundReport& report, double target);
+/// The fewest with which it is not vacuous.
+std::optional<double> examplesNeeded(const BoundReport& report);
 
 } // namespace tightrope

@@ -27,7 +27,7 @@ const BoundEntry& findBound(std::string_view name) {
 
 std::span<const BoundInput> boundInputs() {
     using In = BoundInputs;
-    static constexpr std::array<BoundInput, 15> inputs{{
+    static constexpr std::array<BoundInput, 16> inputs{{
         {"examples", "Examples, m", &In::examples, 1, true},
         {"empirical", "Mean loss on the examples", &In::empirical, 0, true},
         {"dimension", "Weights, d", &In::dimension, 1, true},
@@ -35,7 +35,8 @@ std::span<const BoundInput> boundInputs() {
         {"radius", "Radius of the weights, R", &In::radius, 0, true},
         {"states", "States, k", &In::states, 1, false},
         {"checkpoints", "Checkpoints, K", &In::checkpoints, 1, false},
-        {"seen-share", "Share also in the training set", &In::seenShare, 0, false},
+        {"seen-share", "Share of inputs that are not fresh", &In::seenShare, 0, false},
+        {"look", "Unplanned look, j (0 if planned)", &In::look, 0, false},
         {"parts", "Active parts, l", &In::parts, 1, true},
         {"squared-norm", "Squared norm of the weights, q", &In::squaredNorm, 0, true},
         {"beta", "Beta", &In::beta, 0, true},

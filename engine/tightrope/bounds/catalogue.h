@@ -19,6 +19,7 @@ std::span<const BoundInput> boundInputs();
 
 /// What a bound takes on trust, and a run can check.
 enum class Assumption {
+    IndependentExamples,
     KnownFeatureBound,
     FixedFeatures,
     WeightsInBall,
@@ -33,6 +34,9 @@ struct BrokenAssumption {
     Assumption assumption;
     std::string reason;
 };
+
+/// The quantity of the bounds on the relaxation's tightness.
+inline constexpr std::string_view expectedDistance = "the expected integrality distance";
 
 /// A run reports the bound wherever it has measured `figure`.
 struct BoundEntry {
@@ -51,8 +55,7 @@ std::span<const BoundEntry> boundCatalogue();
 /// Throws Error if there is none of that name.
 const BoundEntry& findBound(std::string_view name);
 
-/// As evaluateBound() without `broken`, but each of those that the bound assumes makes it a
-/// diagnostic.
+/// For a caller that has checked the assumptions: those that are not listed as broken hold.
 BoundReport evaluateBound(std::string_view name, const BoundInputs& inputs,
                           std::span<const BrokenAssumption> broken);
 

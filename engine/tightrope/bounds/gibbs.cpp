@@ -58,24 +58,25 @@ BoundEntry mcAllesterBound() {
             .empirical = "max-all",
             .figure = "train.max_all",
             .inputs = {"examples", "empirical", "parts", "squared-norm", "delta", "runs"},
-            .assumptions = {ExactEmpiricalTerm, FeaturesCountParts},
+            .assumptions = {IndependentExamples, ExactEmpiricalTerm, FeaturesCountParts},
             .terms = mcAllesterTerms};
 }
 
 BoundEntry honorioJaakkolaBound() {
     using enum Assumption;
-    return {
-        .name = "honorio-jaakkola",
-        .quantity = "the expected Gibbs distortion",
-        .formula = "mcallester on max-random + sqrt(1/n) + c sqrt(s ln(l+1) ln^3(n+1) / n) + "
-                   "3 sqrt((s (ln l + 2 ln(nr)) + ln(4/delta)) / n)",
-        .empirical = "max-random",
-        .figure = "train.max_random",
-        .inputs = {"examples", "empirical", "parts", "squared-norm", "beta", "non-zeros",
-                   "log-outputs", "delta", "runs"},
-        .assumptions = {ExactEmpiricalTerm, FeaturesCountParts, FullDistortion, EnoughProposals},
-        .flaw = "its assumptions on the proposals must hold for every input, and cannot be checked",
-        .terms = honorioJaakkolaTerms};
+    return {.name = "honorio-jaakkola",
+            .quantity = "the expected Gibbs distortion",
+            .formula = "mcallester on max-random + sqrt(1/n) + c sqrt(s ln(l+1) ln^3(n+1) / n) + "
+                       "3 sqrt((s (ln l + 2 ln(nr)) + ln(4/delta)) / n)",
+            .empirical = "max-random",
+            .figure = "train.max_random",
+            .inputs = {"examples", "empirical", "parts", "squared-norm", "beta", "non-zeros",
+                       "log-outputs", "delta", "runs"},
+            .assumptions = {IndependentExamples, ExactEmpiricalTerm, FeaturesCountParts,
+                            FullDistortion, EnoughProposals},
+            .flaw =
+                "its assumptions on the proposals must hold for every input, and cannot be checked",
+            .terms = honorioJaakkolaTerms};
 }
 
 std::optional<double> gibbsScale(double examples, double parts, double squaredNorm) {

@@ -12,23 +12,25 @@ std::vector<BoundTerm> heldOutTerms(const BoundInputs& in) {
     // An input that training saw may be a leak or an honest repeat; counting it as 1 holds for
     // both.
     const double charged = std::min(mean + in.seenShare, 1.0);
-    const double upper = klInverse(charged, logConfidence(in, in.checkpoints) / in.examples);
+    const double shares = in.checkpoints * std::max(1.0, in.look * (in.look + 1));
+    const double upper = klInverse(charged, logConfidence(in, shares) / in.examples);
     return {{"empirical", "Mean upper distance", mean},
-            {"seen", "Inputs that training saw", charged - mean},
+            {"seen", "Inputs that are not fresh", charged - mean},
             {"confidence", "Confidence", upper - charged}};
 }
 
 } // namespace
 
 BoundEntry heldOutBound() {
-    return {.name = "held-out",
-            .quantity = "the expected integrality distance",
-            .formula = "klinv(mean U + seen share, ln(K/delta) / m)",
-            .empirical = "U on held-out examples",
-            .figure = "test.distance_upper",
-            .inputs = {"examples", "empirical", "checkpoints", "seen-share", "delta", "runs"},
-            .assumptions = {Assumption::UnseenExamples},
-            .terms = heldOutTerms};
+    return {
+        .name = "held-out",
+        .quantity = expectedDistance,
+        .formula = "klinv(mean U + seen share, ln(K/delta) / m)",
+        .empirical = "U on held-out examples",
+        .figure = "test.distance_upper",
+        .inputs = {"examples", "empirical", "checkpoints", "seen-share", "look", "delta", "runs"},
+        .assumptions = {Assumption::IndependentExamples, Assumption::UnseenExamples},
+        .terms = heldOutTerms};
 }
 
 } // namespace tightrope

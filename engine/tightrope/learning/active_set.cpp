@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <unordered_map>
 
 namespace tightrope {
 namespace {
@@ -14,6 +15,8 @@ constexpr int mostAnswers = 48;
 constexpr int mostIdle = 2;
 /// The other examples soon move the weights, so a visit stops at this share of its gap.
 constexpr double goodEnough = 0.3;
+/// Slots are looked up in a table up to this coordinate. A chain of 2,000 labels has far more.
+constexpr int mostTabulated = 1 << 22;
 
 } // namespace
 
@@ -57,22 +60,35 @@ void ActiveSet::add(int example, const Direction& direction, Workspace& work) {
     append(example, direction, work);
 }
 
-void ActiveSet::append(int example, const Direction& direction, Workspace& work) {
-    const auto coordinates = static_cast<std::size_t>(work.graphs.coordinates(example)->size());
-    work.slotOf.resize(std::max(work.slotOf.size(), coordinates), -1);
+void ActiveSet::addSlots(std::span<const int> coordinates, Workspace& work) {
+    std::unordered_map<int, int> beyondTable;
+    const auto slotOf = [&](int coordinate) -> int& {
+        if (coordinate >= mostTabulated) {
+            return beyondTable.try_emplace(coordinate, -1).first->second;
+        }
+        if (coordinate >= std::ssize(work.slotOf)) {
+            work.slotOf.resize(coordinate + 1, -1);
+        }
+        return work.slotOf[coordinate];
+    };
     for (int slot = 0; slot < std::ssize(support_); ++slot) {
-        work.slotOf[support_[slot]] = slot;
+        slotOf(support_[slot]) = slot;
     }
-    for (const int coordinate : direction.coordinates) {
-        if (work.slotOf[coordinate] < 0) {
-            work.slotOf[coordinate] = static_cast<int>(support_.size());
+    for (const int coordinate : coordinates) {
+        int& slot = slotOf(coordinate);
+        if (slot < 0) {
+            slot = static_cast<int>(support_.size());
             support_.push_back(coordinate);
         }
-        slots_.push_back(work.slotOf[coordinate]);
+        slots_.push_back(slot);
     }
     for (const int coordinate : support_) {
-        work.slotOf[coordinate] = -1;
+        slotOf(coordinate) = -1;
     }
+}
+
+void ActiveSet::append(int example, const Direction& direction, Workspace& work) {
+    addSlots(direction.coordinates, work);
     amounts_.insert(amounts_.end(), direction.amounts.begin(), direction.amounts.end());
     ends_.push_back(static_cast<int>(slots_.size()));
     shares_.push_back(0);
@@ -169,7 +185,8 @@ void ActiveSet::mergeSmallest(int example, Workspace& work) {
     }
 }
 
-double ActiveSet::optimise(int example, std::span<double> weights, Workspace& work) {
+double ActiveSet::optimise(int example, double stepScale, std::span<double> weights,
+                           Workspace& work) {
     const int count = size();
     if (count == 1) {
         return 0;
@@ -204,7 +221,7 @@ double ActiveSet::optimise(int example, std::span<double> weights, Workspace& wo
             }
             remaining += shares_[answer] * slope;
             const double curvature =
-                work.stepScale * (toRow[to] - 2 * toRow[answer] + products_[answer * (count + 1)]);
+                stepScale * (toRow[to] - 2 * toRow[answer] + products_[answer * (count + 1)]);
             const double amount =
                 slope >= shares_[answer] * curvature ? shares_[answer] : slope / curvature;
             if (const double rise = amount * (slope - curvature * amount / 2); rise > bestRise) {
@@ -222,12 +239,12 @@ double ActiveSet::optimise(int example, std::span<double> weights, Workspace& wo
         moves[from] -= bestAmount;
         const double* fromRow = &products_[from * count];
         for (int answer = 0; answer < count; ++answer) {
-            gains[answer] -= work.stepScale * bestAmount * (toRow[answer] - fromRow[answer]);
+            gains[answer] -= stepScale * bestAmount * (toRow[answer] - fromRow[answer]);
         }
     }
     std::ranges::fill(work.scores, 0.0);
     for (int answer = 0; answer < count; ++answer) {
-        const double move = -work.stepScale * moves[answer];
+        const double move = -stepScale * moves[answer];
         for (int entry = start(answer); move != 0 && entry < ends_[answer]; ++entry) {
             work.scores[slots_[entry]] += move * amounts_[entry];
         }

@@ -12,17 +12,17 @@ public:
     /// What one thread needs to work on any example.
     struct Workspace {
         const GraphSet& graphs;
-        double stepScale; ///< 1 / (lambda m): the weights are minus this times the summed features.
         std::vector<double> scratch;
         std::vector<double> scores;
-        std::vector<int> slotOf; ///< By coordinate; -1 between uses.
+        std::vector<int> slotOf; ///< By coordinate, if there are few enough; -1 between uses.
     };
 
     /// Adds an answer with a share of 0, unless it is there already.
     void add(int example, const Direction& direction, Workspace& work);
     /// Moves shares between pairs of answers, and the weights with them. Returns this example's
-    /// duality gap beforehand, as far as its answers show it.
-    double optimise(int example, std::span<double> weights, Workspace& work);
+    /// duality gap beforehand, as far as its answers show it. The example adds `-stepScale` times
+    /// its features to the weights: its share of the data over lambda.
+    double optimise(int example, double stepScale, std::span<double> weights, Workspace& work);
 
     int size() const { return static_cast<int>(shares_.size()); }
     double meanLoss() const;
@@ -37,6 +37,8 @@ private:
     int start(int answer) const { return answer > 0 ? ends_[answer - 1] : 0; }
     double dot(int answer, std::span<const double> bySlot) const;
     bool holds(const Direction& direction) const;
+    /// Appends the coordinates' slots, and adds those that are new to the support.
+    void addSlots(std::span<const int> coordinates, Workspace& work);
     void append(int example, const Direction& direction, Workspace& work);
     void dropIdle();
     void mergeSmallest(int example, Workspace& work);

@@ -30,7 +30,8 @@ constexpr double negligibleGap = 1e-12;
 class FrankWolfe final : public Trainer {
 public:
     FrankWolfe(const GraphSet& graphs, const FrankWolfeOptions& options)
-        : graphs_(graphs), options_(options), work_{graphs, 1 / (options.lambda * graphs.size())},
+        : graphs_(graphs), options_(options),
+          importance_(relativeWeights(options.exampleWeights, graphs.size())), work_{graphs},
           sets_(graphs.size()), weights_(graphs.dimension()), average_(graphs.dimension()),
           gaps_(graphs.size(), 1), cachedGaps_(graphs.size(), 1) {
         oracles_.emplace_back(graphs, options.inference);
@@ -52,8 +53,8 @@ public:
 
     std::optional<double> dual() const override {
         double loss = 0;
-        for (const ActiveSet& set : sets_) {
-            loss += set.meanLoss();
+        for (int example = 0; example < graphs_.size(); ++example) {
+            loss += importance_[example] * sets_[example].meanLoss();
         }
         return loss / graphs_.size() - options_.lambda / 2 * squaredNorm(weights_);
     }
@@ -120,18 +121,16 @@ private:
 
     bool visit(int example, const RunControl& control) {
         if (phase_ == Asking) {
-            Oracle& oracle = oracles_.front();
-            oracle.load(example, weights_);
-            const RelaxedResult answer =
-                oracle.solveAugmented(graphs_.labels(example), control.nested());
-            if (answer.status != Status::Optimal && control.shouldStop()) {
+            if (!oracles_.front().hinge(example, weights_, graphs_.labels(example),
+                                        control.nested(), &direction_)) {
                 return false;
             }
-            oracle.directionTo(answer.marginals, direction_);
             sets_[example].add(example, direction_, work_);
             ++calls_;
         }
-        cachedGaps_[example] = sets_[example].optimise(example, weights_, work_);
+        const double stepScale = importance_[example] / (options_.lambda * graphs_.size());
+        cachedGaps_[example] =
+            importance_[example] * sets_[example].optimise(example, stepScale, weights_, work_);
         if (phase_ == Asking) {
             gaps_[example] = cachedGaps_[example];
         }
@@ -155,7 +154,7 @@ private:
         while (std::ssize(oracles_) < std::min(control.threadCount(), count)) {
             oracles_.emplace_back(graphs_, options_.inference);
         }
-        std::vector<double> hinges(count);
+        std::vector<std::optional<double>> hinges(count);
         std::vector<Direction> directions(count);
         const RunControl nested = control.nested();
         parallelFor(count, control.threadCount(), [&](int at, int worker) {
@@ -163,19 +162,14 @@ private:
                 return;
             }
             const int example = order_[cursor_ + at];
-            oracles_[worker].load(example, average_);
-            const RelaxedResult answer =
-                oracles_[worker].solveAugmented(graphs_.labels(example), nested);
-            hinges[at] = answer.upperBound;
-            if (!nested.shouldStop()) {
-                oracles_[worker].directionTo(answer.marginals, directions[at]);
-            }
+            hinges[at] = oracles_[worker].hinge(example, average_, graphs_.labels(example), nested,
+                                                &directions[at]);
         });
         if (control.shouldStop()) {
             return false;
         }
         for (int at = 0; at < count; ++at, ++cursor_, ++calls_) {
-            hingeSum_ += hinges[at];
+            hingeSum_ += importance_[order_[cursor_]] * *hinges[at];
             sets_[order_[cursor_]].add(order_[cursor_], directions[at], work_);
         }
         return true;
@@ -213,6 +207,7 @@ private:
 
     const GraphSet& graphs_;
     FrankWolfeOptions options_;
+    std::vector<double> importance_; ///< Each example's weight over the mean weight.
     ActiveSet::Workspace work_;
     std::deque<Oracle> oracles_;
     Direction direction_;

@@ -10,9 +10,10 @@ struct FrankWolfeOptions {
     double lambda = 0.1;
     double gap = 0.01; ///< Converged once (primal - dual) / primal is proven to be at most this.
     std::uint64_t seed = 0;
+    std::vector<double> exampleWeights; ///< Each above 0; empty if all count alike.
 };
 
-/// Block-coordinate Frank-Wolfe with pairwise steps, on lambda/2 |w|^2 + mean hinge.
+/// Block-coordinate Frank-Wolfe with pairwise steps, on lambda/2 |w|^2 + weighted mean hinge.
 /// Every example must have its truth, and `graphs` must outlive the trainer.
 std::unique_ptr<Trainer> makeFrankWolfe(const GraphSet& graphs, const FrankWolfeOptions& options);
 

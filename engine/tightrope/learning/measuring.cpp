@@ -3,6 +3,7 @@
 #include <tightrope/core/parallel.h>
 #include <tightrope/inference/distance_bounds.h>
 #include <tightrope/inference/exact/exact_solver.h>
+#include <tightrope/learning/viterbi.h>
 
 #include <algorithm>
 #include <deque>
@@ -22,12 +23,75 @@ Losses lossesAgainst(Oracle& oracle, const Problem& problem, const RelaxedResult
             std::clamp(hinge - lead, 0.0, 1.0), hinge};
 }
 
+int knownLabelCount(const GraphSet& graphs, int example) {
+    const Assignment& labels = graphs.labels(example);
+    return static_cast<int>(std::ssize(labels) - std::ranges::count(labels, unknownLabel)) +
+           graphs.unseenLabels(example).known;
+}
+
+/// The share of known labels that an assignment gets wrong; nothing if none is known.
+std::optional<double> labelError(const GraphSet& graphs, int example,
+                                 std::span<const int> assignment) {
+    const Assignment& labels = graphs.labels(example);
+    int wrong = graphs.unseenLabels(example).on;
+    for (std::size_t variable = 0; variable < labels.size(); ++variable) {
+        wrong +=
+            labels[variable] != unknownLabel && labels[variable] != assignment[variable] ? 1 : 0;
+    }
+    const int known = knownLabelCount(graphs, example);
+    return known > 0 ? std::optional(static_cast<double>(wrong) / known) : std::nullopt;
+}
+
+/// A chain's relaxed solution is its best path, so all its distances are 0.
+ExampleFigures measureChain(const GraphSet& graphs, int example, Weights weights, Depth depth,
+                            const RunControl& control) {
+    ChainScores chain;
+    graphs.fillChain(example, weights, chain);
+    const std::optional<ScoredAssignment> best = bestPath(chain, control);
+    if (!best) {
+        return {};
+    }
+    const auto lossesOf = [&](const Assignment& reference) -> std::optional<Losses> {
+        const auto worst = mostViolatingPath(chain, reference, 1, control);
+        if (!worst) {
+            return std::nullopt;
+        }
+        const double lead = std::max(0.0, best->value - scoreOf(chain, reference));
+        return Losses{distance(best->assignment, reference),
+                      std::clamp(worst->value - lead, 0.0, 1.0), worst->value};
+    };
+    const Assignment& labels = graphs.labels(example);
+    const std::optional<double> error = labelError(graphs, example, best->assignment);
+    ExampleFigures figures{.solved = true,
+                           .integral = true,
+                           .distanceUpper = 0,
+                           .rounded = best->assignment,
+                           .hamming = error,
+                           .knownLabels = knownLabelCount(graphs, example),
+                           .exact = best->assignment,
+                           .integralityDistance = 0,
+                           .integralityGap = 0,
+                           .roundingDistance = 0,
+                           .exactHamming = error};
+    if (depth != Depth::Distances && graphs.hasTruth(example)) {
+        figures.againstTruth = lossesOf(labels);
+    }
+    if (depth == Depth::Full) {
+        figures.againstExact =
+            figures.exact == labels ? figures.againstTruth : lossesOf(figures.exact);
+    }
+    return control.shouldStop() ? ExampleFigures() : figures;
+}
+
 } // namespace
 
 ExampleFigures measureExample(Oracle& oracle, const GraphSet& graphs, int example, Weights weights,
                               Depth depth, const RunControl& control) {
     if (control.shouldStop()) {
         return {};
+    }
+    if (graphs.isChain()) {
+        return measureChain(graphs, example, weights, depth, control);
     }
     const Problem& problem = oracle.load(example, weights);
     const Coordinates& shape = *problem.coordinates;
@@ -39,7 +103,8 @@ ExampleFigures measureExample(Oracle& oracle, const GraphSet& graphs, int exampl
     const bool proven = relaxed.status == Status::Optimal;
     ExampleFigures figures{.integral = proven && relaxed.integral(),
                            .rounded = largestMarginals(shape, relaxed.marginals)};
-    figures.hamming = labelError(figures.rounded, labels);
+    figures.hamming = labelError(graphs, example, figures.rounded);
+    figures.knownLabels = knownLabelCount(graphs, example);
     if (depth != Depth::Distances && graphs.hasTruth(example) &&
         problem.score(labels) != forbidden) {
         figures.againstTruth = lossesAgainst(oracle, problem, relaxed, labels, control);
@@ -73,7 +138,7 @@ ExampleFigures measureExample(Oracle& oracle, const GraphSet& graphs, int exampl
         figures.integralityGap =
             figures.integral ? 0 : std::max(0.0, relaxed.value - problem.score(figures.exact));
         figures.roundingDistance = distance(figures.rounded, figures.exact);
-        figures.exactHamming = labelError(figures.exact, labels);
+        figures.exactHamming = labelError(graphs, example, figures.exact);
     }
     // Work that a stop may have cut short would differ from run to run.
     figures.solved = true;
@@ -91,18 +156,6 @@ void forEachWithOracle(const GraphSet& graphs, Inference inference, int count,
     const RunControl nested = control.nested();
     parallelFor(count, threads,
                 [&](int index, int worker) { use(oracles[worker], index, nested); });
-}
-
-std::optional<double> labelError(std::span<const int> assignment, std::span<const int> labels) {
-    int known = 0;
-    int wrong = 0;
-    for (std::size_t variable = 0; variable < labels.size(); ++variable) {
-        if (labels[variable] != unknownLabel) {
-            ++known;
-            wrong += assignment[variable] == labels[variable] ? 0 : 1;
-        }
-    }
-    return known > 0 ? std::optional(static_cast<double>(wrong) / known) : std::nullopt;
 }
 
 } // namespace tightrope

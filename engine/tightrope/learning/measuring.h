@@ -20,7 +20,4 @@ void forEachWithOracle(const GraphSet& graphs, Inference inference, int count,
                        const RunControl& control,
                        const std::function<void(Oracle&, int, const RunControl&)>& use);
 
-/// The share of known labels that an assignment gets wrong; nothing if none is known.
-std::optional<double> labelError(std::span<const int> assignment, std::span<const int> labels);
-
 } // namespace tightrope

@@ -3,6 +3,7 @@
 #include <tightrope/core/error.h>
 #include <tightrope/inference/exact/exact_solver.h>
 #include <tightrope/inference/tightening/tightening.h>
+#include <tightrope/learning/viterbi.h>
 
 #include <algorithm>
 
@@ -14,6 +15,50 @@ constexpr int mostCycles = 20'000;
 constexpr std::int64_t mostSolverEntries = 4'000'000;
 
 } // namespace
+
+std::optional<double> Oracle::hinge(int example, Weights weights, std::span<const int> reference,
+                                    const RunControl& control, Direction* direction, double scale) {
+    if (graphs_.isChain()) {
+        ChainScores chain;
+        graphs_.fillChain(example, weights, chain);
+        const auto worst = mostViolatingPath(std::move(chain), reference, scale, control);
+        if (worst && direction != nullptr) {
+            directionToPath(example, worst->assignment, *direction);
+        }
+        return worst ? std::optional(worst->value) : std::nullopt;
+    }
+    load(example, weights, scale);
+    const RelaxedResult answer = solveAugmented(reference, control);
+    if (answer.status != Status::Optimal && control.shouldStop()) {
+        return std::nullopt;
+    }
+    if (direction != nullptr) {
+        directionTo(answer.marginals, *direction);
+    }
+    return answer.upperBound;
+}
+
+void Oracle::directionToPath(int example, std::span<const int> path, Direction& direction) const {
+    const Coordinates& shape = *graphs_.coordinates(example);
+    const Assignment& truth = graphs_.labels(example);
+    direction.coordinates.clear();
+    direction.amounts.clear();
+    direction.loss = distance(path, truth);
+    const auto move = [&](int from, int to) {
+        if (from != to) {
+            const double amount = from < to ? 1 : -1;
+            direction.coordinates.insert(direction.coordinates.end(),
+                                         {std::min(from, to), std::max(from, to)});
+            direction.amounts.insert(direction.amounts.end(), {-amount, amount});
+        }
+    };
+    for (int item = 0; item < shape.variableCount(); ++item) {
+        move(shape.variableOffset(item) + truth[item], shape.variableOffset(item) + path[item]);
+    }
+    for (int link = 0; link < shape.scopeCount(); ++link) {
+        move(shape.entry(link, truth), shape.entry(link, path));
+    }
+}
 
 const Problem& Oracle::load(int example, Weights weights, double scale) {
     example_ = example;

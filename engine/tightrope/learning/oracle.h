@@ -26,6 +26,13 @@ class Oracle {
 public:
     Oracle(const GraphSet& graphs, Inference inference) : graphs_(graphs), inference_(inference) {}
 
+    /// An upper bound on the hinge against `reference`, under the weights times `scale`; nothing
+    /// if it is stopped first. `direction`, if given, leads from the example's truth to the
+    /// maximiser.
+    std::optional<double> hinge(int example, Weights weights, std::span<const int> reference,
+                                const RunControl& control, Direction* direction = nullptr,
+                                double scale = 1);
+
     /// Scores an example with the weights times `scale`, for the calls below.
     const Problem& load(int example, Weights weights, double scale = 1);
 
@@ -39,6 +46,8 @@ public:
     RelaxedSolver& solver();
 
 private:
+    void directionToPath(int example, std::span<const int> path, Direction& direction) const;
+
     const GraphSet& graphs_;
     Inference inference_;
     int example_ = 0;

@@ -17,23 +17,52 @@ Eigen::Map<Eigen::VectorXd> asVector(std::vector<double>& values) {
     return {values.data(), std::ssize(values)};
 }
 
+/// A pass is as long as if each example were written out as often as its weight says, within
+/// these multiples of the number of examples.
+int passLength(const DescentOptions& options) {
+    constexpr double longest = 8;
+    const std::vector<double>& weights = options.exampleWeights;
+    const double total = std::round(std::accumulate(weights.begin(), weights.end(), 0.0));
+    return static_cast<int>(std::clamp(total, 1.0 * options.examples, longest * options.examples));
+}
+
+/// The example of each step of a pass, before shuffling, by systematic sampling. Visiting a heavy
+/// example more often keeps the steps as small as they are without weights.
+std::vector<int> examplesOfPass(const DescentOptions& options, int length, std::uint64_t pass) {
+    const std::vector<double> weights = relativeWeights(options.exampleWeights, options.examples);
+    // Away from 0 and 1, so that rounding never moves a step between whole weights.
+    const double offset = std::clamp(Random(options.seed, pass, 0x5fe).uniform(), 1e-4, 1 - 1e-4);
+    std::vector<int> examples;
+    double reached = 0;
+    for (int example = 0; example < options.examples; ++example) {
+        reached += weights[example] * length / options.examples;
+        while (static_cast<double>(examples.size()) + offset < reached) {
+            examples.push_back(example);
+        }
+    }
+    examples.resize(length, options.examples - 1);
+    return examples;
+}
+
 /// The weights are kept as scale_ times values_, so that shrinking them costs nothing.
 class StochasticDescent final : public Trainer {
 public:
     StochasticDescent(SubgradientSource source, DescentOptions options)
-        : source_(std::move(source)), options_(std::move(options)), values_(options_.start),
-          average_(values_), squares_(squaredNorm(values_)) {}
+        : source_(std::move(source)), options_(std::move(options)),
+          passLength_(passLength(options_)), values_(options_.start), average_(values_),
+          squares_(squaredNorm(values_)) {}
 
     void step(const RunControl& control) override {
-        const int cursor = static_cast<int>(steps_ % options_.examples);
+        const int cursor = static_cast<int>(steps_ % passLength_);
         if (cursor == 0 || order_.empty()) {
-            order_.resize(options_.examples);
+            examples_ = examplesOfPass(options_, passLength_, steps_ / passLength_);
+            order_.resize(passLength_);
             std::iota(order_.begin(), order_.end(), 0);
-            Random(options_.seed, steps_ / options_.examples, 0x5fd).shuffle(order_);
+            Random(options_.seed, steps_ / passLength_, 0x5fd).shuffle(order_);
         }
         Random random(options_.seed, order_[cursor], steps_ + 0x10000);
         terms_.clear();
-        source_(order_[cursor], values_, scale_, squares_ * scale_ * scale_, random,
+        source_(examples_[order_[cursor]], values_, scale_, squares_ * scale_ * scale_, random,
                 control.nested(), terms_);
         if (control.shouldStop()) {
             return;
@@ -50,7 +79,7 @@ public:
             scale_ = std::min(scale_, *options_.radius / std::sqrt(squares_));
         }
         // A snapshot costs a pass over the weights. Most of the change comes in the first steps.
-        const bool snapshot = steps_ < 16 || steps_ % std::max(1, options_.examples / 64) == 0;
+        const bool snapshot = steps_ < 16 || steps_ % std::max(1, passLength_ / 64) == 0;
         if (snapshot || scale_ < 1e-30) {
             asVector(values_) *= std::exchange(scale_, 1);
             squares_ = squaredNorm(values_);
@@ -61,7 +90,7 @@ public:
         }
     }
 
-    double passes() const override { return static_cast<double>(steps_) / options_.examples; }
+    double passes() const override { return static_cast<double>(steps_) / passLength_; }
     std::vector<double> weights() const override { return average_; }
 
     void save(ByteWriter& bytes) const override {
@@ -77,7 +106,9 @@ public:
 private:
     SubgradientSource source_;
     DescentOptions options_;
-    std::vector<int> order_;
+    int passLength_;
+    std::vector<int> examples_; ///< Of this pass.
+    std::vector<int> order_;    ///< Places in `examples_`.
     std::vector<Feature> terms_;
 
     std::vector<double> values_;
@@ -109,9 +140,10 @@ public:
         }
         const double size = options_.firstStep / std::sqrt(static_cast<double>(++steps_));
         asVector(weights_) *= std::max(0.0, 1 - size * options_.lambda);
-        for (const std::vector<Feature>& terms : terms_) {
-            for (const auto [index, slope] : terms) {
-                weights_[index] -= size * slope / options_.examples;
+        const auto importance = relativeWeights(options_.exampleWeights, options_.examples);
+        for (int example = 0; example < options_.examples; ++example) {
+            for (const auto [index, slope] : terms_[example]) {
+                weights_[index] -= importance[example] * size * slope / options_.examples;
             }
         }
     }
@@ -140,10 +172,7 @@ SubgradientSource hingeSubgradients(const GraphSet& graphs, Inference inference)
     return [&graphs, oracle = std::make_shared<Oracle>(graphs, inference), direction = Direction()](
                int example, Weights weights, double scale, double /*squaredNorm*/,
                Random& /*random*/, const RunControl& control, std::vector<Feature>& terms) mutable {
-        oracle->load(example, weights, scale);
-        const RelaxedResult answer = oracle->solveAugmented(graphs.labels(example), control);
-        if (!control.shouldStop()) {
-            oracle->directionTo(answer.marginals, direction);
+        if (oracle->hinge(example, weights, graphs.labels(example), control, &direction, scale)) {
             graphs.listFeatures(example, direction.coordinates, direction.amounts, terms);
         }
     };

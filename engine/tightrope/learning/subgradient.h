@@ -29,10 +29,11 @@ struct DescentOptions {
     double firstStep = 1;
     std::optional<double> radius; ///< Project onto this ball.
     std::uint64_t seed = 0;
+    std::vector<double> exampleWeights; ///< Each above 0; empty if all count alike.
 };
 
 /// One example a step, of size 1 / (1 / firstStep + lambda t). Its weights are a running mean that
-/// favours the latest.
+/// favours the latest. A pass visits each example in proportion to its weight.
 std::unique_ptr<Trainer> makeStochasticDescent(SubgradientSource source, DescentOptions options);
 /// All examples a step, in parallel, of size firstStep / sqrt(t). Its weights are the latest.
 std::unique_ptr<Trainer> makeBatchDescent(SubgradientSource source, DescentOptions options);

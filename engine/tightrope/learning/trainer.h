@@ -5,6 +5,9 @@
 
 namespace tightrope {
 
+/// The examples' weights over their mean. An empty list stands for `count` equal ones.
+std::vector<double> relativeWeights(std::vector<double> weights, int count);
+
 /// A trainer works in small steps. Its state after a given number of them depends neither on
 /// threads, nor on stops, nor on having been saved and loaded.
 class Trainer {

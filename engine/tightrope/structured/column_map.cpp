@@ -18,16 +18,18 @@ namespace {
 constexpr int widestKeptWhole = 1 << 16;
 /// Squares and sums of larger features would overflow.
 constexpr double largestFeature = 1e100;
+/// A column is sparse if it is set in less than this share of the rows.
+constexpr double sparseShare = 0.05;
 
-std::vector<int> columnsInUse(int count, std::span<const FeatureRows* const> rows) {
+std::vector<int> columnsInUse(int count, std::span<const WeightedRows> rows) {
     std::vector<int> used;
     if (count <= widestKeptWhole) {
         used.resize(count);
         std::iota(used.begin(), used.end(), 0);
         return used;
     }
-    for (const FeatureRows* block : rows) {
-        for (const Feature& feature : block->all()) {
+    for (const WeightedRows& block : rows) {
+        for (const Feature& feature : block.rows->all()) {
             used.push_back(feature.column);
         }
     }
@@ -47,27 +49,54 @@ int inputAtPosition(const ColumnMap& map, int column) {
                : -1;
 }
 
-void fitDeviations(ColumnMap& map, std::span<const FeatureRows* const> rows, double rowCount) {
+void fitDeviations(ColumnMap& map, std::span<const WeightedRows> rows, double rowCount) {
     std::vector<double> squares(map.size());
     std::vector<double> zeros(map.size(), rowCount);
-    for (const FeatureRows* block : rows) {
+    for (const auto [block, weight] : rows) {
         for (const auto [column, value] : block->all()) {
             const int input = inputAtPosition(map, column);
-            --zeros[input];
+            zeros[input] -= weight;
             const double offset = std::isnan(value) ? 0 : value - map.means[input];
-            squares[input] += offset * offset;
+            squares[input] += weight * offset * offset;
         }
     }
     for (int input = 0; input < map.size(); ++input) {
         const double mean = map.means[input];
-        const double deviation =
-            std::sqrt((squares[input] + zeros[input] * mean * mean) / rowCount);
+        // Sums of fractional weights are inexact, so a column without zeros may seem to have some.
+        const double zeroSquares = zeros[input] > 1e-9 * rowCount ? zeros[input] * mean * mean : 0;
+        const double deviation = std::sqrt((squares[input] + zeroSquares) / rowCount);
         // A constant column's mean is inexact, which leaves a deviation of rounding errors.
         map.factors.push_back(deviation > 1e-12 * std::abs(mean) ? 1 / deviation : 0);
     }
 }
 
+/// Scales each column that is mostly 0 by the root mean square of its other values, without
+/// centring it. The column of a rare category stays as it is.
+void keepSparseColumns(ColumnMap& map, std::span<const WeightedRows> rows, double rowCount) {
+    std::vector<double> squares(map.size());
+    std::vector<double> filled(map.size());
+    for (const auto [block, weight] : rows) {
+        for (const auto [column, value] : block->all()) {
+            if (!std::isnan(value)) {
+                const int input = inputAtPosition(map, column);
+                filled[input] += weight;
+                squares[input] += weight * value * value;
+            }
+        }
+    }
+    for (int input = 0; input < map.size(); ++input) {
+        if (filled[input] < sparseShare * rowCount) {
+            map.means[input] = 0;
+            map.factors[input] = squares[input] > 0 ? std::sqrt(filled[input] / squares[input]) : 0;
+        }
+    }
+}
+
 } // namespace
+
+int ColumnMap::centredCount() const {
+    return factors.empty() ? 0 : size() - static_cast<int>(std::ranges::count(means, 0.0));
+}
 
 std::string ColumnMap::name(int input) const {
     if (input >= size()) {
@@ -86,7 +115,7 @@ bool ColumnMap::consistent() const {
            std::ranges::all_of(factors, finite);
 }
 
-ColumnMap fitColumns(const FeatureColumns& columns, std::span<const FeatureRows* const> rows,
+ColumnMap fitColumns(const FeatureColumns& columns, std::span<const WeightedRows> rows,
                      Scaling scaling) {
     ColumnMap map{.sourceCount = columns.count,
                   .sources = columnsInUse(columns.count, rows),
@@ -99,37 +128,51 @@ ColumnMap fitColumns(const FeatureColumns& columns, std::span<const FeatureRows*
     map.means.resize(map.size());
     std::vector<double> missing(map.size());
     double rowCount = 0;
-    for (const FeatureRows* block : rows) {
+    double totalWeight = 0;
+    for (const auto [block, weight] : rows) {
         rowCount += block->size();
+        totalWeight += weight * block->size();
         for (const auto [column, value] : block->all()) {
             const int input = inputAtPosition(map, column);
             if (std::isnan(value)) {
-                ++missing[input];
+                missing[input] += weight;
                 map.filledMissing = true;
             } else if (std::abs(value) > largestFeature) {
                 throw Error(fmt::format("'{}' has the value {}, which is too large to train on",
                                         map.name(input), value));
             } else {
-                map.means[input] += value;
+                map.means[input] += weight * value;
             }
         }
     }
     for (int input = 0; input < map.size(); ++input) {
-        map.means[input] /= std::max(1.0, rowCount - missing[input]);
+        const double given = totalWeight - missing[input];
+        map.means[input] = given > 0 ? map.means[input] / given : 0;
     }
-    if (scaling == Scaling::Standard && rowCount > 0) {
-        if (rowCount * map.size() > limits::tableEntries / 4.0) {
-            throw Error(fmt::format("standardising would fill all {} columns of {} sparse rows; "
-                                    "use the scale 'none' or 'unit'",
-                                    map.size(), rowCount));
+    if ((scaling == Scaling::Standard || scaling == Scaling::StandardDense) && totalWeight > 0) {
+        fitDeviations(map, rows, totalWeight);
+        if (scaling == Scaling::StandardDense) {
+            keepSparseColumns(map, rows, totalWeight);
         }
-        fitDeviations(map, rows, rowCount);
+        if (rowCount * map.centredCount() > limits::tableEntries / 4.0) {
+            throw Error(
+                fmt::format("standardising would fill {} columns of {} rows, and the limit is {} "
+                            "cells; use the scale {}'none' or 'unit'",
+                            map.centredCount(), rowCount, limits::tableEntries / 4,
+                            scaling == Scaling::Standard ? "'standard-dense', " : ""));
+        }
     }
     return map;
 }
 
 RowMapper::RowMapper(const ColumnMap& map, const FeatureColumns& columns, const Dataset& data)
-    : map_(map), file_(data.name) {
+    : map_(map), file_(data.name), placeInCentred_(map.factors.size(), -1) {
+    for (int input = 0; input < std::ssize(map.factors); ++input) {
+        if (map.means[input] != 0) {
+            placeInCentred_[input] = static_cast<int>(centred_.size());
+            centred_.push_back({input, -map.means[input] * map.factors[input]});
+        }
+    }
     const bool complete = !data.sparse && data.kind == DataKind::MultiLabel;
     if (map.names.empty() || columns.names.empty()) {
         if (complete && columns.count != map.sourceCount) {
@@ -166,11 +209,7 @@ int RowMapper::inputOf(int column) const {
 }
 
 void RowMapper::apply(std::span<const Feature> row, std::vector<Feature>& inputs) const {
-    inputs.clear();
-    const bool standardised = !map_.factors.empty();
-    for (int input = 0; standardised && input < map_.size(); ++input) {
-        inputs.push_back({input, -map_.means[input] * map_.factors[input]});
-    }
+    inputs = centred_;
     for (const auto [column, given] : row) {
         const int input = inputOf(column);
         if (input < 0) {
@@ -182,10 +221,12 @@ void RowMapper::apply(std::span<const Feature> row, std::vector<Feature>& inputs
                 file_, 0,
                 fmt::format("'{}' has the value {}, which is too large", map_.name(input), value));
         }
-        if (standardised) {
-            inputs[input].value = (value - map_.means[input]) * map_.factors[input];
-        } else {
+        if (map_.factors.empty()) {
             inputs.push_back({input, value});
+        } else if (const int place = placeInCentred_[input]; place >= 0) {
+            inputs[place].value = (value - map_.means[input]) * map_.factors[input];
+        } else {
+            inputs.push_back({input, value * map_.factors[input]});
         }
     }
     if (const double length = map_.unitLength ? std::sqrt(squaredNorm(inputs)) : 0; length > 0) {

@@ -4,7 +4,19 @@
 
 namespace tightrope {
 
-enum class Scaling { None, Standard, Unit };
+enum class Scaling {
+    None,
+    Standard,
+    /// As Standard, but a column that is mostly 0 is not centred, so that rows stay sparse.
+    StandardDense,
+    Unit,
+};
+
+/// One example's rows, and how much each of them counts.
+struct WeightedRows {
+    const FeatureRows* rows = nullptr;
+    double weight = 1;
+};
 
 /// How a file's columns become a model's inputs. It is fitted on the training set alone.
 struct ColumnMap {
@@ -17,6 +29,8 @@ struct ColumnMap {
     bool filledMissing = false; ///< Whether the training set had missing values.
 
     int size() const { return static_cast<int>(sources.size()); }
+    /// How many inputs are shifted by their mean, and so are not 0 where the file has 0.
+    int centredCount() const;
     std::string name(int input) const;
     bool consistent() const;
 
@@ -27,7 +41,7 @@ struct ColumnMap {
 };
 
 /// Throws Error if standardising would make wide sparse rows too large to hold.
-ColumnMap fitColumns(const FeatureColumns& columns, std::span<const FeatureRows* const> rows,
+ColumnMap fitColumns(const FeatureColumns& columns, std::span<const WeightedRows> rows,
                      Scaling scaling);
 
 /// Applies a ColumnMap to one dataset, whose columns may be in another order.
@@ -45,7 +59,9 @@ public:
 private:
     const ColumnMap& map_;
     std::string file_;
-    std::vector<int> byName_; ///< Each column's input or -1; empty if matched by position.
+    std::vector<int> byName_;         ///< Each column's input or -1; empty if matched by position.
+    std::vector<Feature> centred_;    ///< What each centred input is where the file has 0.
+    std::vector<int> placeInCentred_; ///< By input, or -1; empty unless standardised.
 };
 
 } // namespace tightrope

@@ -37,6 +37,9 @@ const char* exampleFault(const Example& example, const Dataset& dataset) {
     if (oneRow && example.nodes.size() != 1) {
         return "must have one row of features";
     }
+    if (!(example.weight >= 0 && example.weight <= 1e100)) {
+        return "has a weight that is not a number from 0 to 1e100";
+    }
     if (nodes == 0) {
         return "is empty";
     }

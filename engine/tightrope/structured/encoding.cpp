@@ -45,11 +45,11 @@ bool hasWords(const Dataset& data) {
                                [](const Example& example) { return !example.tokens.empty(); });
 }
 
-std::vector<const FeatureRows*> rowsOf(const Dataset& data, FeatureRows Example::* member) {
-    std::vector<const FeatureRows*> rows;
+std::vector<WeightedRows> rowsOf(const Dataset& data, FeatureRows Example::* member) {
+    std::vector<WeightedRows> rows;
     rows.reserve(data.examples.size());
     for (const Example& example : data.examples) {
-        rows.push_back(&(example.*member));
+        rows.push_back({&(example.*member), example.weight});
     }
     return rows;
 }
@@ -84,7 +84,8 @@ Encoding Encoding::fromBytes(std::string_view bytes) {
     return encoding;
 }
 
-Encoding fitEncoding(const Dataset& train, Structure structure, Scaling scaling) {
+Encoding fitEncoding(const Dataset& train, Structure structure, Scaling scaling,
+                     const StopCheck& checkStop, std::vector<int> labelTree) {
     Encoding encoding{.kind = train.kind,
                       .structure = structure,
                       .words = train.kind == DataKind::Sequences && hasWords(train),
@@ -103,14 +104,15 @@ Encoding fitEncoding(const Dataset& train, Structure structure, Scaling scaling)
     if (encoding.tied || train.kind == DataKind::Outputs) {
         return encoding;
     }
-    const Dataset expanded = encoding.words ? withWordFeatures(train) : Dataset{};
+    const Dataset expanded = encoding.words ? withWordFeatures(train, checkStop) : Dataset{};
     const Dataset& data = encoding.words ? expanded : train;
     encoding.nodes = fitColumns(data.features, rowsOf(data, &Example::nodes), scaling);
     if (structure == Structure::Graph) {
         encoding.edges =
             fitColumns(data.edgeFeatures, rowsOf(data, &Example::edgeFeatures), scaling);
     } else if (structure == Structure::Tree) {
-        encoding.labelTree = chowLiuTree(train);
+        encoding.labelTree =
+            labelTree.empty() ? chowLiuTree(train, checkStop) : std::move(labelTree);
     }
     return encoding;
 }
@@ -134,16 +136,17 @@ void checkKind(const Encoding& encoding, const Dataset& data) {
     }
 }
 
-std::shared_ptr<const GraphSet> encodeGraphs(const Encoding& encoding, const Dataset& data) {
+std::shared_ptr<const GraphSet> encodeGraphs(const Encoding& encoding, const Dataset& data,
+                                             const StopCheck& checkStop) {
     checkKind(encoding, data);
     if (encoding.tied) {
         return makeTiedSet(encoding, data);
     }
     if (encoding.kind == DataKind::MultiLabel) {
-        return makeMultiLabelSet(encoding, data);
+        return makeMultiLabelSet(encoding, data, checkStop);
     }
-    return encoding.words ? makeNodeEdgeSet(encoding, withWordFeatures(data))
-                          : makeNodeEdgeSet(encoding, data);
+    return encoding.words ? makeNodeEdgeSet(encoding, withWordFeatures(data, checkStop), checkStop)
+                          : makeNodeEdgeSet(encoding, data, checkStop);
 }
 
 FeatureFacts featureFacts(const Encoding& encoding, const Dataset& train, const GraphSet& graphs) {

@@ -2,6 +2,7 @@
 
 #include <tightrope/structured/column_map.h>
 #include <tightrope/structured/graph_set.h>
+#include <tightrope/structured/stop_check.h>
 
 namespace tightrope {
 
@@ -25,12 +26,15 @@ struct Encoding {
     static Encoding fromBytes(std::string_view bytes);
 };
 
-Encoding fitEncoding(const Dataset& train, Structure structure, Scaling scaling);
+/// A run that has started gives its `labelTree`, since ties allow several trees.
+Encoding fitEncoding(const Dataset& train, Structure structure, Scaling scaling,
+                     const StopCheck& checkStop = {}, std::vector<int> labelTree = {});
 
 /// Throws Error if the data is not of the kind that the encoding was fitted on.
 void checkKind(const Encoding& encoding, const Dataset& data);
 /// Not for parses or generated outputs, which have no factor graphs.
-std::shared_ptr<const GraphSet> encodeGraphs(const Encoding& encoding, const Dataset& data);
+std::shared_ptr<const GraphSet> encodeGraphs(const Encoding& encoding, const Dataset& data,
+                                             const StopCheck& checkStop = {});
 
 /// What the training-set bounds need to know about a model's features.
 struct FeatureFacts {

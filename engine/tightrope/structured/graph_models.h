@@ -7,14 +7,16 @@ namespace tightrope {
 
 /// The score is the sum of y_i (w_i . x) over labels and y_i y_j w_ij over edges. The weights run
 /// label by label, each bias last, and then edge by edge.
-std::shared_ptr<const GraphSet> makeMultiLabelSet(const Encoding& encoding, const Dataset& data);
+std::shared_ptr<const GraphSet> makeMultiLabelSet(const Encoding& encoding, const Dataset& data,
+                                                  const StopCheck& checkStop);
 /// The spanning tree of most mutual information between labels, two labels an edge.
-std::vector<int> chowLiuTree(const Dataset& train);
+std::vector<int> chowLiuTree(const Dataset& train, const StopCheck& checkStop = {});
 
 /// Chains and graphs: a weight for each node feature and label, and each edge feature and pair.
-std::shared_ptr<const GraphSet> makeNodeEdgeSet(const Encoding& encoding, const Dataset& data);
+std::shared_ptr<const GraphSet> makeNodeEdgeSet(const Encoding& encoding, const Dataset& data,
+                                                const StopCheck& checkStop);
 /// The same sequences, with built-in features of each word and its neighbours as named columns.
-Dataset withWordFeatures(const Dataset& data);
+Dataset withWordFeatures(const Dataset& data, const StopCheck& checkStop = {});
 
 /// Generated data whose few weights are shared among many factors.
 std::shared_ptr<const GraphSet> makeTiedSet(const Encoding& encoding, const Dataset& data);

@@ -10,6 +10,21 @@ using Weights = std::span<const double>;
 /// Stands in GraphSet::labels() for a label that the model has no state for.
 inline constexpr int unseenLabel = -2;
 
+/// Multi-label data may have labels that the model lacks, and so never turns on.
+struct UnseenLabels {
+    int known = 0; ///< How many of them an example gives a value,
+    int on = 0;    ///< and how many it has on.
+};
+
+/// A chain's scores, with the table of neighbouring labels held once rather than for each link.
+struct ChainScores {
+    int states = 0;
+    std::vector<double> items; ///< `states` scores for each item.
+    Weights transitions;       ///< A row for each state of the earlier item.
+    std::vector<bool>
+        linked; ///< For each item but the last: whether the table joins it to the next.
+};
+
 /// Examples as factor graphs whose scores are linear in the weights: each coordinate of the local
 /// polytope has a feature vector. Immutable, so threads can share it.
 class GraphSet {
@@ -27,6 +42,12 @@ public:
     /// Whether every label is a state.
     bool hasTruth(int example) const;
 
+    virtual UnseenLabels unseenLabels(int /*example*/) const { return {}; }
+
+    /// Whether the examples are chains with one table of transitions, as fillChain() needs.
+    virtual bool isChain() const { return false; }
+    /// The same scores as fillScores() gives. They refer to the weights.
+    virtual void fillChain(int /*example*/, Weights /*weights*/, ChainScores& /*chain*/) const {}
     /// The score of every coordinate.
     virtual void fillScores(int example, Weights weights, std::span<double> scores) const = 0;
     /// False only if the coordinate's feature vector is zero. The calls below take only

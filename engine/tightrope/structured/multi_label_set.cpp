@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -49,26 +48,53 @@ std::vector<int> labelOrder(const Encoding& encoding, const Dataset& data) {
     return order;
 }
 
+/// The data's labels that the model lacks. One that is never on would only dilute the error.
+std::vector<int> unseenInUse(const std::vector<int>& order, const Dataset& data) {
+    std::vector<int> unseen;
+    for (int label = 0; label < std::ssize(order); ++label) {
+        const auto hasIt = [&](const Example& example) {
+            return !example.labels.empty() && example.labels[label] == 1;
+        };
+        if (order[label] == unseenLabel && std::ranges::any_of(data.examples, hasIt)) {
+            unseen.push_back(label);
+        }
+    }
+    return unseen;
+}
+
+UnseenLabels countUnseen(const Example& example, const std::vector<int>& unseen) {
+    UnseenLabels counts;
+    if (!example.labels.empty()) {
+        for (const int label : unseen) {
+            counts.known += example.labels[label] != unknownLabel ? 1 : 0;
+            counts.on += example.labels[label] == 1 ? 1 : 0;
+        }
+    }
+    return counts;
+}
+
 class MultiLabelSet final : public GraphSet {
 public:
-    MultiLabelSet(const Encoding& encoding, const Dataset& data)
+    MultiLabelSet(const Encoding& encoding, const Dataset& data, const StopCheck& checkStop)
         : names_(encoding.labelNames), columns_(encoding.nodes),
           labelCount_(static_cast<int>(names_.size())), width_(columns_.size() + 1),
           shape_(labelCoordinates(encoding)) {
         setDimension(std::int64_t{labelCount_} * width_ + shape_->scopeCount());
-        double stored = 0;
+        double stored = static_cast<double>(columns_.centredCount()) * data.size();
         for (const Example& example : data.examples) {
             stored += static_cast<double>(example.nodes.all().size());
         }
-        dense_ =
-            !columns_.factors.empty() || 3 * stored > static_cast<double>(width_) * data.size();
+        dense_ = 3 * stored > static_cast<double>(width_) * data.size();
         if (dense_) {
             denseRows_.setZero(width_, data.size());
         }
         const RowMapper mapper(columns_, data.features, data);
         const std::vector<int> order = labelOrder(encoding, data);
+        const std::vector<int> unseen = unseenInUse(order, data);
         std::vector<Feature> inputs;
         for (const Example& example : data.examples) {
+            checkStop();
+            unseen_.push_back(countUnseen(example, unseen));
             mapper.apply(example.nodes[0], inputs);
             squares_.push_back(squaredNorm(inputs));
             if (dense_) {
@@ -89,6 +115,8 @@ public:
             addExample(shape_, std::move(labels));
         }
     }
+
+    UnseenLabels unseenLabels(int example) const override { return unseen_[example]; }
 
     void fillScores(int example, Weights weights, std::span<double> scores) const override {
         std::ranges::fill(scores, 0.0);
@@ -206,70 +234,14 @@ private:
     Eigen::MatrixXd denseRows_; ///< An example a column.
     FeatureRows sparseRows_;
     std::vector<double> squares_; ///< Each row's squared length.
+    std::vector<UnseenLabels> unseen_;
 };
-
-double mutualInformation(double both, double first, double second, double total) {
-    const std::array<std::array<double, 3>, 4> cells{
-        {{both, first, second},
-         {first - both, first, total - second},
-         {second - both, total - first, second},
-         {total - first - second + both, total - first, total - second}}};
-    double sum = 0;
-    for (const auto& [joint, row, column] : cells) {
-        sum += joint > 0 ? joint * std::log(joint * total / (row * column)) : 0;
-    }
-    return sum / total;
-}
 
 } // namespace
 
-std::shared_ptr<const GraphSet> makeMultiLabelSet(const Encoding& encoding, const Dataset& data) {
-    return std::make_shared<MultiLabelSet>(encoding, data);
-}
-
-std::vector<int> chowLiuTree(const Dataset& train) {
-    const int labels = train.labelCount();
-    std::vector<std::vector<int>> examplesWith(labels);
-    std::vector<std::vector<int>> labelsOf(train.size());
-    for (int example = 0; example < train.size(); ++example) {
-        for (int label = 0; label < labels; ++label) {
-            if (train.examples[example].labels[label] == 1) {
-                examplesWith[label].push_back(example);
-                labelsOf[example].push_back(label);
-            }
-        }
-    }
-    // Prim's algorithm needs only the newest label's row of co-occurrences.
-    std::vector<double> best(labels, -1);
-    std::vector<int> partner(labels, 0);
-    std::vector<bool> joined(labels, false);
-    std::vector<int> tree;
-    for (int newest = 0, count = 1; count < labels; ++count) {
-        joined[newest] = true;
-        std::vector<double> together(labels);
-        for (const int example : examplesWith[newest]) {
-            for (const int label : labelsOf[example]) {
-                ++together[label];
-            }
-        }
-        int next = -1;
-        for (int label = 0; label < labels; ++label) {
-            if (joined[label]) {
-                continue;
-            }
-            const double information =
-                mutualInformation(together[label], together[newest],
-                                  static_cast<double>(examplesWith[label].size()), train.size());
-            if (information > best[label]) {
-                best[label] = information;
-                partner[label] = newest;
-            }
-            next = next < 0 || best[label] > best[next] ? label : next;
-        }
-        tree.insert(tree.end(), {std::min(next, partner[next]), std::max(next, partner[next])});
-        newest = next;
-    }
-    return tree;
+std::shared_ptr<const GraphSet> makeMultiLabelSet(const Encoding& encoding, const Dataset& data,
+                                                  const StopCheck& checkStop) {
+    return std::make_shared<MultiLabelSet>(encoding, data, checkStop);
 }
 
 } // namespace tightrope

@@ -17,7 +17,7 @@ namespace {
 /// Node weights run feature by feature, a label each; then edge weights, a pair of labels each.
 class NodeEdgeSet final : public VisitedGraphSet<NodeEdgeSet> {
 public:
-    NodeEdgeSet(const Encoding& encoding, const Dataset& data)
+    NodeEdgeSet(const Encoding& encoding, const Dataset& data, const StopCheck& checkStop)
         : names_(encoding.labelNames), nodeColumns_(encoding.nodes), edgeColumns_(encoding.edges),
           states_(static_cast<int>(names_.size())), chain_(encoding.structure == Structure::Chain) {
         const std::int64_t nodeWeights =
@@ -30,12 +30,16 @@ public:
         const std::vector<int> stateOf = matchLabels(data.labelNames, names_);
         std::map<std::vector<int>, std::shared_ptr<const Coordinates>> shapes;
         for (const Example& example : data.examples) {
+            checkStop();
             addNodes(example, nodeMapper);
             std::vector<int> pairs = addEdges(example, encoding.structure, edgeMapper);
             const double entries = (example.nodeCount() + 0.5 * pairs.size() * states_) * states_;
             if (entries > limits::tableEntries) {
-                throw Error(data.name, example.line,
-                            fmt::format("with {} labels this example is too large", states_));
+                throw Error(
+                    data.name, example.line,
+                    fmt::format(
+                        "with {} labels this example has {:.0f} table entries, and the limit is {}",
+                        states_, entries, limits::tableEntries));
             }
             Assignment labels = example.labels;
             for (int& label : labels) {
@@ -67,18 +71,21 @@ public:
         }
     }
 
+    bool isChain() const override { return chain_; }
+
+    void fillChain(int example, Weights weights, ChainScores& chain) const override {
+        const int items = nodes_[example].size();
+        chain.states = states_;
+        chain.items.resize(items * states_);
+        fillNodeScores(example, weights, chain.items.data());
+        chain.transitions = weights.subspan(edgeBase_, states_ * states_);
+        chain.linked.assign(items - 1, true);
+    }
+
     void fillScores(int example, Weights weights, std::span<double> scores) const override {
-        using Vector = Eigen::Map<Eigen::VectorXd>;
         using Table = Eigen::Map<Eigen::MatrixXd>;
-        double* next = scores.data();
-        for (int node = 0; node < nodes_[example].size(); ++node, next += states_) {
-            Vector sum(next, states_);
-            sum.setZero();
-            for (const auto [column, value] : nodes_[example][node]) {
-                sum +=
-                    value * Eigen::Map<const Eigen::VectorXd>(&weights[column * states_], states_);
-            }
-        }
+        fillNodeScores(example, weights, scores.data());
+        double* next = scores.data() + nodes_[example].size() * states_;
         const int table = states_ * states_;
         for (int scope = 0; scope < scopes_[example].size(); ++scope, next += table) {
             if (chain_) {
@@ -129,6 +136,17 @@ public:
     }
 
 private:
+    void fillNodeScores(int example, Weights weights, double* next) const {
+        for (int node = 0; node < nodes_[example].size(); ++node, next += states_) {
+            Eigen::Map<Eigen::VectorXd> sum(next, states_);
+            sum.setZero();
+            for (const auto [column, value] : nodes_[example][node]) {
+                sum +=
+                    value * Eigen::Map<const Eigen::VectorXd>(&weights[column * states_], states_);
+            }
+        }
+    }
+
     void addNodes(const Example& example, const RowMapper& mapper) {
         FeatureRows& rows = nodes_.emplace_back();
         std::vector<Feature> inputs;
@@ -194,8 +212,9 @@ private:
 
 } // namespace
 
-std::shared_ptr<const GraphSet> makeNodeEdgeSet(const Encoding& encoding, const Dataset& data) {
-    return std::make_shared<NodeEdgeSet>(encoding, data);
+std::shared_ptr<const GraphSet> makeNodeEdgeSet(const Encoding& encoding, const Dataset& data,
+                                                const StopCheck& checkStop) {
+    return std::make_shared<NodeEdgeSet>(encoding, data, checkStop);
 }
 
 } // namespace tightrope

@@ -67,12 +67,14 @@ private:
 
 } // namespace
 
-Dataset withWordFeatures(const Dataset& data) {
+Dataset withWordFeatures(const Dataset& data, const StopCheck& checkStop) {
     Dataset expanded{
         .kind = data.kind, .name = data.name, .sparse = true, .labelNames = data.labelNames};
     WordFeatures features(expanded.features);
     for (const Example& example : data.examples) {
+        checkStop();
         expanded.examples.push_back({.line = example.line,
+                                     .weight = example.weight,
                                      .nodes = features.rowsFor(example, data.features),
                                      .labels = example.labels});
     }

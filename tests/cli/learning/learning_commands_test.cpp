@@ -63,7 +63,7 @@ private slots:
         const std::string fresh = scratch.write("new.csv", "a,b\n3,0\n0,2\n");
         const auto answer = answerTo({"predict", project, fresh});
         QCOMPARE(answer["predictions"][0].dump(),
-                 R"({"distance_bounds":[0.0,0.0],"finished":true,"labels":["p"]})");
+                 R"({"distance_bounds":[0.0,0.0],"example":"1","finished":true,"labels":["p"]})");
         QCOMPARE(answer["predictions"][1]["labels"].dump(), R"(["q"])");
         const auto certificate = answerTo({"certify", project, fresh, "--delta", "0.25"});
         VERIFY_NEAR(certificate["bounds"]["held-out"]["value"].get<double>(), 0.5, 1e-9);
@@ -152,12 +152,34 @@ private slots:
         QVERIFY(answer["dimension"] == 15'000'006 && answer["train"]["hamming"] == 0);
     }
 
+    void aModelBeyondTheMemoryIsRefused() {
+#ifdef __SANITIZE_ADDRESS__
+        QSKIP("the sanitizer needs more address space than the limit allows");
+#endif
+        const Scratch scratch;
+        std::string rows;
+        for (int row = 0; row < 1000; ++row) {
+            rows += std::to_string(row) + ' ' + std::to_string(60 * row + 1) + ":1\n";
+        }
+        const CommandResult result = runProgram(
+            "/bin/sh", {"-c", R"(ulimit -v 1000000; exec "$0" train "$1")",
+                        builtFile("bin/tightrope").string(), scratch.write("wide.svm", rows)});
+        QCOMPARE(result.status, 2);
+        QVERIFY2(result.err.find("the limit here is 1.0 GB") != std::string::npos,
+                 result.err.c_str());
+    }
+
     void boundWorksFromNumbers() {
         const auto answer =
             answerTo({"bound", "corollary-1", "--examples", "100", "--empirical", "0.2",
                       "--dimension", "50", "--feature-bound", "1", "--radius", "10"});
         VERIFY_NEAR(answer["value"].get<double>(), 3.12225905, 1e-8);
         QVERIFY(answer["vacuous"] == true && answer["examples_needed"] > 100);
+        const auto heldOut = answerTo(
+            {"bound", "held-out", "--examples", "4", "--empirical", "0", "--binary-pairwise"});
+        QVERIFY(heldOut["value"] < 1 && heldOut["vacuous"] == true &&
+                heldOut["guarantee"] == false);
+        QVERIFY(heldOut["examples_needed"] == 5);
     }
 
     void reproduceGivesARowForEachMethod() {

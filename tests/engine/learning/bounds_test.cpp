@@ -99,9 +99,14 @@ private slots:
     }
 
     void standingFollowsTheConditions() {
-        QCOMPARE(evaluateBound("corollary-1", clique()).standing(), "guarantee");
-        QCOMPARE(evaluateBound("corollary-1", clique(0.74)).standing(), "vacuous guarantee");
-        QCOMPARE(evaluateBound("theorem-1-ramp", clique()).standing(), "diagnostic");
+        QCOMPARE(evaluateBound("corollary-1", clique(), {}).standing(), "guarantee");
+        QCOMPARE(evaluateBound("corollary-1", clique(0.74), {}).standing(), "vacuous guarantee");
+        QCOMPARE(evaluateBound("theorem-1-ramp", clique(), {}).standing(), "diagnostic");
+        for (const BoundEntry& entry : boundCatalogue()) {
+            BoundInputs inputs = clique();
+            inputs.parts = inputs.squaredNorm = 1;
+            QVERIFY(!evaluateBound(entry.name, inputs).guarantee());
+        }
         const std::array broken{BrokenAssumption{Assumption::KnownFeatureBound, "measured"}};
         QCOMPARE(evaluateBound("risk", clique(), broken).unmet(),
                  std::vector<std::string>{"measured"});

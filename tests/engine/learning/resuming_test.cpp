@@ -13,6 +13,7 @@ namespace {
 
 std::vector<std::pair<Figures, std::vector<double>>> outcomeOf(const RunRecord& record) {
     std::vector<std::pair<Figures, std::vector<double>>> outcome{{record.facts, {}}};
+    outcome.front().first.erase("looks");
     for (const Checkpoint& checkpoint : record.checkpoints) {
         outcome.emplace_back(checkpoint.figures,
                              checkpoint.weights ? *checkpoint.weights : std::vector<double>());

@@ -153,10 +153,10 @@ private slots:
             const RunData split =
                 splitData({.folds = 4, .fold = fold, .seed = std::uint64_t(fold)}, data);
             QCOMPARE(split.train->size() + split.test->size(), 23);
-            QCOMPARE(
-                std::ranges::count(
-                    seenAmong(*split.test, encoding, inputHashes(*split.train, encoding)), true),
-                0);
+            QCOMPARE(std::ranges::count(occursIn(inputHashes(*split.test, encoding),
+                                                 inputHashes(*split.train, encoding)),
+                                        true),
+                     0);
             std::ranges::copy(inputHashes(*split.test, encoding),
                               std::inserter(tested, tested.end()));
         }

@@ -102,7 +102,7 @@ private slots:
                 const auto bounds = boundsAt(record, *record.lastMeasured(), runs);
                 return std::ranges::find(bounds, "held-out", &BoundReport::name)->value;
             };
-            QVERIFY(valueAmong(12) > valueAmong(1));
+            QVERIFY(valueAmong(24) > valueAmong(12) && valueAmong(12) == valueAmong(1));
             QCOMPARE(results.rows[run].values[column], valueAmong(12));
             values.push_back(*figure(record.checkpoints.back().figures, "test.hamming"));
         }

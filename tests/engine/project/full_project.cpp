@@ -83,7 +83,7 @@ Project fullProject(const std::filesystem::path& folder) {
     sparse[998] = -0.7;
     RunRecord record{.spec = fullSpec(),
                      .dataDigest = "89ab",
-                     .facts = {{"examples", 3}},
+                     .facts = {{"examples", 3}, {"runs_compared", 24}},
                      .checkpoints = {{{{"passes", 0}, {"seconds", 1e-7}}, nullptr},
                                      {{{"passes", 1}, {"primal", 2.0 / 3}}, constant(sparse)},
                                      {{{"passes", 2}}, constant(std::vector{0.1, -2.0, 3e300})}},
@@ -94,6 +94,7 @@ Project fullProject(const std::filesystem::path& folder) {
                            .experiment = sweep,
                            .position = 5,
                            .record = constant(record)});
+    record.facts.erase("runs_compared");
     for (const RunStatus status : {RunStatus::Converged, RunStatus::Completed}) {
         record.status = status;
         project.add(ProjectRun{.name = "Done", .dataset = drawn, .record = constant(record)});

@@ -1,5 +1,7 @@
 #include <tightrope/experiment/project/format_1.h>
 
+#include <tightrope/experiment/run/released_runs.h>
+#include <tightrope/experiment/sweep/experiment.h>
 #include <tightrope/io/text/json_text.h>
 
 namespace tightrope {
@@ -28,6 +30,18 @@ void migrateFormat1(std::map<PartKey, std::string>& parts) {
             migrateDescription(key.second, description);
             content = jsonText(description);
         }
+    }
+}
+
+void migrateFormat1Runs(Project& project) {
+    std::map<ItemId, int> plannedRuns{{0, 1}};
+    for (const ProjectExperiment& experiment : project.experiments) {
+        plannedRuns[experiment.id] = static_cast<int>(planRuns(experiment.spec).size());
+    }
+    for (ProjectRun& run : project.runs) {
+        RunRecord record = *run.record;
+        upgradeReleasedRun(record, plannedRuns[run.experiment]);
+        run.record = std::make_shared<const RunRecord>(std::move(record));
     }
 }
 

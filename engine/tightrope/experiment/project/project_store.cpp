@@ -240,6 +240,9 @@ Project ProjectStore::load() {
             migrateFormat1(contents);
         }
         project = projectFromParts(std::move(contents), path().parent_path());
+        if (version == 1) {
+            migrateFormat1Runs(project);
+        }
     } catch (const NewerProject& error) {
         throw Error(name, 0, error.cause());
     } catch (const Error& error) {

@@ -9,6 +9,7 @@
 #include <bit>
 #include <cmath>
 #include <functional>
+#include <unordered_map>
 
 namespace tightrope {
 namespace {
@@ -66,25 +67,43 @@ std::vector<std::uint64_t> hashInputs(const Dataset& data, const ColumnKey& node
 } // namespace
 
 std::string digestOf(const RunData& data) {
-    ByteWriter bytes;
+    const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(),
+                                                                         XXH3_freeState);
+    if (!state) {
+        throw std::bad_alloc();
+    }
+    XXH3_64bits_reset(state.get());
+    const auto add = [&](const auto&... values) {
+        ByteWriter bytes;
+        bytes(values...);
+        const std::string packed = bytes.take();
+        XXH3_64bits_update(state.get(), packed.data(), packed.size());
+    };
     for (const Dataset* part : {data.train.get(), data.test.get()}) {
         if (part == nullptr) {
             continue;
         }
-        bytes(part->labelNames, hashInputs(*part, ownKeys(*part, part->features)));
+        add(part->labelNames, inputHashes(*part));
         for (const Example& example : part->examples) {
-            bytes(example.labels, example.heads);
+            add(example.labels, example.heads);
             for (const Token& token : example.tokens) {
-                bytes(token.lemma, token.tag, token.fineTag, token.morphology);
+                add(token.lemma, token.tag, token.fineTag, token.morphology);
+            }
+            if (example.weight != 1) {
+                add(example.weight);
             }
         }
     }
-    return fmt::format("{:016x}", hashBytes(bytes.take()));
+    return fmt::format("{:016x}", XXH3_64bits_digest(state.get()));
 }
 
-std::vector<std::uint64_t> inputHashes(const Dataset& data, const Encoding& encoding) {
+Hashes inputHashes(const Dataset& data) {
+    return hashInputs(data, ownKeys(data, data.features));
+}
+
+Hashes inputHashes(const Dataset& data, const Encoding& encoding) {
     if (data.kind != DataKind::MultiLabel || encoding.tied) {
-        return hashInputs(data, ownKeys(data, data.features));
+        return inputHashes(data);
     }
     const RowMapper mapper(encoding.nodes, data.features, data);
     return hashInputs(data, [&](int column) {
@@ -93,14 +112,62 @@ std::vector<std::uint64_t> inputHashes(const Dataset& data, const Encoding& enco
     });
 }
 
-std::vector<bool> seenAmong(const Dataset& data, const Encoding& encoding,
-                            std::vector<std::uint64_t> hashes) {
-    std::ranges::sort(hashes);
-    std::vector<bool> seen;
-    for (const std::uint64_t hash : inputHashes(data, encoding)) {
-        seen.push_back(std::ranges::binary_search(hashes, hash));
+std::vector<bool> occursIn(const Hashes& inputs, Hashes known) {
+    std::ranges::sort(known);
+    std::vector<bool> occurs;
+    for (const std::uint64_t hash : inputs) {
+        occurs.push_back(std::ranges::binary_search(known, hash));
     }
-    return seen;
+    return occurs;
+}
+
+std::vector<int> copyCounts(const Hashes& inputs) {
+    std::unordered_map<std::uint64_t, int> counts;
+    for (const std::uint64_t hash : inputs) {
+        ++counts[hash];
+    }
+    std::vector<int> copies;
+    for (const std::uint64_t hash : inputs) {
+        copies.push_back(counts[hash]);
+    }
+    return copies;
+}
+
+int distinctCount(Hashes inputs) {
+    std::ranges::sort(inputs);
+    return static_cast<int>(std::ranges::unique(inputs).begin() - inputs.begin());
+}
+
+Hashes otherInputs(const RunData& given, const Encoding& encoding, const Hashes& trained) {
+    Hashes all;
+    if (given.train->size() > std::ssize(trained)) {
+        all = inputHashes(*given.train, encoding);
+    }
+    if (given.test) {
+        std::ranges::copy(inputHashes(*given.test, encoding), std::back_inserter(all));
+    }
+    std::ranges::sort(all);
+    all.erase(std::ranges::unique(all).begin(), all.end());
+    Hashes sorted = trained;
+    std::ranges::sort(sorted);
+    Hashes others;
+    std::ranges::set_difference(all, sorted, std::back_inserter(others));
+    return others;
+}
+
+Hashes storedHashes(const RunRecord& record, std::string_view blob) {
+    Hashes hashes;
+    if (const auto found = record.blobs.find(blob); found != record.blobs.end() && found->second) {
+        ByteReader bytes(*found->second);
+        bytes(hashes);
+    }
+    return hashes;
+}
+
+void storeHashes(RunRecord& record, const std::string& blob, const Hashes& hashes) {
+    ByteWriter bytes;
+    bytes(hashes);
+    record.blobs[blob] = std::make_shared<const std::string>(bytes.take());
 }
 
 } // namespace tightrope

@@ -1,15 +1,29 @@
 #pragma once
 
+#include <tightrope/experiment/run/run_record.h>
 #include <tightrope/structured/encoding.h>
 
 namespace tightrope {
 
+using Hashes = std::vector<std::uint64_t>;
+
 /// Of the examples themselves, so a file's name and format do not change it.
 std::string digestOf(const RunData& data);
 /// A hash of each example's input as the model reads it, whatever the order of its columns.
-std::vector<std::uint64_t> inputHashes(const Dataset& data, const Encoding& encoding);
-/// For each example, whether its input has one of these hashes.
-std::vector<bool> seenAmong(const Dataset& data, const Encoding& encoding,
-                            std::vector<std::uint64_t> hashes);
+Hashes inputHashes(const Dataset& data, const Encoding& encoding);
+/// The same from the dataset's own columns, for use before there is a model.
+Hashes inputHashes(const Dataset& data);
+
+/// For each of `inputs`, whether it is one of `known`.
+std::vector<bool> occursIn(const Hashes& inputs, Hashes known);
+/// How often each of `inputs` occurs among them.
+std::vector<int> copyCounts(const Hashes& inputs);
+int distinctCount(Hashes inputs);
+/// The distinct inputs of a run's data that are not among those it was trained on.
+Hashes otherInputs(const RunData& given, const Encoding& encoding, const Hashes& trained);
+
+/// The hashes in one of a record's blobs; none if it has no such blob.
+Hashes storedHashes(const RunRecord& record, std::string_view blob);
+void storeHashes(RunRecord& record, const std::string& blob, const Hashes& hashes);
 
 } // namespace tightrope

@@ -12,11 +12,13 @@
 namespace tightrope {
 namespace {
 
-bool isLabelled(const Example& example, const RunSpec& spec) {
+bool isLabelled(const Example& example, const RunSpec& spec, PartlyLabelled partly) {
     if (spec.structure == "parse") {
         return !example.heads.empty();
     }
-    return !example.labels.empty() && std::ranges::count(example.labels, unknownLabel) == 0;
+    const auto isKnown = [](int label) { return label != unknownLabel; };
+    return std::ranges::any_of(example.labels, isKnown) &&
+           (partly == PartlyLabelled::Kept || std::ranges::all_of(example.labels, isKnown));
 }
 
 /// Where the held-out examples lie in a random order of `count`.
@@ -53,6 +55,16 @@ std::shared_ptr<const Dataset> subset(const std::shared_ptr<const Dataset>& data
     return part;
 }
 
+std::shared_ptr<const Dataset> withoutWeightless(const std::shared_ptr<const Dataset>& data) {
+    std::vector<int> chosen;
+    for (int index = 0; index < data->size(); ++index) {
+        if (data->examples[index].weight > 0) {
+            chosen.push_back(index);
+        }
+    }
+    return subset(data, std::move(chosen));
+}
+
 /// Whole labellings change places among examples of one size. Where sizes differ, labels are dealt
 /// out one by one instead, so that no example keeps its own for want of a partner. A parse can
 /// only change places whole, so a sentence of a length that no other has keeps its tree.
@@ -87,15 +99,17 @@ std::shared_ptr<const Dataset> withShuffledLabels(const Dataset& data, Random ra
 
 } // namespace
 
-HeldOutSplit holdOut(const RunSpec& resolved, const Dataset& data, bool hasTest) {
+HeldOutSplit holdOut(const RunSpec& resolved, const Dataset& data, bool hasTest,
+                     PartlyLabelled partly) {
     std::vector<int> kept;
     for (int index = 0; index < data.size(); ++index) {
-        if (isLabelled(data.examples[index], resolved)) {
+        if (data.examples[index].weight > 0 && isLabelled(data.examples[index], resolved, partly)) {
             kept.push_back(index);
         }
     }
     if (kept.empty()) {
-        throw Error(data.name, 0, "no example has all its labels, so there is nothing to train on");
+        throw Error(data.name, 0,
+                    "no example has a label and a weight above 0, so there is nothing to train on");
     }
     if (resolved.folds > std::ssize(kept)) {
         throw Error(data.name, 0,
@@ -112,12 +126,14 @@ HeldOutSplit holdOut(const RunSpec& resolved, const Dataset& data, bool hasTest)
     return {std::move(kept), std::move(heldOut)};
 }
 
-RunData splitData(const RunSpec& resolved, const RunData& given) {
+RunData splitData(const RunSpec& resolved, const RunData& given, PartlyLabelled partly) {
     const Dataset& data = *given.train;
-    auto [kept, heldOut] = holdOut(resolved, data, given.test != nullptr);
+    auto [kept, heldOut] = holdOut(resolved, data, given.test != nullptr, partly);
     RunData split = given;
     if (!heldOut.empty()) {
         split.test = subset(given.train, std::move(heldOut));
+    } else if (given.test) {
+        split.test = withoutWeightless(given.test);
     }
     if (resolved.examples > std::ssize(kept) && !data.recipe) {
         throw Error(data.name, 0,
@@ -146,9 +162,10 @@ int trainingCount(const RunSpec& spec, const Dataset& data) {
     return std::max(1, std::min(left, spec.examples.value_or(left)));
 }
 
-int unlabelledCount(const RunSpec& resolved, const Dataset& data) {
-    return static_cast<int>(std::ranges::count_if(
-        data.examples, [&](const Example& example) { return !isLabelled(example, resolved); }));
+int labelledCount(const RunSpec& resolved, const Dataset& data, PartlyLabelled partly) {
+    return static_cast<int>(std::ranges::count_if(data.examples, [&](const Example& example) {
+        return isLabelled(example, resolved, partly);
+    }));
 }
 
 } // namespace tightrope

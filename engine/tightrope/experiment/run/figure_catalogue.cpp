@@ -11,7 +11,21 @@ std::span<const FigureInfo> figureCatalogue() {
         {"examples", "Training examples", "m, the number of examples trained on.", Run},
         {"test_examples", "Held-out examples", "Examples that training never saw.", Run},
         {"unlabelled_examples", "Unlabelled examples",
-         "Examples left out of training because labels were missing.", Run},
+         "Examples left out of training because they have no label.", Run},
+        {"partly_labelled_examples", "Partly labelled examples",
+         "Examples with some labels unknown, which teach the known ones.", Run},
+        {"distinct_examples", "Distinct training examples",
+         "How many different inputs training saw.", Run},
+        {"total_weight", "Total weight",
+         "The sum of the training examples' weights, if they have any.", Run},
+        {"unseen_labels", "Unseen labels", "Labels of the test data that training never saw.", Run},
+        {"runs_compared", "Runs compared",
+         "J: the runs of this one's experiment, which share delta.", Run},
+        {"looks", "Unplanned looks", "How often a stop has shown this run's held-out figures.",
+         Run},
+        {"largest_scope", "Largest factor", "The most variables that one factor joins.", Run},
+        {"test_chosen_on", "Held-out examples used before",
+         "Held-out examples on which an earlier experiment of the project compared its runs.", Run},
         {"dimension", "Weights", "d, the number of weights.", Run},
         {"states", "States", "k, the most states that a variable has.", Run},
         {"feature_bound", "Feature bound", "B: no feature vector is longer.", Run},
@@ -35,6 +49,7 @@ std::span<const FigureInfo> figureCatalogue() {
          "1 where a stop left the run; resuming replaces this checkpoint.", Checkpoint},
         {"interrupted", "Interrupted",
          "1 where the run was paused by hand while its curves showed.", Checkpoint},
+        {"look", "Look", "j, if this checkpoint is the j-th unplanned look.", Checkpoint},
         {"primal", "Objective", "The regulariser plus the mean training loss.", Checkpoint},
         {"dual", "Dual bound", "No weights have a lower objective.", Checkpoint},
         {"gap", "Duality gap", "(objective - dual bound) / objective.", Checkpoint},
@@ -53,8 +68,12 @@ std::span<const FigureInfo> figureCatalogue() {
 
         {"measured", "Examples measured",
          "Checkpoints before the last may measure a fixed sample of a large set.", Split},
-        {"seen_share", "Also in the training set",
-         "The share of held-out inputs that training saw; the held-out bound adds it to U.", Split},
+        {"weight", "Their total weight", "The sum of those examples' weights, if they have any.",
+         Split},
+        {"seen_share", "Not fresh",
+         "The share of held-out inputs that training saw or an earlier experiment used; the "
+         "held-out bound adds it to U.",
+         Split},
         {"hamming", "Error",
          "The share of wrong labels after rounding; for other outputs, the decoder's distortion.",
          Split},
@@ -106,7 +125,7 @@ std::span<const FigureInfo> figureCatalogue() {
 }
 
 const FigureInfo* findFigure(std::string_view name) {
-    name.remove_prefix(name.find('.') + 1);
+    name.remove_prefix(name.rfind('.') + 1);
     const auto catalogue = figureCatalogue();
     const auto found = std::ranges::find(catalogue, name, &FigureInfo::name);
     return found == catalogue.end() ? nullptr : &*found;

@@ -95,6 +95,11 @@ void tally(const GraphSet& graphs, const Encoding& encoding, Evaluation& evaluat
     evaluation.confusion.assign(classes, std::vector<std::int64_t>(classes));
     for (int example = 0; example < graphs.size(); ++example) {
         const ExampleFigures& figures = evaluation.examples[example];
+        if (figures.solved) {
+            const UnseenLabels unseen = graphs.unseenLabels(example);
+            evaluation.errors.variables += unseen.known;
+            evaluation.errors.model += unseen.on;
+        }
         for (int variable = 0; variable < std::ssize(figures.rounded); ++variable) {
             const int truth = graphs.labels(example)[variable];
             const int answer = figures.rounded[variable];

@@ -3,6 +3,7 @@
 #include <tightrope/bounds/bounds.h>
 #include <tightrope/bounds/gibbs.h>
 #include <tightrope/core/parallel.h>
+#include <tightrope/structured/known_labels.h>
 #include <tightrope/structured/recipe.h>
 #include <tightrope/structured/synthetic.h>
 
@@ -34,79 +35,7 @@ int sampleSize(const PreparedRun& run, const EncodedData& part, Measurement::Ext
                     extent == Measurement::Extent::Reference ? affordable / 2 : affordable);
 }
 
-/// The mean of what `get` gives, if every item gives it, or with `partial` if any does.
-template <class Items, class Get>
-std::optional<double> meanOf(const Items& items, Get get, bool partial) {
-    double sum = 0;
-    std::size_t count = 0;
-    for (const auto& item : items) {
-        if (const std::optional<double> value = std::invoke(get, item)) {
-            sum += *value;
-            ++count;
-        }
-    }
-    const bool known = count > 0 && (partial || count == items.size()) && std::isfinite(sum);
-    return known ? std::optional(sum / static_cast<double>(count)) : std::nullopt;
-}
-
-template <class Items, class Get>
-void addMean(Figures& figures, const std::string& name, const Items& items, Get get,
-             bool partial = false) {
-    if (const std::optional<double> mean = meanOf(items, get, partial)) {
-        figures[name] = *mean;
-    }
-}
-
-auto lossOf(std::optional<Losses> ExampleFigures::* losses, double Losses::* loss) {
-    return [=](const ExampleFigures& example) {
-        return example.*losses ? std::optional((*(example.*losses)).*loss) : std::nullopt;
-    };
-}
-
-void addAccuracy(const GraphSet& graphs, const std::vector<int>& chosen,
-                 const std::vector<ExampleFigures>& examples, const std::string& prefix,
-                 Figures& figures) {
-    double known = 0;
-    double wrong = 0;
-    for (std::size_t at = 0; at < chosen.size(); ++at) {
-        const Assignment& labels = graphs.labels(chosen[at]);
-        const auto count =
-            static_cast<double>(std::ssize(labels) - std::ranges::count(labels, unknownLabel));
-        known += count;
-        wrong += std::round(examples[at].hamming.value_or(0) * count);
-    }
-    if (figures.contains(prefix + "hamming")) {
-        figures[prefix + "accuracy"] = 1 - wrong / known;
-    }
-}
-
 } // namespace
-
-void addExampleMeans(std::span<const ExampleFigures> examples, const std::string& prefix,
-                     Figures& figures) {
-    using Of = ExampleFigures;
-    const auto add = [&](const char* name, auto get, bool partial = false) {
-        addMean(figures, prefix + name, examples, get, partial);
-    };
-    add("distance_lower", &Of::distanceLower);
-    add("distance_upper", &Of::distanceUpper);
-    if (!std::ranges::all_of(examples, &Of::solved)) {
-        return;
-    }
-    add("integral_share", [](const Of& example) { return example.integral ? 1.0 : 0.0; });
-    add("hamming", &Of::hamming, true);
-    add("l1", lossOf(&Of::againstTruth, &Losses::l1), true);
-    add("ramp", lossOf(&Of::againstTruth, &Losses::ramp), true);
-    add("hinge", lossOf(&Of::againstTruth, &Losses::hinge), true);
-    add("integrality_distance", &Of::integralityDistance);
-    add("integrality_gap", &Of::integralityGap);
-    add("rounding_distance", &Of::roundingDistance);
-    add("map_ramp", lossOf(&Of::againstExact, &Losses::ramp));
-    add("map_hinge", lossOf(&Of::againstExact, &Losses::hinge));
-    if (figures.contains(prefix + "integrality_distance")) {
-        add("map_hamming", &Of::exactHamming, true);
-    }
-}
 
 Measurement::Measurement(const PreparedRun& run, Weights weights, Extent extent)
     : run_(run), weights_(weights), extent_(extent), squaredNorm_(squaredNorm(weights)),
@@ -131,6 +60,7 @@ Measurement::Part Measurement::makePart(const EncodedData& encoded, std::string 
         std::erase_if(part.chosen,
                       [&](int example) { return encoded.outputs->truth(example).empty(); });
     }
+    part.counts = countsOf(encoded, part.chosen);
     part.graphs.resize(encoded.graphs ? part.chosen.size() : 0);
     part.outputs.resize(encoded.outputs ? part.chosen.size() : 0);
     return part;
@@ -148,9 +78,11 @@ bool Measurement::measure(Depth depth, const RunControl& control) {
                 hinges_[train_.chosen[at]] = losses->hinge;
             }
         }
-        measureHinges(polytopeOf(run_.spec), hinges_, control);
-        if (run_.spec.inference == "exact" && !run_.train.outputs) {
-            measureHinges(Inference::Exact, exactHinges_, control);
+        measureHinges(*run_.train.graphs, polytopeOf(run_.spec), hinges_, control);
+        const bool exact = run_.spec.inference == "exact";
+        if ((exact || run_.taught != run_.train.graphs) && !run_.train.outputs) {
+            measureHinges(*run_.taught, exact ? Inference::Exact : polytopeOf(run_.spec),
+                          trainedHinges_, control);
         }
     }
     if (extent_ != Extent::Reference && depth == Depth::Full && alpha_) {
@@ -169,6 +101,10 @@ void Measurement::measureGraphs(Part& part, Depth depth, const RunControl& contr
                           ExampleFigures found = measureExample(oracle, graphs, part.chosen[at],
                                                                 weights_, depth, nested);
                           if (found.solved) {
+                              // Only the numbers are wanted, and there may be 30,000 labels.
+                              found.rounded = Assignment();
+                              found.exact = Assignment();
+                              found.marginals = Marginals();
                               part.graphs[at] = std::move(found);
                           }
                       });
@@ -228,25 +164,26 @@ std::optional<double> Measurement::meanDistortion(const Part& part, Weights draw
                 space->distortion(decode(*space, method, example, nested, draw + 1)));
         }
     });
-    return meanOf(distortions, std::identity(), true);
+    return weightedMean(distortions, part.counts.weighted, std::identity(), true);
 }
 
-void Measurement::measureHinges(Inference inference, std::vector<std::optional<double>>& hinges,
+void Measurement::measureHinges(const GraphSet& graphs, Inference inference,
+                                std::vector<std::optional<double>>& hinges,
                                 const RunControl& control) const {
-    const GraphSet& graphs = *run_.train.graphs;
     hinges.resize(graphs.size());
     forEachWithOracle(graphs, inference, graphs.size(), control,
                       [&](Oracle& oracle, int example, const RunControl& nested) {
                           if (!hinges[example] && !nested.shouldStop()) {
-                              oracle.load(example, weights_);
                               hinges[example] =
-                                  oracle.solveAugmented(graphs.labels(example), nested).upperBound;
+                                  oracle.hinge(example, weights_,
+                                               withUnknownAsZero(graphs.labels(example)), nested);
                           }
                       });
 }
 
 void Measurement::addOutputFigures(const Part& part, Figures& figures) const {
     std::vector<OutputFigures> examples;
+    std::vector<int> labelled;
     double elements = 0;
     double wrong = 0;
     for (std::size_t at = 0; at < part.outputs.size(); ++at) {
@@ -256,12 +193,14 @@ void Measurement::addOutputFigures(const Part& part, Figures& figures) const {
         }
         if (size > 0) {
             examples.push_back(*part.outputs[at]);
-            elements += size;
-            wrong += std::round(examples.back().error * size);
+            labelled.push_back(part.chosen[at]);
+            elements += part.counts.weighted[at] * size;
+            wrong += part.counts.weighted[at] * std::round(examples.back().error * size);
         }
     }
+    const ExampleCounts counts = countsOf(part.encoded, labelled);
     const auto add = [&](const char* name, auto get) {
-        addMean(figures, part.prefix + name, examples, get);
+        addMean(figures, part.prefix + name, examples, counts, get);
     };
     add("output_hinge", &OutputFigures::hinge);
     add("approximate_distortion", &OutputFigures::approximateDistortion);
@@ -284,12 +223,14 @@ void Measurement::addOutputFigures(const Part& part, Figures& figures) const {
 }
 
 void Measurement::addObjective(Figures& figures) const {
-    addMean(figures, "mean_hinge", hinges_, std::identity());
-    addMean(figures, "mean_capped_hinge", hinges_, [](std::optional<double> hinge) {
+    const ExampleCounts counts = countsOf(run_.train);
+    addMean(figures, "mean_hinge", hinges_, counts, std::identity());
+    addMean(figures, "mean_capped_hinge", hinges_, counts, [](std::optional<double> hinge) {
         return hinge ? std::optional(std::min(1.0, 2 * *hinge)) : std::nullopt;
     });
     if (!run_.train.outputs) {
-        addMean(figures, "primal", exactHinges_.empty() ? hinges_ : exactHinges_, std::identity());
+        addMean(figures, "primal", trainedHinges_.empty() ? hinges_ : trainedHinges_, counts,
+                std::identity());
     } else if (const auto loss = figure(figures, "train.output_hinge");
                loss && std::ssize(train_.chosen) == run_.train.size()) {
         figures["primal"] = *loss;
@@ -330,24 +271,25 @@ Figures Measurement::figures() const {
         if (part->chosen.empty()) {
             continue;
         }
-        figures[part->prefix + "measured"] = static_cast<double>(part->chosen.size());
+        addExampleCounts(part->counts, part->prefix, figures);
         if (part->encoded.graphs) {
-            addExampleMeans(part->graphs, part->prefix, figures);
-            addAccuracy(*part->encoded.graphs, part->chosen, part->graphs, part->prefix, figures);
+            addExampleMeans(part->graphs, part->counts, part->prefix, figures);
         }
         if (part->encoded.outputs) {
             addOutputFigures(*part, figures);
         }
     }
-    if (const auto seen = std::ranges::count_if(
-            test_.chosen,
-            [&](int example) { return !run_.testSeen.empty() && run_.testSeen[example]; });
-        seen > 0) {
-        figures["test.seen_share"] = static_cast<double>(seen) / figures.at("test.measured");
+    std::vector<bool> seen;
+    for (const int example : test_.chosen) {
+        seen.push_back(run_.testSeen[example]);
     }
+    addSeenShare(seen, test_.counts, figures);
     if (extent_ != Extent::Reference) {
         addObjective(figures);
         addWeightFigures(figures);
+    } else {
+        std::erase_if(figures,
+                      [](const auto& entry) { return entry.first.starts_with(distinctPrefix); });
     }
     return figures;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tightrope/experiment/run/prepared_run.h>
+#include <tightrope/experiment/run/example_means.h>
 #include <tightrope/learning/measuring.h>
 
 namespace tightrope {
@@ -27,6 +27,7 @@ private:
         const EncodedData& encoded;
         std::string prefix;
         std::vector<int> chosen;
+        ExampleCounts counts; ///< Of those chosen.
         std::vector<ExampleFigures> graphs;
         std::vector<std::optional<OutputFigures>> outputs;
         std::vector<double> gibbsDraws;
@@ -38,8 +39,8 @@ private:
     void drawGibbs(const RunControl& control);
     std::optional<double> meanDistortion(const Part& part, Weights drawn, int draw, int stride,
                                          const RunControl& control) const;
-    void measureHinges(Inference inference, std::vector<std::optional<double>>& hinges,
-                       const RunControl& control) const;
+    void measureHinges(const GraphSet& graphs, Inference inference,
+                       std::vector<std::optional<double>>& hinges, const RunControl& control) const;
     void addObjective(Figures& figures) const;
     void addOutputFigures(const Part& part, Figures& figures) const;
     void addWeightFigures(Figures& figures) const;
@@ -52,13 +53,11 @@ private:
     std::optional<double> alpha_;
     Part train_;
     Part test_;
-    std::vector<std::optional<double>> hinges_;      ///< Relaxed, for every training example.
-    std::vector<std::optional<double>> exactHinges_; ///< Only if training is exact.
+    /// Relaxed, for every training example. The bounds on the distance hold against any fixed
+    /// assignment, so state 0 stands in for a label that is unknown.
+    std::vector<std::optional<double>> hinges_;
+    /// What the trainer minimises, where that differs: it is exact, or skips unknown labels.
+    std::vector<std::optional<double>> trainedHinges_;
 };
-
-/// The means over examples, by their names in figureCatalogue() after `prefix`. A mean that some
-/// example leaves unproven is left out.
-void addExampleMeans(std::span<const ExampleFigures> examples, const std::string& prefix,
-                     Figures& figures);
 
 } // namespace tightrope

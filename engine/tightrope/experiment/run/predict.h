@@ -7,8 +7,9 @@
 namespace tightrope {
 
 /// Labels data with a run's last weights; it needs none of the training data. If it is stopped,
-/// the remaining examples get a quick answer and distance bounds of 0 and 1.
-/// Throws Error if the run has no weights yet or the data is of another kind.
+/// the remaining examples get a quick answer, marked as not finished, with distance bounds of 0
+/// and 1. Throws Error if the run has no weights yet, the data is of another kind, or it is stopped
+/// while it is still making the features of a large dataset.
 Predictions predict(const RunRecord& record, const Dataset& data, const RunControl& control = {});
 
 struct Certificate {
@@ -21,9 +22,10 @@ struct Certificate {
 };
 
 /// Bounds the expected integrality distance of a run's last weights, from data that needs no
-/// labels. An example that training saw counts with a distance of 1, and more than a tenth of them
-/// make the bound a diagnostic.
+/// labels. An example that is not fresh counts with a distance of 1, and more than a tenth of them
+/// make the bound a diagnostic. Training examples are not fresh, nor is the rest of the data of a
+/// run that is unfinished or one of an experiment, nor are the examples that `chosenOn` marks.
 Certificate certify(const RunRecord& record, const Dataset& data, double delta = 0.05,
-                    const RunControl& control = {});
+                    const RunControl& control = {}, std::vector<bool> chosenOn = {});
 
 } // namespace tightrope

@@ -3,16 +3,19 @@
 #include <tightrope/bounds/bounds.h>
 #include <tightrope/bounds/gibbs.h>
 #include <tightrope/core/words.h>
-#include <tightrope/experiment/run/data_hashes.h>
-#include <tightrope/experiment/run/data_split.h>
+#include <tightrope/experiment/run/memory_needs.h>
 #include <tightrope/experiment/run/option_values.h>
 #include <tightrope/experiment/run/resolve.h>
 #include <tightrope/learning/frank_wolfe.h>
 #include <tightrope/learning/subgradient.h>
+#include <tightrope/structured/graph_models.h>
+#include <tightrope/structured/known_labels.h>
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
+#include <set>
 
 namespace tightrope {
 namespace {
@@ -25,9 +28,10 @@ Structure structureOf(const RunSpec& spec) {
 }
 
 Scaling scalingOf(const RunSpec& spec) {
-    return spec.scale == "standard" ? Scaling::Standard
-           : spec.scale == "unit"   ? Scaling::Unit
-                                    : Scaling::None;
+    return spec.scale == "standard"         ? Scaling::Standard
+           : spec.scale == "standard-dense" ? Scaling::StandardDense
+           : spec.scale == "unit"           ? Scaling::Unit
+                                            : Scaling::None;
 }
 
 OutputObjective objectiveOf(const RunSpec& spec) {
@@ -60,6 +64,84 @@ void addGraphFacts(PreparedRun& run) {
     run.facts["feature_bound_known"] = features.boundKnown ? 1 : 0;
     run.facts["features_fixed"] = features.fixed ? 1 : 0;
     run.facts["states"] = graphs.coordinates(0)->maxStates();
+    // Only a drawn graph has larger factors, and all its examples have one shape.
+    const Coordinates& shape = *graphs.coordinates(0);
+    std::size_t largest = run.encoding.structure == Structure::None ? 1 : 2;
+    for (int scope = 0; scope < shape.scopeCount(); ++scope) {
+        largest = std::max(largest, shape.scope(scope).size());
+    }
+    run.facts["largest_scope"] = static_cast<double>(largest);
+}
+
+std::vector<double> exampleWeights(const Dataset& data) {
+    std::vector<double> weights;
+    std::ranges::transform(data.examples, std::back_inserter(weights), &Example::weight);
+    return weights;
+}
+
+/// How many labels occur in the test data that the model has no place for.
+int unseenLabelCount(const Dataset& test, const Encoding& encoding, const GraphSet& graphs) {
+    const std::vector<int> matches = matchLabels(test.labelNames, encoding.labelNames);
+    std::set<int> unseen;
+    for (int example = 0; example < test.size(); ++example) {
+        const Assignment& labels = test.examples[example].labels;
+        const bool hasUnseenOn = graphs.unseenLabels(example).on > 0;
+        for (int at = 0; at < std::ssize(labels); ++at) {
+            if (test.kind != DataKind::MultiLabel && graphs.labels(example)[at] == unseenLabel) {
+                unseen.insert(labels[at]);
+            } else if (hasUnseenOn && labels[at] == 1 && matches[at] == unseenLabel) {
+                unseen.insert(at);
+            }
+        }
+    }
+    return static_cast<int>(unseen.size());
+}
+
+void addDataFacts(PreparedRun& run, const Dataset& given, PartlyLabelled partly) {
+    const auto addIfAny = [&](const char* name, int count) {
+        if (count > 0) {
+            run.facts[name] = count;
+        }
+    };
+    const int labelled = labelledCount(run.spec, given, partly);
+    addIfAny("unlabelled_examples", given.size() - labelled);
+    addIfAny("partly_labelled_examples",
+             labelled - labelledCount(run.spec, given, PartlyLabelled::LeftOut));
+    if (run.test.graphs) {
+        addIfAny("unseen_labels", unseenLabelCount(*run.test.data, run.encoding, *run.test.graphs));
+    }
+    run.facts["distinct_examples"] = distinctCount(run.train.inputs);
+    if (const auto weights = exampleWeights(*run.train.data);
+        std::ranges::count(weights, 1.0) < std::ssize(weights)) {
+        run.facts["total_weight"] = std::accumulate(weights.begin(), weights.end(), 0.0);
+    }
+}
+
+void markSeenTestInputs(PreparedRun& run, const Hashes& chosenOn) {
+    run.testSeen.assign(run.test.size(), false);
+    if (!run.test.data->recipe) { // Generated examples are independent, even where they repeat.
+        run.testSeen = occursIn(run.test.inputs, run.train.inputs);
+        run.facts["test_seen"] = static_cast<double>(std::ranges::count(run.testSeen, true));
+    }
+    if (chosenOn.empty()) {
+        return;
+    }
+    const std::vector<bool> used = occursIn(inputHashes(*run.test.data), chosenOn);
+    for (std::size_t example = 0; example < used.size(); ++example) {
+        if (used[example] && !run.testSeen[example]) {
+            run.testSeen[example] = true;
+            ++run.facts["test_chosen_on"];
+        }
+    }
+}
+
+std::vector<int> storedLabelTree(const RunRecord& record, const Dataset& train) {
+    const auto found = record.blobs.find("encoding");
+    if (record.spec.structure != "tree" || found == record.blobs.end() || !found->second) {
+        return {};
+    }
+    Encoding stored = Encoding::fromBytes(*found->second);
+    return stored.labelNames == train.labelNames ? std::move(stored.labelTree) : std::vector<int>();
 }
 
 void addOutputFacts(PreparedRun& run) {
@@ -101,8 +183,9 @@ double firstStepOf(const PreparedRun& run) {
     double parts = 0;
     for (int example = 0; example < run.train.size(); ++example) {
         const Coordinates& shape = *run.train.graphs->coordinates(example);
-        squares += std::pow(run.train.graphs->featureBound(example), 2);
-        parts += withH ? shape.variableCount() + shape.scopeCount() : 1;
+        const double weight = run.train.data->examples[example].weight;
+        squares += weight * std::pow(run.train.graphs->featureBound(example), 2);
+        parts += weight * (withH ? shape.variableCount() + shape.scopeCount() : 1);
     }
     return parts / std::max(squares, 1e-300);
 }
@@ -110,7 +193,7 @@ double firstStepOf(const PreparedRun& run) {
 } // namespace
 
 EncodedData encodeData(const RunSpec& resolved, const Encoding& encoding,
-                       std::shared_ptr<const Dataset> data) {
+                       std::shared_ptr<const Dataset> data, const StopCheck& checkStop) {
     EncodedData encoded{std::move(data)};
     if (!encoded.data) {
         return encoded;
@@ -122,38 +205,61 @@ EncodedData encodeData(const RunSpec& resolved, const Encoding& encoding,
     } else if (encoding.kind == DataKind::Outputs) {
         encoded.outputs = makePairSet(*encoded.data);
     } else {
-        encoded.graphs = encodeGraphs(encoding, *encoded.data);
+        encoded.graphs = encodeGraphs(encoding, *encoded.data, checkStop);
         encoded.outputs = trainsOnOutputs(resolved) ? makeLabellingSet(encoded.graphs) : nullptr;
     }
+    checkStop();
+    encoded.inputs = inputHashes(*encoded.data, encoding);
     return encoded;
 }
 
-PreparedRun::PreparedRun(const RunRecord& record, const RunData& data)
+PartlyLabelled partlyLabelledIn(const RunRecord& record) {
+    return record.started() && !record.facts.contains("partly_labelled_examples")
+               ? PartlyLabelled::LeftOut
+               : PartlyLabelled::Kept;
+}
+
+PreparedRun::PreparedRun(const RunRecord& record, const RunData& data, const StopCheck& checkStop)
     : spec(resolve(record.spec, *data.train)) {
+    // The data as read and as encoded, and once more if only a part of it is trained on.
+    const bool copied = spec.holdout > 0 || spec.folds > 1 || spec.examples || spec.shuffleLabels;
+    requireMemoryForLabels(data, copied ? 3 : 2);
+    checkStop();
     validate(*data.train);
     if (data.test) {
         validate(*data.test);
     }
+    checkStop();
     dataDigest = digestOf(data);
-    if (!record.dataDigest.empty() && record.dataDigest != dataDigest) {
+    if (record.started() && record.dataDigest != dataDigest) {
         throw Error(data.train->name, 0, "this is not the data that the run was trained on");
     }
-    const RunData split = splitData(spec, data);
-    encoding = fitEncoding(*split.train, structureOf(spec), scalingOf(spec));
-    train = encodeData(spec, encoding, split.train);
-    test = encodeData(spec, encoding, split.test);
+    checkStop();
+    const RunData split = splitData(spec, data, partlyLabelledIn(record));
+    checkStop();
+    encoding = fitEncoding(*split.train, structureOf(spec), scalingOf(spec), checkStop,
+                           storedLabelTree(record, *split.train));
+    train = encodeData(spec, encoding, split.train, checkStop);
+    test = encodeData(spec, encoding, split.test, checkStop);
+    if (train.graphs) {
+        taught = knownPartOf(train.graphs);
+        train.outputs = train.outputs ? makeLabellingSet(taught) : nullptr;
+    }
+    checkStop();
     checkAffordable(spec, train);
     checkAffordable(spec, test);
 
     facts = {{"examples", train.size()},
              {"test_examples", test.size()},
              {"dimension", train.dimension()}};
-    if (const int unlabelled = unlabelledCount(spec, *data.train); unlabelled > 0) {
-        facts["unlabelled_examples"] = unlabelled;
+    for (const char* name : {"runs_compared", "looks"}) {
+        if (const auto value = figure(record.facts, name)) {
+            facts[name] = *value;
+        }
     }
-    if (test.data && !test.data->recipe) {
-        testSeen = seenAmong(*test.data, encoding, inputHashes(*train.data, encoding));
-        facts["test_seen"] = static_cast<double>(std::ranges::count(testSeen, true));
+    addDataFacts(*this, *data.train, partlyLabelledIn(record));
+    if (test.data) {
+        markSeenTestInputs(*this, storedHashes(record, "chosen-on"));
     }
     if (train.graphs) {
         addGraphFacts(*this);
@@ -163,10 +269,16 @@ PreparedRun::PreparedRun(const RunRecord& record, const RunData& data)
     }
 }
 
-std::vector<double> PreparedRun::randomWeights(std::uint64_t stream) const {
+std::vector<double> PreparedRun::randomWeights(std::uint64_t stream,
+                                               const RunControl& control) const {
     std::vector<double> weights(train.dimension());
     Random random(spec.seed, stream, 0x57a27);
-    std::ranges::generate(weights, [&] { return spec.randomScale * random.normal(); });
+    for (std::size_t index = 0; index < weights.size(); ++index) {
+        if (index % 100'000 == 0 && control.shouldStop()) {
+            break;
+        }
+        weights[index] = spec.randomScale * random.normal();
+    }
     return weights;
 }
 
@@ -188,15 +300,18 @@ std::vector<double> PreparedRun::start() const {
 std::unique_ptr<Trainer> PreparedRun::makeTrainer() const {
     const Inference inference = spec.inference == "exact" ? Inference::Exact : polytopeOf(spec);
     if (spec.trainer == "bcfw") {
-        return makeFrankWolfe(*train.graphs, {inference, *spec.lambda, spec.gap, spec.seed});
+        return makeFrankWolfe(
+            *taught, {inference, *spec.lambda, spec.gap, spec.seed, exampleWeights(*train.data)});
     }
-    DescentOptions options{
-        .examples = train.size(), .start = start(), .lambda = *spec.lambda, .seed = spec.seed};
+    DescentOptions options{.examples = train.size(),
+                           .start = start(),
+                           .lambda = *spec.lambda,
+                           .seed = spec.seed,
+                           .exampleWeights = exampleWeights(*train.data)};
     if (spec.trainer == "subgradient") {
         options.firstStep = firstStepOf(*this);
         options.radius = 1 / std::sqrt(*spec.lambda);
-        return makeStochasticDescent(hingeSubgradients(*train.graphs, inference),
-                                     std::move(options));
+        return makeStochasticDescent(hingeSubgradients(*taught, inference), std::move(options));
     }
     ProposalCount proposals;
     if (spec.trainer == "max-random") {

@@ -103,18 +103,49 @@ double meanSize(const RunSpec& spec, const Dataset& data) {
     // Nor may the weights depend on the examples that are held out.
     const std::vector<int> kept = holdOut(spec, data, false).kept;
     double size = 0;
+    double total = 0;
     for (const int index : kept) {
         const Example& example = data.examples[index];
         const double squares = squaredNorm(example.nodes.all());
-        size += data.kind != DataKind::MultiLabel ? 5.0 * example.nodeCount()
-                : std::isfinite(squares)          ? 10 * (squares + 1)
-                                                  : 20;
+        size += example.weight * (data.kind != DataKind::MultiLabel ? 5.0 * example.nodeCount()
+                                  : std::isfinite(squares)          ? 10 * (squares + 1)
+                                                                    : 20);
+        total += example.weight;
     }
-    return size / static_cast<double>(kept.size());
+    return size / total;
+}
+
+/// m, with each example counted as often as its weight says.
+double weightedCount(const RunSpec& spec, const Dataset& data) {
+    if (std::ranges::count(data.examples, 1.0, &Example::weight) == data.size()) {
+        return trainingCount(spec, data);
+    }
+    const std::vector<int> kept = holdOut(spec, data, false).kept;
+    double total = 0;
+    for (const int index : kept) {
+        total += data.examples[index].weight;
+    }
+    const auto count = static_cast<int>(kept.size());
+    return total * std::min(count, spec.examples.value_or(count)) / count;
+}
+
+/// Centring every column of a large table that is mostly zeros, as one with thousands of
+/// categories is, would multiply the time and memory that it takes.
+const char* defaultScale(const Dataset& data) {
+    if (data.kind != DataKind::MultiLabel || data.sparse || data.recipe) {
+        return "none";
+    }
+    constexpr double largeTable = 4e6;
+    double stored = 0;
+    for (const Example& example : data.examples) {
+        stored += static_cast<double>(example.nodes.all().size());
+    }
+    const double cells = static_cast<double>(data.size()) * data.features.count;
+    return cells > std::max(largeTable, 10 * stored) ? "standard-dense" : "standard";
 }
 
 double defaultLambda(const RunSpec& spec, const Dataset& data) {
-    const double examples = trainingCount(spec, data);
+    const double examples = weightedCount(spec, data);
     if (data.kind == DataKind::Outputs) {
         return 2 / examples;
     }
@@ -124,7 +155,7 @@ double defaultLambda(const RunSpec& spec, const Dataset& data) {
     if (hasTiedRecipe(data)) {
         return 0.01;
     }
-    if (data.kind == DataKind::MultiLabel && spec.scale == "standard") {
+    if (data.kind == DataKind::MultiLabel && spec.scale.starts_with("standard")) {
         return 0.1;
     }
     const double lambda = std::clamp(meanSize(spec, data) / examples, 1e-9, 1e9);
@@ -153,8 +184,7 @@ RunSpec resolve(RunSpec spec, const Dataset& data) {
     if (data.labelNames.empty() && spec.structure != "parse" && data.kind != DataKind::Outputs) {
         throw Error(data.name, 0, "it has no labels to train on");
     }
-    const bool measurements = data.kind == DataKind::MultiLabel && !data.sparse && !data.recipe;
-    settle(spec.scale, measurements ? "standard" : "none");
+    settle(spec.scale, defaultScale(data));
     resolveTrainer(spec, data);
     if (!spec.lambda) {
         spec.lambda = defaultLambda(spec, data);

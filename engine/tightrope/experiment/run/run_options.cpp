@@ -113,9 +113,9 @@ std::vector<RunOption> makeRunOptions() {
         choiceOption(
             {"structure", "Structure", "Which variables are joined; 'none' is the baseline"},
             &Spec::structure, {"auto", "full", "tree", "none", "chain", "graph", "parse"}),
-        choiceOption(
-            {"scale", "Feature scaling", "Standardise each column, or give each row length 1"},
-            &Spec::scale, {"auto", "standard", "unit", "none"}),
+        choiceOption({"scale", "Feature scaling",
+                      "Standardise each column or only the dense ones, or give each row length 1"},
+                     &Spec::scale, {"auto", "standard", "standard-dense", "unit", "none"}),
         choiceOption({"trainer", "Trainer", "How the weights are found"}, &Spec::trainer,
                      {"auto", "bcfw", "subgradient", "max-all", "max-random"}),
         choiceOption({"inference", "Inference", "How bcfw and subgradient solve each example"},

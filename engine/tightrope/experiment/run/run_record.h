@@ -38,16 +38,22 @@ struct RunRecord {
     Figures facts; ///< What holds for the whole run, such as "examples" and "dimension".
     std::vector<Checkpoint> checkpoints;
     /// Opaque little-endian bytes, checked when they are used: "encoding", which turns data into
-    /// features; "inputs", hashes of what training saw; and while the run is unfinished "resume".
+    /// features; while the run is unfinished, "resume"; and hashes of inputs: "inputs" of those
+    /// that training saw, "other-inputs" of the rest of its data, and "chosen-on" of those on which
+    /// an earlier experiment may have chosen its options.
     std::map<std::string, std::shared_ptr<const std::string>, std::less<>> blobs;
 
+    bool started() const { return !dataDigest.empty(); }
     bool finished() const { return status != RunStatus::Unfinished; }
     /// The index of the last checkpoint that has been measured.
     std::optional<int> lastMeasured() const;
 };
 
-/// Every bound that applies at a checkpoint, with delta shared among `runsCompared` runs.
-/// It needs no data. Empty if the checkpoint has not been measured.
+/// Every bound that applies at a checkpoint and has all its terms. It needs no data. Delta is
+/// shared among the runs of the record's experiment, or among `runsCompared` if that is more.
 std::vector<BoundReport> boundsAt(const RunRecord& record, int checkpoint, int runsCompared = 1);
+
+/// What a reader of the run's figures should know about them, a sentence each.
+std::vector<std::string> runWarnings(const RunRecord& record);
 
 } // namespace tightrope

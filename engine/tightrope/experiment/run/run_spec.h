@@ -10,7 +10,7 @@ namespace tightrope {
 /// `tightrope train`; "auto" and missing numbers are chosen from the data.
 struct RunSpec {
     std::string structure = "auto"; ///< full, tree, none, chain, graph or parse.
-    std::string scale = "auto";     ///< standard, unit or none.
+    std::string scale = "auto";     ///< standard, standard-dense, unit or none.
     std::string trainer = "auto";   ///< bcfw, subgradient, max-all or max-random.
     std::string inference = "relaxed";
     std::optional<double> lambda;

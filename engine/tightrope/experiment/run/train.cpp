@@ -3,6 +3,8 @@
 #include <tightrope/core/stopwatch.h>
 #include <tightrope/experiment/run/data_hashes.h>
 #include <tightrope/experiment/run/measurement.h>
+#include <tightrope/experiment/run/memory_needs.h>
+#include <tightrope/experiment/run/released_runs.h>
 #include <tightrope/experiment/run/watcher.h>
 
 #include <algorithm>
@@ -18,10 +20,14 @@ constexpr double secondsBetweenLooks = 0.03;
 constexpr double secondsBetweenSaves = 3;
 /// Beyond this many weights in all, only every few checkpoints keep theirs.
 constexpr double mostKeptWeights = 4e6;
+/// How long after a stop or a deadline the weights may still be measured.
+constexpr std::chrono::milliseconds measuringGrace(600);
+/// The same, counted from now, for when a step overran the deadline.
+constexpr std::chrono::milliseconds shortestGrace(150);
 
 std::optional<Figures> measureReferences(const PreparedRun& run, const RunControl& control) {
     Figures references;
-    std::vector<double> weights = run.randomWeights(1);
+    std::vector<double> weights = run.randomWeights(1, control);
     const auto measureAs = [&](const std::string& prefix) {
         Measurement measurement(run, weights, Extent::Reference);
         measurement.measure(Depth::Full, control);
@@ -43,16 +49,22 @@ std::optional<Figures> measureReferences(const PreparedRun& run, const RunContro
 /// One call of train(), from a start or a resumption to the end or a stop.
 class TrainingSession {
 public:
-    TrainingSession(RunRecord record, const RunData& data, const RunControl& control,
-                    const RunHooks& hooks)
-        : record_(std::move(record)), control_(control), hooks_(hooks), run_(record_, data),
-          trainer_(run_.makeTrainer()), watcher_(std::in_place, control) {}
+    TrainingSession(RunRecord record, PreparedRun run, const RunData& data,
+                    const RunControl& control, const RunHooks& hooks)
+        : record_(std::move(record)), data_(data), control_(control), hooks_(hooks),
+          run_(std::move(run)), trainer_(run_.makeTrainer()), watcher_(std::in_place, control) {}
 
     RunRecord run() && {
         if (record_.blobs.contains("resume")) {
             resume();
         } else {
+            const Hashes chosenOn = storedHashes(record_, "chosen-on");
             begin();
+            storeHashes(record_, "other-inputs",
+                        otherInputs(data_, run_.encoding, run_.train.inputs));
+            if (!chosenOn.empty()) {
+                storeHashes(record_, "chosen-on", chosenOn);
+            }
         }
         save();
         for (int index = 0; index < std::ssize(record_.checkpoints); ++index) {
@@ -74,11 +86,9 @@ private:
     }
 
     void begin() {
-        ByteWriter inputs;
-        inputs(inputHashes(*run_.train.data, run_.encoding));
         record_ = {.spec = run_.spec, .dataDigest = run_.dataDigest, .facts = run_.facts};
         record_.blobs["encoding"] = std::make_shared<const std::string>(run_.encoding.toBytes());
-        record_.blobs["inputs"] = std::make_shared<const std::string>(inputs.take());
+        storeHashes(record_, "inputs", run_.train.inputs);
         // Subgradient steps are at their largest first, so their curve starts after one example.
         nextCheckpoint_ = run_.spec.trainer == "subgradient"
                               ? 1.0 / run_.train.size()
@@ -102,7 +112,7 @@ private:
     void save() {
         if (record_.finished()) {
             record_.blobs.erase("resume");
-        } else if (hooks_.onSave || !watcher_) {
+        } else if (hooks_.onSave || (hooks_.resumable && !watcher_)) {
             const auto lasting =
                 std::ranges::count_if(record_.checkpoints, [](const Checkpoint& checkpoint) {
                     return !checkpoint.figures.contains("provisional");
@@ -241,8 +251,10 @@ private:
             if (due() && !trained()) {
                 addCheckpoint();
             }
-            while (control_.threadCount() == 1 && !limited.shouldStop() &&
-                   watcher_->help(limited)) {
+            // Each checkpoint that waits holds its weights, so a large model lets none pile up.
+            const bool waits =
+                control_.threadCount() == 1 || run_.train.dimension() > mostKeptWeights;
+            while (waits && !limited.shouldStop() && watcher_->help(limited)) {
             }
             collect();
             saveIfDue();
@@ -271,8 +283,8 @@ private:
                          .threads = control_.threads};
         const bool timed = control_.deadline && !control_.stop.stop_requested();
         if (timed) {
-            grace.deadline =
-                std::max(*control_.deadline, RunControl::Clock::now()) + std::chrono::seconds(1);
+            grace.deadline = std::max(*control_.deadline + measuringGrace,
+                                      RunControl::Clock::now() + shortestGrace);
             measurement.measure(Depth::Quick, grace);
         }
         if (!control_.shouldStop() && measurement.measure(Depth::Full, control_)) {
@@ -282,7 +294,8 @@ private:
             return {};
         }
         if (!timed) {
-            measurement.measure(Depth::Quick, grace.within(10));
+            grace.deadline = RunControl::Clock::now() + measuringGrace;
+            measurement.measure(Depth::Quick, grace);
         }
         return {measurement.figures(), false};
     }
@@ -298,6 +311,9 @@ private:
             record_.status = trainer_->converged() ? RunStatus::Converged : RunStatus::Completed;
         } else {
             last.figures["provisional"] = 1;
+            if (last.figures.contains("test.measured")) {
+                last.figures["look"] = ++record_.facts["looks"];
+            }
             if (hooks_.curves && control_.stop.stop_requested() && !trained()) {
                 last.figures["interrupted"] = 1;
             }
@@ -307,6 +323,7 @@ private:
     }
 
     RunRecord record_;
+    const RunData& data_;
     const RunControl& control_;
     const RunHooks& hooks_;
     const Stopwatch clock_;
@@ -325,13 +342,23 @@ private:
 
 RunRecord train(RunRecord record, const RunData& data, const RunControl& control,
                 const RunHooks& hooks) {
+    if (data.train && needsRecount(record)) {
+        recountHeldOut(record, data);
+    }
     if (record.finished()) {
         return record;
     }
     if (!data.train) {
         throw Error("there is no training data");
     }
-    return TrainingSession(std::move(record), data, control, hooks).run();
+    std::optional<PreparedRun> run;
+    try {
+        run.emplace(record, data, StopCheck(control));
+    } catch (const PreparationStopped&) {
+        return record;
+    }
+    requireMemoryToTrain(*run, control.threadCount(), hooks.onSave != nullptr);
+    return TrainingSession(std::move(record), std::move(*run), data, control, hooks).run();
 }
 
 } // namespace tightrope

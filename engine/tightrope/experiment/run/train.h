@@ -18,11 +18,14 @@ struct RunHooks {
     bool measureWhenStopped = false;
     /// Without this only the last checkpoint is made. Its figures and bounds are the same.
     bool curves = true;
+    /// Without this or `onSave`, a stopped run keeps no state to resume from, which saves memory.
+    bool resumable = true;
 };
 
 /// The one way to train. Give it `{.spec = spec}` to start, or an unfinished record to resume.
 /// To pause, stop it through `control`. However often it is stopped, and on however many threads,
-/// it ends with the same weights and figures, times aside.
+/// it ends with the same weights and figures, times aside. If it is stopped while it is still
+/// making the features of a large dataset, the record comes back as it was given.
 /// Throws Error if the options do not suit the data, or the data is not what the record began on.
 RunRecord train(RunRecord record, const RunData& data, const RunControl& control = {},
                 const RunHooks& hooks = {});

@@ -5,6 +5,7 @@
 #include <tightrope/experiment/project/project_data.h>
 #include <tightrope/experiment/run/resolve.h>
 #include <tightrope/experiment/run/run_options.h>
+#include <tightrope/experiment/sweep/run_history.h>
 
 #include <fmt/format.h>
 
@@ -150,12 +151,15 @@ ItemId addExperiment(Project& project, ItemId dataset, const ExperimentSpec& spe
                           .dataset = dataset,
                           .spec = spec});
     for (int position = 0; position < std::ssize(planned); ++position) {
+        RunRecord record{.spec = planned[position].spec};
+        if (planned.size() > 1) {
+            record.facts["runs_compared"] = static_cast<double>(planned.size());
+        }
         project.add(ProjectRun{.name = nameOfPlannedRun(spec, planned[position]),
                                .dataset = dataset,
                                .experiment = id,
                                .position = position,
-                               .record = std::make_shared<const RunRecord>(
-                                   RunRecord{.spec = planned[position].spec})});
+                               .record = std::make_shared<const RunRecord>(std::move(record))});
     }
     return id;
 }
@@ -163,7 +167,11 @@ ItemId addExperiment(Project& project, ItemId dataset, const ExperimentSpec& spe
 ItemId findOrAddExperiment(Project& project, const ImportedData& imported,
                            const ExperimentSpec& spec) {
     for (const PlannedRun& planned : planRuns(spec)) {
-        resolve(planned.spec, *imported.data.train); // Refuses now what would fail hours later.
+        // Refuses now what would fail hours later. Seeds and folds do not change what suits the
+        // data.
+        if (planned.spec.seed == spec.base.seed && (spec.folds < 2 || planned.spec.fold == 0)) {
+            resolve(planned.spec, *imported.data.train);
+        }
     }
     if (spec.base.shuffleLabels && spec.shuffledControl) {
         throw Error("every run has shuffled labels already, so a shuffled control adds nothing");
@@ -172,7 +180,20 @@ ItemId findOrAddExperiment(Project& project, const ImportedData& imported,
     const auto known = std::ranges::find_if(project.experiments, [&](const auto& experiment) {
         return experiment.dataset == dataset && experiment.spec == spec;
     });
-    return known != project.experiments.end() ? known->id : addExperiment(project, dataset, spec);
+    if (known != project.experiments.end()) {
+        return known->id;
+    }
+    const RunRecord history =
+        withHistory(project, {.spec = planRuns(spec).front().spec}, imported.data);
+    const ItemId id = addExperiment(project, dataset, spec);
+    for (ProjectRun& run : project.runs) {
+        if (run.experiment == id) {
+            RunRecord record = *run.record;
+            record.blobs = history.blobs;
+            run.record = std::make_shared<const RunRecord>(std::move(record));
+        }
+    }
+    return id;
 }
 
 std::vector<ItemId> unfinishedRuns(const Project& project, ItemId experiment) {

@@ -1,0 +1,83 @@
+#include <tightrope/experiment/run/memory_needs.h>
+
+#include <fmt/format.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+namespace tightrope {
+namespace {
+
+/// The program itself, and each thread's stack and arena.
+constexpr double fixedBytes = 300e6;
+
+double memoryLimit() {
+    const double physical =
+        static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+    rlimit addressSpace{RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &addressSpace);
+    return std::min(physical, static_cast<double>(addressSpace.rlim_cur));
+}
+
+void requireMemory(double bytes, const Dataset& data, const std::string& cause) {
+    // Below the fixed part, the estimate says too little to refuse on.
+    if (bytes > fixedBytes && bytes + fixedBytes > memoryLimit()) {
+        throw Error(
+            data.name, 0,
+            fmt::format("{} would take about {:.1f} GB of memory, and the limit here is {:.1f} GB",
+                        cause, (bytes + fixedBytes) / 1e9, memoryLimit() / 1e9));
+    }
+}
+
+double labelBytes(const Dataset* data) {
+    double labels = 0;
+    for (int index = 0; data != nullptr && index < data->size(); ++index) {
+        labels += static_cast<double>(data->examples[index].labels.size());
+    }
+    return labels * sizeof(int);
+}
+
+/// What one thread holds to solve the largest example: its scores, marginals and messages.
+double solverBytes(const EncodedData& part) {
+    constexpr double arrays = 4;
+    double largest = 0;
+    for (int example = 0; part.graphs && example < part.size(); ++example) {
+        const Coordinates& shape = *part.graphs->coordinates(example);
+        const bool sharesTable = part.graphs->isChain() && !part.outputs;
+        largest = std::max<double>(largest, sharesTable ? shape.variableEntries() : shape.size());
+    }
+    return arrays * largest * sizeof(double);
+}
+
+} // namespace
+
+void requireMemoryForLabels(const RunData& data, int copies) {
+    requireMemory(
+        copies * (labelBytes(data.train.get()) + labelBytes(data.test.get())), *data.train,
+        fmt::format("{} examples of {} labels", data.train->size(), data.train->labelCount()));
+}
+
+void requireMemoryToTrain(const PreparedRun& run, int threads, bool saved) {
+    // The trainer's weights, mean and scratch, and the last checkpoint. A saved run adds its first
+    // and latest checkpoints, the random reference, and the stored state on its way to the file.
+    const double weightCopies = saved ? 15 : 4;
+    const double weights = weightCopies * run.train.dimension() * sizeof(double);
+    const double labels = 2 * (labelBytes(run.train.data.get()) + labelBytes(run.test.data.get()));
+    const double solvers = (threads + 1) * std::max(solverBytes(run.train), solverBytes(run.test));
+    requireMemory(weights + labels + solvers, *run.train.data,
+                  fmt::format("training {} weights for {} labels", run.train.dimension(),
+                              run.encoding.labelNames.size()));
+}
+
+void requireMemoryToPredict(const EncodedData& data, int threads) {
+    double answers = 0;
+    for (int example = 0; data.graphs && example < data.size(); ++example) {
+        answers += data.graphs->coordinates(example)->variableCount();
+    }
+    requireMemory(2 * answers * sizeof(int) + labelBytes(data.data.get()) +
+                      threads * solverBytes(data),
+                  *data.data, fmt::format("labelling {} examples", data.size()));
+}
+
+} // namespace tightrope

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <tightrope/experiment/run/prepared_run.h>
+
+/// Each of these throws Error, before anything large is allocated, if the work would pass the
+/// memory of the machine or the limit set on this process. The error states the need and the limit.
+namespace tightrope {
+
+/// For `copies` of every example's labels.
+void requireMemoryForLabels(const RunData& data, int copies);
+/// `saved` says whether the trainer's state is stored as it goes.
+void requireMemoryToTrain(const PreparedRun& run, int threads, bool saved);
+void requireMemoryToPredict(const EncodedData& data, int threads);
+
+} // namespace tightrope

@@ -1,0 +1,68 @@
+#include <tightrope/learning/viterbi.h>
+
+#include <tightrope/inference/dual/max_plus.h>
+
+#include <algorithm>
+
+namespace tightrope {
+
+double scoreOf(const ChainScores& chain, std::span<const int> assignment) {
+    double sum = 0;
+    for (int item = 0; item < std::ssize(assignment); ++item) {
+        sum += chain.items[item * chain.states + assignment[item]];
+        if (item > 0 && chain.linked[item - 1]) {
+            sum += chain.transitions[assignment[item - 1] * chain.states + assignment[item]];
+        }
+    }
+    return sum;
+}
+
+std::optional<ScoredAssignment> bestPath(const ChainScores& chain, const RunControl& control) {
+    constexpr std::int64_t workBetweenChecks = 1'000'000;
+    const int states = chain.states;
+    const int items = static_cast<int>(chain.linked.size()) + 1;
+    std::vector<double> onwards = chain.items; // The best score from each state to the end.
+    std::vector<double> sums(states);
+    std::int64_t work = 0;
+    for (int item = items - 2; item >= 0; --item) {
+        if (work += std::ssize(chain.transitions); work > workBetweenChecks) {
+            work = 0;
+            if (control.shouldStop()) {
+                return std::nullopt;
+            }
+        }
+        if (chain.linked[item]) {
+            maxplus::ontoRows(chain.transitions.data(), states, states,
+                              &onwards[(item + 1) * states], sums.data());
+            for (int state = 0; state < states; ++state) {
+                onwards[item * states + state] += sums[state];
+            }
+        }
+    }
+    Assignment path;
+    for (int item = 0; item < items; ++item) {
+        std::copy_n(&onwards[item * states], states, sums.begin());
+        for (int state = 0; item > 0 && chain.linked[item - 1] && state < states; ++state) {
+            sums[state] += chain.transitions[path.back() * states + state];
+        }
+        path.push_back(static_cast<int>(std::ranges::max_element(sums) - sums.begin()));
+    }
+    const double value = scoreOf(chain, path);
+    return ScoredAssignment{value, std::move(path)};
+}
+
+std::optional<ScoredAssignment> mostViolatingPath(ChainScores chain, std::span<const int> reference,
+                                                  double scale, const RunControl& control) {
+    const double referenceScore = scoreOf(chain, reference);
+    const double cost = 1 / (scale * static_cast<double>(reference.size()));
+    for (int item = 0; item < std::ssize(reference); ++item) {
+        chain.items[item * chain.states + reference[item]] -= cost;
+    }
+    std::optional<ScoredAssignment> worst = bestPath(chain, control);
+    if (worst) {
+        worst->value = std::max(0.0, 1 + scale * (worst->value - referenceScore));
+    }
+    return worst;
+}
+
+} // namespace tightrope
