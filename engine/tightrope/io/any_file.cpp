@@ -12,7 +12,7 @@ std::variant<LoadedModel, LoadedData> readModelOrData(const std::filesystem::pat
                                                       const DataOptions& options,
                                                       const RunControl& control) {
     Source source(path, control, options.encoding);
-    const Format& format = formatToRead(source, FileKind::Unknown);
+    const Format& format = formatRequested(source, FileKind::Unknown, {.options = options});
     if (format.kind == FileKind::Dataset) {
         return readRequested(source, {.options = options});
     }

@@ -59,8 +59,9 @@ std::string formatPredictions(const LoadedData& data, const Predictions& predict
 void writePredictions(const std::filesystem::path& path, const LoadedData& data,
                       const Predictions& predictions) {
     const Format* named = formatByExtension(path);
-    // A treebank that was named .conll goes back under such a name.
-    const bool own = named == nullptr || (named->writePredictions != nullptr &&
+    // A treebank that was named .conll, or sentences named .tsv, go back under such a name.
+    const Format* read = findFormat(data.schema.format);
+    const bool own = named == nullptr || (read != nullptr && read->writePredictions != nullptr &&
                                           named == formatByExtension(data.data.name));
     writeFile(path, formatPredictions(data, predictions, own ? "" : named->name));
 }

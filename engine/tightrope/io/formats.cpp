@@ -2,6 +2,7 @@
 
 #include <tightrope/core/catalogue.h>
 #include <tightrope/core/words.h>
+#include <tightrope/io/data/reading.h>
 #include <tightrope/io/text/compression.h>
 #include <tightrope/io/text/encoding.h>
 #include <tightrope/io/text/source.h>
@@ -25,6 +26,7 @@ std::span<const Format> formats() {
         TIGHTROPE_ENTRY(Format, arffFormat),
         TIGHTROPE_ENTRY(Format, jsonLinesFormat),
         TIGHTROPE_ENTRY(Format, conlluFormat),
+        TIGHTROPE_ENTRY(Format, conlluPlusFormat),
         TIGHTROPE_ENTRY(Format, libsvmFormat),
         TIGHTROPE_ENTRY(Format, crfsuiteFormat),
         TIGHTROPE_ENTRY(Format, conllFormat),
@@ -42,8 +44,6 @@ const Format* findFormat(std::string_view name) {
 
 namespace {
 
-constexpr std::size_t telltaleBytes = 1 << 16;
-
 /// Editors add ".txt" to names, so it says nothing.
 std::string tellingExtension(const std::filesystem::path& path) {
     const std::filesystem::path name = withoutCompression(path);
@@ -53,9 +53,7 @@ std::string tellingExtension(const std::filesystem::path& path) {
 
 const Format* formatOfFile(const std::filesystem::path& path, std::string_view text,
                            std::string_view likely = {}) {
-    if (text.size() >= telltaleBytes) {
-        text = text.substr(0, std::min(text.rfind('\n', telltaleBytes), telltaleBytes));
-    }
+    text = telltaleStart(text);
     const Format* named = formatByExtension(path);
     // Treebanks are often named .conll.
     if (named != nullptr && named->name == "conll" && findFormat("conllu")->recognises(text)) {

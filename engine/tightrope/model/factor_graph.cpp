@@ -218,7 +218,9 @@ std::optional<int> FactorGraph::findState(int variable, std::string_view name) c
             return static_cast<int>(found - names->second.begin());
         }
     }
-    return indexBelow(name, states_[variable]);
+    // CFN calls states that have no name v0, v1 and so on.
+    return indexBelow(name.substr(!hasStateNames(variable) && name.starts_with('v')),
+                      states_[variable]);
 }
 
 void FactorGraph::setAllowed(int variable, int state, bool allowed) {

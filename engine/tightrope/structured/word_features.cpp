@@ -36,19 +36,27 @@ public:
             add("word+2=", word[2]);
             add("suffix-1=", suffixOf(word[-1], 2));
             add("suffix+1=", suffixOf(word[1], 2));
-            if (item < example.nodes.size()) {
-                for (const auto [column, value] : example.nodes[item]) {
-                    add("given ",
-                        given.names.empty() ? std::to_string(column) : given.names[column]);
-                    row_.back().value = value;
-                }
-            }
+            addGiven("given ", example.nodes, item, given);
+            addGiven("given-1 ", example.nodes, item - 1, given);
+            addGiven("given+1 ", example.nodes, item + 1, given);
             rows.addRow(row_);
         }
         return rows;
     }
 
 private:
+    /// The features that the file gives for an item, such as a CoNLL file's middle columns.
+    void addGiven(std::string_view kind, const FeatureRows& rows, int item,
+                  const FeatureColumns& given) {
+        if (item < 0 || item >= rows.size()) {
+            return;
+        }
+        for (const auto [column, value] : rows[item]) {
+            add(kind, given.names.empty() ? std::to_string(column) : given.names[column]);
+            row_.back().value = value;
+        }
+    }
+
     void add(std::string_view kind, std::string_view text) {
         name_.assign(kind).append(text);
         const auto [entry, added] = indices_.try_emplace(name_, columns_.count);

@@ -37,6 +37,8 @@ private slots:
                                  "samples/garden.bif", "samples/costs.cfn", "samples/scores.LG"}) {
             QTest::newRow(name) << QString((sourceFile("tests/data") / name).c_str());
         }
+        QTest::newRow("small scores") << QString(
+            scratch_.write("small.LG", "MARKOV 2 2 2 1 2 1 0 4 -.05 -.02 -.03 -.04").c_str());
         QTest::newRow("four variables in a table")
             << QString(scratch_
                            .write("wide.uai", "MARKOV 4 2 2 2 2 3 4 2 0 1 3 4 0 1 2 3 1 0 "

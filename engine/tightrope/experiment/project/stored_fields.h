@@ -13,6 +13,11 @@ namespace tightrope {
 void schemaFields(auto& schema, auto&& field) {
     field("format", schema.format);
     field("encoding", schema.encoding);
+    field("word_column", schema.wordColumn);
+    field("label_column", schema.labelColumn);
+    field("feature_columns", schema.featureColumns);
+    field("full_crfsuite_syntax", schema.fullCrfsuiteSyntax);
+    field("keys_as_features", schema.keysAsFeatures);
     field("labels", schema.labelNames);
     field("nominal_columns", schema.nominalColumns);
     field("ignored_columns", schema.ignoredColumns);

@@ -1,6 +1,6 @@
-// CoNLL columns: a word a line, with its label last, and sentences apart.
+// CoNLL columns: a word a line, with its label, and sentences apart.
 #include <tightrope/core/words.h>
-#include <tightrope/io/data/reading.h>
+#include <tightrope/io/data/conll_layout.h>
 
 #include <fmt/format.h>
 
@@ -10,149 +10,239 @@
 namespace tightrope {
 namespace {
 
-/// Where there are tabs, a word may hold spaces.
-std::vector<std::string_view> conllFields(std::string_view line) {
-    line = trimmed(line);
-    auto fields = split(line, line.find('\t') != std::string_view::npos ? '\t' : ' ');
-    std::erase(fields, "");
-    return fields;
+/// A feature is named after its column and its value, as in "column 2=NN".
+constexpr std::string_view conllFeaturePrefix = "column ";
+
+std::string_view conllWord(std::string_view field) {
+    return field.empty() ? " " : field;
 }
 
-/// A word may begin with "#", so only the likes of "# id = 7" are comments.
-bool isConllNote(std::string_view line) {
-    return trimmed(line).starts_with("-DOCSTART-") ||
-           (line.starts_with("# ") && line.find(" = ") != std::string_view::npos &&
-            line.find('\t') == std::string_view::npos);
-}
+class ConllReader {
+public:
+    ConllReader(Source& source, const DataRequest& request)
+        : source_(source), layout_(findConllLayout(source, request)) {}
 
-std::size_t usualConllWidth(std::string_view text) {
-    std::map<std::size_t, int> linesOfWidth;
-    std::size_t usual = 1;
-    for (int count = 0; count < 1000 && !text.empty(); ++count) {
-        const std::string_view line = takeUntil(text, '\n');
-        const std::size_t width = conllFields(line).size();
-        if (width > 0 && !isConllNote(line) && ++linesOfWidth[width] > linesOfWidth[usual]) {
-            usual = width;
+    LoadedData read() {
+        LoadedData loaded;
+        std::vector<Example>& examples = loaded.data.examples;
+        Lines lines(source_);
+        const char* unclaimed = source_.text().data();
+        for (Block block; lines.next(block);) {
+            Example example{.line = block.line};
+            for (const std::string_view line : block.lines) {
+                source_.reached(line);
+                if (!layout_.isNote(line, !example.tokens.empty())) {
+                    readWord(line, example);
+                }
+            }
+            if (!example.tokens.empty()) {
+                // Every line belongs to some sentence, so that predictions line up with the file.
+                const char* end = block.text().end();
+                example.source.assign(unclaimed, end).append("\n");
+                unclaimed = std::min(end + 1, source_.text().end());
+                dropUnknownLabels(example);
+                examples.push_back(std::move(example));
+            }
+        }
+        if (!examples.empty() && unclaimed < source_.end().data()) {
+            examples.back().source.append(unclaimed, source_.end().data()).append("\n");
+        }
+        loaded.data.kind = DataKind::Sequences;
+        loaded.data.sparse = true;
+        loaded.data.features = features_.columns();
+        loaded.data.labelNames = labels_.names();
+        loaded.schema.columns = layout_.width;
+        loaded.schema.wordColumn = layout_.literal ? 0 : layout_.word + 1;
+        loaded.schema.labelColumn = layout_.label.value_or(-1) + 1;
+        for (const auto& column : layout_.features) {
+            loaded.schema.featureColumns.push_back(column.here + 1);
+        }
+        return loaded;
+    }
+
+private:
+    void readWord(std::string_view line, Example& example) {
+        const auto fields = layout_.cells(line);
+        if (std::ssize(fields) != layout_.width) {
+            source_.fail(
+                line,
+                fmt::format("the line has {}, but most have {}; each word needs a line of its own",
+                            counted(std::ssize(fields), "column"), layout_.width));
+        }
+        const int next = layout_.word + 1;
+        const bool tagged = next < layout_.label.value_or(layout_.width);
+        example.tokens.push_back({.form = std::string(conllWord(fields[layout_.word])),
+                                  .tag = std::string(tagged ? fields[next] : "")});
+        const std::string_view label = layout_.label ? fields[*layout_.label] : "";
+        example.labels.push_back(label.empty() || label == "_" ? unknownLabel : labels_.add(label));
+        if (layout_.features.empty()) {
+            return;
+        }
+        row_.clear();
+        for (const auto [here, inTraining] : layout_.features) {
+            if (!fields[here].empty() && fields[here] != "_") {
+                row_.push_back({features_.add(fmt::format("{}{}={}", conllFeaturePrefix,
+                                                          inTraining + 1, fields[here])),
+                                1});
+            }
+        }
+        example.nodes.addRow(row_);
+    }
+
+    Source& source_;
+    ConllLayout layout_;
+    NameIndex labels_;
+    NameIndex features_;
+    std::vector<Feature> row_;
+};
+
+/// Puts features back into the columns that they came from.
+class ConllMiddle {
+public:
+    explicit ConllMiddle(const FeatureColumns& features) {
+        for (std::string_view name : features.names) {
+            const std::string_view column = takeUntil(name, '=');
+            const auto number = column.starts_with(conllFeaturePrefix)
+                                    ? parseInteger(column.substr(conllFeaturePrefix.size()))
+                                    : std::nullopt;
+            cells_.emplace_back(number.value_or(0), name);
+            if (number) {
+                empty_[*number] = "_";
+            }
         }
     }
-    return usual;
-}
 
-LoadedData readConll(Source& source, const DataRequest& request) {
-    const std::size_t width = usualConllWidth(source.text());
-    const bool labelled = width > 1 && (request.training == nullptr ||
-                                        request.training->columns != static_cast<int>(width) + 1);
-    LoadedData loaded;
-    NameIndex labels;
-    Example example;
-    Lines lines(source);
-    for (Block block; lines.next(block);) {
-        example.line = block.line;
-        example.source.append(block.text()).append("\n\n");
-        for (const std::string_view line : block.lines) {
-            if (isConllNote(line)) {
-                continue;
+    /// With a tab before each cell.
+    std::string text(std::span<const Feature> features) {
+        auto cells = empty_;
+        for (const auto [column, value] : features) {
+            if (column < std::ssize(cells_) && value == 1 && cells.contains(cells_[column].first)) {
+                cells[cells_[column].first] = checkedField(cells_[column].second);
+            } else {
+                dropped = true;
             }
-            const auto fields = conllFields(line);
-            if (fields.size() != width) {
-                source.fail(line, fmt::format("the line has {}, but most have {}",
-                                              counted(std::ssize(fields), "column"), width));
-            }
-            example.tokens.push_back({.form = std::string(fields[0]),
-                                      .tag = std::string(width - labelled > 1 ? fields[1] : "")});
-            const bool known = labelled && fields.back() != "_";
-            example.labels.push_back(known ? labels.add(fields.back()) : unknownLabel);
         }
-        if (!example.tokens.empty()) {
-            dropUnknownLabels(example);
-            loaded.data.examples.push_back(std::move(example));
-            example = {};
+        std::string text;
+        for (const auto& [number, cell] : cells) {
+            text.append("\t").append(cell);
         }
+        return text;
     }
-    loaded.data.kind = DataKind::Sequences;
-    loaded.data.sparse = true;
-    loaded.data.labelNames = labels.names();
-    loaded.schema.columns = static_cast<int>(width);
-    return loaded;
-}
+
+    int width() const { return static_cast<int>(empty_.size()); }
+
+    bool dropped = false;
+
+private:
+    std::vector<std::pair<std::int64_t, std::string_view>> cells_;
+    std::map<std::int64_t, std::string_view> empty_;
+};
 
 Written writeConll(const Dataset& data, const RunControl& control) {
     Written written;
+    ConllMiddle middle(data.features);
+    const ConllLayout layout{.width = 2 + middle.width()};
     bool dropped = false;
     for (const Example& example : data.examples) {
         stopWritingIfAsked(control);
         if (example.tokens.empty()) {
             throw Error("CoNLL columns hold only sequences of words");
         }
-        for (std::size_t node = 0; node < example.tokens.size(); ++node) {
+        for (int node = 0; node < example.nodeCount(); ++node) {
             const Token& token = example.tokens[node];
             const int label = example.labels.empty() ? unknownLabel : example.labels[node];
             const std::string name = label == unknownLabel ? "_" : data.labelNames[label];
             const std::string line =
-                fmt::format("{}\t{}", checkedField(token.form), checkedField(name));
-            if (isConllNote(line) || conllFields(line).size() != 2) {
+                fmt::format("{}{}\t{}", checkedField(token.form),
+                            middle.text(example.nodes.size() > 0 ? example.nodes[node]
+                                                                 : std::span<const Feature>()),
+                            checkedField(name));
+            if (token.form.empty() || layout.isNote(line, node > 0) ||
+                std::ssize(conllFields(line, layout.width)) != layout.width) {
                 throw Error("CoNLL columns cannot hold the word and label " + inQuotes(line));
             }
             written.text.append(line) += '\n';
             dropped = dropped || !example.heads.empty() || !token.lemma.empty() ||
-                      (!token.tag.empty() && token.tag != name);
+                      (middle.width() == 0 && !token.tag.empty() && token.tag != "_" &&
+                       token.tag != name);
         }
         written.text += '\n';
     }
-    if (dropped) {
+    if (dropped || middle.dropped) {
         written.warnings.emplace_back("only the words and their labels were written");
     }
     return written;
 }
 
-/// The prediction is a new last column, which is what conlleval reads.
+/// conlleval takes the last two columns for the truth and the prediction, passes over the others,
+/// and needs as many on each line. So `mark`, if there is one, goes before the truth.
+std::string predictedConllLine(std::string_view line, const ConllLayout& layout,
+                               std::string_view mark, std::string_view prediction) {
+    auto fields = layout.cells(line);
+    fields.resize(layout.width, "O"); // "-DOCSTART-" may stand alone.
+    fields[layout.word] = conllWord(fields[layout.word]);
+    const std::string_view truth = layout.label ? fields[*layout.label] : "";
+    if (layout.label == layout.width - 1) {
+        fields.pop_back();
+    }
+    for (const std::string_view field :
+         {mark, truth, prediction.empty() ? (truth.empty() ? "O" : truth) : prediction}) {
+        if (!field.empty()) {
+            fields.push_back(field);
+        }
+    }
+    const bool spaces = line.find('\t') == std::string_view::npos && layout.width > 1 &&
+                        prediction.find(' ') == std::string_view::npos;
+    return fmt::format("{}", fmt::join(fields, spaces ? " " : "\t"));
+}
+
 std::string writeConllPredictions(const LoadedData& loaded, const Predictions& predictions) {
-    const Dataset& data = loaded.data;
+    const DataSchema& schema = loaded.schema;
+    const ConllLayout layout{.width = schema.columns,
+                             .word = std::max(schema.wordColumn - 1, 0),
+                             .label = schema.labelColumn > 0 ? std::optional(schema.labelColumn - 1)
+                                                             : std::nullopt,
+                             .literal = schema.wordColumn == 0};
+    const bool stopped = !std::ranges::all_of(predictions.examples, &Prediction::finished);
     std::string text;
-    for (int index = 0; index < data.size(); ++index) {
+    for (int index = 0; index < loaded.data.size(); ++index) {
+        const Example& example = loaded.data.examples[index];
+        const Prediction& prediction = predictions.examples[index];
+        const std::string_view mark = !stopped              ? ""
+                                      : prediction.finished ? "finished"
+                                                            : "unfinished";
         std::size_t node = 0;
-        for (std::string_view rest = data.examples[index].source; !rest.empty(); text += '\n') {
+        for (std::string_view rest = example.source; !rest.empty(); text += '\n') {
             const std::string_view line = takeUntil(rest, '\n');
-            text += trimmed(line);
-            if (!line.empty() && !isConllNote(line)) {
-                const std::string& label =
-                    predictions.labelNames.at(predictions.examples[index].labels.at(node++));
-                const bool spaces = trimmed(line).find('\t') == std::string_view::npos &&
-                                    conllFields(line).size() > 1;
-                text.append(spaces ? " " : "\t").append(checkedField(label));
+            const auto fields = layout.cells(line);
+            if (node < example.tokens.size() && std::ssize(fields) == layout.width &&
+                conllWord(fields[layout.word]) == example.tokens[node].form &&
+                !layout.isNote(line, node > 0)) {
+                text += predictedConllLine(
+                    line, layout, mark,
+                    checkedField(predictions.labelNames.at(prediction.labels.at(node++))));
+            } else if (!fields.empty()) {
+                text += line.starts_with('#') ? std::string(line)
+                                              : predictedConllLine(line, layout, mark, {});
             }
         }
     }
-    return text;
-}
-
-bool looksLikeConll(std::string_view start) {
-    const std::size_t width = usualConllWidth(start);
-    int words = 0;
-    int odd = 0;
-    bool gaps = false;
-    for (const std::string_view line : split(trimmed(start), '\n')) {
-        const auto fields = conllFields(line);
-        gaps = gaps || fields.empty();
-        if (!fields.empty() && !isConllNote(line)) {
-            const bool tagged = !parseNumber(fields.back()) && !parseTruth(fields.back());
-            ++(fields.size() == width && tagged ? words : odd);
-        }
-    }
-    return gaps && width > 1 && words > 3 * odd;
+    return text + '\n';
 }
 
 } // namespace
 
 Format conllFormat() {
-    return {.name = "conll",
-            .title = "CoNLL columns",
-            .kind = FileKind::Dataset,
-            .extensions = {".conll", ".bio", ".iob", ".iob2"},
-            .recognises = looksLikeConll,
-            .readData = readConll,
-            .writeData = writeConll,
-            .writePredictions = writeConllPredictions};
+    return {
+        .name = "conll",
+        .title = "CoNLL columns",
+        .kind = FileKind::Dataset,
+        .extensions = {".conll", ".bio", ".iob", ".iob2"},
+        .recognises = looksLikeConll,
+        .readData = [](Source& source,
+                       const DataRequest& request) { return ConllReader(source, request).read(); },
+        .writeData = writeConll,
+        .writePredictions = writeConllPredictions};
 }
 
 } // namespace tightrope

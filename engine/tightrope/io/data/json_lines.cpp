@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <set>
 
@@ -36,9 +37,24 @@ std::string jsonName(const json& value, std::string_view what) {
                              : jsonText(value);
 }
 
+/// networkx names the nodes of a grid by pairs.
+std::string jsonNodeId(const json& value, std::string_view what) {
+    return value.is_array() ? jsonText(value) : jsonName(value, what);
+}
+
+using JsonKeys = std::span<const std::string_view>;
+constexpr std::array<std::string_view, 12> graphKeys{
+    "id",       "name",       "nodes",      "edges",
+    "links",    "grid_width", "weight",     "distance_bounds",
+    "finished", "directed",   "multigraph", "graph"};
+constexpr std::array<std::string_view, 4> nodeKeys{"id", "name", "label", "features"};
+constexpr std::array<std::string_view, 7> edgeKeys{"id",     "key",    "from",    "to",
+                                                   "source", "target", "features"};
+
 class GraphReader {
 public:
-    explicit GraphReader(Source& source) : source_(source) {}
+    GraphReader(Source& source, const DataSchema* training)
+        : source_(source), keysAsFeatures_(training == nullptr || training->keysAsFeatures) {}
 
     LoadedData read() {
         LoadedData loaded;
@@ -55,6 +71,7 @@ public:
         data.features = nodeColumns_.columns();
         data.edgeFeatures = edgeColumns_.columns();
         data.labelNames = labels_.names();
+        loaded.schema.keysAsFeatures = keysAsFeatures_;
         return loaded;
     }
 
@@ -64,28 +81,42 @@ private:
             throw Error("JSON Lines needs each graph whole on a line of its own, with no list "
                         "around them; jq -c writes that");
         }
-        const json graph = parseJson(line_);
+        const json graph = parseJson(line_, [&] { stopIfAsked(); });
         const json* nodes = jsonMember(graph, {"nodes"});
         if (nodes == nullptr || !nodes->is_array() || nodes->empty()) {
             throw Error("a graph needs \"nodes\", a list of one or more objects");
         }
-        noteUnknownKeys(graph,
-                        {"id", "name", "nodes", "edges", "links", "grid_width", "distance_bounds"});
+        noteUnknownKeys(graph, graphKeys);
         Example example{.source = std::string(line_)};
         if (const json* name = jsonMember(graph, {"id", "name"})) {
             example.name = jsonName(*name, "a graph's id");
         }
+        if (const json* weight = jsonMember(graph, {"weight"});
+            weight != nullptr && keysAsFeatures_) {
+            if (!weight->is_number() || *weight < 0) {
+                throw Error("a graph's \"weight\" must be a number of at least 0");
+            }
+            example.weight = weight->get<double>();
+        }
         ids_.clear();
+        const bool flatNodes = areFlat(*nodes);
         for (const json& node : *nodes) {
-            readNode(node, example);
+            if (example.nodes.size() % 4096 == 4095) {
+                stopIfAsked();
+            }
+            readNode(node, flatNodes, example);
         }
         dropUnknownLabels(example);
         if (const json* edges = jsonMember(graph, {"edges", "links"})) {
             if (!edges->is_array()) {
                 throw Error("\"edges\" must be a list");
             }
+            const bool flatEdges = areFlat(*edges);
             for (const json& edge : *edges) {
-                readEdge(edge, example);
+                if (example.edges.size() % 4096 == 4095) {
+                    stopIfAsked();
+                }
+                readEdge(edge, flatEdges, example);
             }
         }
         if (example.edgeFeatures.all().empty()) {
@@ -102,15 +133,28 @@ private:
         return example;
     }
 
-    void readNode(const json& node, Example& example) {
+    /// One line may hold a graph of millions of nodes.
+    void stopIfAsked() const {
+        if (source_.control().shouldStop()) {
+            throw ReadingStopped(source_.path().string());
+        }
+    }
+
+    /// Whether the features stand beside the other keys, as in networkx's node-link form.
+    bool areFlat(const json& owners) const {
+        return keysAsFeatures_ && std::ranges::none_of(owners, [](const json& owner) {
+                   return owner.contains("features");
+               });
+    }
+
+    void readNode(const json& node, bool flat, Example& example) {
         const int index = example.nodes.size();
         if (!node.is_object()) {
             throw Error(
                 fmt::format("node {} must be an object with \"label\" and \"features\"", index));
         }
-        noteUnknownKeys(node, {"id", "label", "features"});
         if (const json* id = jsonMember(node, {"id"})) {
-            if (const std::string key = jsonName(*id, "a node's id");
+            if (const std::string key = jsonNodeId(*id, "a node's id");
                 !ids_.emplace(key, index).second) {
                 throw Error("two nodes have the id " + inQuotes(key));
             }
@@ -118,14 +162,14 @@ private:
         const json* label = jsonMember(node, {"label"});
         const std::string name = label != nullptr ? jsonName(*label, "a label") : "";
         example.labels.push_back(name.empty() ? unknownLabel : labels_.add(name));
-        example.nodes.addRow(featuresOf(node, nodeColumns_));
+        example.nodes.addRow(featuresOf(node, nodeKeys, flat, nodeColumns_));
     }
 
     int endOfEdge(const json* end, const Example& example) const {
         if (end == nullptr) {
             throw Error(fmt::format("edge {} needs \"from\" and \"to\"", example.edges.size()));
         }
-        const std::string name = jsonName(*end, "the end of an edge");
+        const std::string name = jsonNodeId(*end, "the end of an edge");
         if (const auto found = ids_.find(name); found != ids_.end()) {
             return found->second;
         }
@@ -142,7 +186,7 @@ private:
         return static_cast<int>(index);
     }
 
-    void readEdge(const json& edge, Example& example) {
+    void readEdge(const json& edge, bool flat, Example& example) {
         const bool pair = edge.is_array() && edge.size() == 2;
         const Edge ends{
             endOfEdge(pair ? &edge.front() : jsonMember(edge, {"from", "source"}), example),
@@ -151,15 +195,37 @@ private:
             throw Error(
                 fmt::format("edge {} joins node {} to itself", example.edges.size(), ends.from));
         }
-        if (!pair) {
-            noteUnknownKeys(edge, {"from", "to", "source", "target", "features"});
-        }
         example.edges.push_back(ends);
-        example.edgeFeatures.addRow(featuresOf(edge, edgeColumns_));
+        example.edgeFeatures.addRow(pair ? std::vector<Feature>()
+                                         : featuresOf(edge, edgeKeys, flat, edgeColumns_));
     }
 
-    std::vector<Feature> featuresOf(const json& owner, NameIndex& columns) {
-        const json* given = jsonMember(owner, {"features"});
+    std::vector<Feature> featuresOf(const json& owner, JsonKeys known, bool flat,
+                                    NameIndex& columns) {
+        if (!flat) {
+            noteUnknownKeys(owner, known);
+            return featuresIn(jsonMember(owner, {"features"}), columns);
+        }
+        json others = json::object();
+        for (const auto& [key, value] : owner.items()) {
+            if (std::ranges::count(known, key) > 0) {
+                continue;
+            }
+            if (!value.is_structured()) {
+                others[key] = value;
+                continue;
+            }
+            // A position or an embedding gives a feature for each of its parts.
+            for (const auto& [part, inner] : value.items()) {
+                const bool listedWord = value.is_array() && inner.is_string();
+                others[listedWord ? key + "=" + inner.get<std::string>() : key + "." + part] =
+                    listedWord ? json(1) : inner;
+            }
+        }
+        return featuresIn(&others, columns);
+    }
+
+    std::vector<Feature> featuresIn(const json* given, NameIndex& columns) {
         std::vector<Feature> features;
         if (given == nullptr) {
             return features;
@@ -237,7 +303,7 @@ private:
         return {columns.add(fmt::format("{}={}", key, text)), 1};
     }
 
-    void noteUnknownKeys(const json& object, std::initializer_list<std::string_view> known) {
+    void noteUnknownKeys(const json& object, JsonKeys known) {
         for (const auto& item : object.items()) {
             if (std::ranges::count(known, item.key()) == 0 && noted_.insert(item.key()).second) {
                 source_.warn(line_, fmt::format("the key {} is not used", inQuotes(item.key())));
@@ -246,6 +312,7 @@ private:
     }
 
     Source& source_;
+    bool keysAsFeatures_;
     std::string_view line_;
     NameIndex nodeColumns_;
     NameIndex edgeColumns_;
@@ -290,8 +357,9 @@ std::string graphLine(const Dataset& data, const Example& example) {
                               featuresMember(example.edgeFeatures[index], data.edgeFeatures)));
     }
     return fmt::format(
-        "{{{}{}\"nodes\":[{}],\"edges\":[{}]}}\n",
+        "{{{}{}{}\"nodes\":[{}],\"edges\":[{}]}}\n",
         example.name.empty() ? "" : "\"id\":" + jsonText(example.name) + ",",
+        example.weight == 1 ? "" : fmt::format("\"weight\":{},", example.weight),
         example.gridWidth == 0 ? "" : fmt::format("\"grid_width\":{},", example.gridWidth),
         fmt::join(nodes, ","), fmt::join(edges, ","));
 }
@@ -301,8 +369,9 @@ Written writeJsonLines(const Dataset& data, const RunControl& control) {
     for (const Example& example : data.examples) {
         stopWritingIfAsked(control);
         if ((data.kind != DataKind::Graphs && data.kind != DataKind::Sequences) ||
-            example.nodes.size() == 0) {
-            throw Error("JSON Lines holds only graphs, and sequences whose items have features");
+            example.nodes.size() == 0 || !example.tokens.empty()) {
+            throw Error(
+                "JSON Lines holds only graphs, and sequences whose items are features, not words");
         }
         written.text += graphLine(data, example);
     }
@@ -319,6 +388,11 @@ std::string writeJsonLinesPredictions(const LoadedData& loaded, const Prediction
         for (json& node : graph["nodes"]) {
             node["label"] = predictions.labelNames.at(prediction.labels.at(position++));
         }
+        graph.erase("distance_bounds");
+        graph.erase("finished");
+        if (!prediction.finished) {
+            graph["finished"] = false;
+        }
         if (prediction.distanceLower && prediction.distanceUpper) {
             graph["distance_bounds"] = {*prediction.distanceLower, *prediction.distanceUpper};
         }
@@ -330,19 +404,24 @@ std::string writeJsonLinesPredictions(const LoadedData& loaded, const Prediction
 } // namespace
 
 Format jsonLinesFormat() {
-    return {
-        .name = "jsonl",
-        .title = "JSON Lines graphs",
-        .kind = FileKind::Dataset,
-        .extensions = {".jsonl", ".ndjson"},
-        .recognises =
-            [](std::string_view start) {
-                return trimmed(start).find_first_of("{[") == 0 &&
-                       start.find("\"nodes\"") != std::string_view::npos;
-            },
-        .readData = [](Source& source, const DataRequest&) { return GraphReader(source).read(); },
-        .writeData = writeJsonLines,
-        .writePredictions = writeJsonLinesPredictions};
+    return {.name = "jsonl",
+            .title = "JSON Lines graphs",
+            .kind = FileKind::Dataset,
+            .extensions = {".jsonl", ".ndjson"},
+            .recognises =
+                [](std::string_view start) {
+                    return trimmed(start).find_first_of("{[") == 0 &&
+                           std::ranges::any_of(std::array{"\"nodes\"", "\"edges\"", "\"links\""},
+                                               [&](const char* key) {
+                                                   return start.find(key) != std::string_view::npos;
+                                               });
+                },
+            .readData =
+                [](Source& source, const DataRequest& request) {
+                    return GraphReader(source, request.training).read();
+                },
+            .writeData = writeJsonLines,
+            .writePredictions = writeJsonLinesPredictions};
 }
 
 } // namespace tightrope

@@ -11,9 +11,45 @@
 
 namespace tightrope {
 
+namespace {
+
+bool choosesConllColumns(const DataOptions& options) {
+    return options.wordColumn != 0 || options.labelColumn != 0;
+}
+
+bool choosesLabels(const DataOptions& options) {
+    return !options.labels.empty() || !options.labelColumns.empty();
+}
+
+} // namespace
+
+const Format& formatRequested(const Source& source, FileKind kind, const DataRequest& request) {
+    const std::string_view start = telltaleStart(source.text());
+    const auto fits = [&](std::string_view name) { return findFormat(name)->recognises(start); };
+    const DataSchema* training = request.training;
+    const std::string_view likely = training != nullptr ? std::string_view(training->format)
+                                    : !choosesConllColumns(request.options) ? ""
+                                    : fits("conllu")                        ? "conllu"
+                                                                            : "conll";
+    const Format& format = formatToRead(source, kind, likely);
+    const Format* expected = findFormat(likely);
+    const bool tableWanted = expected != nullptr ? expected->table : choosesLabels(request.options);
+    // Tagged sentences have tabs, and so are often named .tsv.
+    if (format.name == "tsv" && !tableWanted) {
+        if (expected != nullptr && expected->writePredictions != nullptr) {
+            return *expected;
+        }
+        return fits("conllu")  ? *findFormat("conllu")
+               : fits("conll") ? *findFormat("conll")
+                               : format;
+    }
+    const bool guessed = formatByExtension(source.path()) == nullptr;
+    return format.name == "conll" && guessed && tableWanted && fits("csv") ? *findFormat("csv")
+                                                                           : format;
+}
+
 LoadedData readRequested(Source& source, const DataRequest& request) {
-    const Format& format = formatToRead(
-        source, FileKind::Dataset, request.training != nullptr ? request.training->format : "");
+    const Format& format = formatRequested(source, FileKind::Dataset, request);
     LoadedData loaded = source.at({}, [&] { return format.readData(source, request); });
     if (loaded.data.examples.empty()) {
         source.fail(source.end(), "the file holds no examples");
@@ -33,12 +69,22 @@ LoadedData readRequested(Source& source, const DataRequest& request) {
 }
 
 void warnOfIdleChoices(Source& source, const Format& format, const DataOptions& options) {
-    if (!format.table && (!options.labels.empty() || !options.labelColumns.empty() ||
-                          !options.ignoredColumns.empty())) {
-        source.warn({}, fmt::format("{} has no columns to choose, so the choice of labels and of "
-                                    "columns to ignore has no effect",
-                                    format.title));
-    }
+    const auto warnIf = [&](bool idle, std::string_view option) {
+        if (idle) {
+            source.warn({}, fmt::format("{} has no effect on {}", option, format.title));
+        }
+    };
+    warnIf(!format.table && choosesLabels(options), "the choice of labels");
+    warnIf(!format.table && format.name != "conll" && !options.ignoredColumns.empty(),
+           "the choice of columns to ignore");
+    warnIf(!format.name.starts_with("conll") && choosesConllColumns(options),
+           "a word column or a label column");
+}
+
+std::string_view telltaleStart(std::string_view text) {
+    return text.size() < telltaleBytes
+               ? text
+               : text.substr(0, std::min(text.rfind('\n', telltaleBytes), telltaleBytes));
 }
 
 double featureValue(const Source& source, std::string_view text) {

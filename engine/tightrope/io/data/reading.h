@@ -16,11 +16,18 @@ struct DataRequest {
     DataPreview* preview = nullptr;       ///< A table fills in its columns and first rows.
 };
 
+/// Where a file could be a table or tagged sentences, the options and the training data decide.
+const Format& formatRequested(const Source& source, FileKind kind, const DataRequest& request);
+
 /// Reads in whatever format the file has, and checks the result.
 LoadedData readRequested(Source& source, const DataRequest& request);
 
-/// Only a table has columns for the options to choose.
+/// Warns of options that choose columns which the format does not have.
 void warnOfIdleChoices(Source& source, const Format& format, const DataOptions& options);
+
+/// The first lines of a text, by which its format is recognised.
+std::string_view telltaleStart(std::string_view text);
+inline constexpr std::size_t telltaleBytes = 1 << 16;
 
 inline constexpr std::size_t previewRows = 50;
 

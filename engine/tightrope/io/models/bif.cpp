@@ -1,8 +1,8 @@
 // The Bayesian Interchange Format, as bnlearn, pgmpy and JavaBayes write it.
 #include <tightrope/core/words.h>
 #include <tightrope/io/formats.h>
+#include <tightrope/io/models/bif_names.h>
 #include <tightrope/io/models/reading.h>
-#include <tightrope/io/text/lexer.h>
 
 #include <fmt/format.h>
 
@@ -14,12 +14,13 @@ namespace {
 
 struct BifRow {
     std::string_view place;
-    std::vector<std::string_view> given; ///< The parents' states.
+    std::vector<Lexeme> given; ///< The parents' states.
     std::vector<double> scores;
 };
 
 struct BifTable {
-    std::vector<std::string_view> names; ///< The child, then its parents.
+    std::vector<Lexeme> heading;
+    std::vector<BifName> names; ///< The child, then its parents.
     std::optional<BifRow> whole;
     std::optional<BifRow> fallback;
     std::vector<BifRow> rows;
@@ -28,7 +29,8 @@ struct BifTable {
 
 class BifReader {
 public:
-    explicit BifReader(Source& source) : source_(source), lexer_(source, "{}()[];", ",|") {}
+    explicit BifReader(Source& source)
+        : source_(source), lexer_(source, "{}()[];,|", "", Lexer::Hashes::Text) {}
 
     FactorGraph read() {
         while (!lexer_.atEnd()) {
@@ -47,16 +49,17 @@ public:
         }
         findScopes();
         for (const BifTable& table : tables_) {
-            source_.reached(table.names[0]);
-            const int factor = source_.at(
-                table.names[0], [&] { return graph_.addFactor(table.scope, scoresOf(table)); });
-            graph_.setFactorName(factor, fmt::format("P({})", table.names[0]));
+            source_.reached(table.names[0].place);
+            const int factor = source_.at(table.names[0].place, [&] {
+                return graph_.addFactor(table.scope, scoresOf(table));
+            });
+            graph_.setFactorName(factor, fmt::format("P({})", table.names[0].text));
         }
         return std::move(graph_);
     }
 
 private:
-    using Index = std::unordered_map<std::string_view, int>;
+    using Index = std::unordered_map<std::string, int>;
 
     void skipProperty(std::string_view expected) {
         if (!equalsIgnoringCase(lexer_.peek().text, "property")) {
@@ -65,20 +68,30 @@ private:
         lexer_.skipPast(';');
     }
 
-    std::vector<std::string_view> wordsUpTo(std::string_view mark, std::string_view what) {
-        std::vector<std::string_view> words;
-        while (!lexer_.accept(mark)) {
-            words.push_back(lexer_.word(what));
+    /// A name may hold any mark but a brace.
+    std::vector<Lexeme> lexemesUpTo(char brace, std::string_view what) {
+        std::vector<Lexeme> lexemes;
+        while (!lexer_.accept({&brace, 1})) {
+            if (lexer_.peek().mark == '{' || lexer_.peek().mark == '}') {
+                lexer_.failExpecting(what);
+            }
+            lexemes.push_back(lexer_.take(what));
         }
-        return words;
+        return lexemes;
     }
 
     void readVariable() {
-        const std::string_view name = lexer_.word("a variable's name");
-        if (!variables_.emplace(name, graph_.variableCount()).second) {
-            source_.fail(name, fmt::format("the variable {} is declared twice", inQuotes(name)));
+        const std::string_view namePlace = lexer_.peek().text;
+        const auto names = bifNames(lexemesUpTo('{', "a variable's name"), 1);
+        if (names.size() != 1) {
+            source_.fail(namePlace, "a variable needs one name");
         }
-        lexer_.expect("{");
+        const std::string& name = names[0].text;
+        if (!variables_.emplace(name, graph_.variableCount()).second) {
+            source_.fail(namePlace,
+                         fmt::format("the variable {} is declared twice", inQuotes(name)));
+        }
+        places_.push_back(namePlace);
         while (!lexer_.acceptWord("type")) {
             skipProperty("'type'");
         }
@@ -90,62 +103,104 @@ private:
         const double count = lexer_.number("the number of states");
         lexer_.expect("]");
         lexer_.expect("{");
-        const auto states = wordsUpTo("}", "a state's name");
+        const auto states =
+            bifNames(lexemesUpTo('}', "a state's name"),
+                     count >= 0 && count < 1e9 ? static_cast<std::size_t>(count) : 0);
         if (static_cast<double>(states.size()) != count) {
             source_.fail(place, fmt::format("{} should have {} states, but lists {}",
                                             inQuotes(name), count, states.size()));
         }
         Index& index = states_.emplace_back();
-        for (const std::string_view state : states) {
-            if (!index.emplace(state, index.size()).second) {
-                source_.fail(state, fmt::format("the state {} is listed twice", inQuotes(state)));
+        std::vector<std::string> stateNames;
+        for (const BifName& state : states) {
+            if (!index.emplace(state.text, index.size()).second) {
+                source_.fail(state.place,
+                             fmt::format("the state {} is listed twice", inQuotes(state.text)));
             }
+            stateNames.push_back(state.text);
         }
         const int variable = budget_.addVariable(graph_, std::ssize(states), place);
-        graph_.setVariableName(variable, std::string(name));
-        graph_.setStateNames(variable, {states.begin(), states.end()});
+        graph_.setVariableName(variable, name);
+        graph_.setStateNames(variable, std::move(stateNames));
         lexer_.accept(";");
         while (!lexer_.accept("}")) {
             skipProperty("'property' or '}'");
         }
     }
 
-    BifRow readRow(std::string_view place, std::vector<std::string_view> given = {}) {
-        BifRow row{place, std::move(given), {}};
-        while (!lexer_.accept(";")) {
-            const std::string_view entry = lexer_.peek().text;
-            row.scores.push_back(
-                scoreOfProbability(source_, entry, lexer_.number("a probability or ';'")));
+    double scoreOf(const Lexeme& entry) const {
+        const auto probability = parseNumber(entry.text);
+        if (!probability) {
+            source_.fail(entry.text,
+                         "expected a probability or ';', found " + inQuotes(entry.text));
         }
+        return scoreOfProbability(source_, entry.text, *probability);
+    }
+
+    BifRow readNumbers(std::string_view place) {
+        BifRow row{.place = place};
+        while (!lexer_.accept(";")) {
+            if (!lexer_.accept(",|")) {
+                row.scores.push_back(scoreOf(lexer_.take("a probability or ';'")));
+            }
+        }
+        return row;
+    }
+
+    /// A state's name may hold brackets and semicolons, as "(0;5)" does, so the states end only at
+    /// a ")" that has no other bracket between it and the next ";".
+    BifRow readRow(std::string_view place) {
+        BifRow row{.place = place};
+        std::optional<std::size_t> end;
+        while (!end || !lexer_.accept(";")) {
+            if (lexer_.peek().mark == '}') {
+                lexer_.failExpecting(end ? "';'" : "')'");
+            }
+            const char mark = row.given.emplace_back(lexer_.take("a row of probabilities")).mark;
+            if (mark == ')') {
+                end = row.given.size() - 1;
+            } else if (mark != 0 && mark != ',' && mark != '|') {
+                end.reset();
+            }
+        }
+        for (const Lexeme& entry : std::span(row.given).subspan(*end + 1)) {
+            if (entry.mark == 0) {
+                row.scores.push_back(scoreOf(entry));
+            }
+        }
+        row.given.resize(*end);
+        row.given.shrink_to_fit();
         return row;
     }
 
     void readProbability() {
         BifTable& table = tables_.emplace_back();
         lexer_.expect("(");
-        if (lexer_.peek().mark != 0) {
-            lexer_.failExpecting("a variable's name");
+        const std::string_view start = lexer_.peek().text;
+        table.heading = lexemesUpTo('{', "a variable's name");
+        if (table.heading.size() < 2 || table.heading.back().mark != ')') {
+            source_.fail(start, "expected the names of variables, and then ')'");
         }
-        table.names = wordsUpTo(")", "a variable's name");
-        lexer_.expect("{");
+        table.heading.pop_back();
         while (!lexer_.accept("}")) {
             const std::string_view place = lexer_.peek().text;
             if (lexer_.acceptWord("table")) {
-                table.whole = readRow(place);
+                table.whole = readNumbers(place);
             } else if (lexer_.acceptWord("default")) {
-                table.fallback = readRow(place);
+                table.fallback = readNumbers(place);
             } else if (lexer_.accept("(")) {
-                table.rows.push_back(readRow(place, wordsUpTo(")", "a state's name")));
+                table.rows.push_back(readRow(place));
             } else {
                 skipProperty("'table', 'default' or a row of probabilities");
             }
         }
     }
 
-    int find(const Index& index, std::string_view name, std::string_view noun) const {
-        const auto found = index.find(name);
+    int find(const Index& index, const BifName& name, std::string_view noun) const {
+        const auto found = index.find(name.text);
         if (found == index.end()) {
-            source_.fail(name, fmt::format("there is no {} named {}", noun, inQuotes(name)));
+            source_.fail(name.place,
+                         fmt::format("there is no {} named {}", noun, inQuotes(name.text)));
         }
         return found->second;
     }
@@ -153,20 +208,28 @@ private:
     void findScopes() {
         std::vector<bool> described(graph_.variableCount());
         for (BifTable& table : tables_) {
-            for (const std::string_view name : table.names) {
+            table.names = bifNames(table.heading, [&](const std::vector<BifName>& names) {
+                return std::ranges::all_of(
+                    names, [&](const BifName& name) { return variables_.contains(name.text); });
+            });
+            if (table.names.empty()) {
+                source_.fail(table.heading[0].text, "expected a variable's name");
+            }
+            for (const BifName& name : table.names) {
                 table.scope.push_back(find(variables_, name, "variable"));
             }
-            budget_.add(graph_, table.scope, table.names[0]);
+            const auto& [child, place] = table.names[0];
+            budget_.add(graph_, table.scope, place);
             if (described[table.scope[0]]) {
-                source_.fail(table.names[0], inQuotes(table.names[0]) + " has a table already");
+                source_.fail(place, inQuotes(child) + " has a table already");
             }
             described[table.scope[0]] = true;
         }
         // A file that is cut short between two blocks shows in no other way.
         for (int variable = 0; variable < graph_.variableCount(); ++variable) {
             if (!described[variable]) {
-                const std::string_view name = variables_.find(graph_.variableName(variable))->first;
-                source_.fail(name, inQuotes(name) + " has no table of probabilities");
+                source_.fail(places_[variable], inQuotes(graph_.variableName(variable)) +
+                                                    " has no table of probabilities");
             }
         }
     }
@@ -179,17 +242,18 @@ private:
     }
 
     std::int64_t columnOf(const BifTable& table, const BifRow& row) const {
-        if (row.given.size() + 1 != table.scope.size()) {
+        const auto given = bifNames(row.given, table.scope.size() - 1);
+        if (given.size() + 1 != table.scope.size()) {
             source_.fail(row.place, fmt::format("the row names {}, but {} has {}",
-                                                counted(std::ssize(row.given), "state"),
-                                                inQuotes(table.names[0]),
+                                                counted(std::ssize(given), "state"),
+                                                inQuotes(table.names[0].text),
                                                 counted(std::ssize(table.scope) - 1, "parent")));
         }
         std::int64_t column = 0;
-        for (std::size_t parent = 0; parent < row.given.size(); ++parent) {
+        for (std::size_t parent = 0; parent < given.size(); ++parent) {
             const int variable = table.scope[parent + 1];
-            column = column * graph_.states(variable) +
-                     find(states_[variable], row.given[parent], "state");
+            column =
+                column * graph_.states(variable) + find(states_[variable], given[parent], "state");
         }
         return column;
     }
@@ -206,12 +270,19 @@ private:
         }
         if (table.whole) {
             checkLength(*table.whole, states * columns);
+            if (const auto sums = childSums(table.whole->scores, states);
+                sums.whenFastest && !sums.whenSlowest) {
+                source_.fail(
+                    table.whole->place,
+                    "this table sums to 1 only if the child changes fastest, but in BIF it "
+                    "changes slowest; give a row for each state of the parents");
+            }
         } else if (table.fallback) {
             checkLength(*table.fallback, states);
         } else if (std::ssize(rows) < columns) {
-            source_.fail(table.names[0],
-                         fmt::format("the table of {} has {} of its {}", inQuotes(table.names[0]),
-                                     rows.size(), counted(columns, "row")));
+            source_.fail(table.names[0].place, fmt::format("the table of {} has {} of its {}",
+                                                           inQuotes(table.names[0].text),
+                                                           rows.size(), counted(columns, "row")));
         }
         auto scores = table.whole ? table.whole->scores : std::vector<double>(states * columns);
         for (int state = 0; state < states; ++state) {
@@ -231,6 +302,7 @@ private:
     TableBudget budget_{source_, TableBudget::Tables::Sparse};
     FactorGraph graph_;
     Index variables_;
+    std::vector<std::string_view> places_; ///< Of each variable's name.
     std::vector<Index> states_;
     std::vector<BifTable> tables_;
 };

@@ -4,7 +4,7 @@
 
 namespace tightrope {
 
-/// A maximisation in valid JSON, within the fixed-point numbers and the names that toulbar2 takes.
+/// Valid JSON, within the fixed-point numbers and the names that toulbar2 takes.
 Written writeCfn(const FactorGraph& graph, const RunControl& control);
 
 } // namespace tightrope

@@ -1,6 +1,6 @@
 // The local-polytope relaxation as a linear program, for glpsol, HiGHS, CPLEX and the like.
 #include <tightrope/io/formats.h>
-#include <tightrope/io/text/bytes.h>
+#include <tightrope/io/models/writing.h>
 #include <tightrope/model/problem.h>
 
 #include <fmt/format.h>
@@ -31,15 +31,17 @@ private:
     std::size_t lineStart_ = 0;
 };
 
-std::vector<std::string> lpColumnNames(const Coordinates& coordinates) {
+std::vector<std::string> lpColumnNames(const Coordinates& coordinates, WritingPace& pace) {
     std::vector<std::string> names;
     for (int variable = 0; variable < coordinates.variableCount(); ++variable) {
         for (int state = 0; state < coordinates.states(variable); ++state) {
+            pace.step();
             names.push_back(fmt::format("x{}_{}", variable, state));
         }
     }
     for (int scope = 0; scope < coordinates.scopeCount(); ++scope) {
         for (int entry = 0; entry < coordinates.scopeSize(scope); ++entry) {
+            pace.step();
             names.push_back(fmt::format("f{}_{}", scope, entry));
         }
     }
@@ -73,13 +75,15 @@ std::string lpTerm(double score, std::string_view name) {
 Written writeCplexLp(const FactorGraph& graph, const RunControl& control) {
     const Problem problem = compile(graph);
     const Coordinates& coordinates = *problem.coordinates;
-    const std::vector<std::string> names = lpColumnNames(coordinates);
+    WritingPace pace(control);
+    const std::vector<std::string> names = lpColumnNames(coordinates, pace);
     const bool possible = problem.constant != forbidden;
     LpText text;
     text.line("Maximize");
     // Not every reader takes a constant in the objective, so it gets a column that equals 1.
     text.line(" score: " + lpTerm(possible ? problem.constant : 0, "one"));
     for (int column = 0; column < coordinates.size(); ++column) {
+        pace.step();
         if (problem.scores[column] != 0 && problem.scores[column] != forbidden) {
             text.add(lpTerm(problem.scores[column], names[column]));
         }
@@ -103,7 +107,9 @@ Written writeCplexLp(const FactorGraph& graph, const RunControl& control) {
             text.line(fmt::format(" {} = 0", names[column]));
         }
     }
-    return {text.finish(), {}};
+    Written written{text.finish(), {}};
+    warnOfLostBound(graph, written);
+    return written;
 }
 
 } // namespace

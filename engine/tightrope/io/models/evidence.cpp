@@ -36,6 +36,13 @@ std::vector<std::pair<int, int>> parseEvidence(Source& source, const FactorGraph
     // One dialect has an odd number of tokens and the other an even one, so they cannot be
     // confused.
     const std::size_t count = numbers[0] == 1 && numbers.size() > 1 && pairsFill(1) ? 1 : 0;
+    if (numbers[0] == 0 && numbers.size() > 1) {
+        // Solvers read as many pairs as the count says, and public files leave old ones behind it.
+        source.warn(
+            places[1],
+            "the file starts by counting no evidence, so the numbers after that were ignored");
+        return {};
+    }
     if (!pairsFill(count)) {
         source.fail(places[0],
                     holdsSamples(numbers)

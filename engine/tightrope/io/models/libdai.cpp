@@ -95,7 +95,7 @@ FactorGraph readLibDai(Source& source) {
     while (std::ssize(factors) < count) {
         factors.push_back(readDaiFactor(source, tokens, variables));
     }
-    tokens.finish();
+    finishTables(source, tokens);
 
     FactorGraph graph;
     TableBudget budget(source, TableBudget::Tables::Sparse);

@@ -3,7 +3,6 @@
 #include <tightrope/core/limits.h>
 #include <tightrope/core/words.h>
 #include <tightrope/io/formats.h>
-#include <tightrope/model/score_range.h>
 
 #include <fmt/format.h>
 
@@ -52,13 +51,30 @@ double scoreOfProbability(const Source& source, std::string_view place, double e
     return std::log(entry);
 }
 
-double scoreScale(const FactorGraph& graph) {
-    double widest = 0;
-    for (int factor = 0; factor < graph.factorCount(); ++factor) {
-        const auto [least, most] = allowedRange(graph.scores(factor));
-        widest = std::max(widest, most - least);
+ChildSums childSums(std::span<const double> scores, int states) {
+    const std::size_t rows = scores.size() / states;
+    const auto sumToOne = [&](std::size_t rowStep, std::size_t stateStep) {
+        for (std::size_t row = 0; row < rows; ++row) {
+            double sum = 0;
+            for (int state = 0; state < states; ++state) {
+                sum += std::exp(scores[row * rowStep + state * stateStep]);
+            }
+            // Thirds are often written as 0.33.
+            if (std::abs(sum - 1) > 0.011) {
+                return false;
+            }
+        }
+        return true;
+    };
+    return {sumToOne(states, 1), sumToOne(1, rows)};
+}
+
+void finishTables(Source& source, Tokens& tokens) {
+    if (std::string_view rest = tokens.more() ? tokens.rest() : ""; parseNumber(takeWord(rest))) {
+        source.fail(tokens.rest(), "numbers follow the last table, so the count of factors or of a "
+                                   "table's entries is too low; correct it, or take them out");
     }
-    return widest > 0 ? std::min(widest, 1.0) : 1;
+    tokens.finish();
 }
 
 } // namespace tightrope

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tightrope/io/model_files.h>
-#include <tightrope/io/text/source.h>
+#include <tightrope/io/text/tokens.h>
 
 #include <cmath>
 
@@ -44,7 +44,15 @@ inline bool isProbability(double entry) {
 /// The logarithm of a table's entry, which must be finite and not negative.
 double scoreOfProbability(const Source& source, std::string_view place, double entry);
 
-/// The unit of the solvers' tolerances, against which a writer judges what it would round away.
-double scoreScale(const FactorGraph& graph);
+/// How well a table of conditional probabilities sums to 1 over a child with so many states.
+struct ChildSums {
+    bool whenFastest;
+    bool whenSlowest;
+};
+ChildSums childSums(std::span<const double> scores, int states);
+
+/// Passes over words after a model's last table, and refuses numbers: they mean that the file
+/// holds more than it counted.
+void finishTables(Source& source, Tokens& tokens);
 
 } // namespace tightrope

@@ -3,6 +3,7 @@
 #include <tightrope/core/words.h>
 #include <tightrope/io/formats.h>
 #include <tightrope/io/models/reading.h>
+#include <tightrope/io/models/writing.h>
 #include <tightrope/io/text/tokens.h>
 
 #include <fmt/format.h>
@@ -31,7 +32,8 @@ public:
     UaiReader(Source& source, UaiUnit unit) : source_(source), tokens_(source), unit_(unit) {}
 
     FactorGraph read() {
-        if (const std::string_view header = tokens_.word("MARKOV or BAYES"); !isUaiHeader(header)) {
+        const std::string_view header = tokens_.word("MARKOV or BAYES");
+        if (!isUaiHeader(header)) {
             source_.fail(header, "expected MARKOV or BAYES, found " + inQuotes(header));
         }
         readVariables();
@@ -39,7 +41,10 @@ public:
         for (std::size_t factor = 0; factor < sizes_.size(); ++factor) {
             readTable(static_cast<int>(factor));
         }
-        tokens_.finish();
+        finishTables(source_, tokens_);
+        if (equalsIgnoringCase(header, "bayes")) {
+            checkChildOrder(header);
+        }
         return std::move(graph_);
     }
 
@@ -118,6 +123,42 @@ private:
         source_.at(place, [&] { return graph_.addFactor(scope(factor), entries_); });
     }
 
+    /// A table's child is last in its scope, and so changes fastest. Tables need not sum to 1, but
+    /// if they do so only with the child slowest, the file's writer had the order wrong.
+    void checkChildOrder(std::string_view header) const {
+        std::optional<int> reversed;
+        for (int factor = 0; factor < graph_.factorCount(); ++factor) {
+            if (scope(factor).empty()) {
+                continue;
+            }
+            const int child = scope(factor).back();
+            const auto [fastest, slowest] = childSums(graph_.scores(factor), graph_.states(child));
+            if (fastest && !slowest) {
+                return;
+            }
+            reversed = slowest && !fastest ? reversed.value_or(factor) : reversed;
+        }
+        if (reversed && !childrenComeFirst()) {
+            source_.fail(
+                header,
+                fmt::format("the table of factor {} sums to 1 only if its last variable changes "
+                            "slowest, but in UAI it changes fastest; write the tables in that "
+                            "order, or begin with MARKOV if they are meant as they are",
+                            *reversed));
+        }
+    }
+
+    /// Whether each variable is the first of exactly one scope.
+    bool childrenComeFirst() const {
+        std::vector<int> firsts(graph_.variableCount());
+        for (int factor = 0; factor < graph_.factorCount(); ++factor) {
+            if (!scope(factor).empty()) {
+                ++firsts[scope(factor).front()];
+            }
+        }
+        return std::ranges::count(firsts, 1) == graph_.variableCount();
+    }
+
     void convertEntries() {
         double previous = 1;
         double logarithm = 0;
@@ -188,24 +229,27 @@ Written writeUai(const FactorGraph& graph, const RunControl& control, UaiUnit un
     std::string& text = written.text;
     text = fmt::format("MARKOV\n{}\n{}\n{}\n", graph.variableCount(),
                        fmt::join(graph.stateCounts(), " "), graph.factorCount());
+    WritingPace pace(control);
     for (int factor = 0; factor < graph.factorCount(); ++factor) {
-        const auto scope = graph.scope(factor);
+        pace.step();
+        const auto scope = sortedScope(graph, factor);
         text +=
             fmt::format("{}{}{}\n", scope.size(), scope.empty() ? "" : " ", fmt::join(scope, " "));
     }
-    const double tolerance = 1e-9 * scoreScale(graph);
+    const double tolerance = unit == UaiUnit::Probability ? 1e-9 * scoreScale(graph, pace) : 0;
     for (int factor = 0; factor < graph.factorCount(); ++factor) {
         const auto scope = graph.scope(factor);
-        stopWritingIfAsked(control);
-        const std::size_t row = scope.empty() ? 1 : graph.states(scope.back());
+        const std::size_t row = scope.empty() ? 1 : graph.states(std::ranges::max(scope));
         text += fmt::format("\n{}\n", graph.scores(factor).size());
         std::size_t entries = 0;
-        for (const double score : graph.scores(factor)) {
+        for (const double score : scoresForSortedScope(graph, factor, pace)) {
+            pace.step();
             text += unit == UaiUnit::Logarithm ? fmt::to_string(std::max(score, forbiddenLogarithm))
                                                : probabilityText(score, tolerance);
             text += ++entries % row == 0 ? '\n' : ' ';
         }
     }
+    warnOfLostBound(graph, written);
     if (hasNames(graph)) {
         written.warnings.emplace_back("this format has no names, so variables and states go by "
                                       "number; a .cfn file keeps names");

@@ -51,15 +51,14 @@ public:
             std::ranges::for_each(compressions, [&](auto& any) { any.allow(reader_.get()); });
         }
         archive_read_support_format_raw(reader_.get());
-        archive_read_support_format_empty(reader_.get());
         archive_entry* entry = nullptr;
         status_ = archive_read_open_memory(reader_.get(), input.data(), input.size());
         status_ = finished() ? status_ : archive_read_next_header(reader_.get(), &entry);
     }
 
     bool finished() const { return status_ != ARCHIVE_OK; }
-    /// Damage in the first block passes for an empty file, and shows only in the message.
-    bool damaged() const { return status_ < 0 || archive_error_string(reader_.get()) != nullptr; }
+    /// Data that holds no text at all counts too: libarchive does not tell the two apart.
+    bool damaged() const { return status_ < 0; }
     /// How much of the input has been used.
     std::size_t used() const { return archive_filter_bytes(reader_.get(), -1); }
     std::string_view rest() const { return input_.substr(used()); }
@@ -160,7 +159,9 @@ std::string unpacked(const std::string& file, std::string_view bytes, std::size_
     if (unpacker.damaged() ||
         (compression.filter == ARCHIVE_FILTER_GZIP &&
          !gzipChecksumsHold(file, bytes.substr(0, unpacker.used()), output, control))) {
-        throw Error(file, 0, fmt::format("the {} data is damaged or cut short", compression.title));
+        throw Error(file, 0,
+                    fmt::format("the {} data is {}damaged or cut short", compression.title,
+                                output.empty() ? "empty, " : ""));
     }
     // Tapes and some archivers pad with zeros.
     if (unpacker.rest().find_first_not_of('\0') != std::string_view::npos) {

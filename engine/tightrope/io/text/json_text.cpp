@@ -30,7 +30,8 @@ std::string withNullForNaN(std::string_view text) {
 /// json::parse() would do, but it takes quadratic time on a long list of objects.
 class ShallowJsonBuilder : public nlohmann::detail::json_sax_dom_parser<nlohmann::json> {
 public:
-    using json_sax_dom_parser::json_sax_dom_parser;
+    ShallowJsonBuilder(nlohmann::json& value, const std::function<void()>& look)
+        : json_sax_dom_parser(value), look_(look) {}
 
     // NOLINTBEGIN(readability-identifier-naming): the parser calls these by name.
     bool start_object(std::size_t size) {
@@ -50,21 +51,28 @@ public:
     // NOLINTEND(readability-identifier-naming)
 
 private:
-    bool descend() { return ++depth_ <= limits::nesting; }
+    bool descend() {
+        if (++opened_ % 4096 == 0 && look_) {
+            look_();
+        }
+        return ++depth_ <= limits::nesting;
+    }
 
+    const std::function<void()>& look_;
+    std::int64_t opened_ = 0;
     int depth_ = 0;
 };
 
 } // namespace
 
-nlohmann::json parseJson(std::string_view text) {
+nlohmann::json parseJson(std::string_view text, const std::function<void()>& look) {
     std::string changed;
     if (text.find("NaN") != std::string_view::npos) {
         text = changed = withNullForNaN(text);
     }
     try {
         nlohmann::json value;
-        if (ShallowJsonBuilder builder(value); !nlohmann::json::sax_parse(text, &builder)) {
+        if (ShallowJsonBuilder builder(value, look); !nlohmann::json::sax_parse(text, &builder)) {
             throw Error(fmt::format("brackets nest deeper than the limit of {}", limits::nesting));
         }
         return value;

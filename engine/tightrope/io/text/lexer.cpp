@@ -11,10 +11,15 @@ bool isAmong(char c, std::string_view set) {
     return set.find(c) != std::string_view::npos;
 }
 
+bool startsComment(std::string_view text) {
+    return text[0] == '/' && (text.starts_with("//") || text.starts_with("/*"));
+}
+
 } // namespace
 
-Lexer::Lexer(Source& source, std::string_view marks, std::string_view fillers)
-    : source_(source), marks_(marks), fillers_(fillers), rest_(trimmed(source.text())) {
+Lexer::Lexer(Source& source, std::string_view marks, std::string_view fillers, Hashes hashes)
+    : source_(&source), hashes_(hashes), marks_(marks), fillers_(fillers),
+      rest_(trimmed(source.text())) {
     advance();
 }
 
@@ -32,6 +37,15 @@ bool Lexer::acceptWord(std::string_view lower) {
     }
     advance();
     return true;
+}
+
+Lexeme Lexer::take(std::string_view what) {
+    if (atEnd_) {
+        failExpecting(what);
+    }
+    const Lexeme taken = ahead_;
+    advance();
+    return taken;
 }
 
 void Lexer::expect(std::string_view marks) {
@@ -70,21 +84,31 @@ void Lexer::skipPast(char mark) {
 }
 
 void Lexer::failExpecting(std::string_view what) const {
-    source_.fail(ahead_.text,
-                 atEnd_ ? fmt::format("the file ends where {} should be", what)
-                        : fmt::format("expected {}, found {}", what, inQuotes(ahead_.text)));
+    source_->fail(ahead_.text,
+                  atEnd_ ? fmt::format("the file ends where {} should be", what)
+                         : fmt::format("expected {}, found {}", what, inQuotes(ahead_.text)));
+}
+
+bool Lexer::atHashComment() const {
+    if (hashes_ != Hashes::Comments || rest_[0] != '#') {
+        return false;
+    }
+    const std::string_view before(source_->text().data(), rest_.data());
+    const std::size_t last = before.find_last_not_of(" \t");
+    return last == std::string_view::npos || before[last] == '\n' || rest_.size() == 1 ||
+           isSpace(rest_[1]);
 }
 
 void Lexer::skipFillers() {
     while (!(rest_ = trimmed(rest_)).empty()) {
         if (isAmong(rest_[0], fillers_)) {
             rest_.remove_prefix(1);
-        } else if (rest_.starts_with("//") || rest_.starts_with('#')) {
+        } else if (rest_.starts_with("//") || atHashComment()) {
             takeUntil(rest_, '\n');
         } else if (rest_.starts_with("/*")) {
             const std::size_t end = rest_.find("*/", 2);
             if (end == std::string_view::npos) {
-                source_.fail(rest_, "this comment never ends");
+                source_->fail(rest_, "this comment never ends");
             }
             rest_.remove_prefix(end + 2);
         } else {
@@ -95,7 +119,7 @@ void Lexer::skipFillers() {
 
 void Lexer::advance() {
     skipFillers();
-    source_.reached(rest_);
+    source_->reached(rest_);
     atEnd_ = rest_.empty();
     std::size_t length = 0;
     if (atEnd_) {
@@ -108,12 +132,13 @@ void Lexer::advance() {
             length += rest_[length] == '\\' ? 2 : 1;
         }
         if (length >= rest_.size() || rest_[length] != '"') {
-            source_.fail(rest_, "this quotation mark is never closed");
+            source_->fail(rest_, "this quotation mark is never closed");
         }
-        ahead_ = {rest_.substr(1, length++ - 1)};
+        ahead_ = {rest_.substr(1, length++ - 1), 0, true};
     } else {
         while (length < rest_.size() && !isSpace(rest_[length]) &&
-               !isAmong(rest_[length], marks_) && !isAmong(rest_[length], fillers_)) {
+               !isAmong(rest_[length], marks_) && !isAmong(rest_[length], fillers_) &&
+               !startsComment(rest_.substr(length))) {
             ++length;
         }
         ahead_ = {rest_.substr(0, length)};

@@ -8,13 +8,17 @@ namespace tightrope {
 struct Lexeme {
     std::string_view text;
     char mark = 0; ///< The punctuation mark, if it is one.
+    bool quoted = false;
 };
 
-/// Splits formats that have brackets. Comments are as in C, or a line that starts with "#".
+/// Splits formats that have brackets. Comments are as in C, and end a word that they touch.
 class Lexer {
 public:
-    /// `marks` stand alone; `fillers` count as white space.
-    Lexer(Source& source, std::string_view marks, std::string_view fillers);
+    /// With Comments, "#" starts one if it is first on its line or stands alone.
+    enum class Hashes { Text, Comments };
+
+    /// `marks` stand alone; `fillers` count as white space. A copy keeps the place to come back to.
+    Lexer(Source& source, std::string_view marks, std::string_view fillers, Hashes hashes);
 
     bool atEnd() const { return atEnd_; }
     /// At the end of the file it is empty.
@@ -23,6 +27,8 @@ public:
     bool accept(std::string_view marks);
     /// Takes the next lexeme if it is this word, in any case.
     bool acceptWord(std::string_view lower);
+    /// Takes the next lexeme, whatever it is. `what` is as for word().
+    Lexeme take(std::string_view what);
     void expect(std::string_view marks);
     /// `what` names the thing expected, for the message if something else is there.
     std::string_view word(std::string_view what);
@@ -35,7 +41,10 @@ private:
     void advance();
     void skipFillers();
 
-    Source& source_;
+    bool atHashComment() const;
+
+    Source* source_;
+    Hashes hashes_;
     std::string_view marks_;
     std::string_view fillers_;
     std::string_view rest_;
