@@ -202,6 +202,24 @@ private slots:
         }
     }
 
+    void searchTakesTheSameStepsAsForTheTwin() {
+        const FactorGraph twin =
+            generateModel("colouring", {.size = 60, .states = 4, .degree = 6}).graph;
+        const auto stepsFor = [](const FactorGraph& graph) {
+            std::vector<double> bounds;
+            solveExact(compile(graph), {.workLimit = 1e7},
+                       {.onProgress = [&](const Progress& progress) {
+                           bounds.push_back(*progress.upperBound);
+                       }});
+            return bounds;
+        };
+        const std::vector<double> expected = stepsFor(twin);
+        std::vector<double> found = stepsFor(withPenaltiesForForbidden(twin, [] { return 1e6; }));
+        QVERIFY(expected.size() > 3);
+        found.resize(expected.size());
+        QCOMPARE(found, expected);
+    }
+
     void distanceBoundsAreThoseOfTheTwin() {
         FactorGraph twin = frustratedTriangle();
         twin.addFactor({twin.addVariable(3)}, {0, 1.6, forbidden});

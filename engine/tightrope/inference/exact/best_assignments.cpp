@@ -42,7 +42,10 @@ public:
                 if (std::ssize(best.assignments) < count) {
                     split(piece, top.key());
                 }
-            } else if (!solve(std::move(piece))) {
+                continue;
+            }
+            queue(piece.parent, piece.place - 1);
+            if (!solve(std::move(piece))) {
                 best.stopped = true;
                 break;
             }
@@ -54,7 +57,9 @@ private:
     struct Split {
         StateMask mask;
         Assignment best;
-        std::vector<int> order;
+        PreciseSum value;           ///< The merit of `best`.
+        std::vector<double> bounds; ///< By variable, on the assignments that differ there.
+        std::vector<int> order;     ///< The variables, by rising bound.
     };
 
     /// Agrees with its parent's best on order[0] to order[place - 1], and differs at order[place].
@@ -120,17 +125,22 @@ private:
     }
 
     void split(const Piece& piece, const PreciseSum& value) {
-        auto split = std::make_shared<Split>(
-            Split{maskOf(piece), *piece.best, std::vector<int>(coordinates_.variableCount())});
-        const std::vector<double> bounds = boundsIfChanged(*split);
+        auto split = std::make_shared<Split>(Split{maskOf(piece), *piece.best, value});
+        split->bounds = boundsIfChanged(*split);
         // The likeliest changes go last, where most is fixed and solving is cheapest.
+        split->order.resize(coordinates_.variableCount());
         std::iota(split->order.begin(), split->order.end(), 0);
-        std::ranges::stable_sort(split->order, {}, [&](int variable) { return bounds[variable]; });
-        for (int place = coordinates_.variableCount() - 1;
-             place >= 0 && bounds[split->order[place]] != forbidden; --place) {
-            const PreciseSum bound(bounds[split->order[place]] *
+        std::ranges::stable_sort(split->order, {},
+                                 [&](int variable) { return split->bounds[variable]; });
+        queue(split, coordinates_.variableCount() - 1);
+    }
+
+    /// A split's pieces wait one at a time, from the highest bound down.
+    void queue(const std::shared_ptr<const Split>& split, int place) {
+        if (place >= 0 && split->bounds[split->order[place]] != forbidden) {
+            const PreciseSum bound(split->bounds[split->order[place]] *
                                    (surrogate_ ? surrogate_->unit : 1));
-            waiting_.emplace(std::min(value, bound), Piece{split, place, {}});
+            waiting_.emplace(std::min(split->value, bound), Piece{split, place, {}});
         }
     }
 

@@ -68,8 +68,8 @@ public:
         if (options_.solver == "auto" && (known.upperBound == forbidden || relaxationSettles())) {
             return withStatus(known, known.hasAssignment() ? Status::Optimal : Status::Infeasible);
         }
-        ExactResult result = profile_.penaltiesOutweighTheRest() ? avoidPenalties() : ExactResult();
-        if (result.status != Status::Optimal) {
+        ExactResult result;
+        if (!profile_.penaltiesOutweighTheRest() || !avoidPenalties(result)) {
             const ExactResult avoiding = std::exchange(result, payPenalties());
             keepBetter(problem_, result, avoiding);
         }
@@ -111,26 +111,28 @@ private:
         }
         RelaxedResult converted = *relaxed;
         converted.value = twin.problem.value(converted.marginals);
-        converted.upperBound = converted.value + relaxed->surrogateSlack;
+        converted.upperBound =
+            converted.value + relaxed->surrogateSlack * relaxed->surrogate->unit / twin.unit;
         return converted.hasPoint() ? std::optional(std::move(converted)) : std::nullopt;
     }
 
     /// Search prunes far better with forbidden entries than with penalties, and its answer stands
-    /// if it loses less than any one penalty.
-    ExactResult avoidPenalties() const {
+    /// if it loses less than any one penalty. False if it found none that does.
+    bool avoidPenalties(ExactResult& result) const {
         const Surrogate twin = forbidPenalties(profile_);
         const std::optional<RelaxedResult> relaxed = relaxationOf(twin);
         // If no allowed assignment turns up in time, one that pays is better than none.
-        const RunControl control = twin.reporting(shareOfTimeLeft(control_, 0.9));
-        ExactResult result = solveOrdinary(
-            twin.problem, entry_,
-            {options_.solver, relaxed ? &*relaxed : nullptr, options_.workLimit}, control);
-        const bool stands = result.status == Status::Optimal && result.value >= twin.floor;
+        const RunControl control = twin.reporting(shareOfTimeLeft(control_, 0.95));
+        result = solveOrdinary(twin.problem, entry_,
+                               {options_.solver, relaxed ? &*relaxed : nullptr, options_.workLimit},
+                               control);
+        const bool beatsPaying = result.hasAssignment() && result.value >= twin.floor;
+        const bool stands = beatsPaying && result.status == Status::Optimal;
         result.value = result.hasAssignment() ? problem_.score(result.assignment) : forbidden;
         result.upperBound =
             stands ? result.value : twin.original(std::max(result.upperBound, twin.floor));
         result.status = stands ? Status::Optimal : Status::Stopped;
-        return result;
+        return beatsPaying;
     }
 
     RelaxedResult solveAsPoint(const Problem& problem, const RelaxedResult* relaxed,

@@ -147,7 +147,25 @@ Surrogate forbidPenalties(const ScoreProfile& profile) {
             twin.floor = std::max(twin.floor, score);
         }
     });
-    return twin;
+    // Where it can, it keeps the scores as they were written. Search then takes the very steps that
+    // it would take if the penalties had been written as forbidden.
+    Problem asWritten = profile.problem();
+    asWritten.scoreToBeat.reset();
+    for (std::size_t entry = 0; entry < asWritten.scores.size(); ++entry) {
+        if (twin.problem.scores[entry] == forbidden) {
+            asWritten.scores[entry] = forbidden;
+            if (!asWritten.remainders.empty()) {
+                asWritten.remainders[entry] = 0;
+            }
+        }
+    }
+    if (std::ranges::count(asWritten.remainders, 0.0) == std::ssize(asWritten.remainders)) {
+        asWritten.remainders.clear();
+    }
+    if (!ScoreProfile(asWritten).isOrdinary()) {
+        return twin;
+    }
+    return {.problem = std::move(asWritten), .floor = twin.original(twin.floor)};
 }
 
 } // namespace tightrope

@@ -5,9 +5,8 @@
 
 namespace tightrope {
 
-/// A problem with ordinary scores, to be solved in place of one whose scores are not. Its scores
-/// are minus the original's losses, with penalties made milder, so its bounds hold for the
-/// original.
+/// A problem with ordinary scores, to be solved in place of one whose scores are not. Offsets are
+/// taken out and penalties only made milder, so its bounds hold for the original.
 struct Surrogate {
     Problem problem;
     PreciseSum ceiling; ///< What a score of 0 stands for.
