@@ -66,13 +66,17 @@ private:
     std::optional<double> target_;
 };
 
-const bool boundRegistered = registerCommand<Bound>(
-    {"bound",
-     "Work a bound out from numbers alone, as a diagnostic, with the examples needed to reach a "
-     "target",
-     "tightrope bound corollary-1 --examples 1000 --empirical 0.1 --dimension 3 --feature-bound "
-     "1.732 --radius 10 --target 0.3",
-     false});
-
 } // namespace
+
+CommandEntry boundCommand() {
+    return describeCommand<Bound>({"bound",
+                                   "Work a bound out from numbers alone, as a diagnostic, with the "
+                                   "examples needed to reach a "
+                                   "target",
+                                   "tightrope bound corollary-1 --examples 1000 --empirical 0.1 "
+                                   "--dimension 3 --feature-bound "
+                                   "1.732 --radius 10 --target 0.3",
+                                   false});
+}
+
 } // namespace tightrope::cli

@@ -47,9 +47,12 @@ private:
     double delta_ = 0.05;
 };
 
-const bool certifyRegistered = registerCommand<Certify>(
-    {"certify", "Bound a run's expected integrality distance from new data; it needs no labels",
-     "tightrope certify yeast.tightrope new.arff --delta 0.01"});
-
 } // namespace
+
+CommandEntry certifyCommand() {
+    return describeCommand<Certify>(
+        {"certify", "Bound a run's expected integrality distance from new data; it needs no labels",
+         "tightrope certify yeast.tightrope new.arff --delta 0.01"});
+}
+
 } // namespace tightrope::cli

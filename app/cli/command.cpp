@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 namespace tightrope::cli {
 namespace {
@@ -57,13 +58,35 @@ struct CommonOptions {
     }
 };
 
+/// A script's empty variable leaves `--out=` or `--out`, and CLI11 would take the next flag as the
+/// name.
+void requireValues(const CLI::App& command, std::span<char*> words) {
+    const auto optionOf = [&](std::string_view word) {
+        return word.starts_with("--")
+                   ? command.get_option_no_throw(std::string(takeUntil(word, '=')))
+                   : nullptr;
+    };
+    for (std::size_t at = 0; at < words.size() && std::string_view(words[at]) != "--"; ++at) {
+        const std::string_view word = words[at];
+        const CLI::Option* option = optionOf(word);
+        if (option == nullptr || option->get_items_expected_max() == 0) {
+            continue;
+        }
+        const std::size_t equals = word.find('=');
+        if (equals == std::string_view::npos
+                ? at + 1 == words.size() || optionOf(words[at + 1]) != nullptr
+                : equals + 1 == word.size()) {
+            throw Error(fmt::format("{} needs a value, and has none", option->get_name()));
+        }
+    }
+}
+
 int dispatch(int argc, char** argv, const std::stop_token& interrupt) {
+    CommonOptions common;
     CLI::App app("Can I trust my LP relaxation, and can I prove it?", "tightrope");
     app.set_version_flag("--version", version());
     app.require_subcommand(1);
     app.footer("Run 'tightrope COMMAND --help' for a command's options and an example.");
-    std::ranges::sort(commands(), {}, &CommandEntry::name);
-    CommonOptions common;
     std::vector<std::pair<CLI::App*, std::unique_ptr<Command>>> declared;
     for (const CommandEntry& entry : commands()) {
         CLI::App* subcommand = app.add_subcommand(entry.name, entry.summary);
@@ -77,10 +100,17 @@ int dispatch(int argc, char** argv, const std::stop_token& interrupt) {
         throw Error(fmt::format("there is no command '{}'; choose from {}", argv[1],
                                 fmt::join(namesIn(commands()), ", ")));
     }
+    for (const auto& [subcommand, command] : declared) {
+        if (argc > 1 && subcommand->get_name() == argv[1]) {
+            requireValues(*subcommand, {argv + 2, argv + argc});
+        }
+    }
     try {
         app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
     } catch (const CLI::ParseError& error) {
-        return app.exit(error) == 0 ? 0 : badInput;
+        throw Error(fmt::format("{}; --help shows the usage", error.what()));
     }
     common.context.control.stop = interrupt;
     common.context.control.onProgress = progressPrinter();
@@ -111,7 +141,11 @@ void Arguments::add(const std::string& name, Value& value, const std::string& pl
     } else if constexpr (!isOptional<Value>) {
         option->capture_default_str();
     }
-    if constexpr (std::is_same_v<Value, double> || std::is_same_v<Value, std::optional<double>>) {
+    if constexpr (std::is_same_v<Value, std::optional<std::string>>) {
+        // CLI11 would take an empty value for none, so `--out ""` would save nothing.
+        option->check([](const std::string& text) { return text.empty() ? "it is empty" : ""; });
+    } else if constexpr (std::is_same_v<Value, double> ||
+                         std::is_same_v<Value, std::optional<double>>) {
         option->transform(plainNumber<double>());
     } else if constexpr (std::is_same_v<Value, int> || std::is_same_v<Value, std::optional<int>>) {
         option->transform(plainNumber<int>());
@@ -140,11 +174,6 @@ template void Arguments::add(Text, std::optional<double>&, Text, Text);
 template void Arguments::add(Text, std::vector<std::string>&, Text, Text);
 template void Arguments::addChoice(Text, std::string&, Choices, Text);
 template void Arguments::addChoice(Text, std::optional<std::string>&, Choices, Text);
-
-std::vector<CommandEntry>& commands() {
-    static std::vector<CommandEntry> registered;
-    return registered;
-}
 
 int runCommandLine(int argc, char** argv, const std::stop_token& interrupt) {
     try {

@@ -50,15 +50,14 @@ struct CommandEntry {
     std::unique_ptr<Command> (*make)() = nullptr;
 };
 
-std::vector<CommandEntry>& commands();
-
-/// Call it to initialise a static in the command's own file.
 template <class Concrete>
-bool registerCommand(CommandEntry entry) {
+CommandEntry describeCommand(CommandEntry entry) {
     entry.make = []() -> std::unique_ptr<Command> { return std::make_unique<Concrete>(); };
-    commands().push_back(std::move(entry));
-    return true;
+    return entry;
 }
+
+/// In the order of the help.
+const std::vector<CommandEntry>& commands();
 
 /// The names in one of the engine's catalogues, after any in `names`.
 template <class Catalogue>

@@ -1,8 +1,52 @@
 #include "app/cli/context.h"
 
+#include <tightrope/core/terminal_text.h>
+
 #include <fmt/format.h>
 
+#include <condition_variable>
+
 namespace tightrope::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// False if `done` cut the wait short.
+bool sleepUnless(const std::stop_token& done, std::chrono::milliseconds time) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_for(lock, done, time, [] { return false; });
+    return !done.stop_requested();
+}
+
+void endProgramOnStop(const std::stop_token& done, const RunControl& control) {
+    while (!control.shouldStop()) {
+        if (!sleepUnless(done, 20ms)) {
+            return;
+        }
+    }
+    // A reader that heeds the stop gives the better message, with the name of its file.
+    if (sleepUnless(done, 250ms)) {
+        printError(control.stop.stop_requested()
+                       ? "stopped before there was any result"
+                       : "the time limit passed before there was any result");
+        std::_Exit(1);
+    }
+}
+
+} // namespace
+
+ReadingControl::ReadingControl(const RunControl& control)
+    : RunControl(control), watchdog_(endProgramOnStop, control) {}
+
+ReadingControl Context::reading() const {
+    RunControl limited = control;
+    // With a limit of 0, a small file is still read and gets its quickest answer.
+    if (limited.deadline) {
+        limited.deadline = std::max(*limited.deadline, started + 1s);
+    }
+    return ReadingControl(limited);
+}
 
 void Context::warn(const std::string& message) {
     printWarning(message);
@@ -17,7 +61,7 @@ void Context::warn(const std::vector<std::string>& messages) {
 
 void Context::printJson(Json object) const {
     object["warnings"] = warnings_;
-    fmt::print("{}\n", object.dump(-1, ' ', false, Json::error_handler_t::replace));
+    fmt::print("{}\n", printable(object.dump(-1, ' ', false, Json::error_handler_t::replace)));
 }
 
 } // namespace tightrope::cli

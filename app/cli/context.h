@@ -5,8 +5,19 @@
 #include <tightrope/core/run_control.h>
 
 #include <cstdint>
+#include <thread>
 
 namespace tightrope::cli {
+
+/// The control for a step that writes nothing and has no partial result, such as reading the input.
+/// While it exists, a stop that the step does not heed within a moment ends the program.
+class ReadingControl : public RunControl {
+public:
+    explicit ReadingControl(const RunControl& control);
+
+private:
+    std::jthread watchdog_;
+};
 
 /// What the options common to all commands come to, and the way back to the user.
 class Context {
@@ -14,9 +25,9 @@ public:
     bool json = false;
     std::optional<std::uint64_t> seed; ///< Present only if given.
     RunControl control;                ///< Carries Ctrl-C, --time-limit, --threads and progress.
+    RunControl::Clock::time_point started = RunControl::Clock::now();
 
-    /// Without the time limit, because there is no answer to give before the input is read.
-    RunControl reading() const { return {control.stop, {}, control.threads, control.onProgress}; }
+    ReadingControl reading() const;
 
     /// Warnings go to standard error at once, and into the JSON object at the end.
     void warn(const std::string& message);

@@ -2,6 +2,7 @@
 #include "app/cli/data_arguments.h"
 
 #include <tightrope/core/error.h>
+#include <tightrope/experiment/project/output_guard.h>
 #include <tightrope/io/any_file.h>
 #include <tightrope/io/formats.h>
 
@@ -21,12 +22,13 @@ public:
     }
 
     void run(Context& context) override {
-        auto loaded = readModelOrData(input_, options_, context.control);
+        OutputGuard().readsData(input_, options_).reads(evidence_.value_or("")).writes(output_);
+        auto loaded = readModelOrData(input_, options_, context.reading());
         if (LoadedModel* model = std::get_if<LoadedModel>(&loaded)) {
             context.warn(model->warnings);
             if (evidence_) {
                 context.warn(
-                    readEvidence(*evidence_, model->graph, context.control, options_.encoding));
+                    readEvidence(*evidence_, model->graph, context.reading(), options_.encoding));
             }
             context.warn(writeModel(output_, model->graph, context.control));
         } else if (evidence_) {
@@ -51,11 +53,14 @@ private:
     DataOptions options_;
 };
 
-const bool convertRegistered =
-    registerCommand<ConvertCommand>({.name = "convert",
-                                     .summary = "Write a model or a dataset in another format",
-                                     .example = "tightrope convert alarm.bif alarm.cfn",
-                                     .computes = false});
-
 } // namespace
+
+CommandEntry convertCommand() {
+    return describeCommand<ConvertCommand>(
+        {.name = "convert",
+         .summary = "Write a model or a dataset in another format",
+         .example = "tightrope convert alarm.bif alarm.cfn",
+         .computes = false});
+}
+
 } // namespace tightrope::cli

@@ -104,6 +104,10 @@ void ExperimentReport::declare(Arguments& arguments) {
     arguments.add("--summary-csv", summaryFile_, "FILE", "Export its means and deviations");
 }
 
+OutputGuard ExperimentReport::guardOutputs() const {
+    return OutputGuard().writes(runsFile_.value_or("")).writes(summaryFile_.value_or(""));
+}
+
 void ExperimentReport::print(const Project& project, ItemId chosen, const Context& context) const {
     if (runsFile_ || summaryFile_) {
         if (project.experiments.empty()) {

@@ -2,6 +2,7 @@
 
 #include "app/cli/command.h"
 
+#include <tightrope/experiment/project/output_guard.h>
 #include <tightrope/experiment/project/project.h>
 
 namespace tightrope::cli {
@@ -10,6 +11,8 @@ namespace tightrope::cli {
 class ExperimentReport {
 public:
     void declare(Arguments& arguments);
+    /// A guard that knows of the files that print() will write.
+    OutputGuard guardOutputs() const;
     /// The exports are of `chosen`, or with 0 of the project's last experiment.
     void print(const Project& project, ItemId chosen, const Context& context) const;
 

@@ -2,6 +2,7 @@
 
 #include <tightrope/core/error.h>
 #include <tightrope/core/words.h>
+#include <tightrope/experiment/project/output_guard.h>
 #include <tightrope/experiment/project/project.h>
 #include <tightrope/io/data_files.h>
 #include <tightrope/io/formats.h>
@@ -59,6 +60,7 @@ public:
         if (!out_) {
             throw Error("--out FILE is required");
         }
+        OutputGuard().writes(*out_).writes(testOut_.value_or(""));
         options_.seed = context.seed.value_or(0);
         options_.coupling = static_cast<Coupling>(std::ranges::find(couplingNames, coupling_) -
                                                   couplingNames.begin());
@@ -94,7 +96,8 @@ private:
         }
     }
 
-    FactorGraph makeGraph() const {
+    FactorGraph makeGraph(const Context& context) const {
+        const ReadingControl reading = context.reading();
         if (const auto generator =
                 std::ranges::find(modelGenerators(), kind_, &ModelGenerator::name);
             generator != modelGenerators().end()) {
@@ -113,7 +116,7 @@ private:
         if (examples_ || testOut_) {
             throw Error("--examples and --test-out are for datasets");
         }
-        const FactorGraph graph = makeGraph();
+        const FactorGraph graph = makeGraph(context);
         context.warn(writeModel(*out_, graph));
         return {{"out", *out_},
                 {"format", formatByExtension(*out_)->name},
@@ -127,7 +130,7 @@ private:
             throw Error("no file format holds drawn-graph; give 'train' the model itself");
         }
         const RunData data =
-            generateData(kind_, {.examples = examples_, .seed = options_.seed}, context.control);
+            generateData(kind_, {.examples = examples_, .seed = options_.seed}, context.reading());
         if (data.train->kind == DataKind::Outputs) {
             throw Error(
                 fmt::format("no file format holds {0}; train on synthetic:{0} directly", kind_));
@@ -156,9 +159,12 @@ private:
     std::optional<std::string> testOut_;
 };
 
-const bool generateRegistered = registerCommand<Generate>(
-    {"generate", "Write a generated model or dataset",
-     "tightrope generate grid --size 10 --coupling mixed --seed 1 --out glass.uai"});
-
 } // namespace
+
+CommandEntry generateCommand() {
+    return describeCommand<Generate>(
+        {"generate", "Write a generated model or dataset",
+         "tightrope generate grid --size 10 --coupling mixed --seed 1 --out glass.uai"});
+}
+
 } // namespace tightrope::cli

@@ -168,6 +168,7 @@ public:
     }
 
     void run(Context& context) override {
+        const ReadingControl reading = context.reading();
         const FileKind kind = kindOfFile(file_);
         if (kind == FileKind::Evidence) {
             throw Error(file_, 0,
@@ -177,7 +178,7 @@ public:
             kind == FileKind::Project
                 ? projectInfo(file_, context)
                 : std::visit([&](const auto& loaded) { return fileInfo(loaded, context); },
-                             readModelOrData(file_, options_, context.control));
+                             readModelOrData(file_, options_, reading));
         context.json ? context.printJson(info) : printInfo(info);
     }
 
@@ -186,11 +187,14 @@ private:
     DataOptions options_;
 };
 
-const bool infoRegistered = registerCommand<InfoCommand>(
-    {.name = "info",
-     .summary = "Say what was read from a model, a dataset or a project",
-     .example = "tightrope info fruit.csv --labels=-2",
-     .computes = false});
-
 } // namespace
+
+CommandEntry infoCommand() {
+    return describeCommand<InfoCommand>(
+        {.name = "info",
+         .summary = "Say what was read from a model, a dataset or a project",
+         .example = "tightrope info fruit.csv --labels=-2",
+         .computes = false});
+}
+
 } // namespace tightrope::cli

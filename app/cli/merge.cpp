@@ -18,13 +18,7 @@ public:
 
     void run(Context& context) override {
         ProjectStore store(file_);
-        Project project = store.load();
-        for (const std::string& file : parts_) {
-            if (context.control.shouldStop()) {
-                throw Error("stopped, and nothing was merged", Error::Kind::Failure);
-            }
-            mergeRuns(project, ProjectStore(file).load(), file);
-        }
+        const Project project = merged(store, context);
         if (!output_) {
             store.save(project);
         } else if (ProjectStore fresh(*output_); loadForWriting(fresh).lastId == 0) {
@@ -36,17 +30,33 @@ public:
     }
 
 private:
+    Project merged(ProjectStore& store, const Context& context) const {
+        const ReadingControl reading = context.reading();
+        Project project = store.load();
+        report_.guardOutputs().readsDataOf(project).saves(output_.value_or(file_));
+        for (const std::string& file : parts_) {
+            mergeRuns(project, ProjectStore(file).load(), file);
+            if (reading.shouldStop()) {
+                throw Error("stopped, and nothing was merged", Error::Kind::Failure);
+            }
+        }
+        return project;
+    }
+
     std::string file_;
     std::vector<std::string> parts_;
     std::optional<std::string> output_;
     ExperimentReport report_;
 };
 
-const bool mergeRegistered =
-    registerCommand<MergeCommand>({.name = "merge",
-                                   .summary = "Bring the results of shards into their project",
-                                   .example = "tightrope merge sweep.tightrope part-*.tightrope",
-                                   .computes = false});
-
 } // namespace
+
+CommandEntry mergeCommand() {
+    return describeCommand<MergeCommand>(
+        {.name = "merge",
+         .summary = "Bring the results of shards into their project",
+         .example = "tightrope merge sweep.tightrope part-*.tightrope",
+         .computes = false});
+}
+
 } // namespace tightrope::cli

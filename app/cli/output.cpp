@@ -1,6 +1,7 @@
 #include "app/cli/output.h"
 
 #include <tightrope/core/stopwatch.h>
+#include <tightrope/core/terminal_text.h>
 
 #include <fmt/format.h>
 
@@ -9,42 +10,36 @@
 #include <cmath>
 #include <memory>
 
+#include <unistd.h>
+
 namespace tightrope::cli {
-namespace {
 
-/// Names from files must not drive the terminal.
-std::string printable(std::string_view text) {
-    std::string shown(text);
-    std::ranges::replace_if(
-        shown, [](unsigned char c) { return (c < ' ' && c != '\n') || c == 0x7f; }, ' ');
-    return shown;
-}
-
-std::size_t codePoints(std::string_view text) {
-    return std::ranges::count_if(text, [](unsigned char c) { return (c & 0xc0) != 0x80; });
-}
-
-} // namespace
-
-void printTable(const Rows& rows) {
+void printTable(Rows rows) {
     std::vector<std::size_t> widths;
-    for (const auto& row : rows) {
+    for (auto& row : rows) {
         widths.resize(std::max(widths.size(), row.size()));
-        for (std::size_t column = 0; column + 1 < row.size(); ++column) {
-            widths[column] = std::max(widths[column], codePoints(row[column]));
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            row[column] = printable(row[column]);
+            if (column + 1 < row.size()) {
+                widths[column] = std::max(widths[column], terminalWidth(row[column]));
+            }
         }
     }
     for (const auto& row : rows) {
         std::string line;
         for (std::size_t column = 0; column < row.size(); ++column) {
-            line += printable(row[column]);
+            line += row[column];
             if (column + 1 < row.size()) {
-                line.append(widths[column] - codePoints(row[column]) + 2, ' ');
+                line.append(widths[column] - terminalWidth(row[column]) + 2, ' ');
             }
         }
         line.erase(line.find_last_not_of(' ') + 1);
         fmt::print("{}\n", line);
     }
+}
+
+void printData(std::string_view text) {
+    fmt::print("{}", ::isatty(STDOUT_FILENO) != 0 ? printable(text, "\n\t") : text);
 }
 
 std::string formatNumber(std::optional<double> number, int digits) {

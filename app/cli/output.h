@@ -21,7 +21,10 @@ using Rows = std::vector<std::vector<std::string>>;
 
 /// Prints aligned columns on standard output. An empty row is a blank line, and a row's last cell
 /// may run past its column.
-void printTable(const Rows& rows);
+void printTable(Rows rows);
+
+/// Prints a file's content: exactly into a pipe or a file, and made harmless for a terminal.
+void printData(std::string_view text);
 
 /// To `digits` significant figures; a dash if there is no such number.
 std::string formatNumber(std::optional<double> number, int digits = 7);

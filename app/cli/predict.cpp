@@ -46,7 +46,7 @@ public:
             throw Error(
                 "--format is for standard output, so it goes with neither --out nor --json");
         }
-        const auto [record, loaded, project, run] = inputs_.load(context);
+        const auto [record, loaded, project, run] = inputs_.load(context, out_.value_or(""));
         const Predictions predictions = predict(*record, loaded.data, context.control);
         const auto quick = std::ranges::count(predictions.examples, false, &Prediction::finished);
         const bool stopped = quick > 0;
@@ -72,7 +72,7 @@ public:
         } else if (out_) {
             printTable({{fmt::format("Wrote {} examples to {}.", loaded.data.size(), *out_)}});
         } else {
-            fmt::print("{}", formatPredictions(loaded, predictions, format_.value_or("")));
+            printData(formatPredictions(loaded, predictions, format_.value_or("")));
         }
     }
 
@@ -82,9 +82,12 @@ private:
     std::optional<std::string> format_;
 };
 
-const bool predictRegistered = registerCommand<Predict>(
-    {"predict", "Label new data with a trained run, with each example's distance bounds",
-     "tightrope predict yeast.tightrope new.arff --out labels.csv"});
-
 } // namespace
+
+CommandEntry predictCommand() {
+    return describeCommand<Predict>(
+        {"predict", "Label new data with a trained run, with each example's distance bounds",
+         "tightrope predict yeast.tightrope new.arff --out labels.csv"});
+}
+
 } // namespace tightrope::cli

@@ -97,9 +97,12 @@ private:
     ReproduceOptions options_;
 };
 
-const bool reproduceRegistered = registerCommand<Reproduce>(
-    {"reproduce", "Reproduce Honorio and Jaakkola's table of learning from random outputs",
-     "tightrope reproduce random-outputs --space sets --repetitions 10"});
-
 } // namespace
+
+CommandEntry reproduceCommand() {
+    return describeCommand<Reproduce>(
+        {"reproduce", "Reproduce Honorio and Jaakkola's table of learning from random outputs",
+         "tightrope reproduce random-outputs --space sets --repetitions 10"});
+}
+
 } // namespace tightrope::cli

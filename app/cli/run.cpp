@@ -50,9 +50,7 @@ public:
     void run(Context& context) override {
         checkUsage(context);
         ProjectStore store(part_.value_or(file_));
-        Project project = part_   ? ProjectStore(file_).load()
-                          : data_ ? loadForWriting(store)
-                                  : store.load();
+        Project project = open(store, context);
         const ItemId chosen = data_ ? addRequested(project, context) : 0;
         if (part_) {
             resumeShard(project, loadForWriting(store), *part_);
@@ -84,12 +82,24 @@ public:
     }
 
 private:
+    Project open(ProjectStore& store, const Context& context) const {
+        const ReadingControl reading = context.reading();
+        OutputGuard guard = report_.guardOutputs();
+        guard.saves(part_.value_or(file_)).reads(part_ ? file_ : "");
+        guard.readsData(data_.value_or(""), options_).reads(test_.value_or(""));
+        for (const std::string& file : relinks_) {
+            guard.reads(file);
+        }
+        Project project = part_   ? ProjectStore(file_).load()
+                          : data_ ? loadForWriting(store)
+                                  : store.load();
+        guard.readsDataOf(project);
+        return project;
+    }
+
     void checkUsage(const Context& context) const {
         if (shard_ && !part_) {
             throw Error("--shard needs --out PART, because shards cannot share one file");
-        }
-        if (std::error_code absent; part_ && std::filesystem::equivalent(*part_, file_, absent)) {
-            throw Error("--out must be another file than the project");
         }
         if (!data_ && (test_ || options_ != DataOptions() || !settings_.empty() ||
                        !sweeps_.empty() || spec_ != ExperimentSpec() || context.seed)) {
@@ -146,11 +156,15 @@ private:
     Stopwatch sinceShown_;
 };
 
-const bool runRegistered = registerCommand<RunCommand>(
-    {.name = "run",
-     .summary = "Train a project's unfinished runs, or add an experiment and train it",
-     .example = "tightrope run sweep.tightrope --data synthetic:multi-label --sweep lambda=0.1,1 "
-                "--seeds 3"});
-
 } // namespace
+
+CommandEntry runCommand() {
+    return describeCommand<RunCommand>(
+        {.name = "run",
+         .summary = "Train a project's unfinished runs, or add an experiment and train it",
+         .example =
+             "tightrope run sweep.tightrope --data synthetic:multi-label --sweep lambda=0.1,1 "
+             "--seeds 3"});
+}
+
 } // namespace tightrope::cli

@@ -3,6 +3,7 @@
 #include "app/cli/data_arguments.h"
 
 #include <tightrope/experiment/project/finding_runs.h>
+#include <tightrope/experiment/project/output_guard.h>
 #include <tightrope/experiment/project/project_store.h>
 
 #include <fmt/format.h>
@@ -19,8 +20,10 @@ void RunOnData::declare(Arguments& arguments) {
     declareTextOptions(arguments, options_);
 }
 
-RunOnData::Inputs RunOnData::load(Context& context) const {
+RunOnData::Inputs RunOnData::load(Context& context, const std::string& output) const {
+    const ReadingControl reading = context.reading();
     const Project project = ProjectStore(project_).load();
+    OutputGuard().readsDataOf(project).readsData(data_).writes(output);
     const ProjectRun& run = findTrainedRun(project, run_);
     if (const std::size_t trained = trainedRuns(project).size(); !run_ && trained > 1) {
         context.warn(fmt::format("using the latest of {} runs, {} '{}'; choose another with --run",
@@ -30,10 +33,10 @@ RunOnData::Inputs RunOnData::load(Context& context) const {
         context.warn(
             fmt::format("the run '{}' is unfinished; its latest weights are used", run.name));
     }
-    Inputs inputs{run.record,
-                  loadNewData(project, run, {data_, examples_, context.seed.value_or(0), options_},
-                              context.reading()),
-                  project, run.id};
+    Inputs inputs{
+        run.record,
+        loadNewData(project, run, {data_, examples_, context.seed.value_or(0), options_}, reading),
+        project, run.id};
     context.warn(inputs.loaded.warnings);
     return inputs;
 }

@@ -17,7 +17,8 @@ public:
     };
 
     void declare(Arguments& arguments);
-    Inputs load(Context& context) const;
+    /// Refuses an `output` that would replace any of them, or the project's own data.
+    Inputs load(Context& context, const std::string& output = {}) const;
 
 private:
     std::string project_;

@@ -93,9 +93,12 @@ private:
     AnalysisOptions options_;
 };
 
-const bool solveRegistered = registerCommand<Solve>(
-    {"solve", "Solve a model's relaxation and the model itself, and compare them",
-     "tightrope solve triangle.uai --clamp x0=0 --best 3"});
-
 } // namespace
+
+CommandEntry solveCommand() {
+    return describeCommand<Solve>(
+        {"solve", "Solve a model's relaxation and the model itself, and compare them",
+         "tightrope solve triangle.uai --clamp x0=0 --best 3"});
+}
+
 } // namespace tightrope::cli

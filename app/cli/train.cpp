@@ -3,6 +3,7 @@
 #include "app/cli/run_report.h"
 
 #include <tightrope/experiment/project/finding_runs.h>
+#include <tightrope/experiment/project/output_guard.h>
 #include <tightrope/experiment/project/project_data.h>
 #include <tightrope/experiment/project/project_store.h>
 #include <tightrope/experiment/run/resolve.h>
@@ -46,6 +47,10 @@ public:
         if (resume_ && !out_) {
             throw Error("--resume needs --out PROJECT, which holds the run");
         }
+        OutputGuard()
+            .readsData(data_, dataOptions_)
+            .reads(test_.value_or(""))
+            .saves(out_.value_or(""));
         ImportedData imported =
             importData(data_, test_.value_or(""), dataOptions_, spec, context.reading());
         context.warn(imported.warnings);
@@ -125,9 +130,12 @@ private:
     std::map<std::string, bool> flags_;
 };
 
-const bool trainRegistered = registerCommand<Train>(
-    {"train", "Train a model, and report its errors, its tightness and its bounds",
-     "tightrope train synthetic:planted-clique --examples 1000 --out clique.tightrope"});
-
 } // namespace
+
+CommandEntry trainCommand() {
+    return describeCommand<Train>(
+        {"train", "Train a model, and report its errors, its tightness and its bounds",
+         "tightrope train synthetic:planted-clique --examples 1000 --out clique.tightrope"});
+}
+
 } // namespace tightrope::cli

@@ -11,7 +11,7 @@ install(FILES cmake/TightropeConfig.cmake cmake/TightropeDependencies.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/TightropeConfigVersion.cmake
         DESTINATION ${package_folder})
 
-# The public headers are exactly those that tightrope.h reaches.
+# Only the headers that tightrope.h reaches are installed.
 set(waiting tightrope/tightrope.h)
 set(public_headers "")
 while(waiting)

@@ -1,7 +1,7 @@
 #pragma once
 
-// The library's public interface: these headers, and those that they include. Only they are
-// installed; everything else under tightrope/ may change in any release.
+// The one header that a program includes. docs/library.md says which names are promised; the paths
+// of the headers below may change in any release.
 
 #include <tightrope/bounds/bounds.h>
 #include <tightrope/core/error.h>

@@ -12,8 +12,6 @@ first_block() {
 }
 
 cmake --install "$1" --prefix "$scratch/prefix" >/dev/null
-# A header becomes public as soon as a public one includes it, which must never happen by accident.
-diff "$here/public-headers.txt" <(cd "$scratch/prefix/include" && find tightrope -type f | LC_ALL=C sort)
 mkdir "$scratch/client"
 first_block cmake >"$scratch/client/CMakeLists.txt"
 first_block cpp >"$scratch/client/main.cpp"

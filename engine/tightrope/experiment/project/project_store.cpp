@@ -6,6 +6,7 @@
 #include <tightrope/io/text/digest.h>
 #include <tightrope/io/text/file_hold.h>
 #include <tightrope/io/text/output_file.h>
+#include <tightrope/io/text/project_mark.h>
 
 #include <fmt/format.h>
 
@@ -21,7 +22,6 @@ using StoredParts = std::map<PartKey, StoredPart>;
 
 namespace {
 
-constexpr int projectApplicationId = 0x54475250; // "TGRP"
 constexpr int projectVersion = 2;
 constexpr std::size_t chunkBytes = std::size_t{64} << 20; // SQLite refuses a value over 1 GB.
 constexpr std::string_view partsTable =

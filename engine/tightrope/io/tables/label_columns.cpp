@@ -45,19 +45,6 @@ std::vector<std::string> readMulanLabels(const std::filesystem::path& path) {
     return names;
 }
 
-/// "yeast-train.arff" goes with "yeast-train.xml", or with "yeast.xml".
-std::filesystem::path mulanFileBeside(const std::filesystem::path& data) {
-    for (std::string stem = plainName(data); !stem.empty();) {
-        std::error_code unreadable;
-        if (auto path = data.parent_path() / (stem + ".xml"); is_regular_file(path, unreadable)) {
-            return path;
-        }
-        const std::size_t cut = stem.find_last_of("-_. ");
-        stem.resize(cut == std::string::npos ? 0 : cut);
-    }
-    return {};
-}
-
 class LabelFinder {
 public:
     LabelFinder(Source& source, const Table& table) : source_(source), table_(table) {
@@ -155,6 +142,18 @@ private:
 };
 
 } // namespace
+
+std::filesystem::path mulanFileBeside(const std::filesystem::path& data) {
+    for (std::string stem = plainName(data); !stem.empty();) {
+        std::error_code unreadable;
+        if (auto path = data.parent_path() / (stem + ".xml"); is_regular_file(path, unreadable)) {
+            return path;
+        }
+        const std::size_t cut = stem.find_last_of("-_. ");
+        stem.resize(cut == std::string::npos ? 0 : cut);
+    }
+    return {};
+}
 
 std::vector<int> findLabelColumns(Source& source, const Table& table, const DataRequest& request) {
     const LabelFinder finder(source, table);

@@ -3,6 +3,7 @@
 #include <tightrope/core/error.h>
 #include <tightrope/io/text/compression.h>
 #include <tightrope/io/text/digest.h>
+#include <tightrope/io/text/project_mark.h>
 
 #include <fmt/format.h>
 
@@ -66,6 +67,7 @@ void writeFile(const std::filesystem::path& path, std::string_view content,
     if (writeToStream(path, content)) {
         return;
     }
+    refuseToReplaceProject(path);
     PendingFile file(path);
     std::string packed;
     if (hasCompressedName(path)) {

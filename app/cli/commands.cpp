@@ -1,0 +1,26 @@
+#include "app/cli/command.h"
+
+namespace tightrope::cli {
+
+// Each is defined in the file of its name.
+CommandEntry boundCommand();
+CommandEntry certifyCommand();
+CommandEntry convertCommand();
+CommandEntry generateCommand();
+CommandEntry infoCommand();
+CommandEntry mergeCommand();
+CommandEntry predictCommand();
+CommandEntry reproduceCommand();
+CommandEntry runCommand();
+CommandEntry solveCommand();
+CommandEntry trainCommand();
+
+const std::vector<CommandEntry>& commands() {
+    static const std::vector<CommandEntry> all{
+        boundCommand(), certifyCommand(), convertCommand(), generateCommand(),
+        infoCommand(),  mergeCommand(),   predictCommand(), reproduceCommand(),
+        runCommand(),   solveCommand(),   trainCommand()};
+    return all;
+}
+
+} // namespace tightrope::cli
