@@ -8,7 +8,7 @@ target_link_libraries(tightrope-engine
     PUBLIC "$<BUILD_INTERFACE:Eigen3::Eigen;fmt::fmt>" Threads::Threads
     PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> fmt::fmt pugixml::pugixml SQLite::SQLite3 ZLIB::ZLIB
             Tightrope::glpk Tightrope::maxflow Tightrope::csv Tightrope::xxhash Tightrope::utf8proc
-            LibArchive::LibArchive)
+            LibArchive::LibArchive Tightrope::zstd)
 # Unoptimised and sanitized, the engine is too slow to test.
 target_compile_options(tightrope-engine PRIVATE $<$<CONFIG:Debug>:-Og>)
 target_precompile_headers(tightrope-engine PRIVATE ${TIGHTROPE_COMMON_HEADERS})

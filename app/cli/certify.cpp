@@ -17,7 +17,7 @@ public:
     }
 
     void run(Context& context) override {
-        const auto [record, loaded, project, run] = inputs_.load(context);
+        const auto [record, loaded, project, run] = inputs_.load(context, OutlineBlobs::Load);
         const Certificate found = certify(project, run, loaded.data, delta_, context.control);
         if (found.unsolved > 0) {
             context.warn(fmt::format("stopped early: {} examples count with a distance of 1",

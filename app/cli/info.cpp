@@ -123,7 +123,8 @@ Json storedDatasetInfo(const ProjectDataset& dataset, Context& context) {
 }
 
 Json projectInfo(const std::string& file, Context& context) {
-    const Project project = ProjectStore(file).load();
+    const Project project =
+        readProject(file, [](const Project&) { return std::vector<ItemId>(); }, OutlineBlobs::Skip);
     Json info{{"kind", "project"}};
     for (const char* list : {"models", "datasets", "experiments", "runs"}) {
         info[list] = Json::array();

@@ -46,7 +46,8 @@ public:
             throw Error(
                 "--format is for standard output, so it goes with neither --out nor --json");
         }
-        const auto [record, loaded, project, run] = inputs_.load(context, out_.value_or(""));
+        const auto [record, loaded, project, run] =
+            inputs_.load(context, OutlineBlobs::Skip, out_.value_or(""));
         const Predictions predictions = predict(*record, loaded.data, context.control);
         const auto quick = std::ranges::count(predictions.examples, false, &Prediction::finished);
         const bool stopped = quick > 0;

@@ -4,7 +4,6 @@
 
 #include <tightrope/experiment/project/finding_runs.h>
 #include <tightrope/experiment/project/output_guard.h>
-#include <tightrope/experiment/project/project_store.h>
 
 #include <fmt/format.h>
 
@@ -20,9 +19,13 @@ void RunOnData::declare(Arguments& arguments) {
     declareTextOptions(arguments, options_);
 }
 
-RunOnData::Inputs RunOnData::load(Context& context, const std::string& output) const {
+RunOnData::Inputs RunOnData::load(Context& context, OutlineBlobs ofOtherRuns,
+                                  const std::string& output) const {
     const ReadingControl reading = context.reading();
-    const Project project = ProjectStore(project_).load();
+    const auto chosenRun = [&](const Project& outline) {
+        return std::vector{findTrainedRun(outline, run_).id};
+    };
+    const Project project = readProject(project_, chosenRun, ofOtherRuns);
     OutputGuard().readsDataOf(project).readsData(data_).writes(output);
     const ProjectRun& run = findTrainedRun(project, run_);
     if (const std::size_t trained = trainedRuns(project).size(); !run_ && trained > 1) {

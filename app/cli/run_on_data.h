@@ -3,6 +3,7 @@
 #include "app/cli/command.h"
 
 #include <tightrope/experiment/project/project_data.h>
+#include <tightrope/experiment/project/project_store.h>
 
 namespace tightrope::cli {
 
@@ -18,7 +19,7 @@ public:
 
     void declare(Arguments& arguments);
     /// Refuses an `output` that would replace any of them, or the project's own data.
-    Inputs load(Context& context, const std::string& output = {}) const;
+    Inputs load(Context& context, OutlineBlobs ofOtherRuns, const std::string& output = {}) const;
 
 private:
     std::string project_;

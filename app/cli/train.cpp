@@ -68,10 +68,14 @@ public:
         std::optional<ProjectStore> store;
         Project project;
         ItemId id = 0;
+        bool saveIsOwed = false;
         if (out_) {
-            project = loadForWriting(store.emplace(*out_));
+            project = loadForWriting(store.emplace(*out_), [&](Project outline) {
+                const ItemId known = addOrRelink(outline, imported.entry);
+                id = resume_ ? findRunToResume(outline, known, record.spec, named) : 0;
+                return std::vector{id};
+            });
             const ItemId dataset = addOrRelink(project, imported.entry);
-            id = resume_ ? findRunToResume(project, dataset, record.spec, named) : 0;
             if (resume_ && id == 0) {
                 context.warn(
                     "the project has no run on this data with these options, so a new one starts");
@@ -89,11 +93,14 @@ public:
             }
             hooks.onSave = [&](const RunRecord& latest) {
                 project.run(id)->record = std::make_shared<const RunRecord>(latest);
-                store->save(project);
+                saveIsOwed = !store->trySave(project);
             };
         }
         const bool resumed = record.started();
         record = train(std::move(record), imported.data, context.control, hooks);
+        if (saveIsOwed) {
+            store->save(project);
+        }
         if (record.checkpoints.empty()) {
             context.warn("stopped before training began, so there are no weights");
             id = resumed ? id : 0;

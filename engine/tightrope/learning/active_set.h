@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tightrope/learning/oracle.h>
-#include <tightrope/structured/bytes.h>
+#include <tightrope/structured/saved_state.h>
 
 namespace tightrope {
 
@@ -27,9 +27,15 @@ public:
     int size() const { return static_cast<int>(shares_.size()); }
     double meanLoss() const;
 
-    static void transfer(auto& bytes, auto& set) {
-        bytes(set.support_, set.ends_, set.slots_, set.amounts_, set.shares_, set.losses_,
-              set.idle_, set.products_);
+    static void transfer(const auto& state, auto& set) {
+        state("support", set.support_);
+        state("ends", set.ends_);
+        state("slots", set.slots_);
+        state("amounts", set.amounts_);
+        state("shares", set.shares_);
+        state("losses", set.losses_);
+        state("idle", set.idle_);
+        state("products", set.products_);
     }
     bool consistent(const GraphSet& graphs, int example) const;
 

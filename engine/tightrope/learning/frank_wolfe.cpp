@@ -59,35 +59,46 @@ public:
         return loss / graphs_.size() - options_.lambda / 2 * squaredNorm(weights_);
     }
 
-    void save(ByteWriter& bytes) const override { transfer(bytes, *this); }
+    void save(const StateWriter& state) const override { transfer(state, *this); }
 
-    void load(ByteReader& bytes) override {
-        transfer(bytes, *this);
+    void load(const StateReader& state) override {
+        transfer(state, *this);
         const auto isExample = [&](int example) {
             return example >= 0 && example < graphs_.size();
         };
-        ByteReader::require(
-            phase_ >= Asking && phase_ <= Converged && cursor_ >= 0 &&
-            cursor_ < std::ssize(order_) && std::ranges::all_of(order_, isExample) &&
-            std::ssize(weights_) == graphs_.dimension() && average_.size() == weights_.size() &&
-            gaps_.size() == sets_.size() && cachedGaps_.size() == sets_.size() && calls_ >= 0 &&
-            calls_ < std::int64_t{1} << 60 && cachedSweeps_ <= mostCachedSweeps &&
-            (phase_ != Checking || order_.size() == sets_.size()) &&
-            std::isfinite(squaredNorm(weights_) + squaredNorm(average_)));
+        StateReader::require(cursor_ >= 0 && cursor_ < std::ssize(order_) &&
+                             std::ranges::all_of(order_, isExample) &&
+                             std::ssize(weights_) == graphs_.dimension() &&
+                             average_.size() == weights_.size() && gaps_.size() == sets_.size() &&
+                             cachedGaps_.size() == sets_.size() && calls_ >= 0 &&
+                             calls_ < std::int64_t{1} << 60 && cachedSweeps_ <= mostCachedSweeps &&
+                             (phase_ != Checking || order_.size() == sets_.size()) &&
+                             std::isfinite(squaredNorm(weights_) + squaredNorm(average_)));
         for (int example = 0; example < graphs_.size(); ++example) {
-            ByteReader::require(sets_[example].consistent(graphs_, example));
+            StateReader::require(sets_[example].consistent(graphs_, example));
         }
     }
 
 private:
     enum Phase { Asking, Reusing, Checking, Converged };
 
-    static void transfer(auto& bytes, auto& self) {
-        bytes(self.phase_, self.sweeps_, self.cachedSweeps_, self.cursor_, self.calls_,
-              self.snapshots_, self.checkDue_, self.optimism_, self.hingeSum_, self.order_,
-              self.weights_, self.average_, self.gaps_, self.cachedGaps_);
-        for (auto& set : self.sets_) {
-            ActiveSet::transfer(bytes, set);
+    static void transfer(const auto& state, auto& self) {
+        state("phase", self.phase_, {"asking", "reusing", "checking", "converged"});
+        state("sweeps", self.sweeps_);
+        state("cached_sweeps", self.cachedSweeps_);
+        state("cursor", self.cursor_);
+        state("calls", self.calls_);
+        state("snapshots", self.snapshots_);
+        state("check_due", self.checkDue_);
+        state("optimism", self.optimism_);
+        state("hinge_sum", self.hingeSum_);
+        state("order", self.order_);
+        state("weights", self.weights_);
+        state("average", self.average_);
+        state("gaps", self.gaps_);
+        state("cached_gaps", self.cachedGaps_);
+        for (std::size_t example = 0; example < self.sets_.size(); ++example) {
+            ActiveSet::transfer(state.group("active_sets", example), self.sets_[example]);
         }
     }
 
@@ -218,7 +229,7 @@ private:
     std::vector<double> gaps_;       ///< Each example's, when the oracle was last asked.
     std::vector<double> cachedGaps_; ///< The same among cached answers, at the last visit.
     std::vector<int> order_;
-    int phase_ = Asking;
+    Phase phase_ = Asking;
     int cursor_ = 0;
     int cachedSweeps_ = 0;
     bool checkDue_ = false;

@@ -93,17 +93,25 @@ public:
     double passes() const override { return static_cast<double>(steps_) / passLength_; }
     std::vector<double> weights() const override { return average_; }
 
-    void save(ByteWriter& bytes) const override {
-        bytes(steps_, snapshots_, scale_, squares_, values_, average_);
-    }
-    void load(ByteReader& bytes) override {
-        bytes(steps_, snapshots_, scale_, squares_, values_, average_);
-        ByteReader::require(values_.size() == options_.start.size() &&
-                            average_.size() == values_.size() && scale_ > 0 && scale_ <= 1 &&
-                            std::isfinite(squares_ + squaredNorm(values_) + squaredNorm(average_)));
+    void save(const StateWriter& state) const override { transfer(state, *this); }
+    void load(const StateReader& state) override {
+        transfer(state, *this);
+        StateReader::require(
+            values_.size() == options_.start.size() && average_.size() == values_.size() &&
+            scale_ > 0 && scale_ <= 1 &&
+            std::isfinite(squares_ + squaredNorm(values_) + squaredNorm(average_)));
     }
 
 private:
+    static void transfer(const auto& state, auto& self) {
+        state("steps", self.steps_);
+        state("snapshots", self.snapshots_);
+        state("scale", self.scale_);
+        state("squares", self.squares_);
+        state("values", self.values_);
+        state("average", self.average_);
+    }
+
     SubgradientSource source_;
     DescentOptions options_;
     int passLength_;
@@ -151,14 +159,19 @@ public:
     double passes() const override { return static_cast<double>(steps_); }
     std::vector<double> weights() const override { return weights_; }
 
-    void save(ByteWriter& bytes) const override { bytes(steps_, weights_); }
-    void load(ByteReader& bytes) override {
-        bytes(steps_, weights_);
-        ByteReader::require(weights_.size() == options_.start.size() &&
-                            std::isfinite(squaredNorm(weights_)));
+    void save(const StateWriter& state) const override { transfer(state, *this); }
+    void load(const StateReader& state) override {
+        transfer(state, *this);
+        StateReader::require(weights_.size() == options_.start.size() &&
+                             std::isfinite(squaredNorm(weights_)));
     }
 
 private:
+    static void transfer(const auto& state, auto& self) {
+        state("steps", self.steps_);
+        state("weights", self.weights_);
+    }
+
     SubgradientSource source_;
     DescentOptions options_;
     std::vector<double> weights_;

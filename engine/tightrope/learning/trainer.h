@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tightrope/core/run_control.h>
-#include <tightrope/structured/bytes.h>
+#include <tightrope/structured/saved_state.h>
 
 namespace tightrope {
 
@@ -23,9 +23,9 @@ public:
     virtual std::optional<double> dual() const { return std::nullopt; }
     virtual bool converged() const { return false; }
 
-    virtual void save(ByteWriter& bytes) const = 0;
-    /// Throws Error if the bytes are damaged.
-    virtual void load(ByteReader& bytes) = 0;
+    virtual void save(const StateWriter& state) const = 0;
+    /// Throws Error if the state is damaged.
+    virtual void load(const StateReader& state) = 0;
 };
 
 } // namespace tightrope

@@ -197,7 +197,7 @@ RowMapper::RowMapper(const ColumnMap& map, const FeatureColumns& columns, const 
     for (const std::string& name : map.names) {
         // One value of a nominal column, "colour=red", may well be absent.
         const bool needed = complete && name.find('=') == std::string::npos;
-        if ((needed || unmatched.size() == distinct) && unmatched.contains(name)) {
+        if ((needed || unmatched.size() == distinct) && !name.empty() && unmatched.contains(name)) {
             throw Error(data.name, 0,
                         fmt::format("it has no feature '{}', which the training data had", name));
         }

@@ -34,9 +34,14 @@ struct ColumnMap {
     std::string name(int input) const;
     bool consistent() const;
 
-    static void transfer(auto& bytes, auto& map) {
-        bytes(map.sourceCount, map.sources, map.names, map.means, map.factors, map.unitLength,
-              map.filledMissing);
+    static void transfer(const auto& state, auto& map) {
+        state("source_count", map.sourceCount);
+        state("sources", map.sources);
+        state("names", map.names);
+        state("means", map.means);
+        state("factors", map.factors);
+        state("unit_length", map.unitLength);
+        state("filled_missing", map.filledMissing);
     }
 };
 

@@ -1,8 +1,8 @@
 #include <tightrope/structured/encoding.h>
 
-#include <tightrope/structured/bytes.h>
 #include <tightrope/structured/graph_models.h>
 #include <tightrope/structured/recipe.h>
+#include <tightrope/structured/saved_state.h>
 #include <tightrope/structured/synthetic.h>
 
 #include <fmt/format.h>
@@ -15,10 +15,16 @@
 namespace tightrope {
 namespace {
 
-void transferEncoding(auto& bytes, auto& encoding) {
-    bytes(encoding.words, encoding.tied, encoding.labelNames, encoding.labelTree, encoding.tags);
-    ColumnMap::transfer(bytes, encoding.nodes);
-    ColumnMap::transfer(bytes, encoding.edges);
+void transferEncoding(const auto& state, auto& encoding) {
+    state("kind", encoding.kind, {"multi-label", "sequences", "graphs", "outputs"});
+    state("structure", encoding.structure, {"full", "tree", "none", "chain", "graph", "parse"});
+    state("words", encoding.words);
+    state("tied", encoding.tied);
+    state("labels", encoding.labelNames);
+    state("label_tree", encoding.labelTree);
+    state("tags", encoding.tags);
+    ColumnMap::transfer(state.group("nodes"), encoding.nodes);
+    ColumnMap::transfer(state.group("edges"), encoding.edges);
 }
 
 const char* describeKind(DataKind kind) {
@@ -57,29 +63,24 @@ std::vector<WeightedRows> rowsOf(const Dataset& data, FeatureRows Example::* mem
 } // namespace
 
 std::string Encoding::toBytes() const {
-    ByteWriter bytes;
-    bytes(static_cast<int>(kind), static_cast<int>(structure));
-    transferEncoding(bytes, *this);
-    return bytes.take();
+    const StateWriter state;
+    transferEncoding(state, *this);
+    return state.takeBytes();
 }
 
 Encoding Encoding::fromBytes(std::string_view bytes) {
-    ByteReader reader(bytes);
-    int kind = 0;
-    int structure = 0;
-    reader(kind, structure);
-    ByteReader::require(kind >= 0 && kind <= static_cast<int>(DataKind::Outputs) &&
-                        structure >= 0 && structure <= static_cast<int>(Structure::Parse));
-    Encoding encoding{static_cast<DataKind>(kind), static_cast<Structure>(structure)};
-    transferEncoding(reader, encoding);
+    const StateReader state(bytes);
+    Encoding encoding;
+    transferEncoding(state, encoding);
+    state.finish();
     const auto& tree = encoding.labelTree;
     const bool labelled =
         encoding.kind != DataKind::Outputs && encoding.structure != Structure::Parse;
-    ByteReader::require(encoding.nodes.consistent() && encoding.edges.consistent() &&
-                        tree.size() % 2 == 0 && !(labelled && encoding.labelNames.empty()));
+    StateReader::require(encoding.nodes.consistent() && encoding.edges.consistent() &&
+                         tree.size() % 2 == 0 && !(labelled && encoding.labelNames.empty()));
     for (std::size_t at = 0; at < tree.size(); at += 2) {
-        ByteReader::require(tree[at] >= 0 && tree[at] < tree[at + 1] &&
-                            tree[at + 1] < std::ssize(encoding.labelNames));
+        StateReader::require(tree[at] >= 0 && tree[at] < tree[at + 1] &&
+                             tree[at + 1] < std::ssize(encoding.labelNames));
     }
     return encoding;
 }

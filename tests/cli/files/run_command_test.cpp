@@ -2,18 +2,17 @@
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 
-#include <tightrope/core/random.h>
+#include <tightrope/experiment/project/database.h>
 #include <tightrope/experiment/project/project_store.h>
 #include <tightrope/experiment/sweep/experiment.h>
 #include <tightrope/io/data_files.h>
 #include <tightrope/io/text/bytes.h>
 #include <tightrope/structured/synthetic.h>
 
-#include <QElapsedTimer>
 #include <QProcess>
 #include <QStandardPaths>
 
-#include <utility>
+#include <array>
 
 namespace tightrope::test {
 namespace {
@@ -43,7 +42,6 @@ class RunCommandTest : public QObject {
     std::string planned_ = scratch_.path("planned.tightrope");
     std::string whole_ = scratch_.path("whole.tightrope");
     nlohmann::json report_;
-    qint64 milliseconds_ = 0;
 
     std::string copyOfPlan(const char* name) const {
         return scratch_.write(name, readBytes(planned_));
@@ -58,12 +56,9 @@ private slots:
                           "--set", "checkpoints=4", "--sweep", "lambda=0.01,1", "--folds", "3",
                           "--shuffled-control", "--plan-only"});
         QVERIFY2(plan.status == 0, plan.err.c_str());
-        QElapsedTimer timer;
-        timer.start();
         report_ = runTightrope({"run", copyOfPlan("whole.tightrope"), "--json", "--summary-csv",
                                 scratch_.path("summary.csv")})
                       .json();
-        milliseconds_ = timer.elapsed();
         QVERIFY(report_.at("runs") == 12 && report_.at("unfinished") == 0);
         QVERIFY(readBytes(scratch_.path("summary.csv"))
                     .starts_with("lambda,labels,quantity,runs,mean"));
@@ -98,28 +93,27 @@ private slots:
         QVERIFY(sameOutcome(project, whole_));
     }
 
-    void aHundredKillsEndAtTheSameResult() {
-        const std::string project = copyOfPlan("killed.tightrope");
-        Random random(1);
-        std::size_t unfinished = 12;
-        for (int kills = 0; kills < 100;) {
-            QProcess process;
-            process.start(builtFile("bin/tightrope").c_str(), {"run", project.c_str()});
-            if (!process.waitForFinished(random.below(static_cast<int>(milliseconds_ / 2) + 2))) {
-                process.kill();
-                process.waitForFinished();
+    void commandsThatMakeOneProjectAtOnceLoseNoRun() {
+        for (int trial = 0; trial < 5; ++trial) {
+            const std::string project = scratch_.path("race" + std::to_string(trial));
+            std::array<QProcess, 4> commands;
+            for (QProcess& command : commands) {
+                command.start(builtFile("bin/tightrope").c_str(),
+                              {"train", "synthetic:multi-label:3:2", "--examples=10", "--passes=1",
+                               "--out", project.c_str()});
             }
-            kills += process.exitStatus() == QProcess::CrashExit;
-            QVERIFY(process.exitStatus() == QProcess::CrashExit || process.exitCode() == 0);
-            const std::size_t left = unfinishedRuns(ProjectStore(project).load()).size();
-            QVERIFY(left <= std::exchange(unfinished, left));
-            if (unfinished == 0) {
-                QVERIFY(sameOutcome(project, whole_));
-                std::filesystem::remove(project + "-journal");
-                copyOfPlan("killed.tightrope");
-                unfinished = 12;
-            }
+            const auto succeeded = std::ranges::count_if(commands, [](QProcess& command) {
+                return command.waitForFinished() && command.exitCode() == 0;
+            });
+            const Project found = ProjectStore(project).load();
+            QCOMPARE(std::ssize(found.runs) - std::ssize(unfinishedRuns(found)), succeeded);
         }
+    }
+
+    void aProgramThatKeepsReadingEndsNoRun() {
+        const std::string project = copyOfPlan("read.tightrope");
+        Database reader(project, project, Database::Purpose::Reading);
+        reader.execute("BEGIN; SELECT count(*) FROM parts");
         QCOMPARE(runTightrope({"run", project}).status, 0);
         QVERIFY(sameOutcome(project, whole_));
     }

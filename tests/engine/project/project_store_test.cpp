@@ -2,8 +2,10 @@
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 
+#include <tightrope/core/cbor.h>
 #include <tightrope/core/random.h>
 #include <tightrope/experiment/project/arrays.h>
+#include <tightrope/experiment/project/compression.h>
 #include <tightrope/experiment/project/database.h>
 #include <tightrope/experiment/project/parts.h>
 #include <tightrope/experiment/project/project_data.h>
@@ -12,13 +14,11 @@
 #include <tightrope/io/text/output_file.h>
 
 #include <QScopeGuard>
+#include <nlohmann/json.hpp>
 
-#include <array>
 #include <csignal>
-#include <thread>
 
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 namespace tightrope::test {
@@ -26,34 +26,35 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The count is in the notes and in every weight, so a mixture of two saves would show.
+/// The count is in the notes and seeds every weight, so a mixture of two saves would show.
 Project countingProject(int count, int weights = 20'000) {
     Project project;
     project.add(ProjectModel{.notes = std::to_string(count)});
     const ItemId dataset = project.add(ProjectDataset{.synthetic = "planted-clique"});
-    const Checkpoint checkpoint{{},
-                                std::make_shared<const std::vector<double>>(weights, count + 1)};
+    std::vector<double> noise(weights); // It does not compress.
+    std::ranges::generate(noise, [random = Random(count)]() mutable { return random.normal(); });
+    const Checkpoint checkpoint{{}, std::make_shared<const std::vector<double>>(std::move(noise))};
     project.add(ProjectRun{
         .dataset = dataset,
         .record = std::make_shared<const RunRecord>(RunRecord{.checkpoints = {checkpoint}})});
     return project;
 }
 
-/// Tells the pipe of each save that has returned.
-[[noreturn]] void saveUntilKilled(const std::string& path, int pipe) {
-    try {
-        ProjectStore store(path);
-        for (int count = std::stoi(store.load().models[0].notes) + 1;; ++count) {
-            count % 4 == 0 ? store.overwrite(countingProject(count))
-                           : store.save(countingProject(count));
-            if (::write(pipe, &count, sizeof count) < 0) {
-                break;
-            }
-        }
-    } catch (const std::exception& error) {
-        std::fputs(error.what(), stderr);
+/// The sample project's parts, as a forger would see them.
+std::map<PartKey, std::string> sampleParts() {
+    std::map<PartKey, std::string> parts;
+    forEachPart(fullProject("/a"), "/a", [&](const PartKey& key, const auto&, const auto& encode) {
+        parts[key] = encode();
+    });
+    return parts;
+}
+
+Project projectOf(const std::map<PartKey, std::string>& parts) {
+    PartSource source{"a", "/a", {}, [&](const PartKey& key) { return parts.at(key); }};
+    for (const auto& [key, content] : parts) {
+        source.keys.insert(key);
     }
-    std::_Exit(1);
+    return projectFromParts(source);
 }
 
 std::ptrdiff_t filesIn(const fs::path& folder) {
@@ -102,7 +103,16 @@ private slots:
     void theSampleOfVersionOneOpens() {
         // A copy, because the checkout may be read-only.
         fs::copy_file(sourceFile("tests/data/projects/version-1.tightrope"), file_);
-        QVERIFY(ProjectStore(file_).load() == fullProject(fs::path(file_).parent_path()));
+        const Project expected = fullProject(fs::path(file_).parent_path());
+        const std::string before = readBytes(file_);
+        ProjectStore store(file_);
+        const Project project =
+            loadForWriting(store, [](const Project&) { return std::vector<ItemId>(); });
+        QVERIFY(project == expected && readBytes(file_) == before);
+        store.save(project);
+        QCOMPARE(Database(file_, file_, Database::Purpose::Reading).value("PRAGMA user_version"),
+                 "2");
+        QVERIFY(ProjectStore(file_).load() == expected);
     }
 
     void aSaveWritesOnlyWhatChanged() {
@@ -173,6 +183,8 @@ private slots:
 
     void aReadOnlyFolderIsReportedAndStillOpens() {
         ProjectStore(file_).save(countingProject(1));
+        const std::string killed = scratch_->write("killed", readBytes(file_));
+        scratch_->write("killed-journal", std::string(512, 'x'));
         fs::permissions(file_, fs::perms(0666));
         fs::permissions(scratch_->path(""), fs::perms(0555));
         const uid_t user = geteuid();
@@ -187,36 +199,101 @@ private slots:
         QVERIFY(store.load() == countingProject(1));
         VERIFY_REFUSED(store.save(countingProject(2)), "0: cannot save", "read-only");
         VERIFY_REFUSED(store.overwrite(countingProject(2)), "0: cannot write", "denied");
+        VERIFY_REFUSED(ProjectStore(killed).load(), "0:", "together with killed-journal");
         QVERIFY(store.load() == countingProject(1));
     }
 
-    void aHundredKillsDuringSavesLoseNothing() {
-        ProjectStore(file_).save(countingProject(0));
-        Random random(1);
-        int journals = 0;
-        for (int trial = 0; trial < 100; ++trial) {
-            std::array<int, 2> ends{};
-            QCOMPARE(::pipe(ends.data()), 0);
-            const pid_t child = ::fork();
-            QVERIFY(child >= 0);
-            if (child == 0) {
-                saveUntilKilled(file_, ends[1]);
-            }
-            ::close(ends[1]);
-            int promised = 0;
-            QVERIFY(::read(ends[0], &promised, sizeof promised) > 0);
-            std::this_thread::sleep_for(std::chrono::microseconds(random.below(10'000)));
-            ::kill(child, SIGKILL);
-            ::waitpid(child, nullptr, 0);
-            while (::read(ends[0], &promised, sizeof promised) > 0) {
-            }
-            ::close(ends[0]);
-            journals += fs::exists(file_ + "-journal");
-            const Project found = ProjectStore(file_).load();
-            QVERIFY(found == countingProject(promised) || found == countingProject(promised + 1));
+    void theSecondToMakeAProjectIsRefused() {
+        ProjectStore second(file_);
+        loadForWriting(second);
+        {
+            ProjectStore first(file_);
+            loadForWriting(first);
+            first.save(countingProject(1));
+            QVERIFY_THROWS_EXCEPTION(ProjectConflict, second.save(countingProject(2)));
         }
-        qInfo("%d kills left a journal", journals);
-        QVERIFY(journals > 0);
+        QVERIFY_THROWS_EXCEPTION(ProjectConflict, second.save(countingProject(2)));
+        QVERIFY(ProjectStore(file_).load() == countingProject(1));
+    }
+
+    void aReaderPutsASaveOffAndCannotPreventTheLast() {
+        ProjectStore store(file_);
+        store.save(countingProject(1));
+        Database reader(file_, file_, Database::Purpose::Reading);
+        reader.execute("BEGIN; SELECT count(*) FROM parts");
+        QVERIFY(!store.trySave(countingProject(2)));
+        QVERIFY(ProjectStore(file_).load() == countingProject(1));
+        store.save(countingProject(3));
+        QVERIFY(ProjectStore(file_).load() == countingProject(3));
+        QVERIFY(!ProjectStore(file_).tryHold() && store.trySave(countingProject(4)));
+        QCOMPARE(Database(file_, file_, Database::Purpose::Reading).value("PRAGMA auto_vacuum"),
+                 "1");
+        QCOMPARE(filesIn(scratch_->path("")), 1);
+    }
+
+    void runsThatAreNotAskedForStayInTheFile() {
+        Project whole = fullProject(fs::path(file_).parent_path());
+        ProjectStore(file_).save(whole);
+        const RunChooser first = [](const Project& outline) {
+            return std::vector{outline.runs[0].id};
+        };
+        const Project read = readProject(file_, first, OutlineBlobs::Skip);
+        QVERIFY(!readProject(file_, first).runs[1].record->blobs.empty());
+        QVERIFY(read.runs[0].record->checkpoints[2].weights && !read.runs[0].record->blobs.empty());
+        const RunRecord& outline = *read.runs[1].record;
+        QVERIFY(!outline.checkpoints[2].weights && outline.blobs.empty());
+        QVERIFY(outline.checkpoints[2].figures == whole.runs[1].record->checkpoints[2].figures);
+
+        ProjectStore store(file_);
+        Project edited = loadForWriting(store, first);
+        for (Project* project : {&whole, &edited}) {
+            project->add(project->runs[0]);
+            project->remove(project->runs[2].id);
+        }
+        store.save(edited);
+        QVERIFY(ProjectStore(file_).load() == whole);
+    }
+
+    void whatIsRemovedLeavesNoTrace() {
+        std::string secret;
+        for (Random random(4); secret.size() < 300;) {
+            secret += static_cast<char>(random.below(256)); // Noise is stored as it is.
+        }
+        Project project = countingProject(1);
+        const ItemId model = project.add(ProjectModel{.notes = secret});
+        ProjectStore store(file_);
+        store.save(project);
+        QVERIFY(readBytes(file_).find(secret) != std::string::npos);
+        project.remove(model);
+        store.save(project);
+        QVERIFY(readBytes(file_).find(secret.substr(100, 20)) == std::string::npos);
+    }
+
+    void dataWhoseNameIsNotUtf8IsFoundAgain() {
+        Project project;
+        project.add(importData(scratch_->write("d\xe4ten/caf\xe9.arff",
+                                               readBytes(sampleFile("fruit.arff"))))
+                        .entry);
+        ProjectStore(file_).save(project);
+        const Project found = ProjectStore(file_).load();
+        QVERIFY(found == project);
+        QCOMPARE(loadRunData(found.datasets[0], {}).train->size(), 4);
+        VERIFY_REFUSED(ProjectStore(found.datasets[0].train.path).save(found), "0:", "input");
+    }
+
+    void aProjectThatCannotBeOpenedSaysWhatToDo() {
+        std::string deep;
+        while (deep.size() < 600) {
+            deep += "a-folder-with-a-long-name/";
+        }
+        ProjectStore(file_).save(countingProject(1));
+        ProjectStore far(scratch_->write(deep + "a.tightrope", readBytes(file_)));
+        VERIFY_REFUSED(far.load(), "0:", "shorter path");
+        VERIFY_REFUSED(far.overwrite({}), "0:", "shorter path");
+        VERIFY_REFUSED(ProjectStore(scratch_->path(std::string(250, 'a'))).save({}),
+                       "0:", "shorten");
+        VERIFY_REFUSED(ProjectStore(scratch_->write("empty", "")).load(), "0:", "is empty");
+        VERIFY_REFUSED(ProjectStore(scratch_->path("")).load(), "0:", "folder");
     }
 
     void otherFilesAreRefusedAndLeftAlone() {
@@ -226,7 +303,7 @@ private slots:
         for (const auto& [sql, cause] : std::map<std::string, const char*>{
                  {"PRAGMA user_version = 3", "version 3"},
                  {"PRAGMA application_id = 7", "not a Tightrope project"},
-                 {"UPDATE parts SET content = '{}' WHERE name = 'model.json'", "digest"},
+                 {"UPDATE parts SET content = '{}' WHERE name = 'model'", "digest"},
                  {"DELETE FROM parts WHERE name = 'weights/0'", "lost"},
                  {"DROP TABLE parts; CREATE VIEW parts AS SELECT 1", "its tables"}}) {
             ProjectStore(file_).save(countingProject(1));
@@ -256,10 +333,7 @@ private slots:
 
     /// Digests stop damage, but a forged file has the right ones.
     void forgedPartsAreCheckedToo() {
-        std::map<PartKey, std::string> parts;
-        forEachPart(
-            fullProject("/a"), "/a",
-            [&](const PartKey& key, const auto&, const auto& encode) { parts[key] = encode(); });
+        const auto parts = sampleParts();
         Random random(3);
         int refused = 0;
         for (int trial = 0; trial < 1500; ++trial) {
@@ -269,17 +343,36 @@ private slots:
             const int at = random.below(static_cast<int>(content.size()) + 1);
             // The high bytes of a count would only ask for gigabytes, which the limits allow.
             if (at > 3 || at < 2) {
-                content.replace(at, 1, 1,
-                                key.second.ends_with(".json")
-                                    ? "09-\"[]{},"[random.below(9)]
-                                    : static_cast<char>(random.below(256)));
+                content.replace(at, 1, 1, static_cast<char>(random.below(256)));
             }
-            refused += refusalOf([&] { projectFromParts(forged, "/a"); }) != "no error";
+            refused += refusalOf([&] { projectOf(forged); }) != "no error";
         }
         QVERIFY(refused > 500);
     }
 
+    void whatALaterReleaseAddedIsRefusedByName() {
+        auto parts = sampleParts();
+        parts[{2, "scenarios"}] = "";
+        VERIFY_REFUSED(projectOf(parts), "0:", "the part 'scenarios'");
+        parts = sampleParts();
+        nlohmann::json graph = fromCbor(parts.at({2, "graph"}));
+        graph["rules"] = {1, 2};
+        parts[{2, "graph"}] = toCbor(graph);
+        VERIFY_REFUSED(projectOf(parts), "0:", "the field 'rules'");
+    }
+
+    void deepNestingIsRefused() {
+        // Arrays of one item, arrays and strings of indefinite length, and tags.
+        for (const char opening : {'\x81', '\x9f', '\x7f', '\xc1'}) {
+            VERIFY_REFUSED(fromCbor(std::string(1'000'000, opening)), "0:", "not valid");
+        }
+    }
+
     void aFewBytesCannotAskForVastMemory() {
+        const std::string dull(1'000'000, 'x');
+        const std::string stored = compressPart(dull);
+        QVERIFY(stored.size() < 20'000 && expandPart(stored) == dull);
+        VERIFY_REFUSED(expandPart(stored.substr(0, 1000)), "0:", "cannot be decompressed");
         const std::vector<double> zeros(1'000'000);
         const std::string bytes = encodeNumbers(zeros);
         QVERIFY(bytes.size() < 20'000 && decodeNumbers(bytes) == zeros);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -20,7 +21,15 @@ public:
     /// Messages name `shownAs`.
     Database(const std::filesystem::path& file, std::string shownAs, Purpose purpose);
 
+    /// Throws Error if SQLite could not use a file there, whether or not it exists yet.
+    static void checkPath(const std::filesystem::path& file, const std::string& shownAs,
+                          Purpose purpose);
+
+    const std::string& name() const { return shownAs_; }
+
     void execute(const std::string& sql);
+    /// Begins a transaction that no reader can hold up. False if the file stays in use that long.
+    bool tryBeginExclusive(std::chrono::milliseconds patience);
     /// The first column of the first row, or an empty string.
     std::string value(const std::string& sql);
 
@@ -45,7 +54,9 @@ public:
 
 private:
     void check(int code) const;
+    std::string explanation(int code, int systemError) const;
 
+    std::filesystem::path file_;
     std::string shownAs_;
     Purpose purpose_;
     std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;

@@ -1,5 +1,6 @@
 #include <tightrope/experiment/project/format_1.h>
 
+#include <tightrope/core/cbor.h>
 #include <tightrope/experiment/run/released_runs.h>
 #include <tightrope/experiment/sweep/experiment.h>
 #include <tightrope/io/text/json_text.h>
@@ -7,42 +8,106 @@
 namespace tightrope {
 namespace {
 
-/// Format 1 left `test.seen_share` out when it was 0.
-void migrateFigures(nlohmann::json& figures) {
-    if (figures.contains("test.measured")) {
-        figures.emplace("test.seen_share", 0.0);
+constexpr std::string_view jsonSuffix = ".json";
+
+/// Format 1 stored U+FFFD for each byte of a path that was not UTF-8. Where just one file has a
+/// name that would be stored so, that is the one; its digest is still checked before it is used.
+std::string recoveredPath(const std::string& stored, const std::filesystem::path& folder) {
+    std::filesystem::path recovered;
+    for (const std::filesystem::path& piece : std::filesystem::path(stored)) {
+        std::vector<std::filesystem::path> matches;
+        if (piece.native().find("\ufffd") != std::string::npos) {
+            std::error_code absent;
+            for (const auto& entry :
+                 std::filesystem::directory_iterator(folder / recovered, absent)) {
+                if (jsonText(entry.path().filename().native()) == jsonText(piece.native())) {
+                    matches.push_back(entry.path().filename());
+                }
+            }
+        }
+        recovered /= matches.size() == 1 ? matches.front() : piece;
     }
+    return recovered.string();
 }
 
 /// A field that format 1 lacks takes its struct's default, unless it is given a value here.
-void migrateDescription(const std::string& name, nlohmann::json& description) {
-    if (name.starts_with("figures/")) {
-        migrateFigures(description);
-    }
-}
-
-} // namespace
-
-void migrateFormat1(std::map<PartKey, std::string>& parts) {
-    for (auto& [key, content] : parts) {
-        if (key.second.ends_with(".json")) {
-            nlohmann::json description = parseJson(content);
-            migrateDescription(key.second, description);
-            content = jsonText(description);
-        }
-    }
-}
-
-void migrateFormat1Runs(Project& project) {
+void upgradeProject(Project& project) {
     std::map<ItemId, int> plannedRuns{{0, 1}};
     for (const ProjectExperiment& experiment : project.experiments) {
         plannedRuns[experiment.id] = static_cast<int>(planRuns(experiment.spec).size());
     }
     for (ProjectRun& run : project.runs) {
         RunRecord record = *run.record;
+        for (Checkpoint& checkpoint : record.checkpoints) {
+            // Format 1 left this figure out when it was 0.
+            if (checkpoint.figures.contains("test.measured")) {
+                checkpoint.figures.emplace("test.seen_share", 0.0);
+            }
+        }
         upgradeReleasedRun(record, plannedRuns[run.experiment]);
         run.record = std::make_shared<const RunRecord>(std::move(record));
     }
+}
+
+class Format1Parts {
+public:
+    explicit Format1Parts(PartSource stored) : stored_(std::move(stored)) {}
+
+    std::string operator()(const PartKey& key) const {
+        const auto& [item, name] = key;
+        if (name == "graph") {
+            const nlohmann::json names = description(item, "names");
+            return toCbor({{"variable_names", names.at("variables")},
+                           {"state_names", names.at("states")},
+                           {"factor_names", names.at("factors")},
+                           {"ruled_out", description(item, "evidence")}});
+        }
+        if (name.starts_with("state/")) {
+            return state(key);
+        }
+        if (stored_.keys.contains(key)) {
+            return stored_.read(key);
+        }
+        nlohmann::json fields = description(item, name);
+        for (const char* file : {"train", "test"}) {
+            if (name == "dataset" && fields.at(file).is_object()) {
+                fields[file]["path"] = recoveredPath(fields[file].at("path"), stored_.folder);
+            }
+        }
+        return toCbor(std::move(fields));
+    }
+
+private:
+    nlohmann::json description(ItemId item, std::string name) const {
+        return parseJson(stored_.read({item, name.append(jsonSuffix)}));
+    }
+
+    std::string state(const PartKey& key) const {
+        std::string bytes = stored_.read(key);
+        const std::string encoding = stored_.read({key.first, "state/encoding"});
+        const std::string trainer = description(key.first, "record").at("options").at("trainer");
+        try {
+            return migrateFormat1State(key.second, bytes, trainer, encoding);
+        } catch (const Error&) {
+            return bytes; // Unsound state is refused when it is used, and the rest still opens.
+        }
+    }
+
+    PartSource stored_;
+};
+
+} // namespace
+
+PartSource migrateFormat1(const PartSource& stored) {
+    PartSource parts{.file = stored.file,
+                     .folder = stored.folder,
+                     .read = Format1Parts(stored),
+                     .upgrade = upgradeProject};
+    for (auto [item, name] : stored.keys) {
+        name.resize(name.size() - (name.ends_with(jsonSuffix) ? jsonSuffix.size() : 0));
+        parts.keys.emplace(item, name == "names" || name == "evidence" ? "graph" : name);
+    }
+    return parts;
 }
 
 } // namespace tightrope

@@ -2,12 +2,16 @@
 
 #include <tightrope/experiment/project/parts.h>
 
+/// The migration from format 1, whose records were JSON, whose parts were not compressed, and whose
+/// runs saved their state by position. Nothing else knows of that format.
 namespace tightrope {
 
-/// Turns the parts of a format 1 project into those of today's format. Nothing else knows of
-/// format 1. Throws Error without a place.
-void migrateFormat1(std::map<PartKey, std::string>& parts);
-/// Then gives its runs what their bounds need, which takes the whole project.
-void migrateFormat1Runs(Project& project);
+/// Today's parts, each made from the stored ones when it is read.
+PartSource migrateFormat1(const PartSource& stored);
+
+/// One of a run's blobs, with named fields. Throws Error if it is cut short.
+/// `trainer` is the run's option of that name, and `encoding` its blob as stored.
+std::string migrateFormat1State(const std::string& name, std::string_view bytes,
+                                const std::string& trainer, std::string_view encoding);
 
 } // namespace tightrope

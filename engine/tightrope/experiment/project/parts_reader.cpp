@@ -1,13 +1,12 @@
-#include <tightrope/core/error.h>
-
+#include <tightrope/core/cbor.h>
 #include <tightrope/core/words.h>
 #include <tightrope/experiment/project/arrays.h>
 #include <tightrope/experiment/project/parts.h>
 #include <tightrope/experiment/project/stored_fields.h>
 #include <tightrope/experiment/run/run_options.h>
-#include <tightrope/io/text/json_text.h>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -16,6 +15,14 @@ namespace tightrope {
 namespace {
 
 using nlohmann::json;
+
+/// The parts are sound, but hold something that this release does not know.
+class NewerProject : public Error {
+public:
+    explicit NewerProject(const std::string& what)
+        : Error("the project uses " + what +
+                ", which this Tightrope does not know; open it with a newer one") {}
+};
 
 void requireStored(bool holds, const char* fault) {
     if (!holds) {
@@ -38,15 +45,37 @@ ItemId storedId(const json& value) {
     return storedInteger(value, std::int64_t{1} << 53);
 }
 
-/// Leaves a field that the object lacks as it is.
-auto fieldsFrom(const json& object) {
-    return [&object](const char* name, auto& value) {
-        if (const auto stored = object.find(name); stored != object.end()) {
-            stored->get_to(value);
-            requireStored(json(value) == *stored, "a field does not fit its type");
+/// The named fields of one part. Each is removed as it is read, so that unknown ones show.
+class StoredFields {
+public:
+    explicit StoredFields(json object) : object_(std::move(object)) {
+        requireStored(object_.is_object(), "a record has no named fields");
+    }
+
+    /// Null if there is no such field.
+    json take(const char* name) {
+        json value = std::move(object_[name]);
+        object_.erase(name);
+        return value;
+    }
+
+    /// Leaves `value` as it is if there is no such field.
+    void operator()(const char* name, auto& value) {
+        if (const json stored = take(name); !stored.is_null()) {
+            stored.get_to(value);
+            requireStored(json(value) == stored, "a field does not fit its type");
         }
-    };
-}
+    }
+
+    void finish() const {
+        if (!object_.empty()) {
+            throw NewerProject("the field " + inQuotes(object_.begin().key()));
+        }
+    }
+
+private:
+    json object_;
+};
 
 bool allFinite(const std::vector<double>& values) {
     return std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
@@ -78,7 +107,7 @@ RunStatus statusNamed(const std::string& name) {
 Figures figuresFromJson(const json& object) {
     Figures figures;
     for (const auto& item : object.items()) {
-        if (!item.value().is_null()) {
+        if (item.value().is_number() && std::isfinite(item.value().get<double>())) {
             figures[item.key()] = item.value().get<double>();
         }
     }
@@ -103,23 +132,48 @@ Cluster clusterFromJson(const json& object, const FactorGraph& graph) {
 
 class PartReader {
 public:
-    PartReader(std::map<PartKey, std::string>& parts, const std::filesystem::path& folder)
-        : parts_(parts), folder_(folder) {}
+    explicit PartReader(const PartSource& parts) : parts_(parts), unread_(parts.keys) {}
 
-    Project read() {
-        const json contents = description("project.json");
-        project_.lastId = storedId(contents.at("last_id"));
-        for (const json& id : contents.at("models")) {
+    /// Everything but the runs' blobs, weights and earlier figures.
+    const Project& readOutline() {
+        StoredFields contents = description("project");
+        project_.lastId = storedId(contents.take("last_id"));
+        for (const json& id : contents.take("models")) {
             project_.models.push_back(readModel(begin(id)));
         }
-        for (const json& id : contents.at("datasets")) {
+        for (const json& id : contents.take("datasets")) {
             project_.datasets.push_back(readDataset(begin(id)));
         }
-        for (const json& id : contents.at("experiments")) {
+        for (const json& id : contents.take("experiments")) {
             project_.experiments.push_back(readExperiment(begin(id)));
         }
-        for (const json& id : contents.at("runs")) {
+        for (const json& id : contents.take("runs")) {
             project_.runs.push_back(readRun(begin(id)));
+        }
+        contents.finish();
+        return project_;
+    }
+
+    Project finish(const std::function<bool(ItemId)>& isWanted, OutlineBlobs blobs) {
+        for (ProjectRun& run : project_.runs) {
+            item_ = run.id;
+            const auto record = std::make_shared<RunRecord>(*run.record);
+            run.record = record;
+            if (isWanted(run.id) || blobs == OutlineBlobs::Load) {
+                readBlobs(*record);
+            }
+            if (isWanted(run.id)) {
+                readCheckpoints(*record);
+            } else {
+                unread_.erase(unread_.lower_bound({item_, ""}),
+                              unread_.lower_bound({item_ + 1, ""}));
+            }
+        }
+        if (!unread_.empty()) {
+            throw NewerProject("the part " + inQuotes(unread_.begin()->second));
+        }
+        if (parts_.upgrade != nullptr) {
+            parts_.upgrade(project_);
         }
         return std::move(project_);
     }
@@ -132,17 +186,19 @@ private:
         return item_;
     }
 
-    bool has(const std::string& name) const { return parts_.contains({item_, name}); }
-    /// Frees each part as it is decoded.
+    bool has(const std::string& name) const { return parts_.keys.contains({item_, name}); }
     std::string take(const std::string& name) {
-        auto part = parts_.extract({item_, name});
-        if (!part) {
+        if (!has(name)) {
             throw Error(fmt::format("item {} has no part {}", item_, name));
         }
-        return std::move(part.mapped());
+        unread_.erase({item_, name});
+        return parts_.read({item_, name});
     }
-    json description(const std::string& name) { return parseJson(take(name)); }
+    StoredFields description(const std::string& name) { return StoredFields(fromCbor(take(name))); }
     std::vector<double> numbers(const std::string& name) { return decodeNumbers(take(name)); }
+    Figures figuresAt(std::size_t checkpoint) {
+        return figuresFromJson(fromCbor(take(fmt::format("figures/{}", checkpoint))));
+    }
 
     void readFactors(FactorGraph& graph) {
         const std::vector<int> factors = decodeIntegers(take("factors"));
@@ -169,32 +225,33 @@ private:
             graph->addVariable(states);
         }
         readFactors(*graph);
-        const json names = description("names.json");
-        for (const json& pair : names.at("variables")) {
+        StoredFields object = description("graph");
+        for (const json& pair : object.take("variable_names")) {
             graph->setVariableName(storedInt(pair.at(0)), pair.at(1));
         }
-        for (const json& pair : names.at("states")) {
+        for (const json& pair : object.take("state_names")) {
             graph->setStateNames(storedInt(pair.at(0)), pair.at(1));
         }
-        for (const json& pair : names.at("factors")) {
+        for (const json& pair : object.take("factor_names")) {
             graph->setFactorName(storedInt(pair.at(0)), pair.at(1));
         }
-        for (const json& pair : description("evidence.json")) {
+        for (const json& pair : object.take("ruled_out")) {
             graph->setAllowed(storedInt(pair.at(0)), storedInt(pair.at(1)), false);
         }
-        if (has("score_to_beat.json")) {
-            graph->setScoreToBeat(description("score_to_beat.json").get<double>());
+        if (const json score = object.take("score_to_beat"); !score.is_null()) {
+            graph->setScoreToBeat(score.get<double>());
         }
+        object.finish();
         return graph;
     }
 
     ProjectModel readModel(ItemId id) {
-        const json object = description("model.json");
+        StoredFields object = description("model");
         ProjectModel model{.id = id, .graph = readGraph(), .truth = decodeIntegers(take("truth"))};
-        modelFields(model, fieldsFrom(object));
+        modelFields(model, object);
         requireStored(model.gridWidth >= 0, "a grid has a negative width");
         const FactorGraph& graph = *model.graph;
-        for (const json& cluster : object.at("clusters")) {
+        for (const json& cluster : object.take("clusters")) {
             model.clusters.push_back(clusterFromJson(cluster, graph));
         }
         const auto isState = [](int state, int states) { return state >= 0 && state < states; };
@@ -210,6 +267,7 @@ private:
             positions.push_back({values[index], values[index + 1]});
         }
         model.positions = std::make_shared<const std::vector<Point>>(std::move(positions));
+        object.finish();
         return model;
     }
 
@@ -218,102 +276,135 @@ private:
         if (object.is_null()) {
             return {};
         }
-        const auto stated = (folder_ / object.at("path").get<std::string>()).lexically_normal();
-        const auto beside = folder_ / stated.filename();
+        const auto stated =
+            (parts_.folder / object.at("path").get<std::string>()).lexically_normal();
+        const auto beside = parts_.folder / stated.filename();
         std::error_code unknown;
         const bool moved = !exists(stated, unknown) && is_regular_file(beside, unknown);
         return {moved ? beside : stated, object.at("digest")};
     }
 
     ProjectDataset readDataset(ItemId id) {
-        const json object = description("dataset.json");
+        StoredFields object = description("dataset");
         ProjectDataset dataset{.id = id,
-                               .train = referenceFromJson(object.at("train")),
-                               .test = referenceFromJson(object.at("test")),
+                               .train = referenceFromJson(object.take("train")),
+                               .test = referenceFromJson(object.take("test")),
                                .graph = has("states") ? readGraph() : nullptr};
-        datasetFields(dataset, fieldsFrom(object));
+        datasetFields(dataset, object);
         const DataSchema& schema = dataset.schema;
         requireStored(schema.columns >= 0 && (schema.firstIndex == 0 || schema.firstIndex == 1),
                       "a count or an index is out of range");
+        object.finish();
         return dataset;
     }
 
     ProjectExperiment readExperiment(ItemId id) {
-        const json object = description("experiment.json");
+        StoredFields object = description("experiment");
         ProjectExperiment experiment{.id = id,
-                                     .spec = {.base = specFromJson(object.at("options"))}};
-        experimentFields(experiment, fieldsFrom(object));
+                                     .spec = {.base = specFromJson(object.take("options"))}};
+        experimentFields(experiment, object);
         requireStored(experiment.spec.seeds >= 0 && experiment.spec.folds >= 0,
                       "a count or an index is out of range");
-        for (const json& sweep : object.at("sweeps")) {
+        for (const json& sweep : object.take("sweeps")) {
             experiment.spec.sweeps.push_back({sweep.at("option"), sweep.at("values")});
         }
         requireStored(project_.dataset(experiment.dataset) != nullptr,
                       "an experiment has no dataset");
+        object.finish();
         return experiment;
     }
 
-    Checkpoint readCheckpoint(int index) {
-        Checkpoint checkpoint{figuresFromJson(description(fmt::format("figures/{}.json", index))),
-                              {}};
-        if (const std::string name = fmt::format("weights/{}", index); has(name)) {
-            checkpoint.weights = std::make_shared<const std::vector<double>>(numbers(name));
-            requireStored(allFinite(*checkpoint.weights), "a weight is not a finite number");
-        }
-        return checkpoint;
-    }
-
     std::shared_ptr<const RunRecord> readRecord() {
-        const json object = description("record.json");
+        StoredFields object = description("record");
         const auto record = std::make_shared<RunRecord>();
-        record->spec = specFromJson(object.at("options"));
-        recordFields(*record, fieldsFrom(object));
-        record->status = statusNamed(object.at("status"));
-        record->facts = figuresFromJson(object.at("facts"));
-        for (int index = 0; index < storedInt(object.at("checkpoints")); ++index) {
-            record->checkpoints.push_back(readCheckpoint(index));
+        record->spec = specFromJson(object.take("options"));
+        recordFields(*record, object);
+        record->status = statusNamed(object.take("status"));
+        record->facts = figuresFromJson(object.take("facts"));
+        record->checkpoints.resize(storedInteger(object.take("checkpoints"), std::ssize(unread_)));
+        object.finish();
+        if (!record->checkpoints.empty()) {
+            record->checkpoints.back().figures = figuresAt(record->checkpoints.size() - 1);
         }
         requireStored(!record->finished() || (!record->checkpoints.empty() && record->spec.lambda),
                       "a finished run has no result");
-        const std::string prefix = "state/";
-        for (auto part = parts_.lower_bound({item_, prefix});
-             part != parts_.end() && part->first.first == item_ &&
-             part->first.second.starts_with(prefix);
-             ++part) {
-            record->blobs[part->first.second.substr(prefix.size())] =
-                std::make_shared<const std::string>(std::move(part->second));
-        }
         return record;
     }
 
+    void readCheckpoints(RunRecord& record) {
+        for (std::size_t index = 0; index < record.checkpoints.size(); ++index) {
+            Checkpoint& checkpoint = record.checkpoints[index];
+            checkpoint.figures = figuresAt(index);
+            if (const std::string name = fmt::format("weights/{}", index); has(name)) {
+                checkpoint.weights = std::make_shared<const std::vector<double>>(numbers(name));
+                requireStored(allFinite(*checkpoint.weights), "a weight is not a finite number");
+            }
+        }
+    }
+
+    void readBlobs(RunRecord& record) {
+        const std::string prefix = "state/";
+        for (auto key = parts_.keys.lower_bound({item_, prefix});
+             key != parts_.keys.end() && key->first == item_ && key->second.starts_with(prefix);
+             ++key) {
+            record.blobs[key->second.substr(prefix.size())] =
+                std::make_shared<const std::string>(take(key->second));
+        }
+    }
+
     ProjectRun readRun(ItemId id) {
-        const json object = description("run.json");
+        StoredFields object = description("run");
         ProjectRun run{.id = id, .record = readRecord()};
-        runFields(run, fieldsFrom(object));
+        runFields(run, object);
         requireStored(run.position >= 0, "a count or an index is out of range");
         requireStored(project_.dataset(run.dataset) != nullptr, "a run has no dataset");
         requireStored(run.experiment == 0 || project_.experiment(run.experiment) != nullptr,
                       "a run's experiment is missing");
+        object.finish();
         return run;
     }
 
-    std::map<PartKey, std::string>& parts_;
-    const std::filesystem::path& folder_;
+    const PartSource& parts_;
+    std::set<PartKey> unread_;
     Project project_;
     ItemId item_ = 0;
     std::set<ItemId> seen_;
 };
 
-} // namespace
-
-Project projectFromParts(std::map<PartKey, std::string> parts,
-                         const std::filesystem::path& folder) {
+/// Runs `work`, and says of any fault in the parts which file it is in.
+Project namingFile(const std::string& file, const auto& work) {
     try {
-        return PartReader(parts, folder).read();
+        return work();
     } catch (const json::exception& error) {
         const std::string_view cause = error.what();
-        throw Error(fmt::format("in a description,{}", cause.substr(cause.find(']') + 1)));
+        throw damagedProject(file,
+                             fmt::format("in a record,{}", cause.substr(cause.find(']') + 1)));
+    } catch (const NewerProject& error) {
+        throw Error(file, 0, error.cause());
+    } catch (const Error& error) {
+        if (!error.file().empty()) {
+            throw;
+        }
+        throw damagedProject(file, error.cause());
     }
+}
+
+} // namespace
+
+Project projectFromParts(const PartSource& parts, const RunChooser& choose, OutlineBlobs blobs) {
+    PartReader reader(parts);
+    const Project outline = namingFile(parts.file, [&] { return reader.readOutline(); });
+    const std::vector<ItemId> chosen = choose ? choose(outline) : std::vector<ItemId>();
+    const auto isWanted = [&](ItemId run) {
+        return !choose || std::ranges::count(chosen, run) > 0;
+    };
+    return namingFile(parts.file, [&] { return reader.finish(isWanted, blobs); });
+}
+
+Error damagedProject(const std::string& file, const std::string& cause) {
+    return {file, 0,
+            fmt::format("the project is damaged: {}; copy it again from its source or a backup",
+                        cause)};
 }
 
 } // namespace tightrope

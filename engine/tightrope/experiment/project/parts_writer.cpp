@@ -1,10 +1,11 @@
+#include <tightrope/core/cbor.h>
 #include <tightrope/experiment/project/arrays.h>
 #include <tightrope/experiment/project/parts.h>
 #include <tightrope/experiment/project/stored_fields.h>
 #include <tightrope/experiment/run/run_options.h>
-#include <tightrope/io/text/json_text.h>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <unordered_map>
@@ -27,7 +28,7 @@ json specAsJson(const RunSpec& spec) {
     return options;
 }
 
-json namesAsJson(const FactorGraph& graph) {
+json graphAsJson(const FactorGraph& graph) {
     json variables = json::array();
     json states = json::array();
     json factors = json::array();
@@ -47,7 +48,11 @@ json namesAsJson(const FactorGraph& graph) {
             factors.push_back(json::array({factor, graph.factorName(factor)}));
         }
     }
-    return {{"variables", variables}, {"states", states}, {"factors", factors}};
+    return {{"variable_names", variables},
+            {"state_names", states},
+            {"factor_names", factors},
+            {"ruled_out", graph.ruledOut()},
+            {"score_to_beat", graph.scoreToBeat() ? json(*graph.scoreToBeat()) : json()}};
 }
 
 /// For each factor, the earlier one whose table it shares, or -1.
@@ -99,7 +104,7 @@ public:
     }
 
     void describe(ItemId id, const char* name, const json& description) {
-        visit_({id, name}, nullptr, [&] { return jsonText(description); });
+        visit_({id, name}, nullptr, [&] { return toCbor(description); });
     }
 
 private:
@@ -107,11 +112,7 @@ private:
         visit_({id, "states"}, graph, [&] { return encodeIntegers(graph->stateCounts()); });
         visit_({id, "factors"}, graph, [&] { return encodeFactors(*graph); });
         visit_({id, "scores"}, graph, [&] { return encodeScores(*graph); });
-        visit_({id, "names.json"}, graph, [&] { return jsonText(namesAsJson(*graph)); });
-        visit_({id, "evidence.json"}, graph, [&] { return jsonText(graph->ruledOut()); });
-        if (const std::optional<double> score = graph->scoreToBeat()) {
-            describe(id, "score_to_beat.json", *score);
-        }
+        visit_({id, "graph"}, graph, [&] { return toCbor(graphAsJson(*graph)); });
     }
 
     void write(const ProjectModel& model) {
@@ -122,7 +123,7 @@ private:
         }
         json object{{"clusters", clusters}};
         modelFields(model, fieldsInto(object));
-        describe(model.id, "model.json", object);
+        describe(model.id, "model", object);
         write(model.id, model.graph);
         visit_({model.id, "truth"}, nullptr, [&] { return encodeIntegers(model.truth); });
         visit_({model.id, "positions"}, model.positions, [&] {
@@ -152,7 +153,7 @@ private:
         json object{{"train", referenceAsJson(dataset.train)},
                     {"test", referenceAsJson(dataset.test)}};
         datasetFields(dataset, fieldsInto(object));
-        describe(dataset.id, "dataset.json", object);
+        describe(dataset.id, "dataset", object);
         if (dataset.graph) {
             write(dataset.id, dataset.graph);
         }
@@ -161,20 +162,20 @@ private:
     void write(const ProjectRun& run) {
         json object;
         runFields(run, fieldsInto(object));
-        describe(run.id, "run.json", object);
+        describe(run.id, "run", object);
         const RunRecord& record = *run.record;
-        visit_({run.id, "record.json"}, run.record, [&] {
+        visit_({run.id, "record"}, run.record, [&] {
             json fields{{"options", specAsJson(record.spec)},
                         {"status", statusName(record.status)},
                         {"facts", record.facts},
                         {"checkpoints", record.checkpoints.size()}};
             recordFields(record, fieldsInto(fields));
-            return jsonText(fields);
+            return toCbor(fields);
         });
         for (std::size_t index = 0; index < record.checkpoints.size(); ++index) {
             const Checkpoint& checkpoint = record.checkpoints[index];
-            visit_({run.id, fmt::format("figures/{}.json", index)}, run.record,
-                   [&] { return jsonText(checkpoint.figures); });
+            visit_({run.id, fmt::format("figures/{}", index)}, run.record,
+                   [&] { return toCbor(checkpoint.figures); });
             if (checkpoint.weights) {
                 visit_({run.id, fmt::format("weights/{}", index)}, checkpoint.weights,
                        [&] { return encodeNumbers(*checkpoint.weights); });
@@ -194,7 +195,7 @@ private:
         }
         json object{{"options", specAsJson(experiment.spec.base)}, {"sweeps", sweeps}};
         experimentFields(experiment, fieldsInto(object));
-        describe(experiment.id, "experiment.json", object);
+        describe(experiment.id, "experiment", object);
     }
 
     const std::filesystem::path& folder_;
@@ -206,7 +207,7 @@ private:
 void forEachPart(const Project& project, const std::filesystem::path& folder,
                  const PartVisitor& visit) {
     PartWriter writer(folder, visit);
-    writer.describe(0, "project.json",
+    writer.describe(0, "project",
                     {{"last_id", project.lastId},
                      {"models", writer.writeAll(project.models)},
                      {"datasets", writer.writeAll(project.datasets)},

@@ -1,109 +1,53 @@
 #include <tightrope/experiment/project/project_store.h>
 
-#include <tightrope/experiment/project/database.h>
-#include <tightrope/experiment/project/format_1.h>
-#include <tightrope/experiment/project/parts.h>
-#include <tightrope/io/text/digest.h>
+#include <tightrope/experiment/project/output_guard.h>
+#include <tightrope/experiment/project/part_table.h>
 #include <tightrope/io/text/file_hold.h>
 #include <tightrope/io/text/output_file.h>
-#include <tightrope/io/text/project_mark.h>
 
-#include <fmt/format.h>
-
+#include <algorithm>
+#include <fstream>
 #include <mutex>
 
 namespace tightrope {
-
-struct StoredPart {
-    std::string digest;
-    std::weak_ptr<const void> source;
-};
-using StoredParts = std::map<PartKey, StoredPart>;
-
 namespace {
-
-constexpr int projectVersion = 2;
-constexpr std::size_t chunkBytes = std::size_t{64} << 20; // SQLite refuses a value over 1 GB.
-constexpr std::string_view partsTable =
-    "CREATE TABLE parts (item INTEGER NOT NULL, name TEXT NOT NULL, chunk INTEGER NOT NULL, "
-    "digest TEXT NOT NULL, content NOT NULL, PRIMARY KEY (item, name, chunk))";
-constexpr std::string_view revisionTable = "CREATE TABLE revision (digest TEXT NOT NULL)";
 
 /// One for all stores: closing any descriptor of a file drops SQLite's locks on it.
 std::mutex storeMutex;
 
-std::string revisionOf(const StoredParts& parts) {
-    std::string listing;
-    for (const auto& [key, part] : parts) {
-        listing.append(std::to_string(key.first)).append(key.second).append(part.digest);
-    }
-    return digestOfBytes(listing);
-}
+/// Long enough for a reader that only loads the project, and short beside any time limit.
+constexpr std::chrono::milliseconds patienceWithReaders(300);
 
-/// Returns the version of its format.
-int checkProjectHeader(Database& database, const std::string& file) {
-    if (database.value("PRAGMA application_id") != std::to_string(projectApplicationId)) {
-        throw Error(file, 0, "this is not a Tightrope project");
-    }
-    const int version = std::stoi(database.value("PRAGMA user_version"));
-    if (version < 1 || version > projectVersion) {
-        throw Error(file, 0,
-                    fmt::format("the project has format version {}, and this Tightrope reads "
-                                "versions up to {}; open it with a newer one",
-                                version, projectVersion));
-    }
-    for (const auto& [name, sql] : {std::pair{"parts", partsTable}, {"revision", revisionTable}}) {
-        if (database.value(fmt::format("SELECT sql FROM sqlite_schema WHERE name = '{}'", name)) !=
-            sql) {
-            throw Error(file, 0, "the project is damaged: its tables are not as they should be");
-        }
-    }
-    return version;
-}
-
-/// Brings the rows from `before` to the project, and returns what they then hold.
-StoredParts writeParts(Database& database, const Project& project,
-                       const std::filesystem::path& folder, const StoredParts& before) {
-    Database::Statement erase(database, "DELETE FROM parts WHERE item = ? AND name = ?");
-    Database::Statement insert(database, "INSERT INTO parts VALUES (?, ?, ?, ?, ?)");
-    StoredParts after;
-    forEachPart(project, folder, [&](PartKey key, const auto& source, const auto& encode) {
-        const auto old = before.find(key);
-        if (source && old != before.end() && old->second.source.lock() == source) {
-            after.insert(*old);
-            return;
-        }
-        const std::string content = encode();
-        const std::string digest = digestOfBytes(content);
-        if (old == before.end() || old->second.digest != digest) {
-            erase.bind(key.first).bindText(key.second).step();
-            for (std::size_t chunk = 0; chunk * chunkBytes <= content.size(); ++chunk) {
-                const auto piece = std::string_view(content).substr(chunk * chunkBytes, chunkBytes);
-                insert.bind(key.first)
-                    .bindText(key.second)
-                    .bind(static_cast<std::int64_t>(chunk))
-                    .bindText(digest);
-                (key.second.ends_with(".json") ? insert.bindText(piece) : insert.bindBlob(piece))
-                    .step();
-            }
-        }
-        after.emplace(std::move(key), StoredPart{digest, source});
-    });
-    for (const auto& [key, part] : before) {
-        if (!after.contains(key)) {
-            erase.bind(key.first).bindText(key.second).step();
-        }
-    }
-    if (const std::string revision = revisionOf(after); revision != revisionOf(before)) {
-        database.execute(fmt::format("UPDATE revision SET digest = '{}'; PRAGMA user_version = {}",
-                                     revision, projectVersion));
-    }
-    return after;
-}
+/// Nobody sees a pending file until it is complete, so it needs no journal on disk.
+constexpr const char* beginPending =
+    "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; BEGIN";
 
 bool holdsBytes(const std::filesystem::path& path) {
     std::error_code absent;
     return file_size(path, absent) > 0 && !absent;
+}
+
+std::filesystem::path resolvedPath(const std::filesystem::path& path) {
+    std::error_code unresolved;
+    const auto whole = absolute(path, unresolved);
+    const auto resolved = weakly_canonical(whole, unresolved);
+    return unresolved ? whole : resolved;
+}
+
+Database openForReading(const std::filesystem::path& path, const std::string& name) {
+    Database::checkPath(path, name, Database::Purpose::Reading);
+    std::error_code problem;
+    if (!is_regular_file(path, problem) || !holdsBytes(path)) {
+        throw Error(name, 0,
+                    "cannot read the project: " +
+                        (problem ? problem.message()
+                         : is_regular_file(path, problem)
+                             ? "the file is empty; copy it again from its source or a backup"
+                             : "it is a folder, a pipe or a device; name the project's own file"));
+    }
+    Database database(path, name, Database::Purpose::Reading);
+    database.execute("BEGIN");
+    return database;
 }
 
 } // namespace
@@ -113,49 +57,130 @@ struct ProjectStore::State {
     std::string name;                    ///< As given, for messages.
     std::optional<std::string> revision; ///< As last loaded or saved; empty if there was no file.
     StoredParts parts;
+    std::set<ItemId> outlines; ///< The runs whose history was left in the file.
     FileHold hold;
+
+    [[noreturn]] void conflict(const char* cause) const {
+        throw ProjectConflict(name, 0, cause, Error::Kind::Failure);
+    }
 
     void requireHold() {
         if (!hold.acquire(path)) {
-            throw ProjectConflict(name, 0, "another process is working on this project",
-                                  Error::Kind::Failure);
+            conflict(
+                "another process is working on this project; wait for it, or use another name");
         }
     }
 
-    void saveChanges(const Project& project) {
-        PendingFile::clearAbandoned(path);
-        Database database(path, name, Database::Purpose::Writing);
-        database.execute("BEGIN IMMEDIATE");
-        checkProjectHeader(database, name);
-        if (database.value("SELECT digest FROM revision") != revision) {
-            throw ProjectConflict(name, 0, "another process has changed this project",
-                                  Error::Kind::Failure);
+    void requireUnchanged(Database& database) const {
+        if (storedRevision(database) != revision) {
+            conflict("another process has changed this project");
         }
-        StoredParts written = writeParts(database, project, path.parent_path(), parts);
-        database.execute("COMMIT");
-        parts = std::move(written);
+    }
+
+    Project load(const RunChooser& choose) {
+        Database database = openForReading(path, name);
+        StoredParts listed = listParts(database);
+        // The next save must rewrite every part of an older format, so none can be left unread.
+        const bool current = isCurrentFormat(database);
+        std::set<ItemId> left;
+        const RunChooser chooseAndNote = [&](const Project& outline) {
+            std::vector<ItemId> whole = choose(outline);
+            for (const ProjectRun& run : outline.runs) {
+                if (!current) {
+                    whole.push_back(run.id);
+                } else if (std::ranges::count(whole, run.id) == 0) {
+                    left.insert(run.id);
+                }
+            }
+            return whole;
+        };
+        Project project = projectFromParts(openParts(database, listed, path.parent_path()),
+                                           choose ? chooseAndNote : nullptr);
+        if (current) {
+            forEachPart(project, path.parent_path(),
+                        [&](const PartKey& key, const auto& source, const auto&) {
+                            if (const auto stored = listed.find(key); stored != listed.end()) {
+                                stored->second.source = source;
+                            }
+                        });
+        }
+        outlines = std::move(left);
+        remember(std::move(listed));
+        return project;
+    }
+
+    void remember(StoredParts stored) {
+        parts = std::move(stored);
         revision = revisionOf(parts);
     }
 
-    void saveWhole(const Project& project) {
+    StoredParts commitChanges(Database& database, const Project& project) const {
+        std::set<ItemId> kept = outlines;
+        std::erase_if(kept, [&](ItemId run) { return project.run(run) == nullptr; });
+        StoredParts written = writeParts(database, project, path.parent_path(), parts, kept);
+        database.execute("COMMIT");
+        return written;
+    }
+
+    bool trySave(const Project& project) {
+        requireHold();
+        if (!revision || !holdsBytes(path)) {
+            saveWhole(project, /*replaces=*/!revision);
+            return true;
+        }
+        PendingFile::clearAbandoned(path);
+        Database database(path, name, Database::Purpose::Writing);
+        if (!database.tryBeginExclusive(patienceWithReaders)) {
+            return false;
+        }
+        requireUnchanged(database);
+        remember(commitChanges(database, project));
+        return true;
+    }
+
+    /// A reader may never let go, so the changes are made in a copy, which takes the file's place.
+    void saveAroundReaders(const Project& project) {
+        Database original(path, name, Database::Purpose::Writing);
+        original.execute("BEGIN IMMEDIATE"); // It keeps other writers out, and lets readers be.
+        requireUnchanged(original);
         PendingFile file(path);
         StoredParts written;
         {
-            // Nobody sees this file until it is complete, so it needs no journal on disk.
+            Database source(path, name, Database::Purpose::Writing);
+            Database::Statement(source, "VACUUM INTO ?").bindText(file.path().native()).step();
+            Database copy(file.path(), name, Database::Purpose::Writing);
+            copy.execute(beginPending);
+            written = commitChanges(copy, project);
+        }
+        file.replaceTarget();
+        remember(std::move(written));
+        hold.acquire(path);
+    }
+
+    void saveWhole(Project project, bool replaces) {
+        Database::checkPath(path, name, Database::Purpose::Writing);
+        OutputGuard().readsDataOf(project).saves(path);
+        // If the file was moved or deleted since it was loaded, these runs went with it.
+        std::erase_if(project.runs, [&](const auto& run) { return outlines.contains(run.id); });
+        PendingFile file(path);
+        StoredParts written;
+        {
             Database database(file.path(), name, Database::Purpose::Writing);
-            database.execute(
-                fmt::format("PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = MEMORY; PRAGMA "
-                            "synchronous = OFF; "
-                            "BEGIN; PRAGMA application_id = {}; PRAGMA user_version = {}; {}; {}; "
-                            "INSERT INTO revision VALUES ('')",
-                            projectApplicationId, projectVersion, partsTable, revisionTable));
+            database.execute("PRAGMA auto_vacuum = FULL");
+            database.execute(beginPending);
+            createTables(database);
             written = writeParts(database, project, path.parent_path(), {});
             database.execute("COMMIT");
         }
+        // Only a file can be held, so two processes that both found none contend for an empty one.
+        std::ofstream(path, std::ios::app).close();
+        requireHold();
+        if (!replaces && holdsBytes(path)) {
+            conflict("another process has just made this project; try again to add to it");
+        }
         settleJournal();
         file.replaceTarget();
-        parts = std::move(written);
-        revision = revisionOf(parts);
+        remember(std::move(written));
         hold.acquire(path);
     }
 
@@ -164,20 +189,16 @@ struct ProjectStore::State {
         const std::filesystem::path journal = path.string() + "-journal";
         std::error_code absent;
         if (exists(journal, absent)) {
-            storedRevision();
+            revisionOnDisk();
             remove(journal, absent);
         }
     }
 
     /// Empty if there is no project that can be read.
-    std::string storedRevision() const {
+    std::string revisionOnDisk() const {
         try {
-            if (!holdsBytes(path)) {
-                return {};
-            }
-            Database database(path, name, Database::Purpose::Reading);
-            checkProjectHeader(database, name);
-            return database.value("SELECT digest FROM revision");
+            Database database = openForReading(path, name);
+            return storedRevision(database);
         } catch (const Error&) {
             return {};
         }
@@ -185,10 +206,7 @@ struct ProjectStore::State {
 };
 
 ProjectStore::ProjectStore(const std::filesystem::path& path) : state_(std::make_unique<State>()) {
-    std::error_code unresolved;
-    const auto whole = absolute(path, unresolved);
-    const auto resolved = weakly_canonical(whole, unresolved);
-    state_->path = unresolved ? whole : resolved;
+    state_->path = resolvedPath(path);
     state_->name = path.string();
 }
 
@@ -205,77 +223,25 @@ const std::filesystem::path& ProjectStore::path() const {
 
 Project ProjectStore::load() {
     const std::scoped_lock lock(storeMutex);
-    const std::string& name = state_->name;
-    if (std::error_code problem; !is_regular_file(path(), problem)) {
-        throw Error(name, 0,
-                    "cannot read the project: " +
-                        (problem ? problem.message() : "it is not a file"));
-    }
-    Database database(path(), name, Database::Purpose::Reading);
-    database.execute("BEGIN");
-    const int version = checkProjectHeader(database, name);
-    std::map<PartKey, std::string> contents;
-    StoredParts parts;
-    Database::Statement rows(
-        database, "SELECT item, name, digest, content FROM parts ORDER BY item, name, chunk");
-    while (rows.step()) {
-        const PartKey key(rows.integer(0), rows.bytes(1));
-        parts[key].digest = rows.bytes(2);
-        contents[key] += rows.bytes(3);
-    }
-    const std::string revision = database.value("SELECT digest FROM revision");
-    database.execute("COMMIT");
-    Project project;
-    try {
-        for (const auto& [key, content] : contents) {
-            if (digestOfBytes(content) != parts[key].digest) {
-                throw Error(
-                    fmt::format("{} of item {} does not match its digest", key.second, key.first));
-            }
-        }
-        if (revision != revisionOf(parts)) {
-            throw Error("parts have been added or lost");
-        }
-        if (version == 1) {
-            migrateFormat1(contents);
-        }
-        project = projectFromParts(std::move(contents), path().parent_path());
-        if (version == 1) {
-            migrateFormat1Runs(project);
-        }
-    } catch (const NewerProject& error) {
-        throw Error(name, 0, error.cause());
-    } catch (const Error& error) {
-        throw Error(name, 0, "the project is damaged: " + error.cause());
-    }
-    // The next save compares every part of a migrated project, and so rewrites the old ones.
-    if (version == projectVersion) {
-        forEachPart(project, path().parent_path(),
-                    [&](const PartKey& key, const auto& source, const auto&) {
-                        if (const auto stored = parts.find(key); stored != parts.end()) {
-                            stored->second.source = source;
-                        }
-                    });
-    }
-    state_->parts = std::move(parts);
-    state_->revision = revision;
-    return project;
+    return state_->load({});
 }
 
 void ProjectStore::save(const Project& project) {
     const std::scoped_lock lock(storeMutex);
-    state_->requireHold();
-    if (state_->revision && holdsBytes(path())) {
-        state_->saveChanges(project);
-    } else {
-        state_->saveWhole(project);
+    if (!state_->trySave(project)) {
+        state_->saveAroundReaders(project);
     }
+}
+
+bool ProjectStore::trySave(const Project& project) {
+    const std::scoped_lock lock(storeMutex);
+    return state_->trySave(project);
 }
 
 void ProjectStore::overwrite(const Project& project) {
     const std::scoped_lock lock(storeMutex);
     state_->requireHold();
-    state_->saveWhole(project);
+    state_->saveWhole(project, /*replaces=*/true);
 }
 
 bool ProjectStore::tryHold() {
@@ -285,19 +251,28 @@ bool ProjectStore::tryHold() {
 
 bool ProjectStore::changedElsewhere() const {
     const std::scoped_lock lock(storeMutex);
-    return state_->revision && state_->storedRevision() != state_->revision;
+    return state_->revision && state_->revisionOnDisk() != state_->revision;
 }
 
-Project loadForWriting(ProjectStore& store) {
-    {
-        const std::scoped_lock lock(storeMutex);
-        store.state_->requireHold();
-        if (!holdsBytes(store.path())) {
-            store.state_->revision = "";
-            return {};
-        }
+Project loadForWriting(ProjectStore& store, const RunChooser& choose) {
+    const std::scoped_lock lock(storeMutex);
+    ProjectStore::State& state = *store.state_;
+    Database::checkPath(state.path, state.name, Database::Purpose::Writing);
+    state.requireHold();
+    if (!holdsBytes(state.path)) {
+        state.revision = "";
+        return {};
     }
-    return store.load();
+    return state.load(choose);
+}
+
+Project readProject(const std::filesystem::path& path, const RunChooser& choose,
+                    OutlineBlobs blobs) {
+    const std::scoped_lock lock(storeMutex);
+    const std::filesystem::path resolved = resolvedPath(path);
+    Database database = openForReading(resolved, path.string());
+    const StoredParts parts = listParts(database);
+    return projectFromParts(openParts(database, parts, resolved.parent_path()), choose, blobs);
 }
 
 } // namespace tightrope

@@ -3,6 +3,8 @@
 #include <tightrope/core/error.h>
 #include <tightrope/experiment/project/project.h>
 
+#include <functional>
+
 namespace tightrope {
 
 /// Thrown by a save that would undo another process's work.
@@ -10,6 +12,10 @@ class ProjectConflict : public Error {
 public:
     using Error::Error;
 };
+
+/// Picks the runs to load whole, from a project that has only their options, status, facts, number
+/// of checkpoints and last figures. The others become outlines, without weights or earlier figures.
+using RunChooser = std::function<std::vector<ItemId>(const Project& outline)>;
 
 /// One project file. A save is one transaction, so the file is whole after any failure or crash.
 /// Any thread may call it; calls wait for each other, so keep them off the GUI thread.
@@ -30,7 +36,10 @@ public:
     /// Writes what changed since the last load() or save(), and holds the file from then on.
     /// The first save of a store that has loaded nothing replaces any file there ("Save as").
     /// Throws ProjectConflict if another process holds the file or has changed it.
+    /// If a program keeps reading the file, a new file takes its place, and the reader has the old.
     void save(const Project& project);
+    /// For a save that a later one makes up for: false, with nothing done, if the file is in use.
+    bool trySave(const Project& project);
     /// Saves over another process's changes; still refused while that process holds the file.
     void overwrite(const Project& project);
 
@@ -40,7 +49,7 @@ public:
     bool changedElsewhere() const;
 
 private:
-    friend Project loadForWriting(ProjectStore& store);
+    friend Project loadForWriting(ProjectStore& store, const RunChooser& choose);
 
     struct State;
     std::unique_ptr<State> state_;
@@ -48,6 +57,14 @@ private:
 
 /// For a command that adds to a project: holds the file and loads it, or gives an empty project if
 /// there is no file yet. Throws ProjectConflict if another process holds it.
-Project loadForWriting(ProjectStore& store);
+/// Runs that `choose` leaves as outlines stay whole in the file; do not replace their records.
+Project loadForWriting(ProjectStore& store, const RunChooser& choose = {});
+
+/// Whether outlines come with their blobs, by which the examples that they saw are recognised.
+enum class OutlineBlobs { Load, Skip };
+
+/// For a command that only reads.
+Project readProject(const std::filesystem::path& path, const RunChooser& choose,
+                    OutlineBlobs blobs = OutlineBlobs::Load);
 
 } // namespace tightrope

@@ -1,6 +1,6 @@
 #include <tightrope/experiment/run/data_hashes.h>
 
-#include <tightrope/structured/bytes.h>
+#include <tightrope/structured/saved_state.h>
 
 #include <fmt/format.h>
 #include <xxhash.h>
@@ -21,8 +21,31 @@ std::uint64_t hashBytes(std::string_view bytes) {
     return XXH3_64bits(bytes.data(), bytes.size());
 }
 
+/// Lays values end to end for hashing, with a count before each string and vector. Saved runs hold
+/// such hashes, so the layout cannot change.
+class HashedBytes {
+public:
+    void operator()(const auto&... values) { (put(values), ...); }
+    std::string take() { return std::move(bytes_); }
+
+private:
+    template <class Value>
+    void put(const Value& value) {
+        if constexpr (std::is_arithmetic_v<Value>) {
+            bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
+        } else {
+            put(static_cast<std::uint64_t>(value.size()));
+            for (const auto& item : value) {
+                put(item);
+            }
+        }
+    }
+
+    std::string bytes_;
+};
+
 /// A sum over features, so that their order does not matter.
-void putRows(ByteWriter& bytes, const FeatureRows& rows, const ColumnKey& keyOf) {
+void putRows(HashedBytes& bytes, const FeatureRows& rows, const ColumnKey& keyOf) {
     for (int row = 0; row < rows.size(); ++row) {
         std::uint64_t sum = 0;
         for (const auto [column, value] : rows[row]) {
@@ -50,7 +73,7 @@ std::vector<std::uint64_t> hashInputs(const Dataset& data, const ColumnKey& node
     const ColumnKey edgeKeys = ownKeys(data, data.edgeFeatures);
     std::vector<std::uint64_t> hashes;
     for (const Example& example : data.examples) {
-        ByteWriter bytes;
+        HashedBytes bytes;
         putRows(bytes, example.nodes, nodeKeys);
         putRows(bytes, example.edgeFeatures, edgeKeys);
         for (const auto [from, to] : example.edges) {
@@ -74,7 +97,7 @@ std::string digestOf(const RunData& data) {
     }
     XXH3_64bits_reset(state.get());
     const auto add = [&](const auto&... values) {
-        ByteWriter bytes;
+        HashedBytes bytes;
         bytes(values...);
         const std::string packed = bytes.take();
         XXH3_64bits_update(state.get(), packed.data(), packed.size());
@@ -158,16 +181,17 @@ Hashes otherInputs(const RunData& given, const Encoding& encoding, const Hashes&
 Hashes storedHashes(const RunRecord& record, std::string_view blob) {
     Hashes hashes;
     if (const auto found = record.blobs.find(blob); found != record.blobs.end() && found->second) {
-        ByteReader bytes(*found->second);
-        bytes(hashes);
+        const StateReader state(*found->second);
+        state("hashes", hashes);
+        state.finish();
     }
     return hashes;
 }
 
 void storeHashes(RunRecord& record, const std::string& blob, const Hashes& hashes) {
-    ByteWriter bytes;
-    bytes(hashes);
-    record.blobs[blob] = std::make_shared<const std::string>(bytes.take());
+    const StateWriter state;
+    state("hashes", hashes);
+    record.blobs[blob] = std::make_shared<const std::string>(state.takeBytes());
 }
 
 } // namespace tightrope

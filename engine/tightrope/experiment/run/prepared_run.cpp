@@ -350,8 +350,8 @@ Weights weightsOf(const Checkpoint& checkpoint, int dimension) {
     if (!checkpoint.weights) {
         throw Error("this checkpoint's weights were not kept, because the model is large");
     }
-    ByteReader::require(std::ssize(*checkpoint.weights) == dimension &&
-                        std::isfinite(squaredNorm(*checkpoint.weights)));
+    StateReader::require(std::ssize(*checkpoint.weights) == dimension &&
+                         std::isfinite(squaredNorm(*checkpoint.weights)));
     return *checkpoint.weights;
 }
 

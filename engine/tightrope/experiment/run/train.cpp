@@ -6,6 +6,7 @@
 #include <tightrope/experiment/run/memory_needs.h>
 #include <tightrope/experiment/run/released_runs.h>
 #include <tightrope/experiment/run/watcher.h>
+#include <tightrope/structured/unused_names.h>
 
 #include <algorithm>
 #include <cmath>
@@ -87,7 +88,6 @@ private:
 
     void begin() {
         record_ = {.spec = run_.spec, .dataDigest = run_.dataDigest, .facts = run_.facts};
-        record_.blobs["encoding"] = std::make_shared<const std::string>(run_.encoding.toBytes());
         storeHashes(record_, "inputs", run_.train.inputs);
         // Subgradient steps are at their largest first, so their curve starts after one example.
         nextCheckpoint_ = run_.spec.trainer == "subgradient"
@@ -100,16 +100,34 @@ private:
     }
 
     void resume() {
-        ByteReader bytes(*record_.blobs.at("resume"));
+        const StateReader state(*record_.blobs.at("resume"));
         std::uint64_t checkpoints = 0;
-        bytes(seconds_, nextCheckpoint_, checkpoints);
-        ByteReader::require(std::isfinite(seconds_) && nextCheckpoint_ > 0 &&
-                            checkpoints <= record_.checkpoints.size());
-        trainer_->load(bytes);
+        state("seconds", seconds_);
+        state("next_checkpoint", nextCheckpoint_);
+        state("checkpoints", checkpoints);
+        StateReader::require(std::isfinite(seconds_) && nextCheckpoint_ > 0 &&
+                             checkpoints <= record_.checkpoints.size());
+        trainer_->load(state.group("trainer"));
+        state.finish();
         record_.checkpoints.resize(checkpoints); // Later ones will be made again.
     }
 
+    /// The record names only the features that predict() needs, with the latest weights that it
+    /// has.
+    void storeEncoding() {
+        std::shared_ptr<const std::vector<double>> latest;
+        for (const Checkpoint& checkpoint : record_.checkpoints) {
+            latest = checkpoint.weights ? checkpoint.weights : latest;
+        }
+        if (!encodedFor_ || *encodedFor_ != latest) {
+            encodedFor_ = latest;
+            record_.blobs["encoding"] = std::make_shared<const std::string>(
+                withoutUnusedNames(run_.encoding, latest ? Weights(*latest) : Weights()).toBytes());
+        }
+    }
+
     void save() {
+        storeEncoding();
         if (record_.finished()) {
             record_.blobs.erase("resume");
         } else if (hooks_.onSave || (hooks_.resumable && !watcher_)) {
@@ -117,10 +135,12 @@ private:
                 std::ranges::count_if(record_.checkpoints, [](const Checkpoint& checkpoint) {
                     return !checkpoint.figures.contains("provisional");
                 });
-            ByteWriter bytes;
-            bytes(seconds_, nextCheckpoint_, static_cast<std::uint64_t>(lasting));
-            trainer_->save(bytes);
-            record_.blobs["resume"] = std::make_shared<const std::string>(bytes.take());
+            const StateWriter state;
+            state("seconds", seconds_);
+            state("next_checkpoint", nextCheckpoint_);
+            state("checkpoints", static_cast<std::uint64_t>(lasting));
+            trainer_->save(state.group("trainer"));
+            record_.blobs["resume"] = std::make_shared<const std::string>(state.takeBytes());
         }
         if (hooks_.onSave) {
             const Stopwatch saving;
@@ -129,8 +149,9 @@ private:
         }
     }
 
-    void notify() const {
+    void notify() {
         if (hooks_.onUpdate) {
+            storeEncoding();
             hooks_.onUpdate(record_);
         }
     }
@@ -331,6 +352,7 @@ private:
     const RunControl::Clock::time_point started_ = RunControl::Clock::now();
     std::unique_ptr<Trainer> trainer_;
     std::optional<Watcher> watcher_;
+    std::optional<std::shared_ptr<const std::vector<double>>> encodedFor_;
 
     double seconds_ = 0;        ///< Of training alone, over all sessions.
     double nextCheckpoint_ = 0; ///< In passes.

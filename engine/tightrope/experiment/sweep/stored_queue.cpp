@@ -7,7 +7,7 @@ namespace tightrope {
 std::vector<RunFailure> runAndStore(Project& project, ProjectStore& store,
                                     const std::vector<ItemId>& runs, const RunControl& control,
                                     const std::function<void(const QueueProgress&)>& onProgress) {
-    store.save(project);
+    store.trySave(project);
     const Project snapshot = project;
     Stopwatch sinceSave;
     double saveSeconds = 0;
@@ -16,7 +16,7 @@ std::vector<RunFailure> runAndStore(Project& project, ProjectStore& store,
         // Many short runs share a save, so that saving takes a tenth of the time at most.
         if (sinceSave.seconds() >= 10 * saveSeconds) {
             const Stopwatch saving;
-            store.save(project);
+            store.trySave(project);
             saveSeconds = saving.seconds();
             sinceSave = {};
         }
