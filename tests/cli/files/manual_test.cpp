@@ -5,6 +5,7 @@
 #include <tightrope/experiment/run/figure_catalogue.h>
 #include <tightrope/io/text/bytes.h>
 
+#include <QFileInfo>
 #include <QRegularExpression>
 #include <QStandardPaths>
 
@@ -24,10 +25,30 @@ QString manualPage(const QString& name) {
     return QString::fromStdString(readBytes(sourceFile(name.toStdString())));
 }
 
+/// The first line of `shown` that `printed` lacks, looking in order; or nothing. Runs of spaces
+/// count as one, and "..." stands for any text.
+QString firstMissingLine(const QString& shown, const QString& printed) {
+    const QStringList lines = printed.split('\n');
+    auto next = lines.begin();
+    for (const QString& line : shown.split('\n', Qt::SkipEmptyParts)) {
+        const QRegularExpression pattern(QRegularExpression::anchoredPattern(
+            QRegularExpression::escape(line.simplified()).replace(R"(\.\.\.)", ".*")));
+        next = std::find_if(next, lines.end(), [&](const QString& candidate) {
+            return pattern.match(candidate.simplified()).hasMatch();
+        });
+        if (next == lines.end()) {
+            return line;
+        }
+        ++next;
+    }
+    return {};
+}
+
 } // namespace
 
-/// A block fenced as `sh` is run. One fenced as `bash` needs more than a test has, such as the
-/// reader's own data, so only its options are checked.
+/// A block fenced as `sh` is run. It must write the files that it names, and print the lines of a
+/// `text` block that comes right after it. One fenced as `bash` needs more than a test has, such as
+/// the reader's own data, so only its options are checked.
 class ManualTest : public QObject {
     Q_OBJECT
     QStringList pages_;
@@ -39,11 +60,25 @@ class ManualTest : public QObject {
         "#!/bin/sh\ncase ${1:-build} in build|test|bench|lint) ;; *) exec tightrope \"$@\" ;; "
         "esac\n";
 
-    static void runScriptIn(const Scratch& scratch, const QString& script) {
+    static void runScriptIn(const Scratch& scratch, const QString& block) {
+        const QString script = block.section("```", 0, 0);
         const std::string start = R"(cd "$0"; PATH="$1:$PATH"; )";
         const CommandResult result = runProgram(
             "sh", {"-ec", start + script.toStdString(), scratch.path(""), builtFile("bin")});
         QVERIFY2(result.status == 0, (script.toStdString() + result.err).c_str());
+        const QString printed = QString::fromStdString(result.out);
+        const QString shown = block.section("```text\n", 1).section("```", 0, 0);
+        const QString missing = firstMissingLine(shown, printed);
+        QVERIFY2(missing.isEmpty(), qPrintable(script + "does not print: " + missing));
+        const QStringList objects = firstCaptures(printed, "^(\\{.*)$");
+        QCOMPARE(objects.size(), script.count("--json"));
+        for (const QString& object : objects) {
+            QVERIFY(nlohmann::json::accept(object.toStdString()));
+        }
+        for (const QString& file : firstCaptures(script, "-(?:out|csv) ([\\w.-]+)(?=\\s)")) {
+            QVERIFY2(QFileInfo(scratch.path(file.toStdString()).c_str()).size() > 0,
+                     qPrintable(file));
+        }
     }
 
 private slots:
@@ -61,6 +96,12 @@ private slots:
             help_[command] = runTightrope({command.toStdString(), "--help"}).out.c_str();
         }
         invocation_ = "(?:\\btightrope|\\./run) ((?:" + commands.join('|') + ")\\b[^`|\\n]*)";
+    }
+
+    void wrongOutputIsNoticed() {
+        QCOMPARE(firstMissingLine("a  1.5 ...\nb\n", "x\na 1.5   0.01\nb\n"), "");
+        QCOMPARE(firstMissingLine("a 1.5\n", "a 1.55\n"), "a 1.5");
+        QCOMPARE(firstMissingLine("a\nb\n", "b\na\n"), "b");
     }
 
     void everyCommandHasASectionAndAnExample() {
@@ -96,7 +137,8 @@ private slots:
         QTest::addColumn<QStringList>("blocks");
         for (const QString& name : pages_) {
             const QStringList blocks =
-                firstCaptures(manualPage(name), "^ *```sh\\n([\\s\\S]*?)^ *```")
+                firstCaptures(manualPage(name),
+                              "^ *```sh\\n([\\s\\S]*?^ *```(?:\\s*```text\\n[^`]*```)?)")
                     .filter(QRegularExpression(invocation_));
             if (!blocks.empty()) {
                 QTest::newRow(qPrintable(name)) << blocks;

@@ -375,7 +375,7 @@ private slots:
         VERIFY_REFUSED(expandPart(stored.substr(0, 1000)), "0:", "cannot be decompressed");
         const std::vector<double> zeros(1'000'000);
         const std::string bytes = encodeNumbers(zeros);
-        QVERIFY(bytes.size() < 20'000 && decodeNumbers(bytes) == zeros);
+        QVERIFY(bytes.size() < 130'000 && decodeNumbers(bytes) == zeros);
         QVERIFY_THROWS_EXCEPTION(Error, decodeNumbers(bytes.substr(0, 8)));
     }
 

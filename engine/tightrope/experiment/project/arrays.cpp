@@ -11,10 +11,6 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little && sizeof(int) == 4);
 
-constexpr std::size_t sparseEntryBytes = sizeof(std::uint32_t) + sizeof(double);
-
-constexpr std::size_t longestGap = 1024;
-
 template <class Value>
 void appendRaw(std::string& bytes, const Value* values, std::size_t count) {
     bytes.append(reinterpret_cast<const char*>(values), count * sizeof(Value));
@@ -26,11 +22,6 @@ void takeRaw(std::string_view& bytes, Value* values, std::size_t count) {
         throw Error("an array is cut short");
     }
     bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(values), count * sizeof(Value)));
-}
-
-/// Minus zero counts, so that it comes back as it was.
-bool isListed(std::span<const double> values, std::size_t index) {
-    return std::bit_cast<std::uint64_t>(values[index]) != 0 || (index + 1) % longestGap == 0;
 }
 
 } // namespace
@@ -51,17 +42,12 @@ std::string encodeNumbers(std::span<const double> values) {
     std::string bytes;
     const std::uint64_t count = values.size();
     appendRaw(bytes, &count, 1);
-    std::size_t listed = 0;
+    bytes.append((count + 7) / 8, '\0');
     for (std::size_t index = 0; index < count; ++index) {
-        listed += isListed(values, index) ? 1 : 0;
-    }
-    if (listed * sparseEntryBytes >= values.size_bytes()) {
-        appendRaw(bytes, values.data(), values.size());
-        return bytes;
-    }
-    for (std::uint32_t index = 0; index < count; ++index) {
-        if (isListed(values, index)) {
-            appendRaw(bytes, &index, 1);
+        // Minus zero is listed, so that it comes back as it was.
+        if (std::bit_cast<std::uint64_t>(values[index]) != 0) {
+            char& marks = bytes[sizeof count + index / 8];
+            marks = static_cast<char>(marks | 1 << index % 8);
             appendRaw(bytes, &values[index], 1);
         }
     }
@@ -71,20 +57,16 @@ std::string encodeNumbers(std::span<const double> values) {
 std::vector<double> decodeNumbers(std::string_view bytes) {
     std::uint64_t count = 0;
     takeRaw(bytes, &count, 1);
-    if (count > limits::tableEntries || count / longestGap > bytes.size() / sparseEntryBytes) {
+    if (count > limits::tableEntries || count > 8 * bytes.size()) {
         throw Error("an array is longer than its bytes allow");
     }
+    const std::string_view marks = bytes.substr(0, (count + 7) / 8);
+    bytes.remove_prefix(marks.size());
     std::vector<double> values(count);
-    if (bytes.size() == count * sizeof(double)) {
-        takeRaw(bytes, values.data(), count);
-    }
-    while (!bytes.empty()) {
-        std::uint32_t index = 0;
-        takeRaw(bytes, &index, 1);
-        if (index >= count) {
-            throw Error("an array has an entry past its end");
+    for (std::size_t index = 0; index < count; ++index) {
+        if ((marks[index / 8] >> index % 8 & 1) != 0) {
+            takeRaw(bytes, &values[index], 1);
         }
-        takeRaw(bytes, &values[index], 1);
     }
     return values;
 }

@@ -12,8 +12,8 @@ namespace tightrope {
 std::string encodeIntegers(std::span<const int> values);
 std::vector<int> decodeIntegers(std::string_view bytes);
 
-/// A 64-bit count, and then every double; or, where it is shorter, a 32-bit index and a double
-/// for each that is not 0 and for every 1,024th, so that a small file cannot ask for vast memory.
+/// A 64-bit count, a bit for each number that is set unless the number is 0, and then the doubles
+/// whose bits are set. Most weights of a model of text are 0.
 std::string encodeNumbers(std::span<const double> values);
 std::vector<double> decodeNumbers(std::string_view bytes);
 

@@ -1,6 +1,7 @@
 #include <tightrope/experiment/project/format_1.h>
 
 #include <tightrope/core/cbor.h>
+#include <tightrope/experiment/project/arrays.h>
 #include <tightrope/experiment/run/released_runs.h>
 #include <tightrope/experiment/sweep/experiment.h>
 #include <tightrope/io/text/json_text.h>
@@ -64,6 +65,9 @@ public:
         }
         if (name.starts_with("state/")) {
             return state(key);
+        }
+        if (name == "scores" || name == "positions" || name.starts_with("weights/")) {
+            return encodeNumbers(decodeFormat1Numbers(stored_.read(key)));
         }
         if (stored_.keys.contains(key)) {
             return stored_.read(key);

@@ -20,7 +20,7 @@ constexpr int referenceJob = -1;
 constexpr double secondsBetweenLooks = 0.03;
 constexpr double secondsBetweenSaves = 3;
 /// Beyond this many weights in all, only every few checkpoints keep theirs.
-constexpr double mostKeptWeights = 4e6;
+constexpr double mostKeptWeights = 1.5e6;
 /// How long after a stop or a deadline the weights may still be measured.
 constexpr std::chrono::milliseconds measuringGrace(600);
 /// The same, counted from now, for when a step overran the deadline.

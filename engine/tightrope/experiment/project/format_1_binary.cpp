@@ -1,5 +1,6 @@
 #include <tightrope/experiment/project/format_1.h>
 
+#include <tightrope/core/limits.h>
 #include <tightrope/structured/saved_state.h>
 
 namespace tightrope {
@@ -23,7 +24,9 @@ public:
         if constexpr (std::is_same_v<Value, bool>) {
             value = next<char>() != 0;
         } else if constexpr (std::is_arithmetic_v<Value>) {
-            StateReader::require(rest_.size() >= sizeof value);
+            if (rest_.size() < sizeof value) {
+                throw Error("an array is cut short");
+            }
             rest_.remove_prefix(rest_.copy(reinterpret_cast<char*>(&value), sizeof value));
         } else {
             for (auto left = next<std::uint64_t>(); left > 0; --left) {
@@ -106,6 +109,26 @@ void nameResumption(PackedValues& packed, const StateWriter& state, const std::s
 }
 
 } // namespace
+
+std::vector<double> decodeFormat1Numbers(std::string_view bytes) {
+    constexpr std::size_t longestGap = 1024;
+    constexpr std::size_t entryBytes = sizeof(std::uint32_t) + sizeof(double);
+    PackedValues packed(bytes);
+    const auto count = packed.next<std::uint64_t>();
+    if (count > limits::tableEntries || count / longestGap > bytes.size() / entryBytes) {
+        throw Error("an array is longer than its bytes allow");
+    }
+    const bool dense = bytes.size() == sizeof count + count * sizeof(double);
+    std::vector<double> values(count);
+    for (std::size_t entry = 0; !packed.atEnd(); ++entry) {
+        const std::size_t index = dense ? entry : packed.next<std::uint32_t>();
+        if (index >= count) {
+            throw Error("an array has an entry past its end");
+        }
+        values[index] = packed.next<double>();
+    }
+    return values;
+}
 
 std::string migrateFormat1State(const std::string& name, std::string_view bytes,
                                 const std::string& trainer, std::string_view encoding) {
