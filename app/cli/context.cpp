@@ -39,13 +39,12 @@ void endProgramOnStop(const std::stop_token& done, const RunControl& control) {
 ReadingControl::ReadingControl(const RunControl& control)
     : RunControl(control), watchdog_(endProgramOnStop, control) {}
 
-ReadingControl Context::reading() const {
+RunControl Context::allOrNothing() const {
     RunControl limited = control;
-    // With a limit of 0, a small file is still read and gets its quickest answer.
     if (limited.deadline) {
         limited.deadline = std::max(*limited.deadline, started + 1s);
     }
-    return ReadingControl(limited);
+    return limited;
 }
 
 void Context::warn(const std::string& message) {

@@ -27,7 +27,10 @@ public:
     RunControl control;                ///< Carries Ctrl-C, --time-limit, --threads and progress.
     RunControl::Clock::time_point started = RunControl::Clock::now();
 
-    ReadingControl reading() const;
+    /// For a step without a partial result. It gets a second whatever the time limit, so that with
+    /// a limit of 0 a small file is still read, and gets its quickest answer.
+    RunControl allOrNothing() const;
+    ReadingControl reading() const { return ReadingControl(allOrNothing()); }
 
     /// Warnings go to standard error at once, and into the JSON object at the end.
     void warn(const std::string& message);

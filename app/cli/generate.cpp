@@ -117,7 +117,7 @@ private:
             throw Error("--examples and --test-out are for datasets");
         }
         const FactorGraph graph = makeGraph(context);
-        context.warn(writeModel(*out_, graph));
+        context.warn(writeModel(*out_, graph, context.allOrNothing()));
         return {{"out", *out_},
                 {"format", formatByExtension(*out_)->name},
                 {"variables", graph.variableCount()},
@@ -135,14 +135,14 @@ private:
             throw Error(
                 fmt::format("no file format holds {0}; train on synthetic:{0} directly", kind_));
         }
-        context.warn(writeDataset(*out_, *data.train));
+        context.warn(writeDataset(*out_, *data.train, context.allOrNothing()));
         if (data.train->recipe && data.train->recipe->featureBound) {
             context.warn(fmt::format("a file holds only the examples; train on synthetic:{} for "
                                      "bounds that are guarantees",
                                      kind_));
         }
         if (testOut_) {
-            writeDataset(*testOut_, *data.test);
+            writeDataset(*testOut_, *data.test, context.allOrNothing());
         }
         return {{"out", *out_},
                 {"format", formatByExtension(*out_)->name},

@@ -279,6 +279,7 @@ private slots:
         QVERIFY(found == project);
         QCOMPARE(loadRunData(found.datasets[0], {}).train->size(), 4);
         VERIFY_REFUSED(ProjectStore(found.datasets[0].train.path).save(found), "0:", "input");
+        fs::remove_all(scratch_->path("") + "/d\xe4ten"); // Qt cannot name it.
     }
 
     void aProjectThatCannotBeOpenedSaysWhatToDo() {

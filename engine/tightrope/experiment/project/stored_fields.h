@@ -4,7 +4,7 @@
 
 /// The plain fields that a project stores, each listed once for both writing and reading.
 ///
-/// To store a new one, add a line here and its name to docs/projects.md. Its type may be bool, a
+/// To store a new one, add a line here. Its type may be bool, a
 /// number, a string, or a vector, pair or map of those; store an enum by its name. A project that
 /// lacks the field leaves it at its struct's default. Where projects of format 1 need another
 /// value, format_1.cpp gives it. The options of a run are stored as runOptions() lists them.

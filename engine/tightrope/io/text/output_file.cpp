@@ -1,6 +1,7 @@
 #include <tightrope/io/text/output_file.h>
 
 #include <tightrope/core/error.h>
+#include <tightrope/core/terminal_text.h>
 #include <tightrope/io/text/compression.h>
 #include <tightrope/io/text/digest.h>
 #include <tightrope/io/text/project_mark.h>
@@ -52,7 +53,9 @@ bool writeToStream(const std::filesystem::path& path, std::string_view content) 
     }
     const int descriptor =
         standard ? ::dup(STDOUT_FILENO) : ::open(path.c_str(), O_WRONLY | O_CLOEXEC);
-    const int code = descriptor < 0 ? errno : writeAll(descriptor, content);
+    const int code = descriptor < 0              ? errno
+                     : ::isatty(descriptor) != 0 ? writeAll(descriptor, printable(content, "\n\t"))
+                                                 : writeAll(descriptor, content);
     ::close(descriptor);
     if (code != 0) {
         throw writeFailure(path, code);
