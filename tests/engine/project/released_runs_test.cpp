@@ -56,10 +56,33 @@ private slots:
         }
     }
 
-    void anUnfinishedOneResumes() {
+    void oneThatNeverTookAStepStarts() {
         const ProjectRun& run = project_.runs.back();
-        QVERIFY(run.record->blobs.contains("resume"));
-        QVERIFY(train(*run.record, dataOf(run)).finished());
+        const RunRecord resumed = train(*run.record, dataOf(run));
+        const RunRecord unbroken = train({.spec = run.record->spec}, dataOf(run));
+        QVERIFY(resumed.finished());
+        QVERIFY(*resumed.checkpoints.back().weights == *unbroken.checkpoints.back().weights);
+    }
+
+    void eachTrainerResumesToWhereAnUnbrokenRunEnds() {
+        const Project paused = ProjectStore(scratch_.path("projects/paused-1.tightrope")).load();
+        QCOMPARE(paused.runs.size(), 3U);
+        for (const ProjectRun& run : paused.runs) {
+            RunRecord record = *run.record;
+            const double stoppedAt = record.checkpoints.back().figures.at("passes");
+            QVERIFY(stoppedAt > 100 && !record.finished());
+            record.spec.passes = static_cast<int>(stoppedAt) + 5;
+            const RunData data = loadRunData(*paused.dataset(run.dataset), record.spec);
+            const RunRecord resumed = train(record, data);
+            const RunRecord unbroken = train({.spec = record.spec}, data);
+            QVERIFY(resumed.finished());
+            QVERIFY(resumed.checkpoints.front().weights == record.checkpoints.front().weights);
+            const std::vector<double>& weights = *resumed.checkpoints.back().weights;
+            QVERIFY(weights != *record.checkpoints.back().weights);
+            for (std::size_t index = 0; index < weights.size(); ++index) {
+                VERIFY_NEAR(weights[index], unbroken.checkpoints.back().weights->at(index), 1e-9);
+            }
+        }
     }
 };
 
