@@ -1,6 +1,6 @@
 set(CMAKE_AUTOMOC ON)
 tightrope_sources(sources .)
-# An object library, so that the linker keeps the files that only register a page or an example.
+# An object library, so that the linker keeps the compiled resources.
 add_library(tightrope-ui OBJECT ${sources})
 tightrope_join_folders(tightrope-ui)
 target_include_directories(tightrope-ui PUBLIC ${PROJECT_SOURCE_DIR})

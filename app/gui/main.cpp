@@ -1,5 +1,5 @@
 #include "ui/shell/main_window.h"
-#include "ui/shell/preferences.h"
+#include "ui/support/preferences.h"
 
 #include <tightrope/core/version.h>
 

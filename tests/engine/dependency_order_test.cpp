@@ -18,7 +18,35 @@ std::string_view layerOf(std::string_view path) {
     return path.substr(0, path.find('/'));
 }
 
+constexpr std::array<std::string_view, 6> windowLayers{"support", "jobs",  "document",
+                                                       "views",   "pages", "shell"};
+
+/// The name of the folder at this depth: 0 is the first.
+std::string_view folderOf(std::string_view path, int depth) {
+    for (; depth > 0; --depth) {
+        path.remove_prefix(path.find('/') + 1);
+    }
+    return path.substr(0, path.find('/'));
+}
+
+bool windowMayInclude(std::string_view file, std::string_view header) {
+    const auto from = std::ranges::find(windowLayers, folderOf(file, 1));
+    const bool ofProject =
+        header.starts_with("ui/document/") || header.starts_with("tightrope/experiment/project/");
+    if (from == windowLayers.end() || (*from == "views" && ofProject)) {
+        return false;
+    }
+    if (*from == "pages" && header.starts_with("ui/pages/")) {
+        return folderOf(header, 2) == "common" || folderOf(header, 2) == folderOf(file, 2);
+    }
+    return !header.starts_with("ui/") ||
+           std::ranges::find(windowLayers, folderOf(header, 1)) <= from;
+}
+
 bool mayInclude(std::string_view file, std::string_view header) {
+    if (file.starts_with("ui/") && !windowMayInclude(file, header)) {
+        return false;
+    }
     if (header.starts_with('Q')) {
         return file.starts_with("ui/") || file.starts_with("app/gui/");
     }
@@ -46,6 +74,17 @@ private slots:
         QVERIFY(!mayInclude("engine/tightrope/core/error.h", "QString"));
         QVERIFY(!mayInclude("app/cli/main.cpp", "ui/window.h"));
         QVERIFY(!mayInclude("engine/tightrope/inference/results.h", "glpk.h"));
+    }
+
+    void recognisesArrowsTheWrongWayInTheWindow() {
+        QVERIFY(mayInclude("ui/shell/menus.cpp", "ui/pages/run/run_page.h"));
+        QVERIFY(mayInclude("ui/pages/run/run_page.h", "ui/pages/common/workspace.h"));
+        QVERIFY(!mayInclude("ui/pages/run/run_page.h", "ui/shell/menus.h"));
+        QVERIFY(!mayInclude("ui/pages/run/run_page.h", "ui/pages/model/model_page.h"));
+        QVERIFY(!mayInclude("ui/pages/common/workspace.h", "ui/pages/run/run_page.h"));
+        QVERIFY(!mayInclude("ui/views/charts/plot.h", "ui/document/document.h"));
+        QVERIFY(!mayInclude("ui/support/theme.h", "ui/jobs/job_runner.h"));
+        QVERIFY(!mayInclude("ui/elsewhere/file.h", "QString"));
     }
 
     void includesRunOneWay() {

@@ -1,6 +1,6 @@
 #include "ui/document/document.h"
 
-#include "ui/theme/labels.h"
+#include "ui/support/labels.h"
 
 #include <algorithm>
 #include <iterator>
@@ -95,8 +95,7 @@ public:
 
 private:
     void swap() {
-        Project& project = document_.project_;
-        Project before = project;
+        Project project = document_.project_;
         for (const ItemId id : ids_) {
             if (nameOf(other_, id) == nullptr && nameOf(project, id) != nullptr) {
                 project.remove(id);
@@ -119,9 +118,9 @@ private:
                 }
             }
         });
-        ids_ = touchedIds(before, project, ids_);
-        other_ = onlyItems(std::move(before), ids_);
-        document_.announce(std::vector(ids_));
+        const std::vector<ItemId> ids = ids_ = touchedIds(document_.project_, project, ids_);
+        other_ = onlyItems(document_.exchange(std::move(project), ids), ids);
+        document_.announce(other_, ids, ChangeEvent::Kind::Edited);
     }
 
     Document& document_;
@@ -149,13 +148,13 @@ Document::~Document() {
 }
 
 void Document::edit(const QString& text, ItemId item, const Change& change, int gesture) {
-    Project other = project_;
-    change(other);
-    std::swap(other, project_);
-    const std::vector<ItemId> ids = touchedIds(other, project_, {item});
-    undo_.push(new Command(*this, withoutMnemonics(text), ids, std::move(other), gesture));
+    Project next = project_;
+    change(next);
+    const std::vector<ItemId> ids = touchedIds(project_, next, {item});
+    const Project before = exchange(std::move(next), ids);
+    undo_.push(new Command(*this, withoutMnemonics(text), ids, before, gesture));
     forgetCostlySteps();
-    announce(ids);
+    announce(before, ids, ChangeEvent::Kind::Edited);
 }
 
 void Document::forgetCostlySteps() {
@@ -189,13 +188,14 @@ void Document::remove(ItemId item) {
 }
 
 void Document::record(ItemId item, const Change& change) {
-    Project other = project_;
-    change(other);
-    std::swap(other, project_);
+    Project next = project_;
+    change(next);
+    const std::vector<ItemId> ids = touchedIds(project_, next, {item});
+    const Project before = exchange(std::move(next), ids);
     if (!std::exchange(hasUnsavedRecords_, true)) {
         emit modifiedChanged();
     }
-    announce(touchedIds(other, project_, {item}));
+    announce(before, ids, ChangeEvent::Kind::Recorded);
 }
 
 void Document::replace(Project project) {
@@ -217,10 +217,31 @@ void Document::markRecordsSaved() {
     emit modifiedChanged();
 }
 
-void Document::announce(std::span<const ItemId> items) {
-    ++revision_;
+Project Document::exchange(Project next, std::span<const ItemId> items) {
     for (const ItemId item : items) {
-        emit changed(item);
+        if (nameOf(project_, item) != nullptr && nameOf(next, item) == nullptr) {
+            emit changed({ChangeEvent::Kind::AboutToBeRemoved, item});
+        }
+    }
+    ++revision_;
+    return std::exchange(project_, std::move(next));
+}
+
+void Document::announce(const Project& before, std::span<const ItemId> items,
+                        ChangeEvent::Kind altered) {
+    using enum ChangeEvent::Kind;
+    std::vector<ChangeEvent> events;
+    for (const ItemId item : items) {
+        const std::string* was = nameOf(before, item);
+        const std::string* is = nameOf(project_, item);
+        if (was != nullptr && is != nullptr) {
+            events.push_back({*was == *is ? altered : Renamed, item});
+        } else if (was != nullptr || is != nullptr) {
+            events.push_back({is != nullptr ? Added : Removed, item});
+        }
+    }
+    for (const ChangeEvent& event : events) {
+        emit changed(event);
     }
 }
 

@@ -6,6 +6,21 @@
 
 namespace tightrope::ui {
 
+/// What happened to one item of the project.
+struct ChangeEvent {
+    enum class Kind {
+        Added,
+        Renamed,
+        Edited,
+        Recorded,         ///< A computed result was stored in it, such as a run's progress.
+        AboutToBeRemoved, ///< It is still in the project: let go of it now.
+        Removed,
+    };
+
+    Kind kind;
+    ItemId item;
+};
+
 /// The open project and its undo stack. Every change goes through it, on the GUI thread.
 /// Pointers into project() last only until the next change.
 class Document : public QObject {
@@ -49,8 +64,7 @@ public:
     void markRecordsSaved();
 
 signals:
-    /// An item was altered, added or removed.
-    void changed(tightrope::ItemId item);
+    void changed(const tightrope::ui::ChangeEvent& event);
     /// Ids mean nothing after this: stop any work on the old project.
     void aboutToBeReplaced();
     void replaced();
@@ -60,7 +74,10 @@ private:
     class Command;
 
     void forgetCostlySteps();
-    void announce(std::span<const ItemId> items);
+    /// Makes `next` the project and returns the one before. Tells listeners of removals first.
+    Project exchange(Project next, std::span<const ItemId> items);
+    /// `altered` is the kind of event for an item that both projects have under the same name.
+    void announce(const Project& before, std::span<const ItemId> items, ChangeEvent::Kind altered);
 
     Project project_;
     QUndoStack undo_;

@@ -1,6 +1,6 @@
 #include "ui/document/project_file.h"
 
-#include "ui/theme/labels.h"
+#include "ui/support/labels.h"
 
 #include <tightrope/experiment/project/project_store.h>
 
@@ -17,12 +17,12 @@ ProjectFile::ProjectFile(Document& document, QObject* parent)
     connect(&writer_, &JobRunner::failed, this, [this](const QString& cause) {
         recordsFailed_ = true;
         emit failed("Could not save. Your work is still here. " + cause);
-        checkStanding();
+        checkOwnership();
         writeNext();
     });
     // A file that cannot even be looked at is no longer the one that was saved.
     connect(&watcher_, &JobRunner::failed, this,
-            [this] { setStanding(Standing::ChangedElsewhere); });
+            [this] { setOwnership(Ownership::ChangedElsewhere); });
 
     recordsTimer_.setSingleShot(true);
     recordsTimer_.setInterval(1000);
@@ -32,7 +32,7 @@ ProjectFile::ProjectFile(Document& document, QObject* parent)
             recordsTimer_.start();
         }
     });
-    connect(&watchTimer_, &QTimer::timeout, this, &ProjectFile::checkStanding);
+    connect(&watchTimer_, &QTimer::timeout, this, &ProjectFile::checkOwnership);
     watchTimer_.start(2000);
 }
 
@@ -65,18 +65,18 @@ void ProjectFile::save(const QString& path, std::function<void()> then, OnConfli
     writeNext();
 }
 
-void ProjectFile::checkStanding() {
+void ProjectFile::checkOwnership() {
     if (!store_ || watcher_.busy()) {
         return;
     }
     watcher_.start(
         {},
         [store = store_](const JobContext&) {
-            return !store->tryHold()           ? Standing::HeldElsewhere
-                   : store->changedElsewhere() ? Standing::ChangedElsewhere
-                                               : Standing::Ours;
+            return !store->tryHold()           ? Ownership::HeldElsewhere
+                   : store->changedElsewhere() ? Ownership::ChangedElsewhere
+                                               : Ownership::Ours;
         },
-        [this](Standing standing) { setStanding(standing); });
+        [this](Ownership ownership) { setOwnership(ownership); });
 }
 
 std::shared_ptr<ProjectStore> ProjectFile::storeFor(const QString& path) const {
@@ -94,9 +94,9 @@ void ProjectFile::adopt(std::shared_ptr<ProjectStore> store, Project project) {
     stored_ = project;
     recordsFailed_ = false;
     document_.replace(std::move(project));
-    setStanding(Standing::Ours);
+    setOwnership(Ownership::Ours);
     emit pathChanged();
-    checkStanding();
+    checkOwnership();
 }
 
 void ProjectFile::writeNext() {
@@ -133,7 +133,7 @@ void ProjectFile::writeNext() {
             } else {
                 undo.resetClean();
             }
-            setStanding(Standing::Ours);
+            setOwnership(Ownership::Ours);
             emit pathChanged();
             emit saved();
             writeNext();
@@ -144,7 +144,7 @@ void ProjectFile::writeNext() {
 }
 
 void ProjectFile::writeRecords() {
-    if (!store_ || recordsFailed_ || standing_ != Standing::Ours ||
+    if (!store_ || recordsFailed_ || ownership_ != Ownership::Ours ||
         !document_.hasUnsavedRecords()) {
         return;
     }
@@ -164,9 +164,9 @@ void ProjectFile::writeRecords() {
         });
 }
 
-void ProjectFile::setStanding(Standing standing) {
-    if (std::exchange(standing_, standing) != standing) {
-        emit standingChanged(standing);
+void ProjectFile::setOwnership(Ownership ownership) {
+    if (std::exchange(ownership_, ownership) != ownership) {
+        emit ownershipChanged(ownership);
     }
 }
 

@@ -18,7 +18,8 @@ namespace tightrope::ui {
 class ProjectFile : public QObject {
     Q_OBJECT
 public:
-    enum class Standing { Ours, HeldElsewhere, ChangedElsewhere };
+    /// Whether this window may still save to the file, or another process has taken or changed it.
+    enum class Ownership { Ours, HeldElsewhere, ChangedElsewhere };
     enum class OnConflict { Refuse, Overwrite };
 
     explicit ProjectFile(Document& document, QObject* parent = nullptr);
@@ -35,13 +36,13 @@ public:
     void save(const QString& path, std::function<void()> then = {},
               OnConflict onConflict = OnConflict::Refuse);
     /// Looks now for another process's hold or changes, as it does every two seconds.
-    void checkStanding();
+    void checkOwnership();
 
 signals:
     void pathChanged();
     void saved();
     void failed(const QString& message);
-    void standingChanged(tightrope::ui::ProjectFile::Standing standing);
+    void ownershipChanged(tightrope::ui::ProjectFile::Ownership ownership);
 
 private:
     struct SaveRequest {
@@ -54,12 +55,12 @@ private:
     void adopt(std::shared_ptr<ProjectStore> store, Project project);
     void writeNext();
     void writeRecords();
-    void setStanding(Standing standing);
+    void setOwnership(Ownership ownership);
 
     Document& document_;
     std::shared_ptr<ProjectStore> store_;
     Project stored_; ///< What the file holds.
-    Standing standing_ = Standing::Ours;
+    Ownership ownership_ = Ownership::Ours;
     bool recordsFailed_ = false; ///< Progress waits for a Save, so that one failure is told once.
     std::deque<SaveRequest> requests_;
     JobRunner reader_;

@@ -1,6 +1,6 @@
 #include "ui/document/recovery.h"
 
-#include "ui/theme/labels.h"
+#include "ui/support/labels.h"
 
 #include <tightrope/experiment/project/project_store.h>
 

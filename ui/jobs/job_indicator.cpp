@@ -1,7 +1,7 @@
 #include "ui/jobs/job_indicator.h"
 
 #include "ui/jobs/job_runner.h"
-#include "ui/theme/labels.h"
+#include "ui/support/labels.h"
 
 #include <QBoxLayout>
 #include <QLabel>

@@ -1,7 +1,7 @@
 #include "ui/shell/banner.h"
 
-#include "ui/theme/labels.h"
-#include "ui/theme/theme.h"
+#include "ui/support/labels.h"
+#include "ui/support/theme.h"
 
 #include <QBoxLayout>
 #include <QLabel>

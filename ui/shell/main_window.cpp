@@ -1,18 +1,18 @@
 #include "ui/shell/main_window.h"
 
-#include "ui/gallery/gallery_page.h"
 #include "ui/jobs/job_indicator.h"
+#include "ui/pages/run/run_page.h"
 #include "ui/shell/banner.h"
-#include "ui/shell/extensions.h"
-#include "ui/shell/file_dialogs.h"
 #include "ui/shell/menus.h"
-#include "ui/shell/preferences.h"
 #include "ui/shell/project_tree.h"
-#include "ui/theme/labels.h"
+#include "ui/support/file_dialogs.h"
+#include "ui/support/labels.h"
+#include "ui/support/preferences.h"
 
 #include <QBoxLayout>
 #include <QCloseEvent>
 #include <QFileInfo>
+#include <QMenu>
 #include <QMessageBox>
 #include <QMimeData>
 #include <QSplitter>
@@ -21,11 +21,19 @@
 
 namespace tightrope::ui {
 
+namespace {
+
+constexpr PageKey galleryKey = ItemId{0};
+/// A run's page holds its encoded data and solved examples, so only the latest few stay open.
+constexpr int mostItemPages = 6;
+
+} // namespace
+
 MainWindow::MainWindow()
     : splitter_(new QSplitter), banner_(new Banner), stack_(new QStackedWidget) {
     watchDocument();
     watchFile();
-    tree_ = new ProjectTree(document_);
+    tree_ = new ProjectTree(session_.document);
     connect(tree_, &ProjectTree::chosen, this, &MainWindow::showItem);
 
     auto* centre = new QWidget;
@@ -54,27 +62,21 @@ MainWindow::MainWindow()
 MainWindow::~MainWindow() {
     // Children outlive members, and may refer to the document until they are gone.
     disconnect(this, &MainWindow::pageChanged, nullptr, nullptr);
-    emit document_.aboutToBeReplaced();
+    emit session_.document.aboutToBeReplaced();
     delete splitter_;
     qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
 }
 
 void MainWindow::watchDocument() {
-    // Connected before any page is, so that a page never hears of its own removal.
-    connect(&document_, &Document::changed, this, [this] {
-        for (const auto& [item, page] : std::map(pages_)) {
-            if (item != 0 && nameOf(document_.project(), item) == nullptr) {
-                if (page == currentPage()) {
-                    showItem(0);
-                }
-                pages_.erase(item);
-                delete page;
-            }
+    connect(&session_.document, &Document::changed, this, [this](const ChangeEvent& event) {
+        if (event.kind == ChangeEvent::Kind::AboutToBeRemoved) {
+            closePages([&](PageKey key) { return key == PageKey(event.item); });
         }
     });
-    connect(&document_, &Document::aboutToBeReplaced, this, &MainWindow::closePages);
-    connect(&document_, &Document::replaced, this, [this] {
-        const Project& project = document_.project();
+    connect(&session_.document, &Document::aboutToBeReplaced, this,
+            [this] { closePages([](PageKey key) { return key != galleryKey; }); });
+    connect(&session_.document, &Document::replaced, this, [this] {
+        const Project& project = session_.document.project();
         banner_->dismiss("error");
         banner_->dismiss("warning");
         showItem(!project.experiments.empty() ? project.experiments.back().id
@@ -83,7 +85,7 @@ void MainWindow::watchDocument() {
                  : !project.datasets.empty()  ? project.datasets.front().id
                                               : 0);
     });
-    connect(&document_, &Document::modifiedChanged, this, &MainWindow::updateTitle);
+    connect(&session_.document, &Document::modifiedChanged, this, &MainWindow::updateTitle);
     connect(&JobFailures::instance(), &JobFailures::failed, this,
             [this](const QString& title, const QString& message) {
                 reportError(title.isEmpty() ? message : title + " failed. " + message);
@@ -91,72 +93,86 @@ void MainWindow::watchDocument() {
 }
 
 void MainWindow::watchFile() {
-    connect(&file_, &ProjectFile::pathChanged, this, [this] {
-        if (!file_.path().isEmpty()) {
+    connect(&session_.file, &ProjectFile::pathChanged, this, [this] {
+        if (!session_.file.path().isEmpty()) {
             recoveredFrom_.clear();
-            noteRecentFile(file_.path());
+            noteRecentFile(session_.file.path());
         }
         updateTitle();
     });
-    connect(&file_, &ProjectFile::saved, this, [this] {
+    connect(&session_.file, &ProjectFile::saved, this, [this] {
         banner_->dismiss("error");
-        showStatus("Saved " + file_.path());
+        showStatus("Saved " + session_.file.path());
     });
-    connect(&file_, &ProjectFile::failed, this, &MainWindow::reportError);
-    connect(&file_, &ProjectFile::standingChanged, this, &MainWindow::showStanding);
-    connect(&recovery_, &Recovery::failed, this, &MainWindow::reportError);
+    connect(&session_.file, &ProjectFile::failed, this, &MainWindow::reportError);
+    connect(&session_.file, &ProjectFile::ownershipChanged, this, &MainWindow::showOwnership);
+    connect(&session_.recovery, &Recovery::failed, this, &MainWindow::reportError);
 }
 
 Page* MainWindow::showItem(ItemId item) {
-    if (!pages_.contains(item)) {
-        Page* page = item == 0 ? new GalleryPage(*this) : nullptr;
-        for (const auto& make : extensions().pages) {
-            page = page != nullptr ? page : make(*this, item);
-        }
-        if (page == nullptr) {
-            return nullptr;
-        }
-        pages_[item] = page;
-        stack_->addWidget(page);
-    }
-    tree_->highlight(item);
-    setPage(pages_[item]);
-    return pages_[item];
+    return showPage(item);
 }
 
-Page* MainWindow::showTool(const QString& title) {
-    if (!tools_.contains(title)) {
-        const auto tool = std::ranges::find(extensions().tools, title, &Tool::title);
-        if (tool == extensions().tools.end()) {
-            return nullptr;
-        }
-        Page* page = tool->make(*this);
-        tools_[title] = page;
-        stack_->addWidget(page);
-    }
-    tree_->highlight(-1);
-    setPage(tools_[title]);
-    return tools_[title];
+Page* MainWindow::showTool(Tool tool) {
+    return showPage(tool);
 }
 
-void MainWindow::setPage(Page* page) {
+void MainWindow::showRun(ItemId run, RunTab tab) {
+    if (auto* page = qobject_cast<RunPage*>(showPage(run))) {
+        page->showTab(tab);
+        page->takeFocus();
+    }
+}
+
+Page* MainWindow::showPage(PageKey key) {
+    const auto open = std::ranges::find(pages_, key, &std::pair<PageKey, Page*>::first);
+    Page* page = open != pages_.end() ? open->second : makePage(*this, key);
+    if (page == nullptr) {
+        return nullptr;
+    }
+    if (std::erase(pages_, std::pair(key, page)) == 0) {
+        stack_->addWidget(page);
+    }
+    pages_.emplace_back(key, page);
+    tree_->highlight(std::holds_alternative<ItemId>(key) ? std::get<ItemId>(key) : -1);
     // A hidden page must not hold the window at its own minimum size.
-    if (Page* before = currentPage()) {
-        before->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    }
+    currentPage()->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     page->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
     stack_->setCurrentWidget(page);
     emit pageChanged(page);
+    closeStalePages();
+    return page;
 }
 
-void MainWindow::closePages() {
-    showItem(0);
-    for (const auto& [title, page] : std::exchange(tools_, {})) {
-        delete page;
+void MainWindow::closePages(const std::function<bool(PageKey)>& unwanted) {
+    if (unwanted(pages_.back().first)) {
+        showPage(galleryKey);
     }
-    while (pages_.size() > 1) {
-        delete pages_.extract(std::prev(pages_.end())).mapped();
+    for (const auto& entry : std::vector(pages_)) {
+        if (unwanted(entry.first)) {
+            std::erase(pages_, entry);
+            delete entry.second;
+        }
     }
+}
+
+void MainWindow::closeStalePages() {
+    std::vector<PageKey> stale;
+    for (const auto& [key, page] : pages_) {
+        if (std::holds_alternative<ItemId>(key) && key != galleryKey && !page->holdsWork()) {
+            stale.push_back(key);
+        }
+    }
+    stale.resize(std::max(0, static_cast<int>(stale.size()) - mostItemPages));
+    closePages([&](PageKey key) { return std::ranges::count(stale, key) > 0; });
+}
+
+void MainWindow::addCommand(QMenu& menu, ActionId id, std::function<void()> run) {
+    commands_[id] = addActionTo(menu, id, this, std::move(run));
+}
+
+void MainWindow::trigger(ActionId action) {
+    commands_.at(action)->trigger();
 }
 
 Page* MainWindow::currentPage() const {
@@ -165,13 +181,13 @@ Page* MainWindow::currentPage() const {
 
 ItemId MainWindow::addModel(ProjectModel model) {
     const std::string wanted = model.name;
-    for (int copy = 2;
-         std::ranges::count(document_.project().models, model.name, &ProjectModel::name) > 0;
+    for (int copy = 2; std::ranges::count(session_.document.project().models, model.name,
+                                          &ProjectModel::name) > 0;
          ++copy) {
         model.name = wanted + ' ' + std::to_string(copy);
     }
     const QString text = "Add " + toQt(model.name);
-    const ItemId id = document_.add(text, std::move(model));
+    const ItemId id = session_.document.add(text, std::move(model));
     if (Page* page = showItem(id)) {
         page->takeFocus();
     }
@@ -196,16 +212,14 @@ void MainWindow::openAs(FileKind kind, const QString& path) {
     banner_->dismiss("error");
     banner_->dismiss("warning");
     if (kind == FileKind::Project) {
-        confirmDiscard([this, path] { file_.open(path); });
+        confirmDiscard([this, path] { session_.file.open(path); });
         return;
     }
-    const auto opener = std::ranges::find(extensions().openers, kind, &FileOpener::kind);
-    if (opener == extensions().openers.end()) {
+    if (openInPage(*this, kind, path)) {
+        noteRecentFile(path);
+    } else {
         reportError(path + ": this is not a project, a model or a dataset in a known format");
-        return;
     }
-    noteRecentFile(path);
-    opener->open(*this, path);
 }
 
 void MainWindow::reportError(const QString& message) {
@@ -227,7 +241,7 @@ QString MainWindow::messages() const {
 }
 
 void MainWindow::newProject() {
-    confirmDiscard([this] { file_.startUntitled(); });
+    confirmDiscard([this] { session_.file.startUntitled(); });
 }
 
 void MainWindow::askToOpen() {
@@ -237,18 +251,19 @@ void MainWindow::askToOpen() {
 }
 
 void MainWindow::save(std::function<void()> then) {
-    file_.path().isEmpty() ? saveAs(std::move(then)) : file_.save(file_.path(), std::move(then));
+    session_.file.path().isEmpty() ? saveAs(std::move(then))
+                                   : session_.file.save(session_.file.path(), std::move(then));
 }
 
 void MainWindow::saveAs(std::function<void()> then) {
-    const QString known = file_.path().isEmpty() ? recoveredFrom_ : file_.path();
+    const QString known = session_.file.path().isEmpty() ? recoveredFrom_ : session_.file.path();
     askForFileToWrite(
         this, "Save the project", FileKind::Project, known.isEmpty() ? "untitled.tightrope" : known,
-        [this, then = std::move(then)](const QString& path) { file_.save(path, then); });
+        [this, then = std::move(then)](const QString& path) { session_.file.save(path, then); });
 }
 
 void MainWindow::confirmDiscard(const std::function<void()>& then) {
-    if (!document_.isModified()) {
+    if (!session_.document.isModified()) {
         then();
         return;
     }
@@ -276,7 +291,7 @@ void MainWindow::offerRecovery() {
     const auto recover = [this, work] {
         confirmDiscard([this, work] {
             recoveredFrom_ = work.origin;
-            recovery_.restore(work);
+            session_.recovery.restore(work);
         });
     };
     const auto discard = [this, work] {
@@ -291,29 +306,31 @@ void MainWindow::offerRecovery() {
         {{"Recover", recover}, {"Delete it", discard}});
 }
 
-void MainWindow::showStanding(ProjectFile::Standing standing) {
+void MainWindow::showOwnership(ProjectFile::Ownership ownership) {
     const Banner::Choice copy{"Save As…", [this] { saveAs(); }};
-    const Banner::Choice reload{"Reload", [this] { openFile(file_.path()); }};
-    if (standing == ProjectFile::Standing::HeldElsewhere) {
-        banner_->post("standing", Banner::Tone::Warning,
+    const Banner::Choice reload{"Reload", [this] { openFile(session_.file.path()); }};
+    if (ownership == ProjectFile::Ownership::HeldElsewhere) {
+        banner_->post("ownership", Banner::Tone::Warning,
                       "Another process holds this project, so changes here cannot be saved to it.",
                       {reload, copy});
-    } else if (standing == ProjectFile::Standing::ChangedElsewhere) {
+    } else if (ownership == ProjectFile::Ownership::ChangedElsewhere) {
         const auto overwrite = [this] {
-            file_.save(file_.path(), {}, ProjectFile::OnConflict::Overwrite);
+            session_.file.save(session_.file.path(), {}, ProjectFile::OnConflict::Overwrite);
         };
-        banner_->post("standing", Banner::Tone::Warning,
+        banner_->post("ownership", Banner::Tone::Warning,
                       "Another process has changed this project's file.",
                       {reload, {"Overwrite it", overwrite}, copy});
     } else {
-        banner_->dismiss("standing");
+        banner_->dismiss("ownership");
     }
 }
 
 void MainWindow::updateTitle() {
-    QString name = file_.path().isEmpty() ? "Untitled" : QFileInfo(file_.path()).completeBaseName();
+    QString name = session_.file.path().isEmpty()
+                       ? "Untitled"
+                       : QFileInfo(session_.file.path()).completeBaseName();
     setWindowTitle(name.replace("[*]", "[*][*]") + "[*] — Tightrope");
-    setWindowModified(document_.isModified());
+    setWindowModified(session_.document.isModified());
 }
 
 void MainWindow::restoreWindowState() {
@@ -322,7 +339,7 @@ void MainWindow::restoreWindowState() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    if (document_.isModified() && !mayClose_) {
+    if (session_.document.isModified() && !mayClose_) {
         event->ignore();
         confirmDiscard([this] {
             mayClose_ = true;

@@ -1,9 +1,6 @@
 #pragma once
 
-#include "ui/document/recovery.h"
-#include "ui/shell/workspace.h"
-
-#include <tightrope/io/formats.h>
+#include "ui/shell/page_list.h"
 
 #include <QMainWindow>
 
@@ -22,18 +19,22 @@ public:
     MainWindow();
     ~MainWindow() override;
 
-    Document& document() override { return document_; }
+    Session& session() override { return session_; }
     QWidget* widget() override { return this; }
     Page* showItem(ItemId item) override;
     Page* currentPage() const override;
-    Page* showTool(const QString& title) override;
+    Page* showTool(Tool tool) override;
+    void showRun(ItemId run, RunTab tab) override;
+    void trigger(ActionId action) override;
     ItemId addModel(ProjectModel model) override;
     void openFile(const QString& path) override;
     void reportError(const QString& message) override;
     void reportWarnings(const std::vector<std::string>& warnings) override;
     void showStatus(const QString& message) override;
 
-    ProjectFile& file() { return file_; }
+    ProjectFile& file() { return session_.file; }
+    /// Adds one of the window's own commands to a menu, and lets trigger() find it.
+    void addCommand(QMenu& menu, ActionId id, std::function<void()> run);
     /// What the banner says now.
     QString messages() const;
 
@@ -57,22 +58,21 @@ protected:
 private:
     void watchDocument();
     void watchFile();
-    void setPage(Page* page);
-    void closePages();
+    Page* showPage(PageKey key);
+    void closePages(const std::function<bool(PageKey)>& unwanted);
+    void closeStalePages();
     void openAs(FileKind kind, const QString& path);
     void confirmDiscard(const std::function<void()>& then);
-    void showStanding(ProjectFile::Standing standing);
+    void showOwnership(ProjectFile::Ownership ownership);
     void updateTitle();
 
-    Document document_;
-    ProjectFile file_{document_};
-    Recovery recovery_{document_, file_};
+    Session session_;
     QSplitter* splitter_;
     ProjectTree* tree_ = nullptr;
     Banner* banner_;
     QStackedWidget* stack_;
-    std::map<ItemId, Page*> pages_;
-    std::map<QString, Page*> tools_;
+    std::vector<std::pair<PageKey, Page*>> pages_; ///< The most recently shown is last.
+    std::map<ActionId, QAction*> commands_;
     QString recoveredFrom_;
     bool mayClose_ = false;
 };

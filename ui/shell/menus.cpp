@@ -1,10 +1,13 @@
 #include "ui/shell/menus.h"
 
-#include "ui/help/help_window.h"
-#include "ui/shell/extensions.h"
+#include "ui/pages/dataset/new_dataset.h"
+#include "ui/pages/experiment/merge_shards.h"
+#include "ui/pages/model/generator_dialog.h"
+#include "ui/shell/help_window.h"
 #include "ui/shell/main_window.h"
-#include "ui/shell/preferences.h"
-#include "ui/theme/labels.h"
+#include "ui/support/labels.h"
+#include "ui/support/numbers.h"
+#include "ui/support/preferences.h"
 
 #include <QActionGroup>
 #include <QMenuBar>
@@ -13,22 +16,18 @@
 namespace tightrope::ui {
 namespace {
 
-void addCommands(QMenu& menu, WindowCommand::Place place, MainWindow& window) {
-    for (const WindowCommand& command : extensions().commands) {
-        if (command.place == place) {
-            menu.addAction(command.text, command.shortcut, &window,
-                           [&command, &window] { command.run(window); });
-        }
-    }
-}
-
 void addFileMenu(MainWindow& window) {
     QMenu* menu = window.menuBar()->addMenu("&File");
     QMenu* create = menu->addMenu("&New");
-    addCommands(*create, WindowCommand::Place::New, window);
+    window.addCommand(*create, ActionId::NewModel,
+                      [&window] { window.addModel({.name = "Model"}); });
+    window.addCommand(*create, ActionId::GenerateModel,
+                      [&window] { (new GeneratorDialog(window))->open(); });
+    window.addCommand(*create, ActionId::ImportDataset, [&window] { askToImport(window, {}); });
+    window.addCommand(*create, ActionId::GenerateDataset, [&window] { askToGenerateData(window); });
     create->addSeparator();
-    create->addAction("Project", QKeySequence("Ctrl+Shift+N"), &window, &MainWindow::newProject);
-    menu->addAction("&Open…", QKeySequence::Open, &window, &MainWindow::askToOpen);
+    window.addCommand(*create, ActionId::NewProject, [&window] { window.newProject(); });
+    window.addCommand(*menu, ActionId::Open, [&window] { window.askToOpen(); });
     QMenu* recent = menu->addMenu("Open &Recent");
     QObject::connect(menu, &QMenu::aboutToShow, recent, [recent, &window] {
         recent->clear();
@@ -39,10 +38,9 @@ void addFileMenu(MainWindow& window) {
         recent->setEnabled(!recent->isEmpty());
     });
     menu->addSeparator();
-    menu->addAction("&Save Project", QKeySequence::Save, &window, [&window] { window.save(); });
-    menu->addAction("Save Project &As…", QKeySequence("Ctrl+Shift+S"), &window,
-                    [&window] { window.saveAs(); });
-    menu->addAction("&Export Figure…", QKeySequence("Ctrl+E"), &window, [&window] {
+    window.addCommand(*menu, ActionId::Save, [&window] { window.save(); });
+    window.addCommand(*menu, ActionId::SaveAs, [&window] { window.saveAs(); });
+    window.addCommand(*menu, ActionId::ExportFigure, [&window] {
         if (const auto figure = window.currentPage()->figure()) {
             askToExportFigure(&window, *figure);
         } else {
@@ -50,15 +48,17 @@ void addFileMenu(MainWindow& window) {
         }
     });
     menu->addSeparator();
-    menu->addAction("&Quit", QKeySequence("Ctrl+Q"), &window, &QWidget::close);
+    window.addCommand(*menu, ActionId::Quit, [&window] { window.close(); });
 }
 
 QMenu* addEditMenu(MainWindow& window) {
     QMenu* menu = window.menuBar()->addMenu("&Edit");
-    QAction* undo = window.document().undoStack().createUndoAction(menu, "&Undo");
-    QAction* redo = window.document().undoStack().createRedoAction(menu, "&Redo");
-    undo->setShortcut(QKeySequence::Undo);
-    redo->setShortcuts({QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")});
+    QAction* undo =
+        window.document().undoStack().createUndoAction(menu, actionText(ActionId::Undo));
+    QAction* redo =
+        window.document().undoStack().createRedoAction(menu, actionText(ActionId::Redo));
+    undo->setShortcuts(actionShortcuts(ActionId::Undo));
+    redo->setShortcuts(actionShortcuts(ActionId::Redo));
     menu->addActions({undo, redo});
     menu->addSeparator();
     return menu;
@@ -88,9 +88,8 @@ void addThreadsMenu(QMenu& tools) {
 
 void addWindowMenu(MainWindow& window) {
     QMenu* menu = window.menuBar()->addMenu("&Window");
-    menu->addAction("&Gallery", QKeySequence("Alt+Home"), &window,
-                    [&window] { window.showItem(0); });
-    menu->addAction("&Full Screen", QKeySequence(Qt::Key_F11), &window, [&window] {
+    window.addCommand(*menu, ActionId::Gallery, [&window] { window.showItem(0); });
+    window.addCommand(*menu, ActionId::FullScreen, [&window] {
         window.setWindowState(window.windowState() ^ Qt::WindowFullScreen);
     });
     menu->addSeparator();
@@ -111,18 +110,17 @@ void addMenus(MainWindow& window) {
     addFileMenu(window);
     QMenu* edit = addEditMenu(window);
     QMenu* tools = window.menuBar()->addMenu("&Tools");
-    addCommands(*tools, WindowCommand::Place::Tools, window);
-    for (const Tool& tool : extensions().tools) {
-        tools->addAction('&' + tool.title, &window,
-                         [&tool, &window] { window.showTool(tool.title); });
-    }
+    window.addCommand(*tools, ActionId::MergeShards, [&window] { askToMergeShards(window); });
+    window.addCommand(*tools, ActionId::BoundCalculator,
+                      [&window] { window.showTool(Tool::BoundCalculator); });
+    window.addCommand(*tools, ActionId::SlidesTable,
+                      [&window] { window.showTool(Tool::SlidesTable); });
     tools->addSeparator();
     addThreadsMenu(*tools);
     addWindowMenu(window);
     QMenu* help = window.menuBar()->addMenu("&Help");
-    help->addAction("&Terms and Shortcuts", QKeySequence::HelpContents, &window,
-                    [&window] { showHelp(&window); });
-    help->addAction("&About Tightrope", &window, [&window] { showAbout(&window); });
+    window.addCommand(*help, ActionId::Help, [&window] { showHelp(&window); });
+    window.addCommand(*help, ActionId::About, [&window] { showAbout(&window); });
 
     QObject::connect(&window, &MainWindow::pageChanged, edit,
                      [edit, tools, bar = window.menuBar(),

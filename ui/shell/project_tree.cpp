@@ -1,6 +1,7 @@
 #include "ui/shell/project_tree.h"
 
-#include "ui/theme/labels.h"
+#include "ui/support/actions.h"
+#include "ui/support/labels.h"
 
 #include <QAction>
 #include <QPainter>
@@ -23,11 +24,10 @@ ProjectTree::ProjectTree(Document& document, QWidget* parent)
     setContextMenuPolicy(Qt::ActionsContextMenu);
 
     QAction* rename =
-        addAction("Rename", QKeySequence(Qt::Key_F2), this, [this] { editItem(currentItem()); });
+        addActionTo(*this, ActionId::RenameItem, this, [this] { editItem(currentItem()); });
     QAction* remove =
-        addAction("Delete", QKeySequence::Delete, this, [this] { document_.remove(currentId()); });
+        addActionTo(*this, ActionId::DeleteItem, this, [this] { document_.remove(currentId()); });
     for (QAction* action : {rename, remove}) {
-        action->setShortcutContext(Qt::WidgetShortcut);
         action->setEnabled(false);
         connect(this, &QTreeWidget::currentItemChanged, action,
                 [this, action] { action->setEnabled(currentId() > 0); });
@@ -44,7 +44,12 @@ ProjectTree::ProjectTree(Document& document, QWidget* parent)
         }
     });
     connect(this, &QTreeWidget::itemChanged, this, &ProjectTree::renameFrom);
-    connect(&document_, &Document::changed, this, &ProjectTree::refresh);
+    connect(&document_, &Document::changed, this, [this](const ChangeEvent& event) {
+        using enum ChangeEvent::Kind;
+        if (event.kind == Added || event.kind == Removed || event.kind == Renamed) {
+            refresh();
+        }
+    });
     connect(&document_, &Document::replaced, this, &ProjectTree::refresh);
     refresh();
 }
@@ -141,7 +146,10 @@ void ProjectTree::renameFrom(QTreeWidgetItem* row) {
         this,
         [this, id = row->data(0, Qt::UserRole).toLongLong(), name = row->text(0).trimmed()] {
             rows_.clear();
-            name.isEmpty() ? refresh() : document_.rename(id, name);
+            if (!name.isEmpty()) {
+                document_.rename(id, name);
+            }
+            refresh();
         },
         Qt::QueuedConnection);
 }

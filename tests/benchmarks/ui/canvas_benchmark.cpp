@@ -1,8 +1,8 @@
 #include "tests/benchmarks/benchmark.h"
-#include "ui/canvas/graph_editor.h"
-#include "ui/model/model_page.h"
+#include "ui/pages/model/model_page.h"
 #include "ui/shell/main_window.h"
-#include "ui/theme/labels.h"
+#include "ui/support/labels.h"
+#include "ui/views/canvas/graph_editor.h"
 
 #include <tightrope/core/stopwatch.h>
 #include <tightrope/inference/explore/replay.h>

@@ -1,6 +1,6 @@
 #include "tests/benchmarks/benchmark.h"
+#include "ui/document/trainings.h"
 #include "ui/shell/main_window.h"
-#include "ui/training/trainings.h"
 
 #include <tightrope/core/stopwatch.h>
 #include <tightrope/experiment/project/project_data.h>
@@ -35,7 +35,7 @@ WatchedRun trainInWindow(const ProjectDataset& dataset, const RunSpec& spec,
                          std::optional<double> pauseAfter) {
     ui::MainWindow window;
     window.show();
-    ui::Trainings& trainings = ui::Trainings::of(window.document());
+    ui::Trainings& trainings = window.trainings();
     const ItemId run = trainings.addRun(window.document().add("Add", dataset), spec);
     window.showItem(run);
     QEventLoop loop;

@@ -1,7 +1,7 @@
 #include "tests/support/test.h"
-#include "ui/charts/chart_view.h"
-#include "ui/charts/scale.h"
-#include "ui/charts/series_style.h"
+#include "ui/views/charts/chart_view.h"
+#include "ui/views/charts/scale.h"
+#include "ui/views/charts/series_style.h"
 
 #include <tightrope/core/error.h>
 

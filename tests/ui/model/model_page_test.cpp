@@ -1,12 +1,13 @@
 #include "tests/support/scratch.h"
-#include "tests/ui/model/workbench.h"
-#include "ui/canvas/polytope_view.h"
-#include "ui/charts/chart_view.h"
-#include "ui/model/model_files.h"
-#include "ui/model/verdict.h"
-#include "ui/tables/result_table.h"
-#include "ui/tables/score_table.h"
-#include "ui/theme/labels.h"
+#include "tests/ui/driver.h"
+#include "ui/pages/model/model_files.h"
+#include "ui/pages/model/verdict.h"
+#include "ui/support/labels.h"
+#include "ui/support/numbers.h"
+#include "ui/views/canvas/polytope_view.h"
+#include "ui/views/charts/chart_view.h"
+#include "ui/views/tables/result_table.h"
+#include "ui/views/tables/score_table.h"
 
 #include <tightrope/inference/exact/catalogue.h>
 #include <tightrope/inference/relaxed/catalogue.h>
@@ -77,7 +78,7 @@ private slots:
         table.setCurrentIndex(table.model()->index(0, 1));
         bench.key(Qt::Key_7);
         bench.key(Qt::Key_Return);
-        EVENTUALLY(bench.graph().scores(3)[1] == 7);
+        WAIT_FOR(bench.graph().scores(3)[1] == 7);
 
         const FactorGraph before = bench.graph();
         bench.paste("1 2 3");
@@ -104,38 +105,38 @@ private slots:
         Workbench bench;
         bench.press("Frustrated triangle");
         const auto caption = [&] { return bench.canvas().picture().shading.caption; };
-        bench.showPanel("Rounding");
-        EVENTUALLY(bench.note().contains("distance 0.67"));
+        chooseTab(bench.window, "Panels", "Rounding");
+        WAIT_FOR(bench.note().contains("distance 0.67"));
         bench.press("Back");
         QCOMPARE(caption(), "Rounding (largest) · 2 of 3 decided · 1 ≠ exact");
         bench.named<QComboBox>("Rounding scheme").setCurrentText("independent");
-        EVENTUALLY(bench.note().startsWith("Best of 200 draws"));
+        WAIT_FOR(bench.note().startsWith("Best of 200 draws"));
         QCOMPARE(bench.named<ui::ChartView>().plot().series[0].kind, ui::Series::Kind::Bars);
 
-        bench.showPanel("K best");
+        chooseTab(bench.window, "Panels", "K best");
         QVERIFY(caption().startsWith("Relaxed"));
-        EVENTUALLY(bench.note().startsWith("The model allows 8 assignments"));
+        WAIT_FOR(bench.note().startsWith("The model allows 8 assignments"));
         bench.named<ui::ResultTable>("Best assignments").selectRow(1);
         QVERIFY2(caption().startsWith("Assignment 2 · score 3.36"), qPrintable(caption()));
 
-        bench.showPanel("Polytope");
-        EVENTUALLY(bench.note().contains("4.500432, fractional"));
+        chooseTab(bench.window, "Panels", "Polytope");
+        WAIT_FOR(bench.note().contains("4.500432, fractional"));
         auto& polytopes = bench.named<ui::PolytopeView>();
         Workbench::drag(polytopes, polytopes.rect().center(), polytopes.rect().bottomLeft());
         QVERIFY(polytopes.relaxedOptimum()->integral && caption().startsWith("Polytope"));
 
-        bench.showPanel("Sweep");
+        chooseTab(bench.window, "Panels", "Sweep");
         bench.named<QComboBox>("Second factors to scale").setCurrentIndex(2);
         auto& map = bench.named<ui::ChartView>();
-        EVENTUALLY(map.plot().raster && map.plot().raster->image.pixelColor(30, 0).alpha() > 0);
+        WAIT_FOR(map.plot().raster && map.plot().raster->image.pixelColor(30, 0).alpha() > 0);
         map.repaint();
         QTest::mouseClick(&map, Qt::LeftButton, {}, map.positionOf(0.15, 1.7).toPoint());
-        EVENTUALLY(bench.verdict().startsWith("Tight."));
+        WAIT_FOR(bench.verdict().startsWith("Tight."));
 
-        bench.showPanel("Solvers");
+        chooseTab(bench.window, "Panels", "Solvers");
         bench.press("Compare all");
-        EVENTUALLY(bench.named<ui::ResultTable>("Comparison of solvers").model()->rowCount() ==
-                   std::ssize(relaxedSolvers()) + std::ssize(exactSolvers()));
+        WAIT_FOR(bench.named<ui::ResultTable>("Comparison of solvers").model()->rowCount() ==
+                 std::ssize(relaxedSolvers()) + std::ssize(exactSolvers()));
         bench.named<QComboBox>("Exact solver").setCurrentText("none");
         QVERIFY(bench.verdict().startsWith("Not compared."));
     }
@@ -143,9 +144,9 @@ private slots:
     void aDragSettlesOnTheColdAnswer() {
         Workbench bench;
         bench.press("Three-state grid");
-        bench.showPanel("Sweep");
+        chooseTab(bench.window, "Panels", "Sweep");
         auto& slider = bench.named<QSlider>("First scale slider");
-        EVENTUALLY(slider.value() == 100 && ui::JobRunner::running().empty());
+        WAIT_FOR(slider.value() == 100 && ui::JobRunner::running().empty());
         QStringList solvers;
         const QObject watcher;
         connect(&bench.session(), &ui::ModelSession::answerChanged, &watcher, [&] {
@@ -154,7 +155,7 @@ private slots:
             }
         });
         slider.setValue(110);
-        EVENTUALLY(!bench.session().solveJob().busy());
+        WAIT_FOR(!bench.session().solveJob().busy());
         const RelaxedResult cold = solveRelaxed(compile(bench.graph()));
         QCOMPARE(solvers.first(), "glpk");
         QCOMPARE(solvers.last(), ui::toQt(cold.solver));
@@ -199,7 +200,7 @@ private slots:
         QCoreApplication::sendEvent(&bench.window, &drop);
         QVERIFY(bench.verdict().contains("exact 1.386294"));
         bench.window.openFile(ui::toQt(scratch.write("other.evid", "1 0 0")));
-        EVENTUALLY(bench.verdict().contains("exact 0.693147"));
+        WAIT_FOR(bench.verdict().contains("exact 0.693147"));
 
         bench.click(bench.nameOf(1));
         auto& name = bench.named<QLineEdit>("Name");
@@ -215,7 +216,7 @@ private slots:
         QVERIFY(bench.page().figure()->csv().contains("'=<b>&,1,1"));
 
         ui::exportModel(bench.session(), path("out.LG"));
-        EVENTUALLY(QFile::exists(path("out.LG")));
+        WAIT_FOR(QFile::exists(path("out.LG")));
         VERIFY_NEAR(solveExact(compile(readModel(scratch.path("out.LG")).graph)).value, std::log(2),
                     1e-9);
     }

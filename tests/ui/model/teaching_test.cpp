@@ -1,4 +1,4 @@
-#include "tests/ui/model/workbench.h"
+#include "tests/ui/driver.h"
 
 #include <QComboBox>
 #include <QFileDialog>
@@ -58,7 +58,7 @@ private slots:
     }
 
     void dragsTheCouplingDownUntilItSnaps() {
-        bench_.showPanel("Sweep");
+        chooseTab(bench_.window, "Panels", "Sweep");
         auto& slider = bench_.named<QSlider>("First scale slider");
         Workbench::drag(slider, slider.rect().center(), {slider.width() / 10, slider.height() / 2});
         QVERIFY(slider.value() > 0 && slider.value() < 24);
@@ -80,11 +80,11 @@ private slots:
 
     void asksWhyAndTightens() {
         bench_.press("Why?");
-        EVENTUALLY(bench_.canvas().picture().shading.highlighted.size() == 1);
+        WAIT_FOR(bench_.canvas().picture().shading.highlighted.size() == 1);
         QCOMPARE(bench_.canvas().picture().shading.highlighted[0].variables.size(), 3);
         QVERIFY(bench_.named<QListWidget>().item(0)->text().contains("frustrated"));
         bench_.press("Tighten");
-        EVENTUALLY(bench_.session().model().clusters.size() == 1);
+        WAIT_FOR(bench_.session().model().clusters.size() == 1);
         QVERIFY2(bench_.verdict().startsWith("Tight. Relaxed 3.455686"),
                  qPrintable(bench_.verdict()));
         QVERIFY(bench_.verdict().endsWith("was 4.500432."));
@@ -93,14 +93,14 @@ private slots:
     void replaysASpinGlass() {
         bench_.key(Qt::Key_G, Qt::ControlModifier);
         QTest::keyClick(&bench_.named<QComboBox>("Kind"), Qt::Key_Return);
-        EVENTUALLY(bench_.graph().variableCount() == 100);
+        WAIT_FOR(bench_.graph().variableCount() == 100);
         QVERIFY(bench_.verdict().startsWith("Not tight."));
-        bench_.showPanel("Solver replay");
+        chooseTab(bench_.window, "Panels", "Solver replay");
         bench_.press("Play");
         const auto caption = [this] { return bench_.canvas().picture().shading.caption; };
         const QString first = caption();
         QVERIFY(first.startsWith("Replay"));
-        EVENTUALLY(caption() != first);
+        WAIT_FOR(caption() != first);
         QTest::keyClick(&bench_.named<QSlider>("Position"), Qt::Key_End);
         QVERIFY2(caption().endsWith("optimal"), qPrintable(caption()));
         bench_.press("Back");
@@ -121,7 +121,7 @@ private slots:
         });
         typist.start(20);
         bench_.key(Qt::Key_E, Qt::ControlModifier);
-        EVENTUALLY(QFile::exists(path));
+        WAIT_FOR(QFile::exists(path));
         QVERIFY(QSvgRenderer(path).isValid());
         QFile file(path);
         QVERIFY(file.open(QIODevice::ReadOnly));

@@ -1,9 +1,7 @@
-#include "tests/ui/model/workbench.h"
-#include "tests/ui/training/driving.h"
-#include "ui/data/import_dialog.h"
-#include "ui/experiments/experiment_dialog.h"
-#include "ui/shell/extensions.h"
-#include "ui/training/gallery_runs.h"
+#include "tests/ui/driver.h"
+#include "ui/pages/common/experiment_dialog.h"
+#include "ui/pages/dataset/import_dialog.h"
+#include "ui/pages/gallery/gallery_entries.h"
 
 #include <QAccessible>
 #include <QApplication>
@@ -120,10 +118,27 @@ private slots:
 
     void tools() {
         Workbench bench;
-        for (const ui::Tool& tool : ui::extensions().tools) {
-            bench.window.showTool(tool.title);
+        for (const ui::Tool tool : {ui::Tool::BoundCalculator, ui::Tool::SlidesTable}) {
+            bench.window.showTool(tool);
             QCOMPARE(faultsOf(bench.window), QStringList());
         }
+    }
+
+    void theHelpListsEveryShortcut() {
+        Workbench bench;
+        bench.press("Frustrated triangle");
+        const QString help = ui::shortcutsHelp();
+        QStringList keys;
+        for (const QAction* action : bench.window.findChildren<QAction*>()) {
+            for (const QKeySequence& key : action->shortcuts()) {
+                const bool local = action->shortcutContext() == Qt::WidgetShortcut;
+                QVERIFY2(local || help.contains(' ' + key.toString() + ' '),
+                         qPrintable(action->text()));
+                QVERIFY2(local || !keys.contains(key.toString()), qPrintable(action->text()));
+                keys << (local ? QString() : key.toString());
+            }
+        }
+        QVERIFY(keys.contains("Ctrl+Shift+T") && keys.contains("Ctrl++"));
     }
 
     void dialogs() {

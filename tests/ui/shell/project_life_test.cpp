@@ -1,6 +1,6 @@
 #include "tests/support/scratch.h"
-#include "tests/ui/model/workbench.h"
-#include "ui/theme/labels.h"
+#include "tests/ui/driver.h"
+#include "ui/support/labels.h"
 
 #include <tightrope/experiment/project/project_store.h>
 #include <tightrope/lp/linear_program.h>
@@ -13,7 +13,7 @@ namespace {
 
 bool savedTo(Workbench& bench, const std::string& path) {
     bench.window.file().save(ui::toQt(path));
-    return QTest::qWaitFor([&] { return !bench.window.file().busy(); }, 60'000) &&
+    return QTest::qWaitFor([&] { return !bench.window.file().busy(); }, patience) &&
            !bench.window.document().isModified();
 }
 
@@ -47,7 +47,7 @@ private slots:
             Workbench bench;
             bench.press("Frustrated triangle");
             bench.press("Tighten");
-            EVENTUALLY(!bench.session().model().clusters.empty());
+            WAIT_FOR(!bench.session().model().clusters.empty());
             QVERIFY(bench.window.isWindowModified());
             QVERIFY(savedTo(bench, path));
             written = bench.window.document().project();
@@ -66,11 +66,11 @@ private slots:
         const Project before = bench.window.document().project();
         bench.window.openFile(
             ui::toQt(scratch_.write("bad.uai", "MARKOV\n1\n2\n1\n1 0\n2\n1 <b>\n")));
-        EVENTUALLY(bench.window.messages().contains("bad.uai:7:"));
+        WAIT_FOR(bench.window.messages().contains("bad.uai:7:"));
         bench.window.openFile(ui::toQt(scratch_.write("bad.tightrope", "not a database")));
-        EVENTUALLY(bench.window.messages().contains("bad.tightrope"));
+        WAIT_FOR(bench.window.messages().contains("bad.tightrope"));
         bench.window.openFile(ui::toQt(scratch_.path("absent.uai")));
-        EVENTUALLY(bench.window.messages().contains("absent.uai"));
+        WAIT_FOR(bench.window.messages().contains("absent.uai"));
         QVERIFY(bench.window.document().project() == before);
 
         bench.key(Qt::Key_N, Qt::ControlModifier);
@@ -91,7 +91,7 @@ private slots:
             .start(
                 "Solving",
                 [=](const ui::JobContext&) { const LinearProgram program(repeatedEntry); }, [] {});
-        EVENTUALLY(bench.window.messages().startsWith("Solving failed. GLPK failed: "));
+        WAIT_FOR(bench.window.messages().startsWith("Solving failed. GLPK failed: "));
         bench.press("Frustrated triangle");
         bench.session().setSolvers({.relaxed = "glpk"});
         QVERIFY(bench.verdict().contains("4.500432"));
@@ -119,14 +119,14 @@ private slots:
 
         Workbench bench;
         bench.window.openFile(ui::toQt(path));
-        EVENTUALLY(bench.window.messages().contains("holds this project"));
+        WAIT_FOR(bench.window.messages().contains("holds this project"));
         theirs.add(ProjectModel{.name = "second"});
         other->save(theirs);
         other.reset();
-        EVENTUALLY(
-            (bench.window.file().checkStanding(), bench.window.messages().contains("has changed")));
+        WAIT_FOR((bench.window.file().checkOwnership(),
+                  bench.window.messages().contains("has changed")));
         bench.press("Reload");
-        EVENTUALLY(bench.window.document().project() == theirs);
+        WAIT_FOR(bench.window.document().project() == theirs);
     }
 
     void recoversWhatACrashLeftBehind() {
@@ -137,20 +137,47 @@ private slots:
             Workbench bench;
             bench.press("Matching");
             unsaved = bench.window.document().project();
-            EVENTUALLY(!QDir(folder.path()).entryList({"*.origin"}).isEmpty());
+            WAIT_FOR(!QDir(folder.path()).entryList({"*.origin"}).isEmpty());
             QVERIFY(ui::Recovery::abandoned().empty());
             // A copy has no living owner, as after a crash.
             QVERIFY(QFile::copy(
                 folder.filePath(QDir(folder.path()).entryList({"*.tightrope"}).at(0)), left));
         }
-        EVENTUALLY(QDir(folder.path()).entryList({"*.tightrope"}).size() == 1);
+        WAIT_FOR(QDir(folder.path()).entryList({"*.tightrope"}).size() == 1);
         Workbench bench;
         bench.window.offerRecovery();
         bench.press("Recover");
-        EVENTUALLY(bench.window.document().project() == unsaved);
+        WAIT_FOR(bench.window.document().project() == unsaved);
         QVERIFY(bench.window.isWindowModified());
         QVERIFY(savedTo(bench, scratch_.path("recovered.tightrope")));
-        EVENTUALLY(QDir(folder.path()).entryList({"*.tightrope"}).isEmpty());
+        WAIT_FOR(QDir(folder.path()).entryList({"*.tightrope"}).isEmpty());
+    }
+
+    void changesSayWhatHappenedToWhichItem() {
+        using enum ui::ChangeEvent::Kind;
+        ui::Document document;
+        std::vector<std::tuple<ui::ChangeEvent::Kind, ItemId, bool>> heard;
+        connect(&document, &ui::Document::changed, this, [&](const ui::ChangeEvent& event) {
+            heard.emplace_back(event.kind, event.item,
+                               ui::nameOf(document.project(), event.item) != nullptr);
+        });
+        const ItemId data = document.add("Add", ProjectDataset{.synthetic = "planted-clique"});
+        const ItemId run = document.add("Add", ProjectRun{.dataset = data});
+        document.rename(run, "renamed");
+        recordDigest(document, run, "abc");
+        document.remove(data);
+        document.undoStack().undo();
+        const decltype(heard) expected{{Added, data, true},
+                                       {Added, run, true},
+                                       {Renamed, run, true},
+                                       {Recorded, run, true},
+                                       {AboutToBeRemoved, data, true},
+                                       {AboutToBeRemoved, run, true},
+                                       {Removed, data, false},
+                                       {Removed, run, false},
+                                       {Added, data, true},
+                                       {Added, run, true}};
+        QVERIFY(heard == expected);
     }
 
     void undoForgetsWhatItCannotAfford() {
@@ -169,7 +196,7 @@ private slots:
         QUndoStack& undo = document.undoStack();
         undo.undo();
         undo.undo();
-        EVENTUALLY(!undo.canUndo());
+        WAIT_FOR(!undo.canUndo());
         QCOMPARE(score(), 3.0);
         QVERIFY(document.isModified());
         undo.setIndex(undo.count());
@@ -181,14 +208,14 @@ private slots:
         ui::ProjectFile file(document);
         const std::string path = scratch_.path("training.tightrope");
         file.save(ui::toQt(path));
-        EVENTUALLY(!file.busy());
+        WAIT_FOR(!file.busy());
         document.add("Add", ProjectModel{.name = "draft"});
         const ItemId data =
             document.add("Add", ProjectDataset{.name = "data", .synthetic = "planted-clique"});
         const ItemId run = document.add("Add", ProjectRun{.name = "run", .dataset = data});
         document.rename(run, "renamed");
         recordDigest(document, run, "abc");
-        EVENTUALLY(!document.hasUnsavedRecords());
+        WAIT_FOR(!document.hasUnsavedRecords());
         const Project stored = ProjectStore(path).load();
         QVERIFY(stored.models.empty());
         QCOMPARE(stored.run(run)->record->dataDigest, "abc");

@@ -1,9 +1,9 @@
 #include "tests/support/command_line.h"
-#include "tests/ui/training/driving.h"
-#include "ui/charts/chart_grid.h"
-#include "ui/data/file_field.h"
-#include "ui/data/import_dialog.h"
-#include "ui/tables/result_table.h"
+#include "tests/ui/driver.h"
+#include "ui/pages/common/file_field.h"
+#include "ui/pages/dataset/import_dialog.h"
+#include "ui/views/charts/chart_grid.h"
+#include "ui/views/tables/result_table.h"
 
 #include <tightrope/core/random.h>
 

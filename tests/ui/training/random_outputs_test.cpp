@@ -1,10 +1,9 @@
-#include "tests/ui/training/driving.h"
-#include "ui/charts/chart_grid.h"
-#include "ui/random_outputs/output_drawings.h"
-#include "ui/random_outputs/tree_layout.h"
-#include "ui/tables/result_table.h"
-#include "ui/training/gallery_runs.h"
-#include "ui/training/run_page.h"
+#include "tests/ui/driver.h"
+#include "ui/pages/gallery/gallery_entries.h"
+#include "ui/views/charts/chart_grid.h"
+#include "ui/views/drawings/output_drawings.h"
+#include "ui/views/drawings/tree_layout.h"
+#include "ui/views/tables/result_table.h"
 
 #include <QCheckBox>
 #include <QLabel>
@@ -64,7 +63,7 @@ private slots:
         auto& members = shown<ChartView>(window, "proposals");
         WAIT_FOR(!members.plot().series.empty());
         QCOMPARE(members.plot().series[0].x.size(), 5);
-        QTest::keyClick(&shown<QSlider>(window, "climbStep"), Qt::Key_End);
+        QTest::keyClick(&shown<QSlider>(window, "Local changes made"), Qt::Key_End);
         const std::vector<double>& climb = members.plot().series[2].x;
         QVERIFY(std::ranges::is_sorted(climb));
         QVERIFY(std::ranges::count(members.plot().series[0].x, climb.back()) > 0);
@@ -96,12 +95,22 @@ private slots:
         MainWindow window;
         window.show();
         openFromGallery(window, "Three ways to train");
-        const auto overlaid = [&] {
-            return std::ranges::all_of(
-                shown<ChartGrid>(window, "overlays").charts(),
-                [](const ChartView* chart) { return chart->plot().series.size() == 3; });
-        };
-        WAIT_FOR(overlaid());
+        const std::vector<ProjectRun>& runs = window.document().project().runs;
+        WAIT_FOR(std::ranges::all_of(runs,
+                                     [](const ProjectRun& run) { return run.record->finished(); }));
+        QCOMPARE(runs[0].record->spec.inference, "relaxed");
+        QCOMPARE(runs[1].record->spec.inference, "exact");
+        QCOMPARE(runs[2].record->spec.trainer, "max-random");
+        const Plot& errors = shown<ChartGrid>(window, "overlays").charts()[0]->plot();
+        QCOMPARE(errors.title, "Error, held out");
+        QCOMPARE(errors.series.size(), 3);
+        for (std::size_t index = 0; index < runs.size(); ++index) {
+            const Series& curve = errors.series[index];
+            QCOMPARE(curve.name.toStdString(), runs[index].name);
+            QCOMPARE(curve.y.back(),
+                     runs[index].record->checkpoints.back().figures.at("test.hamming"));
+            QVERIFY(curve.y.back() < curve.y.front());
+        }
     }
 };
 

@@ -1,8 +1,8 @@
-#include "tests/ui/training/driving.h"
-#include "ui/charts/chart_view.h"
-#include "ui/data/import_dialog.h"
-#include "ui/experiments/experiment_dialog.h"
-#include "ui/tables/result_table.h"
+#include "tests/ui/driver.h"
+#include "ui/pages/common/experiment_dialog.h"
+#include "ui/pages/dataset/import_dialog.h"
+#include "ui/views/charts/chart_view.h"
+#include "ui/views/tables/result_table.h"
 
 #include <tightrope/experiment/project/project_store.h>
 #include <tightrope/experiment/sweep/experiment.h>
@@ -82,16 +82,8 @@ class ResearchTest : public QObject {
         chooseTab(window, "runTabs", "Examples");
         press(window, "openExample");
         WAIT_FOR(window.document().project().models.size() == 1);
-        QAction* exportModel = nullptr;
-        for (const QMenu* menu : window.currentPage()->menus()) {
-            for (QAction* action : menu->actions()) {
-                exportModel =
-                    action->text().remove('&').startsWith("Export Model") ? action : exportModel;
-            }
-        }
-        QVERIFY(exportModel != nullptr);
         answerFileDialog(folder_.filePath("worst.uai"));
-        exportModel->trigger();
+        choosePageAction(window, "Export Model");
         WAIT_FOR(readText(folder_.filePath("worst.uai")).startsWith("MARKOV\n3\n"));
     }
 

@@ -1,10 +1,9 @@
-#include "tests/ui/training/driving.h"
-#include "ui/charts/chart_grid.h"
-#include "ui/data/import_dialog.h"
-#include "ui/shell/extensions.h"
-#include "ui/tables/result_table.h"
-#include "ui/training/gallery_runs.h"
-#include "ui/training/trainings.h"
+#include "tests/ui/driver.h"
+#include "ui/document/trainings.h"
+#include "ui/pages/dataset/import_dialog.h"
+#include "ui/pages/gallery/gallery_entries.h"
+#include "ui/views/charts/chart_grid.h"
+#include "ui/views/tables/result_table.h"
 
 #include <tightrope/experiment/project/project_data.h>
 #include <tightrope/experiment/run/train.h>
@@ -91,7 +90,7 @@ private slots:
         window.show();
         const ProjectDataset dataset{.name = "clique", .synthetic = "planted-clique"};
         const RunSpec spec{.trainer = "subgradient", .passes = 40, .examples = 200};
-        Trainings& trainings = Trainings::of(window.document());
+        Trainings& trainings = window.trainings();
         const ItemId run = trainings.addRun(window.document().add("Add", dataset), spec);
         window.showItem(run);
         auto& button = shown<QPushButton>(window, "startOrPause");
@@ -132,7 +131,7 @@ private slots:
         ChartView* chart = shown<ChartGrid>(window, "curves").charts()[2];
         chart->grab();
         QTest::mouseClick(chart, Qt::LeftButton, {}, chart->positionOf(0, 0.5).toPoint());
-        QCOMPARE(shown<QSlider>(window, "checkpoint").value(), 0);
+        QCOMPARE(shown<QSlider>(window, "Checkpoint").value(), 0);
         auto& examples = shown<ResultTable>(window, "examples");
         WAIT_FOR(examples.chosenRow().has_value());
         const QAbstractItemModelTester tester(examples.model());
@@ -146,7 +145,7 @@ private slots:
         window.showItem(window.document().project().runs[0].id);
         chooseTab(window, "runTabs", "Bounds");
         QVERIFY(shown<QTextBrowser>(window).toPlainText().contains("vacuous"));
-        QTest::keyClick(&shown<QSlider>(window, "checkpoint"), Qt::Key_End);
+        QTest::keyClick(&shown<QSlider>(window, "Checkpoint"), Qt::Key_End);
         QVERIFY(shown<QTextBrowser>(window).toPlainText().contains(", guarantee"));
         chooseTab(window, "runTabs", "Weights");
         WAIT_FOR(shown<ResultTable>(window, "weights").results().rows.size() == 3);
@@ -162,10 +161,8 @@ private slots:
         for (int variable = 0; variable < 3; ++variable) {
             graph.addFactor({variable, (variable + 1) % 3}, {0, 1, 1, 0});
         }
-        const ItemId model =
-            window.addModel({.name = "ring", .graph = std::make_shared<FactorGraph>(graph)});
-        std::ranges::find(extensions().modelCommands, "Train on this graph", &ModelCommand::text)
-            ->run(window, model);
+        window.addModel({.name = "ring", .graph = std::make_shared<FactorGraph>(graph)});
+        choosePageAction(window, "Train on this graph");
         WAIT_FOR(shown<QLabel>(window, "state").text().startsWith("Co"));
         chooseTab(window, "runTabs", "Bounds");
         QVERIFY2(!shown<QLabel>(window, "verdict").text().contains("diagnostic"),
@@ -191,10 +188,30 @@ private slots:
         }
     }
 
+    void runsShareTheirDataAndOnlyAFewPagesStayOpen() {
+        const QTemporaryDir folder;
+        writeText(folder.filePath("weather.csv"), multiLabelCsv(40));
+        MainWindow window;
+        window.show();
+        importTable(window, folder.filePath("weather.csv"));
+        const ProjectDataset dataset = window.document().project().datasets[0];
+        DatasetCache& cache = *window.session().datasets;
+        const std::weak_ptr<const Dataset> onItsPage = cache.load(dataset, {}, {}).train;
+        QCOMPARE(cache.load(dataset, {.seed = 5}, {}).train, onItsPage.lock());
+
+        for (int count = 0; count < 20; ++count) {
+            window.showItem(window.trainings().addRun(dataset.id, {}));
+        }
+        QCOMPARE(window.findChildren<Page*>().size(), 7); // Six runs and the gallery.
+        WAIT_FOR(onItsPage.expired());
+        window.showItem(window.document().project().runs.front().id);
+        QVERIFY(shown<QLabel>(window, "state").text().startsWith("Not started"));
+    }
+
     void theCalculatorGivesAKnownValue() {
         MainWindow window;
         window.show();
-        QWidget& page = *window.showTool("Bound Calculator");
+        QWidget& page = *window.showTool(Tool::BoundCalculator);
         QVERIFY(shown<QTextBrowser>(page).toPlainText().startsWith("corollary-1 = 0.4648"));
         typeInto(shown<QLineEdit>(page, "examples"), "many");
         QVERIFY(shown<QLabel>(page, "problem").text().contains("needs a number"));

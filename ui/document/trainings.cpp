@@ -1,0 +1,246 @@
+#include "ui/document/trainings.h"
+
+#include "ui/support/labels.h"
+#include "ui/support/numbers.h"
+
+#include <tightrope/experiment/run/run_options.h>
+#include <tightrope/experiment/run/train.h>
+#include <tightrope/experiment/sweep/experiment.h>
+
+#include <algorithm>
+
+namespace tightrope::ui {
+
+namespace {
+
+using SharedRecord = std::shared_ptr<const RunRecord>;
+
+std::string nameForRun(const Project& project, ItemId dataset, const RunSpec& spec) {
+    // What tells runs apart comes first, since the project's tree cuts names short.
+    std::string changes;
+    for (const auto& [option, value] : changedOptions(spec)) {
+        if (option == "trainer" || (option == "structure" && value != "none")) {
+            changes.append(value).append(", ");
+        } else if (option != "holdout") {
+            changes.append(option).append(value == "true" ? "" : ' ' + value).append(", ");
+        }
+    }
+    return changes + project.dataset(dataset)->name;
+}
+
+} // namespace
+
+Trainings::Trainings(Document& document, std::shared_ptr<DatasetCache> datasets)
+    : document_(document), datasets_(std::move(datasets)) {
+    throttle_.setSingleShot(true);
+
+    connect(&throttle_, &QTimer::timeout, this, &Trainings::changed);
+    connect(&document, &Document::changed, this, &Trainings::follow);
+    connect(&document, &Document::aboutToBeReplaced, this, [this] {
+        waiting_.clear();
+        failures_.clear();
+        throttle_.stop();
+        for (const auto& [item, active] : std::exchange(active_, {})) {
+            delete active.job;
+        }
+    });
+}
+
+ItemId Trainings::addRun(ItemId dataset, const RunSpec& spec, std::string name) {
+    const Project& project = document_.project();
+    const std::string wanted = name.empty() ? nameForRun(project, dataset, spec) : name;
+    name = wanted;
+    for (int copy = 2; std::ranges::count(project.runs, name, &ProjectRun::name) > 0; ++copy) {
+        name = wanted + " (" + std::to_string(copy) + ')';
+    }
+    return document_.add(
+        "New run", ProjectRun{.name = name,
+                              .dataset = dataset,
+                              .record = std::make_shared<RunRecord>(RunRecord{.spec = spec})});
+}
+
+void Trainings::start(ItemId item) {
+    std::erase(waiting_, item);
+    if (isActive(item)) {
+        return;
+    }
+    if (const ProjectRun* run = document_.project().run(item)) {
+        startRun(*run);
+    } else if (const ProjectExperiment* experiment = document_.project().experiment(item)) {
+        startExperiment(*experiment);
+    }
+    emit changed();
+}
+
+void Trainings::startInTurn(ItemId run) {
+    waiting_.push_back(run);
+    startNext();
+    announce();
+}
+
+void Trainings::startNext() {
+    if (active_.empty() && !waiting_.empty()) {
+        start(waiting_.front());
+    }
+}
+
+JobRunner& Trainings::activate(ItemId item) {
+    auto* job = new JobRunner(this);
+    active_[item] = {job};
+    throttle_.setInterval(0);
+    failures_.erase(item);
+    connect(job, &JobRunner::failed, this, [this, item](const QString& message) {
+        failures_[item] = message;
+        finish(item);
+    });
+    return *job;
+}
+
+void Trainings::startRun(const ProjectRun& run) {
+    const ItemId id = run.id;
+    const auto work = [this, id, record = run.record, datasets = datasets_,
+                       dataset = *document_.project().dataset(run.dataset)](const JobContext& job) {
+        RunData data;
+        try {
+            data = datasets->load(dataset, record->spec, job.control);
+        } catch (const std::exception&) {
+            if (job.control.shouldStop()) {
+                return record;
+            }
+            throw;
+        }
+        const auto show = [&](const RunRecord& now, bool resumable) {
+            job.post([this, id, resumable, shared = std::make_shared<const RunRecord>(now)] {
+                active_.at(id).record = shared;
+                resumable ? store(id, shared) : announce();
+            });
+        };
+        const RunHooks hooks{.onUpdate = [&](const RunRecord& now) { show(now, false); },
+                             .onSave = [&](const RunRecord& now) { show(now, true); }};
+        return std::make_shared<const RunRecord>(train(*record, data, job.control, hooks));
+    };
+    activate(id).start("Training " + toQt(run.name), work, [this, id](const SharedRecord& record) {
+        store(id, record);
+        finish(id);
+    });
+}
+
+void Trainings::startExperiment(const ProjectExperiment& experiment) {
+    const ItemId id = experiment.id;
+    std::vector<ItemId> runs = unfinishedRuns(document_.project(), id);
+    std::erase_if(runs, [this](ItemId run) { return isActive(run); });
+    for (const ItemId run : runs) {
+        failures_.erase(run);
+    }
+    const auto work = [this, id, runs, project = document_.project()](const JobContext& job) {
+        const auto save = [&](ItemId run, const SharedRecord& record) {
+            job.post([this, run, record] { store(run, record); });
+        };
+        const auto report = [&](const QueueProgress& progress) {
+            job.post([this, id, progress] {
+                active_.at(id).progress = progress;
+                announce();
+            });
+        };
+        return runQueue(project, runs, job.control, {save, report});
+    };
+    activate(id).start("Running " + toQt(experiment.name), work,
+                       [this, id](const std::vector<RunFailure>& failures) {
+                           for (const RunFailure& failed : failures) {
+                               failures_[failed.run] = toQt(failed.cause);
+                           }
+                           if (!failures.empty()) {
+                               failures_[id] =
+                                   countOf(std::ssize(failures), "run") +
+                                   " failed. The first: " + toQt(failures.front().cause);
+                           }
+                           finish(id);
+                       });
+}
+
+void Trainings::store(ItemId run, const SharedRecord& record) {
+    if (document_.project().run(run) != nullptr) {
+        document_.record(run, [&](Project& project) { project.run(run)->record = record; });
+    }
+}
+
+void Trainings::finish(ItemId item) {
+    JobRunner* job = active_.extract(item).mapped().job;
+    job->cancel();
+    job->deleteLater();
+    startNext();
+    emit changed();
+}
+
+void Trainings::pause(ItemId item) {
+    std::erase(waiting_, item);
+    const ProjectRun* run = document_.project().run(item);
+    const ItemId owner = run != nullptr && !active_.contains(item) ? run->experiment : item;
+    if (active_.contains(owner)) {
+        active_.at(owner).job->stop();
+    }
+    announce();
+}
+
+void Trainings::follow(const ChangeEvent& event) {
+    if (event.kind == ChangeEvent::Kind::AboutToBeRemoved) {
+        std::erase(waiting_, event.item);
+        if (const auto active = active_.extract(event.item)) {
+            delete active.mapped().job;
+        }
+        QTimer::singleShot(0, this, &Trainings::startNext);
+    }
+    announce();
+}
+
+void Trainings::announce() {
+    // Redrawing six charts takes a core from the trainer, and the curves move most at the start.
+    if (!throttle_.isActive()) {
+        throttle_.start(active_.empty() ? 100 : std::min(500, throttle_.interval() + 100));
+    }
+}
+
+bool Trainings::isActive(ItemId item) const {
+    const ProjectRun* run = document_.project().run(item);
+    return active_.contains(item) || std::ranges::count(waiting_, item) > 0 ||
+           (run != nullptr && !run->record->finished() && active_.contains(run->experiment));
+}
+
+ProjectRun Trainings::latest(const ProjectRun& run) const {
+    ProjectRun newest = run;
+    if (const auto active = active_.find(run.id);
+        active != active_.end() && active->second.record) {
+        newest.record = active->second.record;
+    }
+    return newest;
+}
+
+QString Trainings::stateOf(const ProjectRun& run) const {
+    if (active_.contains(run.id)) {
+        return "Training";
+    }
+    if (run.record->finished()) {
+        return run.record->status == RunStatus::Converged ? "Converged" : "Completed";
+    }
+    if (failures_.contains(run.id)) {
+        return "Failed";
+    }
+    if (active_.contains(run.experiment)) {
+        const std::vector<ItemId>& running = active_.at(run.experiment).progress.running;
+        return std::ranges::count(running, run.id) > 0 ? "Training" : "Waiting";
+    }
+    if (std::ranges::count(waiting_, run.id) > 0) {
+        return "Waiting";
+    }
+    return run.record->dataDigest.empty() ? "Not started" : "Paused";
+}
+
+QString Trainings::failure(ItemId item) const {
+    return failures_.contains(item) ? failures_.at(item) : QString();
+}
+
+QueueProgress Trainings::queueProgress(ItemId experiment) const {
+    return active_.contains(experiment) ? active_.at(experiment).progress : QueueProgress();
+}
+
+} // namespace tightrope::ui

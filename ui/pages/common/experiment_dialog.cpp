@@ -1,0 +1,188 @@
+#include "ui/pages/common/experiment_dialog.h"
+
+#include "ui/pages/common/run_form.h"
+#include "ui/support/labels.h"
+#include "ui/support/notice.h"
+#include "ui/support/numbers.h"
+
+#include <tightrope/experiment/run/resolve.h>
+#include <tightrope/experiment/run/run_options.h>
+#include <tightrope/experiment/sweep/experiment.h>
+#include <tightrope/structured/dataset.h>
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QScrollArea>
+#include <QSpinBox>
+
+namespace tightrope::ui {
+
+ExperimentDialog::ExperimentDialog(const RunSpec& base, std::shared_ptr<const Dataset> data,
+                                   bool hasTestData, QWidget* parent)
+    : QDialog(parent), data_(std::move(data)), base_(new RunForm), seeds_(new QSpinBox),
+      folds_(new QSpinBox), control_(new QCheckBox("Repeat every run on shuffled labels")),
+      count_(headingLabel({})), problem_(new Notice(Notice::Tone::Problem)) {
+    constexpr int mostSweeps = 4;
+    setWindowTitle("New experiment");
+    resize(860, 460);
+    base_->setSpec(base);
+    base_->setData(data_, hasTestData);
+    seeds_->setObjectName("seeds");
+    seeds_->setRange(1, 1000);
+    seeds_->setValue(3);
+    seeds_->setToolTip("Each setting is repeated with this many seeds, which gives the spread.");
+    folds_->setObjectName("foldCount");
+    folds_->setRange(1, 100);
+    folds_->setSpecialValueText("no cross-validation");
+    control_->setObjectName("shuffledControl");
+    control_->setToolTip(
+        "Training on nonsense is tight too: the control shows what tightness is worth.");
+
+    auto* design = new QFormLayout;
+    design->addRow(headingLabel("Sweep"));
+    for (int row = 0; row < mostSweeps; ++row) {
+        design->addRow(addSweepRow());
+    }
+    design->addRow(headingLabel("Repeat"));
+    design->addRow("&Seeds", seeds_);
+    design->addRow("&Folds", folds_);
+    design->addRow(control_);
+    design->addRow(problem_);
+    auto* scroll = new QScrollArea;
+    scroll->setWidget(base_);
+    scroll->setWidgetResizable(true);
+    scroll->setFrameShape(QFrame::NoFrame);
+    scroll->setFocusPolicy(Qt::NoFocus);
+    auto* others = new QVBoxLayout;
+    others->addWidget(headingLabel("Everything else"));
+    others->addWidget(scroll, 1);
+    auto* columns = new QHBoxLayout;
+    columns->addLayout(design, 4);
+    columns->addSpacing(24);
+    columns->addLayout(others, 3);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    start_ = buttons->button(QDialogButtonBox::Ok);
+    start_->setText("Start");
+    start_->setObjectName("startExperiment");
+    auto* footer = new QHBoxLayout;
+    footer->addWidget(count_, 1);
+    footer->addWidget(buttons);
+    auto* layout = new QVBoxLayout(this);
+    layout->addLayout(columns, 1);
+    layout->addLayout(footer);
+
+    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(&planning_, &JobRunner::failed, this, [this](const QString& message) {
+        count_->clear();
+        problem_->say(message);
+    });
+    connect(base_, &RunForm::edited, this, &ExperimentDialog::check);
+    connect(seeds_, &QSpinBox::valueChanged, this, &ExperimentDialog::check);
+    connect(folds_, &QSpinBox::valueChanged, this, &ExperimentDialog::check);
+    connect(control_, &QCheckBox::toggled, this, &ExperimentDialog::check);
+    sweeps_.front().option->setCurrentIndex(sweeps_.front().option->findData("lambda"));
+}
+
+QLayout* ExperimentDialog::addSweepRow() {
+    const SweepRow row = sweeps_.emplace_back(SweepRow{new QComboBox, new QLineEdit});
+    const QString number = QString::number(sweeps_.size());
+    row.option->setObjectName("sweptOption" + number);
+    row.option->setAccessibleName("Swept option " + number);
+    row.values->setObjectName("sweptValues" + number);
+    row.values->setAccessibleName("Values of swept option " + number);
+    row.values->setEnabled(false);
+    row.option->addItem("(nothing)");
+    for (const RunOption* option : sweepableOptions()) {
+        // The results go by the option's name, which its label may not resemble.
+        const QString name = toQt(option->name);
+        const QString label = toQt(option->label);
+        const bool alike = label.contains(name.left(4), Qt::CaseInsensitive);
+        row.option->addItem(alike ? label : label + " (" + name + ')', name);
+    }
+    connect(row.option, &QComboBox::currentIndexChanged, this, [this, row](int index) {
+        const std::string name = row.option->currentData().toString().toStdString();
+        row.values->setEnabled(index > 0);
+        row.values->setPlaceholderText(index > 0 ? "values, with commas between" : "");
+        row.values->setText(index > 0 ? suggestedValues(name) : QString());
+        row.option->setToolTip(index > 0 ? plainToolTip(toQt(findRunOption(name).help)) : "");
+        check();
+    });
+    connect(row.values, &QLineEdit::textEdited, this, &ExperimentDialog::check);
+    auto* layout = new QHBoxLayout;
+    layout->addWidget(row.option);
+    layout->addWidget(row.values, 1);
+    return layout;
+}
+
+QString ExperimentDialog::suggestedValues(const std::string& option) const {
+    if (option == "lambda") {
+        return "0.01, 0.1, 1";
+    }
+    if (option == "proposals") {
+        return "1, 3, 10, 30";
+    }
+    QStringList values;
+    if (option == "examples") {
+        const int available = data_->size() - qRound(data_->size() * base_->spec().holdout);
+        for (const int part : {16, 4, 1}) {
+            values.append(QString::number(std::max(1, available / part)));
+        }
+        values.removeDuplicates();
+    } else if (findRunOption(option).kind == RunOption::Kind::Choice) {
+        for (const std::string& choice : choicesFor(option, *data_)) {
+            values.append(toQt(choice));
+        }
+        values.removeAll("auto");
+    }
+    return values.join(", ");
+}
+
+void ExperimentDialog::check() {
+    ExperimentSpec spec{.base = base_->spec(),
+                        .seeds = seeds_->value(),
+                        .folds = folds_->value() > 1 ? folds_->value() : 0,
+                        .shuffledControl = control_->isChecked()};
+    if (spec.folds > 0) {
+        spec.base.holdout = 0;
+    }
+    std::vector<std::pair<std::string, std::string>> swept;
+    std::set<std::string> names;
+    for (const SweepRow& row : sweeps_) {
+        if (row.option->currentIndex() > 0) {
+            swept.emplace_back(row.option->currentData().toString().toStdString(),
+                               row.values->text().toStdString());
+            names.insert(swept.back().first);
+        }
+    }
+    base_->setSwept(std::move(names));
+    start_->setEnabled(false);
+    planning_.start(
+        {},
+        [spec, swept, data = data_](const JobContext& job) mutable {
+            for (const auto& [option, values] : swept) {
+                spec.sweeps.push_back(parseSweep(option, values));
+            }
+            const std::vector<PlannedRun> planned = planRuns(spec);
+            for (const PlannedRun& run : planned) {
+                const bool first = run.spec.seed == spec.base.seed && run.spec.fold == 0;
+                if (first && !job.control.shouldStop()) {
+                    resolve(run.spec, *data);
+                }
+            }
+            return std::pair(spec, std::ssize(planned));
+        },
+        [this](const auto& plan) {
+            spec_ = plan.first;
+            count_->setText(countOf(plan.second, "run"));
+            problem_->say({});
+            start_->setEnabled(base_->isWellFormed());
+        });
+}
+
+} // namespace tightrope::ui

@@ -1,0 +1,52 @@
+#include "ui/pages/common/file_field.h"
+
+#include "ui/support/file_dialogs.h"
+
+#include <QBoxLayout>
+#include <QFileInfo>
+#include <QLineEdit>
+#include <QPushButton>
+
+namespace tightrope::ui {
+
+FileField::FileField(const QString& purpose, QWidget* parent)
+    : QWidget(parent), line_(new QLineEdit) {
+    auto* button = new QPushButton("Browse…");
+    button->setAutoDefault(false);
+    button->setAccessibleName("Browse for " + purpose.toLower());
+    line_->setAccessibleName(purpose);
+    setFocusProxy(line_);
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(line_, 1);
+    layout->addWidget(button);
+    connect(button, &QPushButton::clicked, this, [this, purpose] {
+        askForFileToOpen(this, purpose, {FileKind::Dataset},
+                         [this](const QString& chosen) { setPath(chosen); });
+    });
+    connect(line_, &QLineEdit::editingFinished, this, &FileField::announce);
+    connect(line_, &QLineEdit::textEdited, this, [this] {
+        if (QFileInfo(path()).isFile()) {
+            announce();
+        }
+    });
+}
+
+QString FileField::path() const {
+    return line_->text().trimmed();
+}
+
+void FileField::setPath(const QString& path) {
+    line_->setText(path);
+    announced_ = this->path();
+    emit changed();
+}
+
+void FileField::announce() {
+    if (path() != announced_) {
+        announced_ = path();
+        emit changed();
+    }
+}
+
+} // namespace tightrope::ui

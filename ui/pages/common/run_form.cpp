@@ -1,0 +1,176 @@
+#include "ui/pages/common/run_form.h"
+
+#include "ui/support/labels.h"
+#include "ui/support/notice.h"
+
+#include <tightrope/core/error.h>
+#include <tightrope/experiment/run/resolve.h>
+#include <tightrope/experiment/run/run_options.h>
+#include <tightrope/structured/dataset.h>
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+
+namespace tightrope::ui {
+
+RunForm::RunForm(QWidget* parent)
+    : QWidget(parent), form_(new QFormLayout), more_(new QCheckBox("More options")),
+      problemLabel_(new Notice(Notice::Tone::Problem)) {
+    // Among hidden rows, a label that wraps makes Qt 6.4's form squash a field away.
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(problemLabel_);
+    layout->addLayout(form_);
+    layout->addStretch();
+    form_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    for (const RunOption& option : runOptions()) {
+        QWidget* field = fields_.emplace_back(makeField(option));
+        field->setObjectName(toQt(option.name));
+        field->setAccessibleName(toQt(option.label));
+        field->setToolTip(plainToolTip(toQt(option.help + " (--" + option.name + ')')));
+    }
+    const auto addRows = [this](bool advanced) {
+        for (std::size_t index = 0; index < fields_.size(); ++index) {
+            const RunOption& option = runOptions()[index];
+            if (option.advanced == advanced && option.kind == RunOption::Kind::Flag) {
+                form_->addRow(fields_[index]);
+            } else if (option.advanced == advanced) {
+                form_->addRow(toQt(option.label), fields_[index]);
+                form_->labelForField(fields_[index])->setToolTip(fields_[index]->toolTip());
+            }
+        }
+    };
+
+    addRows(false);
+    form_->addRow(more_);
+    addRows(true);
+    more_->setObjectName("moreOptions");
+    connect(&resolving_, &JobRunner::failed, this, [this](const QString& message) {
+        unsuitable_ = message;
+        showRelevantFields();
+    });
+    connect(more_, &QCheckBox::toggled, this, &RunForm::showRelevantFields);
+    showValues();
+}
+
+QWidget* RunForm::makeField(const RunOption& option) {
+    if (option.kind == RunOption::Kind::Choice) {
+        auto* choice = new QComboBox;
+        choice->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+        choice->setMinimumContentsLength(8);
+        connect(choice, &QComboBox::activated, this,
+                [this, &option, choice] { take(option, choice->currentData().toString()); });
+        return choice;
+    }
+    if (option.kind == RunOption::Kind::Flag) {
+        auto* flag = new QCheckBox(toQt(option.label));
+        connect(flag, &QCheckBox::clicked, this,
+                [this, &option](bool on) { take(option, on ? "true" : "false"); });
+        return flag;
+    }
+    auto* line = new QLineEdit;
+    connect(line, &QLineEdit::textEdited, this,
+            [this, &option](const QString& text) { take(option, text.trimmed()); });
+    return line;
+}
+
+void RunForm::take(const RunOption& option, const QString& text) {
+    try {
+        option.set(spec_, text.isEmpty() ? option.get({}) : text.toStdString());
+        rejected_.erase(option.name);
+    } catch (const Error& error) {
+        // The engine knows the option by its flag, and the user by its label.
+        const QString message = toQt(error.what());
+        rejected_[option.name] = message.startsWith(toQt(option.name))
+                                     ? toQt(option.label) + message.mid(std::ssize(option.name))
+                                     : message;
+    }
+    check();
+    emit edited();
+}
+
+void RunForm::setSpec(const RunSpec& spec) {
+    if (spec != spec_) {
+        spec_ = spec;
+        showValues();
+    }
+}
+
+void RunForm::setData(std::shared_ptr<const Dataset> data, bool hasTestData) {
+    data_ = std::move(data);
+    resolved_.reset();
+    hasTestData_ = hasTestData;
+    showValues();
+}
+
+void RunForm::setSwept(std::set<std::string> names) {
+    swept_ = std::move(names);
+    showRelevantFields();
+}
+
+void RunForm::showValues() {
+    rejected_.clear();
+    for (std::size_t index = 0; index < fields_.size(); ++index) {
+        const RunOption& option = runOptions()[index];
+        const QString value = toQt(option.get(spec_));
+        if (auto* choice = qobject_cast<QComboBox*>(fields_[index])) {
+            choice->clear();
+            for (const std::string& name :
+                 data_ ? choicesFor(option.name, *data_) : option.choices) {
+                choice->addItem(toQt(name), toQt(name));
+            }
+            if (choice->findData(value) < 0) {
+                choice->addItem(value, value);
+            }
+            choice->setCurrentIndex(choice->findData(value));
+        } else if (auto* flag = qobject_cast<QCheckBox*>(fields_[index])) {
+            flag->setChecked(value == "true");
+        } else {
+            static_cast<QLineEdit*>(fields_[index])->setText(value == "auto" ? "" : value);
+        }
+    }
+    check();
+}
+
+void RunForm::check() {
+    resolving_.cancel();
+    if (data_) {
+        resolving_.start(
+            {}, [spec = spec_, data = data_](const JobContext&) { return resolve(spec, *data); },
+            [this](RunSpec resolved) {
+                resolved_ = std::move(resolved);
+                unsuitable_.clear();
+                showRelevantFields();
+            });
+    }
+    showRelevantFields();
+}
+
+void RunForm::showRelevantFields() {
+    problem_ = rejected_.empty() ? unsuitable_ : rejected_.begin()->second;
+    for (std::size_t index = 0; index < fields_.size(); ++index) {
+        const RunOption& option = runOptions()[index];
+        const bool changed = option.get(spec_) != option.get({}) || rejected_.contains(option.name);
+        const bool applies = (!resolved_ || (changed && !unsuitable_.isEmpty()) ||
+                              optionApplies(option.name, *resolved_, *data_)) &&
+                             !(option.name == "holdout" && hasTestData_ && !changed);
+        form_->setRowVisible(
+            fields_[index], applies && (!option.advanced || more_->isChecked() || changed) &&
+                                (!swept_.contains(option.name) || rejected_.contains(option.name)));
+        const std::string chosen = option.get(resolved_.value_or(RunSpec()));
+        const QString automatic = chosen == "auto" ? "auto" : "auto: " + toQt(chosen);
+        if (auto* line = qobject_cast<QLineEdit*>(fields_[index])) {
+            line->setPlaceholderText(option.get({}) == "auto" ? automatic : toQt(option.get({})));
+        } else if (auto* choice = qobject_cast<QComboBox*>(fields_[index])) {
+            choice->setItemText(choice->findData("auto"), changed ? "auto" : automatic);
+        }
+    }
+    problemLabel_->say(problem_);
+    emit checked();
+}
+
+} // namespace tightrope::ui

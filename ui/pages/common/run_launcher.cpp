@@ -1,0 +1,84 @@
+#include "ui/pages/common/run_launcher.h"
+
+#include "ui/pages/common/experiment_dialog.h"
+#include "ui/pages/common/run_form.h"
+#include "ui/support/labels.h"
+
+#include <tightrope/experiment/sweep/experiment.h>
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+#include <QScrollArea>
+
+namespace tightrope::ui {
+
+RunLauncher::RunLauncher(Workspace& workspace, ItemId dataset, const QString& startText)
+    : workspace_(workspace), dataset_(dataset), form_(new RunForm),
+      start_(new QPushButton(startText)), experiment_(new QPushButton("Experiment…")) {
+    start_->setObjectName("startRun");
+    start_->setToolTip("Trains with these options, as a new run.");
+    start_->setDefault(true);
+    experiment_->setObjectName("newExperiment");
+    experiment_->setToolTip("Sweeps any of these options over seeds or folds.");
+    auto* scroll = new QScrollArea;
+    scroll->setWidget(form_);
+    scroll->setWidgetResizable(true);
+    scroll->setFrameShape(QFrame::NoFrame);
+    scroll->setFocusPolicy(Qt::NoFocus);
+    scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    auto* buttons = new QHBoxLayout;
+    buttons->addWidget(start_, 1);
+    buttons->addWidget(experiment_);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(8, 0, 0, 0);
+    layout->addWidget(headingLabel("Training options"));
+    layout->addLayout(buttons);
+    layout->addWidget(scroll, 1);
+    setFixedWidth(19 * fontMetrics().height());
+    setFocusProxy(start_);
+    connect(form_, &RunForm::checked, this, &RunLauncher::updateButtons);
+    connect(start_, &QPushButton::clicked, this, &RunLauncher::startRun);
+    connect(experiment_, &QPushButton::clicked, this, &RunLauncher::planExperiment);
+    updateButtons();
+}
+
+void RunLauncher::setSpec(const RunSpec& spec) {
+    form_->setSpec(spec);
+}
+
+const RunSpec& RunLauncher::spec() const {
+    return form_->spec();
+}
+
+void RunLauncher::setData(const RunData& data) {
+    if (data.train != data_.train) {
+        data_ = data;
+        form_->setData(data.train, data.test != nullptr);
+    }
+}
+
+void RunLauncher::updateButtons() {
+    start_->setEnabled(form_->problem().isEmpty());
+    experiment_->setEnabled(data_.train != nullptr);
+}
+
+void RunLauncher::startRun() {
+    startNewRun(workspace_, dataset_, form_->spec());
+}
+
+void RunLauncher::planExperiment() {
+    auto* dialog = new ExperimentDialog(form_->spec(), data_.train, data_.test != nullptr, this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &QDialog::accepted, this, [this, dialog] {
+        ItemId experiment = 0;
+        workspace_.document().edit("New experiment", 0, [&](Project& project) {
+            experiment = addExperiment(project, dataset_, dialog->spec());
+        });
+        workspace_.trainings().start(experiment);
+        workspace_.showItem(experiment)->takeFocus();
+    });
+    dialog->open();
+}
+
+} // namespace tightrope::ui

@@ -1,0 +1,287 @@
+#include "ui/pages/experiment/result_views.h"
+
+#include "ui/pages/common/figure_names.h"
+#include "ui/support/labels.h"
+#include "ui/support/numbers.h"
+
+#include <tightrope/bounds/bounds.h>
+#include <tightrope/experiment/run/run_options.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace tightrope::ui {
+
+namespace {
+
+Cell settingCell(const std::string& value) {
+    bool isNumber = false;
+    const double number = toQt(value).toDouble(&isNumber);
+    return {toQt(value), isNumber ? std::optional(number) : std::nullopt};
+}
+
+std::vector<Column> settingColumns(const ExperimentResults& results) {
+    std::vector<Column> columns;
+    columns.reserve(results.swept.size() + 1);
+    for (const std::string& name : results.swept) {
+        columns.push_back({toQt(name), toQt(findRunOption(name).help)});
+    }
+    columns.push_back({"Labels", "A control is trained on shuffled labels."});
+    return columns;
+}
+
+std::vector<Cell> settingCells(const std::vector<std::string>& values, bool control) {
+    std::vector<Cell> cells;
+    std::ranges::transform(values, std::back_inserter(cells), settingCell);
+    cells.push_back({control ? "shuffled" : "real"});
+    return cells;
+}
+
+/// Error, tightness and the bounds first: they are what a sweep is usually for.
+std::vector<int> columnOrder(const ExperimentResults& results) {
+    static const std::vector<std::string> leading{
+        "test.hamming", "train.hamming", "test.integral_share", "test.integrality_distance"};
+    std::vector<int> order(results.columns.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](int index) {
+        const ResultColumn& column = results.columns[index];
+        const auto place = std::ranges::find(leading, column.name) - leading.begin();
+        return place + (place == std::ssize(leading) && !column.isBound ? 1 : 0);
+    });
+    return order;
+}
+
+Column columnHeading(const ResultColumn& column) {
+    return {toQt(column.label).replace(" (", "\n(").replace(": ", ":\n"), toQt(column.definition)};
+}
+
+QString formatResult(const ResultColumn& column, std::optional<double> value) {
+    return isShare(column.name) ? formatPercent(value) : formatFigure(value);
+}
+
+bool inGroup(const ResultRow& row, const ResultGroup& group) {
+    return row.plan.values == group.values && row.plan.control == group.control;
+}
+
+/// The run of a group with the highest value in a column; null if none has one.
+const ResultRow* highestRun(const ExperimentResults& results, const ResultGroup& group,
+                            int column) {
+    const ResultRow* highest = nullptr;
+    for (const ResultRow& row : results.rows) {
+        if (inGroup(row, group) && row.values[column] &&
+            (highest == nullptr || row.values[column] > highest->values[column])) {
+            highest = &row;
+        }
+    }
+    return highest;
+}
+
+QString whyItStandsSo(const BoundReport& report) {
+    QStringList reasons;
+    if (report.vacuous()) {
+        const BoundTerm& largest = *std::ranges::max_element(report.terms, {}, &BoundTerm::value);
+        const std::optional<double> needed = examplesNeeded(report);
+        reasons.append("Vacuous: the largest term, " + toQt(largest.label).toLower() + ", is " +
+                       formatFigure(largest.value) +
+                       (needed
+                            ? "; " + formatFigure(needed) + " examples would make it informative."
+                            : "; more examples alone would not make it informative."));
+    }
+    for (const std::string& failure : report.unmet()) {
+        reasons.append("Diagnostic: " + toQt(failure) + '.');
+    }
+    return reasons.join(' ');
+}
+
+QString curveName(const ExperimentResults& results, const ResultGroup& group, int against) {
+    QStringList parts;
+    for (int option = 0; option < std::ssize(results.swept); ++option) {
+        if (option != against) {
+            parts.append(toQt(results.swept[option] + ' ' + group.values[option]));
+        }
+    }
+    return parts.join(", ");
+}
+
+/// Numbers go on a numeric axis, logarithmic if they span orders of magnitude; words are
+/// categories.
+Axis sweptAxis(const ExperimentResults& results, int against) {
+    if (results.swept.empty()) {
+        return {.categories = {"all runs"}};
+    }
+    Axis axis{.title = toQt(results.swept[against])};
+    std::vector<double> numbers;
+    for (const ResultGroup& group : results.groups) {
+        const Cell cell = settingCell(group.values[against]);
+        if (!axis.categories.contains(cell.text)) {
+            axis.categories.append(cell.text);
+            if (cell.number) {
+                numbers.push_back(*cell.number);
+            }
+        }
+    }
+    if (!numbers.empty() && std::ssize(numbers) == axis.categories.size()) {
+        const auto [least, most] = std::ranges::minmax(numbers);
+        axis.categories.clear();
+        axis.logarithmic = least > 0 && most >= 10 * least;
+    }
+    return axis;
+}
+
+} // namespace
+
+Results runTable(const ExperimentResults& results, const std::map<ItemId, QString>& states) {
+    Results table{.title = "Runs", .columns = settingColumns(results)};
+    const bool folded = std::ranges::any_of(
+        results.rows, [](const ResultRow& row) { return row.plan.spec.folds > 1; });
+    table.columns.push_back({folded ? "Seed, fold" : "Seed"});
+    table.columns.push_back({"State", "Double-click a run to open it."});
+    const std::vector<int> order = columnOrder(results);
+    for (const int index : order) {
+        table.columns.push_back(columnHeading(results.columns[index]));
+    }
+    for (const ResultRow& row : results.rows) {
+        std::vector<Cell> cells = settingCells(row.plan.values, row.plan.control);
+        const RunSpec& spec = row.plan.spec;
+        cells.push_back(folded ? Cell{QString("%1, %2").arg(spec.seed).arg(spec.fold)}
+                               : settingCell(std::to_string(spec.seed)));
+        cells.push_back({states.at(row.run)});
+        for (const int index : order) {
+            const ResultColumn& column = results.columns[index];
+            Cell cell{formatResult(column, row.values[index]), row.values[index]};
+            if (const BoundReport* report = column.isBound ? row.bound(column) : nullptr) {
+                cell.text +=
+                    report->standing() == "guarantee" ? "" : ' ' + toQt(report->standing());
+                cell.toolTip = whyItStandsSo(*report);
+            }
+            cells.push_back(std::move(cell));
+        }
+        table.rows.push_back(std::move(cells));
+    }
+    return table;
+}
+
+Results summaryTable(const ExperimentResults& results) {
+    Results table{.title = "Mean and deviation", .columns = settingColumns(results)};
+    table.columns.push_back({"Finished", "The runs that the means are over."});
+    const std::vector<int> order = columnOrder(results);
+    for (const int index : order) {
+        table.columns.push_back(columnHeading(results.columns[index]));
+    }
+    for (const ResultGroup& group : results.groups) {
+        std::vector<Cell> cells = settingCells(group.values, group.control);
+        cells.push_back(countCell(std::ranges::count_if(results.rows, [&](const ResultRow& row) {
+            return inGroup(row, group) && row.status != RunStatus::Unfinished;
+        })));
+        for (const int index : order) {
+            const ResultColumn& column = results.columns[index];
+            const Spread& spread = group.spreads[index];
+            const auto mean = spread.count > 0 ? std::optional(spread.mean) : std::nullopt;
+            Cell cell{formatResult(column, mean), mean, "Over " + countOf(spread.count, "run")};
+            cell.text += spread.deviation ? " ± " + formatResult(column, spread.deviation) : "";
+            cell.text += spread.vacuous > 0 ? " vacuous" : "";
+            cell.text += column.isBound && spread.guarantees < spread.count ? " diagnostic" : "";
+            cells.push_back(std::move(cell));
+        }
+        table.rows.push_back(std::move(cells));
+    }
+    return table;
+}
+
+Results boundTable(const ExperimentResults& results) {
+    Results table{.title = "Bounds",
+                  .columns = settingColumns(results),
+                  .hint = "The bounds appear as runs finish."};
+    table.columns.insert(table.columns.begin(), {"Bound"});
+    table.columns.insert(
+        table.columns.end(),
+        {{"Mean", "Delta is shared among all the runs compared."},
+         {"Vacuous", "The runs in which it is 1 or more."},
+         {"Guarantee", "The runs in which all its conditions are met."},
+         {"Why", "For the run where it is highest. Choose a row to read it in full."}});
+    for (int index = 0; index < std::ssize(results.columns); ++index) {
+        const ResultColumn& column = results.columns[index];
+        for (const ResultGroup& group : results.groups) {
+            const ResultRow* highest = column.isBound ? highestRun(results, group, index) : nullptr;
+            if (highest == nullptr) {
+                continue;
+            }
+            const Spread& spread = group.spreads[index];
+            const auto outOfAll = [&](int count) {
+                return Cell{QString("%1 of %2").arg(count).arg(spread.count), count};
+            };
+            const BoundReport& report = *highest->bound(column);
+            std::vector<Cell> cells = settingCells(group.values, group.control);
+            cells.insert(cells.begin(), {toQt(report.name)});
+            cells.insert(cells.end(), {numberCell(spread.mean),
+                                       outOfAll(spread.vacuous),
+                                       outOfAll(spread.guarantees),
+                                       {whyItStandsSo(report)}});
+            table.rows.push_back(std::move(cells));
+        }
+    }
+    return table;
+}
+
+SpreadPlot spreadPlot(const ExperimentResults& results, int column, int against) {
+    const ResultColumn& shown = results.columns[column];
+    SpreadPlot spread{{.title = toQt(shown.label) + ": mean ± deviation",
+                       .x = sweptAxis(results, against),
+                       .y = {.percent = isShare(shown.name)},
+                       .hint = "The curves appear as runs finish."}};
+    Plot& plot = spread.plot;
+    const auto place = [&](const ResultGroup* group) {
+        const Cell cell =
+            results.swept.empty() ? Cell{"all runs"} : settingCell(group->values[against]);
+        return plot.x.categories.isEmpty()
+                   ? *cell.number
+                   : static_cast<double>(plot.x.categories.indexOf(cell.text));
+    };
+    std::vector<const ResultGroup*> groups;
+    groups.reserve(results.groups.size());
+    for (const ResultGroup& group : results.groups) {
+        groups.push_back(&group);
+    }
+    std::ranges::stable_sort(groups, {}, place);
+    QStringList settings;
+    bool diagnostic = false;
+    for (const ResultGroup* group : groups) {
+        const QString setting = curveName(results, *group, against);
+        if (!settings.contains(setting)) {
+            settings.append(setting);
+        }
+        const Spread& values = group->spreads[column];
+        if (values.count == 0) {
+            continue;
+        }
+        diagnostic |= shown.isBound && values.guarantees < values.count;
+        QString name = setting.isEmpty() ? "real labels" : setting;
+        if (group->control) {
+            name = setting.isEmpty() ? "shuffled labels" : setting + ", shuffled";
+        }
+        const auto index =
+            std::ranges::find(plot.series, name, &Series::name) - plot.series.begin();
+        if (index == std::ssize(plot.series)) {
+            plot.series.push_back({.name = name,
+                                   .kind = plot.x.categories.isEmpty() ? Series::Kind::MarkedLine
+                                                                       : Series::Kind::Bars,
+                                   .style = plot.x.categories.isEmpty()
+                                                ? static_cast<int>(settings.indexOf(setting))
+                                                : -1,
+                                   .dashes = group->control ? 2 : 0});
+
+            spread.runs.emplace_back();
+        }
+        const double deviation = values.deviation.value_or(0);
+        plot.series[index].add(place(group), values.mean, values.mean - deviation,
+                               values.mean + deviation);
+        spread.runs[index].push_back(highestRun(results, *group, column)->run);
+    }
+    if (shown.isBound) {
+        plot.shaded = ShadedRegion{"vacuous", 1};
+        plot.title += diagnostic ? " (diagnostic)" : "";
+    }
+    return spread;
+}
+
+} // namespace tightrope::ui

@@ -1,0 +1,168 @@
+#include "ui/pages/gallery/gallery_page.h"
+
+#include "ui/support/labels.h"
+#include "ui/support/preferences.h"
+#include "ui/support/theme.h"
+
+#include <QBoxLayout>
+#include <QFileInfo>
+#include <QLabel>
+#include <QPainter>
+#include <QPushButton>
+#include <QScrollArea>
+
+#include <algorithm>
+
+namespace tightrope::ui {
+namespace {
+
+constexpr int cardWidth = 196;
+constexpr int cardGap = 12;
+constexpr int galleryMargin = 24;
+constexpr int thumbnailHeight = 112;
+
+class GalleryCard : public QPushButton {
+public:
+    explicit GalleryCard(const GalleryEntry& entry) : entry_(entry) {
+        setText(withoutMnemonics(entry.title));
+        setAccessibleDescription(entry.description);
+        setToolTip(plainToolTip(entry.description));
+        setAttribute(Qt::WA_Hover);
+        setAutoDefault(true); // So that Enter opens it too.
+        setCursor(Qt::PointingHandCursor);
+        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        setFixedHeight(thumbnailHeight + 4 * fontMetrics().lineSpacing() + 22);
+    }
+
+protected:
+    bool hitButton(const QPoint& /*position*/) const override { return true; }
+
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QPainter painter(this);
+        painter.setRenderHint(QPainter::Antialiasing);
+        const bool lit = underMouse() || hasFocus();
+        painter.setPen(QPen(lit ? theme().accent : theme().grid, lit ? 2 : 1));
+        painter.setBrush(theme().background);
+        painter.drawRoundedRect(QRectF(rect()).adjusted(1, 1, -1, -1), 7, 7);
+        if (entry_.paint) {
+            const QRectF picture(10, 8, width() - 20, thumbnailHeight - 4);
+            painter.save();
+            painter.setClipRect(picture);
+            entry_.paint(painter, picture);
+            painter.restore();
+        }
+        const int line = fontMetrics().lineSpacing();
+        const QRect words(12, thumbnailHeight + 10, width() - 24, line);
+        painter.setPen(theme().mutedText);
+        painter.drawText(words.adjusted(0, line + 3, 0, 3 * line + 3), Qt::TextWordWrap,
+                         entry_.description);
+        QFont bold = font();
+        bold.setBold(true);
+        painter.setFont(bold);
+        painter.setPen(theme().text);
+        painter.drawText(
+            words, 0, QFontMetrics(bold).elidedText(entry_.title, Qt::ElideRight, words.width()));
+    }
+
+private:
+    const GalleryEntry& entry_;
+};
+
+} // namespace
+
+GalleryPage::GalleryPage(Workspace& workspace) : workspace_(workspace), recent_(new QHBoxLayout) {
+    auto* sheet = new QWidget;
+    auto* column = new QVBoxLayout(sheet);
+    column->setContentsMargins(galleryMargin, 16, galleryMargin, galleryMargin);
+    column->setSpacing(8);
+    column->addLayout(makeHeader());
+    column->addLayout(recent_);
+    std::ranges::move(trainingEntries(), std::back_inserter(entries_));
+    for (const GalleryEntry& entry : entries_) {
+        auto section = std::ranges::find(sections_, entry.section, &Section::title);
+        if (section == sections_.end()) {
+            section = sections_.insert(section, {entry.section, new QGridLayout, {}});
+            section->grid->setSpacing(cardGap);
+            column->addSpacing(6);
+            column->addWidget(headingLabel(entry.section, 1.2));
+            column->addLayout(section->grid);
+        }
+        auto* card = new GalleryCard(entry);
+        card->setParent(sheet);
+        connect(card, &QPushButton::clicked, this, [this, &entry] { entry.open(workspace_); });
+        section->cards << card;
+    }
+    column->addStretch();
+
+    auto* scroller = new QScrollArea;
+    scroller->setAccessibleName("Gallery");
+    scroller->setFrameShape(QFrame::NoFrame);
+    scroller->setWidgetResizable(true);
+    scroller->setWidget(sheet);
+    auto* frame = new QVBoxLayout(this);
+    frame->setContentsMargins({});
+    frame->addWidget(scroller);
+}
+
+QBoxLayout* GalleryPage::makeHeader() {
+    auto* words = new QVBoxLayout;
+    words->setSpacing(0);
+    words->addWidget(headingLabel("Tightrope", 1.9));
+    words->addWidget(hintLabel("Can I trust my LP relaxation, and can I prove it?"));
+    auto* header = new QHBoxLayout;
+    header->addLayout(words, 1);
+    for (const ActionId action : {ActionId::NewModel, ActionId::GenerateModel,
+                                  ActionId::ImportDataset, ActionId::GenerateDataset}) {
+        auto* button = new QPushButton("New " + actionText(action).remove('&').toLower());
+        connect(button, &QPushButton::clicked, this,
+                [this, action] { workspace_.trigger(action); });
+        header->addWidget(button);
+    }
+    auto* open = new QPushButton("Open…");
+    open->setToolTip("Open a project, a model or a dataset. You can also drop one on the window.");
+    connect(open, &QPushButton::clicked, this, [this] { workspace_.trigger(ActionId::Open); });
+    header->addWidget(open);
+    return header;
+}
+
+void GalleryPage::arrangeCards() {
+    const int columns = std::max(1, (width() - 2 * galleryMargin) / (cardWidth + cardGap));
+    if (std::exchange(columns_, columns) == columns) {
+        return;
+    }
+    for (const Section& section : sections_) {
+        for (int index = 0; index < section.cards.size(); ++index) {
+            section.grid->removeWidget(section.cards[index]);
+            section.grid->addWidget(section.cards[index], index / columns, index % columns);
+        }
+        for (int column = 0; column < std::max(columns, section.grid->columnCount()); ++column) {
+            section.grid->setColumnStretch(column, column < columns ? 1 : 0);
+        }
+    }
+}
+
+void GalleryPage::resizeEvent(QResizeEvent* /*event*/) {
+    arrangeCards();
+}
+
+void GalleryPage::showEvent(QShowEvent* /*event*/) {
+    while (QLayoutItem* item = recent_->takeAt(0)) {
+        delete item->widget();
+        delete item;
+    }
+    const QStringList files = recentFiles().mid(0, 4);
+    if (!files.isEmpty()) {
+        recent_->addWidget(headingLabel("Recent"));
+    }
+    for (const QString& path : files) {
+        const QString name =
+            fontMetrics().elidedText(QFileInfo(path).fileName(), Qt::ElideMiddle, 170);
+        auto* button = new QPushButton(withoutMnemonics(name));
+        button->setToolTip(plainToolTip(path));
+        connect(button, &QPushButton::clicked, this, [this, path] { workspace_.openFile(path); });
+        recent_->addWidget(button);
+    }
+    recent_->addStretch();
+}
+
+} // namespace tightrope::ui

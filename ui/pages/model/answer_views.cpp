@@ -1,0 +1,196 @@
+#include "ui/pages/model/answer_views.h"
+
+#include "ui/pages/model/model_edits.h"
+#include "ui/support/labels.h"
+#include "ui/views/canvas/graph_editor.h"
+
+#include <tightrope/inference/explore/replay.h>
+
+#include <QBoxLayout>
+#include <QPainter>
+
+namespace tightrope::ui {
+namespace {
+
+Shading relaxedShading(const Answer& answer) {
+    const auto marginals = answer.marginals();
+    if (marginals.empty()) {
+        return {.caption = "Relaxed: no solution"};
+    }
+    const RelaxedResult& relaxed = *answer.analysis.relaxed;
+    return {.caption = QString("Relaxed%1 · %2 of %3 fractional")
+                           .arg(relaxed.status == Status::Optimal ? "" : " (unproven)")
+                           .arg(relaxed.fractionalVariables)
+                           .arg(answer.graph->variableCount()),
+            .marginals = {marginals.begin(),
+                          marginals.begin() + answer.problem->coordinates->variableEntries()}};
+}
+
+Shading roundedShading(const Answer& answer) {
+    if (answer.rounded().empty()) {
+        return {.caption = "Rounded: nothing to round"};
+    }
+    const RoundingResult& rounded = *answer.analysis.rounded;
+    Shading shading = Shading::ofAssignment(*answer.graph, rounded.assignment, "Rounded");
+    shading.marks.resize(rounded.assignment.size());
+    if (answer.exactIsProven()) {
+        shading.markDifferences(rounded.assignment, answer.exact());
+        shading.caption +=
+            QString(" · %1 ≠ exact").arg(std::ranges::count(shading.marks, Shading::Mark::Differs));
+    }
+    if (!rounded.feasible()) {
+        shading.caption += " · × forbidden";
+        for (const int step : forbiddenSteps(*answer.problem, rounded.assignment, rounded.order)) {
+            shading.marks[rounded.order[step]] = Shading::Mark::Forbidden;
+        }
+    }
+    return shading;
+}
+
+Shading exactShading(const Answer& answer, std::span<const int> truth) {
+    if (answer.exact().empty()) {
+        return {.caption = answer.finished ? "Exact: no assignment" : "Exact: searching…"};
+    }
+    Shading shading = Shading::ofAssignment(
+        *answer.graph, answer.exact(), answer.exactIsProven() ? "Exact" : "Best found (unproven)");
+    if (truth.size() == answer.exact().size()) {
+        shading.markDifferences(answer.exact(), truth);
+        shading.caption +=
+            QString(" · %1 ≠ truth").arg(std::ranges::count(shading.marks, Shading::Mark::Differs));
+    }
+    return shading;
+}
+
+Shading differenceShading(const Answer& answer) {
+    Shading shading = relaxedShading(answer);
+    if (answer.marginals().empty() || answer.exact().empty()) {
+        return {.caption = "Difference: needs a relaxed and an exact answer"};
+    }
+    shading.caption =
+        answer.exactIsProven() ? "Difference from exact" : "Difference from best found (unproven)";
+    for (int variable = 0; variable < answer.graph->variableCount(); ++variable) {
+        const auto weights = answer.problem->coordinates->ofVariable(answer.marginals(), variable);
+        shading.heat.push_back(1 - weights[answer.exact()[variable]]);
+    }
+    return shading;
+}
+
+} // namespace
+
+AnswerViews::AnswerViews(ModelSession& session) : session_(session) {
+    auto* line = new QHBoxLayout(this);
+    line->setContentsMargins({});
+    line->setSpacing(0);
+    const std::array names{"Canvas", "Rounded answer", "Exact answer", "Difference"};
+    for (std::size_t index = 0; index < views_.size(); ++index) {
+        views_[index] = new GraphEditor;
+        views_[index]->setAccessibleName(names[index]);
+        line->addWidget(views_[index], 1);
+        connectView(views_[index]);
+    }
+    setFocusProxy(views_[0]);
+    connect(&session_, &ModelSession::sceneChanged, this, &AnswerViews::showScene);
+    for (const auto changed : {&ModelSession::answerChanged, &ModelSession::problemChanged,
+                               &ModelSession::decorationChanged}) {
+        connect(&session_, changed, this, &AnswerViews::showShading);
+    }
+    connect(&session_, &ModelSession::selectionChanged, this, [this] {
+        for (GraphEditor* view : views_) {
+            view->setSelection(session_.selection());
+        }
+    });
+    showScene();
+    setMode(Mode::Relaxed);
+}
+
+void AnswerViews::connectView(GraphEditor* view) {
+    connect(view, &GraphEditor::selectionRequested, &session_, &ModelSession::select);
+    connect(view, &GraphEditor::menuRequested, this, &AnswerViews::menuRequested);
+    connect(view, &GraphEditor::variableRequested, this,
+            [this](Point at) { addVariableAt(session_, at); });
+    connect(view, &GraphEditor::factorRequested, this,
+            [this](int from, int to) { joinVariables(session_, from, to); });
+    connect(view, &GraphEditor::layoutRequested, this,
+            [this](const Layout& layout) { setPositions(session_, "Move", layout); });
+    connect(view, &GraphEditor::clampToggled, this,
+            [this](const std::vector<int>& variables, int state) {
+                toggleClamps(session_, variables, state);
+            });
+    connect(view, &GraphEditor::forbidToggled, this, [this](int variable, int state) {
+        toggleForbidden(session_, std::span(&variable, 1), state);
+    });
+    connect(view, &GraphView::viewportChanged, this, [this, view] {
+        for (GraphEditor* other : views_) {
+            if (other != nullptr && other != view) {
+                other->follow(*view);
+            }
+        }
+    });
+}
+
+void AnswerViews::setMode(Mode mode) {
+    if ((mode == Mode::All) != (mode_ == Mode::All)) {
+        mainView().fit();
+    }
+    mode_ = mode;
+    for (GraphEditor* view : std::span(views_).subspan(1)) {
+        view->setVisible(mode == Mode::All);
+    }
+    showShading();
+}
+
+void AnswerViews::showScene() {
+    const bool wasEmpty = mainView().picture().scene.graph().variableCount() == 0;
+    for (GraphEditor* view : views_) {
+        view->setScene(session_.scene());
+        view->setHint(session_.isLaidOut()
+                          ? "Double-click to add a variable, or press V.\n"
+                            "Drag from one variable to another to join them with a factor."
+                          : "Laying out…");
+    }
+    if (wasEmpty && session_.graph().variableCount() > 1) {
+        mainView().fit();
+    }
+}
+
+Shading AnswerViews::shadingFor(Mode mode) const {
+    const auto& answer = session_.latestAnswer();
+    Shading shading = !answer                    ? Shading()
+                      : mode == Mode::Rounded    ? roundedShading(*answer)
+                      : mode == Mode::Exact      ? exactShading(*answer, session_.model().truth)
+                      : mode == Mode::Difference ? differenceShading(*answer)
+                                                 : relaxedShading(*answer);
+    shading.stale = answer && session_.looksStale();
+    return shading;
+}
+
+void AnswerViews::showShading() {
+    for (int index = 0; index < (mode_ == Mode::All ? std::ssize(views_) : 1); ++index) {
+        Shading shading = index == 0 && session_.preview()
+                              ? *session_.preview()
+                              : shadingFor(mode_ == Mode::All ? static_cast<Mode>(index) : mode_);
+        shading.tightened = session_.model().clusters;
+        shading.highlighted = session_.highlighted();
+        views_[index]->setShading(std::move(shading));
+    }
+}
+
+Figure AnswerViews::figure() const {
+    const QString title = toQt(session_.model().name);
+    Figure whole = mainView().figure(title);
+    for (const GraphEditor* view : std::span(views_).subspan(1, mode_ == Mode::All ? 3 : 0)) {
+        const Figure next = view->figure(title);
+        whole.paint = [earlier = whole.paint, next, left = whole.size.width()](QPainter& painter) {
+            earlier(painter);
+            painter.save();
+            painter.translate(left, 0);
+            painter.setClipRect(QRect({}, next.size));
+            next.paint(painter);
+            painter.restore();
+        };
+        whole.size.rwidth() += next.size.width();
+    }
+    return whole;
+}
+
+} // namespace tightrope::ui

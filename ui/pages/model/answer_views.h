@@ -1,0 +1,38 @@
+#pragma once
+
+#include "ui/pages/model/model_session.h"
+
+#include <array>
+
+namespace tightrope::ui {
+
+class GraphEditor;
+
+/// The canvas of a model's page: one view of the answer, or all of them side by side with their
+/// zoom and selection linked.
+class AnswerViews : public QWidget {
+    Q_OBJECT
+public:
+    enum class Mode { Relaxed, Rounded, Exact, Difference, All };
+
+    explicit AnswerViews(ModelSession& session);
+
+    void setMode(Mode mode);
+    GraphEditor& mainView() const { return *views_[0]; }
+    Figure figure() const;
+
+signals:
+    void menuRequested(QPoint globalPosition);
+
+private:
+    void connectView(GraphEditor* view);
+    Shading shadingFor(Mode mode) const;
+    void showScene();
+    void showShading();
+
+    ModelSession& session_;
+    std::array<GraphEditor*, 4> views_{};
+    Mode mode_ = Mode::Relaxed;
+};
+
+} // namespace tightrope::ui

@@ -1,0 +1,162 @@
+#include "ui/pages/model/generator_dialog.h"
+
+#include "ui/support/controls.h"
+#include "ui/support/labels.h"
+#include "ui/support/numbers.h"
+#include "ui/views/canvas/graph_view.h"
+
+#include <tightrope/inference/relaxed/relaxed_solver.h>
+
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QPushButton>
+#include <QSpinBox>
+
+namespace tightrope::ui {
+namespace {
+
+ProjectModel generatedEntry(const std::string& kind, const GeneratorOptions& options,
+                            const RunControl& control) {
+    GeneratedModel made = generateModel(kind, options);
+    const std::string size = std::to_string(options.size);
+    ProjectModel model{.name = kind + ' ' + size + (made.gridWidth > 0 ? "×" + size : ""),
+                       .gridWidth = made.gridWidth,
+                       .truth = std::move(made.truth)};
+    model.positions = std::make_shared<const Layout>(
+        made.gridWidth > 0 ? rowLayout(made.graph.variableCount(), made.gridWidth)
+                           : automaticLayout(made.graph, control));
+    model.graph = std::make_shared<const FactorGraph>(std::move(made.graph));
+    return model;
+}
+
+} // namespace
+
+GeneratorDialog::GeneratorDialog(Workspace& workspace)
+    : QDialog(workspace.widget()), form_(new QFormLayout), kind_(choiceBox("Kind")),
+      size_(wholeBox("Size", 1, 1'000'000, GeneratorOptions().size)),
+      states_(wholeBox("States", 2, 1000, GeneratorOptions().states)),
+      coupling_(choiceBox("Coupling")),
+      strength_(decimalBox("Strength", 0, 1000, GeneratorOptions().strength)),
+      field_(decimalBox("Field", 0, 1000, GeneratorOptions().field)),
+      degree_(decimalBox("Mean degree", 0, 1000, GeneratorOptions().degree)),
+      noise_(decimalBox("Noise", 0, 0.99, GeneratorOptions().noise)),
+      seed_(wholeBox("Seed", 0, 999'999'999, 0)), preview_(new GraphView), summary_(hintLabel()) {
+    setWindowTitle("Generate a model");
+    setAttribute(Qt::WA_DeleteOnClose);
+    fillForm();
+    preview_->setAccessibleName("Preview");
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    create_ = buttons->button(QDialogButtonBox::Ok);
+    create_->setText("Create");
+
+    auto* grid = new QGridLayout(this);
+    grid->addLayout(form_, 0, 0);
+    grid->addWidget(preview_, 0, 1);
+    grid->addWidget(buttons, 1, 0, 1, 2);
+    grid->setColumnStretch(1, 1);
+    grid->setColumnMinimumWidth(0, 260);
+    resize(800, 500);
+    create_->setDefault(true);
+    kind_->setFocus();
+
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(buttons, &QDialogButtonBox::accepted, this, [this] {
+        createWhenReady_ = true;
+        if (model_) {
+            accept();
+        }
+    });
+    connect(this, &QDialog::accepted, this, [this, &workspace] { workspace.addModel(*model_); });
+    connect(this, &QDialog::finished, &job_, &JobRunner::cancel);
+    connect(&job_, &JobRunner::failed, this, [this](const QString& message) {
+        summary_->setText("Not possible: " + message);
+        create_->setEnabled(model_.has_value());
+    });
+    regenerate();
+}
+
+void GeneratorDialog::fillForm() {
+    for (const ModelGenerator& generator : modelGenerators()) {
+        addChoice(*kind_, toQt(generator.name), toQt(generator.description));
+    }
+    kind_->setCurrentText("grid");
+    coupling_->addItems({"attractive", "repulsive", "mixed (spin glass)", "Potts"});
+    coupling_->setCurrentIndex(static_cast<int>(GeneratorOptions().coupling));
+    size_->setToolTip("The number of variables, or the side of a grid or an image");
+    strength_->setToolTip("The largest coupling between neighbours");
+    field_->setToolTip("The largest score that a state has on its own");
+    noise_->setToolTip("The chance that a pixel is seen in a wrong state");
+    for (QWidget* field : QList<QWidget*>{kind_, size_, states_, coupling_, strength_, field_,
+                                          degree_, noise_, seed_}) {
+        form_->addRow(field->accessibleName(), field);
+    }
+    form_->addRow(summary_);
+    for (QComboBox* box : {kind_, coupling_}) {
+        connect(box, &QComboBox::currentIndexChanged, this, &GeneratorDialog::regenerate);
+    }
+    for (QSpinBox* box : {size_, states_, seed_}) {
+        connect(box, &QSpinBox::valueChanged, this, &GeneratorDialog::regenerate);
+    }
+    for (QDoubleSpinBox* box : {strength_, field_, degree_, noise_}) {
+        connect(box, &QDoubleSpinBox::valueChanged, this, &GeneratorDialog::regenerate);
+    }
+}
+
+GeneratorOptions GeneratorDialog::options() const {
+    return {.size = size_->value(),
+            .states = states_->value(),
+            .coupling = static_cast<Coupling>(coupling_->currentIndex()),
+            .strength = strength_->value(),
+            .field = field_->value(),
+            .degree = degree_->value(),
+            .noise = noise_->value(),
+            .seed = static_cast<std::uint64_t>(seed_->value())};
+}
+
+void GeneratorDialog::regenerate() {
+    const std::string kind = kind_->currentText().toStdString();
+    const auto reads = [&](std::string_view option) {
+        return std::ranges::count(modelGenerators()[kind_->currentIndex()].options, option) > 0;
+    };
+    form_->setRowVisible(coupling_, reads("coupling"));
+    form_->setRowVisible(strength_, reads("strength"));
+    form_->setRowVisible(field_, reads("field"));
+    form_->setRowVisible(degree_, reads("degree"));
+    form_->setRowVisible(noise_, reads("noise"));
+    model_.reset();
+    createWhenReady_ = false;
+    create_->setEnabled(true);
+    Shading outdated = preview_->picture().shading;
+    outdated.stale = true;
+    preview_->setShading(std::move(outdated));
+
+    const auto show = [this](const ProjectModel& model) {
+        model_ = model;
+        summary_->setText(countOf(model.graph->variableCount(), "variable") + ", " +
+                          countOf(model.graph->factorCount(), "factor") + '.');
+        preview_->setModel(model.graph, *model.positions);
+        preview_->setMarginals({}, "Solving…");
+        if (createWhenReady_) {
+            accept();
+        }
+    };
+    job_.start(
+        {},
+        [kind, chosen = options(), show](const JobContext& job) {
+            const ProjectModel model = generatedEntry(kind, chosen, job.control);
+            job.post([show, model] { show(model); });
+            return solveRelaxed(compile(*model.graph), {}, job.control.within(10));
+        },
+        [this](const RelaxedResult& relaxed) {
+            preview_->setMarginals(
+                relaxed.marginals,
+                relaxed.status == Status::Optimal
+                    ? QString("Relaxed · %1 fractional").arg(relaxed.fractionalVariables)
+                : relaxed.status == Status::Stopped ? "Relaxed (unproven)"
+                                                    : "Infeasible");
+        });
+}
+
+} // namespace tightrope::ui

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "ui/pages/model/model_session.h"
+
+/// The edits that menus, gestures and the inspector share. Each is one undoable step, and each
+/// asks first if it would make a very large table.
+namespace tightrope::ui {
+
+void addVariableAt(ModelSession& session, Point at);
+/// An infinite strength makes a hard rule.
+void addPresetFactor(ModelSession& session, const std::vector<int>& scope, std::string_view preset,
+                     double strength);
+/// Selects the factor over the two, adding one if there is none.
+void joinVariables(ModelSession& session, int first, int second);
+void setStateCount(ModelSession& session, const std::vector<int>& variables, int states);
+void setPositions(ModelSession& session, const QString& text, Layout layout);
+/// Variables without such a state are left alone.
+void toggleClamps(ModelSession& session, std::span<const int> variables, int state);
+void toggleForbidden(ModelSession& session, std::span<const int> variables, int state);
+
+void deleteSelection(ModelSession& session);
+void copySelection(const ModelSession& session);
+/// False if the clipboard holds no part of a graph.
+bool pasteGraph(ModelSession& session);
+void duplicateSelection(ModelSession& session);
+
+} // namespace tightrope::ui

@@ -1,0 +1,329 @@
+#include "ui/pages/model/model_menus.h"
+
+#include "ui/pages/model/answer_views.h"
+#include "ui/pages/model/model_edits.h"
+#include "ui/pages/model/model_files.h"
+#include "ui/pages/model/panels/why_panel.h"
+#include "ui/pages/model/selection_inspector.h"
+#include "ui/support/file_dialogs.h"
+#include "ui/support/labels.h"
+#include "ui/support/numbers.h"
+#include "ui/views/canvas/graph_editor.h"
+
+#include <tightrope/model/editing/presets.h>
+
+#include <QActionGroup>
+#include <QApplication>
+#include <QClipboard>
+#include <QLineEdit>
+#include <QMenu>
+#include <QTabWidget>
+#include <QToolBar>
+#include <QToolButton>
+
+#include <array>
+#include <cmath>
+#include <numeric>
+
+namespace tightrope::ui {
+
+ModelMenus::ModelMenus(Parts parts, const PanelList& panels, QWidget* page)
+    : QObject(page), parts_(parts), session_(parts.session), page_(page), edit_(new QMenu(page)),
+      model_(new QMenu("&Model", page)), view_(new QMenu("&View", page)),
+      factors_(new QMenu("Add &Factor", page)), toolBar_(new QToolBar) {
+    toolBar_->setAccessibleName("Model tools");
+    toolBar_->setToolButtonStyle(Qt::ToolButtonTextOnly);
+    fillViewMenu(panels);
+    fillEditMenu();
+    fillModelMenu();
+    addFindBox();
+    for (QToolButton* button : toolBar_->findChildren<QToolButton*>()) {
+        button->setFocusPolicy(Qt::TabFocus);
+        button->setPopupMode(QToolButton::InstantPopup);
+        if (button->text().isEmpty()) {
+            button->setAccessibleName("More tools");
+        }
+    }
+    connect(&parts_.views, &AnswerViews::menuRequested, this, &ModelMenus::showContextMenu);
+    connect(&session_, &ModelSession::problemChanged, &layoutJob_, &JobRunner::cancel);
+}
+
+QList<QAction*> ModelMenus::editActions() const {
+    return edit_->actions();
+}
+
+QAction* ModelMenus::canvasAction(QMenu* menu, ActionId id, Needs needs,
+                                  std::function<void()> run) {
+    return onCanvas(addActionTo(*menu, id, this, std::move(run)), needs);
+}
+
+QAction* ModelMenus::onCanvas(QAction* action, Needs needs) {
+    parts_.views.addAction(action);
+    const auto enable = [this, action, needs] {
+        const Selection& selection = session_.selection();
+        action->setEnabled(
+            needs == Needs::Nothing ||
+            !(needs == Needs::Variables ? selection.variables.empty() : selection.empty()));
+    };
+    connect(&session_, &ModelSession::selectionChanged, action, enable);
+    enable();
+    return action;
+}
+
+void ModelMenus::fillEditMenu() {
+    using enum Needs;
+    canvasAction(edit_, ActionId::Cut, Anything, [this] {
+        copySelection(session_);
+        deleteSelection(session_);
+    });
+    canvasAction(edit_, ActionId::Copy, Anything, [this] { copySelection(session_); });
+    QAction* paste = canvasAction(edit_, ActionId::Paste, Nothing, [this] {
+        if (pasteGraph(session_)) {
+            parts_.views.mainView().fit();
+        } else {
+            parts_.inspector.pasteTable(QApplication::clipboard()->text());
+        }
+    });
+    parts_.inspector.addAction(paste); // So that it works straight after choosing the unit.
+    canvasAction(edit_, ActionId::Duplicate, Anything, [this] {
+        duplicateSelection(session_);
+        parts_.views.mainView().fit();
+    });
+    canvasAction(edit_, ActionId::Delete, Anything, [this] { deleteSelection(session_); });
+    edit_->addSeparator();
+    canvasAction(edit_, ActionId::SelectAll, Nothing, [this] {
+        std::vector<int> variables(session_.graph().variableCount());
+        std::iota(variables.begin(), variables.end(), 0);
+        session_.select({variables, jointFactors(session_.graph())});
+    });
+    canvasAction(edit_, ActionId::SelectFractional, Nothing, [this] { selectFractional(); });
+    canvasAction(edit_, ActionId::SelectFactors, Variables, [this] {
+        session_.select({{}, factorsAround(session_.graph(), session_.selection().variables)});
+    });
+}
+
+void ModelMenus::fillFactorMenu() {
+    for (const FactorPreset& preset : factorPresets()) {
+        const auto add = [this, &preset] {
+            addPresetFactor(session_, session_.selection().variables, preset.name,
+                            preset.isConstraint ? -forbidden : 1);
+        };
+        QAction* action = factors_->isEmpty()
+                              ? addActionTo(*factors_, ActionId::AddFactor, this, add)
+                              : factors_->addAction(toQt(preset.name), this, add);
+        onCanvas(action, Needs::Variables)->setToolTip(toQt(preset.description));
+    }
+    factors_->addSeparator();
+    const auto addZeros = [this] {
+        addPresetFactor(session_, session_.selection().variables, "Agree", 0);
+    };
+    onCanvas(factors_->addAction("Table of Zeros", this, addZeros), Needs::Variables);
+    factors_->setToolTipsVisible(true);
+    factors_->menuAction()->setIconText("+ Factor");
+    factors_->menuAction()->setToolTip("Add a factor over the selected variables");
+}
+
+void ModelMenus::fillModelMenu() {
+    QAction* variable = canvasAction(model_, ActionId::AddVariable, Needs::Nothing, [this] {
+        addVariableAt(session_, parts_.views.mainView().freeSpot());
+        if (!session_.selection().variables.empty()) {
+            reveal(session_.selection().variables.back());
+        }
+    });
+    variable->setIconText("+ Variable");
+    fillFactorMenu();
+    building_ = {variable, model_->addMenu(factors_)};
+    toolBar_->addSeparator();
+    toolBar_->addActions(building_);
+    addLayoutMenu();
+
+    model_->addSeparator();
+    model_->addAction("Load &Evidence…", this, [this] {
+        askForFileToOpen(page_, "Load evidence", {FileKind::Evidence},
+                         [this](const QString& path) { loadEvidence(session_, path); });
+    });
+    model_->addAction("&Clear Evidence", this, [this] {
+        session_.editGraph("Clear the evidence", [](FactorGraph& graph) {
+            while (!graph.ruledOut().empty()) {
+                graph.clearEvidence(graph.ruledOut().begin()->first);
+            }
+        });
+    });
+    model_->addSeparator();
+    addActionTo(*model_, ActionId::Why, this, [this] { explain(); });
+    addActionTo(*model_, ActionId::Tighten, this, [this] { tighten(); });
+    addActionTo(*model_, ActionId::TightenAll, this, [this] {
+        explain();
+        parts_.why.tightenAll();
+    });
+    model_->addAction("&Remove Tightening", this, [this] { parts_.why.removeTightening(); });
+    model_->addSeparator();
+    model_->addAction("Train on this graph", this, [this] { trainOnGraph(); });
+    model_->addAction("E&xport Model…", this, [this] {
+        askForFileToWrite(page_, "Export the model", FileKind::Model, toQt(session_.model().name),
+                          [this](const QString& path) { exportModel(session_, path); });
+    });
+}
+
+void ModelMenus::addLayoutMenu() {
+    QMenu* menu = model_->addMenu("&Layout");
+    menu->addAction("&Force-Directed", this, [this] { arrange(forceLayout); });
+    menu->addAction("&Circle", this, [this] {
+        arrange([](const FactorGraph& graph, const RunControl&) {
+            return circleLayout(graph.variableCount());
+        });
+    });
+    menu->addAction("&Grid", this, [this] {
+        arrange([](const FactorGraph& graph, const RunControl&) {
+            const int count = graph.variableCount();
+            return recogniseGrid(graph).value_or(
+                rowLayout(count, static_cast<int>(std::ceil(std::sqrt(count)))));
+        });
+    });
+    toolBar_->addAction(menu->menuAction());
+}
+
+void ModelMenus::fillViewMenu(const PanelList& panels) {
+    using Mode = AnswerViews::Mode;
+    auto* group = new QActionGroup(this);
+    for (const auto& [id, mode] : {std::pair(ActionId::ShowRelaxed, Mode::Relaxed),
+                                   std::pair(ActionId::ShowRounded, Mode::Rounded),
+                                   std::pair(ActionId::ShowExact, Mode::Exact),
+                                   std::pair(ActionId::ShowDifference, Mode::Difference),
+                                   std::pair(ActionId::ShowAll, Mode::All)}) {
+        QAction* action = addActionTo(*view_, id, this, [this, mode = mode] {
+            session_.setPreview({});
+            parts_.views.setMode(mode);
+        });
+        action->setCheckable(true);
+        action->setChecked(mode == Mode::Relaxed);
+        toolBar_->addAction(group->addAction(action));
+    }
+    view_->addSeparator();
+    addActionTo(*view_, ActionId::ZoomIn, this, [this] { parts_.views.mainView().zoomBy(1.25); });
+    addActionTo(*view_, ActionId::ZoomOut, this, [this] { parts_.views.mainView().zoomBy(0.8); });
+    toolBar_->addSeparator();
+    toolBar_->addAction(
+        addActionTo(*view_, ActionId::Fit, this, [this] { parts_.views.mainView().fit(); }));
+    view_->addSeparator();
+    for (const auto& [id, panel] : panels) {
+        addActionTo(*view_, id, this, [this, panel = panel] {
+            parts_.panels.setCurrentWidget(panel);
+            parts_.panels.setFocus();
+        });
+    }
+    addActionTo(*view_, ActionId::FocusCanvas, this, [this] { parts_.views.setFocus(); });
+}
+
+void ModelMenus::addFindBox() {
+    auto* spacer = new QWidget;
+    spacer->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    auto* box = new QLineEdit;
+    box->setAccessibleName("Find by name");
+    box->setPlaceholderText("Find by name");
+    box->setMaximumWidth(150);
+    toolBar_->addWidget(spacer);
+    toolBar_->addWidget(box);
+    connect(box, &QLineEdit::textEdited, this, [this](const QString& text) {
+        session_.select(findByName(session_.graph(), text.trimmed().toStdString()));
+        const Selection& found = session_.selection();
+        session_.workspace().showStatus("Found " +
+                                        countOf(std::ssize(found.variables), "variable") + " and " +
+                                        countOf(std::ssize(found.factors), "factor") + '.');
+    });
+    connect(box, &QLineEdit::returnPressed, this, [this] {
+        const Selection& found = session_.selection();
+        const auto near = !found.variables.empty() || found.factors.empty()
+                              ? std::span(found.variables)
+                              : session_.graph().scope(found.factors[0]);
+        if (!near.empty()) {
+            reveal(near[0]);
+        }
+        parts_.views.setFocus();
+    });
+    addActionTo(*edit_, ActionId::Find, box, [box] {
+        box->setFocus();
+        box->selectAll();
+    });
+}
+
+void ModelMenus::explain() {
+    parts_.panels.setCurrentWidget(&parts_.why);
+    parts_.why.highlightChosen();
+}
+
+void ModelMenus::tighten() {
+    explain();
+    parts_.why.tightenOne();
+}
+
+void ModelMenus::reveal(int variable) {
+    if (session_.isLaidOut()) {
+        parts_.views.mainView().reveal(variable);
+    }
+}
+
+void ModelMenus::arrange(
+    const std::function<Layout(const FactorGraph&, const RunControl&)>& layOut) {
+    layoutJob_.start(
+        "Laying out",
+        [layOut, graph = session_.model().graph](const JobContext& job) {
+            return layOut(*graph, job.control);
+        },
+        [this](Layout layout) {
+            setPositions(session_, "Lay out", std::move(layout));
+            parts_.views.mainView().fit();
+        });
+}
+
+void ModelMenus::trainOnGraph() {
+    Workspace& workspace = session_.workspace();
+    const ProjectModel model = session_.model();
+    if (model.graph->variableCount() == 0) {
+        workspace.reportError("Draw some variables first: there is nothing to sample from yet.");
+        return;
+    }
+    const ProjectDataset samples{
+        .name = "samples of " + model.name, .synthetic = "drawn-graph", .graph = model.graph};
+    startNewRun(workspace, workspace.document().add("Sample " + toQt(model.name), samples), {});
+}
+
+void ModelMenus::selectFractional() {
+    const auto answer = session_.currentAnswer();
+    Selection fractional;
+    for (int variable = 0;
+         answer && !answer->marginals().empty() && variable < session_.graph().variableCount();
+         ++variable) {
+        if (fractionality(answer->problem->coordinates->ofVariable(answer->marginals(), variable)) >
+            integralTolerance) {
+            fractional.variables.push_back(variable);
+        }
+    }
+    session_.select(fractional);
+}
+
+void ModelMenus::showContextMenu(QPoint globalPosition) {
+    auto* menu = new QMenu(page_);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addActions(building_);
+    if (const std::vector<int> variables = session_.selection().variables; !variables.empty()) {
+        QMenu* clamp = menu->addMenu("Clamp To");
+        for (int state = 0; state < std::min(session_.graph().states(variables[0]), 30); ++state) {
+            QAction* action = clamp->addAction(
+                withoutMnemonics(toQt(session_.graph().stateName(variables[0], state))), this,
+                [this, variables, state] { toggleClamps(session_, variables, state); });
+            action->setCheckable(true);
+            action->setChecked(session_.graph().clampedState(variables[0]) == state);
+        }
+    }
+    menu->addSeparator();
+    menu->addActions(edit_->actions());
+    menu->addSeparator();
+    menu->addAction("Copy as Image", this,
+                    [this] { copyFigureToClipboard(parts_.views.figure()); });
+    menu->addAction("Export Figure…", this,
+                    [this] { askToExportFigure(page_, parts_.views.figure()); });
+    menu->popup(globalPosition);
+}
+
+} // namespace tightrope::ui

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "ui/pages/model/model_session.h"
+
+class QTabWidget;
+class QToolBar;
+
+namespace tightrope::ui {
+
+class AnswerViews;
+class SelectionInspector;
+class WhyPanel;
+
+/// The panels under the canvas, each with the action that shows it.
+using PanelList = std::vector<std::pair<ActionId, QWidget*>>;
+
+/// The actions of a model's page, in its menus, its tool bar and its canvas's context menu.
+class ModelMenus : public QObject {
+public:
+    struct Parts {
+        ModelSession& session;
+        AnswerViews& views;
+        SelectionInspector& inspector;
+        QTabWidget& panels;
+        WhyPanel& why;
+    };
+
+    ModelMenus(Parts parts, const PanelList& panels, QWidget* page);
+
+    QToolBar* toolBar() const { return toolBar_; }
+    QList<QAction*> editActions() const;
+    QList<QMenu*> menus() const { return {model_, view_}; }
+
+    void explain();
+    void tighten();
+    void reveal(int variable);
+
+private:
+    enum class Needs { Nothing, Anything, Variables };
+
+    /// Lets the canvas hear the action's shortcut, and enables it while the selection suits it.
+    QAction* onCanvas(QAction* action, Needs needs);
+    QAction* canvasAction(QMenu* menu, ActionId id, Needs needs, std::function<void()> run);
+    void fillEditMenu();
+    void fillModelMenu();
+    void fillFactorMenu();
+    void fillViewMenu(const PanelList& panels);
+    void addLayoutMenu();
+    void addFindBox();
+    void arrange(const std::function<Layout(const FactorGraph&, const RunControl&)>& layOut);
+    void trainOnGraph();
+    void selectFractional();
+    void showContextMenu(QPoint globalPosition);
+
+    Parts parts_;
+    ModelSession& session_;
+    QWidget* page_;
+    QMenu* edit_;
+    QMenu* model_;
+    QMenu* view_;
+    QMenu* factors_;
+    QToolBar* toolBar_;
+    QList<QAction*> building_; ///< Those that add to the graph.
+    JobRunner layoutJob_;
+};
+
+} // namespace tightrope::ui

@@ -1,0 +1,130 @@
+#pragma once
+
+#include "ui/pages/common/workspace.h"
+#include "ui/views/canvas/graph_scene.h"
+#include "ui/views/canvas/shading.h"
+
+#include <tightrope/inference/analysis.h>
+#include <tightrope/model/editing/graph_edits.h>
+#include <tightrope/model/editing/table_text.h>
+
+#include <QTimer>
+
+namespace tightrope::ui {
+
+/// What the solvers have said so far about one version of a model.
+struct Answer {
+    std::shared_ptr<const FactorGraph> graph;
+    std::shared_ptr<const Problem> problem;
+    Analysis analysis;
+    bool finished = false;
+
+    /// Each is empty if there is no such answer.
+    std::span<const double> marginals() const;
+    std::span<const int> rounded() const;
+    std::span<const int> exact() const;
+    bool exactIsProven() const;
+};
+
+/// The best assignment's score lies between these.
+struct ScoreRange {
+    double found = forbidden;
+    double bound = -forbidden;
+};
+
+struct SolverChoice {
+    std::string relaxed = "auto"; ///< Empty leaves that side out.
+    std::string exact = "auto";
+    int seconds = 60;
+};
+
+/// What the parts of one model's page share: the model, the selection, and an answer that follows
+/// every edit. Each solve starts from scratch, so it gives the command line's answer. While a
+/// slider is dragged, a warm-started simplex answers first.
+class ModelSession : public QObject {
+    Q_OBJECT
+public:
+    ModelSession(Workspace& workspace, ItemId id);
+
+    Workspace& workspace() const { return workspace_; }
+    const ProjectModel& model() const { return model_; }
+    const FactorGraph& graph() const { return *model_.graph; }
+    /// Empty while the model is being laid out.
+    const std::shared_ptr<const GraphScene>& scene() const { return scene_; }
+    bool isLaidOut() const { return scene_->sharedGraph() == model_.graph; }
+
+    /// One undoable step. If `change` throws, the user is told why and false is returned.
+    bool edit(const QString& text, const std::function<void(ProjectModel&)>& change,
+              int gesture = 0);
+    bool editGraph(const QString& text, const std::function<void(FactorGraph&)>& change,
+                   int gesture = 0);
+
+    const Selection& selection() const { return selection_; }
+    void select(Selection selection);
+    TableUnit unit() const { return unit_; }
+    void setUnit(TableUnit unit);
+
+    /// The latest answer, even if it is to an earlier version, as long as the variables still fit.
+    const std::shared_ptr<const Answer>& latestAnswer() const { return answer_; }
+    /// Null unless the latest answer is to the model as it is now.
+    std::shared_ptr<const Answer> currentAnswer() const { return current_ ? answer_ : nullptr; }
+    /// Whether to grey the latest answer. A quick solve replaces it first, and nothing flickers.
+    bool looksStale() const { return !current_ && !grace_.isActive(); }
+    /// From the latest answer, narrowed by a search that is still running.
+    ScoreRange exactRange() const { return exactRange_; }
+    const QString& failure() const { return failure_; }
+    JobRunner& solveJob() { return solveJob_; }
+    const SolverChoice& solvers() const { return solvers_; }
+    void setSolvers(const SolverChoice& solvers);
+    void solve();
+    /// Finds a basis for the simplex, which follows small moves faster than any cold solver.
+    void prepareForDragging();
+    /// A page that is out of sight gives up its solve, and takes it up again when it is back.
+    void setActive(bool active);
+
+    /// A panel may borrow the canvas, until it gives it back or the user picks a view.
+    const std::optional<Shading>& preview() const { return preview_; }
+    void setPreview(std::optional<Shading> preview);
+    const std::vector<Cluster>& highlighted() const { return highlighted_; }
+    void highlight(std::vector<Cluster> clusters);
+
+signals:
+    void sceneChanged();
+    /// The graph or its clusters have changed, so every result is out of date.
+    void problemChanged();
+    void notesChanged();
+    void answerChanged();
+    void searchProgressed();
+    void selectionChanged();
+    void unitChanged();
+    void decorationChanged();
+
+private:
+    void followDocument();
+    void rebuildScene();
+    void accept(std::shared_ptr<const Answer> answer);
+    void noteSearchProgress();
+
+    Workspace& workspace_;
+    ProjectModel model_;
+    std::shared_ptr<const GraphScene> scene_ = GraphScene::empty();
+    std::shared_ptr<const Layout> automaticLayout_; ///< Stands in until an edit stores it.
+    Selection selection_;
+    TableUnit unit_ = TableUnit::Score;
+    SolverChoice solvers_;
+    std::shared_ptr<const Answer> answer_;
+    ScoreRange exactRange_;
+    bool current_ = false;
+    bool active_ = false;
+    bool dragging_ = false;
+    std::shared_ptr<const WarmStart> basis_;
+    QString failure_;
+    std::optional<Shading> preview_;
+    std::vector<Cluster> highlighted_;
+    QTimer grace_; ///< Runs from an edit until the old answer is greyed.
+    JobRunner solveJob_;
+    JobRunner layoutJob_;
+    JobRunner basisJob_;
+};
+
+} // namespace tightrope::ui

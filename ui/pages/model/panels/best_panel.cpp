@@ -1,0 +1,100 @@
+#include "ui/pages/model/panels/best_panel.h"
+
+#include "ui/support/controls.h"
+#include "ui/support/labels.h"
+#include "ui/support/numbers.h"
+
+#include <QFormLayout>
+#include <QHeaderView>
+#include <QSpinBox>
+
+namespace tightrope::ui {
+namespace {
+
+QString changesFrom(const FactorGraph& graph, const Assignment& best, const Assignment& other) {
+    constexpr int mostNamed = 8;
+    QStringList named;
+    int changes = 0;
+    for (int variable = 0; variable < graph.variableCount(); ++variable) {
+        if (other[variable] != best[variable] && ++changes <= mostNamed) {
+            named << toQt(graph.variableName(variable) + " = " +
+                          graph.stateName(variable, other[variable]));
+        }
+    }
+    return named.join(", ") +
+           (changes > mostNamed ? QString(" and %1 more").arg(changes - mostNamed) : "");
+}
+
+} // namespace
+
+BestPanel::BestPanel(ModelSession& session)
+    : Panel(session), count_(wholeBox("How many assignments", 1, 1000, 10)),
+      table_(new ResultTable) {
+    table_->setAccessibleName("Best assignments");
+    table_->setSelectionMode(QAbstractItemView::SingleSelection);
+    table_->horizontalHeader()->setStretchLastSection(true);
+    arrangeBeside(table_)->addRow("How many", count_);
+    connect(count_, &QSpinBox::valueChanged, this, &BestPanel::invalidate);
+    connect(&session_, &ModelSession::problemChanged, this, &BestPanel::invalidate);
+    connect(table_, &ResultTable::rowChosen, this, &BestPanel::showChosen);
+    connect(table_, &ResultTable::clicked, this, &BestPanel::showChosen);
+}
+
+void BestPanel::refresh() {
+    job_.cancel();
+    list({});
+    session_.setPreview({});
+    if (session_.graph().variableCount() == 0) {
+        setNote("Add some variables, and their best assignments are listed here.");
+        return;
+    }
+    setNote("Searching…");
+    job_.start(
+        "Finding the best assignments",
+        [graph = session_.model().graph, count = count_->value(),
+         seconds = session_.solvers().seconds](const JobContext& job) {
+            return bestAssignments(compile(*graph), count, {}, job.control.within(seconds));
+        },
+        [this](BestAssignments best) { list(std::move(best)); });
+}
+
+void BestPanel::list(BestAssignments best) {
+    assignments_ = std::move(best.assignments);
+    const int count = static_cast<int>(assignments_.size());
+    Results results{.title = "Best assignments",
+                    .columns = {{"Rank"},
+                                {"Score"},
+                                {"Behind by", "The best score minus this one."},
+                                {"Changes from the best"}}};
+    for (const ScoredAssignment& entry : assignments_) {
+        results.rows.push_back(
+            {countCell(std::ssize(results.rows) + 1),
+             scoreCell(entry.value),
+             scoreCell(assignments_[0].value - entry.value),
+             {changesFrom(session_.graph(), assignments_[0].assignment, entry.assignment)}});
+    }
+    table_->setResults(std::move(results));
+    setNote(
+        (best.stopped ? "The search stopped with " + countOf(count, "assignment") + " proven. "
+         : count < count_->value()
+             ? "The model allows " + countOf(count, "assignment") + " in all. "
+             : QString()) +
+        (count > 0 ? "Choose a row, or step with the arrow keys, to see it on the canvas." : ""));
+}
+
+void BestPanel::showChosen() {
+    const int rank = table_->chosenRow().value_or(-1);
+    if (rank < 0 || rank >= std::ssize(assignments_)) {
+        session_.setPreview({});
+        return;
+    }
+    Shading shading =
+        Shading::ofAssignment(session_.graph(), assignments_[rank].assignment,
+                              QString("Assignment %1 · score %2 · ≠ marks changes from the best")
+                                  .arg(rank + 1)
+                                  .arg(formatScore(assignments_[rank].value)));
+    shading.markDifferences(assignments_[rank].assignment, assignments_[0].assignment);
+    session_.setPreview(std::move(shading));
+}
+
+} // namespace tightrope::ui

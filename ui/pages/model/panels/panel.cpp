@@ -1,0 +1,54 @@
+#include "ui/pages/model/panels/panel.h"
+
+#include "ui/support/labels.h"
+
+#include <QFormLayout>
+#include <QLabel>
+
+namespace tightrope::ui {
+
+Panel::Panel(ModelSession& session) : session_(session) {
+    connect(&job_, &JobRunner::failed, this,
+            [this](const QString& message) { setNote("Not possible: " + message); });
+}
+
+QFormLayout* Panel::arrangeBeside(QWidget* content) {
+    auto* form = new QFormLayout;
+    form->setVerticalSpacing(4);
+    note_ = hintLabel();
+    note_->setObjectName("note");
+    note_->setAlignment(Qt::AlignTop);
+    note_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    auto* side = new QWidget;
+    side->setFixedWidth(19 * fontMetrics().height());
+    auto* column = new QVBoxLayout(side);
+    column->setContentsMargins({});
+    column->addLayout(form);
+    column->addWidget(note_, 1);
+    auto* line = new QHBoxLayout(this);
+    line->setContentsMargins(8, 6, 4, 4);
+    line->addWidget(side);
+    line->addWidget(content, 1);
+    return form;
+}
+
+void Panel::setNote(const QString& text) {
+    if (note_ != nullptr) {
+        note_->setText(text);
+        note_->setToolTip(plainToolTip(text));
+    }
+}
+
+void Panel::showEvent(QShowEvent* /*event*/) {
+    if (isOutdated()) {
+        // Later, once the panel that this one replaces has given the canvas back.
+        QTimer::singleShot(0, this, &Panel::invalidate);
+    }
+}
+
+void Panel::suspend() {
+    session_.setPreview({});
+    session_.highlight({});
+}
+
+} // namespace tightrope::ui

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ui/pages/model/model_session.h"
+
+class QFormLayout;
+class QLabel;
+
+namespace tightrope::ui {
+
+/// One tab under the canvas. It may draw on the canvas until it is hidden. If its job fails, the
+/// reason becomes its note.
+class Panel : public LiveWidget {
+    Q_OBJECT
+protected:
+    explicit Panel(ModelSession& session);
+
+    /// Lays out a form with the note under it on the left, and returns the form.
+    QFormLayout* arrangeBeside(QWidget* content);
+    void setNote(const QString& text);
+
+    void showEvent(QShowEvent* event) override;
+    void suspend() override;
+
+    ModelSession& session_;
+
+private:
+    QLabel* note_ = nullptr;
+};
+
+} // namespace tightrope::ui

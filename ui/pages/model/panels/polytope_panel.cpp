@@ -1,0 +1,139 @@
+#include "ui/pages/model/panels/polytope_panel.h"
+
+#include "ui/support/controls.h"
+#include "ui/support/labels.h"
+#include "ui/support/numbers.h"
+#include "ui/views/canvas/polytope_view.h"
+
+#include <QComboBox>
+#include <QFormLayout>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tightrope::ui {
+namespace {
+
+constexpr int mostProjectedVariables = 120;
+constexpr int projectionSeconds = 20;
+
+ProjectionAxis chosenAxis(const QComboBox& box) {
+    const QVariantList parts = box.currentData().toList();
+    return {static_cast<ProjectionAxis::Kind>(parts[0].toInt()), parts[1].toInt(),
+            parts[2].toInt()};
+}
+
+bool anyScoreIn(const FactorGraph& graph, std::span<const int> factors) {
+    return std::ranges::any_of(factors, [&graph](int factor) {
+        return std::ranges::any_of(graph.scores(factor),
+                                   [](double score) { return score != 0 && score != forbidden; });
+    });
+}
+
+} // namespace
+
+PolytopePanel::PolytopePanel(ModelSession& session)
+    : Panel(session), axes_{choiceBox("Direction across"), choiceBox("Direction up")},
+      view_(new PolytopeView) {
+    QFormLayout* form = arrangeBeside(view_);
+    form->addRow("Across", axes_[0]);
+    form->addRow("Up", axes_[1]);
+    for (QComboBox* box : axes_) {
+        connect(box, &QComboBox::activated, this, [this, box] {
+            box->setProperty("chosen", box->currentData());
+            invalidate();
+        });
+    }
+    connect(&session_, &ModelSession::problemChanged, this, &PolytopePanel::invalidate);
+    connect(view_, &PolytopeView::objectiveMoved, this, [this] {
+        describeOptima();
+        if (const ProjectedVertex* best = view_->relaxedOptimum()) {
+            session_.setPreview(Shading{.caption = "Polytope · the relaxed optimum under the arrow",
+                                        .marginals = best->marginals});
+        }
+    });
+}
+
+void PolytopePanel::listAxes() {
+    using enum ProjectionAxis::Kind;
+    const FactorGraph& graph = session_.graph();
+    for (QComboBox* box : axes_) {
+        const QVariant before = box->property("chosen");
+        box->clear();
+        const auto offer = [box](const QString& text, ProjectionAxis axis) {
+            box->addItem(text,
+                         QVariantList{static_cast<int>(axis.kind), axis.variable, axis.state});
+        };
+        offer("Own scores", {OwnScores});
+        offer("Couplings", {JointScores});
+        offer("Mean state", {MeanState});
+        offer("Agreement", {Agreement});
+        for (int variable = 0; variable < std::min(graph.variableCount(), mostProjectedVariables);
+             ++variable) {
+            for (int state = 0; state < std::min(graph.states(variable), 8); ++state) {
+                offer(toQt("μ(" + graph.variableName(variable) + " = " +
+                           graph.stateName(variable, state) + ')'),
+                      {Marginal, variable, state});
+            }
+        }
+        // A direction along which nothing scores would flatten the picture.
+        const int usual = box == axes_[0] ? (anyScoreIn(graph, unaryFactors(graph)) ? 0 : 2)
+                          : anyScoreIn(graph, jointFactors(graph)) ? 1
+                                                                   : std::min(5, box->count() - 1);
+        box->setCurrentIndex(box->findData(before) >= 0 ? box->findData(before) : usual);
+    }
+}
+
+void PolytopePanel::refresh() {
+    job_.cancel();
+    session_.setPreview({});
+    listAxes();
+    setNote({});
+    const int count = session_.graph().variableCount();
+    if (count == 0 || count > mostProjectedVariables) {
+        view_->setProjection(
+            {}, QString("The polytopes are drawn for models of 1 to %1 variables. Copy a part of a "
+                        "larger one into a new model to see its own.")
+                    .arg(mostProjectedVariables));
+        return;
+    }
+    view_->setProjection({}, "Tracing the outlines…");
+    view_->setAxisTitles(axes_[0]->currentText(), axes_[1]->currentText());
+    job_.start(
+        "Tracing the polytopes",
+        [model = session_.model(), x = chosenAxis(*axes_[0]),
+         y = chosenAxis(*axes_[1])](const JobContext& job) {
+            return projectPolytopes(compile(*model.graph), model.clusters, x, y,
+                                    job.control.within(projectionSeconds));
+        },
+        [this](std::optional<Projection> projection) {
+            if (!projection || projection->local.empty()) {
+                view_->setProjection(
+                    {}, projection
+                            ? "Nothing is allowed, so both polytopes are empty."
+                            : "Stopped before the outlines were complete. Try a smaller model.");
+            } else {
+                view_->setProjection(std::move(projection));
+                describeOptima();
+            }
+        });
+}
+
+void PolytopePanel::describeOptima() {
+    const Point weights = view_->objective();
+    const auto reach = [weights](const ProjectedVertex* vertex) {
+        return vertex == nullptr ? "none"
+                                 : formatScore(weights.x * vertex->at.x + weights.y * vertex->at.y);
+    };
+    const ProjectedVertex* relaxed = view_->relaxedOptimum();
+    setNote(
+        QString("Objective: %1 × across %2 %3 × up\nRelaxed optimum: %4%5\nExact optimum: %6\n\n"
+                "Drag in the picture to turn the objective.")
+            .arg(weights.x, 0, 'f', 2)
+            .arg(weights.y < 0 ? "−" : "+")
+            .arg(std::abs(weights.y), 0, 'f', 2)
+            .arg(reach(relaxed), relaxed == nullptr || relaxed->integral ? "" : ", fractional",
+                 reach(view_->exactOptimum())));
+}
+
+} // namespace tightrope::ui

@@ -1,0 +1,225 @@
+#include "ui/pages/model/panels/sweep_panel.h"
+
+#include "ui/pages/model/panels/sweep_plots.h"
+#include "ui/support/controls.h"
+#include "ui/views/charts/chart_view.h"
+
+#include <QComboBox>
+#include <QFormLayout>
+#include <QPushButton>
+#include <QScopedValueRollback>
+#include <QSlider>
+#include <QSpinBox>
+
+#include <cmath>
+
+namespace tightrope::ui {
+namespace {
+
+constexpr int ticksPerUnit = 100;
+
+bool sweepsQuickly(const FactorGraph& graph) {
+    std::size_t entries = 0;
+    for (int factor = 0; factor < graph.factorCount(); ++factor) {
+        entries += graph.scores(factor).size();
+    }
+    return entries <= 2000;
+}
+
+} // namespace
+
+SweepPanel::SweepPanel(ModelSession& session)
+    : Panel(session), reach_(decimalBox("Largest scale", 1, 100, 2)),
+      compute_(new QPushButton("Plot")), charts_{new ChartView, new ChartView} {
+    QFormLayout* form = arrangeBeside(rowOf({charts_[0], charts_[1]}));
+    addParameter(form, 0);
+    addParameter(form, 1);
+    auto* numbers = new QPushButton("CSV…");
+    numbers->setAccessibleName("Export the sweep as CSV");
+    compute_->setToolTip("Solve the model at every scale");
+    reach_->setPrefix("to ");
+    reach_->setSingleStep(1);
+    reach_->setDecimals(1);
+    reach_->setToolTip("The largest scale");
+    form->addRow(rowOf({reach_, compute_, numbers}));
+    charts_[0]->setAccessibleName("Gap against scale");
+    charts_[1]->setAccessibleName("Distance against scale");
+    ChartView::link({charts_[0], charts_[1]});
+
+    redraw_.setSingleShot(true);
+    redraw_.setInterval(100);
+    connect(&redraw_, &QTimer::timeout, this, &SweepPanel::plot);
+    connect(reach_, &QDoubleSpinBox::valueChanged, this, &SweepPanel::invalidate);
+    connect(compute_, &QPushButton::clicked, this, &SweepPanel::startSweep);
+    connect(numbers, &QPushButton::clicked, this, [this] {
+        askToExportFigure(this,
+                          {.title = "Sweep", .csv = [this] { return sweepCsv(axes(), points_); }});
+    });
+    for (ChartView* chart : charts_) {
+        connect(chart, &ChartView::clicked, this, [this](double x, double y) {
+            gesture_ = session_.workspace().document().newGesture();
+            parameters_[0].scale->setValue(x);
+            if (axes().size() == 2) {
+                parameters_[1].scale->setValue(y);
+            }
+        });
+    }
+    connect(&session_, &ModelSession::problemChanged, this, [this] {
+        if (!applying_) {
+            invalidate();
+        }
+    });
+    connect(&session_, &ModelSession::selectionChanged, this, &SweepPanel::followSelection);
+}
+
+void SweepPanel::addParameter(QFormLayout* form, int index) {
+    const QString name = index == 0 ? "First" : "Second";
+    Parameter& parameter = parameters_[index];
+    parameter = {choiceBox(name + " factors to scale"), new QSlider(Qt::Horizontal),
+                 decimalBox(name + " scale", 0, 2, 1)};
+    for (const auto& [text, target] :
+         {std::pair("nothing else", Target::Nothing), std::pair("all couplings", Target::Joint),
+          std::pair("variables' own scores", Target::Unary),
+          std::pair("the selected factors", Target::Selected)}) {
+        if (index == 1 || target != Target::Nothing) {
+            parameter.target->addItem(text, static_cast<int>(target));
+        }
+    }
+    parameter.slider->setAccessibleName(name + " scale slider");
+    parameter.slider->setSingleStep(5);
+    parameter.slider->setPageStep(25);
+    parameter.scale->setPrefix("× ");
+    form->addRow(index == 0 ? "Scale" : "and", parameter.target);
+    form->addRow(rowOf({parameter.slider, parameter.scale}));
+
+    connect(parameter.target, &QComboBox::currentIndexChanged, this, &SweepPanel::invalidate);
+    connect(parameter.slider, &QSlider::sliderPressed, this,
+            [this] { gesture_ = session_.workspace().document().newGesture(); });
+    connect(parameter.slider, &QSlider::valueChanged, this, [&parameter](int ticks) {
+        parameter.scale->setValue(static_cast<double>(ticks) / ticksPerUnit);
+    });
+    connect(parameter.scale, &QDoubleSpinBox::valueChanged, this, [this, &parameter](double scale) {
+        const QSignalBlocker quiet(parameter.slider);
+        parameter.slider->setValue(static_cast<int>(std::lround(scale * ticksPerUnit)));
+        applyScales();
+    });
+}
+
+SweepPanel::Target SweepPanel::targetOf(const Parameter& parameter) const {
+    return static_cast<Target>(parameter.target->currentData().toInt());
+}
+
+std::vector<ScaleAxis> SweepPanel::axes() const {
+    if (parameters_[1].factors.empty()) {
+        return {{parameters_[0].factors, 0, reach_->value(), 81}};
+    }
+    return {{parameters_[0].factors, 0, reach_->value(), 31},
+            {parameters_[1].factors, 0, reach_->value(), 21}};
+}
+
+void SweepPanel::followSelection() {
+    const std::vector<int>& selected = session_.selection().factors;
+    const bool second = targetOf(parameters_[1]) == Target::Selected;
+    if (applying_ || selected == parameters_[second ? 1 : 0].factors) {
+        return;
+    }
+    if (second) {
+        invalidate();
+    } else if (!selected.empty() || targetOf(parameters_[0]) == Target::Selected) {
+        QComboBox* target = parameters_[0].target;
+        const QSignalBlocker quiet(target);
+        target->setCurrentIndex(target->findData(
+            static_cast<int>(selected.empty() ? Target::Joint : Target::Selected)));
+        invalidate();
+    }
+}
+
+void SweepPanel::refresh() {
+    job_.cancel();
+    points_.clear();
+    base_ = session_.model().graph;
+    gesture_ = session_.workspace().document().newGesture();
+    for (Parameter& parameter : parameters_) {
+        const Target target = targetOf(parameter);
+        parameter.factors = target == Target::Joint      ? jointFactors(*base_)
+                            : target == Target::Unary    ? unaryFactors(*base_)
+                            : target == Target::Selected ? session_.selection().factors
+                                                         : std::vector<int>();
+        const QSignalBlocker quietSlider(parameter.slider);
+        const QSignalBlocker quietBox(parameter.scale);
+        parameter.slider->setRange(0, static_cast<int>(reach_->value() * ticksPerUnit));
+        parameter.slider->setValue(ticksPerUnit);
+        parameter.scale->setMaximum(reach_->value());
+        parameter.scale->setValue(1);
+        parameter.slider->parentWidget()->setEnabled(!parameter.factors.empty());
+    }
+    const bool possible = !parameters_[0].factors.empty();
+    compute_->setEnabled(possible);
+    setNote(!possible ? "There are no such factors to scale."
+            : sweepsQuickly(*base_)
+                ? "Drag a slider, or click a plot, to set the model to that scale."
+                : "This model is large: press Plot to solve it at every scale.");
+    plot();
+    if (possible && sweepsQuickly(*base_)) {
+        session_.prepareForDragging();
+        startSweep();
+    }
+}
+
+void SweepPanel::startSweep() {
+    points_.clear();
+    job_.start(
+        "Sweeping",
+        [this, base = base_, clusters = session_.model().clusters,
+         swept = axes()](const JobContext& job) {
+            // One core stays free for the answer that follows the slider.
+            RunControl control = job.control;
+            control.threads = std::max(1, control.threadCount() - 1);
+            return sweepScales(*base, clusters, swept, control, [&](const ScalePoint& point) {
+                job.post([this, point] {
+                    points_.push_back(point);
+                    if (!redraw_.isActive()) {
+                        redraw_.start();
+                    }
+                });
+            });
+        },
+        [this](std::vector<ScalePoint> points) {
+            points_ = std::move(points);
+            plot();
+        });
+}
+
+void SweepPanel::applyScales() {
+    const QScopedValueRollback own(applying_, true);
+    session_.edit(
+        "Scale factors",
+        [this](ProjectModel& model) {
+            auto graph = std::make_shared<FactorGraph>(*base_);
+            for (const Parameter& parameter : parameters_) {
+                scaleFactors(*graph, parameter.factors, parameter.scale->value());
+            }
+            model.graph = std::move(graph);
+        },
+        gesture_);
+    axes().size() == 2 ? plot() : markScale();
+}
+
+void SweepPanel::plot() {
+    redraw_.stop();
+    auto plots =
+        sweepPlots(axes(), points_, {parameters_[0].scale->value(), parameters_[1].scale->value()});
+    for (std::size_t index = 0; index < charts_.size(); ++index) {
+        charts_[index]->setPlot(std::move(plots[index]));
+    }
+    markScale();
+}
+
+void SweepPanel::markScale() {
+    for (ChartView* chart : charts_) {
+        chart->setCursorAt(points_.empty() ? std::nullopt
+                                           : std::optional(parameters_[0].scale->value()));
+    }
+}
+
+} // namespace tightrope::ui

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "ui/pages/model/panels/panel.h"
+
+#include <tightrope/inference/explore/scale_sweep.h>
+
+#include <array>
+
+class QComboBox;
+class QDoubleSpinBox;
+class QPushButton;
+class QSlider;
+
+namespace tightrope::ui {
+
+class ChartView;
+
+/// Sliders that scale factors in the model itself, over plots of what every scale would give.
+class SweepPanel : public Panel {
+    Q_OBJECT
+public:
+    explicit SweepPanel(ModelSession& session);
+
+private:
+    enum class Target { Nothing, Joint, Unary, Selected };
+
+    struct Parameter {
+        QComboBox* target = nullptr;
+        QSlider* slider = nullptr;
+        QDoubleSpinBox* scale = nullptr;
+        std::vector<int> factors;
+    };
+
+    void addParameter(QFormLayout* form, int index);
+    Target targetOf(const Parameter& parameter) const;
+    std::vector<ScaleAxis> axes() const;
+    /// Takes the model as it is now for scale 1.
+    void refresh() override;
+    void followSelection();
+    void startSweep();
+    void applyScales();
+    void plot();
+    void markScale();
+
+    std::array<Parameter, 2> parameters_;
+    QDoubleSpinBox* reach_;
+    QPushButton* compute_;
+    std::array<ChartView*, 2> charts_;
+    std::shared_ptr<const FactorGraph> base_;
+    std::vector<ScalePoint> points_;
+    QTimer redraw_;
+    int gesture_ = 0;
+    bool applying_ = false;
+};
+
+} // namespace tightrope::ui

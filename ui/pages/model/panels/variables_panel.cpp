@@ -1,0 +1,261 @@
+#include "ui/pages/model/panels/variables_panel.h"
+
+#include "ui/support/labels.h"
+#include "ui/support/numbers.h"
+#include "ui/support/theme.h"
+
+#include <tightrope/io/text/csv_writer.h>
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QHeaderView>
+#include <QLabel>
+#include <QScopedValueRollback>
+#include <QTableView>
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+namespace tightrope::ui {
+
+class VariablesPanel::Model : public QAbstractTableModel {
+public:
+    enum Column { Name, Fractionality, Rounded, Exact, Truth, Relaxed, ColumnCount };
+
+    Model(ModelSession& session, QObject* parent)
+        : QAbstractTableModel(parent), session_(session) {}
+
+    int variableAt(int row) const { return order_[row]; }
+
+    void reload() {
+        const bool resized = std::ssize(order_) != session_.graph().variableCount();
+        if (resized) {
+            beginResetModel();
+        }
+        model_ = session_.model();
+        answer_ = session_.latestAnswer();
+        arrange();
+        if (resized) {
+            endResetModel();
+        } else if (!order_.empty()) {
+            emit dataChanged(index(0, 0), index(rowCount({}) - 1, ColumnCount - 1));
+        }
+        emit headerDataChanged(Qt::Horizontal, Exact, Exact);
+    }
+
+    void sort(int column, Qt::SortOrder order) override {
+        sortedBy_ = column;
+        descending_ = order == Qt::DescendingOrder;
+        reload();
+    }
+
+    int rowCount(const QModelIndex& parent) const override {
+        return parent.isValid() ? 0 : static_cast<int>(order_.size());
+    }
+    int columnCount(const QModelIndex& parent) const override {
+        return parent.isValid() ? 0 : ColumnCount;
+    }
+
+    QVariant data(const QModelIndex& index, int role) const override {
+        if (role == Qt::ForegroundRole && session_.looksStale()) {
+            return theme().mutedText;
+        }
+        return role == Qt::DisplayRole ? text(order_[index.row()], index.column()) : QVariant();
+    }
+
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
+        static constexpr std::array<std::pair<const char*, const char*>, ColumnCount> headings{{
+            {"Variable", "Sorts in the model's own order"},
+            {"Fractionality", "1 minus the variable's largest marginal"},
+            {"Rounded", "The state with the largest marginal"},
+            {"Exact", "The state in a best assignment"},
+            {"Truth", "The state that the data was made from, or labelled with"},
+            {"Relaxed marginals", "The states that have any weight in the relaxed solution"},
+        }};
+        if (orientation != Qt::Horizontal || (role != Qt::DisplayRole && role != Qt::ToolTipRole)) {
+            return {};
+        }
+        if (section == Exact && answer_ && !answer_->exact().empty() && !answer_->exactIsProven()) {
+            return "Best found";
+        }
+        return role == Qt::DisplayRole ? headings[section].first : headings[section].second;
+    }
+
+    QString csv() const {
+        CsvWriter csv;
+        for (int column = 0; column < Relaxed; ++column) {
+            csv.text(headerData(column, Qt::Horizontal, Qt::DisplayRole)
+                         .toString()
+                         .toLower()
+                         .toStdString());
+        }
+        csv.endRow();
+        for (const int variable : order_) {
+            csv.text(model_.graph->variableName(variable));
+            csv.number(weights(variable).empty() ? std::nullopt
+                                                 : std::optional(fractionality(weights(variable))));
+            for (const int column : {Rounded, Exact, Truth}) {
+                const auto states = assignment(column);
+                csv.text(states.empty() ? "" : model_.graph->stateName(variable, states[variable]));
+            }
+            csv.endRow();
+        }
+        return toQt(csv.content());
+    }
+
+private:
+    std::span<const double> weights(int variable) const {
+        return !answer_ || answer_->marginals().empty()
+                   ? std::span<const double>()
+                   : answer_->problem->coordinates->ofVariable(answer_->marginals(), variable);
+    }
+
+    std::span<const int> assignment(int column) const {
+        return column == Truth   ? model_.truth
+               : !answer_        ? std::span<const int>()
+               : column == Exact ? answer_->exact()
+                                 : answer_->rounded();
+    }
+
+    QString text(int variable, int column) const {
+        const FactorGraph& graph = *model_.graph;
+        const auto marginals = weights(variable);
+        if (column == Name) {
+            return toQt(graph.variableName(variable)) +
+                   (graph.clampedState(variable) ? " (clamped)" : "");
+        }
+        if (column == Fractionality) {
+            return marginals.empty() ? "" : formatMarginal(fractionality(marginals));
+        }
+        if (column != Relaxed) {
+            const auto states = assignment(column);
+            return states.empty() ? "" : toQt(graph.stateName(variable, states[variable]));
+        }
+        QStringList parts;
+        for (int state = 0; state < std::ssize(marginals) && parts.size() < 12; ++state) {
+            if (const QString weight = formatMarginal(marginals[state]); weight != "0") {
+                parts << toQt(graph.stateName(variable, state)) + ": " + weight;
+            }
+        }
+        return parts.join("    ");
+    }
+
+    void arrange() {
+        order_.resize(model_.graph->variableCount());
+        std::iota(order_.begin(), order_.end(), 0);
+        const auto states = assignment(sortedBy_);
+        std::vector<float> keys(order_.size());
+        for (const int variable : order_) {
+            const bool byWeight = sortedBy_ == Fractionality || sortedBy_ == Relaxed;
+            const double key =
+                sortedBy_ == Name ? variable
+                : byWeight ? (weights(variable).empty() ? 0 : fractionality(weights(variable)))
+                : states.empty() ? 0
+                                 : states[variable];
+            keys[variable] = static_cast<float>(descending_ ? -key : key);
+        }
+        if (!std::ranges::is_sorted(keys)) {
+            std::ranges::stable_sort(order_, {}, [&keys](int variable) { return keys[variable]; });
+        }
+    }
+
+    ModelSession& session_;
+    ProjectModel model_;
+    std::shared_ptr<const Answer> answer_;
+    std::vector<int> order_;
+    int sortedBy_ = Fractionality;
+    bool descending_ = true;
+};
+
+VariablesPanel::VariablesPanel(ModelSession& session)
+    : Panel(session), model_(new Model(session, this)), table_(new QTableView),
+      hint_(hintLabel("Each variable's answers will be listed here, the most fractional first.")) {
+    table_->setModel(model_);
+    table_->setAccessibleName("Variables");
+    table_->setObjectName("Variables");
+    table_->setSelectionBehavior(QAbstractItemView::SelectRows);
+    table_->setEditTriggers(QAbstractItemView::NoEditTriggers);
+    table_->setTabKeyNavigation(false);
+    table_->setAlternatingRowColors(true);
+    table_->setShowGrid(false);
+    table_->setWordWrap(false);
+    table_->verticalHeader()->hide();
+    table_->verticalHeader()->setDefaultSectionSize(table_->fontMetrics().height() + 7);
+    table_->horizontalHeader()->setHighlightSections(false);
+    table_->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft);
+    table_->horizontalHeader()->setStretchLastSection(true);
+    table_->setFrameShape(QFrame::NoFrame);
+    table_->horizontalHeader()->setDefaultSectionSize(120);
+    table_->horizontalHeader()->setSortIndicator(Model::Fractionality, Qt::DescendingOrder);
+    table_->setSortingEnabled(true);
+    table_->setContextMenuPolicy(Qt::ActionsContextMenu);
+    table_->addAction("Export as CSV…", this, [this] {
+        askToExportFigure(this, {.title = "Variables", .csv = [this] { return model_->csv(); }});
+    });
+    auto* frame = new QVBoxLayout(this);
+    frame->setContentsMargins({});
+    frame->addWidget(table_);
+    hint_->setAlignment(Qt::AlignCenter);
+    frame->addWidget(hint_);
+
+    connect(&session_, &ModelSession::answerChanged, this, &VariablesPanel::invalidate);
+    connect(&session_, &ModelSession::problemChanged, this, &VariablesPanel::invalidate);
+    connect(&session_, &ModelSession::selectionChanged, this, &VariablesPanel::showSelection);
+    connect(table_->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this,
+            &VariablesPanel::showSelection);
+    connect(table_, &QTableView::activated, this, [this](const QModelIndex& index) {
+        emit variableChosen(model_->variableAt(index.row()));
+    });
+    connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
+        if (linking_) {
+            return;
+        }
+        const QScopedValueRollback quiet(linking_, true);
+        std::set<int> variables;
+        for (const QItemSelectionRange& range : table_->selectionModel()->selection()) {
+            for (int row = range.top(); row <= range.bottom(); ++row) {
+                variables.insert(model_->variableAt(row));
+            }
+        }
+        session_.select({{variables.begin(), variables.end()}, {}});
+    });
+}
+
+void VariablesPanel::refresh() {
+    {
+        const QScopedValueRollback quiet(linking_, true);
+        model_->reload();
+    }
+    table_->setVisible(session_.graph().variableCount() > 0);
+    hint_->setVisible(session_.graph().variableCount() == 0);
+    table_->setColumnHidden(Model::Truth, session_.model().truth.empty());
+    showSelection();
+}
+
+void VariablesPanel::showSelection() {
+    if (linking_) {
+        return;
+    }
+    const QScopedValueRollback quiet(linking_, true);
+    const std::vector<int>& selected = session_.selection().variables;
+    const int rows = selected.empty() ? 0 : model_->rowCount({});
+    const auto isSelected = [&](int row) {
+        return std::ranges::binary_search(selected, model_->variableAt(row));
+    };
+    QItemSelection ranges;
+    // Qt takes quadratic time over many ranges, and the canvas shows the rest.
+    for (int row = 0; row < rows && ranges.size() < 200; ++row) {
+        const int first = row;
+        while (row < rows && isSelected(row)) {
+            ++row;
+        }
+        if (row > first) {
+            ranges.append(
+                {model_->index(first, 0), model_->index(row - 1, Model::ColumnCount - 1)});
+        }
+    }
+    table_->selectionModel()->select(ranges, QItemSelectionModel::ClearAndSelect);
+}
+
+} // namespace tightrope::ui

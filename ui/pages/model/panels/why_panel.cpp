@@ -1,0 +1,190 @@
+#include "ui/pages/model/panels/why_panel.h"
+
+#include "ui/support/controls.h"
+#include "ui/support/labels.h"
+#include "ui/views/charts/chart_view.h"
+
+#include <QGridLayout>
+#include <QListWidget>
+#include <QPushButton>
+
+namespace tightrope::ui {
+
+WhyPanel::WhyPanel(ModelSession& session)
+    : Panel(session), list_(new QListWidget), chart_(new ChartView),
+      one_(new QPushButton("Tighten this")), all_(new QPushButton("Tighten all")),
+      none_(new QPushButton("Remove tightening")) {
+    list_->setAccessibleName("What holds the fractions up");
+    list_->setWordWrap(true);
+    list_->setSpacing(2);
+    list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    list_->setResizeMode(QListView::Adjust);
+    chart_->setAccessibleName("The bound as it is tightened");
+    one_->setToolTip("Require that these variables' marginals come from one joint distribution");
+    all_->setToolTip("Go on adding clusters until the solution is integral or none is left");
+    auto* grid = new QGridLayout(this);
+    grid->setContentsMargins(8, 6, 4, 4);
+    grid->addWidget(list_, 0, 0);
+    grid->addWidget(rowOf({one_, all_, none_}), 1, 0);
+    grid->addWidget(chart_, 0, 1, 2, 1);
+    grid->setColumnStretch(0, 5);
+    grid->setColumnStretch(1, 4);
+
+    connect(list_, &QListWidget::currentRowChanged, this, &WhyPanel::highlightChosen);
+    connect(one_, &QPushButton::clicked, this, &WhyPanel::tightenOne);
+    connect(all_, &QPushButton::clicked, this, &WhyPanel::tightenAll);
+    connect(none_, &QPushButton::clicked, this, &WhyPanel::removeTightening);
+    connect(&tightenJob_, &JobRunner::busyChanged, this, &WhyPanel::enableButtons);
+    connect(&job_, &JobRunner::failed, this, [this](const QString& message) {
+        list_->clear();
+        list_->addItem("The search failed: " + message);
+    });
+    connect(&session_, &ModelSession::problemChanged, this, [this] {
+        job_.cancel();
+        tightenJob_.cancel();
+        obstructions_.clear();
+        searched_ = tightenWhenFound_ = false;
+        invalidate();
+    });
+    connect(&session_, &ModelSession::answerChanged, this, [this] {
+        noteBound();
+        invalidate();
+    });
+}
+
+void WhyPanel::showEvent(QShowEvent* event) {
+    Panel::showEvent(event);
+    QTimer::singleShot(0, this, &WhyPanel::highlightChosen);
+}
+
+void WhyPanel::refresh() {
+    plotBounds();
+    enableButtons();
+    if (searched_ || job_.busy()) {
+        return;
+    }
+    const auto answer = session_.currentAnswer();
+    const bool fractional =
+        answer && !answer->marginals().empty() && !answer->analysis.relaxed->integral();
+    list_->clear();
+    list_->addItem(
+        fractional ? "Looking for frustrated cycles and clusters…"
+        : !answer  ? "Whatever makes the relaxation fractional is listed here, once it is solved."
+        : answer->marginals().empty()
+            ? "There is no relaxed solution to explain."
+            : "Nothing is wrong. The relaxed solution is integral, so it is a best assignment.");
+    list_->item(0)->setFlags(Qt::ItemIsEnabled);
+    if (fractional) {
+        job_.start(
+            "Looking for frustration",
+            [answer](const JobContext& job) {
+                return findObstructions(*answer->problem, answer->marginals(), 50, job.control);
+            },
+            [this](std::vector<Obstruction> found) { list(std::move(found)); });
+    }
+}
+
+void WhyPanel::list(std::vector<Obstruction> obstructions) {
+    list_->clear();
+    obstructions_ = std::move(obstructions);
+    searched_ = true;
+    for (const Obstruction& obstruction : obstructions_) {
+        list_->addItem(toQt(describe(obstruction, session_.graph())));
+    }
+    if (obstructions_.empty()) {
+        list_->addItem("No violated cycle or cluster was found. The fractions may come from tied "
+                       "assignments, or from a knot larger than the search looks for.");
+        list_->item(0)->setFlags(Qt::ItemIsEnabled);
+    } else {
+        list_->setCurrentRow(0);
+    }
+    enableButtons();
+    if (std::exchange(tightenWhenFound_, false)) {
+        tightenOne();
+    }
+}
+
+void WhyPanel::highlightChosen() {
+    const int row = list_->currentRow();
+    if (isVisible() && row >= 0 && row < std::ssize(obstructions_)) {
+        session_.highlight({obstructions_[row].cluster});
+    }
+}
+
+void WhyPanel::tightenOne() {
+    tightenWhenFound_ = !searched_;
+    if (!obstructions_.empty()) {
+        const Cluster cluster = obstructions_[std::max(0, list_->currentRow())].cluster;
+        session_.edit("Tighten", [&](ProjectModel& model) { model.clusters.push_back(cluster); });
+    }
+}
+
+void WhyPanel::tightenAll() {
+    tightenJob_.start(
+        "Tightening",
+        [model = session_.model(), seconds = session_.solvers().seconds](const JobContext& job) {
+            return tightenFully(compile(*model.graph), {.clusters = model.clusters},
+                                job.control.within(seconds));
+        },
+        [this](const TighteningResult& result) {
+            if (result.clusters == session_.model().clusters) {
+                session_.workspace().showStatus("There was nothing to add.");
+                return;
+            }
+            for (std::size_t round = 1; round < result.bounds.size(); ++round) {
+                steps_.push_back({result.clusters.size(), result.bounds[round]});
+            }
+            session_.edit("Tighten all",
+                          [&](ProjectModel& model) { model.clusters = result.clusters; });
+        });
+}
+
+void WhyPanel::removeTightening() {
+    if (!session_.model().clusters.empty()) {
+        session_.edit("Remove the tightening", [](ProjectModel& model) { model.clusters.clear(); });
+    }
+}
+
+void WhyPanel::noteBound() {
+    const auto answer = session_.currentAnswer();
+    if (!answer || !answer->analysis.relaxed) {
+        return;
+    }
+    const std::size_t clusters = answer->analysis.clusters.size();
+    if (std::exchange(stepsOf_, answer->graph) != answer->graph) {
+        steps_.clear();
+    }
+    std::erase_if(steps_, [clusters](const Step& step) { return step.clusters > clusters; });
+    if (steps_.empty() && answer->analysis.untightenedValue) {
+        steps_.push_back({0, *answer->analysis.untightenedValue});
+    }
+    if (steps_.empty() || steps_.back().clusters < clusters) {
+        steps_.push_back({clusters, answer->analysis.relaxed->upperBound});
+    }
+}
+
+void WhyPanel::plotBounds() {
+    Plot plot{.x = {.title = "Tightening step", .from = 0, .whole = true},
+              .y = {.title = "Score"},
+              .hint = "The bound falls here as you tighten."};
+    if (stepsOf_ == session_.model().graph && steps_.size() > 1) {
+        Series bound{
+            .name = "Relaxed bound", .kind = Series::Kind::MarkedLine, .style = 5, .dashes = 0};
+        for (const Step& step : steps_) {
+            bound.add(static_cast<double>(bound.x.size()), step.bound);
+        }
+        plot.series = {bound};
+        if (const auto& answer = session_.latestAnswer(); answer && answer->exactIsProven()) {
+            plot.references = {{"exact", answer->analysis.exact->value}};
+        }
+    }
+    chart_->setPlot(std::move(plot));
+}
+
+void WhyPanel::enableButtons() {
+    one_->setEnabled(!obstructions_.empty() && !tightenJob_.busy());
+    all_->setEnabled(one_->isEnabled());
+    none_->setEnabled(!session_.model().clusters.empty());
+}
+
+} // namespace tightrope::ui

@@ -1,0 +1,107 @@
+#include "ui/pages/model/score_ladder.h"
+
+#include "ui/support/labels.h"
+#include "ui/support/numbers.h"
+#include "ui/support/theme.h"
+
+#include <QPainter>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tightrope::ui {
+
+ScoreLadder::ScoreLadder(ModelSession& session) : session_(session) {
+    setAccessibleName("Ladder of scores");
+    setToolTip(
+        plainToolTip("The scores, to scale. The drop from relaxed to exact is the integrality "
+                     "gap. Hatching covers where an unproven exact score may lie."));
+    setFixedHeight(7 * fontMetrics().lineSpacing() + 8);
+    for (const auto changed : {&ModelSession::answerChanged, &ModelSession::searchProgressed,
+                               &ModelSession::problemChanged}) {
+        connect(&session_, changed, this, [this] { update(); });
+    }
+}
+
+std::vector<ScoreLadder::Rung> ScoreLadder::rungs() const {
+    if (!session_.latestAnswer()) {
+        return {};
+    }
+    const Analysis& analysis = session_.latestAnswer()->analysis;
+    std::vector<Rung> found;
+    if (analysis.untightenedValue) {
+        found.push_back({"Untightened", *analysis.untightenedValue, theme().mutedText});
+    }
+    if (const auto& relaxed = analysis.relaxed) {
+        const bool stopped = relaxed->status == Status::Stopped;
+        found.push_back({stopped ? "Relaxed bound" : "Relaxed",
+                         stopped ? relaxed->upperBound : relaxed->value, theme().relaxed});
+    }
+    const bool unproven = analysis.exact && analysis.exact->status == Status::Stopped;
+    if (analysis.exact && (!unproven || session_.exactRange().found != forbidden)) {
+        found.push_back(
+            {unproven ? "Best found" : "Exact", session_.exactRange().found, theme().exact});
+    }
+    if (analysis.rounded) {
+        found.push_back({"Rounded", analysis.rounded->value, theme().rounded});
+    }
+    return found;
+}
+
+void ScoreLadder::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    const std::vector<Rung> shown = rungs();
+    if (shown.empty()) {
+        painter.setPen(theme().mutedText);
+        painter.drawText(rect(), Qt::AlignTop | Qt::TextWordWrap,
+                         "The scores appear here once the model is solved.");
+        return;
+    }
+    painter.setOpacity(session_.looksStale() ? 0.35 : 1);
+    double high = forbidden;
+    double low = -forbidden;
+    for (const Rung& rung : shown) {
+        high = std::isfinite(rung.score) ? std::max(high, rung.score) : high;
+        low = std::isfinite(rung.score) ? std::min(low, rung.score) : low;
+    }
+    const double line = fontMetrics().lineSpacing() + 2;
+    const double top = line / 2;
+    const double bottom = height() - line / 2;
+    const double span = std::max(high - low, 1e-3 * std::max(1.0, std::abs(high)));
+    const double reach = bottom - top - (shown.back().score == forbidden ? 1.5 * line : 0);
+    const auto levelOf = [&](double score) {
+        return !std::isfinite(score) ? (score > 0 ? top : bottom)
+                                     : top + reach * (high - score) / span;
+    };
+    constexpr double leftRail = 4;
+    constexpr double rightRail = 34;
+    const ScoreRange open = session_.exactRange();
+    if (const auto& exact = session_.latestAnswer()->analysis.exact;
+        exact && exact->status == Status::Stopped) {
+        painter.fillRect(QRectF(QPointF(leftRail, std::max(top, levelOf(open.bound))),
+                                QPointF(rightRail, levelOf(open.found))),
+                         QBrush(theme().exact, Qt::BDiagPattern));
+    }
+    painter.setPen(QPen(theme().grid, 2));
+    painter.drawLines({QLineF(leftRail, 1, leftRail, height() - 1),
+                       QLineF(rightRail, 1, rightRail, height() - 1)});
+    double wordsAt = top - line;
+    for (int index = 0; index < std::ssize(shown); ++index) {
+        const Rung& rung = shown[index];
+        const double level = levelOf(rung.score);
+        wordsAt = std::min(std::max(level, wordsAt + line),
+                           bottom - line * (std::ssize(shown) - 1 - index));
+        painter.setPen(
+            QPen(rung.colour, 3, std::isfinite(rung.score) ? Qt::SolidLine : Qt::DotLine));
+        painter.drawLine(QLineF(leftRail, level, rightRail, level));
+        painter.setPen(QPen(rung.colour, 1));
+        painter.drawLine(QLineF(rightRail, level, rightRail + 16, wordsAt));
+        const QRectF words(rightRail + 22, wordsAt - line / 2, width() - rightRail - 22, line);
+        painter.drawText(words, Qt::AlignVCenter, rung.name);
+        painter.setPen(theme().text);
+        painter.drawText(words, Qt::AlignVCenter | Qt::AlignRight, formatScore(rung.score));
+    }
+}
+
+} // namespace tightrope::ui

@@ -1,0 +1,163 @@
+#include "ui/pages/model/selection_inspector.h"
+
+#include "ui/pages/model/model_edits.h"
+#include "ui/pages/model/state_list.h"
+#include "ui/support/controls.h"
+#include "ui/support/labels.h"
+
+#include <tightrope/model/editing/presets.h>
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QSpinBox>
+
+namespace tightrope::ui {
+
+SelectionInspector::SelectionInspector(ModelSession& session)
+    : session_(session), form_(new QFormLayout), title_(headingLabel({})),
+      groupChoice_(choiceBox("Group to edit")), name_(new QLineEdit),
+      stateCount_(wholeBox("States", 1, 10'000, 2)), states_(new StateList(session)),
+      preset_(choiceBox("Preset")), table_(new ScoreTable) {
+    QComboBox* unit = choiceBox("Unit");
+    for (const TableUnit each : {TableUnit::Score, TableUnit::Cost, TableUnit::Probability}) {
+        unit->addItem(unitName(each));
+    }
+    unit->setToolTip(plainToolTip("How tables are shown, typed and pasted. Scores add up and are "
+                                  "maximised. A cost is minus the score, and a probability is its "
+                                  "exponential, which need not sum to 1."));
+    name_->setAccessibleName("Name");
+    title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    presetRow_ = makePresetRow();
+    form_->addRow(title_);
+    form_->addRow(groupChoice_);
+    form_->addRow("Name", name_);
+    form_->addRow("States", stateCount_);
+    form_->addRow(states_);
+    form_->addRow("Fill with", preset_);
+    form_->addRow(presetRow_);
+    form_->addRow("Unit", unit);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->addLayout(form_);
+    column->addWidget(table_, 1);
+
+    connect(groupChoice_, &QComboBox::activated, this, &SelectionInspector::showGroup);
+    connect(name_, &QLineEdit::editingFinished, this, &SelectionInspector::rename);
+    connect(stateCount_, &QSpinBox::valueChanged, this, [this](int states) {
+        setStateCount(session_, group().members, states);
+        showGroup();
+    });
+    connect(unit, &QComboBox::currentIndexChanged, this,
+            [this](int index) { session_.setUnit(static_cast<TableUnit>(index)); });
+    connect(table_, &ScoreTable::typed, this,
+            [this](const std::vector<int>& entries, const QString& text) {
+                group().type(session_, entries, text);
+            });
+    connect(table_, &ScoreTable::pasted, this, &SelectionInspector::pasteTable);
+    connect(&session_, &ModelSession::selectionChanged, this, &SelectionInspector::regroup);
+    connect(&session_, &ModelSession::answerChanged, this, &SelectionInspector::showSheet);
+    connect(&session_, &ModelSession::unitChanged, this, &SelectionInspector::showSheet);
+}
+
+QWidget* SelectionInspector::makePresetRow() {
+    for (const FactorPreset& preset : factorPresets()) {
+        addChoice(*preset_, toQt(preset.name), toQt(preset.description));
+    }
+    QDoubleSpinBox* strength = decimalBox("Strength", -1000, 1000, 1);
+    strength->setPrefix("× ");
+    auto* hard = new QCheckBox("Hard");
+    hard->setToolTip("Forbid whatever breaks the rule");
+    auto* fill = new QPushButton("Fill");
+    fill->setToolTip("Replace the table with the preset");
+    connect(hard, &QCheckBox::toggled, strength, &QWidget::setDisabled);
+    connect(preset_, &QComboBox::currentIndexChanged, hard,
+            [hard](int index) { hard->setChecked(factorPresets()[index].isConstraint); });
+    connect(fill, &QPushButton::clicked, this, [this, strength, hard] {
+        group().applyPreset(session_, factorPresets()[preset_->currentIndex()].name,
+                            hard->isChecked() ? -forbidden : strength->value());
+    });
+    return rowOf({strength, hard, fill});
+}
+
+TableGroup SelectionInspector::group() const {
+    return groups_.empty() ? TableGroup() : groups_[groupChoice_->currentIndex()];
+}
+
+void SelectionInspector::pasteTable(const QString& text) {
+    if (groups_.empty()) {
+        session_.workspace().showStatus("Select variables or factors to paste a table into.");
+    } else {
+        group().paste(session_, text);
+    }
+}
+
+void SelectionInspector::regroup() {
+    const TableGroup before = group();
+    groups_ = TableGroup::within(session_.graph(), session_.selection());
+    groupChoice_->clear();
+    for (const TableGroup& each : groups_) {
+        groupChoice_->addItem(each.title());
+        if (each.ofVariables == before.ofVariables && each.members == before.members) {
+            groupChoice_->setCurrentIndex(groupChoice_->count() - 1);
+        }
+    }
+    showGroup();
+}
+
+void SelectionInspector::showGroup() {
+    if (groups_.empty()) {
+        return;
+    }
+    const TableGroup shown = group();
+    const FactorGraph& graph = session_.graph();
+    const int first = shown.members[0];
+    const bool single = shown.members.size() == 1;
+    QStringList scope;
+    for (const int variable : shown.ofVariables ? std::span<const int>() : graph.scope(first)) {
+        scope << toQt(graph.variableName(variable));
+    }
+    title_->setText(!single             ? shown.title()
+                    : shown.ofVariables ? "Variable"
+                    : scope.isEmpty()   ? "Constant factor"
+                                        : "Factor over " + scope.join(", "));
+    name_->setText(toQt(shown.ofVariables ? graph.variableName(first) : graph.factorName(first)));
+    form_->setRowVisible(title_, groups_.size() == 1);
+    form_->setRowVisible(groupChoice_, groups_.size() > 1);
+    form_->setRowVisible(name_, single);
+    form_->setRowVisible(stateCount_, shown.ofVariables);
+    form_->setRowVisible(states_, shown.ofVariables);
+    form_->setRowVisible(preset_, shown.shape.size() > 1);
+    form_->setRowVisible(presetRow_, shown.shape.size() > 1);
+    if (shown.ofVariables) {
+        const QSignalBlocker quiet(stateCount_);
+        stateCount_->setValue(shown.shape[0]);
+        states_->setVariables(shown.members);
+    }
+    showSheet();
+}
+
+void SelectionInspector::showSheet() {
+    if (!groups_.empty()) {
+        table_->setSheet(group().sheet(session_));
+    }
+}
+
+void SelectionInspector::rename() {
+    const TableGroup shown = group();
+    if (!name_->isModified() || shown.members.size() != 1) {
+        return;
+    }
+    name_->setModified(false);
+    const std::string name = name_->text().trimmed().toStdString();
+    session_.editGraph("Rename", [&](FactorGraph& graph) {
+        shown.ofVariables ? renameVariable(graph, shown.members[0], name)
+                          : graph.setFactorName(shown.members[0], name);
+    });
+    showGroup();
+}
+
+} // namespace tightrope::ui

@@ -1,0 +1,85 @@
+#include "ui/pages/model/state_list.h"
+
+#include "ui/pages/model/model_edits.h"
+#include "ui/support/labels.h"
+
+#include <QHeaderView>
+#include <QScopedValueRollback>
+
+#include <algorithm>
+
+namespace tightrope::ui {
+namespace {
+
+enum StateColumn { StateNameColumn, ClampColumn, ForbidColumn };
+
+} // namespace
+
+StateList::StateList(ModelSession& session) : QTableWidget(0, 3), session_(session) {
+    setAccessibleName("States");
+    setHorizontalHeaderLabels({"State", "Clamp", "Forbid"});
+    horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    horizontalHeader()->setSectionResizeMode(StateNameColumn, QHeaderView::Stretch);
+    verticalHeader()->hide();
+    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
+    setSelectionMode(NoSelection);
+    setTabKeyNavigation(false);
+    connect(this, &QTableWidget::itemChanged, this, [this](const QTableWidgetItem* changed) {
+        if (!filling_) {
+            apply(changed->row(), changed->column(), changed->text().trimmed());
+        }
+    });
+}
+
+void StateList::setVariables(const std::vector<int>& variables) {
+    const QScopedValueRollback quiet(filling_, true);
+    variables_ = variables;
+    const FactorGraph& graph = session_.graph();
+    constexpr int mostListed = 1000;
+    setRowCount(std::min(graph.states(variables[0]), mostListed));
+    const auto cell = [this](int row, int column) {
+        if (item(row, column) == nullptr) {
+            setItem(row, column, new QTableWidgetItem);
+            item(row, column)
+                ->setFlags(
+                    Qt::ItemIsEnabled |
+                    (column == StateNameColumn ? Qt::ItemIsEditable : Qt::ItemIsUserCheckable));
+        }
+        return item(row, column);
+    };
+    const auto share = [&variables](const auto& holds) {
+        const auto count = std::ranges::count_if(variables, holds);
+        return count == 0                       ? Qt::Unchecked
+               : count == std::ssize(variables) ? Qt::Checked
+                                                : Qt::PartiallyChecked;
+    };
+    for (int state = 0; state < rowCount(); ++state) {
+        cell(state, StateNameColumn)->setText(toQt(graph.stateName(variables[0], state)));
+        cell(state, ClampColumn)->setCheckState(share([&](int each) {
+            return graph.clampedState(each) == state;
+        }));
+        cell(state, ForbidColumn)->setCheckState(share([&](int each) {
+            return !graph.isAllowed(each, state);
+        }));
+    }
+    setFixedHeight(horizontalHeader()->sizeHint().height() + 2 * frameWidth() +
+                   std::min(rowCount(), 4) * verticalHeader()->defaultSectionSize());
+}
+
+void StateList::apply(int state, int column, const QString& text) {
+    const std::vector<int> variables = variables_;
+    if (column == ClampColumn) {
+        toggleClamps(session_, variables, state);
+    } else if (column == ForbidColumn) {
+        toggleForbidden(session_, variables, state);
+    } else {
+        session_.editGraph("Rename a state", [&](FactorGraph& graph) {
+            for (const int variable : variables) {
+                renameState(graph, variable, state, text.toStdString());
+            }
+        });
+    }
+    setVariables(variables); // Takes back whatever was refused.
+}
+
+} // namespace tightrope::ui

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "ui/pages/model/model_session.h"
+
+#include <QTableWidget>
+
+namespace tightrope::ui {
+
+/// The states of some variables: their names, and boxes that clamp and forbid them.
+class StateList : public QTableWidget {
+public:
+    explicit StateList(ModelSession& session);
+
+    /// The variables have equally many states.
+    void setVariables(const std::vector<int>& variables);
+
+private:
+    void apply(int state, int column, const QString& text);
+
+    ModelSession& session_;
+    std::vector<int> variables_;
+    bool filling_ = false;
+};
+
+} // namespace tightrope::ui

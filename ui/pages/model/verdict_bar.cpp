@@ -1,0 +1,114 @@
+#include "ui/pages/model/verdict_bar.h"
+
+#include "ui/support/labels.h"
+#include "ui/support/theme.h"
+
+#include <QBoxLayout>
+#include <QEvent>
+#include <QLabel>
+#include <QPushButton>
+
+namespace tightrope::ui {
+
+VerdictBar::VerdictBar(ModelSession& session)
+    : session_(session), headline_(headingLabel({}, 1.35)), detail_(plainLabel()),
+      why_(new QPushButton("Why?")), tighten_(new QPushButton("Tighten")), run_(new QPushButton) {
+    headline_->setObjectName("verdictHeadline");
+    headline_->setToolTip(
+        plainToolTip("The relaxation is tight when its score equals the best assignment's."));
+    detail_->setObjectName("verdictDetail");
+    detail_->setWordWrap(true);
+    detail_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    detail_->setToolTip(plainToolTip(
+        "Relaxed: the best score over the local polytope.\nExact: the best assignment's score.\n"
+        "Rounded: the score when each variable takes its largest marginal.\n"
+        "Distance: the mean share of a variable's marginal that misses its exact state."));
+    // A steady height, so that the canvas does not jump as the words change.
+    detail_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    setFixedHeight(2 * fontMetrics().lineSpacing() + 18);
+    why_->setToolTip("Show the cycles and clusters that hold the fractions up");
+    tighten_->setToolTip("Add the most promising cluster to the model");
+
+    auto* line = new QHBoxLayout(this);
+    line->setContentsMargins(10, 0, 6, 0);
+    line->addWidget(headline_);
+    line->addSpacing(4);
+    line->addWidget(detail_, 1);
+    for (QPushButton* button : {run_, why_, tighten_}) {
+        line->addWidget(button);
+    }
+    connect(why_, &QPushButton::clicked, this, &VerdictBar::whyRequested);
+    connect(tighten_, &QPushButton::clicked, this, &VerdictBar::tightenRequested);
+    connect(run_, &QPushButton::clicked, this, [this] {
+        session_.solveJob().busy() ? session_.solveJob().stop() : session_.solve();
+        refresh();
+    });
+
+    // A partial answer is worth reading only if the whole one is slow to follow.
+    settle_.setSingleShot(true);
+    settle_.setInterval(60);
+    connect(&settle_, &QTimer::timeout, this, &VerdictBar::refresh);
+    const auto follow = [this] {
+        const auto answer = session_.currentAnswer();
+        if (answer && answer->finished) {
+            refresh();
+        } else if (!settle_.isActive()) {
+            settle_.start();
+        }
+    };
+    connect(&session_, &ModelSession::answerChanged, this, follow);
+    connect(&session_, &ModelSession::problemChanged, this, follow);
+    connect(&session_, &ModelSession::searchProgressed, this, follow);
+    connect(&session_.solveJob(), &JobRunner::busyChanged, this, follow);
+    refresh();
+}
+
+Verdict VerdictBar::verdict() const {
+    if (session_.graph().variableCount() == 0) {
+        return {"Empty.", "The verdict appears here, and follows every edit."};
+    }
+    if (!session_.failure().isEmpty()) {
+        return {"Not solved.", session_.failure(), Verdict::Tone::Bad};
+    }
+    if (!session_.latestAnswer()) {
+        return {"Solving…", {}};
+    }
+    const Verdict latest = verdictOn(*session_.latestAnswer(), session_.exactRange());
+    return session_.currentAnswer() ? latest : Verdict{"Solving…", "Out of date: " + latest.detail};
+}
+
+void VerdictBar::refresh() {
+    settle_.stop();
+    const Verdict shown = verdict();
+    const auto answer = session_.currentAnswer();
+    headline_->setText(shown.headline);
+    detail_->setText(shown.detail);
+    detail_->setEnabled(answer || !session_.latestAnswer() || !session_.failure().isEmpty());
+    QPalette tinted;
+    tinted.setColor(QPalette::WindowText, shown.tone == Verdict::Tone::Good      ? theme().good
+                                          : shown.tone == Verdict::Tone::Warning ? theme().warning
+                                          : shown.tone == Verdict::Tone::Bad     ? theme().danger
+                                                                             : theme().mutedText);
+    headline_->setPalette(tinted);
+
+    const bool fractional =
+        answer && !answer->marginals().empty() && !answer->analysis.relaxed->integral();
+    why_->setEnabled(fractional);
+    tighten_->setEnabled(fractional);
+    const auto stopped = [](const auto& result) {
+        return result && result->status == Status::Stopped;
+    };
+    const bool busy = session_.solveJob().busy();
+    run_->setText(busy ? "Stop" : "Solve again");
+    run_->setVisible(
+        busy || !session_.failure().isEmpty() ||
+        (answer && (stopped(answer->analysis.relaxed) || stopped(answer->analysis.exact))));
+}
+
+void VerdictBar::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange) {
+        refresh();
+    }
+}
+
+} // namespace tightrope::ui

@@ -1,0 +1,87 @@
+#include "ui/pages/run/panels/bounds_panel.h"
+
+#include "ui/pages/run/bound_view.h"
+#include "ui/support/labels.h"
+#include "ui/views/charts/chart_view.h"
+#include "ui/views/tables/result_table.h"
+
+#include <tightrope/bounds/bounds.h>
+
+#include <QBoxLayout>
+#include <QDoubleSpinBox>
+#include <QFormLayout>
+#include <QHeaderView>
+
+namespace tightrope::ui {
+
+BoundsPanel::BoundsPanel(RunFocus& focus)
+    : RunPanel(focus), table_(new ResultTable), target_(makeTargetField()), details_(new BoundView),
+      terms_(new ChartView), examples_(new ChartView) {
+    table_->setObjectName("bounds");
+    table_->horizontalHeader()->setStretchLastSection(true);
+    auto* targetRow = new QFormLayout;
+    targetRow->addRow("Target for the bound", target_);
+    auto* left = new QVBoxLayout;
+    left->addWidget(table_);
+    left->addLayout(targetRow);
+    left->addWidget(details_, 1);
+    auto* right = new QVBoxLayout;
+    right->addWidget(terms_);
+    right->addWidget(examples_);
+    auto* layout = new QHBoxLayout(this);
+    layout->addLayout(left, 1);
+    layout->addLayout(right, 1);
+
+    connect(table_, &ResultTable::rowChosen, this, [this](int row) {
+        chosen_ = reports_[row].name;
+        showChosenBound();
+    });
+    connect(target_, &QDoubleSpinBox::valueChanged, this, &BoundsPanel::refresh);
+    connect(terms_, &ChartView::clicked, &focus, &RunFocus::chooseCheckpointAt);
+}
+
+void BoundsPanel::refresh() {
+    const std::optional<int> checkpoint = focus().checkpoint();
+    reports_ = checkpoint ? boundsAt(focus().record(), *checkpoint) : std::vector<BoundReport>();
+    Results results{
+        .title = "Bounds",
+        .columns = {{"Bound", "Choose one to see its terms and conditions."},
+                    {"Value", "Never clipped: 1 or more is vacuous."},
+                    {"Standing", "A guarantee has all its conditions met; a diagnostic does not."},
+                    {"Examples needed", "To bring it under the target, all else equal."}},
+        .hint = checkpoint ? "No bound is defined at this checkpoint's weights."
+                           : focus().waitingHint()};
+    for (const BoundReport& report : reports_) {
+        results.rows.push_back({{.text = toQt(report.name), .toolTip = toQt(report.quantity)},
+                                numberCell(report.value),
+                                {toQt(report.standing())},
+                                numberCell(examplesNeeded(report, target_->value()))});
+    }
+    table_->setResults(std::move(results));
+    const int rows = std::max(3, static_cast<int>(reports_.size()));
+    table_->setFixedHeight(table_->horizontalHeader()->sizeHint().height() + 4 +
+                           rows * table_->verticalHeader()->defaultSectionSize());
+    showChosenBound();
+}
+
+void BoundsPanel::showChosenBound() {
+    if (reports_.empty()) {
+        details_->clear();
+        terms_->setPlot({.title = "Terms", .hint = table_->results().hint});
+        examples_->setPlot({.title = "With more examples", .hint = table_->results().hint});
+        return;
+    }
+    auto report =
+        std::ranges::find(reports_, chosen_.empty() ? "corollary-1" : chosen_, &BoundReport::name);
+    report = report == reports_.end() ? reports_.begin() : report;
+    if (const int row = static_cast<int>(report - reports_.begin()); table_->chosenRow() != row) {
+        const QSignalBlocker blocker(table_);
+        table_->chooseRow(row);
+    }
+    details_->showBound(*report, target_->value());
+    terms_->setPlot(termsPlot(focus().record(), report->name, focus().time()));
+    terms_->setCursorAt(focus().cursor());
+    examples_->setPlot(examplesPlot(*report, target_->value()));
+}
+
+} // namespace tightrope::ui

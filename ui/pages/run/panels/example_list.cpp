@@ -1,0 +1,145 @@
+#include "ui/pages/run/panels/example_list.h"
+
+#include "ui/pages/common/figure_names.h"
+#include "ui/pages/common/workspace.h"
+#include "ui/support/labels.h"
+#include "ui/support/numbers.h"
+#include "ui/views/tables/result_table.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+
+#include <algorithm>
+#include <numeric>
+
+namespace tightrope::ui {
+
+namespace {
+
+Cell distanceCell(const ExampleFigures& example) {
+    if (example.againstExact) {
+        return numberCell(example.againstExact->l1);
+    }
+    if (example.distanceLower == example.distanceUpper) {
+        return numberCell(example.distanceUpper);
+    }
+    return {formatFigure(example.distanceLower) + " to " + formatFigure(example.distanceUpper),
+            example.distanceUpper, "Unproven: without an exact answer, only this range is known."};
+}
+
+/// A row for each example, in the data's order.
+Results exampleResults(const Evaluation& evaluation, const RunInspector& inspector, Split split) {
+    Results results{
+        .title = "Examples",
+        .columns = {{"Rank", "Worst first: by integrality distance, then error, then hinge."},
+                    {"Example", "Its name, or its place in this split."},
+                    {"Distance", figureDefinition("integrality_distance")},
+                    {"Error", figureDefinition("hamming")},
+                    {"Hinge", figureDefinition("hinge")},
+                    {"Gap", figureDefinition("integrality_gap")},
+                    {"Line", "Where it starts in its file."}}};
+    for (int index = 0; index < std::ssize(evaluation.examples); ++index) {
+        const ExampleFigures& figures = evaluation.examples[index];
+        const Example& example = inspector.example(split, index);
+        results.rows.push_back(
+            {{},
+             example.name.empty() ? countCell(index + 1) : Cell{toQt(example.name)},
+             distanceCell(figures),
+             percentCell(figures.hamming),
+             figures.againstTruth ? numberCell(figures.againstTruth->hinge) : numberCell({}),
+             numberCell(figures.integralityGap),
+             example.line > 0 ? countCell(example.line) : numberCell({})});
+    }
+    std::vector<int> order(results.rows.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(), [&](int index) {
+        const std::vector<Cell>& row = results.rows[index];
+        return std::tuple(row[2].number, row[3].number, row[4].number);
+    });
+    for (int rank = 0; rank < std::ssize(order); ++rank) {
+        results.rows[order[rank]].front() = countCell(rank + 1);
+    }
+    return results;
+}
+
+} // namespace
+
+ExampleList::ExampleList(RunFocus& focus, Workspace& workspace)
+    : RunPanel(focus), workspace_(workspace), header_(new QHBoxLayout), title_(headingLabel({})),
+      open_(new QPushButton("Open as model")), table_(new ResultTable) {
+    table_->setObjectName("examples");
+    table_->setSelectionMode(QAbstractItemView::SingleSelection);
+    table_->sortByColumn(0, Qt::AscendingOrder);
+    open_->setObjectName("openExample");
+    open_->setToolTip(
+        "Adds the example, under this checkpoint's weights and with its truth, to the "
+        "project's models. A double-click does the same.");
+    title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    header_->addWidget(title_, 1);
+    header_->addWidget(open_);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addLayout(header_);
+    layout->addWidget(table_);
+    connect(table_, &ResultTable::rowChosen, this, &ExampleList::choiceChanged);
+    connect(table_, &ResultTable::rowActivated, this, &ExampleList::openAsModel);
+    connect(open_, &QPushButton::clicked, this, [this] { openAsModel(chosen().value_or(0)); });
+}
+
+std::optional<int> ExampleList::chosen() const {
+    return table_->chosenRow();
+}
+
+void ExampleList::addButton(QPushButton* button) {
+    header_->addWidget(button);
+}
+
+void ExampleList::refresh() {
+    const std::shared_ptr<const Evaluation> evaluation = focus().evaluation();
+    if (!evaluation) {
+        listing_.cancel();
+        table_->setResults({.title = "Examples", .hint = focus().waitingHint()});
+    } else if (evaluation != listed_) {
+        listing_.start(
+            {},
+            [evaluation, inspector = focus().inspector(), split = focus().split()](
+                const JobContext&) { return exampleResults(*evaluation, *inspector, split); },
+            [this](Results results) {
+                table_->setResults(std::move(results));
+                if (!chosen() && table_->topRow()) {
+                    table_->chooseRow(*table_->topRow());
+                }
+                refresh();
+            });
+    }
+    listed_ = evaluation;
+    const bool current = focus().evaluationIsCurrent() && !listing_.busy();
+    title_->setText(current ? "Worst first, at pass " +
+                                  formatFigure(timeOf(*focus().weighted(), TimeAxis::Passes))
+                            : (evaluation ? "Stale: updating…" : "Examples"));
+    open_->setEnabled(chosen().has_value());
+}
+
+void ExampleList::openAsModel(int example) {
+    const auto inspector = focus().inspector();
+    if (!inspector || focus().weighted() == nullptr) {
+        return;
+    }
+    const QString pass = formatFigure(timeOf(*focus().weighted(), TimeAxis::Passes));
+    opening_.start(
+        {},
+        [inspector, checkpoint = *focus().weighted(), split = focus().split(),
+         example](const JobContext&) { return inspector->model(checkpoint, split, example); },
+        [this, pass](ExampleModel model) {
+            workspace_.addModel(
+                {.name = model.name + " at pass " + pass.toStdString(),
+                 .notes = "An example of the run \"" + focus().run().name +
+                          "\", scored by the weights at pass " + pass.toStdString() + '.',
+                 .graph = std::make_shared<const FactorGraph>(std::move(model.graph)),
+                 .gridWidth = model.gridWidth,
+                 .truth = std::move(model.truth)});
+        });
+}
+
+} // namespace tightrope::ui

@@ -1,0 +1,254 @@
+#include "ui/pages/run/panels/predict_panel.h"
+
+#include "ui/pages/common/file_field.h"
+#include "ui/pages/run/bound_view.h"
+#include "ui/support/controls.h"
+#include "ui/support/file_dialogs.h"
+#include "ui/support/labels.h"
+#include "ui/support/notice.h"
+#include "ui/support/numbers.h"
+
+#include <tightrope/experiment/project/project_data.h>
+#include <tightrope/experiment/run/predict.h>
+#include <tightrope/io/data_files.h>
+
+#include <QBoxLayout>
+#include <QDoubleSpinBox>
+#include <QFileInfo>
+#include <QHeaderView>
+#include <QPushButton>
+#include <QSpinBox>
+
+namespace tightrope::ui {
+
+struct PredictPanel::Labelled {
+    LoadedData data;
+    Predictions predictions;
+    Results table;
+};
+
+namespace {
+
+QString predictionInWords(const Prediction& prediction, const Predictions& all, DataKind kind) {
+    constexpr int mostWords = 60;
+    QStringList words;
+    for (const int head : prediction.heads) {
+        words.append(QString::number(head));
+    }
+    for (int index = 0; index < std::ssize(prediction.labels) && words.size() <= mostWords;
+         ++index) {
+        const int label = prediction.labels[index];
+        if (kind == DataKind::Outputs) {
+            words.append(QString::number(label));
+        } else if (kind != DataKind::MultiLabel || label == 1) {
+            words.append(toQt(all.labelNames[kind == DataKind::MultiLabel ? index : label]));
+        }
+    }
+    if (words.isEmpty()) {
+        return "(none)";
+    }
+    return words.mid(0, mostWords).join(", ") + (words.size() > mostWords ? ", …" : "");
+}
+
+Results predictionResults(const Dataset& data, const Predictions& predictions) {
+    Results results{.title = "Predictions",
+                    .columns = {{"Example"},
+                                {"Distance ≥", "F: the integrality distance is at least this."},
+                                {"Distance ≤", "U: the integrality distance is at most this."},
+                                {"Prediction"}}};
+    for (int index = 0; index < data.size(); ++index) {
+        const Prediction& prediction = predictions.examples[index];
+        const std::string& name = data.examples[index].name;
+        results.rows.push_back({name.empty() ? countCell(index + 1) : Cell{toQt(name)},
+                                numberCell(prediction.distanceLower),
+                                numberCell(prediction.distanceUpper),
+                                {predictionInWords(prediction, predictions, data.kind)}});
+    }
+    return results;
+}
+
+} // namespace
+
+PredictPanel::PredictPanel(RunFocus& focus)
+    : RunPanel(focus), file_(new FileField("New data")),
+      fresh_(wholeBox("Fresh examples", 1, 1'000'000, 1000)),
+      seed_(wholeBox("Seed of the fresh examples", 0, 999'999, 0)), delta_(new QDoubleSpinBox),
+      predict_(new QPushButton("Predict")), certify_(new QPushButton("Certify")),
+      save_(new QPushButton("Save predictions…")), outcome_(new Notice(Notice::Tone::Plain)),
+      problem_(new Notice(Notice::Tone::Problem)), table_(new ResultTable),
+      certificate_(new BoundView) {
+    file_->setObjectName("newData");
+    predict_->setObjectName("predict");
+    certify_->setObjectName("certify");
+    save_->setObjectName("savePredictions");
+    outcome_->setObjectName("outcome");
+    table_->setObjectName("predictions");
+    table_->horizontalHeader()->setStretchLastSection(true);
+    predict_->setToolTip("Labels every example, with the range of its integrality distance.");
+    certify_->setToolTip("Bounds the expected integrality distance. The data needs no labels.");
+    certificate_->setPlaceholderText("Certify gives a guarantee on the relaxation, from examples "
+                                     "that training never saw. They need no labels.");
+    fresh_->setPrefix("or ");
+    fresh_->setSuffix(" fresh examples");
+    fresh_->setToolTip("Generated like the training data, but never seen in training.");
+    seed_->setPrefix("seed ");
+    delta_->setLocale(QLocale::c());
+    delta_->setPrefix("δ = ");
+    delta_->setDecimals(4);
+    delta_->setRange(0.0001, 0.5);
+    delta_->setSingleStep(0.01);
+    delta_->setValue(focus.record().spec.delta);
+    delta_->setAccessibleName("Delta");
+    delta_->setToolTip("The chance that the certificate is wrong.");
+    auto* row = new QHBoxLayout;
+    row->addWidget(plainLabel("New data"));
+    row->addWidget(file_, 1);
+    for (QWidget* control :
+         std::initializer_list<QWidget*>{fresh_, seed_, predict_, save_, delta_, certify_}) {
+        row->addWidget(control);
+    }
+    auto* results = new QHBoxLayout;
+    results->addWidget(table_, 1);
+    results->addWidget(certificate_, 1);
+    auto* layout = new QVBoxLayout(this);
+    layout->addLayout(row);
+    layout->addWidget(problem_);
+    layout->addWidget(outcome_);
+    layout->addLayout(results, 1);
+    layout->addWidget(
+        hintLabel("For batches, save the project and run: tightrope predict PROJECT DATA"));
+
+    connect(file_, &FileField::changed, this, &PredictPanel::forgetResults);
+    connect(predict_, &QPushButton::clicked, this, &PredictPanel::startPredicting);
+    connect(certify_, &QPushButton::clicked, this, &PredictPanel::startCertifying);
+    connect(save_, &QPushButton::clicked, this, &PredictPanel::savePredictions);
+    connect(&jobs_, &JobRunner::busyChanged, this, &PredictPanel::refresh);
+    connect(&jobs_, &JobRunner::failed, this, [this](const QString& message) {
+        outcome_->say({});
+        problem_->say(message);
+    });
+    forgetResults();
+}
+
+bool PredictPanel::holdsWork() const {
+    return jobs_.busy() || labelled_ || !certificate_->document()->isEmpty();
+}
+
+void PredictPanel::refresh() {
+    const bool generated = !focus().dataset().synthetic.empty();
+    const bool ready =
+        focus().checkpoint() && (generated || !file_->path().isEmpty()) && !jobs_.busy();
+    for (QSpinBox* box : {fresh_, seed_}) {
+        box->setVisible(generated);
+        box->setEnabled(file_->path().isEmpty());
+    }
+    predict_->setEnabled(ready);
+    certify_->setEnabled(ready);
+    save_->setEnabled(labelled_ && !jobs_.busy());
+}
+
+void PredictPanel::forgetResults() {
+    jobs_.cancel();
+    labelled_.reset();
+    outcome_->say({});
+    problem_->say({});
+    certificate_->clear();
+    table_->setResults({.title = "Predictions",
+                        .hint = "Once the run has trained, choose new data and press Predict. A "
+                                "file must have the training data's format."});
+    refresh();
+}
+
+std::function<LoadedData(const RunControl&)> PredictPanel::newData() const {
+    const NewData wanted = file_->path().isEmpty()
+                               ? NewData{focus().dataset().source(), fresh_->value(),
+                                         static_cast<std::uint64_t>(seed_->value())}
+                               : NewData{toPath(file_->path()).string()};
+    return [wanted, run = focus().run(), project = Project{.datasets = {focus().dataset()}}](
+               const RunControl& control) { return loadNewData(project, run, wanted, control); };
+}
+
+void PredictPanel::startPredicting() {
+    problem_->say({});
+    outcome_->say("Predicting…");
+    const QString weights = weightsInUse();
+    jobs_.start(
+        "Predicting",
+        [record = focus().run().record, load = newData()](const JobContext& job) {
+            auto labelled = std::make_shared<Labelled>();
+            labelled->data = load(job.control);
+            labelled->predictions = predict(*record, labelled->data.data, job.control);
+            labelled->table = predictionResults(labelled->data.data, labelled->predictions);
+            if (job.control.shouldStop()) {
+                labelled->data.warnings.emplace_back("Stopped early: the rest got a quick answer.");
+            }
+            return labelled;
+        },
+        [this, weights](std::shared_ptr<Labelled> labelled) {
+            table_->setResults(std::move(labelled->table));
+            labelled_ = std::move(labelled);
+            outcome_->say(("Labelled " + countOf(labelled_->data.data.size(), "example") + '.' +
+                           weights + '\n' + listWarnings(labelled_->data.warnings))
+                              .trimmed());
+            refresh();
+        });
+}
+
+void PredictPanel::startCertifying() {
+    problem_->say({});
+    outcome_->say("Certifying…");
+    jobs_.start(
+        "Certifying",
+        [record = focus().run().record, load = newData(),
+         delta = delta_->value()](const JobContext& job) {
+            return certify(*record, load(job.control).data, delta, job.control);
+        },
+        [this, weights = weightsInUse()](const Certificate& certificate) {
+            showCertificate(certificate, weights);
+        });
+}
+
+QString PredictPanel::weightsInUse() const {
+    const RunRecord& record = focus().record();
+    return record.finished()
+               ? QString()
+               : " The run was unfinished, at pass " +
+                     formatFigure(timeOf(record.checkpoints.back(), TimeAxis::Passes)) + '.';
+}
+
+void PredictPanel::showCertificate(const Certificate& certificate, const QString& weights) {
+    certificate_->showBound(certificate.bound, 1);
+    QString words =
+        QString(
+            "On %1, %2 of the relaxed solutions are integral, and the mean integrality distance "
+            "is %3. The bound on its expectation: %4.")
+            .arg(countOf(certificate.examples, "example"), formatPercent(certificate.integralShare),
+                 certificate.distanceLower == certificate.distanceUpper
+                     ? formatFigure(certificate.distanceUpper)
+                     : "between " + formatFigure(certificate.distanceLower) + " and " +
+                           formatFigure(certificate.distanceUpper),
+                 boundVerdict(certificate.bound));
+    if (certificate.unsolved > 0) {
+        words += " Stopping left " + countOf(certificate.unsolved, "example") +
+                 " unsolved, each counted at its worst.";
+    }
+    outcome_->say(words + weights);
+}
+
+void PredictPanel::savePredictions() {
+    const QFileInfo source(file_->path());
+    askForFileToWrite(this, "Save predictions", {"CSV (*.csv)", "The data's own format (*)"},
+                      file_->path().isEmpty()
+                          ? "predictions.csv"
+                          : source.path() + '/' + source.baseName() + "-predictions.csv",
+                      [this, labelled = labelled_](const QString& path) {
+                          jobs_.start(
+                              "Saving predictions",
+                              [labelled, file = toPath(path)](const JobContext&) {
+                                  writePredictions(file, labelled->data, labelled->predictions);
+                              },
+                              [this, path] { outcome_->say("Saved the predictions in " + path); });
+                      });
+}
+
+} // namespace tightrope::ui

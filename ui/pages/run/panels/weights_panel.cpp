@@ -1,0 +1,93 @@
+#include "ui/pages/run/panels/weights_panel.h"
+
+#include "ui/support/labels.h"
+#include "ui/support/numbers.h"
+#include "ui/views/charts/chart_view.h"
+#include "ui/views/tables/result_table.h"
+
+#include <QGridLayout>
+
+#include <algorithm>
+
+namespace tightrope::ui {
+
+struct WeightsPanel::Views {
+    Results table;
+    Plot paths;
+    Plot spread;
+};
+
+WeightsPanel::WeightsPanel(RunFocus& focus)
+    : RunPanel(focus), table_(new ResultTable), paths_(new ChartView), spread_(new ChartView) {
+    table_->setObjectName("weights");
+    showNothing();
+    auto* layout = new QGridLayout(this);
+    layout->addWidget(table_, 0, 0, 2, 1);
+    layout->addWidget(paths_, 0, 1);
+    layout->addWidget(spread_, 1, 1);
+    layout->setColumnStretch(0, 2);
+    layout->setColumnStretch(1, 3);
+    connect(paths_, &ChartView::clicked, &focus, &RunFocus::chooseCheckpointAt);
+}
+
+WeightsPanel::Views WeightsPanel::describe(const RunInspector& inspector, const RunRecord& record,
+                                           const Checkpoint& checkpoint, TimeAxis time) {
+    constexpr int listed = 500;
+    constexpr int traced = 6;
+    const std::vector<double>& weights = *checkpoint.weights;
+    Views views{
+        .table = {.title = "Largest weights",
+                  .columns = {{"Weight", "The 500 largest in size."}, {"Value"}}},
+        .paths = {.title = "The largest weights over the run", .x = axisOf(time)},
+        .spread = {
+            .title = "All " + countOf(std::ssize(weights), "weight"),
+            .x = {.title = "Value"},
+            .y = {.title = "Weights", .logarithmic = weights.size() > 10000, .whole = true}}};
+    for (const NamedWeight& weight : inspector.largestWeights(checkpoint, listed)) {
+        views.table.rows.push_back({{toQt(weight.name)}, numberCell(weight.value)});
+        if (views.paths.series.size() == traced) {
+            continue;
+        }
+        Series& path = views.paths.series.emplace_back(Series{.name = toQt(weight.name)});
+        for (const Checkpoint& each : record.checkpoints) {
+            if (each.weights && weight.index < std::ssize(*each.weights)) {
+                path.add(timeOf(each, time), (*each.weights)[weight.index]);
+            }
+        }
+    }
+    if (!weights.empty()) {
+        const auto [least, most] = std::ranges::minmax(weights);
+        const double reach = std::max({-least, most, 1e-9});
+        views.spread.series = {histogram({}, weights, -reach, reach, 41)};
+    }
+    return views;
+}
+
+void WeightsPanel::showNothing() {
+    table_->setResults({.title = "Largest weights", .hint = focus().waitingHint()});
+    paths_->setPlot({.title = "The largest weights over the run"});
+    spread_->setPlot({.title = "All weights"});
+}
+
+void WeightsPanel::refresh() {
+    const auto inspector = focus().inspector();
+    paths_->setCursorAt(focus().cursor());
+    if (!inspector || focus().weighted() == nullptr) {
+        job_.cancel();
+        showNothing();
+        return;
+    }
+    job_.start(
+        {},
+        [inspector, record = focus().run().record, checkpoint = *focus().weighted(),
+         time = focus().time()](const JobContext&) {
+            return describe(*inspector, *record, checkpoint, time);
+        },
+        [this](Views views) {
+            table_->setResults(std::move(views.table));
+            paths_->setPlot(std::move(views.paths));
+            spread_->setPlot(std::move(views.spread));
+        });
+}
+
+} // namespace tightrope::ui

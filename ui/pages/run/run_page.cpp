@@ -1,0 +1,207 @@
+#include "ui/pages/run/run_page.h"
+
+#include "ui/pages/common/data_link_bar.h"
+#include "ui/pages/common/run_launcher.h"
+#include "ui/pages/common/start_button.h"
+#include "ui/pages/run/bound_view.h"
+#include "ui/pages/run/checkpoint_bar.h"
+#include "ui/pages/run/outputs/output_tabs.h"
+#include "ui/pages/run/panels/bounds_panel.h"
+#include "ui/pages/run/panels/compare_panel.h"
+#include "ui/pages/run/panels/curves_panel.h"
+#include "ui/pages/run/panels/errors_panel.h"
+#include "ui/pages/run/panels/examples_panel.h"
+#include "ui/pages/run/panels/predict_panel.h"
+#include "ui/pages/run/panels/weights_panel.h"
+#include "ui/support/labels.h"
+#include "ui/support/notice.h"
+#include "ui/support/numbers.h"
+#include "ui/views/shown_figure.h"
+
+#include <tightrope/experiment/run/baselines.h>
+#include <tightrope/experiment/run/resolve.h>
+
+#include <QBoxLayout>
+#include <QTabWidget>
+
+namespace tightrope::ui {
+
+namespace {
+
+/// Error always stands beside tightness, since training on nonsense is tight too.
+QString verdictAt(const RunRecord& record, int checkpoint, Split split) {
+    const auto value = [&](const char* name) {
+        return figure(record.checkpoints[checkpoint].figures,
+                      std::string(split == Split::Test ? "test." : "train.") + name);
+    };
+    QStringList parts;
+    if (record.spec.structure == "parse") {
+        parts << "attachment " + formatPercent(value("accuracy")) + " (attaching to a neighbour: " +
+                     formatPercent(figure(record.facts, "baseline_attachment")) + ')';
+    } else if (const auto error = value("hamming")) {
+        parts << "mean error " + formatPercent(error);
+    }
+    if (const auto integral = value("integral_share")) {
+        parts << formatPercent(integral) + " integral";
+    }
+    if (const auto distance = value("integrality_distance")) {
+        parts << "integrality distance " + formatFigure(distance);
+    } else if (const auto upper = value("distance_upper")) {
+        parts << "integrality distance between " + formatFigure(value("distance_lower")) + " and " +
+                     formatFigure(upper);
+    }
+    if (const auto gibbs = value("gibbs")) {
+        parts << "Gibbs distortion " + formatPercent(gibbs);
+    }
+    QString words =
+        (split == Split::Test ? "Held out: " : "On the training data: ") + parts.join(", ");
+    const auto size = figure(record.facts, split == Split::Test ? "test_examples" : "examples");
+    if (value("measured") && value("measured") < size) {
+        words += " (on a sample of " + formatFigure(value("measured")) + ')';
+    }
+    QStringList bounds;
+    for (const BoundReport& report : boundsAt(record, checkpoint)) {
+        if (report.name == "corollary-1" || report.name == "held-out" ||
+            report.name == "mcallester" || report.name == "honorio-jaakkola") {
+            bounds << boundVerdict(report);
+        }
+    }
+    return words + ".\nBounds: " + (bounds.isEmpty() ? "none is defined here" : bounds.join("; ")) +
+           '.';
+}
+
+QString sizeOfRun(const RunRecord& record) {
+    const auto examples = figure(record.facts, "examples");
+    const auto dimension = figure(record.facts, "dimension");
+    if (!examples || !dimension) {
+        return {};
+    }
+    return "  ·  " + toQt(objectiveName(record.spec)) + "  ·  " +
+           countOf(static_cast<qint64>(*examples), "example") + ", " +
+           countOf(static_cast<qint64>(*dimension), "weight");
+}
+
+} // namespace
+
+RunPage::RunPage(Workspace& workspace, ItemId run)
+    : workspace_(workspace), run_(run), focus_(workspace.session().datasets),
+      name_(headingLabel({}, 1.25)), state_(elidingLabel()),
+      verdict_(new Notice(Notice::Tone::Plain)), problem_(new Notice(Notice::Tone::Problem)),
+      tabs_(new QTabWidget) {
+    followRun();
+    const ItemId dataset = focus_.dataset().id;
+    launcher_ = new RunLauncher(workspace, dataset, "Start a new run");
+    launcher_->hide();
+    verdict_->setObjectName("verdict");
+    state_->setObjectName("state");
+    name_->setMinimumWidth(1);
+
+    auto* start = new StartButton(workspace.session(), run);
+    auto* options = new QPushButton("Options");
+    options->setObjectName("options");
+    options->setCheckable(true);
+    options->setToolTip("Shows this run's options, to start another run or an experiment from.");
+    auto* header = new QHBoxLayout;
+    header->addWidget(name_);
+    header->addSpacing(8);
+    header->addWidget(state_, 1);
+    header->addWidget(start);
+    header->addWidget(options);
+    addTabs();
+    auto* centre = new QVBoxLayout;
+    centre->addLayout(header);
+    centre->addWidget(new DataLinkBar(workspace, dataset));
+    centre->addWidget(problem_);
+    centre->addWidget(verdict_);
+    centre->addWidget(tabs_, 1);
+    centre->addWidget(new CheckpointBar(focus_));
+    auto* layout = new QHBoxLayout(this);
+    layout->addLayout(centre, 1);
+    layout->addWidget(launcher_);
+    setFirstFocus(tabs_);
+
+    connect(options, &QPushButton::toggled, this, [this](bool on) {
+        launcher_->setSpec(focus_.record().spec);
+        launcherHasData_ = false;
+        launcher_->setVisible(on);
+        showState();
+    });
+    connect(&focus_, &RunFocus::changed, this, &RunPage::showState);
+    connect(&workspace.trainings(), &Trainings::changed, this, &RunPage::invalidate);
+}
+
+RunPage::~RunPage() {
+    // The panels refer to the focus, which as a member would go before them.
+    qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+}
+
+void RunPage::addTabs() {
+    tabs_->setObjectName("runTabs");
+    tabs_->setAccessibleName("Views of the run");
+    tabs_->setDocumentMode(true);
+    const auto add = [this](RunTab tab, const QString& title, QWidget* panel) {
+        panel->layout()->setContentsMargins(0, 6, 0, 0);
+        tabs_->addTab(panels_[tab] = panel, title);
+    };
+    add(RunTab::Curves, "Curves", new CurvesPanel(focus_, workspace_));
+    add(RunTab::Bounds, "Bounds", new BoundsPanel(focus_));
+    if (focus_.hasFactorGraphs()) {
+        add(RunTab::Examples, "Examples", new ExamplesPanel(focus_, workspace_));
+        add(RunTab::Errors, "Errors", new ErrorsPanel(focus_));
+    }
+    if (trainsOnOutputs(focus_.record().spec) || !focus_.hasFactorGraphs()) {
+        for (const auto& [tab, title] :
+             {std::pair(RunTab::Outputs, "Outputs"), std::pair(RunTab::Proposals, "Proposals"),
+              std::pair(RunTab::Perturbation, "Perturbation"),
+              std::pair(RunTab::ProposalCount, "Against |T|")}) {
+            add(tab, title, makeOutputPanel(tab, focus_));
+        }
+    }
+    add(RunTab::Weights, "Weights", new WeightsPanel(focus_));
+    add(RunTab::Compare, "Compare", new ComparePanel(focus_, workspace_));
+    if (focus_.hasFactorGraphs() || focus_.dataset().synthetic.empty()) {
+        add(RunTab::Predict, "Predict", new PredictPanel(focus_));
+    }
+}
+
+void RunPage::showTab(RunTab tab) {
+    if (panels_.contains(tab)) {
+        tabs_->setCurrentWidget(panels_.at(tab));
+    }
+}
+
+bool RunPage::holdsWork() const {
+    return panels_.contains(RunTab::Predict) &&
+           static_cast<PredictPanel*>(panels_.at(RunTab::Predict))->holdsWork();
+}
+
+std::optional<Figure> RunPage::figure() const {
+    return shownFigure(*tabs_->currentWidget(), toQt(focus_.run().name));
+}
+
+void RunPage::refresh() {
+    followRun();
+    showState();
+}
+
+void RunPage::followRun() {
+    const Project& project = workspace_.document().project();
+    const ProjectRun& run = *project.run(run_);
+    focus_.setRun(workspace_.trainings().latest(run), *project.dataset(run.dataset));
+}
+
+void RunPage::showState() {
+    const Trainings& trainings = workspace_.trainings();
+    name_->setText(fontMetrics().elidedText(toQt(focus_.run().name), Qt::ElideRight, width() / 3));
+    state_->setText(trainings.stateOf(focus_.run()) + sizeOfRun(focus_.record()));
+    problem_->say(trainings.failure(run_));
+    const std::optional<int> checkpoint = focus_.checkpoint();
+    verdict_->say(checkpoint ? verdictAt(focus_.record(), *checkpoint, focus_.split())
+                             : "Nothing has been measured yet.\n");
+    if (!launcher_->isHidden() && focus_.inspector() && !std::exchange(launcherHasData_, true)) {
+        launcher_->setSpec(focus_.inputs().chosen);
+        launcher_->setData(focus_.inputs().data);
+    }
+}
+
+} // namespace tightrope::ui

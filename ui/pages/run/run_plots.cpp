@@ -1,0 +1,317 @@
+#include "ui/pages/run/run_plots.h"
+
+#include "ui/pages/common/figure_names.h"
+#include "ui/support/labels.h"
+#include "ui/support/numbers.h"
+
+#include <tightrope/bounds/bounds.h>
+#include <tightrope/experiment/run/figure_catalogue.h>
+#include <tightrope/experiment/run/resolve.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace tightrope::ui {
+
+namespace {
+
+constexpr double unknownValue = std::numeric_limits<double>::quiet_NaN();
+
+/// The charts of one run, on one axis.
+class CurvePlotter {
+public:
+    CurvePlotter(const RunRecord& record, TimeAxis time) : record_(record), time_(time) {}
+
+    std::vector<Plot> relaxedTraining() const {
+        return {objective(),
+                chain(),
+                bounds("Bounds on the integrality distance",
+                       {"corollary-1", "covering", "held-out"}, "integrality_distance"),
+                bothSplits("Integral solutions", "integral_share"),
+                bothSplits("Error", "hamming"),
+                figures("Losses against the truth", {"train.l1", "train.ramp", "train.hinge"})};
+    }
+
+    std::vector<Plot> randomOutputs() const {
+        return {
+            objective(),
+            distortions(),
+            bounds("Bounds on the Gibbs distortion", {"mcallester", "honorio-jaakkola"}, "gibbs"),
+            error(),
+            fullDistortion(),
+            figures("Count of orderings", {"log_orderings"}),
+            figures("Distance to the true weights", {"weight_distance"}),
+            figures("Angle to the true weights", {"weight_angle"}),
+            time_ == TimeAxis::Passes ? figures("Training time (s)", {"seconds"})
+                                      : figures("Passes", {"passes"}),
+            bothSplits("Integrality distance", "integrality_distance"),
+            bothSplits("Integral solutions", "integral_share")};
+    }
+
+private:
+    Plot blank(QString title) const {
+        // Every chart spans the same checkpoints, whichever of them have its figures.
+        Axis x = axisOf(time_);
+        if (const int last = record_.lastMeasured().value_or(0); last > 0) {
+            x.from = timeOf(record_.checkpoints.front(), time_);
+            x.to = timeOf(record_.checkpoints[last], time_);
+        }
+        return {.title = std::move(title),
+                .x = x,
+                .y = {.from = 0},
+                .hint = "The curves appear once training has measured a checkpoint."};
+    }
+
+    void add(Plot& plot, std::string_view name, QString label, int style) const {
+        Series series = figureSeries(record_, name, time_, std::move(label), style);
+        if (!series.x.empty()) {
+            plot.series.push_back(std::move(series));
+        }
+    }
+
+    Plot figures(QString title, std::initializer_list<std::string_view> names) const {
+        Plot plot = blank(std::move(title));
+        for (const std::string_view name : names) {
+            const FigureInfo* info = findFigure(name);
+            add(plot, name, info != nullptr ? toQt(info->label) : toQt(name),
+                static_cast<int>(plot.series.size()));
+        }
+        return plot;
+    }
+
+    Plot bothSplits(QString title, const std::string& name) const {
+        Plot plot = blank(std::move(title));
+        plot.y.percent = isShare(name);
+        add(plot, "train." + name, "Training", 0);
+        add(plot, "test." + name, "Held out", 1);
+        if (const auto random = figure(record_.facts, "random." + name)) {
+            plot.references.push_back(
+                {QString("random weights, scale %1").arg(record_.spec.randomScale), *random});
+        }
+        const auto balanced = figure(record_.facts, "balanced." + name);
+        if (balanced && name == "integral_share") {
+            plot.references.push_back({"random, label weights ÷ √features", *balanced});
+        }
+        return plot;
+    }
+
+    Plot objective() const {
+        Plot plot = blank("Objective");
+        add(plot, "primal", "Objective (" + toQt(objectiveName(record_.spec)) + ')', 0);
+        if (!plot.series.empty() &&
+            std::ranges::max(plot.series[0].y) > 20 * plot.series[0].y.back()) {
+            plot.y = {.logarithmic = true};
+        }
+        add(plot, "dual", "Dual bound", 1);
+        Series gap{.kind = Series::Kind::Line, .style = 0};
+        for (const Checkpoint& checkpoint : record_.checkpoints) {
+            const auto primal = figure(checkpoint.figures, "primal");
+            const auto dual = figure(checkpoint.figures, "dual");
+            if (primal && dual) {
+                gap.add(timeOf(checkpoint, time_), unknownValue, std::max(0.0, *dual), *primal);
+                plot.title =
+                    "Objective, duality gap " + formatPercent(figure(checkpoint.figures, "gap"));
+            }
+        }
+        if (!gap.x.empty()) {
+            plot.series.push_back(std::move(gap));
+        }
+        return plot;
+    }
+
+    Plot chain() const {
+        Plot plot = blank("Distance ≤ ramp ≤ hinge ≤ 2 × true hinge");
+        add(plot, "train.integrality_distance", "Distance", 0);
+        add(plot, "train.map_ramp", "Ramp", 1);
+        add(plot, "train.map_hinge", "Hinge", 2);
+        Series doubled = figureSeries(record_, "train.hinge", time_, "2 × true hinge", 3);
+        doubled.definition = "Twice the relaxed hinge against the truth, which training minimises.";
+        for (double& value : doubled.y) {
+            value *= 2;
+        }
+        if (!doubled.x.empty() && std::ranges::max(doubled.y) > 8) {
+            plot.y = {.logarithmic = true};
+        }
+        plot.series.push_back(std::move(doubled));
+        return plot;
+    }
+
+    Plot bounds(QString title, const std::vector<std::string>& names,
+                const std::string& bounded) const {
+        Plot plot = blank(std::move(title));
+        plot.shaded = ShadedRegion{"vacuous", 1};
+        const bool heldOut = figure(record_.facts, "test_examples").value_or(0) > 0;
+        add(plot, (heldOut ? "test." : "train.") + bounded,
+            heldOut ? "Measured, held out" : "Measured, training", 0);
+        std::vector<Series> curves(names.size());
+        double highest = 0;
+        for (int index = 0; index < std::ssize(record_.checkpoints); ++index) {
+            for (const BoundReport& report : boundsAt(record_, index)) {
+                const auto place = std::ranges::find(names, report.name) - names.begin();
+                if (place == std::ssize(names)) {
+                    continue;
+                }
+                Series& curve = curves[place];
+                curve.add(timeOf(record_.checkpoints[index], time_), report.value);
+                curve.style = static_cast<int>(place) + 1;
+                curve.definition = toQt("Bounds " + report.quantity + ": " + report.formula + '.');
+                highest = std::max(highest, report.value);
+                // One checkpoint without the guarantee marks the whole curve.
+                if (curve.name.isEmpty() || !report.guarantee()) {
+                    curve.name = toQt(report.name) + (report.guarantee() ? "" : " (diagnostic)");
+                }
+            }
+        }
+        std::ranges::copy_if(curves, std::back_inserter(plot.series),
+                             [](const Series& curve) { return !curve.x.empty(); });
+        if (highest > 3) {
+            plot.y = {.logarithmic = true};
+        }
+        return plot;
+    }
+
+    Plot distortions() const {
+        Plot plot = figures("Gibbs distortion, max-random and max-all",
+                            {"train.gibbs", "train.max_random", "train.max_all"});
+        plot.y.percent = true;
+        return plot;
+    }
+
+    Plot error() const {
+        Plot plot = record_.spec.structure == "parse" ? bothSplits("Attachment score", "accuracy")
+                                                      : bothSplits("Error", "hamming");
+        if (const auto baseline = figure(record_.facts, "baseline_attachment")) {
+            plot.references.push_back({"attach to neighbour", *baseline});
+        }
+        return plot;
+    }
+
+    Plot fullDistortion() const {
+        Plot plot =
+            figures("The theorem's assumption", {"train.full_distortion", "train.beta_failures"});
+        plot.y.percent = true;
+        if (const auto beta = figure(record_.facts, "beta")) {
+            plot.references.push_back({"1 − beta", 1 - *beta});
+        }
+        return plot;
+    }
+
+    const RunRecord& record_;
+    TimeAxis time_;
+};
+
+} // namespace
+
+Axis axisOf(TimeAxis time) {
+    return {.title = time == TimeAxis::Passes ? "Passes" : "Training time (s)",
+            .logarithmic = true};
+}
+
+double timeOf(const Checkpoint& checkpoint, TimeAxis time) {
+    return figure(checkpoint.figures, time == TimeAxis::Passes ? "passes" : "seconds").value_or(0);
+}
+
+Series figureSeries(const RunRecord& record, std::string_view figureName, TimeAxis time,
+                    QString name, int style) {
+    Series series{
+        .name = std::move(name), .style = style, .definition = figureDefinition(figureName)};
+    const std::string split(figureName.substr(0, figureName.find('.') + 1));
+    bool unproven = false;
+    for (const Checkpoint& checkpoint : record.checkpoints) {
+        if (!checkpoint.measured()) {
+            continue;
+        }
+        const double x = timeOf(checkpoint, time);
+        const auto value = figure(checkpoint.figures, figureName);
+        const auto other = [&](const char* key) { return figure(checkpoint.figures, split + key); };
+        if (figureName.ends_with("integrality_distance") && (value || other("distance_upper"))) {
+            series.add(x, value.value_or(unknownValue),
+                       value ? *value : other("distance_lower").value_or(0),
+                       value ? *value : *other("distance_upper"));
+            unproven |= !value;
+        } else if (value && figureName.ends_with(".gibbs")) {
+            const double half = other("gibbs_interval").value_or(0);
+            series.add(x, *value, *value - half, *value + half);
+        } else if (value) {
+            series.add(x, *value);
+        }
+    }
+    if (unproven) {
+        series.name += " (range F to U)";
+        series.definition += " Where exact inference was too costly, only the range is proven.";
+        if (std::ranges::none_of(series.y, [](double value) { return std::isfinite(value); })) {
+            series.kind = Series::Kind::Band;
+        }
+    }
+    return series;
+}
+
+std::vector<Plot> curvePlots(const RunRecord& record, TimeAxis time) {
+    const CurvePlotter plotter(record, time);
+    const bool random = trainsOnOutputs(record.spec);
+    std::vector<Plot> plots = random ? plotter.randomOutputs() : plotter.relaxedTraining();
+    if (random && record.lastMeasured()) {
+        // A parser's objective is measured only at the end, which makes no curve.
+        const std::size_t fewest = record.lastMeasured() > 1 ? 2 : 1;
+        std::erase_if(plots, [&](const Plot& plot) {
+            return std::ranges::none_of(
+                plot.series, [&](const Series& series) { return series.x.size() >= fewest; });
+        });
+    } else if (random) {
+        plots.resize(6);
+    }
+    return plots;
+}
+
+Plot termsPlot(const RunRecord& record, const std::string& bound, TimeAxis time) {
+    Plot plot{.title = "Terms of " + toQt(bound),
+              .x = axisOf(time),
+              .y = {.from = 0},
+              .shaded = ShadedRegion{"vacuous", 1}};
+    for (int index = 0; index < std::ssize(record.checkpoints); ++index) {
+        for (const BoundReport& report : boundsAt(record, index)) {
+            if (report.name != bound) {
+                continue;
+            }
+            plot.series.resize(report.terms.size(), {.kind = Series::Kind::Stack});
+            for (std::size_t term = 0; term < report.terms.size(); ++term) {
+                plot.series[term].name = toQt(report.terms[term].label);
+                plot.series[term].add(timeOf(record.checkpoints[index], time),
+                                      report.terms[term].value);
+            }
+        }
+    }
+    return plot;
+}
+
+Plot examplesPlot(const BoundReport& report, double target) {
+    Plot plot{.title = "With more examples, all else equal",
+              .x = {.title = "Examples", .logarithmic = true},
+              .y = {.logarithmic = true},
+              .shaded = ShadedRegion{"vacuous", 1}};
+    const auto input = std::ranges::find(report.inputs, "examples", &BoundTerm::name);
+    const double now = input != report.inputs.end() ? input->value : 1000;
+    const std::optional<double> needed = examplesNeeded(report, target);
+    const double first = std::max(2.0, std::min(now, needed.value_or(now)) / 10);
+    const double last = std::max(100 * now, 10 * needed.value_or(now));
+    Series curve{.name = toQt(report.name)};
+    constexpr int steps = 80;
+    for (int step = 0; step <= steps; ++step) {
+        const double examples = std::round(first * std::pow(last / first, 1.0 * step / steps));
+        if (const auto value = boundWithExamples(report, examples)) {
+            curve.add(examples, *value);
+        }
+    }
+    plot.series = {curve,
+                   {.name = "Now", .kind = Series::Kind::Points, .x = {now}, .y = {report.value}}};
+    if (target != 1) {
+        plot.references.push_back({"target", target});
+    }
+    if (needed) {
+        plot.references.push_back({formatFigure(needed) + " needed", *needed, Qt::Vertical});
+    }
+    return plot;
+}
+
+} // namespace tightrope::ui

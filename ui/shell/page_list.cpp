@@ -1,0 +1,54 @@
+#include "ui/shell/page_list.h"
+
+#include "ui/pages/dataset/dataset_page.h"
+#include "ui/pages/dataset/new_dataset.h"
+#include "ui/pages/experiment/experiment_page.h"
+#include "ui/pages/gallery/gallery_page.h"
+#include "ui/pages/model/model_files.h"
+#include "ui/pages/model/model_page.h"
+#include "ui/pages/run/bound_calculator.h"
+#include "ui/pages/run/outputs/slides_page.h"
+#include "ui/pages/run/run_page.h"
+
+namespace tightrope::ui {
+
+Page* makePage(Workspace& workspace, PageKey key) {
+    if (key == PageKey(Tool::BoundCalculator)) {
+        return new BoundCalculator;
+    }
+    if (key == PageKey(Tool::SlidesTable)) {
+        return new SlidesPage;
+    }
+    const ItemId item = std::get<ItemId>(key);
+    const Project& project = workspace.document().project();
+    if (project.model(item) != nullptr) {
+        return new ModelPage(workspace, item);
+    }
+    if (project.dataset(item) != nullptr) {
+        return new DatasetPage(workspace, item);
+    }
+    if (project.run(item) != nullptr) {
+        return new RunPage(workspace, item);
+    }
+    if (project.experiment(item) != nullptr) {
+        return new ExperimentPage(workspace, item);
+    }
+    return item == 0 ? new GalleryPage(workspace) : nullptr;
+}
+
+bool openInPage(Workspace& workspace, FileKind kind, const QString& path) {
+    if (kind == FileKind::Model) {
+        openModelFile(workspace, path);
+    } else if (kind == FileKind::Dataset) {
+        askToImport(workspace, path);
+    } else if (kind != FileKind::Evidence) {
+        return false;
+    } else if (auto* page = qobject_cast<ModelPage*>(workspace.currentPage())) {
+        loadEvidence(page->session(), path);
+    } else {
+        workspace.reportError(path + ": this is evidence; show its model first, and then open it");
+    }
+    return true;
+}
+
+} // namespace tightrope::ui

@@ -1,0 +1,103 @@
+#include "ui/support/file_dialogs.h"
+
+#include "ui/support/labels.h"
+#include "ui/support/preferences.h"
+
+#include <QFileDialog>
+
+namespace tightrope::ui {
+namespace {
+
+QStringList readablePatterns(FileKind kind) {
+    if (kind == FileKind::Project) {
+        return {'*' + toQt(projectExtension)};
+    }
+    QStringList patterns;
+    for (const Format& format : formats()) {
+        for (const std::string_view extension : format.extensions) {
+            if (format.kind == kind) {
+                patterns << '*' + toQt(extension) << '*' + toQt(extension) + ".gz";
+            }
+        }
+    }
+    return kind == FileKind::Evidence ? patterns << "*.evid" : patterns;
+}
+
+QString kindInPlural(FileKind kind) {
+    return kind == FileKind::Project   ? "Projects"
+           : kind == FileKind::Model   ? "Models"
+           : kind == FileKind::Dataset ? "Datasets"
+                                       : "Evidence";
+}
+
+QFileDialog* newFileDialog(QWidget* parent, const QString& title, const FileChosen& chosen) {
+    auto* dialog = new QFileDialog(parent, title, recentFolder());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, chosen);
+    return dialog;
+}
+
+} // namespace
+
+void askForFileToOpen(QWidget* parent, const QString& title, const std::vector<FileKind>& kinds,
+                      const FileChosen& chosen) {
+    QStringList filters;
+    QStringList all;
+    for (const FileKind kind : kinds) {
+        filters << kindInPlural(kind) + " (" + readablePatterns(kind).join(' ') + ')';
+        all << readablePatterns(kind);
+    }
+    if (kinds.size() > 1) {
+        filters.prepend("All that Tightrope reads (" + all.join(' ') + ')');
+    }
+    QFileDialog* dialog = newFileDialog(parent, title, chosen);
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    dialog->setOption(QFileDialog::HideNameFilterDetails);
+    dialog->setNameFilters(filters << "Any file (*)");
+    dialog->open();
+}
+
+void askForProjects(QWidget* parent, const QString& title,
+                    const std::function<void(const QStringList& paths)>& chosen) {
+    QFileDialog* dialog = newFileDialog(parent, title, [](const QString&) {});
+    QObject::connect(dialog, &QFileDialog::filesSelected, parent, chosen);
+    dialog->setFileMode(QFileDialog::ExistingFiles);
+    dialog->setNameFilter("Projects (*" + toQt(projectExtension) + ')');
+    dialog->open();
+}
+
+void askForFileToWrite(QWidget* parent, const QString& title, FileKind kind,
+                       const QString& suggestion, const FileChosen& chosen) {
+    QStringList filters;
+    if (kind == FileKind::Project) {
+        filters << "Tightrope project (*" + toQt(projectExtension) + ')';
+    }
+    for (const Format& format : formats()) {
+        if (format.kind == kind && kind != FileKind::Project && format.writes()) {
+            filters << toQt(format.title) + " (*" + toQt(format.extensions.front()) + ')';
+        }
+    }
+    askForFileToWrite(parent, title, filters, suggestion, chosen);
+}
+
+void askForFileToWrite(QWidget* parent, const QString& title, const QStringList& filters,
+                       const QString& suggestion, const FileChosen& chosen) {
+    QFileDialog* dialog = newFileDialog(parent, title, chosen);
+    static QString lastWritten; // Figures go together, and seldom beside the data.
+    if (!lastWritten.isEmpty()) {
+        dialog->setDirectory(QFileInfo(lastWritten).path());
+    }
+    QObject::connect(dialog, &QFileDialog::fileSelected,
+                     [](const QString& path) { lastWritten = path; });
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setNameFilters(filters);
+    const auto useExtensionOf = [dialog](const QString& filter) {
+        dialog->setDefaultSuffix(filter.section("*.", 1).remove(')'));
+    };
+    QObject::connect(dialog, &QFileDialog::filterSelected, dialog, useExtensionOf);
+    useExtensionOf(filters.value(0));
+    dialog->selectFile(suggestion);
+    dialog->open();
+}
+
+} // namespace tightrope::ui

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QString>
+
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+class QLabel;
+
+namespace tightrope::ui {
+
+QString toQt(std::string_view text);
+std::filesystem::path toPath(const QString& path);
+QString fromPath(const std::filesystem::path& path);
+
+/// Labels that never read their text as markup, so that users' names are safe in them.
+QLabel* plainLabel(const QString& text = {});
+QLabel* headingLabel(const QString& text, double scale = 1.0);
+/// One line that takes the room it is given, and ends in "…" if that is too little.
+QLabel* elidingLabel();
+/// Muted and wrapped: what to do in an empty panel, or a note under a control.
+QLabel* hintLabel(const QString& text = {});
+/// A tooltip that wraps, and shows `text` literally.
+QString plainToolTip(const QString& text);
+/// For menus, tabs and buttons, where "&" would mark a shortcut.
+QString withoutMnemonics(QString text);
+
+/// One to a line; after the first few, only how many more there are.
+QString listWarnings(const std::vector<std::string>& warnings);
+
+} // namespace tightrope::ui

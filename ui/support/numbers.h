@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QString>
+
+#include <optional>
+
+/// How the window writes each kind of number.
+namespace tightrope::ui {
+
+/// A model's score, to six decimals as far as a double holds them. Minus infinity is "forbidden".
+QString formatScore(double score);
+/// Two decimals. Only 0 and 1 read "0" and "1": what is merely near them reads "0+" and "1−".
+QString formatMarginal(double marginal);
+/// An integrality distance: two decimals, or two significant digits if it is small.
+QString formatDistance(double distance);
+/// "a to b", rounded outwards so that the range still holds the true value.
+QString formatDistanceRange(double lower, double upper);
+/// A measurement: four significant digits, or a dash if there is none.
+QString formatFigure(std::optional<double> value);
+/// One decimal. A share that is only close to 0% or 100% is not rounded to it.
+QString formatPercent(std::optional<double> share);
+/// "1 variable", "2,500 variables".
+QString countOf(qint64 count, const QString& noun);
+
+} // namespace tightrope::ui

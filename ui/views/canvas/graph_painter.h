@@ -1,0 +1,19 @@
+#pragma once
+
+#include "ui/support/theme.h"
+#include "ui/views/canvas/graph_picture.h"
+
+class QPainter;
+
+namespace tightrope::ui {
+
+/// A screen takes every short cut that pixels allow; a figure stays vectors throughout.
+enum class Medium { Screen, Figure };
+
+/// Draws what is visible in a few batches, over whatever is there.
+void paintGraph(QPainter& painter, const GraphPicture& picture, const Theme& colours,
+                Medium medium);
+/// The shading's caption at the top, and the key to a heat map at the bottom.
+void paintCaption(QPainter& painter, const GraphPicture& picture, const Theme& colours);
+
+} // namespace tightrope::ui

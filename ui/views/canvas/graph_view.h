@@ -1,0 +1,77 @@
+#pragma once
+
+#include "ui/jobs/job_runner.h"
+#include "ui/views/canvas/graph_picture.h"
+#include "ui/views/figure_export.h"
+
+#include <QWidget>
+
+namespace tightrope::ui {
+
+/// Shows a factor graph with its marginals, and changes nothing. The wheel zooms, dragging pans,
+/// and Home fits the whole graph.
+class GraphView : public QWidget {
+    Q_OBJECT
+public:
+    explicit GraphView(QWidget* parent = nullptr);
+
+    /// Fits the graph to the view. Without positions it is first laid out, off the GUI thread.
+    void setModel(std::shared_ptr<const FactorGraph> graph, Layout positions = {});
+    /// The variables' distributions, one after another; any scopes' after them are ignored.
+    void setMarginals(std::span<const double> marginals, const QString& caption = {});
+
+    /// Keeps the viewport.
+    void setScene(std::shared_ptr<const GraphScene> scene);
+    void setShading(Shading shading);
+    void setSelection(Selection selection);
+    /// Shown while the graph is empty.
+    void setHint(const QString& hint);
+    GraphPicture picture() const;
+
+    /// The view stays fitted through resizing, until it is next zoomed or panned.
+    void fit();
+    void zoomBy(double factor);
+    /// Pans, and zooms in if need be, until the variable can be read.
+    void reveal(int variable);
+    /// Takes another view's centre and scale, without emitting viewportChanged().
+    void follow(const GraphView& other);
+    /// What is in view, on white, with every variable's marginals as its numbers.
+    Figure figure(const QString& title) const;
+
+    QSize sizeHint() const override { return {480, 340}; }
+    QSize minimumSizeHint() const override { return {120, 120}; }
+
+signals:
+    void viewportChanged();
+
+protected:
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+
+    virtual QString describe(const GraphPicture::Hit& hit) const;
+    void moveViewport(QPointF centre, double scale);
+    const std::shared_ptr<const GraphScene>& scene() const { return scene_; }
+    /// The way an arrow key points, or nothing for any other key.
+    static QPointF directionOf(int key);
+
+private:
+    void zoomAt(QPointF pixel, double factor);
+
+    std::shared_ptr<const GraphScene> scene_ = GraphScene::empty();
+    Shading shading_;
+    Selection selection_;
+    Viewport viewport_;
+    QString hint_;
+    int variableEntries_ = 0; ///< Of the model last set, whose scene may be yet to come.
+    bool fitted_ = true;
+    std::optional<QPointF> pannedFrom_;
+    JobRunner layoutJob_;
+};
+
+} // namespace tightrope::ui

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "ui/support/theme.h"
+#include "ui/views/figure_export.h"
+
+#include <tightrope/inference/explore/projection.h>
+
+#include <QWidget>
+
+namespace tightrope::ui {
+
+/// Draws the polytopes' shadows on a plane, with an objective that is dragged, or turned by the
+/// arrow keys, and the optimum of each polytope under it.
+class PolytopeView : public QWidget {
+    Q_OBJECT
+public:
+    explicit PolytopeView(QWidget* parent = nullptr);
+
+    /// Without a projection it shows the hint.
+    void setProjection(std::optional<Projection> projection, const QString& hint = {});
+    void setAxisTitles(const QString& x, const QString& y);
+    /// The weights of the two axes. It starts at (1, 1).
+    Point objective() const { return objective_; }
+    /// Null if that polytope is empty. The relaxed one is under any tightening.
+    const ProjectedVertex* relaxedOptimum() const;
+    const ProjectedVertex* exactOptimum() const;
+    Figure figure() const;
+
+    QSize minimumSizeHint() const override { return {240, 120}; }
+
+signals:
+    void objectiveMoved();
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    class Drawing;
+
+    Drawing drawing(QSizeF size) const;
+    void aimAt(QPointF direction);
+
+    std::shared_ptr<const Projection> projection_;
+    Point objective_{1, 1};
+    QString hint_;
+    QString xTitle_;
+    QString yTitle_;
+};
+
+} // namespace tightrope::ui

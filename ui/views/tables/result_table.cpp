@@ -1,0 +1,288 @@
+#include "ui/views/tables/result_table.h"
+
+#include "ui/support/labels.h"
+#include "ui/support/numbers.h"
+#include "ui/support/theme.h"
+
+#include <tightrope/io/text/csv_writer.h>
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QHeaderView>
+#include <QKeyEvent>
+#include <QMenu>
+#include <QPainter>
+#include <QStyledItemDelegate>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace tightrope::ui {
+
+namespace {
+
+const Cell& cellOf(const std::vector<Cell>& row, int column) {
+    static const Cell empty;
+    return column < std::ssize(row) ? row[column] : empty;
+}
+
+/// Keeps a right-aligned column apart from a left-aligned neighbour.
+class PaddedCells : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    QString displayText(const QVariant& value, const QLocale& /*locale*/) const override {
+        return "  " + value.toString() + "  ";
+    }
+};
+
+QString writeResults(const Results& results, const std::vector<int>& rows, char separator) {
+    CsvWriter csv(separator);
+    for (const Column& column : results.columns) {
+        csv.text(column.title.simplified().toStdString());
+    }
+    csv.endRow();
+    for (const int row : rows) {
+        for (int column = 0; column < std::ssize(results.columns); ++column) {
+            const Cell& cell = cellOf(results.rows[row], column);
+            if (cell.number || cell.text == formatFigure({})) {
+                csv.number(cell.number);
+            } else {
+                csv.text(cell.text.toStdString());
+            }
+        }
+        csv.endRow();
+    }
+    return toQt(csv.content());
+}
+
+} // namespace
+
+Cell numberCell(std::optional<double> value) {
+    return {formatFigure(value), value};
+}
+
+Cell scoreCell(double score) {
+    return {formatScore(score), std::isfinite(score) ? std::optional(score) : std::nullopt};
+}
+
+Cell percentCell(std::optional<double> share) {
+    return {formatPercent(share), share};
+}
+
+Cell countCell(qint64 count) {
+    return numberCell(static_cast<double>(count));
+}
+
+QString toCsv(const Results& results) {
+    std::vector<int> rows(results.rows.size());
+    std::iota(rows.begin(), rows.end(), 0);
+    return writeResults(results, rows, ',');
+}
+
+class ResultTable::Model : public QAbstractTableModel {
+public:
+    using QAbstractTableModel::QAbstractTableModel;
+
+    const Results& results() const { return results_; }
+    /// For each row shown, its place in the results.
+    const std::vector<int>& order() const { return order_; }
+
+    void setResults(Results results) {
+        beginResetModel();
+        results_ = std::move(results);
+        arrange();
+        endResetModel();
+    }
+
+    void sort(int column, Qt::SortOrder direction) override {
+        emit layoutAboutToBeChanged();
+        const std::vector<int> before = order_;
+        sortColumn_ = column;
+        descending_ = direction == Qt::DescendingOrder;
+        arrange();
+        for (const QModelIndex& kept : persistentIndexList()) {
+            const auto now = std::ranges::find(order_, before[kept.row()]) - order_.begin();
+            changePersistentIndex(kept, index(static_cast<int>(now), kept.column()));
+        }
+        emit layoutChanged();
+    }
+
+    int rowCount(const QModelIndex& parent) const override {
+        return parent.isValid() ? 0 : static_cast<int>(order_.size());
+    }
+    int columnCount(const QModelIndex& parent) const override {
+        return parent.isValid() ? 0 : static_cast<int>(results_.columns.size());
+    }
+
+    QVariant data(const QModelIndex& index, int role) const override {
+        const Cell& cell = cellOf(results_.rows[order_[index.row()]], index.column());
+        if (role == Qt::DisplayRole) {
+            return cell.text;
+        }
+        if (role == Qt::ToolTipRole && (!cell.toolTip.isEmpty() || cell.text.size() > 30)) {
+            return plainToolTip(cell.toolTip.isEmpty() ? cell.text : cell.toolTip);
+        }
+        if (role == Qt::TextAlignmentRole) {
+            return alignmentOf(cell);
+        }
+        if (cell.shade > 0 && (role == Qt::BackgroundRole || role == Qt::ForegroundRole)) {
+            const QColor fill = blend(theme().background, theme().series(0), cell.shade);
+            return role == Qt::BackgroundRole ? fill : inkOn(fill);
+        }
+        return {};
+    }
+
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
+        if (orientation != Qt::Horizontal || section >= std::ssize(results_.columns)) {
+            return {};
+        }
+        const Column& column = results_.columns[section];
+        if (role == Qt::ToolTipRole && !column.definition.isEmpty()) {
+            return plainToolTip(column.definition);
+        }
+        if (role == Qt::TextAlignmentRole && !results_.rows.empty()) {
+            return alignmentOf(cellOf(results_.rows.front(), section));
+        }
+        const QString padded = ' ' + QString(column.title).replace('\n', " \n ") + ' ';
+        return role == Qt::DisplayRole ? padded : QVariant();
+    }
+
+private:
+    static int alignmentOf(const Cell& cell) {
+        const bool numeric = cell.number || cell.text == formatFigure({});
+        return (Qt::AlignVCenter | (numeric ? Qt::AlignRight : Qt::AlignLeft)).toInt();
+    }
+
+    void arrange() {
+        order_.resize(results_.rows.size());
+        std::iota(order_.begin(), order_.end(), 0);
+        if (sortColumn_ < 0) {
+            return;
+        }
+        std::ranges::stable_sort(order_, [&](int first, int second) {
+            const Cell& a = cellOf(results_.rows[descending_ ? second : first], sortColumn_);
+            const Cell& b = cellOf(results_.rows[descending_ ? first : second], sortColumn_);
+            if (a.number.has_value() != b.number.has_value()) {
+                return a.number.has_value() != descending_; // Missing numbers always come last.
+            }
+            return a.number ? *a.number < *b.number : a.text < b.text;
+        });
+    }
+
+    Results results_;
+    std::vector<int> order_;
+    int sortColumn_ = -1;
+    bool descending_ = false;
+};
+
+ResultTable::ResultTable(QWidget* parent) : QTableView(parent), model_(new Model(this)) {
+    setModel(model_);
+    setItemDelegate(new PaddedCells(this));
+    setSelectionBehavior(SelectRows);
+    setShowGrid(false);
+    setWordWrap(false);
+    setTabKeyNavigation(false);
+    setHorizontalScrollMode(ScrollPerPixel);
+    verticalHeader()->hide();
+    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
+    horizontalHeader()->setHighlightSections(false);
+    horizontalHeader()->setResizeContentsPrecision(40);
+    horizontalHeader()->setMaximumSectionSize(40 * fontMetrics().height());
+    horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+    setSortingEnabled(true);
+    connect(this, &QTableView::activated, this,
+            [this](const QModelIndex& index) { emit rowActivated(model_->order()[index.row()]); });
+}
+
+void ResultTable::setResults(Results results) {
+    const std::optional<int> chosen = chosenRow();
+    setAccessibleName(results.title);
+    model_->setResults(std::move(results));
+    resizeColumnsToContents();
+    if (chosen) {
+        restoring_ = true;
+        setAutoScroll(false);
+        chooseRow(*chosen);
+        setAutoScroll(true);
+        restoring_ = false;
+    }
+}
+
+const Results& ResultTable::results() const {
+    return model_->results();
+}
+
+std::optional<int> ResultTable::chosenRow() const {
+    const QModelIndex current = currentIndex();
+    return current.isValid() ? std::optional(model_->order()[current.row()]) : std::nullopt;
+}
+
+void ResultTable::chooseRow(int row) {
+    const auto shown = std::ranges::find(model_->order(), row) - model_->order().begin();
+    selectionModel()->setCurrentIndex(model_->index(static_cast<int>(shown), 0),
+                                      QItemSelectionModel::ClearAndSelect |
+                                          QItemSelectionModel::Rows);
+}
+
+std::optional<int> ResultTable::topRow() const {
+    return model_->order().empty() ? std::nullopt : std::optional(model_->order().front());
+}
+
+Figure ResultTable::figure() const {
+    return {.title = results().title, .csv = [results = results()] { return toCsv(results); }};
+}
+
+void ResultTable::currentChanged(const QModelIndex& current, const QModelIndex& previous) {
+    QTableView::currentChanged(current, previous);
+    if (current.isValid() && current.row() != previous.row() && !restoring_) {
+        emit rowChosen(model_->order()[current.row()]);
+    }
+}
+
+void ResultTable::copyRows() const {
+    std::vector<int> rows;
+    for (const QModelIndex& index : selectionModel()->selectedRows()) {
+        rows.push_back(model_->order()[index.row()]);
+    }
+    QGuiApplication::clipboard()->setText(
+        writeResults(results(), rows.empty() ? model_->order() : rows, '\t'));
+}
+
+void ResultTable::paintEvent(QPaintEvent* event) {
+    QTableView::paintEvent(event);
+    if (results().rows.empty()) {
+        QPainter painter(viewport());
+        painter.setPen(theme().mutedText);
+        painter.drawText(viewport()->rect().adjusted(16, 8, -16, -8),
+                         Qt::AlignCenter | Qt::TextWordWrap, results().hint);
+    }
+}
+
+void ResultTable::keyPressEvent(QKeyEvent* event) {
+    if (event->matches(QKeySequence::Copy)) {
+        copyRows();
+    } else {
+        QTableView::keyPressEvent(event);
+    }
+}
+
+void ResultTable::contextMenuEvent(QContextMenuEvent* event) {
+    QMenu menu(this);
+    menu.addAction("&Copy", this, &ResultTable::copyRows);
+    menu.addAction("&Export as CSV…", this, [this] { askToExportFigure(this, figure()); });
+    QMenu* sortBy = menu.addMenu("&Sort by");
+    for (int column = 0; column < std::ssize(results().columns); ++column) {
+        const bool again = horizontalHeader()->sortIndicatorSection() == column &&
+                           horizontalHeader()->sortIndicatorOrder() == Qt::AscendingOrder;
+        sortBy->addAction(withoutMnemonics(results().columns[column].title.simplified()), this,
+                          [this, column, again] {
+                              sortByColumn(column,
+                                           again ? Qt::DescendingOrder : Qt::AscendingOrder);
+                          });
+    }
+    menu.exec(event->globalPos());
+}
+
+} // namespace tightrope::ui

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "ui/views/figure_export.h"
+
+#include <QTableView>
+
+#include <optional>
+#include <vector>
+
+namespace tightrope::ui {
+
+struct Cell {
+    QString text;
+    std::optional<double> number; ///< What it sorts by and exports as; without one, its text.
+    QString toolTip;
+    double shade = 0; ///< In [0, 1]: tints the cell, as in a confusion matrix.
+};
+
+struct Column {
+    QString title;
+    QString definition;
+};
+
+/// Read-only results, as plain data.
+struct Results {
+    QString title;
+    std::vector<Column> columns;
+    std::vector<std::vector<Cell>> rows; ///< A short row ends in empty cells.
+    QString hint;                        ///< Shown while there are no rows.
+};
+
+Cell numberCell(std::optional<double> value);
+Cell scoreCell(double score);
+Cell percentCell(std::optional<double> share);
+Cell countCell(qint64 count);
+
+QString toCsv(const Results& results);
+
+/// Shows Results. It sorts by any column, copies to a spreadsheet and exports as CSV.
+class ResultTable : public QTableView {
+    Q_OBJECT
+public:
+    explicit ResultTable(QWidget* parent = nullptr);
+
+    /// The sorting and the chosen row stay.
+    void setResults(Results results);
+    const Results& results() const;
+    /// Rows are counted as in Results, however they are sorted.
+    std::optional<int> chosenRow() const;
+    void chooseRow(int row);
+    /// The row that the sorting puts first.
+    std::optional<int> topRow() const;
+    Figure figure() const;
+
+signals:
+    void rowChosen(int row);
+    void rowActivated(int row);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
+    void currentChanged(const QModelIndex& current, const QModelIndex& previous) override;
+
+private:
+    class Model;
+    void copyRows() const;
+
+    Model* model_;
+    bool restoring_ = false;
+};
+
+} // namespace tightrope::ui

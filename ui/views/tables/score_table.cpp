@@ -1,0 +1,209 @@
+#include "ui/views/tables/score_table.h"
+
+#include "ui/support/labels.h"
+#include "ui/support/numbers.h"
+#include "ui/support/theme.h"
+
+#include <QAction>
+#include <QApplication>
+#include <QClipboard>
+#include <QHeaderView>
+#include <QKeyEvent>
+#include <QPainter>
+#include <QStyledItemDelegate>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tightrope::ui {
+namespace {
+
+constexpr int marginalRole = Qt::UserRole;
+constexpr int staleRole = Qt::UserRole + 1;
+
+/// The score on the first line; on the second, the marginal over a bar of its size.
+class ScoreCell : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option,
+               const QModelIndex& index) const override {
+        painter->save();
+        if (option.state.testFlag(QStyle::State_Selected)) {
+            painter->fillRect(option.rect, blend(theme().background, theme().accent, 0.16));
+        }
+        if (option.state.testFlag(QStyle::State_HasFocus)) {
+            painter->setPen(theme().accent);
+            painter->drawRect(option.rect.adjusted(0, 0, -1, -1));
+        }
+        QRect words = option.rect.adjusted(4, 2, -4, -3);
+        if (const QVariant marginal = index.data(marginalRole); marginal.isValid()) {
+            QRect bar = words;
+            bar.setTop(words.center().y() + 2);
+            words.setBottom(bar.top() - 1);
+            const QColor fill =
+                index.data(staleRole).toBool() ? theme().mutedText : theme().relaxed;
+            painter->fillRect(bar, blend(theme().background, theme().grid, 0.35));
+            painter->fillRect(
+                QRectF(bar.topLeft(), QSizeF(bar.width() * marginal.toDouble(), bar.height())),
+                blend(theme().background, fill, 0.4));
+            painter->setPen(index.data(staleRole).toBool() ? theme().mutedText : theme().text);
+            QFont small = option.font;
+            small.setPointSizeF(small.pointSizeF() * 0.85);
+            painter->setFont(small);
+            painter->drawText(bar.adjusted(0, 0, -2, 0), Qt::AlignRight | Qt::AlignVCenter,
+                              "μ " + formatMarginal(marginal.toDouble()));
+        }
+        painter->setFont(option.font);
+        painter->setPen(theme().text);
+        painter->drawText(words, Qt::AlignRight | Qt::AlignVCenter, index.data().toString());
+        painter->restore();
+    }
+};
+
+} // namespace
+
+class ScoreTable::Model : public QAbstractTableModel {
+public:
+    explicit Model(ScoreTable* table) : QAbstractTableModel(table), table_(*table) {}
+
+    const ScoreSheet& sheet() const { return sheet_; }
+    void setSheet(ScoreSheet sheet) {
+        if (sheet.columns != sheet_.columns || sheet.scores.size() != sheet_.scores.size()) {
+            beginResetModel();
+            sheet_ = std::move(sheet);
+            endResetModel();
+        } else if (sheet_ = std::move(sheet); rowCount({}) > 0) {
+            // Announcing new data would also overwrite what is being typed.
+            table_.viewport()->update();
+            emit headerDataChanged(Qt::Horizontal, 0, columnCount({}) - 1);
+            emit headerDataChanged(Qt::Vertical, 0, rowCount({}) - 1);
+        }
+    }
+
+    int rowCount(const QModelIndex& parent) const override {
+        return parent.isValid() ? 0 : static_cast<int>(sheet_.scores.size()) / sheet_.columns;
+    }
+    int columnCount(const QModelIndex& parent) const override {
+        return parent.isValid() ? 0 : sheet_.columns;
+    }
+    Qt::ItemFlags flags(const QModelIndex& index) const override {
+        return index.isValid() ? QAbstractTableModel::flags(index) | Qt::ItemIsEditable
+                               : Qt::NoItemFlags;
+    }
+
+    QVariant data(const QModelIndex& index, int role) const override {
+        const int entry = index.row() * sheet_.columns + index.column();
+        const double score = sheet_.scores[entry];
+        if (role == Qt::DisplayRole || role == Qt::EditRole) {
+            return std::isnan(score) ? (role == Qt::EditRole ? "" : "mixed")
+                   : score == forbidden && sheet_.unit != TableUnit::Probability
+                       ? "forbidden"
+                       : QString::number(inUnit(score, sheet_.unit), 'g',
+                                         role == Qt::EditRole ? 15 : 5);
+        }
+        if (role == marginalRole && !sheet_.marginals.empty()) {
+            return sheet_.marginals[entry];
+        }
+        if (role == Qt::ToolTipRole && !sheet_.marginals.empty()) {
+            return QString("%1 %2, relaxed marginal %3")
+                .arg(unitName(sheet_.unit), data(index, Qt::EditRole).toString())
+                .arg(sheet_.marginals[entry]);
+        }
+        return role == staleRole ? sheet_.stale : QVariant();
+    }
+
+    bool setData(const QModelIndex& index, const QVariant& value, int role) override {
+        const auto entries = table_.selectedEntries(index.row() * sheet_.columns + index.column());
+        if (role != Qt::EditRole || (value == data(index, role) && entries.size() == 1)) {
+            return false;
+        }
+        emit table_.typed(entries, value.toString());
+        return true;
+    }
+
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
+        if (role != Qt::DisplayRole && role != Qt::ToolTipRole) {
+            return {};
+        }
+        const QString title = orientation == Qt::Horizontal ? sheet_.columnTitles.value(section)
+                              : sheet_.rowTitle             ? sheet_.rowTitle(section)
+                                                            : QString();
+        return role == Qt::ToolTipRole ? plainToolTip(title) : title;
+    }
+
+private:
+    ScoreTable& table_;
+    ScoreSheet sheet_;
+};
+
+ScoreTable::ScoreTable(QWidget* parent) : QTableView(parent), model_(new Model(this)) {
+    setAccessibleName("Table");
+    setModel(model_);
+    setItemDelegate(new ScoreCell(this));
+    setTabKeyNavigation(false);
+    setEditTriggers(DoubleClicked | EditKeyPressed | AnyKeyPressed);
+    horizontalHeader()->setMinimumSectionSize(fontMetrics().horizontalAdvance("-0.000000") + 10);
+    horizontalHeader()->setDefaultSectionSize(horizontalHeader()->minimumSectionSize());
+    horizontalHeader()->setTextElideMode(Qt::ElideMiddle);
+    verticalHeader()->setDefaultSectionSize(2 * fontMetrics().height() + 6);
+    verticalHeader()->setMaximumWidth(120);
+    verticalHeader()->setTextElideMode(Qt::ElideMiddle);
+    setContextMenuPolicy(Qt::ActionsContextMenu);
+    addAction("Copy the table", this, &ScoreTable::copy);
+    addAction("Paste", this, [this] { emit pasted(QApplication::clipboard()->text()); });
+    addAction("Forbid the selected entries", this, [this] {
+        if (currentIndex().isValid()) {
+            model_->setData(currentIndex(), "forbidden", Qt::EditRole);
+        }
+    });
+}
+
+void ScoreTable::setSheet(ScoreSheet sheet) {
+    const auto mode = sheet.columns <= 3 ? QHeaderView::Stretch : QHeaderView::Interactive;
+    model_->setSheet(std::move(sheet));
+    horizontalHeader()->setSectionResizeMode(mode);
+}
+
+std::vector<int> ScoreTable::selectedEntries(int including) const {
+    std::vector<int> entries;
+    for (const QModelIndex& index : selectedIndexes()) {
+        entries.push_back(index.row() * model_->sheet().columns + index.column());
+    }
+    return std::ranges::count(entries, including) > 0 ? entries : std::vector{including};
+}
+
+void ScoreTable::copy() const {
+    const ScoreSheet& sheet = model_->sheet();
+    QApplication::clipboard()->setText(toQt(formatScores(sheet.scores, sheet.unit, sheet.columns))
+                                           .replace("-nan", "")
+                                           .replace("nan", ""));
+}
+
+bool ScoreTable::event(QEvent* event) {
+    if (event->type() == QEvent::ShortcutOverride) {
+        const auto* key = static_cast<QKeyEvent*>(event);
+        if (key->matches(QKeySequence::Copy) || key->matches(QKeySequence::Paste) ||
+            key->matches(QKeySequence::SelectAll)) {
+            event->accept();
+            return true;
+        }
+    }
+    return QTableView::event(event);
+}
+
+void ScoreTable::keyPressEvent(QKeyEvent* event) {
+    if (event->matches(QKeySequence::Copy)) {
+        copy();
+    } else if (event->matches(QKeySequence::Paste)) {
+        emit pasted(QApplication::clipboard()->text());
+    } else {
+        QTableView::keyPressEvent(event);
+    }
+}
+
+QString unitName(TableUnit unit) {
+    return unit == TableUnit::Score ? "Score" : unit == TableUnit::Cost ? "Cost" : "Probability";
+}
+
+} // namespace tightrope::ui
