@@ -27,6 +27,9 @@ inline void declareDataOptions(Arguments& arguments, DataOptions& options) {
                   "commas between");
     arguments.add("--ignore", options.ignoredColumns, "NAME",
                   "Leave a column out; may be repeated");
+    arguments.add("--keep", options.keptColumns, "NAME",
+                  "Make a feature of a column that looks like identifiers, or categories of one "
+                  "that mixes numbers with words; may be repeated");
     declareTextOptions(arguments, options);
 }
 

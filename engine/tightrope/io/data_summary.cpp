@@ -71,9 +71,10 @@ void warnAbout(std::vector<std::string>& warnings, const std::vector<std::string
 /// "red", "RED" and "red." are three names, which is seldom meant.
 void warnAboutSpellings(std::vector<std::string>& warnings, const std::vector<std::string>& names,
                         std::string_view what) {
-    std::map<std::string, const std::string*> firstSpelling;
+    constexpr std::size_t mostCompared = 100'000; // More would delay a stop.
+    std::unordered_map<std::string, const std::string*> firstSpelling;
     std::vector<std::string> alike;
-    for (const std::string& name : names) {
+    for (const std::string& name : std::span(names).first(std::min(names.size(), mostCompared))) {
         std::string plain = foldedSpelling(name);
         plain.erase(plain.find_last_not_of(". ") + 1);
         if (const auto [first, fresh] = firstSpelling.emplace(plain, &name); !fresh) {
@@ -94,6 +95,8 @@ void summariseColumns(const Dataset& data, DataSummary& summary) {
             tallies[column].add(value);
         }
     }
+    // The readers of tables have left out their identifiers already.
+    const bool table = data.kind == DataKind::MultiLabel && !data.features.names.empty();
     std::vector<std::string> constant;
     std::vector<std::string> identifiers;
     for (auto& [column, tally] : std::map(tallies.begin(), tallies.end())) {
@@ -104,7 +107,8 @@ void summariseColumns(const Dataset& data, DataSummary& summary) {
         const std::string lower = asciiLowerCase(name);
         if (!(tally.summary.least < tally.summary.most)) {
             constant.push_back(name);
-        } else if (numbering || (!data.sparse && (lower == "id" || lower.ends_with("_id")))) {
+        } else if (!table &&
+                   (numbering || (!data.sparse && (lower == "id" || lower.ends_with("_id"))))) {
             identifiers.push_back(name);
         }
         if (summary.columns.size() < 10'000) {

@@ -10,6 +10,7 @@
 #include <cmath>
 #include <numeric>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace tightrope {
 namespace {
@@ -194,9 +195,13 @@ RowMapper::RowMapper(const ColumnMap& map, const FeatureColumns& columns, const 
         const auto match = unmatched.extract(name);
         byName_.push_back(match ? match.mapped() : -1);
     }
-    for (const std::string& name : map.names) {
-        // One value of a nominal column, "colour=red", may well be absent.
-        const bool needed = complete && name.find('=') == std::string::npos;
+    const std::unordered_set<std::string_view> oneHot(columns.oneHot.begin(), columns.oneHot.end());
+    for (const std::string_view name : map.names) {
+        // One word of a one-hot column, "colour=red", may well be absent.
+        bool needed = complete;
+        for (auto end = name.find('='); end < name.size(); end = name.find('=', end + 1)) {
+            needed = needed && !oneHot.contains(name.substr(0, end));
+        }
         if ((needed || unmatched.size() == distinct) && !name.empty() && unmatched.contains(name)) {
             throw Error(data.name, 0,
                         fmt::format("it has no feature '{}', which the training data had", name));

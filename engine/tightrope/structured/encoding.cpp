@@ -157,11 +157,8 @@ FeatureFacts featureFacts(const Encoding& encoding, const Dataset& train, const 
     FeatureFacts facts;
     facts.dimension = graphs.dimension() + labels * (nodes.sourceCount - nodes.size()) +
                       labels * labels * (edges.sourceCount - edges.size());
-    const auto isOneHot = [](const std::string& name) {
-        return name.find('=') != std::string::npos;
-    };
-    const bool namedBySample = !train.recipe && (train.kind != DataKind::MultiLabel ||
-                                                 std::ranges::any_of(nodes.names, isOneHot));
+    const bool namedBySample =
+        !train.recipe && (train.kind != DataKind::MultiLabel || !train.features.oneHot.empty());
     facts.fixed = nodes.factors.empty() && !nodes.filledMissing && !namedBySample &&
                   encoding.structure != Structure::Tree;
     if (encoding.tied) {

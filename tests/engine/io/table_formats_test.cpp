@@ -1,4 +1,5 @@
 #include "tests/engine/io/fault_rows.h"
+#include "tests/engine/io/table_text.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 
@@ -7,26 +8,6 @@
 #include <fmt/format.h>
 
 namespace tightrope::test {
-namespace {
-
-/// Such as "a=1.5 b=2 > 1 0; a=3 > 0 1".
-QString tableText(const Dataset& data) {
-    QStringList rows;
-    for (const Example& example : data.examples) {
-        std::string row;
-        for (const auto& [column, value] : example.nodes[0]) {
-            const auto& names = data.features.names;
-            row += fmt::format("{}={} ", names.empty() ? std::to_string(column) : names[column],
-                               value);
-        }
-        rows << fmt::format("{}> {}", row, fmt::join(example.labels, " ")).c_str();
-    }
-    return rows.join("; ");
-}
-
-using Names = std::vector<std::string>;
-
-} // namespace
 
 class TableFormatsTest : public QObject {
     Q_OBJECT
@@ -60,9 +41,9 @@ private slots:
         VERIFY_REFUSED(read("m/set-train.arff", text, "4"), "0:", "3 columns");
         scratch_.write("m/set.xml", "<labels>\n<label name='c'></labels>");
         VERIFY_REFUSED(read("m/set-train.arff", text), "2:", "XML");
-        scratch_.write(
-            "m/set.xml",
-            (QString("<label>").repeated(100) + QString("</label>").repeated(100)).toStdString());
+        scratch_.write("m/set.xml", ("<labels>" + QString("<label>").repeated(100) +
+                                     QString("</label>").repeated(100) + "</labels>")
+                                        .toStdString());
         VERIFY_REFUSED(read("m/set-train.arff", text), "0:", "limit of 64");
     }
 
@@ -115,7 +96,7 @@ private slots:
         row("infinite.csv", "x,n\n1,1\ninf,0", "3:", "finite");
         row("label.csv", "x,n\n1,1\n2,3", "3:", "0 or 1");
         row("ambiguous.csv", "x;n\n12;1\n1.234;0", "3:", "1.234 or 1234");
-        row("quote.csv", "x,n\n1,1\n\"2,0\n3,1", "3:", "never closed");
+        row("quote.csv", "x,n\n1,1\n\"2,0\n3,1", "3:", "'\"2'");
         row("header.csv", "x,n\n", "1:", "no examples");
         const QString arff = "@relation r\n@attribute x real\n@attribute n {0,1}\n@data\n";
         row("long.arff", arff + "1,5,0", "5:", "3 fields");
@@ -153,7 +134,7 @@ private slots:
             return tableText(readDatasetLike(scratch_.write("b.csv", text), schema).data);
         };
         QCOMPARE(like("x,kind\n4,7"), "x=4 kind=7=1 > ");
-        QCOMPARE(like("p,q,x\n1,?,4\n,,5"), "x=4 > 1 -1; x=5 > ");
+        QCOMPARE(like("p,q,x,kind\n1,?,4,b\n,,5,c"), "x=4 kind=b=1 > 1 -1; x=5 kind=c=1 > ");
         VERIFY_REFUSED(like("p,x\n1,4"), "0:", "no column 'q'");
     }
 
@@ -184,19 +165,19 @@ private slots:
         for (int row = 0; row < 12; ++row) {
             text += fmt::format("{0},n{0},3,{1},{2},0\n", row, row % 2 * 4, row % 3 == 0);
         }
-        const DataPreview preview =
-            previewData(scratch_.write("a.csv", text), scratch_.write("b.csv", "x,p,q\n1,0,1"),
-                        {.labelColumns = {"p", "q"}});
+        const DataPreview preview = previewData(scratch_.write("a.csv", text),
+                                                scratch_.write("b.csv", "same,x,p,q\n3,1,0,1"),
+                                                {.labelColumns = {"p", "q"}});
         QVERIFY(preview.hasChoices && preview.columns[5].canBeLabel &&
                 !preview.columns[3].canBeLabel);
         QCOMPARE(preview.columns[1].role, PreviewColumn::Role::Ignored);
         QCOMPARE(preview.rows[1], (Names{"1", "n1", "3", "4", "false", "0"}));
-        QCOMPARE(preview.summary.columns[2].mean, 2.0);
-        QCOMPARE(preview.summary.columns[2].deviation, 2.0);
+        QCOMPARE(preview.summary.columns[1].mean, 2.0);
+        QCOMPARE(preview.summary.columns[1].deviation, 2.0);
         QCOMPARE(preview.summary.labels[0].count, 4);
         const QString warnings = fmt::format("{}", fmt::join(preview.warnings, "\n")).c_str();
-        for (const char* part : {"'who' holds text or identifiers", "apart: 'same'",
-                                 "features: 'row'", "never sees: 'q'"}) {
+        for (const char* part : {"'who' holds text or identifiers", "apart: 'same'", "'row' holds",
+                                 "never sees: 'q'"}) {
             QVERIFY2(warnings.contains(part), qPrintable(warnings));
         }
     }

@@ -131,8 +131,10 @@ LoadedData loadNewData(const Project& project, const ProjectRun& run, const NewD
         if (wanted.examples) {
             throw Error("a number of examples is only for synthetic:NAME");
         }
+        DataSchema schema = dataset.schema;
+        schema.tableRevision = latestTableRevision; // Only the run's own files need an older one.
         return dataset.synthetic.empty()
-                   ? readDatasetLike(wanted.source, dataset.schema, control, wanted.options)
+                   ? readDatasetLike(wanted.source, schema, control, wanted.options)
                    : readDataset(wanted.source, wanted.options, control);
     }
     if (wanted.source != dataset.source()) {

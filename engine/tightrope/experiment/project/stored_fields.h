@@ -24,6 +24,17 @@ void schemaFields(auto& schema, auto&& field) {
     field("columns", schema.columns);
     field("first_index", schema.firstIndex);
     field("two_class", schema.twoClass);
+    field("table_revision", schema.tableRevision);
+    field("column_names", schema.table.columnNames);
+    field("has_header", schema.table.hasHeader);
+    field("categories", schema.table.categories);
+    field("decimal_marks", schema.table.decimalMarks);
+    field("units", schema.table.units);
+    field("date_orders", schema.table.dateOrders);
+    field("list_column", schema.table.listColumn);
+    field("list_separator", schema.table.listSeparator);
+    field("identifier_columns", schema.table.identifierColumns);
+    field("kept_columns", schema.table.keptColumns);
 }
 
 void datasetFields(auto& dataset, auto&& field) {

@@ -34,12 +34,18 @@ std::string dataOptionsOf(const ProjectDataset& dataset) {
     }
     const DataSchema& schema = dataset.schema;
     if (isTable(schema.format)) {
+        const std::string& list = schema.table.listColumn;
+        const std::vector<std::string> labels =
+            list.empty() ? schema.labelNames : std::vector{list};
         // After a lone name, a comma keeps it from being taken for a count.
-        text += shellOption("labels", fmt::format("{}{}", fmt::join(schema.labelNames, ","),
-                                                  schema.labelNames.size() == 1 ? "," : ""));
+        text += shellOption(
+            "labels", fmt::format("{}{}", fmt::join(labels, ","), labels.size() == 1 ? "," : ""));
     }
     for (const std::string& column : schema.ignoredColumns) {
         text += shellOption("ignore", column);
+    }
+    for (const std::string& column : schema.table.keptColumns) {
+        text += shellOption("keep", column);
     }
     return text;
 }

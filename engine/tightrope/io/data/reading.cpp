@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
 namespace tightrope {
@@ -77,6 +78,7 @@ void warnOfIdleChoices(Source& source, const Format& format, const DataOptions& 
     warnIf(!format.table && choosesLabels(options), "the choice of labels");
     warnIf(!format.table && format.name != "conll" && !options.ignoredColumns.empty(),
            "the choice of columns to ignore");
+    warnIf(!format.table && !options.keptColumns.empty(), "the choice of columns to keep");
     warnIf(!format.name.starts_with("conll") && choosesConllColumns(options),
            "a word column or a label column");
 }
@@ -87,8 +89,25 @@ std::string_view telltaleStart(std::string_view text) {
                : text.substr(0, std::min(text.rfind('\n', telltaleBytes), telltaleBytes));
 }
 
+std::optional<double> parseDataNumber(std::string_view text) {
+    if (const auto number = parseNumber(text)) {
+        return number;
+    }
+    text.remove_prefix(text.starts_with('+') ? 1 : 0);
+    double unchanged = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), unchanged);
+    if (error != std::errc::result_out_of_range || end != text.data() + text.size()) {
+        return std::nullopt;
+    }
+    const std::size_t exponent = text.find_first_of("eE");
+    const bool tiny = exponent != std::string_view::npos
+                          ? text[exponent + 1] == '-'
+                          : text.find('.') < text.find_first_of("123456789");
+    return tiny ? 0 : INFINITY;
+}
+
 double featureValue(const Source& source, std::string_view text) {
-    const auto value = parseNumber(text);
+    const auto value = parseDataNumber(text);
     if (!value || !std::isfinite(*value)) {
         source.fail(text, fmt::format("{} is not a finite number{}", inQuotes(text),
                                       text.find(',') != std::string_view::npos

@@ -31,6 +31,8 @@ inline constexpr std::size_t telltaleBytes = 1 << 16;
 
 inline constexpr std::size_t previewRows = 50;
 
+/// As parseNumber(), but a number too small for a double is 0, and one too large is infinite.
+std::optional<double> parseDataNumber(std::string_view text);
 /// A feature's value, which must be a finite number.
 double featureValue(const Source& source, std::string_view text);
 /// The name of a column, or its number from 1 if columns have no names.

@@ -1,6 +1,7 @@
 // Weka's ARFF, dense or sparse, with the labels named as Mulan or MEKA names them.
 #include <tightrope/core/words.h>
-#include <tightrope/io/tables/table.h>
+#include <tightrope/io/tables/label_columns.h>
+#include <tightrope/io/tables/table_dataset.h>
 
 #include <fmt/format.h>
 
@@ -14,12 +15,15 @@ namespace {
 struct ArffValue {
     std::string_view text; ///< Without its quotes.
     bool quoted = false;
+    std::string_view padded; ///< The same, with any blanks that were inside the quotes.
 
-    std::string unescaped() const {
+    std::string unescaped() const { return unescape(text); }
+    std::string unescape(std::string_view escapedText) const {
         std::string plain;
-        for (std::size_t index = 0; index < text.size(); ++index) {
-            const bool escaped = quoted && text[index] == '\\' && index + 1 < text.size();
-            const char c = text[index += escaped];
+        for (std::size_t index = 0; index < escapedText.size(); ++index) {
+            const bool escaped =
+                quoted && escapedText[index] == '\\' && index + 1 < escapedText.size();
+            const char c = escapedText[index += escaped];
             const std::size_t control =
                 escaped ? std::string_view("ntr").find(c) : std::string::npos;
             plain += control == std::string::npos ? c : "\n\t\r"[control];
@@ -42,6 +46,15 @@ public:
         return found;
     }
 
+    /// Whether a comma comes before the end, outside quotes and comments.
+    bool hasComma() const {
+        ArffLine line = *this;
+        while (!line.atEnd() && !line.at(',')) {
+            line.value(" \t,%");
+        }
+        return line.at(',');
+    }
+
     /// Without quotes it ends at one of `ends`.
     ArffValue value(std::string_view ends) {
         const bool quoted = at('\'') || at('"');
@@ -52,7 +65,8 @@ public:
         if (quoted && end >= rest_.size()) {
             source_.fail(rest_, "this quotation mark is never closed");
         }
-        const ArffValue found{trimmed(rest_.substr(quoted, end - quoted)), quoted};
+        const std::string_view inside = rest_.substr(quoted, end - quoted);
+        const ArffValue found{trimmed(inside), quoted, quoted ? inside : trimmed(inside)};
         rest_ = trimmed(rest_.substr(end + quoted));
         return found;
     }
@@ -62,13 +76,14 @@ private:
     std::string_view rest_;
 };
 
+/// MEKA's options follow a colon, as in 'Music: -C 6'. Weka's filters add their names after that.
 int statedLabelCount(std::string_view relation) {
-    for (std::size_t at = 0; (at = relation.find("-C ", at)) != std::string_view::npos; ++at) {
-        std::string_view after = relation.substr(at + 2);
-        after = takeWord(after);
-        const auto count = parseInteger(after.substr(0, after.find_first_of("'\",")));
-        if (count && *count > -1'000'000'000 && *count < 1'000'000'000) {
-            return static_cast<int>(*count);
+    takeUntil(relation, ':');
+    for (std::string_view word = takeWord(relation); !word.empty(); word = takeWord(relation)) {
+        if (word == "-C" || word.ends_with(":-C")) {
+            const std::string_view number = takeWord(relation);
+            const auto count = parseFinite<int>(number.substr(0, number.find_first_of("'\",-", 1)));
+            return count && *count > -1'000'000'000 ? *count : 0;
         }
     }
     return 0;
@@ -76,36 +91,28 @@ int statedLabelCount(std::string_view relation) {
 
 class ArffReader {
 public:
-    explicit ArffReader(Source& source) : source_(source), lines_(source) {}
+    /// Weka takes blanks and commas alike. Files written by hand often leave a value with blanks
+    /// unquoted, and are read with `blanksInValues`: where a line has commas, only they separate.
+    ArffReader(Source& source, const DataRequest& request, bool blanksInValues)
+        : source_(source), lines_(source), firstRevision_(followsFirstRevision(request)),
+          blanksInValues_(blanksInValues) {}
 
     Table read() {
-        readHeader();
-        makeNamesDistinct(source_, {}, table_.columns);
+        const std::int64_t lines = checkRowCount(source_);
+        const std::string_view onDataLine = readHeader();
+        mostRows_ = lines - std::ssize(table_.columns);
+        if (!firstRevision_) {
+            readRow(onDataLine);
+        }
         for (std::string_view text; lines_.next(text);) {
-            ArffLine line(source_, text);
-            if (line.atEnd()) {
-                continue;
-            }
-            SparseRow& row = table_.rows.emplace_back(SparseRow{text, lines_.number(), {}});
-            if (line.accept('{')) {
-                readSparseRow(line, row);
-            } else {
-                readDenseRow(line, row);
-            }
-            line.accept(',');
-            if (line.at('{')) {
-                if (!std::exchange(weighted_, true)) {
-                    source_.warn(text, "the weights of examples are ignored");
-                }
-            } else if (!line.atEnd()) {
-                source_.fail(text, "the row goes on after its end, with " + inQuotes(line.rest()));
-            }
+            readRow(text);
         }
         return std::move(table_);
     }
 
 private:
-    void readHeader() {
+    /// Returns what follows @data on its line.
+    std::string_view readHeader() {
         for (std::string_view text; lines_.next(text);) {
             ArffLine line(source_, text);
             if (line.atEnd()) {
@@ -113,11 +120,13 @@ private:
             }
             const std::string keyword = asciiLowerCase(line.value(" \t%").text);
             if (keyword == "@relation") {
-                table_.statedLabels = statedLabelCount(line.rest());
+                table_.statedLabels = statedLabelCount(
+                    line.at('\'') || line.at('"') ? line.rest() : line.value("%").text);
             } else if (keyword == "@attribute") {
                 readAttribute(line);
+                checkColumnCount(source_, text, std::ssize(table_.columns));
             } else if (keyword == "@data" && !table_.columns.empty()) {
-                return;
+                return line.rest();
             } else {
                 source_.fail(text, fmt::format("expected @relation, @attribute or, after those, "
                                                "@data; found {}",
@@ -127,28 +136,73 @@ private:
         source_.fail(source_.end(), "the file ends before its @data line");
     }
 
+    void readRow(std::string_view text) {
+        ArffLine line(source_, text);
+        if (line.atEnd()) {
+            return;
+        }
+        SparseRow& row =
+            table_.rows.emplace_back(SparseRow{text, lines_.number(), std::ssize(table_.rows) + 1});
+        if (line.accept('{')) {
+            readSparseRow(line, row);
+        } else {
+            readDenseRow(line, row);
+        }
+        line.accept(',');
+        if (firstRevision_ && line.at('{')) {
+            return;
+        }
+        if (line.accept('{')) {
+            const std::string_view weight = line.value("}").text;
+            row.weight = parseDataNumber(weight).value_or(-1);
+            if (!line.accept('}') || !std::isfinite(row.weight) || row.weight < 0) {
+                source_.fail(text, "a row's weight must be a number of at least 0 in braces, not " +
+                                       inQuotes(weight));
+            }
+        }
+        if (!line.atEnd()) {
+            source_.fail(text, "the row goes on after its end, with " + inQuotes(line.rest()));
+        }
+    }
+
+    void readCategories(ArffLine& line, std::string_view place, TableColumn& column) const {
+        const bool onlyCommas = blanksInValues_ && line.hasComma();
+        std::vector<ArffValue> values;
+        while (!line.accept('}')) {
+            if (line.atEnd()) {
+                source_.fail(place, "the list of values has no closing brace");
+            }
+            values.push_back(line.value(onlyCommas ? ",}" : " \t,}"));
+            column.words.add(values.back().unescaped());
+            line.accept(',');
+        }
+        if (values.empty()) {
+            source_.fail(place, "the list of values is empty");
+        }
+        // Blanks within quotes are padding, unless they are all that tells two values apart.
+        if (column.words.size() < std::ssize(values) && !firstRevision_) {
+            column.words = {};
+            for (const ArffValue& value : values) {
+                column.words.add(value.unescape(value.padded));
+            }
+        }
+    }
+
     void readAttribute(ArffLine& line) {
         const std::string_view place = line.rest();
         TableColumn& column = table_.columns.emplace_back();
         column.name = line.value(" \t{").unescaped();
         if (line.accept('{')) {
             column.type = TableColumn::Type::Category;
-            const bool commas = line.rest().find(',') != std::string_view::npos;
-            while (!line.accept('}')) {
-                if (line.atEnd()) {
-                    source_.fail(place, "the list of values has no closing brace");
-                }
-                column.categories.add(line.value(commas ? ",}" : " \t}").unescaped());
-                line.accept(',');
-            }
-            if (column.categories.size() == 0) {
-                source_.fail(place, "the list of values is empty");
-            }
+            readCategories(line, place, column);
             return;
         }
         const std::string type = asciiLowerCase(line.value(" \t%[").text);
         if (type == "string" || type == "date") {
             column.type = TableColumn::Type::Text;
+            if (type == "date") {
+                column.datePattern = line.atEnd() ? "yyyy-MM-dd" : line.value("%").unescaped();
+            }
         } else if (type != "numeric" && type != "real" && type != "integer") {
             source_.fail(place,
                          fmt::format("{} has the type {}; it must be numeric, string, date "
@@ -159,7 +213,7 @@ private:
 
     double cell(TableColumn& column, const ArffValue& value) {
         const bool blank = value.text.empty() || value.text == "?";
-        if (blank && !value.quoted) {
+        if (blank && (!value.quoted || !column.datePattern.empty())) {
             return NAN;
         }
         if (column.type == TableColumn::Type::Number) {
@@ -168,11 +222,12 @@ private:
                        : featureValue(source_, value.text);
         }
         if (column.type == TableColumn::Type::Text) {
-            return column.categories.add(value.unescaped());
+            return column.words.add(value.unescaped());
         }
-        int word = column.categories.find(value.unescaped());
+        int word = column.words.find(value.unescape(value.padded));
+        word = word < 0 ? column.words.find(value.unescaped()) : word;
         if (const auto number = word < 0 ? parseNumber(value.text) : std::nullopt) {
-            word = column.categories.find(fmt::to_string(*number)); // "1.0" for "1"
+            word = column.words.find(fmt::to_string(*number)); // "1.0" for "1"
         }
         if (word < 0 && !blank) {
             source_.fail(value.text, fmt::format("{} is not among the values declared for {}",
@@ -182,10 +237,13 @@ private:
     }
 
     void readDenseRow(ArffLine& line, SparseRow& row) {
-        const bool commas = line.rest().find(',') != std::string_view::npos;
+        checkCellCount(source_, firstRevision_ || table_.sparse ? 0 : mostRows_,
+                       std::ssize(table_.columns));
+        const bool onlyCommas = blanksInValues_ && line.hasComma();
         values_.clear();
         while (!line.atEnd() && !line.at('{')) {
-            values_.push_back(line.value(commas ? ",%" : " \t%"));
+            values_.push_back(line.value(onlyCommas ? ",%" : " \t,%"));
+            checkColumnCount(source_, row.place, std::ssize(values_));
             line.accept(',');
         }
         if (values_.size() != table_.columns.size()) {
@@ -202,8 +260,19 @@ private:
         }
     }
 
+    /// A string that a sparse row leaves out is word 0, which must not be another row's.
+    void reserveEmptyStrings() {
+        for (TableColumn& column : table_.columns) {
+            if (column.type == TableColumn::Type::Text && column.words.size() == 0) {
+                column.words.add("");
+            }
+        }
+    }
+
     void readSparseRow(ArffLine& line, SparseRow& row) {
-        table_.sparse = true;
+        if (!std::exchange(table_.sparse, true)) {
+            reserveEmptyStrings();
+        }
         while (!line.accept('}')) {
             if (line.atEnd()) {
                 source_.fail(row.place, "the sparse row has no closing brace");
@@ -220,7 +289,8 @@ private:
                 source_.fail(row.place, fmt::format("attribute {} has no value", column));
             }
             row.cells.push_back(
-                {static_cast<int>(column), cell(table_.columns[column], line.value(",}"))});
+                {static_cast<int>(column),
+                 cell(table_.columns[column], line.value(blanksInValues_ ? ",}" : " \t,}"))});
             line.accept(',');
         }
         std::ranges::sort(row.cells, {}, &Feature::column);
@@ -232,10 +302,36 @@ private:
 
     Source& source_;
     Lines lines_;
+    bool firstRevision_;
+    bool blanksInValues_;
+    std::int64_t mostRows_ = 0;
     Table table_;
     std::vector<ArffValue> values_;
-    bool weighted_ = false;
 };
+
+/// If neither way of separating values reads the file, the one that got further names the fault.
+Table readArffTable(Source& source, const DataRequest& request) {
+    std::optional<Error> fault;
+    for (const bool second : {false, true}) {
+        try {
+            return ArffReader(source, request, second != followsFirstRevision(request)).read();
+        } catch (const ReadingStopped&) {
+            throw;
+        } catch (const Error& error) {
+            if (!fault || error.line() >= fault->line()) {
+                fault = error;
+            }
+        }
+    }
+    throw Error(*fault);
+}
+
+LoadedData readArff(Source& source, const DataRequest& request) {
+    Table table = readArffTable(source, request);
+    makeNamesDistinct(source, {}, table.columns);
+    findLabelColumns(source, table, request);
+    return datasetFromTable(source, std::move(table), request);
+}
 
 bool looksLikeArff(std::string_view start) {
     start = afterComments(start, '%');
@@ -251,9 +347,7 @@ Format arffFormat() {
             .extensions = {".arff"},
             .table = true,
             .recognises = looksLikeArff,
-            .readData = [](Source& source, const DataRequest& request) {
-                return datasetFromTable(source, ArffReader(source).read(), request);
-            }};
+            .readData = readArff};
 }
 
 } // namespace tightrope

@@ -1,250 +1,307 @@
-// Delimited tables as spreadsheets and scripts save them.
+// Delimited tables as spreadsheets and scripts save them. Here their cells become numbers or words.
 #include <tightrope/core/words.h>
 #include <tightrope/io/tables/csv_export.h>
-#include <tightrope/io/tables/csv_records.h>
+#include <tightrope/io/tables/csv_layout.h>
+#include <tightrope/io/tables/identifiers.h>
+#include <tightrope/io/tables/label_columns.h>
 #include <tightrope/io/tables/spreadsheet_numbers.h>
-#include <tightrope/io/tables/table.h>
+#include <tightrope/io/tables/table_dataset.h>
 #include <tightrope/io/text/csv_writer.h>
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
-#include <map>
+#include <utility>
 
 namespace tightrope {
 namespace {
 
-/// What a column's cells hold, those that are missing aside.
-struct CellTally {
-    std::int64_t numbers = 0;
-    std::int64_t truths = 0; ///< Words for true and false.
-    std::int64_t words = 0;
-    bool points = false; ///< Some cell makes sense only with a decimal point,
-    bool commas = false; ///< or only with a decimal comma.
+bool hasFraction(const NumberReadings& readings) {
+    const double number = readings.withPoint.value_or(readings.withComma.value_or(0));
+    return number != std::floor(number);
+}
+
+/// The distinct cells of a column that is not all numbers.
+struct MixedCells {
+    int numbers = 0;
+    int quantities = 0; ///< Numbers with a unit.
+    int words = 0;      ///< A bound such as "<0.5" is not counted.
+    bool fractions = false;
+    bool binary = true;    ///< No number is other than 0 or 1, and no word is a single letter.
+    bool measured = false; ///< Some quantity is written as no code would be.
+    bool currency = false;
+    NameIndex units;
 
     void add(std::string_view cell) {
-        if (isMissingCell(cell)) {
-            return;
+        if (const NumberReadings readings = readSpreadsheetNumber(cell); readings.any()) {
+            ++numbers;
+            fractions = fractions || hasFraction(readings);
+            binary = binary && parseTruth(cell);
+        } else if (const auto quantity = readQuantity(cell)) {
+            const bool exact =
+                quantity->currency || hasFraction(readSpreadsheetNumber(quantity->number));
+            ++quantities;
+            fractions = fractions || exact;
+            measured = measured || exact || quantity->spaced;
+            currency = quantity->currency;
+            units.add(quantity->unit);
+        } else {
+            words += cell.starts_with('<') || cell.starts_with('>') ? 0 : 1;
+            binary = binary && cell.size() > 1;
         }
-        const NumberReadings readings = readSpreadsheetNumber(cell);
-        ++(readings.any() ? numbers : parseTruth(cell) ? truths : words);
-        points = points || (readings.withPoint && !readings.withComma);
-        commas = commas || (readings.withComma && !readings.withPoint);
-    }
-    /// A few words among numbers are mistakes, and must not turn the numbers into categories.
-    bool numeric() const {
-        return numbers + truths >= words && (numbers > 0 || truths + words == 0);
     }
 };
 
-CellTally tallyAcross(const CsvRecord& row) {
+/// What is known about one column while its cells are read.
+struct CsvColumn {
     CellTally tally;
-    for (int index = 0; index < row.size(); ++index) {
-        tally.add(row[index]);
-    }
-    return tally;
+    bool label = false;
+    std::string unit;
+    bool takesTruths = false; ///< Whether "yes" may stand for 1.
+    bool keepsSpellings = false;
+    bool ambiguous = false; ///< Some cell, such as "1.234", has two readings.
+    char mark = 0;          ///< The decimal mark of such cells, if anything shows it.
+    /// Spellings of a missing value that are categories here, as "NA" is among "EU" and "AS".
+    std::vector<std::string> notMissing;
+};
+
+char markShownBy(const CellTally& tally) {
+    return tally.points == tally.commas ? '\0' : tally.points ? '.' : ',';
 }
 
 class CsvReader {
+    using Type = TableColumn::Type;
+    using Use = ColumnChoices::Use;
+
 public:
     CsvReader(Source& source, const DataRequest& request)
-        : source_(source), request_(request), file_(readCsvRecords(source)), rows_(file_.records) {}
+        : source_(source), request_(request), choices_(request),
+          layout_(readCsvLayout(source, request)), columns_(layout_.names.size()) {}
 
     Table read() {
-        if (rows_.empty()) {
+        if (layout_.rows.empty()) {
             return {};
         }
-        skipTitles();
-        table_.hasHeader = startsWithHeader();
-        if (table_.hasHeader) {
-            header_ = rows_.front();
-            rows_.erase(rows_.begin());
-            skipRepeatedHeaders();
-            skipUnits();
+        table_.schema.hasHeader = layout_.hasHeader;
+        table_.columns.reserve(columns_.size());
+        for (std::string& name : layout_.names) {
+            table_.columns.push_back({.name = std::move(name)});
         }
-        checkWidths();
-        chooseColumns();
-        for (const CsvRecord& record : rows_) {
+        makeNamesDistinct(source_, layout_.headerPlace, table_.columns);
+        findLabelColumns(source_, table_, request_);
+        for (const int column : table_.labelColumns) {
+            columns_[column].label = true;
+        }
+        chooseTypes();
+        chooseDecimalMarks();
+        table_.rows.reserve(layout_.rows.size());
+        for (const std::int64_t number : layout_.numbers) {
+            const CsvRecord& record = layout_.rows.front();
             source_.reached(record.place);
-            SparseRow& row = table_.rows.emplace_back(SparseRow{record.place, record.line, {}});
-            row.cells.reserve(kept_.size());
-            for (int column = 0; column < std::ssize(kept_); ++column) {
+            SparseRow& row = table_.rows.emplace_back(SparseRow{record.place, record.line, number});
+            row.cells.reserve(columns_.size());
+            for (int column = 0; column < std::ssize(columns_); ++column) {
                 row.cells.push_back({column, cellValue(record, column)});
             }
+            layout_.rows.pop_front();
         }
+        recordDecimalMarks();
         return std::move(table_);
     }
 
 private:
-    /// Joined files repeat their header, but a header of mere numbers may well equal a row.
-    void skipRepeatedHeaders() {
-        bool worded = false;
-        for (int index = 0; index < header_.size(); ++index) {
-            worded = worded || !(header_[index].empty() || parseNumber(header_[index]));
-        }
-        std::erase_if(rows_,
-                      [&](const CsvRecord& row) { return worded && row.sameCells(header_); });
-    }
-    /// Titles and notes fill fewer cells than the rows of the table, and hold no data.
-    void skipTitles() {
-        std::map<int, int> rowsFilling;
-        int usual = 0;
-        for (const CsvRecord& row : rows_) {
-            const int filled = row.filled();
-            usual = ++rowsFilling[filled] >= rowsFilling[usual] ? filled : usual;
-        }
-        const auto isTitle = [&](const CsvRecord& row) {
-            const CellTally tally = tallyAcross(row);
-            // A header may be one short, above the rows' names, but then data comes next.
-            const CellTally next = &row == &rows_.back() ? CellTally() : tallyAcross(*(&row + 1));
-            const bool dataNext = next.numbers > 0 || next.words == 0;
-            const int fewest = dataNext ? std::min(usual, std::max(usual - 1, 2)) : usual;
-            return row.filled() < fewest && tally.words > 0 && tally.words >= tally.numbers;
-        };
-        const auto first = std::ranges::find_if_not(rows_, isTitle);
-        if (first != rows_.begin() && first != rows_.end()) {
-            source_.warn(rows_.front().place,
-                         fmt::format("skipped {} above the table",
-                                     counted(first - rows_.begin(), "title row")));
-            rows_.erase(rows_.begin(), first);
-        }
-        std::erase_if(rows_, [&](const CsvRecord& row) {
-            return row.place.starts_with('#') && row.size() == 1 && usual > 1;
-        });
+    std::string_view cellOf(const CsvRecord& row, int column) const {
+        return row[layout_.fields[column]];
     }
 
-    bool startsWithHeader() const {
-        if (rows_.empty()) {
-            return false;
-        }
-        const CsvRecord& first = rows_.front();
-        const CellTally across = tallyAcross(first);
-        bool counts = first.extent() > 2; // pandas names columns 0, 1, 2 and so on.
-        for (int column = 0; column < first.extent(); ++column) {
-            CellTally top;
-            CellTally below;
-            top.add(first[column]);
-            for (std::size_t row = 1; row < std::min<std::size_t>(rows_.size(), 100); ++row) {
-                below.add(rows_[row][column]);
-            }
-            if (below.numbers + below.truths > below.words &&
-                (top.words > 0 || (top.truths > 0 && below.truths == 0))) {
-                return true;
-            }
-            const int shift = first[0].empty();
-            counts = counts && (column < shift || first[column] == std::to_string(column - shift));
-        }
-        return counts || (across.numbers == 0 && across.words > 0);
-    }
-
-    /// A row of units under the header has no value anywhere, unlike the row after it.
-    void skipUnits() {
-        if (rows_.size() < 2) {
-            return;
-        }
-        const CellTally first = tallyAcross(rows_[0]);
-        const bool marked = first.words > 1 || rows_[0].place.find('-') != std::string_view::npos;
-        if (marked && first.numbers + first.truths == 0 && tallyAcross(rows_[1]).numbers > 1) {
-            source_.warn(rows_[0].place,
-                         "skipped this row, which holds no numbers, as the columns' units");
-            rows_.erase(rows_.begin());
-        }
-    }
-
-    void checkWidths() {
-        if (rows_.empty()) {
-            return;
-        }
-        width_ = table_.hasHeader ? header_.extent() : rows_.front().size();
-        // R writes no heading above its row names.
-        if (table_.hasHeader && header_.size() == width_ && rows_.size() > 1 &&
-            std::ranges::all_of(rows_, [&](const CsvRecord& row) {
-                return row.extent() == width_ + 1 && row.place.starts_with('"');
-            })) {
-            headerShift_ = 1;
-            ++width_;
-        }
-        for (const CsvRecord& row : rows_) {
-            if (row.extent() > width_ || row.size() < width_) {
-                source_.fail(
-                    row.place,
-                    fmt::format("the row has {}, but the {} has {}{}",
-                                counted(row.size() < width_ ? row.size() : row.extent(), "field"),
-                                table_.hasHeader ? "header" : "first row", width_,
-                                row.extent() > width_ && file_.separator == ','
-                                    ? "; a comma within a number or a name needs quotes"
-                                    : ""));
-            }
-        }
-    }
-
-    std::string headingOf(int index) const {
-        std::string_view heading = index < headerShift_ ? "" : header_[index - headerShift_];
-        if (index == 0 && header_.place.starts_with("# ")) { // As NumPy writes it.
-            heading = trimmed(heading.substr(heading.starts_with('#')));
-        }
-        return std::string(withoutFormulaGuard(heading));
-    }
-
-    void chooseColumns() {
-        std::vector<CellTally> tallies(width_);
-        std::vector<bool> used(width_);
-        for (const CsvRecord& row : rows_) {
+    NameIndex distinctCells(int column) {
+        NameIndex cells;
+        for (const CsvRecord& row : layout_.rows) {
             source_.reached(row.place);
-            for (int index = 0; index < width_; ++index) {
-                tallies[index].add(row[index]);
-                used[index] = used[index] || !row[index].empty();
+            cells.add(withoutFormulaGuard(cellOf(row, column)));
+        }
+        return cells;
+    }
+
+    void chooseTypes() {
+        for (const CsvRecord& row : layout_.rows) {
+            source_.reached(row.place);
+            for (int column = 0; column < std::ssize(columns_); ++column) {
+                columns_[column].tally.add(cellOf(row, column));
             }
         }
-        for (int index = 0; index < width_; ++index) {
-            std::string name = headingOf(index);
-            if (name.empty() && used[index] && table_.hasHeader && index == 0) {
-                source_.warn(header_.place, "the first column has no name, so it is left out as "
-                                            "the rows' names");
-            } else if (!name.empty() || used[index]) {
-                kept_.push_back(index);
-                tallies_.push_back(tallies[index]);
-                whole_.points = whole_.points || tallies[index].points;
-                whole_.commas = whole_.commas || tallies[index].commas;
-                table_.columns.push_back(
-                    {.name = name.empty() ? fmt::format("column {}", kept_.size()) : name});
+        bool leads = true;
+        for (int index = 0; index < std::ssize(columns_); ++index) {
+            stopReadingIfAsked(source_);
+            TableColumn& column = table_.columns[index];
+            CsvColumn& cells = columns_[index];
+            column.type = cells.label ? Type::Category : typeOf(index);
+            if (column.type == Type::Number && choices_.of(column.name) == Use::Undecided) {
+                const IdentifierHint hint = hintInName(column.name);
+                cells.keepsSpellings =
+                    !cells.tally.points && !cells.tally.commas &&
+                    (leads || hint == IdentifierHint::Plain || hint == IdentifierHint::Possible);
             }
-        }
-        makeNamesDistinct(source_, header_.place, table_.columns);
-        for (std::size_t index = 0; index < kept_.size(); ++index) {
-            table_.columns[index].type = typeOf(table_.columns[index].name, tallies_[index]);
+            leads = leads && cells.label;
         }
     }
 
-    TableColumn::Type typeOf(const std::string& name, const CellTally& tally) {
-        using enum TableColumn::Type;
-        if (isIgnoredColumn(request_, name)) {
-            return Text;
+    Type typeOf(int index) {
+        const std::string& name = table_.columns[index].name;
+        CsvColumn& column = columns_[index];
+        const CellTally& tally = column.tally;
+        const Use use = choices_.of(name);
+        const TableSchema* training = choices_.training();
+        if (use == Use::Ignored || use == Use::NotInTraining) {
+            return Type::Text;
         }
-        if (request_.training != nullptr &&
-            std::ranges::count(request_.training->nominalColumns, name) > 0) {
-            return Category;
+        if (use == Use::Categories && training != nullptr) {
+            std::ranges::copy_if(
+                training->categories.at(name), std::back_inserter(column.notMissing),
+                [](const std::string& word) { return word != "?" && isMissingCell(word); });
         }
-        if (!tally.numeric() && tally.words > 0) {
-            source_.warn({}, fmt::format("column {} holds words, not numbers", inQuotes(name)));
+        if (use == Use::Categories || use == Use::Dates) {
+            return Type::Category;
         }
-        return tally.numeric() ? Number : Category;
+        if (choices_.plain()) {
+            column.takesTruths = true;
+            const bool numeric = tally.numbers > 0 && tally.numbers + tally.truths >= tally.words;
+            return numeric || tally.truths + tally.words == 0 ? Type::Number : Type::Category;
+        }
+        if (use == Use::Numbers && training->units.contains(name)) {
+            takeUnit(index, training->units.at(name));
+        }
+        return tally.words + tally.truths == 0 ? Type::Number : typeOfMixed(index, use);
     }
 
-    /// The column's other cells decide, then the table's, then a separator that rules a comma out.
-    double resolve(const NumberReadings& readings, const CsvRecord& row, int index) const {
+    Type typeOfMixed(int index, Use use) {
+        const std::string& name = table_.columns[index].name;
+        CsvColumn& column = columns_[index];
+        const CellTally tally = column.tally;
+        const NameIndex cells = distinctCells(index);
+        MixedCells mixed;
+        for (const std::string& cell : cells.names()) {
+            stopReadingIfAsked(source_);
+            if (!isMissingCell(cell)) {
+                mixed.add(cell);
+            }
+        }
+        column.takesTruths = mixed.binary || tally.numbers == 0;
+        if (use == Use::Numbers || (tally.words == 0 && tally.numbers > 0 && mixed.binary)) {
+            return Type::Number;
+        }
+        constexpr int fewWords = 10;
+        const IdentifierHint hint = hintInName(name);
+        const bool oneUnit =
+            mixed.units.size() == 1 && mixed.words == 0 && (mixed.numbers == 0 || mixed.currency);
+        if (oneUnit && (mixed.measured || mixed.quantities > fewWords) &&
+            hint != IdentifierHint::Plain) {
+            takeUnit(index, mixed.units.names()[0]);
+            return Type::Number;
+        }
+        // Words among measurements, however many, stand for values. They get an error, since the
+        // numbers would be lost as categories.
+        const int others = mixed.words + (mixed.fractions ? 0 : mixed.quantities);
+        const bool measurements = tally.numbers >= tally.words + tally.truths ||
+                                  (mixed.numbers > 0 && mixed.numbers >= others) ||
+                                  ((mixed.fractions || mixed.numbers >= 5) && others <= fewWords);
+        const bool codes = hint == IdentifierHint::Plain ||
+                           (hint == IdentifierHint::Possible && !mixed.fractions && others > 2);
+        if (measurements && !codes && !choices_.keeps(name)) {
+            return Type::Number;
+        }
+        column.notMissing = missingSpellingsThatAreWords(cells);
+        return Type::Category;
+    }
+
+    static std::vector<std::string> missingSpellingsThatAreWords(const NameIndex& cells) {
+        std::vector<std::string> words{"Na", "Nan"}; // Sodium, and a name.
+        if (cells.find("+") >= 0) {
+            words.emplace_back("-");
+        }
+        const auto isCode = [](const std::string& cell) {
+            return isMissingCell(cell) ||
+                   (cell.size() == 2 &&
+                    std::ranges::all_of(cell, [](char c) { return c >= 'A' && c <= 'Z'; }) &&
+                    !parseTruth(cell));
+        };
+        if (std::ranges::all_of(cells.names(), isCode)) {
+            words.emplace_back("NA");
+        }
+        return words;
+    }
+
+    void takeUnit(int index, const std::string& unit) {
+        CsvColumn& column = columns_[index];
+        column.unit = table_.schema.units[table_.columns[index].name] = unit;
+        CellTally tally;
+        for (const CsvRecord& row : layout_.rows) {
+            source_.reached(row.place);
+            const auto quantity = readQuantity(cellOf(row, index));
+            tally.add(quantity ? quantity->number : cellOf(row, index));
+        }
+        column.tally.points = tally.points;
+        column.tally.commas = tally.commas;
+    }
+
+    char markInTraining(int index) const {
+        const TableSchema* training = choices_.training();
+        const std::string& name = table_.columns[index].name;
+        return training != nullptr && training->decimalMarks.contains(name)
+                   ? training->decimalMarks.at(name)[0]
+                   : '\0';
+    }
+
+    /// A column's own cells decide, then its training data, then the other columns of numbers.
+    /// The training data has no say if this file shows that it was saved another way.
+    void chooseDecimalMarks() {
+        bool asInTraining = true;
+        for (int index = 0; index < std::ssize(columns_); ++index) {
+            const CellTally& tally = columns_[index].tally;
+            const bool numbers = table_.columns[index].type == Type::Number;
+            if (numbers || choices_.plain()) {
+                whole_.points = whole_.points || tally.points;
+                whole_.commas = whole_.commas || tally.commas;
+            }
+            const char own = numbers ? markShownBy(tally) : '\0';
+            const char trained = markInTraining(index);
+            asInTraining = asInTraining && (own == 0 || trained == 0 || own == trained);
+        }
+        for (int index = 0; index < std::ssize(columns_); ++index) {
+            char& mark = columns_[index].mark;
+            mark = markShownBy(columns_[index].tally);
+            mark = mark == 0 && asInTraining ? markInTraining(index) : mark;
+            mark = mark == 0 ? markShownBy(whole_) : mark;
+        }
+    }
+
+    void recordDecimalMarks() {
+        for (int index = 0; index < std::ssize(columns_); ++index) {
+            const CsvColumn& cells = columns_[index];
+            if (table_.columns[index].type == Type::Number &&
+                (cells.mark != 0 || cells.ambiguous)) {
+                stopReadingIfAsked(source_);
+                table_.schema.decimalMarks[table_.columns[index].name] =
+                    cells.mark != 0 ? cells.mark : '.';
+            }
+        }
+    }
+
+    double resolve(const NumberReadings& readings, const CsvRecord& row, int index) {
         if (!readings.withPoint || !readings.withComma ||
             readings.withPoint == readings.withComma) {
             return readings.withPoint ? *readings.withPoint : *readings.withComma;
         }
-        for (const CellTally* tally : {&tallies_[index], &whole_}) {
-            if (tally->points != tally->commas) {
-                return tally->points ? *readings.withPoint : *readings.withComma;
-            }
+        CsvColumn& column = columns_[index];
+        column.ambiguous = true;
+        if (column.mark != 0) {
+            return column.mark == '.' ? *readings.withPoint : *readings.withComma;
         }
-        const std::string_view cell = row[kept_[index]];
-        if (file_.separator != ';' && !whole_.commas && cell.find(',') == std::string_view::npos) {
+        // Those who write decimal commas put semicolons between their columns.
+        const std::string_view cell = cellOf(row, index);
+        if (layout_.separator != ';' && !whole_.commas &&
+            cell.find(',') == std::string_view::npos) {
             return *readings.withPoint;
         }
         source_.fail(row.place,
@@ -257,52 +314,83 @@ private:
 
     double cellValue(const CsvRecord& row, int index) {
         TableColumn& column = table_.columns[index];
-        const std::string_view cell = row[kept_[index]];
-        if (isMissingCell(cell)) {
+        const CsvColumn& cells = columns_[index];
+        const std::string_view cell = cellOf(row, index);
+        if (cells.keepsSpellings) {
+            column.spellings.emplace_back(cell);
+        }
+        // An empty cell is an unknown label, but an empty list of labels.
+        if (isMissingCell(cell) && !(cells.label && cell.empty()) &&
+            std::ranges::find(cells.notMissing, cell) == cells.notMissing.end()) {
             return NAN;
         }
-        if (column.type != TableColumn::Type::Number) {
-            return column.categories.add(withoutFormulaGuard(cell));
+        if (column.type != Type::Number) {
+            return cell == "NaT" && !choices_.plain()
+                       ? NAN // A missing date, in pandas.
+                       : static_cast<double>(column.words.add(withoutFormulaGuard(cell)));
         }
-        if (const NumberReadings readings = readSpreadsheetNumber(cell); readings.any()) {
+        const auto quantity = cells.unit.empty() ? std::nullopt : readQuantity(cell);
+        const NumberReadings readings = readSpreadsheetNumber(
+            quantity && quantity->unit == cells.unit ? std::string_view(quantity->number) : cell);
+        if (readings.any()) {
             if (const double value = resolve(readings, row, index); std::isfinite(value)) {
                 return value;
             }
-        } else if (const auto truth = parseTruth(cell)) {
+        } else if (const auto truth = parseTruth(cell); truth && cells.takesTruths) {
             return *truth;
         }
-        source_.fail(row.place,
-                     fmt::format("{} is not a finite number, unlike the rest of column {}",
-                                 inQuotes(cell), inQuotes(column.name)));
+        source_.fail(
+            row.place,
+            fmt::format("{} is not a finite number, which column {} needs; write a number{}, or "
+                        "leave the cell empty if it is missing{}",
+                        inQuotes(cell), inQuotes(column.name),
+                        cells.unit.empty() ? "" : " in " + inQuotes(cells.unit),
+                        request_.training == nullptr && !readings.any()
+                            ? "; --keep makes categories of the column, and --ignore "
+                              "leaves it out"
+                            : ""));
     }
 
     Source& source_;
     const DataRequest& request_;
-    CsvRecords file_;
-    std::vector<CsvRecord>& rows_;
-    CsvRecord header_;
-    int width_ = 0;
-    int headerShift_ = 0;
-    std::vector<int> kept_; ///< Where each of the table's columns is in the file.
-    std::vector<CellTally> tallies_;
-    CellTally whole_;
+    const ColumnChoices choices_;
+    CsvLayout layout_;
+    std::vector<CsvColumn> columns_;
+    CellTally whole_; ///< The decimal marks of all the columns of numbers.
     Table table_;
 };
 
 LoadedData readCsv(Source& source, const DataRequest& request) {
-    const Table table = CsvReader(source, request).read();
-    return table.rows.empty() ? LoadedData() : datasetFromTable(source, table, request);
+    return datasetFromTable(source, CsvReader(source, request).read(), request);
 }
 
 bool looksLikeCsv(std::string_view start) {
-    start = trimmed(start);
-    const std::string_view last = start.substr(start.rfind('\n') + 1);
-    return std::ranges::any_of(std::string_view(",;\t|"), [last](char separator) {
-        const auto cells = split(last, separator);
-        return cells.size() > 1 && std::ranges::any_of(cells, [](std::string_view cell) {
-                   return readSpreadsheetNumber(cell).any();
-               });
-    });
+    std::vector<std::string_view> lines = split(trimmed(start), '\n');
+    std::erase_if(lines,
+                  [](std::string_view line) { return line.empty() || startsAsComment(line); });
+    if (lines.empty()) {
+        return false;
+    }
+    const auto numbersAmong = [](const std::vector<std::string_view>& cells) {
+        return std::ranges::count_if(
+            cells, [](std::string_view cell) { return readSpreadsheetNumber(cell).any(); });
+    };
+    if (std::ranges::any_of(std::string_view(",;\t|"), [&](char separator) {
+            const auto cells = split(lines.back(), separator);
+            return cells.size() > 1 && numbersAmong(cells) > 0;
+        })) {
+        return true;
+    }
+    // Prose has blanks and numbers too, but seldom as many words in each of its lines.
+    const auto cells = split(lines.back(), ' ');
+    const auto numbers = numbersAmong(cells);
+    const auto asLong = [&](std::string_view line) {
+        return split(line, ' ').size() == cells.size();
+    };
+    const bool regular = lines.size() > 2 && std::all_of(lines.begin() + 1, lines.end(), asLong);
+    return cells.size() > 1 &&
+           (2 * numbers > std::ssize(cells) || (numbers > 0 && regular) ||
+            (lines.back().starts_with('"') && lines.front().starts_with('"') && lines.size() > 1));
 }
 
 } // namespace
@@ -315,8 +403,8 @@ Format csvFormat() {
             .table = true,
             .recognises = looksLikeCsv,
             .readData = readCsv,
-            .writeData = [](const Dataset& data, const RunControl&) {
-                return datasetAsCsv(data, ',');
+            .writeData = [](const Dataset& data, const RunControl& control) {
+                return datasetAsCsv(data, ',', control);
             }};
 }
 
@@ -327,8 +415,8 @@ Format tsvFormat() {
             .extensions = {".tsv", ".tab"},
             .table = true,
             .readData = readCsv,
-            .writeData = [](const Dataset& data, const RunControl&) {
-                return datasetAsCsv(data, '\t');
+            .writeData = [](const Dataset& data, const RunControl& control) {
+                return datasetAsCsv(data, '\t', control);
             }};
 }
 

@@ -43,18 +43,37 @@ void addExampleCell(CsvWriter& csv, const Dataset& data, int index) {
     }
 }
 
+/// A last column marks the quick answers of a prediction that was stopped, if there are any.
+class PredictionRows {
+public:
+    PredictionRows(CsvWriter& csv, const Predictions& predictions)
+        : csv_(csv), marked_(!std::ranges::all_of(predictions.examples, &Prediction::finished)) {}
+
+    void endHeader() const { (marked_ ? csv_.text("finished") : csv_).endRow(); }
+    void endRow(const Prediction& prediction) const {
+        (marked_ ? csv_.integer(prediction.finished ? 1 : 0) : csv_).endRow();
+    }
+
+private:
+    CsvWriter& csv_;
+    bool marked_;
+};
+
 void addMultiLabelPredictions(CsvWriter& csv, const Dataset& data, const Predictions& predictions) {
+    const PredictionRows rows(csv, predictions);
     for (const std::string& label : predictions.labelNames) {
         csv.text(label);
     }
-    csv.text("distance_lower").text("distance_upper").endRow();
+    csv.text("distance_lower").text("distance_upper");
+    rows.endHeader();
     for (int index = 0; index < data.size(); ++index) {
         const Prediction& prediction = predictions.examples[index];
         addExampleCell(csv, data, index);
         for (const int label : prediction.labels) {
             csv.integer(label);
         }
-        csv.number(prediction.distanceLower).number(prediction.distanceUpper).endRow();
+        csv.number(prediction.distanceLower).number(prediction.distanceUpper);
+        rows.endRow(prediction);
     }
 }
 
@@ -65,8 +84,9 @@ void addNodePredictions(CsvWriter& csv, const Dataset& data, const Predictions& 
     if (words) {
         csv.text("word");
     }
-    (parse ? csv.text("head") : csv.text("label").text("distance_lower").text("distance_upper"))
-        .endRow();
+    parse ? csv.text("head") : csv.text("label").text("distance_lower").text("distance_upper");
+    const PredictionRows rows(csv, predictions);
+    rows.endHeader();
     for (int index = 0; index < data.size(); ++index) {
         const Example& example = data.examples[index];
         const Prediction& prediction = predictions.examples[index];
@@ -83,24 +103,26 @@ void addNodePredictions(CsvWriter& csv, const Dataset& data, const Predictions& 
                 csv.text(predictions.labelNames.at(prediction.labels.at(node)));
                 csv.number(prediction.distanceLower).number(prediction.distanceUpper);
             }
-            csv.endRow();
+            rows.endRow(prediction);
         }
     }
 }
 
 void addElementPredictions(CsvWriter& csv, const Dataset& data, const Predictions& predictions) {
-    csv.text("element").endRow();
+    const PredictionRows rows(csv.text("element"), predictions);
+    rows.endHeader();
     for (int index = 0; index < data.size(); ++index) {
         for (const int element : predictions.examples[index].labels) {
             addExampleCell(csv, data, index);
-            csv.integer(element).endRow();
+            csv.integer(element);
+            rows.endRow(predictions.examples[index]);
         }
     }
 }
 
 } // namespace
 
-Written datasetAsCsv(const Dataset& data, char separator) {
+Written datasetAsCsv(const Dataset& data, char separator, const RunControl& control) {
     if (data.kind != DataKind::MultiLabel) {
         throw Error("a table holds only multi-label data; write sequences as .conll, .conllu or "
                     ".crfsuite, and graphs as .jsonl");
@@ -118,6 +140,7 @@ Written datasetAsCsv(const Dataset& data, char separator) {
     }
     csv.endRow();
     for (const Example& example : data.examples) {
+        stopWritingIfAsked(control);
         std::vector<double> row(data.features.count + data.labelCount(), NAN);
         std::fill_n(row.begin(), data.features.count, 0);
         for (const Feature& feature : example.nodes[0]) {
@@ -135,6 +158,10 @@ Written datasetAsCsv(const Dataset& data, char separator) {
         csv.endRow();
     }
     Written written{csv.content(), {}};
+    if (std::ranges::any_of(data.examples, [](const Example& row) { return row.weight != 1; })) {
+        written.warnings.emplace_back(
+            "CSV has no place for the examples' weights, so they are lost");
+    }
     if (data.labelCount() > 0) {
         written.warnings.push_back(fmt::format(
             "a table does not say which columns are labels; read this one with --labels=-{}",

@@ -2,11 +2,14 @@
 
 #include <tightrope/core/limits.h>
 #include <tightrope/core/words.h>
+#include <tightrope/io/text/compression.h>
+#include <tightrope/io/text/encoding.h>
 
 #include <fmt/format.h>
 #include <pugixml.hpp>
 
 #include <algorithm>
+#include <fstream>
 #include <numeric>
 
 namespace tightrope {
@@ -30,9 +33,16 @@ void collectMulanLabels(const Source& source, const pugi::xml_node& parent, int 
     }
 }
 
-std::vector<std::string> readMulanLabels(const std::filesystem::path& path) {
-    const Source source(path);
+std::vector<std::string> readMulanLabels(const std::filesystem::path& path,
+                                         const DataOptions& options) {
+    std::string bytes = decompressed(path.string(), readBytes(path), {});
     pugi::xml_document document;
+    document.load_buffer(bytes.data(), bytes.size(), pugi::parse_declaration, pugi::encoding_utf8);
+    const std::string declared = document.child("xml").attribute("encoding").value();
+    const std::string encoding = isUtf8Text(bytes)          ? ""
+                                 : options.encoding.empty() ? declared
+                                                            : options.encoding;
+    const Source source(path, std::move(bytes), {}, encoding);
     const auto parsed = document.load_buffer(source.text().data(), source.text().size(),
                                              pugi::parse_default, pugi::encoding_utf8);
     if (!parsed) {
@@ -45,10 +55,52 @@ std::vector<std::string> readMulanLabels(const std::filesystem::path& path) {
     return names;
 }
 
+/// Other programs leave XML files too. The start of one is enough to show its root.
+bool isMulanFile(const std::filesystem::path& path) {
+    std::error_code unreadable;
+    if (!is_regular_file(path, unreadable)) {
+        return false;
+    }
+    std::string start(1 << 16, '\0');
+    std::ifstream file(path, std::ios::binary);
+    file.read(start.data(), std::ssize(start));
+    pugi::xml_document document;
+    document.load_buffer(start.data(), static_cast<std::size_t>(file.gcount()));
+    return withoutXmlPrefix(document.document_element().name()) == "labels";
+}
+
+std::vector<std::string> labelColumnsOf(const DataSchema& training) {
+    return training.table.listColumn.empty() ? training.labelNames
+                                             : std::vector{training.table.listColumn};
+}
+
+void nameColumnsByPlace(const Source& source, Table& table, const DataSchema& training) {
+    std::vector<std::string> names = training.table.columnNames;
+    if (table.columns.size() != names.size()) {
+        NameIndex labels;
+        for (const std::string& label : labelColumnsOf(training)) {
+            labels.add(label);
+        }
+        std::erase_if(names, [&](const std::string& name) { return labels.find(name) >= 0; });
+    }
+    if (table.columns.size() != names.size()) {
+        source.fail(
+            {},
+            fmt::format("the {} has no header with names, so columns are matched by their places; "
+                        "there are {}, and training had {}, or {} without its labels",
+                        table.schema.hasHeader ? "training data" : "table", table.columns.size(),
+                        training.table.columnNames.size(), names.size()));
+    }
+    for (std::size_t index = 0; index < names.size(); ++index) {
+        table.columns[index].name = std::move(names[index]);
+    }
+}
+
 class LabelFinder {
 public:
     LabelFinder(Source& source, const Table& table) : source_(source), table_(table) {
         for (const TableColumn& column : table.columns) {
+            stopReadingIfAsked(source);
             columns_.add(column.name);
         }
     }
@@ -84,29 +136,28 @@ public:
     }
 
     std::vector<int> asInTraining(const DataSchema& training) const {
-        const auto unlabelled = training.columns - std::ssize(training.labelNames);
-        if (!table_.hasHeader && columns_.size() == unlabelled) {
-            return {};
+        const std::vector<std::string> labels = labelColumnsOf(training);
+        if (!table_.schema.hasHeader && training.table.columnNames.empty()) {
+            if (columns_.size() == training.columns - std::ssize(labels)) {
+                return {};
+            }
+            if (columns_.size() != training.columns || !hasAny(labels)) {
+                source_.fail({}, fmt::format("the table has no header, so its {} cannot be matched "
+                                             "with those of the training data",
+                                             counted(columns_.size(), "column")));
+            }
         }
-        if (!table_.hasHeader &&
-            (columns_.size() != training.columns || !hasAny(training.labelNames))) {
-            source_.fail({},
-                         fmt::format("the table has no header, so its {} cannot be matched with "
-                                     "those of the training data",
-                                     counted(columns_.size(), "column")));
-        }
-        return hasAny(training.labelNames)
-                   ? named(training.labelNames, "is a label in the training data")
-                   : std::vector<int>();
+        return hasAny(labels) ? named(labels, "is a label in the training data")
+                              : std::vector<int>();
     }
 
-    std::vector<int> asGiven(const std::string& labels) const {
+    std::vector<int> asGiven(const DataOptions& options) const {
+        const std::string& labels = options.labels;
         if (const auto count = parseInteger(labels)) {
             return atAnEnd(*count);
         }
-        if (const std::string lower = asciiLowerCase(labels);
-            lower.ends_with(".xml") || lower.ends_with(".xml.gz")) {
-            const auto names = readMulanLabels(labels);
+        if (asciiLowerCase(withoutCompression(labels).native()).ends_with(".xml")) {
+            const auto names = readMulanLabels(labels, options);
             if (names.empty()) {
                 throw Error(labels, 0, "the file names no labels, as <label name=\"...\"> would");
             }
@@ -126,9 +177,9 @@ public:
         return named(names, "was given as a label");
     }
 
-    std::vector<int> asFound() const {
+    std::vector<int> asFound(const DataOptions& options) const {
         if (const auto beside = mulanFileBeside(source_.path()); !beside.empty()) {
-            if (const auto names = readMulanLabels(beside); hasAny(names)) {
+            if (const auto names = readMulanLabels(beside, options); hasAny(names)) {
                 return named(names, beside.string() + " names as a label");
             }
         }
@@ -145,8 +196,7 @@ private:
 
 std::filesystem::path mulanFileBeside(const std::filesystem::path& data) {
     for (std::string stem = plainName(data); !stem.empty();) {
-        std::error_code unreadable;
-        if (auto path = data.parent_path() / (stem + ".xml"); is_regular_file(path, unreadable)) {
+        if (auto path = data.parent_path() / (stem + ".xml"); isMulanFile(path)) {
             return path;
         }
         const std::size_t cut = stem.find_last_of("-_. ");
@@ -155,17 +205,28 @@ std::filesystem::path mulanFileBeside(const std::filesystem::path& data) {
     return {};
 }
 
-std::vector<int> findLabelColumns(Source& source, const Table& table, const DataRequest& request) {
+void findLabelColumns(Source& source, Table& table, const DataRequest& request) {
+    if (const DataSchema* training = request.training) {
+        const std::vector<std::string>& names = training->table.columnNames;
+        // pandas' numbers are no names: they start again for each array that was joined.
+        const bool numbered = std::ranges::count(names, "0") > 0 &&
+                              std::ranges::all_of(names, [](std::string_view name) {
+                                  return parseInteger(takeWord(name)).has_value();
+                              });
+        if (!names.empty() && (numbered || !table.schema.hasHeader || !training->table.hasHeader)) {
+            nameColumnsByPlace(source, table, *training);
+        }
+        table.labelColumns = LabelFinder(source, table).asInTraining(*training);
+        return;
+    }
     const LabelFinder finder(source, table);
     const DataOptions& options = request.options;
-    if (request.training != nullptr) {
-        return finder.asInTraining(*request.training);
-    }
     finder.named(options.ignoredColumns, "was to be ignored");
-    if (!options.labelColumns.empty()) {
-        return finder.named(options.labelColumns, "was given as a label");
-    }
-    return options.labels.empty() ? finder.asFound() : finder.asGiven(options.labels);
+    finder.named(options.keptColumns, "was to be kept");
+    table.labelColumns = !options.labelColumns.empty()
+                             ? finder.named(options.labelColumns, "was given as a label")
+                         : options.labels.empty() ? finder.asFound(options)
+                                                  : finder.asGiven(options);
 }
 
 } // namespace tightrope

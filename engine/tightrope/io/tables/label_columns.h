@@ -4,10 +4,12 @@
 
 namespace tightrope {
 
-/// "yeast-train.arff" goes with "yeast-train.xml", or with "yeast.xml". Empty if there is neither.
+/// "yeast-train.arff" goes with "yeast-train.xml", or with "yeast.xml". Empty if neither is a
+/// Mulan file.
 std::filesystem::path mulanFileBeside(const std::filesystem::path& data);
 
-/// Which columns are labels, in increasing order; none if nothing says.
-std::vector<int> findLabelColumns(Source& source, const Table& table, const DataRequest& request);
+/// Sets the table's label columns; none if nothing says. Where the table or its training data has
+/// no header, the columns first take the training data's names, by their places.
+void findLabelColumns(Source& source, Table& table, const DataRequest& request);
 
 } // namespace tightrope

@@ -1,6 +1,7 @@
 #include <tightrope/io/tables/spreadsheet_numbers.h>
 
 #include <tightrope/core/words.h>
+#include <tightrope/io/data/reading.h>
 
 #include <algorithm>
 #include <array>
@@ -39,18 +40,21 @@ std::optional<double> readWithDecimalMark(std::string_view cell, char decimal) {
         }
     }
     std::ranges::replace(text, decimal, '.');
-    return parseNumber(text);
+    return parseDataNumber(text);
 }
 
 } // namespace
 
 NumberReadings readSpreadsheetNumber(std::string_view cell) {
-    if (const auto plain = parseNumber(cell)) {
+    if (const auto plain = parseDataNumber(cell)) {
         const std::size_t point = cell.find('.');
         if (point == std::string_view::npos) {
             return {plain, plain};
         }
         return {plain, cell.size() - point == 4 ? readWithDecimalMark(cell, ',') : std::nullopt};
+    }
+    if (std::ranges::none_of(cell, isDigit)) {
+        return {};
     }
     // Accountants write -5 as (5) or as 5-.
     const bool bracketed = cell.starts_with('(') && cell.ends_with(')');
@@ -69,11 +73,46 @@ NumberReadings readSpreadsheetNumber(std::string_view cell) {
     return readings;
 }
 
+std::optional<Quantity> readQuantity(std::string_view cell) {
+    for (const std::string_view currency :
+         {"$", "\u20ac", "\u00a3", "\u00a5", "\u20b9", "USD", "EUR", "GBP", "CHF"}) {
+        if (const std::size_t at = cell.find(currency); at != std::string_view::npos) {
+            std::string number(trimmed(cell.substr(0, at)));
+            number += trimmed(cell.substr(at + currency.size()));
+            if (readSpreadsheetNumber(number).any()) {
+                return Quantity{std::move(number), currency, true};
+            }
+        }
+    }
+    const std::size_t end = std::min(cell.find_first_not_of("+-0123456789.,' "), cell.size());
+    const std::string_view number = trimmed(cell.substr(0, end));
+    const std::string_view unit = trimmed(cell.substr(end));
+    constexpr std::size_t longestUnit = 12;
+    if (unit.empty() || unit.size() > longestUnit || unit.find(' ') != std::string_view::npos ||
+        static_cast<unsigned char>(unit[0]) < 'A' || !readSpreadsheetNumber(number).any()) {
+        return std::nullopt;
+    }
+    return Quantity{std::string(number), unit, false, number.size() + unit.size() < cell.size()};
+}
+
 bool isMissingCell(std::string_view cell) {
+    if (!cell.empty() && isDigit(cell.back())) {
+        return false;
+    }
     constexpr std::array<std::string_view, 12> spellings{
         "", "?", "-", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "#nv", "\u2013"};
     return std::ranges::any_of(
         spellings, [cell](std::string_view missing) { return equalsIgnoringCase(cell, missing); });
+}
+
+void CellTally::add(std::string_view cell) {
+    if (isMissingCell(cell)) {
+        return;
+    }
+    const NumberReadings readings = readSpreadsheetNumber(cell);
+    ++(readings.any() ? numbers : parseTruth(cell) ? truths : words);
+    points = points || (readings.withPoint && !readings.withComma);
+    commas = commas || (readings.withComma && !readings.withPoint);
 }
 
 } // namespace tightrope

@@ -2,6 +2,7 @@
 
 #include <tightrope/core/words.h>
 
+#include <csv.h>
 #include <fmt/format.h>
 
 #include <cmath>
@@ -22,11 +23,15 @@ CsvWriter& CsvWriter::text(std::string_view cell) {
     startCell();
     const bool quoted = cell.find_first_of(",;|\t\"\r\n") != std::string_view::npos ||
                         trimmed(cell) != cell || cell.starts_with('#');
-    content_.append(quoted, '"').append(looksLikeFormula(cell), '\'');
-    for (const char c : cell) {
-        content_.append(c == '"' ? 2 : 1, c);
+    const std::string guarded = (looksLikeFormula(cell) ? "'" : "") + std::string(cell);
+    if (!quoted) {
+        content_ += guarded;
+        return *this;
     }
-    content_.append(quoted, '"');
+    const std::size_t start = content_.size();
+    const std::size_t size = csv_write(nullptr, 0, guarded.data(), guarded.size());
+    content_.resize(start + size);
+    csv_write(content_.data() + start, size, guarded.data(), guarded.size());
     return *this;
 }
 
