@@ -75,7 +75,8 @@ class ManualTest : public QObject {
         for (const QString& object : objects) {
             QVERIFY(nlohmann::json::accept(object.toStdString()));
         }
-        for (const QString& file : firstCaptures(script, "-(?:out|csv) ([\\w.-]+)(?=\\s)")) {
+        for (const QString& file :
+             firstCaptures(script, "--(?:out|[a-z-]*csv) ([\\w.-]+)(?=\\s)")) {
             QVERIFY2(QFileInfo(scratch.path(file.toStdString()).c_str()).size() > 0,
                      qPrintable(file));
         }

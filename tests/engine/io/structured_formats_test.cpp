@@ -343,6 +343,11 @@ private slots:
             "1}}]}",
             "2:", "'x' on line 1");
         row("deep.jsonl", graph + "{\"nodes\": " + QString(100'000, '['), "3:", "limit of 64");
+        row("many.conll", QString("a O\n\n").repeated(2'000'001), "4000001:", "2000000 sequences");
+        row("many.crfsuite", QString("O\ta\n").repeated(10'000'001), "10000001:", "10000000 lines");
+        row("wide.conllu", word.arg(1).arg(0) + QString(5 << 20, 'a'), "2:", "bytes in a line");
+        row("many.jsonl", QString("{}\n").repeated(2'000'001), "2000001:", "2000000 graphs");
+        row("wide.jsonl", graph + QString(20'000'001, ','), "3:", "values in one graph");
     }
     void faultsNameTheirLine() {
         FaultRows::verify([](const std::string& path) { readDataset(path); });

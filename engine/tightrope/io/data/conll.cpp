@@ -1,6 +1,7 @@
 // CoNLL columns: a word a line, with its label, and sentences apart.
 #include <tightrope/core/words.h>
 #include <tightrope/io/data/conll_layout.h>
+#include <tightrope/io/data/size_limits.h>
 
 #include <fmt/format.h>
 
@@ -20,15 +21,18 @@ std::string_view conllWord(std::string_view field) {
 class ConllReader {
 public:
     ConllReader(Source& source, const DataRequest& request)
-        : source_(source), layout_(findConllLayout(source, request)) {}
+        : source_(source), blocks_(checkSequenceCount(source)),
+          layout_(findConllLayout(source, request)) {}
 
     LoadedData read() {
         LoadedData loaded;
         std::vector<Example>& examples = loaded.data.examples;
+        examples.reserve(blocks_);
         Lines lines(source_);
         const char* unclaimed = source_.text().data();
         for (Block block; lines.next(block);) {
             Example example{.line = block.line};
+            example.tokens.reserve(block.lines.size());
             for (const std::string_view line : block.lines) {
                 source_.reached(line);
                 if (!layout_.isNote(line, !example.tokens.empty())) {
@@ -90,6 +94,7 @@ private:
     }
 
     Source& source_;
+    std::size_t blocks_;
     ConllLayout layout_;
     NameIndex labels_;
     NameIndex features_;

@@ -1,6 +1,7 @@
 // Universal Dependencies' CoNLL-U, and CoNLL-U Plus, whose first line names its columns.
 #include <tightrope/core/words.h>
 #include <tightrope/io/data/reading.h>
+#include <tightrope/io/data/size_limits.h>
 
 #include <fmt/format.h>
 
@@ -135,11 +136,13 @@ public:
     }
 
     LoadedData read() {
+        loaded_.data.examples.reserve(checkSequenceCount(source_));
         Example example;
         Lines lines(source_);
         for (Block block; lines.next(block);) {
             example.line = block.line;
             example.source.append(block.text()).append("\n");
+            example.tokens.reserve(block.lines.size());
             readSentence(block, example);
             if (!example.tokens.empty()) {
                 loaded_.data.examples.push_back(std::move(example));

@@ -1,6 +1,7 @@
 // CRFsuite's text: an item a line, as a label and then attributes, each "name" or "name:weight".
 #include <tightrope/core/words.h>
 #include <tightrope/io/data/reading.h>
+#include <tightrope/io/data/size_limits.h>
 
 #include <fmt/format.h>
 
@@ -67,6 +68,7 @@ public:
 
     LoadedData read() {
         LoadedData loaded;
+        loaded.data.examples.reserve(checkSequenceCount(source_));
         Lines lines(source_);
         for (Block block; lines.next(block);) {
             Example& example = loaded.data.examples.emplace_back(Example{.line = block.line});

@@ -1,6 +1,7 @@
 // One graph a line: {"nodes": [{"label": "a", "features": {"f": 1}}], "edges": [[0, 1]]}.
 #include <tightrope/core/words.h>
 #include <tightrope/io/data/reading.h>
+#include <tightrope/io/data/size_limits.h>
 #include <tightrope/io/tables/spreadsheet_numbers.h>
 #include <tightrope/io/text/json_text.h>
 
@@ -59,6 +60,7 @@ public:
     LoadedData read() {
         LoadedData loaded;
         Dataset& data = loaded.data;
+        data.examples.reserve(checkGraphCount(source_));
         Lines lines(source_);
         while (lines.next(line_)) {
             if (line_ = trimmed(line_); !line_.empty()) {
