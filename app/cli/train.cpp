@@ -71,11 +71,12 @@ public:
         bool saveIsOwed = false;
         if (out_) {
             project = loadForWriting(store.emplace(*out_), [&](Project outline) {
-                const ItemId known = addOrRelink(outline, imported.entry);
-                id = resume_ ? findRunToResume(outline, known, record.spec, named) : 0;
+                for (const ItemId reading : relinkReadings(outline, imported.entry)) {
+                    id = resume_ && id == 0 ? findRunToResume(outline, reading, record.spec, named)
+                                            : id;
+                }
                 return std::vector{id};
             });
-            const ItemId dataset = addOrRelink(project, imported.entry);
             if (resume_ && id == 0) {
                 context.warn(
                     "the project has no run on this data with these options, so a new one starts");
@@ -84,11 +85,14 @@ public:
                 record = withHistory(project, std::move(record), imported.data);
                 id = project.add(ProjectRun{
                     .name = fmt::format("{}, {}", imported.entry.name, record.spec.trainer),
-                    .dataset = dataset});
+                    .dataset = addOrRelink(project, imported.entry)});
             } else {
                 record = *project.run(id)->record;
-                if (!imported.entry.synthetic.empty()) {
-                    imported.data = loadRunData(imported.entry, record.spec, context.reading());
+                relinkReadings(project, imported.entry);
+                // A run goes on with its data as that was generated, or read, when it began.
+                const ProjectDataset& own = *project.dataset(project.run(id)->dataset);
+                if (!own.synthetic.empty() || !sameData(own, imported.entry)) {
+                    imported.data = loadRunData(own, record.spec, context.reading());
                 }
             }
             hooks.onSave = [&](const RunRecord& latest) {

@@ -85,6 +85,37 @@ private slots:
         QVERIFY(everyFile() == before);
     }
 
+    void aRepeatedCommandFindsItsReleasedRuns() {
+        const Scratch folder;
+        for (const std::string name : {"projects", "samples"}) {
+            std::filesystem::copy(sourceFile("tests/data/" + name), folder.path(name));
+        }
+        const std::string project = folder.path("projects/trained-1.tightrope");
+        const auto counts = [&] {
+            const nlohmann::json info = runTightrope({"info", project, "--json"}).json();
+            return std::pair(info["datasets"].size(), info["runs"].size());
+        };
+        const auto resume = [&](const std::string& file, std::vector<std::string> more = {}) {
+            more.insert(more.begin(), {"train", folder.path("samples/" + file), "--lambda", "0.01",
+                                       "--out", project, "--resume"});
+            return runTightrope(more).status;
+        };
+        const auto before = counts();
+        for (const char* file :
+             {"fruit.arff", "words.crfsuite", "names.conll", "trees.conllu", "graphs.jsonl"}) {
+            QCOMPARE(resume(file), 0);
+            QCOMPARE(counts(), before);
+        }
+        QCOMPARE(runTightrope({"run", project, "--data", folder.path("samples/fruit.csv"),
+                               "--labels=-2", "--set", "passes=5", "--set", "checkpoints=1",
+                               "--sweep", "lambda=0.1,1", "--shuffled-control"})
+                     .status,
+                 0);
+        QCOMPARE(counts(), before);
+        QCOMPARE(resume("fruit.arff", {"--labels=-1"}), 0);
+        QCOMPARE(counts(), std::pair(before.first + 1, before.second + 1));
+    }
+
     void theEngineItselfNeverWritesOverAProject() {
         VERIFY_REFUSED(writeFile(scratch_.path("renamed.csv"), "x"), "0:", "this is a project");
     }

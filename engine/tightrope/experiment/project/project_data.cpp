@@ -53,6 +53,37 @@ std::optional<std::string> referredText(const std::filesystem::path& file,
                           reference.digest, encoding, control);
 }
 
+/// Older readers left out columns of dates, and ARFF's strings, without being asked.
+bool ignoresTheSameColumns(const DataSchema& older, const DataSchema& latest) {
+    const auto isIn = [](const std::vector<std::string>& names, const std::string& name) {
+        return std::ranges::find(names, name) != names.end();
+    };
+    const auto wasIgnored = [&](const std::string& name) {
+        return isIn(older.ignoredColumns, name) || isIn(latest.table.identifierColumns, name);
+    };
+    const auto isIgnored = [&](const std::string& name) {
+        return isIn(latest.ignoredColumns, name) || latest.table.dateOrders.contains(name) ||
+               (latest.format == "arff" && isIn(latest.nominalColumns, name));
+    };
+    return std::ranges::all_of(latest.ignoredColumns, wasIgnored) &&
+           std::ranges::all_of(older.ignoredColumns, isIgnored);
+}
+
+bool isOlderReading(const ProjectDataset& known, const ProjectDataset& entry) {
+    const DataSchema& older = known.schema;
+    const DataSchema& latest = entry.schema;
+    if (older.tableRevision >= latest.tableRevision || older.format != latest.format ||
+        known.train.digest != entry.train.digest || known.test.digest != entry.test.digest) {
+        return false;
+    }
+    if (isTable(latest.format)) {
+        return older.labelNames == latest.labelNames && ignoresTheSameColumns(older, latest);
+    }
+    // Older readers took a CoNLL file's first column for the word, and its last for the label.
+    return latest.wordColumn <= 1 &&
+           (latest.labelColumn == 0 || latest.labelColumn == latest.columns);
+}
+
 } // namespace
 
 ImportedData importData(const std::string& train, const std::string& test,
@@ -104,6 +135,18 @@ ItemId addOrRelink(Project& project, ProjectDataset entry) {
         }
     }
     return project.add(std::move(entry));
+}
+
+std::vector<ItemId> relinkReadings(Project& project, const ProjectDataset& entry) {
+    std::vector<ItemId> readings;
+    for (ProjectDataset& known : project.datasets) {
+        if (const bool same = sameData(known, entry); same || isOlderReading(known, entry)) {
+            known.train = entry.train;
+            known.test = entry.test;
+            readings.insert(same ? readings.begin() : readings.end(), known.id);
+        }
+    }
+    return readings;
 }
 
 RunData loadRunData(const ProjectDataset& dataset, const RunSpec& spec, const RunControl& control) {

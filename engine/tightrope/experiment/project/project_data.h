@@ -26,6 +26,11 @@ bool sameData(const ProjectDataset& a, const ProjectDataset& b);
 /// failing that, of `entry` newly added.
 ItemId addOrRelink(Project& project, ProjectDataset entry);
 
+/// The datasets on which a repeated command looks for its earlier runs: first the one with the same
+/// contents, then any that older readers made from the same files and choices. Their paths become
+/// `entry`'s.
+std::vector<ItemId> relinkReadings(Project& project, const ProjectDataset& entry);
+
 /// Reads or generates the data for a run of `spec`. Throws Error if a file is missing or changed.
 RunData loadRunData(const ProjectDataset& dataset, const RunSpec& spec,
                     const RunControl& control = {});

@@ -176,13 +176,14 @@ ItemId findOrAddExperiment(Project& project, const ImportedData& imported,
     if (spec.base.shuffleLabels && spec.shuffledControl) {
         throw Error("every run has shuffled labels already, so a shuffled control adds nothing");
     }
-    const ItemId dataset = addOrRelink(project, imported.entry);
-    const auto known = std::ranges::find_if(project.experiments, [&](const auto& experiment) {
-        return experiment.dataset == dataset && experiment.spec == spec;
-    });
-    if (known != project.experiments.end()) {
-        return known->id;
+    for (const ItemId reading : relinkReadings(project, imported.entry)) {
+        for (const ProjectExperiment& known : project.experiments) {
+            if (known.dataset == reading && known.spec == spec) {
+                return known.id;
+            }
+        }
     }
+    const ItemId dataset = addOrRelink(project, imported.entry);
     const RunRecord history =
         withHistory(project, {.spec = planRuns(spec).front().spec}, imported.data);
     const ItemId id = addExperiment(project, dataset, spec);

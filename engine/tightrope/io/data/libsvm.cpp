@@ -97,7 +97,6 @@ public:
             }
         }
         loaded_.schema.twoClass = isTwoClass();
-        loaded_.schema.tableRevision = latestTableRevision;
         loaded_.data.sparse = true;
         nameLabels();
         chooseFirstIndex();

@@ -46,7 +46,6 @@ public:
             data.features.names.clear();
         }
         loaded_.schema.columns = static_cast<int>(table_.columns.size());
-        loaded_.schema.tableRevision = latestTableRevision;
         loaded_.schema.table = std::move(table_.schema);
         loaded_.schema.table.keptColumns = request_.options.keptColumns;
         return std::move(loaded_);
