@@ -9,6 +9,10 @@
 namespace tightrope::cli {
 namespace {
 
+Json stopReasonJson(std::optional<StopReason> reason) {
+    return reason ? Json(toString(*reason)) : Json();
+}
+
 Json relaxedJson(const AnalysisOptions& options, const Analysis& analysis) {
     const RelaxedResult& relaxed = *analysis.relaxed;
     Json marginals;
@@ -26,7 +30,8 @@ Json relaxedJson(const AnalysisOptions& options, const Analysis& analysis) {
         {"marginals",
          relaxed.hasPoint() && marginals.is_null() ? Json::array() : std::move(marginals)},
         {"solver", relaxed.solver},
-        {"seconds", relaxed.seconds}};
+        {"seconds", relaxed.seconds},
+        {"stop_reason", stopReasonJson(relaxed.stopReason)}};
     if (options.tighten) {
         object["untightened_value"] = orNull(analysis.untightenedValue);
         object["clusters"] = analysis.clusters.size();
@@ -40,7 +45,8 @@ Json exactJson(const ExactResult& exact) {
             {"upper_bound", exact.upperBound},
             {"assignment", exact.hasAssignment() ? Json(exact.assignment) : Json()},
             {"solver", exact.solver},
-            {"seconds", exact.seconds}};
+            {"seconds", exact.seconds},
+            {"stop_reason", stopReasonJson(exact.stopReason)}};
 }
 
 Json roundedJson(const RoundingOptions& options, const Analysis& analysis) {
@@ -92,6 +98,26 @@ Rows answerRows(const Analysis& analysis) {
                         formatScore(rounded->value), "", "", rounded->scheme});
     }
     return rows;
+}
+
+const char* inWords(StopReason reason) {
+    switch (reason) {
+    case StopReason::TimeLimit:
+        return "ran out of time";
+    case StopReason::Interrupted:
+        return "was interrupted";
+    case StopReason::WorkLimit:
+        return "reached its limit of work";
+    case StopReason::Numerical:
+        break;
+    }
+    return "could not close its gap, because of rounding errors";
+}
+
+void printWhyStopped(std::string_view side, const auto& result) {
+    if (result && result->stopReason) {
+        fmt::print("{} {}.\n", side, inWords(*result->stopReason));
+    }
 }
 
 std::string drawSummary(const RoundingResult& rounded) {
@@ -222,7 +248,37 @@ Rows rankingRows(const FactorGraph& graph, const BestAssignments& best) {
     return rows;
 }
 
+/// The stages within one of the analysis.
+std::span<const StageTime> partsOf(const Analysis& analysis, std::string_view stage) {
+    return stage == relaxationStage ? analysis.relaxed->stages
+           : stage == exactStage    ? analysis.exact->stages
+                                    : std::span<const StageTime>();
+}
+
 } // namespace
+
+Json stagesJson(const Analysis& analysis) {
+    Json list = Json::array();
+    for (const auto& [stage, seconds] : analysis.stages) {
+        Json parts = Json::array();
+        for (const StageTime& part : partsOf(analysis, stage)) {
+            parts.push_back({{"stage", part.stage}, {"seconds", part.seconds}});
+        }
+        list.push_back({{"stage", stage}, {"seconds", seconds}, {"parts", std::move(parts)}});
+    }
+    return list;
+}
+
+void printStages(const Analysis& analysis) {
+    Rows rows{{}, {"stage", "seconds"}};
+    for (const auto& [stage, seconds] : analysis.stages) {
+        rows.push_back({std::string(stage), fmt::format("{:.3f}", seconds)});
+        for (const StageTime& part : partsOf(analysis, stage)) {
+            rows.push_back({fmt::format("  {}", part.stage), fmt::format("{:.3f}", part.seconds)});
+        }
+    }
+    printTable(rows);
+}
 
 Json analysisJson(const FactorGraph& graph, const AnalysisOptions& options,
                   const Analysis& analysis) {
@@ -253,6 +309,8 @@ void printAnalysis(const FactorGraph& graph, const Analysis& analysis) {
     }
     fmt::print("\n");
     printTable(answerRows(analysis));
+    printWhyStopped("The relaxation", analysis.relaxed);
+    printWhyStopped("Exact search", analysis.exact);
     if (analysis.rounded) {
         printTable(comparisonRows(analysis));
     }

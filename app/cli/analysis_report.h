@@ -10,4 +10,8 @@ Json analysisJson(const FactorGraph& graph, const AnalysisOptions& options,
                   const Analysis& analysis);
 void printAnalysis(const FactorGraph& graph, const Analysis& analysis);
 
+/// Where the time went.
+Json stagesJson(const Analysis& analysis);
+void printStages(const Analysis& analysis);
+
 } // namespace tightrope::cli

@@ -38,6 +38,7 @@ public:
         arguments.add("--draws", options_.rounding.draws, "N",
                       "How often to draw a randomised rounding");
         arguments.add("--best", best_, "K", "Also list the K best assignments");
+        arguments.addFlag("--stages", showsStages_, "Also show the time of each stage");
     }
 
     void run(Context& context) override {
@@ -60,8 +61,18 @@ public:
             graph.setAllowed(variable, state, false);
         }
         const Analysis analysis = analyse(compile(graph), options_, context.control);
-        context.json ? context.printJson(analysisJson(graph, options_, analysis))
-                     : printAnalysis(graph, analysis);
+        if (context.json) {
+            Json object = analysisJson(graph, options_, analysis);
+            if (showsStages_) {
+                object["stages"] = stagesJson(analysis);
+            }
+            context.printJson(std::move(object));
+            return;
+        }
+        printAnalysis(graph, analysis);
+        if (showsStages_) {
+            printStages(analysis);
+        }
     }
 
 private:
@@ -90,6 +101,7 @@ private:
     std::vector<std::string> forbids_;
     std::optional<std::string> only_;
     std::optional<int> best_;
+    bool showsStages_ = false;
     AnalysisOptions options_;
 };
 

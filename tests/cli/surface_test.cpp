@@ -78,7 +78,7 @@ private slots:
         const std::vector<std::vector<std::string>> commands{
             {"generate", "frustrated-triangle", "--out", model},
             {"generate", "multi-label:3:2", "--examples", "20", "--out", table},
-            {"solve", model, "--tighten", "--best", "2"},
+            {"solve", model, "--tighten", "--best", "2", "--stages"},
             {"solve", model, "--rounding", "independent"},
             {"convert", model, scratch.path("m.cfn")},
             {"train", table, "--labels=-3", "--holdout", "0.3", "--out", project},

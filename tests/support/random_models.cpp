@@ -1,7 +1,7 @@
 #include "tests/support/random_models.h"
 
 #include <tightrope/core/random.h>
-#include <tightrope/inference/dual/entries.h>
+#include <tightrope/inference/tables/entries.h>
 
 #include <algorithm>
 #include <array>

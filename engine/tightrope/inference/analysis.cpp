@@ -1,5 +1,6 @@
 #include <tightrope/inference/analysis.h>
 
+#include <tightrope/inference/exact/catalogue.h>
 #include <tightrope/inference/scaling/refinement.h>
 #include <tightrope/inference/tightening/tightening.h>
 #include <tightrope/inference/time_shares.h>
@@ -27,8 +28,9 @@ public:
         // A short search often ends the matter, and otherwise its assignment sharpens U, which
         // must not wait behind a search that may never end.
         const bool boundsDistance = options_.boundDistance && hasPoint();
-        constexpr double shortSearch = 1e8;
-        if (options_.solveExactly && boundsDistance && options_.exact.solver == "auto") {
+        constexpr double shortSearch = 1e8; // About a tenth of a second.
+        if (options_.solveExactly && boundsDistance &&
+            exactSolverNamed(options_.exact.solver).isAnytime) {
             search(options_.exact.workLimit > 0 ? std::min(options_.exact.workLimit, shortSearch)
                                                 : shortSearch);
             publish();
@@ -45,6 +47,7 @@ public:
         }
         if (options_.best > 0) {
             publish();
+            const StageTimer timer(analysis_.stages, "best assignments");
             analysis_.best = bestAssignments(problem_, options_.best,
                                              exactOptions(options_.exact.workLimit), control_);
         }
@@ -64,6 +67,7 @@ private:
     }
 
     void relax() {
+        const StageTimer timer(analysis_.stages, relaxationStage);
         const RunControl control = shareOfTimeLeft(control_, options_.solveExactly ? 0.8 : 1);
         if (!options_.relaxed.clusters.empty()) {
             const RelaxedResult plain = solveRelaxed(problem_, {options_.relaxed.solver}, control);
@@ -86,6 +90,7 @@ private:
 
     void round() {
         if (hasPoint()) {
+            const StageTimer timer(analysis_.stages, "rounding");
             // Many draws must not take the time that exact search needs.
             analysis_.rounded =
                 roundMarginals(problem_, analysis_.relaxed->marginals, options_.rounding,
@@ -109,9 +114,11 @@ private:
     }
 
     void search(double workLimit) {
+        const StageTimer timer(analysis_.stages, exactStage);
         ExactResult result = solveExact(problem_, exactOptions(workLimit), control_);
         if (const auto& earlier = analysis_.exact) {
             result.seconds += earlier->seconds;
+            addTimes(result.stages, earlier->stages);
             keepBetter(problem_, result, *earlier);
         }
         analysis_.exact = std::move(result);
@@ -120,9 +127,12 @@ private:
 
     void boundTheDistance() {
         control_.report({"distance bounds", {}, {}, {}});
-        const bool special = options_.tighten && !analysis_.clusters.empty();
+        const StageTimer timer(analysis_.stages, "distance bounds");
+        // The solver that was chosen may not take the clusters that tightening added.
+        const bool wasTightened = options_.tighten && !analysis_.clusters.empty();
         const auto solver = makeRelaxedSolver(
-            problem_.coordinates, {special ? "auto" : options_.relaxed.solver, analysis_.clusters});
+            problem_.coordinates,
+            {wasTightened ? "auto" : options_.relaxed.solver, analysis_.clusters});
         const RunControl control =
             shareOfTimeLeft(control_, options_.solveExactly && isUnsolved() ? 0.3 : 1);
         analysis_.distanceBounds =

@@ -17,6 +17,9 @@ struct AnalysisOptions {
     RoundingOptions rounding;
 };
 
+inline constexpr std::string_view relaxationStage = "relaxation";
+inline constexpr std::string_view exactStage = "exact search";
+
 /// The relaxed, rounded and exact answers for one model, side by side. A part is missing if it was
 /// not asked for or cannot exist.
 struct Analysis {
@@ -38,6 +41,8 @@ struct Analysis {
     /// Lemma 2 bounds the largest-marginal rounding's distance by 2 ID, and as published by k ID.
     std::optional<double> roundingBound;
     std::optional<double> publishedRoundingBound;
+
+    StageTimes stages; ///< The relaxed and the exact result each divide theirs further.
 };
 
 struct AnalysisHooks {

@@ -17,6 +17,31 @@ const char* toString(Status status) {
     return "stopped";
 }
 
+const char* toString(StopReason reason) {
+    switch (reason) {
+    case StopReason::TimeLimit:
+        return "time-limit";
+    case StopReason::Interrupted:
+        return "interrupted";
+    case StopReason::WorkLimit:
+        return "work-limit";
+    case StopReason::Numerical:
+        break;
+    }
+    return "numerical";
+}
+
+std::optional<StopReason> stopReasonFor(Status status, const RunControl& control, double workLimit,
+                                        std::optional<StopReason> known) {
+    if (status != Status::Stopped) {
+        return std::nullopt;
+    }
+    if (control.shouldStop()) {
+        return control.stop.stop_requested() ? StopReason::Interrupted : StopReason::TimeLimit;
+    }
+    return known.value_or(workLimit > 0 ? StopReason::WorkLimit : StopReason::Numerical);
+}
+
 bool boundsMeet(double value, double upperBound, double tolerance, double scale) {
     return value != forbidden &&
            upperBound - value <=

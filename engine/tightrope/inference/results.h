@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tightrope/core/run_control.h>
+#include <tightrope/core/stage_times.h>
 #include <tightrope/model/marginals.h>
 #include <tightrope/model/problem.h>
 
@@ -15,6 +17,22 @@ enum class Status {
 
 /// "optimal", "stopped" or "infeasible".
 const char* toString(Status status);
+
+/// Why a result is Stopped.
+enum class StopReason {
+    TimeLimit,   ///< The deadline passed, or the share of it that this part was given.
+    Interrupted, ///< The caller asked, as Ctrl-C does.
+    WorkLimit,
+    Numerical, ///< Nothing stopped it, but rounding errors kept the bound from meeting the value.
+};
+
+/// "time-limit", "interrupted", "work-limit" or "numerical".
+const char* toString(StopReason reason);
+
+/// The reason that goes with a status, for a call that has just ended. `known` is a reason that a
+/// part of the call gave.
+std::optional<StopReason> stopReasonFor(Status status, const RunControl& control, double workLimit,
+                                        std::optional<StopReason> known = {});
 
 inline constexpr double relaxedTolerance = 1e-6;
 inline constexpr double exactTolerance = 1e-9;
@@ -38,6 +56,10 @@ struct RelaxedResult {
     int fractionalVariables = 0;
     std::string solver;
     double seconds = 0;
+    std::optional<StopReason> stopReason;
+    StageTimes stages; ///< Empty if the solver has only one.
+    /// Whether the variables that are integral keep their states in some best assignment.
+    bool isPersistent = false;
     double work = 0; ///< An estimate in table operations, the same on every machine.
     /// If the scores were not ordinary: the problem that was solved in their place, and how far
     /// its bound lay above its value. Beside a huge offset, the numbers above cannot show that.
@@ -55,6 +77,8 @@ struct ExactResult {
     Assignment assignment;
     std::string solver;
     double seconds = 0;
+    std::optional<StopReason> stopReason;
+    StageTimes stages; ///< Empty if the solver has only one.
 
     bool hasAssignment() const { return value != forbidden; }
 };

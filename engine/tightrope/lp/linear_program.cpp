@@ -73,11 +73,11 @@ bool guarded(const RunControl* control, const Call& call) {
     }
 }
 
-Standing standingOf(int status) {
+BasisStatus basisStatusOf(int status) {
     if (status == GLP_BS) {
-        return Standing::Basic;
+        return BasisStatus::Basic;
     }
-    return status == GLP_NU ? Standing::AtUpper : Standing::AtLower;
+    return status == GLP_NU ? BasisStatus::AtUpper : BasisStatus::AtLower;
 }
 
 struct SearchWatch {
@@ -141,14 +141,16 @@ void LinearProgram::setGains(std::span<const double> gains) {
     }
 }
 
-void LinearProgram::setBasis(std::span<const Standing> rows, std::span<const Standing> columns) {
+void LinearProgram::setBasis(std::span<const BasisStatus> rows,
+                             std::span<const BasisStatus> columns) {
     for (int row = 0; row < std::ssize(rows); ++row) {
-        const bool basic = rows[row] == Standing::Basic || rows[row] == Standing::Unknown;
+        const bool basic = rows[row] == BasisStatus::Basic || rows[row] == BasisStatus::Unknown;
         glp_set_row_stat(problem_, row + 1, basic ? GLP_BS : GLP_NS);
     }
     for (int column = 0; column < std::ssize(columns); ++column) {
-        const int bound = columns[column] == Standing::AtUpper ? GLP_NU : GLP_NL;
-        glp_set_col_stat(problem_, column + 1, columns[column] == Standing::Basic ? GLP_BS : bound);
+        const int bound = columns[column] == BasisStatus::AtUpper ? GLP_NU : GLP_NL;
+        glp_set_col_stat(problem_, column + 1,
+                         columns[column] == BasisStatus::Basic ? GLP_BS : bound);
     }
 }
 
@@ -239,12 +241,12 @@ int LinearProgram::pivots() const {
     return glp_get_it_cnt(problem_);
 }
 
-Standing LinearProgram::rowStanding(int row) const {
-    return standingOf(glp_get_row_stat(problem_, row + 1));
+BasisStatus LinearProgram::rowStatus(int row) const {
+    return basisStatusOf(glp_get_row_stat(problem_, row + 1));
 }
 
-Standing LinearProgram::columnStanding(int column) const {
-    return standingOf(glp_get_col_stat(problem_, column + 1));
+BasisStatus LinearProgram::columnStatus(int column) const {
+    return basisStatusOf(glp_get_col_stat(problem_, column + 1));
 }
 
 } // namespace tightrope

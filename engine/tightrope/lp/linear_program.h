@@ -11,8 +11,7 @@ struct glp_prob;
 
 namespace tightrope {
 
-/// Where a row or column stands in a basis.
-enum class Standing : std::uint8_t { Unknown, Basic, AtLower, AtUpper };
+enum class BasisStatus : std::uint8_t { Unknown, Basic, AtLower, AtUpper };
 
 enum class LpStatus { Optimal, Infeasible, PivotLimit, Stopped };
 
@@ -36,7 +35,7 @@ public:
 
     void setGains(std::span<const double> gains);
     /// Unknown rows start basic and unknown columns at 0. A set that is no basis is dropped.
-    void setBasis(std::span<const Standing> rows, std::span<const Standing> columns);
+    void setBasis(std::span<const BasisStatus> rows, std::span<const BasisStatus> columns);
 
     /// Continues from the current basis. A pivot limit of 0 means none.
     LpStatus solve(Method method, const RunControl& control, int pivotLimit = 0);
@@ -47,8 +46,8 @@ public:
     double dual(int row) const;
     bool isFeasible() const;
     int pivots() const;
-    Standing rowStanding(int row) const;
-    Standing columnStanding(int column) const;
+    BasisStatus rowStatus(int row) const;
+    BasisStatus columnStatus(int column) const;
 
 private:
     glp_prob* problem_ = nullptr;

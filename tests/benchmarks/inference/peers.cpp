@@ -2,7 +2,7 @@
 
 #include "tests/support/locations.h"
 
-#include <tightrope/inference/dual/entries.h>
+#include <tightrope/inference/tables/entries.h>
 
 #include <QProcess>
 #include <QStandardPaths>

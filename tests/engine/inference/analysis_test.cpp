@@ -23,6 +23,49 @@ private slots:
         VERIFY_NEAR(analysis.distanceBounds->upper, 0.5, 1e-9);
     }
 
+    void aStopGivesItsReason() {
+        const Problem problem = middlingProblem(4);
+        QVERIFY(!analyse(problem).relaxed->stopReason && !analyse(problem).exact->stopReason);
+        std::stop_source source;
+        source.request_stop();
+        Problem shifted = problem;
+        shifted.scores[0] += 1e12;
+        for (const Problem& each : {problem, shifted}) {
+            for (const auto& [control, reason] :
+                 {std::pair(RunControl{.stop = source.get_token()}, StopReason::Interrupted),
+                  std::pair(RunControl().within(0), StopReason::TimeLimit)}) {
+                const Analysis analysis = analyse(each, {}, control);
+                QCOMPARE(analysis.relaxed->stopReason, std::optional(reason));
+                QCOMPARE(analysis.exact->stopReason, std::optional(reason));
+            }
+            QCOMPARE(solveExact(each, {.workLimit = 1}).stopReason,
+                     std::optional(StopReason::WorkLimit));
+        }
+        QCOMPARE(stopReasonFor(Status::Stopped, {}, 0), std::optional(StopReason::Numerical));
+    }
+
+    void stagesAreListedOnceAndCountNoTimeTwice() {
+        const Stopwatch stopwatch;
+        const Analysis analysis = analyse(compile(frustratedTriangle()), {.best = 2});
+        const double whole = stopwatch.seconds();
+        std::vector<std::string_view> names;
+        double total = 0;
+        for (const auto& [stage, seconds] : analysis.stages) {
+            names.push_back(stage);
+            total += seconds;
+        }
+        QCOMPARE(names, (std::vector<std::string_view>{"relaxation", "rounding", "exact search",
+                                                       "distance bounds", "best assignments"}));
+        QVERIFY(total > 0 && total <= whole);
+
+        StageTimes nested;
+        {
+            const StageTimer outer(nested, "outer");
+            addTime(nested, {"inner", 1000});
+        }
+        QVERIFY(nested[0].stage == "outer" && nested[0].seconds + nested[1].seconds < 1000);
+    }
+
     void boundsHoldTheDistanceAndTheRounding() {
         int informative = 0;
         for (int seed = 0; seed < trials(500); ++seed) {

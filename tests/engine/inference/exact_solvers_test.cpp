@@ -70,14 +70,14 @@ private slots:
                                       shortCycles(*problem.coordinates, seed % 4));
             Ascent ascent(regions);
             DualPoint dual(regions, problem);
-            Effort effort{control};
+            StageTimes stages;
+            Effort effort{control, stages};
             Incumbent incumbent(problem, forbidden, effort);
             StateMask mask = allowedStates(problem);
             if (entriesLeft(*problem.coordinates, mask) == 0) {
                 continue;
             }
-            QCOMPARE(branchAndBound(dual, mask, ascent, incumbent, effort, 1e18, [](double) {}),
-                     forbidden);
+            QVERIFY(!branchAndBound(dual, mask, ascent, incumbent, effort, 1e18, [](double) {}));
             VERIFY_NEAR(incumbent.value(), best, error);
 
             ascent.sweep(dual, control);
@@ -105,7 +105,8 @@ private slots:
             const RunControl control;
             const RegionGraph regions(problem.coordinates, {});
             Ascent ascent(regions);
-            Effort effort{control};
+            StageTimes stages;
+            Effort effort{control, stages};
             Incumbent incumbent(problem, forbidden, effort);
             branchAndBound(DualPoint(regions, problem), allowedStates(problem), ascent, incumbent,
                            effort, 1e18, [](double) {});

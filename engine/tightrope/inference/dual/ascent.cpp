@@ -1,3 +1,6 @@
+// Block-coordinate descent on the dual of the relaxation, in the order of sequential reweighted
+// message passing (SRMP; Kolmogorov, 2015). Each step collects the max-marginals of a region's
+// parents, and hands shares of them on to the parents that the pass has yet to reach.
 #include <tightrope/inference/dual/ascent.h>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <tightrope/inference/dual/max_plus.h>
 #include <tightrope/inference/dual/region_graph.h>
+#include <tightrope/inference/tables/max_plus.h>
 #include <tightrope/model/problem.h>
 
 namespace tightrope {

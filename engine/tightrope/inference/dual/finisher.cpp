@@ -1,7 +1,7 @@
 #include <tightrope/inference/dual/finisher.h>
 
 #include <tightrope/core/parallel.h>
-#include <tightrope/inference/dual/entries.h>
+#include <tightrope/inference/tables/entries.h>
 
 #include <algorithm>
 #include <cmath>
@@ -11,9 +11,11 @@
 namespace tightrope {
 namespace {
 
+/// Once the rounds have cost this share of solving the whole program, that is done instead.
 constexpr double shareOfWholeWorthTrying = 0.4;
 
-// Fitted to the two methods' times, in table operations.
+// The table operations that take as long as each method does on a program with this many rows,
+// fitted to measured times.
 double simplexWork(double rows) {
     return 2e4 + 1e3 * rows + 15 * rows * rows;
 }
@@ -136,12 +138,12 @@ Finisher::Outcome Finisher::run(Budget budget, const RunControl& control,
             suspects_ = std::move(regions);
             continue;
         }
-        const auto resisting = pricing_.price(regions);
-        if (resisting.empty()) {
+        const auto improving = pricing_.price(regions);
+        if (improving.empty()) {
             return Outcome::Optimal;
         }
         onRound();
-        for (const auto& [variable, state] : resisting) {
+        for (const auto& [variable, state] : improving) {
             activate(variable, state);
         }
     }

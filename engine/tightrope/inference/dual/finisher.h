@@ -4,10 +4,10 @@
 
 namespace tightrope {
 
-/// Takes a nearly optimal dual point to a proven optimum. Only states that look promising are
-/// active; variables with one active state are fixed, which cuts the rest into small linear
-/// programs. Their duals are then extended to the inactive states, and any state that cannot be
-/// kept below the active ones is activated for the next round.
+/// Takes a nearly optimal dual point to a proven optimum. This is column generation: only the
+/// states that look promising are active. Variables with one active state are fixed, which cuts the
+/// rest into small linear programs. Pricing then finds the inactive states that could raise the
+/// score, and they are activated for the next round.
 class Finisher {
 public:
     enum class Outcome { Optimal, Infeasible, TooCostly, Stopped };

@@ -1,3 +1,7 @@
+// Re-solves the relaxation after a small edit, within a ball of variables around the change. With
+// the messages from outside held fixed, the ball's linear program gives new duals. By complementary
+// slackness they are optimal for the whole model if some marginals use only their best entries and
+// agree with the old marginals on the ball's rim. Otherwise the ball grows.
 #include <tightrope/inference/dual/local_repair.h>
 
 #include <tightrope/inference/dual/region_lp.h>
@@ -9,16 +13,16 @@
 namespace tightrope {
 namespace {
 
+/// Beyond these two, the general finish is quicker than growing a ball.
 constexpr std::size_t mostChangedRegions = 12;
 constexpr int mostBallEntries = 4500;
+/// A larger ball goes to the interior-point method.
 constexpr int mostSimplexEntries = 400;
+/// Messages are refreshed up to this many steps outside the ball.
 constexpr int slackDepth = 4;
-/// In units: a shortfall that is only the solvers' rounding.
+/// A shortfall below this share of a typical score is only the solvers' rounding.
 constexpr double roundingShortfall = 1e-9;
 
-/// The ball's program, with the messages from outside held fixed, gives the best duals that differ
-/// only inside it. They are optimal if some marginals use only their best entries, and agree with
-/// the old ones on the rim.
 class LocalRepair {
 public:
     LocalRepair(DualPoint& dual, std::vector<double>& marginals, double unit)

@@ -6,6 +6,7 @@
 namespace tightrope {
 namespace {
 
+/// Slack is drawn from variables up to this many steps away.
 constexpr int widestRepair = 8;
 constexpr int outside = std::numeric_limits<int>::max();
 
@@ -54,16 +55,16 @@ std::vector<std::pair<int, int>> Pricing::price(std::span<const int> regions) {
         drawSlackTowards(children, radius);
         std::erase_if(children, [&](int variable) { return !absorbExcess(variable); });
     }
-    std::vector<std::pair<int, int>> resisting;
+    std::vector<std::pair<int, int>> improving;
     for (const int variable : children) {
         for (int state = 0; state < graph_.size(variable); ++state) {
             if (!workspace_.isActive(graph_, variable, state) &&
                 exceeds(dual_.score(variable, state), levels_[variable])) {
-                resisting.emplace_back(variable, state);
+                improving.emplace_back(variable, state);
             }
         }
     }
-    return resisting;
+    return improving;
 }
 
 /// Passes the slack of inactive states inwards, from `radius` steps away, to these variables.
@@ -119,13 +120,13 @@ bool Pricing::absorbExcess(int region) {
     }
     const std::span<const int> takers = takers_.empty() ? graph_.parentLinks(region) : takers_;
     const auto holders = static_cast<double>(takers.size() + (takers_.empty() ? 1 : 0));
-    bool resisted = false;
+    bool hasExcess = false;
     for (int entry = 0; entry < size; ++entry) {
         if (active[entry] != 0) {
             continue;
         }
         const double score = scratch_[entry];
-        resisted = resisted || exceeds(score, levels_[region]);
+        hasExcess = hasExcess || exceeds(score, levels_[region]);
         const double slack = maxplus::isAlive(score)
                                  ? std::min(0.0, score - levels_[region]) / holders
                                  : DualPoint::dead;
@@ -133,7 +134,7 @@ bool Pricing::absorbExcess(int region) {
             dual_.message(graph_.link(link))[entry] += slack;
         }
     }
-    return resisted && region < graph_.variableCount();
+    return hasExcess && region < graph_.variableCount();
 }
 
 } // namespace tightrope

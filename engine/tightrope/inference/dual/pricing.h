@@ -6,8 +6,9 @@
 
 namespace tightrope {
 
-/// Extends duals that are optimal over the active states to the inactive ones. It changes only the
-/// messages at inactive entries, so that no entry passes its region's level.
+/// The pricing step of column generation. The messages are optimal for the active states, and each
+/// region's best active score is its level. If messages at the inactive entries can be chosen so
+/// that no entry passes its region's level, they are optimal for the whole problem.
 class Pricing {
 public:
     /// Both must outlive it.
@@ -21,8 +22,8 @@ public:
     /// A region's level is its best active score, once its part has been solved.
     void setLevel(int region, double level) { levels_[region] = level; }
 
-    /// Brings the regions' inactive entries down to their levels, and lists the pairs of variable
-    /// and state that resist.
+    /// Brings the regions' inactive entries down to their levels. Returns the pairs of variable and
+    /// state for which that fails: their reduced cost stays positive, so they should be activated.
     std::vector<std::pair<int, int>> price(std::span<const int> regions);
 
 private:

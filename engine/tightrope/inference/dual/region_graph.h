@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tightrope/core/lists.h>
 #include <tightrope/model/cluster.h>
 #include <tightrope/model/coordinates.h>
 
@@ -7,24 +8,6 @@
 #include <memory>
 
 namespace tightrope {
-
-/// Lists of ints, stored end to end.
-class Lists {
-public:
-    Lists() = default;
-    /// List k holds, in increasing order, every i with owners[i] == k.
-    static Lists grouping(int count, std::span<const int> owners);
-
-    void add(std::span<const int> list);
-    int count() const { return static_cast<int>(starts_.size()) - 1; }
-    std::span<const int> operator[](int index) const {
-        return {items_.data() + starts_[index], items_.data() + starts_[index + 1]};
-    }
-
-private:
-    std::vector<int> items_;
-    std::vector<int> starts_{0};
-};
 
 /// The constraints of a relaxation. Each region holds a distribution over some variables, and each
 /// link makes a parent region's distribution sum down to a child's. The regions are the variables,

@@ -1,6 +1,6 @@
 #include <tightrope/inference/dual/region_lp.h>
 
-#include <tightrope/inference/dual/entries.h>
+#include <tightrope/inference/tables/entries.h>
 #include <tightrope/lp/interior_point.h>
 
 #include <algorithm>
@@ -26,9 +26,9 @@ double withoutNoise(double share) {
 
 LpWorkspace::LpWorkspace(const RegionGraph& graph)
     : active(graph.coordinates().variableEntries(), 0), marginals(graph.entryCount(), 0),
-      columnStandings(graph.entryCount(), Standing::Unknown),
-      rowStandings(graph.messageCount() + graph.variableCount(), Standing::Unknown),
-      rowNumbers(rowStandings.size(), -1), included(graph.regionCount(), 0) {}
+      columnStatuses(graph.entryCount(), BasisStatus::Unknown),
+      rowStatuses(graph.messageCount() + graph.variableCount(), BasisStatus::Unknown),
+      rowNumbers(rowStatuses.size(), -1), included(graph.regionCount(), 0) {}
 
 RegionLp::RegionLp(DualPoint& dual, LpWorkspace& workspace, std::span<const int> regions,
                    double unit)
@@ -137,10 +137,10 @@ void RegionLp::storeMarginals(const std::function<double(int)>& value) {
 void RegionLp::store(const LinearProgram& program) {
     storeMarginals([&](int column) { return program.value(column); });
     for (int column = 0; column < data_.columnCount(); ++column) {
-        workspace_.columnStandings[columnEntries_[column]] = program.columnStanding(column);
+        workspace_.columnStatuses[columnEntries_[column]] = program.columnStatus(column);
     }
     for (int row = 0; row < data_.rowCount(); ++row) {
-        workspace_.rowStandings[rowKeys_[row]] = program.rowStanding(row);
+        workspace_.rowStatuses[rowKeys_[row]] = program.rowStatus(row);
     }
     storeDuals([&](int row) { return program.dual(row); });
 }
@@ -183,12 +183,12 @@ LpStatus RegionLp::solve(LinearProgram::Method method, const RunControl& control
     }
     data_.gains = gains();
     LinearProgram program(data_);
-    std::vector<Standing> rows(rowKeys_.size());
-    std::vector<Standing> columns(columnEntries_.size());
+    std::vector<BasisStatus> rows(rowKeys_.size());
+    std::vector<BasisStatus> columns(columnEntries_.size());
     std::ranges::transform(rowKeys_, rows.begin(),
-                           [&](int key) { return workspace_.rowStandings[key]; });
+                           [&](int key) { return workspace_.rowStatuses[key]; });
     std::ranges::transform(columnEntries_, columns.begin(),
-                           [&](int entry) { return workspace_.columnStandings[entry]; });
+                           [&](int entry) { return workspace_.columnStatuses[entry]; });
     program.setBasis(rows, columns);
     while (true) {
         // An observer sees every pivot of a small program, and a few hundred moments of a large

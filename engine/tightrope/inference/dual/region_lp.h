@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tightrope/inference/dual/dual_point.h>
-#include <tightrope/inference/dual/entries.h>
+#include <tightrope/inference/tables/entries.h>
 #include <tightrope/lp/linear_program.h>
 
 namespace tightrope {
@@ -22,11 +22,11 @@ struct LpWorkspace {
             [&](int variable, int state) { return isActive(graph, variable, state); }, visit);
     }
 
-    std::vector<char> active;              ///< By variable state: whether programs may use it.
-    std::vector<double> marginals;         ///< By entry.
-    std::vector<Standing> columnStandings; ///< By entry.
+    std::vector<char> active;                ///< By variable state: whether programs may use it.
+    std::vector<double> marginals;           ///< By entry.
+    std::vector<BasisStatus> columnStatuses; ///< By entry.
     /// Rows are keyed by message entry, and then by variable for the row that makes it sum to 1.
-    std::vector<Standing> rowStandings;
+    std::vector<BasisStatus> rowStatuses;
     std::vector<int> rowNumbers;
     std::vector<char> included; ///< By region.
 };

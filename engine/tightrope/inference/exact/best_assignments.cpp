@@ -1,3 +1,6 @@
+// The K best assignments, by Lawler's partitioning (1972). Once a set's best assignment is listed,
+// the rest of the set splits into pieces by the first variable that differs from it. A piece is
+// solved only when its bound is the highest left.
 #include <tightrope/inference/dual/ascent.h>
 #include <tightrope/inference/exact/exact_solver.h>
 #include <tightrope/inference/exact/pruning.h>
@@ -10,8 +13,6 @@
 namespace tightrope {
 namespace {
 
-/// Lawler's method: once a set's best assignment is listed, the rest of the set splits by the first
-/// variable that differs from it. A piece is solved only when its bound is the highest left.
 class Ranking {
 public:
     Ranking(const Problem& problem, const ExactOptions& options, const RunControl& control)

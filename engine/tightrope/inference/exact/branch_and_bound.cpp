@@ -1,6 +1,10 @@
+// Best-first branch and bound with depth-first dives, like the hybrid search of Allouche et al.
+// (2015): good assignments come early, and the upper bound still falls. Dual ascent bounds each
+// node.
 #include <tightrope/inference/exact/branch_and_bound.h>
 
 #include <tightrope/inference/exact/pruning.h>
+#include <tightrope/inference/exact/search_tuning.h>
 #include <tightrope/inference/exact/undecided_core.h>
 
 #include <algorithm>
@@ -10,30 +14,22 @@
 namespace tightrope {
 namespace {
 
-constexpr int sweepsPerBatch = 4;
-constexpr double batchesWorthWaiting = 10;
-/// The work that elimination may take at a node, in sweeps.
-constexpr double coreAllowance = 30;
-/// A variable is half decided when its best state leads by the gap divided by this.
-constexpr double sharpness = 100;
-
-/// Dives depth first from the open node with the highest bound, so that good assignments come
-/// early and the upper bound still falls. A waiting node keeps its messages only while memory
-/// allows, and otherwise starts again from the root's.
+/// An open node keeps its messages only while memory allows, and otherwise starts from the root's.
 class Tree {
 public:
     Tree(const DualPoint& root, Ascent& ascent, Incumbent& incumbent, Effort& effort)
         : root_(root), dual_(root), graph_(root.graph()), ascent_(ascent), incumbent_(incumbent),
           effort_(effort) {}
 
-    double search(const StateMask& mask, double until, const std::function<void(double)>& onBound) {
+    std::optional<double> search(const StateMask& mask, double until,
+                                 const std::function<void(double)>& onBound) {
         std::optional<Node> current = Node{-forbidden, mask, {}};
         while (true) {
             if (!current) {
                 current = resume();
             }
             if (!current) {
-                return forbidden;
+                return std::nullopt;
             }
             const double bound =
                 std::max(current->bound, open_.empty() ? forbidden : open_.rbegin()->first);
@@ -92,11 +88,11 @@ private:
         Incumbent::Assessment now{-forbidden, {}};
         // Sweep on while a few more like the last would close the node.
         for (double before = -forbidden;
-             now.guess.empty() ||
-             (now.bound - incumbent_.value() < batchesWorthWaiting * (before - now.bound) &&
-              !effort_.isExhausted());) {
+             now.guess.empty() || (now.bound - incumbent_.value() <
+                                       searchTuning.batchesWorthWaiting * (before - now.bound) &&
+                                   !effort_.isExhausted());) {
             before = now.bound;
-            now = incumbent_.sweep(ascent_, dual_, sweepsPerBatch);
+            now = incumbent_.sweep(ascent_, dual_, searchTuning.sweepsPerBatch);
             if (incumbent_.settles(now.bound)) {
                 return false;
             }
@@ -123,7 +119,7 @@ private:
     }
 
     bool solveByCore(Node& node, const Assignment& guess) {
-        double allowance = coreAllowance * ascent_.sweepWork();
+        double allowance = searchTuning.coreSweeps * ascent_.sweepWork();
         DualPoint balanced = dual_;
         ascent_.balance(balanced, effort_.control);
         CoreResult core = solveCore(balanced, node.mask, guess, [&](const Problem& part) {
@@ -147,7 +143,8 @@ private:
                 second = std::max(second, std::min(score, best));
                 best = std::max(best, score);
             }
-            doubt[variable] = second == forbidden ? 0 : 1 / (1 + sharpness * (best - second) / gap);
+            doubt[variable] =
+                second == forbidden ? 0 : 1 / (1 + searchTuning.sharpness * (best - second) / gap);
         }
         int chosen = -1;
         double most = -1;
@@ -192,9 +189,9 @@ private:
 
 } // namespace
 
-double branchAndBound(const DualPoint& root, const StateMask& mask, Ascent& ascent,
-                      Incumbent& incumbent, Effort& effort, double until,
-                      const std::function<void(double)>& onBound) {
+std::optional<double> branchAndBound(const DualPoint& root, const StateMask& mask, Ascent& ascent,
+                                     Incumbent& incumbent, Effort& effort, double until,
+                                     const std::function<void(double)>& onBound) {
     return Tree(root, ascent, incumbent, effort).search(mask, until, onBound);
 }
 

@@ -5,10 +5,10 @@
 namespace tightrope {
 
 /// Searches the masked states for something better than the incumbent, bounding by ascent from
-/// `root`, until `effort` has spent `until`. Gives an upper bound on all it has not ruled out,
-/// which is `forbidden` once the search is complete; `onBound` hears it fall.
-double branchAndBound(const DualPoint& root, const StateMask& mask, Ascent& ascent,
-                      Incumbent& incumbent, Effort& effort, double until,
-                      const std::function<void(double)>& onBound);
+/// `root`, until `effort` has spent `until`. Gives the highest bound of the nodes that are still
+/// open, or nothing if the search is complete. `onBound` is told as that bound falls.
+std::optional<double> branchAndBound(const DualPoint& root, const StateMask& mask, Ascent& ascent,
+                                     Incumbent& incumbent, Effort& effort, double until,
+                                     const std::function<void(double)>& onBound);
 
 } // namespace tightrope

@@ -34,11 +34,9 @@ ExactResult solveByBranchAndCut(const Problem& problem, const ExactOptions& opti
 } // namespace
 
 ExactSolverEntry branchAndCutSolver() {
-    return {"branch-and-cut", "GLPK's integer programming, for any model",
-            [](const Problem&, const RunControl&) -> std::optional<std::string> {
-                return std::nullopt;
-            },
-            solveByBranchAndCut};
+    return {.name = "branch-and-cut",
+            .description = "GLPK's integer programming, for any model",
+            .solve = solveByBranchAndCut};
 }
 
 } // namespace tightrope

@@ -16,4 +16,9 @@ std::span<const ExactSolverEntry> exactSolvers() {
     return entries;
 }
 
+const ExactSolverEntry& exactSolverNamed(std::string_view name) {
+    return name == "auto" ? exactSolvers().front()
+                          : entryNamed(exactSolvers(), name, "exact solver");
+}
+
 } // namespace tightrope

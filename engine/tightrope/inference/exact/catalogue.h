@@ -7,13 +7,17 @@ namespace tightrope {
 struct ExactSolverEntry {
     std::string_view name;
     std::string_view description;
-    /// Why it will not try this model, or nothing if it will.
-    std::optional<std::string> (*declines)(const Problem&, const RunControl&);
+    /// Whether a work limit leaves it with a good assignment and a bound.
+    bool isAnytime = false;
+    /// For a solver with limits: why it will not try this model, or nothing if it will.
+    std::optional<std::string> (*declines)(const Problem&, const RunControl&) = nullptr;
     /// Sets the assignment and the upper bound, which is `forbidden` if nothing is allowed.
-    ExactResult (*solve)(const Problem&, const ExactOptions&, const RunControl&);
+    ExactResult (*solve)(const Problem&, const ExactOptions&, const RunControl&) = nullptr;
 };
 
-/// "auto" is the first.
 std::span<const ExactSolverEntry> exactSolvers();
+
+/// "auto" is the first. Throws Error for an unknown name.
+const ExactSolverEntry& exactSolverNamed(std::string_view name);
 
 } // namespace tightrope

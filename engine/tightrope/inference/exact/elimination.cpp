@@ -1,8 +1,10 @@
+// Bucket elimination (Dechter, 1999). One variable at a time, the tables that hold it are summed
+// and it is maximised away. A second pass, in reverse, reads off the best states.
 #include <tightrope/inference/exact/elimination.h>
 
-#include <tightrope/inference/dual/entries.h>
 #include <tightrope/inference/exact/catalogue.h>
 #include <tightrope/inference/exact/exact_solver.h>
+#include <tightrope/inference/tables/entries.h>
 
 #include <algorithm>
 #include <bit>
@@ -285,8 +287,10 @@ std::optional<ScoredAssignment> eliminate(const Problem& problem, const Eliminat
 }
 
 ExactSolverEntry eliminationSolver() {
-    return {"elimination", "variable elimination, for models of small width", eliminationDeclines,
-            solveByElimination};
+    return {.name = "elimination",
+            .description = "variable elimination, for models of small width",
+            .declines = eliminationDeclines,
+            .solve = solveByElimination};
 }
 
 } // namespace tightrope

@@ -1,3 +1,5 @@
+// Chooses the order of variable elimination, by the weighted min-fill heuristic with random
+// restarts, or by a breadth-first front, which suits grids.
 #include <tightrope/inference/exact/elimination_plan.h>
 
 #include <tightrope/core/random.h>

@@ -47,8 +47,10 @@ ExactResult solveByEnumeration(const Problem& problem, const ExactOptions& optio
 } // namespace
 
 ExactSolverEntry enumerationSolver() {
-    return {"enumeration", "tries every assignment, for tiny models", enumerationDeclines,
-            solveByEnumeration};
+    return {.name = "enumeration",
+            .description = "tries every assignment, for tiny models",
+            .declines = enumerationDeclines,
+            .solve = solveByEnumeration};
 }
 
 } // namespace tightrope

@@ -1,6 +1,6 @@
 #include <tightrope/inference/exact/exact_solver.h>
 
-#include <tightrope/core/catalogue.h>
+#include <tightrope/core/error.h>
 #include <tightrope/core/stopwatch.h>
 #include <tightrope/inference/exact/catalogue.h>
 #include <tightrope/inference/scaling/refinement.h>
@@ -33,7 +33,7 @@ ExactResult solveOrdinary(const Problem& problem, const ExactSolverEntry& entry,
                           const ExactOptions& options, const RunControl& control) {
     const ExactResult known = fromRelaxation(problem, options.relaxed);
     ExactResult result = known;
-    if (options.solver != "auto" ||
+    if (!options.isAutomatic() ||
         (known.upperBound != forbidden && !isProven(problem, known.value, known.upperBound))) {
         result = entry.solve(problem, options, control);
         const bool found = std::ssize(result.assignment) == problem.coordinates->variableCount();
@@ -52,6 +52,7 @@ ExactResult solveOrdinary(const Problem& problem, const ExactSolverEntry& entry,
         result.upperBound = forbidden;
     }
     result.status = settle(result.value, result.upperBound, exactTolerance, problem);
+    result.stopReason = stopReasonFor(result.status, control, options.workLimit);
     return result;
 }
 
@@ -65,13 +66,14 @@ public:
 
     ExactResult run() const {
         const ExactResult known = fromRelaxation(problem_, options_.relaxed);
-        if (options_.solver == "auto" && (known.upperBound == forbidden || relaxationSettles())) {
+        if (options_.isAutomatic() && (known.upperBound == forbidden || relaxationSettles())) {
             return withStatus(known, known.hasAssignment() ? Status::Optimal : Status::Infeasible);
         }
         ExactResult result;
         if (!profile_.penaltiesOutweighTheRest() || !avoidPenalties(result)) {
             const ExactResult avoiding = std::exchange(result, payPenalties());
             keepBetter(problem_, result, avoiding);
+            addTimes(result.stages, avoiding.stages);
         }
         if (known.upperBound != forbidden) {
             keepBetter(problem_, result, known);
@@ -145,7 +147,8 @@ private:
                 .marginals = result.hasAssignment()
                                  ? indicators(*problem.coordinates, result.assignment)
                                  : Marginals(),
-                .solver = result.solver};
+                .solver = result.solver,
+                .stages = result.stages};
     }
 
     ExactResult payPenalties() const {
@@ -166,7 +169,8 @@ private:
                 .assignment = point.hasPoint()
                                   ? largestMarginals(*problem_.coordinates, point.marginals)
                                   : Assignment(),
-                .solver = point.solver};
+                .solver = point.solver,
+                .stages = point.stages};
     }
 
     const ScoreProfile& profile_;
@@ -206,10 +210,9 @@ void keepBetter(const Problem& problem, ExactResult& result, const ExactResult& 
 ExactResult solveExact(const Problem& problem, const ExactOptions& options,
                        const RunControl& control) {
     const Stopwatch stopwatch;
-    const ExactSolverEntry& entry =
-        options.solver == "auto" ? exactSolvers().front()
-                                 : entryNamed(exactSolvers(), options.solver, "exact solver");
-    if (const auto reason = entry.declines(problem, control)) {
+    const ExactSolverEntry& entry = exactSolverNamed(options.solver);
+    if (const auto reason =
+            entry.declines != nullptr ? entry.declines(problem, control) : std::nullopt) {
         throw Error("the solver '" + options.solver + "' cannot take this model: " + *reason);
     }
     const ScoreProfile profile(problem);
@@ -220,6 +223,7 @@ ExactResult solveExact(const Problem& problem, const ExactOptions& options,
     if (!result.hasAssignment()) {
         result.assignment.clear();
     }
+    result.stopReason = stopReasonFor(result.status, control, options.workLimit, result.stopReason);
     result.seconds = stopwatch.seconds();
     return result;
 }

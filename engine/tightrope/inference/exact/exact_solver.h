@@ -13,6 +13,8 @@ struct ExactOptions {
     /// Stop, unproven, after about this many table operations; 0 means never. Unlike a deadline,
     /// it stops at the same place on every machine. A billion takes about a second.
     double workLimit = 0;
+
+    bool isAutomatic() const { return solver == "auto"; }
 };
 
 /// A best assignment. Progress reports carry the best score and the upper bound so far.

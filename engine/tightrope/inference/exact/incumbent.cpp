@@ -52,6 +52,7 @@ std::vector<double> Incumbent::prune(DualPoint& dual, double bound, StateMask& m
 }
 
 std::optional<ScoredAssignment> Incumbent::eliminateWithin(const Problem& part, double& allowance) {
+    // Planning and setting up tables, which is most of the cost of a small part.
     const double overhead = 2000.0 * part.coordinates->variableCount() +
                             300.0 * part.coordinates->scopeCount() + 5.0 * part.coordinates->size();
     const auto plan = planElimination(*part.coordinates,

@@ -2,16 +2,18 @@
 
 #include <tightrope/core/run_control.h>
 #include <tightrope/inference/dual/ascent.h>
-#include <tightrope/inference/dual/sub_problem.h>
 #include <tightrope/inference/results.h>
+#include <tightrope/inference/tables/sub_problem.h>
 
 namespace tightrope {
 
-/// Counts the work of one exact search, nested searches included. All its choices follow this
-/// count, so they are the same on every machine.
+/// What one exact search has cost so far, nested searches included, as an estimate of its table
+/// operations. The search steers by this estimate and not by the clock, so that it takes the same
+/// steps on every machine.
 struct Effort {
     const RunControl& control;
-    double limit = 0; ///< 0 means none.
+    StageTimes& stages; ///< Only for the report.
+    double limit = 0;   ///< 0 means none.
     double spent = 0;
 
     bool isExhausted() const { return (limit > 0 && spent > limit) || control.shouldStop(); }

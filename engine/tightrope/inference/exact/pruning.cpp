@@ -1,6 +1,8 @@
+// Two ways to rule a state out: its dual bound cannot beat the incumbent, or another state of its
+// variable is always as good (dead-end elimination, with Goldstein's criterion, 1994).
 #include <tightrope/inference/exact/pruning.h>
 
-#include <tightrope/inference/dual/entries.h>
+#include <tightrope/inference/tables/entries.h>
 
 #include <algorithm>
 

@@ -1,11 +1,17 @@
+// The default exact solver. Dual ascent bounds the problem and rules states out, and whenever that
+// shrinks the problem enough, the search starts again on what is left. Variable elimination, of the
+// whole or of the undecided core, is tried with an allowance that grows with the work done. When
+// ascent slows, clusters tighten the bound (Sontag et al., 2008), and when those stop helping,
+// branch and bound takes over. The numbers behind these choices are in search_tuning.h.
 #include <tightrope/inference/dual/finisher.h>
 #include <tightrope/inference/exact/branch_and_bound.h>
 #include <tightrope/inference/exact/catalogue.h>
 #include <tightrope/inference/exact/elimination.h>
 #include <tightrope/inference/exact/exact_solver.h>
+#include <tightrope/inference/exact/neighbourhood_search.h>
 #include <tightrope/inference/exact/pruning.h>
+#include <tightrope/inference/exact/search_tuning.h>
 #include <tightrope/inference/exact/undecided_core.h>
-#include <tightrope/inference/exact/window_search.h>
 #include <tightrope/inference/relaxed/relaxed_solver.h>
 #include <tightrope/inference/rounding/rounding.h>
 #include <tightrope/inference/tightening/dual_separation.h>
@@ -18,25 +24,6 @@
 namespace tightrope {
 namespace {
 
-/// How much work each method is allowed, as a multiple of all the work before it.
-constexpr double eliminationTurn = 4;
-constexpr double lastResortBranchingTurn = 8;
-constexpr double branchingTurn = 0.5;
-constexpr double earlyCoreTurn = 0.3;
-constexpr double windowTurn = 0.2;
-/// Ascent is slow when a batch of sweeps closes less than this share of the gap.
-constexpr double slowAndFading = 0.1;
-constexpr double slowButSteady = 0.01;
-/// The same for a round of tightening.
-constexpr double helpfulRound = 0.1;
-/// A part of the core gets a search of its own if it has at most this share of the variables.
-constexpr double smallPart = 0.25;
-constexpr int sweepsBeforeElimination = 8;
-
-/// The default exact solver. Ascent bounds the problem and rules states out; whenever that shrinks
-/// it enough, the search starts again on what is left. Elimination, of the whole or of the
-/// undecided core, is tried with an allowance that grows with the work already done. When ascent
-/// slows, clusters tighten it, and when they stop helping, branch and bound takes over.
 class Search {
 public:
     /// `reports` is false for a part, whose scores mean nothing to the caller.
@@ -47,21 +34,27 @@ public:
 
     /// The bound is at least the floor, and there is an assignment only if one beats it.
     ExactResult run(const RelaxedResult* relaxed) {
-        const double tiny = 10 * coordinates_.size();
-        if (!reduce(0.9) && !(coordinates_.variableCount() <= 1000 && eliminateWhole(tiny)) &&
+        if (!restartIfSmaller(searchTuning.restartShareBeforeAscent) && !eliminateIfTrivial() &&
             !keepPersistent(relaxed)) {
             ascend();
         }
-        const double upperBound = incumbent_.settles(bound_) ? incumbent_.value() : bound_;
         return {.value = incumbent_.value(),
-                .upperBound = upperBound,
+                .upperBound = isProven() ? incumbent_.value() : bound_,
                 .assignment = incumbent_.assignment().value_or(Assignment()),
                 .solver = method_};
     }
 
 private:
     double spent() const { return effort_.spent - start_; }
-    bool isOver() const { return incumbent_.settles(bound_) || effort_.isExhausted(); }
+    bool isProven() const { return isComplete_ || incumbent_.settles(bound_); }
+    bool isOver() const { return isProven() || effort_.isExhausted(); }
+
+    /// For a method that has ruled out everything but the incumbent.
+    void complete(const char* method) {
+        isComplete_ = true;
+        lowerBound(incumbent_.value(), method);
+        method_ = method;
+    }
 
     void lowerBound(double bound, const char* method) {
         if (bound < bound_) {
@@ -76,18 +69,20 @@ private:
 
     /// Hands over to a search of the masked states if they leave less than this share of the
     /// entries. True if so, or if they leave nothing.
-    bool reduce(double share) {
+    bool restartIfSmaller(double share) {
         const double left = entriesLeft(coordinates_, mask_);
         if (left == 0 && coordinates_.variableCount() > 0) {
-            lowerBound(forbidden, "pruning");
+            complete("pruning");
             return true;
         }
         if (left >= share * coordinates_.size() || effort_.isExhausted()) {
             return false;
         }
+        const StageTimer timer(effort_.stages, "pruning");
         Assignment whole;
         const SubProblem rest = restrictTo(problem_, mask_, whole);
-        effort_.spent += 10 * left;
+        constexpr double copyingWorkPerEntry = 10;
+        effort_.spent += copyingWorkPerEntry * left;
         const ExactResult result =
             Search(rest.problem, incumbent_.value(), effort_, reports_).run(nullptr);
         if (result.assignment.size() == rest.variables.size()) {
@@ -95,24 +90,26 @@ private:
             incumbent_.offer(std::move(whole));
         }
         // The rest's own verdict stands: its sums round differently from ours.
-        lowerBound(result.upperBound <= result.value ? forbidden : result.upperBound, "");
+        result.upperBound <= result.value ? complete("") : lowerBound(result.upperBound, "");
         method_ = result.solver;
         return true;
     }
 
-    /// On binary pairwise models, a variable that the relaxation decides keeps its state in some
-    /// best assignment.
+    /// Persistency (Hammer, Hansen and Simeone, 1984): on binary pairwise models, a variable that
+    /// is integral in the relaxation keeps its state in some best assignment.
     bool keepPersistent(const RelaxedResult* relaxed) {
         if (!coordinates_.isBinary() || !coordinates_.isPairwise()) {
             return false;
         }
-        const bool reusable = relaxed != nullptr && relaxed->solver == "max-flow";
+        const StageTimer timer(effort_.stages, "persistency");
+        const bool reusable = relaxed != nullptr && relaxed->isPersistent;
         const RelaxedResult own =
             reusable
                 ? RelaxedResult()
                 : makeRelaxedSolver(problem_.coordinates)->solveOrdinary(problem_, effort_.control);
         const RelaxedResult& roof = reusable ? *relaxed : own;
-        effort_.spent += 30.0 * coordinates_.size();
+        constexpr double flowWorkPerEntry = 30;
+        effort_.spent += flowWorkPerEntry * coordinates_.size();
         lowerBound(roof.upperBound, "relaxation");
         if (!boundsMeet(roof.value, roof.upperBound, exactTolerance, problem_)) {
             return isOver();
@@ -121,14 +118,19 @@ private:
         for (int entry = 0; entry < coordinates_.variableEntries(); ++entry) {
             mask_[entry] = static_cast<char>(roof.marginals[entry] > 0);
         }
-        return isOver() || reduce(0.9);
+        return isOver() || restartIfSmaller(searchTuning.restartShareBeforeAscent);
+    }
+
+    bool eliminateIfTrivial() {
+        return coordinates_.variableCount() <= searchTuning.mostVariablesForImmediateElimination &&
+               eliminateWhole(searchTuning.immediateEliminationPerEntry * coordinates_.size());
     }
 
     bool eliminateWhole(double allowance) {
+        const StageTimer timer(effort_.stages, "elimination");
         allowance = effort_.afford(allowance) / eliminationCost;
         if (!plan_ && allowance > plannedUpTo_ && plannedUpTo_ < mostEliminationWork) {
-            // Planning costs much the same for any limit, so after the first try it looks far
-            // ahead.
+            // Planning costs much the same for any limit, so the second try looks far ahead.
             plannedUpTo_ = plannedUpTo_ > 0 ? mostEliminationWork : allowance;
             plan_ = planElimination(coordinates_, plannedUpTo_, effort_.control);
         }
@@ -138,27 +140,33 @@ private:
         effort_.spent += plan_->work * eliminationCost;
         if (auto best = eliminate(problem_, *plan_, effort_.control)) {
             incumbent_.offer(std::move(best->assignment));
-            lowerBound(forbidden, "elimination");
+            complete("elimination");
         }
         return true;
     }
 
+    /// Each round converges, adds clusters, and branches if they have stopped helping.
     void ascend() {
         std::vector<Cluster> clusters;
         std::vector<double> messages;
         double reached = -forbidden;
         for (int round = 0; !isOver(); ++round) {
+            const StageTimer timer(effort_.stages,
+                                   round == 0 ? "dual ascent" : "tightened dual ascent");
             const RegionGraph graph(problem_.coordinates, clusters);
             Ascent ascent(graph);
             DualPoint dual(graph, problem_);
             dual.setMessages(messages, true);
-            effort_.spent += 5 * ascent.sweepWork();
+            constexpr double sweepsToSetUp = 5;
+            effort_.spent += sweepsToSetUp * ascent.sweepWork();
             if (converge(ascent, dual, round)) {
                 return;
             }
             const double before = std::exchange(reached, dual.bound());
-            const bool helped = round == 0 || before - reached > helpfulRound * gapBelow(before);
+            const bool helped =
+                round == 0 || before - reached > searchTuning.helpfulRound * gapBelow(before);
             const std::size_t known = clusters.size();
+            const StageTimer separation(effort_.stages, "finding clusters");
             dual = balance(ascent, dual);
             addPromisingClusters(dual, mask_, reached - incumbent_.value(), clusters,
                                  effort_.control);
@@ -166,9 +174,9 @@ private:
                 (!helped || clusters.size() == known) && tightenExactly(ascent, dual, clusters);
 
             if (clusters.size() == known) {
-                branch(ascent, dual, lastResortBranchingTurn * spent());
+                branch(ascent, dual, searchTuning.lastResortBranchingTurn * spent());
             } else if (!helped && !isExact) {
-                branch(ascent, dual, branchingTurn * spent());
+                branch(ascent, dual, searchTuning.branchingTurn * spent());
             }
             messages = dual.messages();
         }
@@ -202,6 +210,7 @@ private:
         return true;
     }
 
+    /// With no assignment yet, this is a guess at the gap.
     double gapBelow(double bound) const {
         return incumbent_.value() == forbidden ? std::abs(bound) / 100 + problem_.scale()
                                                : bound - incumbent_.value();
@@ -231,23 +240,26 @@ private:
             }
             incumbent_.prune(dual, now.bound, mask_);
             const double earlier = std::exchange(progress, before - now.bound);
-            const bool slow = progress <= (progress < earlier / 2 ? slowAndFading : slowButSteady) *
-                                              gapBelow(now.bound);
+            const double slowShare =
+                progress < earlier / 2 ? searchTuning.slowAndFading : searchTuning.slowButSteady;
+            const bool slow = progress <= slowShare * gapBelow(now.bound);
             before = now.bound;
             if (slow && round > 0) {
-                searchWindows(problem_, incumbent_, effort_, windowTurn * spent());
+                searchNeighbourhoods(problem_, incumbent_, effort_,
+                                     searchTuning.neighbourhoodTurn * spent());
             }
             if (slow && isPlain) {
+                const StageTimer timer(effort_.stages, "pruning");
                 dropDominatedStates(problem_, now.guess, mask_, effort_.control);
                 incumbent_.prune(dual, dual.bound(), mask_);
             }
-            // Starting again loses the messages and the clusters, so it must gain more when they
-            // matter.
-            if (reduce(isPlain ? (slow ? 0.8 : 0.3) : 0.1)) {
+            if (restartIfSmaller(!isPlain ? searchTuning.restartShareWithClusters
+                                 : slow   ? searchTuning.restartShareWhenSlow
+                                          : searchTuning.restartShareWhileFalling)) {
                 return true;
             }
-            if ((slow || sweeps >= sweepsBeforeElimination) &&
-                (eliminateWhole(eliminationTurn * spent()) ||
+            if ((slow || sweeps >= searchTuning.sweepsBeforeElimination) &&
+                (eliminateWhole(searchTuning.eliminationTurn * spent()) ||
                  eliminateCore(ascent, dual, now.guess, slow))) {
                 return true;
             }
@@ -259,27 +271,30 @@ private:
 
     bool eliminateCore(Ascent& ascent, const DualPoint& dual, const Assignment& guess,
                        bool isSlow) {
+        const char* const method = "elimination on the undecided core";
+        const StageTimer timer(effort_.stages, method);
         DualPoint balanced = balance(ascent, dual);
         const double before = spent();
-        double allowance = (isSlow ? 1 : earlyCoreTurn) * (before - spentOnCores_) - spentOnCores_;
+        double allowance =
+            (isSlow ? 1 : searchTuning.earlyCoreTurn) * (before - spentOnCores_) - spentOnCores_;
         if (allowance <= 0) {
             return false;
         }
         CoreResult core = solveCore(balanced, mask_, guess, [&](const Problem& part) {
             auto best = incumbent_.eliminateWithin(part, allowance);
-            const bool isSmall =
-                part.coordinates->variableCount() <= smallPart * coordinates_.variableCount();
+            const bool isSmall = part.coordinates->variableCount() <=
+                                 searchTuning.smallPiece * coordinates_.variableCount();
             return best || !isSmall || !isSlow || allowance <= 0 ? best
                                                                  : searchPart(part, allowance);
         });
         spentOnCores_ += spent() - before;
         incumbent_.offer(std::move(core.assignment));
-        lowerBound(core.proven ? forbidden : core.upperBound, "elimination on the undecided core");
+        core.proven ? complete(method) : lowerBound(core.upperBound, method);
         return isOver();
     }
 
     std::optional<ScoredAssignment> searchPart(const Problem& part, double& allowance) {
-        Effort share{effort_.control, std::max(1.0, effort_.afford(allowance))};
+        Effort share{effort_.control, effort_.stages, std::max(1.0, effort_.afford(allowance))};
         ExactResult result = Search(part, forbidden, share, false).run(nullptr);
         effort_.spent += share.spent;
         allowance -= share.spent;
@@ -295,10 +310,15 @@ private:
             return;
         }
         const double untilElimination =
-            plan_ ? plan_->work * eliminationCost / eliminationTurn - spent() : allowance;
-        const auto onBound = [&](double bound) { lowerBound(bound, "branch and bound"); };
-        onBound(branchAndBound(dual, mask_, ascent, incumbent_, effort_,
-                               effort_.spent + std::min(allowance, untilElimination), onBound));
+            plan_ ? plan_->work * eliminationCost / searchTuning.eliminationTurn - spent()
+                  : allowance;
+        const char* const method = "branch and bound";
+        const StageTimer timer(effort_.stages, method);
+        const auto onBound = [&](double bound) { lowerBound(bound, method); };
+        const std::optional<double> open =
+            branchAndBound(dual, mask_, ascent, incumbent_, effort_,
+                           effort_.spent + std::min(allowance, untilElimination), onBound);
+        open ? onBound(*open) : complete(method);
     }
 
     const Problem& problem_;
@@ -309,7 +329,8 @@ private:
     Incumbent incumbent_;
     StateMask mask_;
     double bound_ = -forbidden; ///< On the assignments that might still beat the incumbent.
-    std::string method_;
+    bool isComplete_ = false;
+    std::string method_; ///< The last one that lowered the bound.
     std::optional<EliminationPlan> plan_;
     double plannedUpTo_ = 0;
     double spentOnCores_ = 0;
@@ -317,18 +338,21 @@ private:
 
 ExactResult solveBySearch(const Problem& problem, const ExactOptions& options,
                           const RunControl& control) {
-    Effort effort{control, options.workLimit};
-    return Search(problem, forbidden, effort, true).run(options.relaxed);
+    StageTimes stages;
+    Effort effort{control, stages, options.workLimit};
+    ExactResult result = Search(problem, forbidden, effort, true).run(options.relaxed);
+    result.stages = std::move(stages);
+    return result;
 }
 
 } // namespace
 
 ExactSolverEntry searchSolver() {
-    return {"search", "pruning, tightening, elimination and branch and bound, as the model needs",
-            [](const Problem&, const RunControl&) -> std::optional<std::string> {
-                return std::nullopt;
-            },
-            solveBySearch};
+    return {.name = "search",
+            .description =
+                "pruning, tightening, elimination and branch and bound, as the model needs",
+            .isAnytime = true,
+            .solve = solveBySearch};
 }
 
 } // namespace tightrope

@@ -1,6 +1,6 @@
 #include <tightrope/inference/exact/undecided_core.h>
 
-#include <tightrope/inference/dual/entries.h>
+#include <tightrope/inference/tables/entries.h>
 
 #include <algorithm>
 #include <cmath>

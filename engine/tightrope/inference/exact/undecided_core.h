@@ -1,8 +1,8 @@
 #pragma once
 
 #include <tightrope/inference/dual/dual_point.h>
-#include <tightrope/inference/dual/sub_problem.h>
 #include <tightrope/inference/results.h>
+#include <tightrope/inference/tables/sub_problem.h>
 
 namespace tightrope {
 

@@ -1,3 +1,5 @@
+// Projects a polytope onto two axes without listing its vertices: each edge of the outline so far
+// is pushed outwards by maximising along its normal, until none moves.
 #include <tightrope/inference/explore/projection.h>
 
 #include <tightrope/core/error.h>

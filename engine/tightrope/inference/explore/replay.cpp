@@ -39,11 +39,8 @@ void ReplayRecorder::keep(const Iterate& iterate) {
 }
 
 Replay recordReplay(const Problem& problem, RelaxedOptions options, const RunControl& control) {
-    for (const RelaxedSolverEntry& entry : relaxedSolvers()) {
-        if (options.solver == "auto" && entry.hasIterates &&
-            entry.supports(*problem.coordinates, options.clusters)) {
-            options.solver = entry.name;
-        }
+    if (options.solver == "auto") {
+        options.solver = firstRelaxedSolverThat(&RelaxedSolverEntry::hasIterates).name;
     }
     ReplayRecorder recorder(problem.coordinates->variableEntries());
     std::int64_t steps = 0;

@@ -2,6 +2,7 @@
 
 #include <tightrope/core/catalogue.h>
 
+#include <algorithm>
 #include <array>
 
 namespace tightrope {
@@ -14,6 +15,18 @@ std::span<const RelaxedSolverEntry> relaxedSolvers() {
         TIGHTROPE_ENTRY(RelaxedSolverEntry, glpkSolver),
     };
     return entries;
+}
+
+const RelaxedSolverEntry& firstRelaxedSolverThat(bool RelaxedSolverEntry::* ability) {
+    return *std::ranges::find_if(relaxedSolvers(), [&](const RelaxedSolverEntry& entry) {
+        return entry.*ability && entry.fits == nullptr;
+    });
+}
+
+std::string relaxedSolverThat(bool RelaxedSolverEntry::* ability, std::string_view chosen) {
+    const auto entry = std::ranges::find(relaxedSolvers(), chosen, &RelaxedSolverEntry::name);
+    const bool isAble = entry != relaxedSolvers().end() && (*entry).*ability;
+    return std::string(isAble ? chosen : firstRelaxedSolverThat(ability).name);
 }
 
 } // namespace tightrope

@@ -1,3 +1,4 @@
+// Roof duality on a nearly complete graph, by Dinic's max-flow algorithm on a matrix of capacities.
 #include <tightrope/inference/relaxed/roof_network.h>
 
 #include <Eigen/Core>

@@ -10,16 +10,18 @@
 namespace tightrope {
 namespace {
 
-/// The bound's fall over a batch of sweeps, as a share of its distance from the best assignment.
-constexpr double crawling = 0.02;
+/// Ascent is slowing, or crawling, when a batch of sweeps closes less than this share of the gap
+/// between the bound and the best assignment.
 constexpr double slowing = 0.1;
-/// States whose belief is this near to the best, in units of the scale, start active.
+constexpr double crawling = 0.02;
+/// The exact finish starts with the states whose belief is within this share of the problem's scale
+/// of their variable's best.
 constexpr double nearlyBest = 0.02;
 
 constexpr std::string_view ascentName = "dual-ascent";
 
-/// One solve: sweeps of ascent, with attempts to finish exactly that are allowed about as much
-/// work as the sweeps have had, so that neither can waste more than a constant share.
+/// One solve. Sweeps of ascent alternate with attempts to finish exactly. An attempt is allowed
+/// about as much work as the sweeps have had, so that neither can waste more than a constant share.
 class AscentRun {
 public:
     AscentRun(const RegionGraph& graph, Ascent& ascent, const Problem& problem,
@@ -50,21 +52,19 @@ private:
 
     /// Tries to repair the last optimum where the scores changed. True if that settles the solve.
     bool resume() {
-        const WarmStart* warm = hooks_.warm;
-        if (warm == nullptr || warm->solver != ascentName || warm->integers.empty() ||
-            warm->reals.size() + 1 < warm->integers.size()) {
+        const SavedDual* saved = std::get_if<SavedDual>(hooks_.warm);
+        if (saved == nullptr) {
             return false;
         }
-        const auto entries = std::span(warm->integers).subspan(1);
-        const auto messages = std::span(warm->reals).first(warm->reals.size() - entries.size());
-        dual_.setMessages(messages, false);
-        if (entries.empty() || warm->integers[0] != static_cast<int>(graph_.fingerprint()) ||
-            entries.back() >= graph_.entryCount()) {
+        dual_.setMessages(saved->messages, false);
+        if (saved->optimum.empty() || saved->graph != graph_.fingerprint() ||
+            saved->optimum.back().entry >= graph_.entryCount()) {
             return false;
         }
+        const StageTimer timer(result_.stages, "repair of the last optimum");
         std::vector<double> marginals(graph_.entryCount(), 0);
-        for (std::size_t index = 0; index < entries.size(); ++index) {
-            marginals[entries[index]] = warm->reals[messages.size() + index];
+        for (const auto [entry, marginal] : saved->optimum) {
+            marginals[entry] = marginal;
         }
         if (repairLocally(dual_, marginals, scale_, control_)) {
             takePoint(marginals);
@@ -79,6 +79,7 @@ private:
     }
 
     void ascend() {
+        const StageTimer timer(result_.stages, "dual ascent");
         double lastBound = -forbidden;
         for (int batch = 1;; batch = std::max(2, sweeps_ / 2)) {
             for (int sweep = 0; sweep < batch && ascent_.sweep(dual_, control_); ++sweep) {
@@ -136,6 +137,7 @@ private:
     }
 
     bool finishFromBeliefs(Finisher::Budget budget) {
+        const StageTimer timer(result_.stages, "exact finish");
         for (int pass = 0; pass < 4 + sweeps_ / 10; ++pass) {
             ascent_.balance(dual_, control_);
         }
@@ -200,26 +202,21 @@ private:
                          std::max(result_.value, assignmentValue_), beliefs, false, assignment_});
     }
 
-    /// The fingerprint and the optimum's entries; the messages and then those entries' marginals.
     /// With no marginals, the optimum is the assignment.
     void saveWarmStart(std::span<const double> marginals) const {
         if (hooks_.warm == nullptr) {
             return;
         }
-        WarmStart& warm = *hooks_.warm;
-        warm.solver = ascentName;
-        warm.reals = dual_.messages();
-        warm.integers.assign(1, static_cast<int>(graph_.fingerprint()));
+        SavedDual saved{graph_.fingerprint(), dual_.messages(), {}};
         for (int entry = 0; entry < std::ssize(marginals); ++entry) {
             if (marginals[entry] > 0) {
-                warm.integers.push_back(entry);
-                warm.reals.push_back(marginals[entry]);
+                saved.optimum.push_back({entry, marginals[entry]});
             }
         }
         for (int region = 0; marginals.empty() && region < graph_.regionCount(); ++region) {
-            warm.integers.push_back(graph_.offset(region) + graph_.entry(region, assignment_));
-            warm.reals.push_back(1);
+            saved.optimum.push_back({graph_.offset(region) + graph_.entry(region, assignment_), 1});
         }
+        *hooks_.warm = std::move(saved);
     }
 
     const RegionGraph& graph_;
@@ -245,7 +242,7 @@ public:
 private:
     RelaxedResult run(const Problem& problem, const RunControl& control,
                       const SolveHooks& hooks) override {
-        const bool isWarm = hooks.warm != nullptr && hooks.warm->solver == ascentName;
+        const bool isWarm = std::get_if<SavedDual>(hooks.warm) != nullptr;
         RelaxedResult result = AscentRun(graph_, ascent_, problem, control, hooks).run();
         const bool isDone = result.upperBound == forbidden || control.shouldStop() ||
                             boundsMeet(result.value, result.upperBound, exactTolerance, problem);
@@ -264,13 +261,16 @@ private:
 } // namespace
 
 RelaxedSolverEntry dualAscentSolver() {
-    return {ascentName,
+    return {
+        .name = ascentName,
+        .description =
             "message passing, finished exactly by simplex on what it leaves open, for any model",
-            true, [](const Coordinates&, std::span<const Cluster>) { return true; },
-            [](const std::shared_ptr<const Coordinates>& coordinates,
-               std::span<const Cluster> clusters) -> std::unique_ptr<RelaxedSolver> {
-                return std::make_unique<DualAscentSolver>(coordinates, clusters);
-            }};
+        .takesClusters = true,
+        .hasIterates = true,
+        .make = [](const std::shared_ptr<const Coordinates>& coordinates,
+                   std::span<const Cluster> clusters) -> std::unique_ptr<RelaxedSolver> {
+            return std::make_unique<DualAscentSolver>(coordinates, clusters);
+        }};
 }
 
 } // namespace tightrope

@@ -1,7 +1,7 @@
-#include <tightrope/inference/dual/entries.h>
-#include <tightrope/inference/dual/max_plus.h>
 #include <tightrope/inference/relaxed/catalogue.h>
 #include <tightrope/inference/relaxed/relaxed_solver.h>
+#include <tightrope/inference/tables/entries.h>
+#include <tightrope/inference/tables/max_plus.h>
 
 #include <algorithm>
 #include <ranges>
@@ -156,14 +156,14 @@ private:
 } // namespace
 
 RelaxedSolverEntry forestSolver() {
-    return {"forest", "dynamic programming, for untightened models without cycles", false,
-            [](const Coordinates& coordinates, std::span<const Cluster> clusters) {
-                return clusters.empty() && asForest(coordinates).has_value();
-            },
-            [](const std::shared_ptr<const Coordinates>& coordinates,
-               std::span<const Cluster>) -> std::unique_ptr<RelaxedSolver> {
-                return std::make_unique<ForestSolver>(coordinates);
-            }};
+    return {
+        .name = "forest",
+        .description = "dynamic programming, for untightened models without cycles",
+        .fits = [](const Coordinates& coordinates) { return asForest(coordinates).has_value(); },
+        .make = [](const std::shared_ptr<const Coordinates>& coordinates,
+                   std::span<const Cluster>) -> std::unique_ptr<RelaxedSolver> {
+            return std::make_unique<ForestSolver>(coordinates);
+        }};
 }
 
 } // namespace tightrope

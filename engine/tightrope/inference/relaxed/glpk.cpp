@@ -23,7 +23,7 @@ private:
         result.work = Finisher::wholeWork(graph_);
         LpWorkspace workspace(graph_);
         std::ranges::fill(workspace.active, 1);
-        const bool warm = hooks.warm != nullptr && loadBasis(*hooks.warm, workspace);
+        const bool warm = loadBasis(std::get_if<SavedBasis>(hooks.warm), workspace);
         const auto takePoint = [&] {
             result.marginals.assign(workspace.marginals.begin(),
                                     workspace.marginals.begin() + graph_.coordinates().size());
@@ -52,7 +52,8 @@ private:
             takePoint();
             result.upperBound = std::min(result.upperBound, dual.bound());
             if (hooks.warm != nullptr) {
-                saveBasis(workspace, *hooks.warm);
+                *hooks.warm = SavedBasis{graph_.fingerprint(), std::move(workspace.rowStatuses),
+                                         std::move(workspace.columnStatuses)};
             }
         }
         return result;
@@ -83,29 +84,15 @@ private:
                   {}});
     }
 
-    bool loadBasis(const WarmStart& warm, LpWorkspace& workspace) const {
-        if (warm.solver != "glpk" ||
-            warm.integers.size() !=
-                1 + workspace.rowStandings.size() + workspace.columnStandings.size() ||
-            warm.integers[0] != static_cast<int>(graph_.fingerprint())) {
-            return false;
+    bool loadBasis(const SavedBasis* basis, LpWorkspace& workspace) const {
+        const bool fits = basis != nullptr && basis->graph == graph_.fingerprint() &&
+                          basis->rows.size() == workspace.rowStatuses.size() &&
+                          basis->columns.size() == workspace.columnStatuses.size();
+        if (fits) {
+            workspace.rowStatuses = basis->rows;
+            workspace.columnStatuses = basis->columns;
         }
-        auto saved = warm.integers.begin() + 1;
-        for (auto* standings : {&workspace.rowStandings, &workspace.columnStandings}) {
-            for (Standing& standing : *standings) {
-                standing = static_cast<Standing>(*saved++);
-            }
-        }
-        return true;
-    }
-
-    void saveBasis(const LpWorkspace& workspace, WarmStart& warm) const {
-        warm = {"glpk", {}, {static_cast<int>(graph_.fingerprint())}};
-        for (const auto* standings : {&workspace.rowStandings, &workspace.columnStandings}) {
-            for (const Standing standing : *standings) {
-                warm.integers.push_back(static_cast<int>(standing));
-            }
-        }
+        return fits;
     }
 
     RegionGraph graph_;
@@ -115,10 +102,13 @@ private:
 } // namespace
 
 RelaxedSolverEntry glpkSolver() {
-    return {"glpk", "GLPK's simplex on the whole linear program, for any model", true,
-            [](const Coordinates&, std::span<const Cluster>) { return true; },
-            [](const std::shared_ptr<const Coordinates>& coordinates,
-               std::span<const Cluster> clusters) -> std::unique_ptr<RelaxedSolver> {
+    return {.name = "glpk",
+            .description = "GLPK's simplex on the whole linear program, for any model",
+            .takesClusters = true,
+            .hasIterates = true,
+            .staysAtVertices = true,
+            .make = [](const std::shared_ptr<const Coordinates>& coordinates,
+                       std::span<const Cluster> clusters) -> std::unique_ptr<RelaxedSolver> {
                 return std::make_unique<GlpkSolver>(coordinates, clusters);
             }};
 }

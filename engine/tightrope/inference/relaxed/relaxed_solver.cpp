@@ -92,6 +92,7 @@ RelaxedResult RelaxedSolver::solve(const Problem& problem, const RunControl& con
     if (missesScoreToBeat(problem, result)) {
         result = nothingAllowed(std::move(result.solver));
     }
+    result.stopReason = stopReasonFor(result.status, control, hooks.workLimit, result.stopReason);
     result.seconds = stopwatch.seconds();
     return result;
 }
@@ -110,6 +111,7 @@ RelaxedResult RelaxedSolver::solveOrdinary(const Problem& problem, const RunCont
     } else {
         result.marginals.clear();
     }
+    result.stopReason = stopReasonFor(result.status, control, hooks.workLimit);
     constexpr double leastWorkPerEntry = 30; // About what dynamic programming or a flow takes.
     result.work = std::max(result.work, leastWorkPerEntry * problem.coordinates->size());
     result.seconds = stopwatch.seconds();

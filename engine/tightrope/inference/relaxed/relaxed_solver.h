@@ -1,20 +1,12 @@
 #pragma once
 
 #include <tightrope/core/run_control.h>
+#include <tightrope/inference/relaxed/warm_start.h>
 #include <tightrope/inference/results.h>
 #include <tightrope/model/cluster.h>
 #include <tightrope/model/problem.h>
 
 namespace tightrope {
-
-/// What a solver leaves behind to start its next solve from. It may be copied and move between
-/// threads, and state that does not fit the next problem is ignored. Its contents are the solver's
-/// own.
-struct WarmStart {
-    std::string solver;
-    std::vector<double> reals;
-    std::vector<int> integers;
-};
 
 /// A moment in a solver's work. The spans last only for the call.
 struct Iterate {

@@ -1,3 +1,5 @@
+// The relaxation of a binary pairwise model is its roof dual (Hammer, Hansen and Simeone, 1984),
+// which one maximum flow solves. Its marginals are 0, 1/2 or 1.
 #include <tightrope/inference/relaxed/catalogue.h>
 #include <tightrope/inference/relaxed/relaxed_solver.h>
 #include <tightrope/inference/relaxed/roof_network.h>
@@ -33,26 +35,30 @@ private:
         if (!std::isfinite(magnitude)) {
             magnitude = splitScores(problem, standInForForbidden(problem));
         }
-        WarmStart flows;
-        const bool isWarm = hooks.warm != nullptr && hooks.warm->solver == roofName;
-        const auto optimum = network_->solve(
-            model_, hooks.warm == nullptr ? nullptr : &(isWarm ? *hooks.warm : flows).reals,
-            control);
+        // The fallback's warm start must survive a flow that turns out to be of no use.
+        SavedFlows fresh;
+        SavedFlows* saved = std::get_if<SavedFlows>(hooks.warm);
+        SavedFlows& start = saved != nullptr ? *saved : fresh;
+        const auto optimum =
+            network_->solve(model_, hooks.warm != nullptr ? &start.flows : nullptr, control);
         if (!optimum) {
             return result;
         }
         result.upperBound = *optimum;
         fillMarginals(problem, result);
-        const double widest = std::max(result.upperBound, result.value) + 1e-15 * magnitude;
+        const double roundingError = 1e-15 * magnitude;
+        const double widest = std::max(result.upperBound, result.value) + roundingError;
         if (boundsMeet(result.value, widest, exactTolerance, problem)) {
-            if (hooks.warm != nullptr && !isWarm) {
-                *hooks.warm = {result.solver, std::move(flows.reals), {}};
+            if (hooks.warm != nullptr && saved == nullptr) {
+                *hooks.warm = std::move(fresh);
             }
+            result.isPersistent = true;
             return result;
         }
         // Forbidden entries could not be avoided, or their stand-ins drowned the small scores.
         if (!fallback_) {
-            fallback_ = makeRelaxedSolver(coordinates_, {"dual-ascent"});
+            fallback_ =
+                firstRelaxedSolverThat(&RelaxedSolverEntry::takesClusters).make(coordinates_, {});
         }
         return fallback_->solveOrdinary(problem, control, hooks);
     }
@@ -143,12 +149,14 @@ private:
 } // namespace
 
 RelaxedSolverEntry roofDualitySolver() {
-    return {roofName, "roof duality, for untightened models of binary variables and pairs", false,
-            [](const Coordinates& coordinates, std::span<const Cluster> clusters) {
-                return clusters.empty() && coordinates.isBinary() && coordinates.isPairwise();
-            },
-            [](const std::shared_ptr<const Coordinates>& coordinates,
-               std::span<const Cluster>) -> std::unique_ptr<RelaxedSolver> {
+    return {.name = roofName,
+            .description = "roof duality, for untightened models of binary variables and pairs",
+            .fits =
+                [](const Coordinates& coordinates) {
+                    return coordinates.isBinary() && coordinates.isPairwise();
+                },
+            .make = [](const std::shared_ptr<const Coordinates>& coordinates,
+                       std::span<const Cluster>) -> std::unique_ptr<RelaxedSolver> {
                 return std::make_unique<RoofDualitySolver>(coordinates);
             }};
 }

@@ -1,3 +1,4 @@
+// Roof duality on a sparse graph, by the max-flow algorithm of Boykov and Kolmogorov (2004).
 #include <tightrope/inference/relaxed/roof_network.h>
 
 #include <maxflow.h>

@@ -1,6 +1,6 @@
 #include <tightrope/inference/rounding/local_search.h>
 
-#include <tightrope/inference/dual/entries.h>
+#include <tightrope/inference/tables/entries.h>
 
 #include <cmath>
 #include <deque>

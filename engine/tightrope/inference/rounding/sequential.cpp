@@ -1,8 +1,8 @@
 #include <tightrope/inference/rounding/sequential.h>
 
-#include <tightrope/inference/dual/entries.h>
-#include <tightrope/inference/dual/sub_problem.h>
 #include <tightrope/inference/rounding/schemes.h>
+#include <tightrope/inference/tables/entries.h>
+#include <tightrope/inference/tables/sub_problem.h>
 
 #include <algorithm>
 #include <cmath>

@@ -61,6 +61,7 @@ RelaxedResult refine(const ScoreProfile& profile, int firstBand,
     PreciseSum leastLoss(-forbidden);
     double upperBound = -forbidden;
     double work = 0;
+    StageTimes stages;
     double separation = firstSeparation;
     for (int lastBand = firstBand;;) {
         const auto surrogate =
@@ -86,12 +87,14 @@ RelaxedResult refine(const ScoreProfile& profile, int firstBand,
             separation *= separationGrowth;
         }
         work += result.work;
+        addTimes(stages, result.stages);
         if (payment == Payment::Least) {
             result.upperBound =
                 (profile.ceiling() - loss + PreciseSum(surrogate->unit * slack)).rounded();
             result.surrogate = surrogate;
             result.surrogateSlack = slack;
             result.work = work;
+            result.stages = std::move(stages);
             return result;
         }
         if (loss <= leastLoss) {
@@ -102,6 +105,7 @@ RelaxedResult refine(const ScoreProfile& profile, int firstBand,
             best.status = Status::Stopped;
             best.upperBound = upperBound;
             best.work = work;
+            best.stages = std::move(stages);
             return best;
         }
     }

@@ -1,7 +1,7 @@
 #include <tightrope/inference/tightening/candidates.h>
 
-#include <tightrope/inference/dual/entries.h>
-#include <tightrope/inference/dual/max_plus.h>
+#include <tightrope/inference/tables/entries.h>
+#include <tightrope/inference/tables/max_plus.h>
 #include <tightrope/inference/tightening/tightening.h>
 #include <tightrope/model/neighbours.h>
 

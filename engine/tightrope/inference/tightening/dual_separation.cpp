@@ -1,3 +1,4 @@
+// Chooses clusters by how far each is sure to lower the dual bound, after Sontag et al. (2008).
 #include <tightrope/inference/tightening/dual_separation.h>
 
 #include <tightrope/inference/tightening/candidates.h>

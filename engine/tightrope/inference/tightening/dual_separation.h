@@ -2,7 +2,7 @@
 
 #include <tightrope/core/run_control.h>
 #include <tightrope/inference/dual/dual_point.h>
-#include <tightrope/inference/dual/sub_problem.h>
+#include <tightrope/inference/tables/sub_problem.h>
 
 namespace tightrope {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tightrope/inference/dual/region_graph.h>
+#include <tightrope/core/lists.h>
 #include <tightrope/model/problem.h>
 
 #include <functional>

@@ -1,4 +1,4 @@
-#include <tightrope/inference/dual/max_plus.h>
+#include <tightrope/inference/tables/max_plus.h>
 
 #include <cmath>
 #include <cstring>

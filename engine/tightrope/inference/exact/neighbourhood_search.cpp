@@ -1,6 +1,8 @@
-#include <tightrope/inference/exact/window_search.h>
+// Large-neighbourhood search: frees the variables near a random one, and solves those exactly.
+#include <tightrope/inference/exact/neighbourhood_search.h>
 
 #include <tightrope/core/random.h>
+#include <tightrope/inference/exact/search_tuning.h>
 
 #include <algorithm>
 #include <utility>
@@ -9,33 +11,33 @@ namespace tightrope {
 namespace {
 
 /// The nearest `size` variables to `centre`, in increasing order.
-std::vector<int> windowAround(const Coordinates& coordinates, int centre, int size,
-                              std::vector<char>& inside) {
-    std::vector<int> window{centre};
+std::vector<int> neighbourhoodAround(const Coordinates& coordinates, int centre, int size,
+                                     std::vector<char>& inside) {
+    std::vector<int> neighbourhood{centre};
     inside[centre] = 1;
-    for (std::size_t next = 0; next < window.size(); ++next) {
-        for (const int scope : coordinates.scopesOf(window[next])) {
+    for (std::size_t next = 0; next < neighbourhood.size(); ++next) {
+        for (const int scope : coordinates.scopesOf(neighbourhood[next])) {
             for (const int other : coordinates.scope(scope)) {
-                if (std::ssize(window) < size && std::exchange(inside[other], 1) == 0) {
-                    window.push_back(other);
+                if (std::ssize(neighbourhood) < size && std::exchange(inside[other], 1) == 0) {
+                    neighbourhood.push_back(other);
                 }
             }
         }
     }
-    std::ranges::sort(window);
-    return window;
+    std::ranges::sort(neighbourhood);
+    return neighbourhood;
 }
 
-/// Frees the window in `mask`, which otherwise holds just the current assignment.
-SubProblem patchOver(const Problem& problem, const std::vector<int>& window,
+/// Frees the neighbourhood in `mask`, which otherwise holds just the current assignment.
+SubProblem patchOver(const Problem& problem, const std::vector<int>& neighbourhood,
                      std::span<const char> inside, StateMask& mask) {
     const Coordinates& coordinates = *problem.coordinates;
-    for (const int variable : window) {
+    for (const int variable : neighbourhood) {
         std::fill_n(mask.begin() + coordinates.variableOffset(variable),
                     coordinates.states(variable), 1);
     }
-    SubProblemBuilder builder(coordinates, mask, window);
-    for (const int variable : window) {
+    SubProblemBuilder builder(coordinates, mask, neighbourhood);
+    for (const int variable : neighbourhood) {
         builder.add(std::span(&variable, 1),
                     coordinates.ofVariable(problem.scores, variable).data());
         for (const int scope : coordinates.scopesOf(variable)) {
@@ -51,11 +53,13 @@ SubProblem patchOver(const Problem& problem, const std::vector<int>& window,
 
 } // namespace
 
-void searchWindows(const Problem& problem, Incumbent& incumbent, Effort& effort, double allowance) {
+void searchNeighbourhoods(const Problem& problem, Incumbent& incumbent, Effort& effort,
+                          double allowance) {
     const Coordinates& coordinates = *problem.coordinates;
     if (!incumbent.assignment()) {
         return;
     }
+    const StageTimer timer(effort.stages, "neighbourhood search");
     Assignment assignment = *incumbent.assignment();
     StateMask mask(coordinates.variableEntries(), 0);
     const auto hold = [&](int variable) {
@@ -68,12 +72,12 @@ void searchWindows(const Problem& problem, Incumbent& incumbent, Effort& effort,
     }
     std::vector<char> inside(coordinates.variableCount(), 0);
     Random random(static_cast<std::uint64_t>(effort.spent));
-    // Windows grow while they are cheap for their size, and shrink when they are not.
-    for (int size = 32; allowance > 0 && !effort.isExhausted();) {
-        const std::vector<int> window =
-            windowAround(coordinates, random.below(coordinates.variableCount()), size, inside);
-        const SubProblem patch = patchOver(problem, window, inside, mask);
-        const double granted = 1e4 * size;
+    // Neighbourhoods grow while they are cheap for their size, and shrink when they are not.
+    for (int size = searchTuning.firstNeighbourhoodSize; allowance > 0 && !effort.isExhausted();) {
+        const std::vector<int> neighbourhood = neighbourhoodAround(
+            coordinates, random.below(coordinates.variableCount()), size, inside);
+        const SubProblem patch = patchOver(problem, neighbourhood, inside, mask);
+        const double granted = searchTuning.workPerNeighbour * size;
         double left = granted;
         const auto best = incumbent.eliminateWithin(patch.problem, left);
         allowance -= granted - left;
@@ -81,7 +85,7 @@ void searchWindows(const Problem& problem, Incumbent& incumbent, Effort& effort,
             patch.lift(best->assignment, assignment);
         }
         size = best ? std::min(size + size / 4 + 1, coordinates.variableCount()) : size - size / 4;
-        for (const int variable : window) {
+        for (const int variable : neighbourhood) {
             inside[variable] = 0;
             hold(variable);
         }

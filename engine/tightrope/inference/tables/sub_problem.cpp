@@ -1,6 +1,6 @@
-#include <tightrope/inference/dual/sub_problem.h>
+#include <tightrope/inference/tables/sub_problem.h>
 
-#include <tightrope/inference/dual/max_plus.h>
+#include <tightrope/inference/tables/max_plus.h>
 
 #include <algorithm>
 
