@@ -6,11 +6,13 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <QComboBox>
 #include <QFile>
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
+#include <QPlainTextEdit>
 #include <QPushButton>
 #include <QSignalSpy>
 #include <QTabBar>
@@ -68,11 +70,23 @@ void answerFileDialog(const QString& path, const QString& filterPart) {
         }
         timer->stop();
         timer->deleteLater();
+        dialog->setOption(QFileDialog::DontConfirmOverwrite);
         dialog->selectNameFilter(dialog->nameFilters().filter(filterPart).front());
         dialog->findChild<QLineEdit*>("fileNameEdit")->setText(path);
         static_cast<QDialog*>(dialog)->accept();
     });
     timer->start(10);
+}
+
+QString chooseEncoding(QWidget& parent, const QString& encoding, const QString& legible) {
+    auto& dialog = shown<QDialog>(parent, "encodingDialog");
+    auto& preview = shown<QPlainTextEdit>(dialog);
+    [&] { WAIT_FOR(!preview.toPlainText().isEmpty()); }();
+    QString before = preview.toPlainText();
+    shown<QComboBox>(dialog, "Encoding").setEditText(encoding);
+    [&] { WAIT_FOR(preview.toPlainText().contains(legible)); }();
+    press(dialog, "Use this encoding");
+    return before;
 }
 
 void saveProject(ui::MainWindow& window, const QString& path) {

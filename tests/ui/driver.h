@@ -48,6 +48,8 @@ void choosePageAction(ui::MainWindow& window, const QString& text);
 void openFromGallery(ui::MainWindow& window, const QString& title);
 /// Answers the next file dialog, which may run an event loop of its own.
 void answerFileDialog(const QString& path, const QString& filterPart = {});
+/// Answers the question of encoding once its preview shows `legible`. Returns the first preview.
+QString chooseEncoding(QWidget& parent, const QString& encoding, const QString& legible);
 void saveProject(ui::MainWindow& window, const QString& path);
 
 void writeText(const QString& path, const QString& text);

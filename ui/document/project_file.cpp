@@ -3,6 +3,7 @@
 #include "ui/support/labels.h"
 
 #include <tightrope/experiment/project/project_store.h>
+#include <tightrope/experiment/sweep/run_history.h>
 
 #include <QFileInfo>
 
@@ -51,6 +52,7 @@ void ProjectFile::open(const QString& path) {
         "Opening " + QFileInfo(path).fileName(),
         [store](const JobContext& job) {
             Project project = store->load();
+            recountReleasedRuns(project, job.control);
             return job.control.shouldStop() ? std::nullopt : std::optional(std::move(project));
         },
         [this, store](std::optional<Project> project) {
@@ -154,11 +156,15 @@ void ProjectFile::writeRecords() {
     }
     const Project project = withProgressOf(stored_, document_.project());
     writer_.start(
-        {}, [store = store_, project](const JobContext&) { store->save(project); },
-        [this, project, revision = document_.revision()] {
-            stored_ = project;
-            if (revision == document_.revision()) {
+        {}, [store = store_, project](const JobContext&) { return store->trySave(project); },
+        [this, project, revision = document_.revision()](bool written) {
+            if (written) {
+                stored_ = project;
+            }
+            if (written && revision == document_.revision()) {
                 document_.markRecordsSaved();
+            } else {
+                recordsTimer_.start(); // Another program is reading the file, or there is more.
             }
             writeNext();
         });

@@ -3,6 +3,8 @@
 #include "ui/document/recovery.h"
 #include "ui/document/trainings.h"
 
+#include <set>
+
 namespace tightrope::ui {
 
 /// Everything that one window knows about its project. Each part uses only those above it.
@@ -13,6 +15,8 @@ struct Session {
     /// Shared with jobs, which may outlive the window.
     std::shared_ptr<DatasetCache> datasets = std::make_shared<DatasetCache>();
     Trainings trainings{document, datasets};
+    /// The models, evidence and data that this window has read, which no output may replace.
+    std::set<QString> filesRead;
 };
 
 } // namespace tightrope::ui

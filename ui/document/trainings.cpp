@@ -6,6 +6,7 @@
 #include <tightrope/experiment/run/run_options.h>
 #include <tightrope/experiment/run/train.h>
 #include <tightrope/experiment/sweep/experiment.h>
+#include <tightrope/experiment/sweep/run_history.h>
 
 #include <algorithm>
 
@@ -99,10 +100,11 @@ JobRunner& Trainings::activate(ItemId item) {
 void Trainings::startRun(const ProjectRun& run) {
     const ItemId id = run.id;
     const auto work = [this, id, record = run.record, datasets = datasets_,
-                       dataset = *document_.project().dataset(run.dataset)](const JobContext& job) {
+                       project = document_.project()](const JobContext& job) {
         RunData data;
         try {
-            data = datasets->load(dataset, record->spec, job.control);
+            data = datasets->load(*project.dataset(project.run(id)->dataset), record->spec,
+                                  job.control);
         } catch (const std::exception&) {
             if (job.control.shouldStop()) {
                 return record;
@@ -117,7 +119,8 @@ void Trainings::startRun(const ProjectRun& run) {
         };
         const RunHooks hooks{.onUpdate = [&](const RunRecord& now) { show(now, false); },
                              .onSave = [&](const RunRecord& now) { show(now, true); }};
-        return std::make_shared<const RunRecord>(train(*record, data, job.control, hooks));
+        return std::make_shared<const RunRecord>(
+            train(withHistory(project, *record, data), data, job.control, hooks));
     };
     activate(id).start("Training " + toQt(run.name), work, [this, id](const SharedRecord& record) {
         store(id, record);

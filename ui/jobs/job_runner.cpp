@@ -1,5 +1,7 @@
 #include "ui/jobs/job_runner.h"
 
+#include <tightrope/core/terminal_text.h>
+
 #include <QCoreApplication>
 #include <QMetaMethod>
 #include <QThreadPool>
@@ -92,11 +94,11 @@ void JobRunner::launch(const QString& title, Task task) {
     jobPool().start([job = job_, task = std::move(task)] {
         const JobContext context = contextOf(job);
         std::function<void()> deliver;
-        QString failure;
+        std::exception_ptr failure;
         try {
             deliver = task(context);
         } catch (...) {
-            failure = currentFailure();
+            failure = std::current_exception();
         }
         context.post([job, deliver = std::move(deliver), failure] {
             JobRunner& runner = *job->runner;
@@ -136,7 +138,9 @@ void JobRunner::forgetJob() {
     }
 }
 
-void JobRunner::fail(const QString& message) {
+void JobRunner::fail(std::exception_ptr failure) {
+    failure_ = std::move(failure);
+    const QString message = describeFailure(failure_);
     if (isSignalConnected(QMetaMethod::fromSignal(&JobRunner::failed))) {
         emit failed(message);
     } else {
@@ -157,13 +161,13 @@ JobFailures& JobFailures::instance() {
     return failures;
 }
 
-QString currentFailure() {
+QString describeFailure(const std::exception_ptr& failure) {
     try {
-        throw;
+        std::rethrow_exception(failure);
     } catch (const std::bad_alloc&) {
         return "There is not enough memory.";
     } catch (const std::exception& error) {
-        return QString::fromUtf8(error.what());
+        return QString::fromStdString(printable(error.what(), "\n"));
     } catch (...) {
         return "It failed for an unknown reason.";
     }

@@ -4,6 +4,7 @@
 
 #include <QObject>
 
+#include <exception>
 #include <memory>
 #include <type_traits>
 
@@ -53,6 +54,18 @@ public:
     /// The job's latest report, at most 0.1 s old. Its stage lasts until the next report.
     const Progress& progress() const { return progress_; }
 
+    /// While failed() is being emitted: the job's exception, if it is of this type.
+    template <class Exception>
+    std::optional<Exception> failure() const {
+        try {
+            std::rethrow_exception(failure_);
+        } catch (const Exception& exception) {
+            return exception;
+        } catch (...) {
+            return std::nullopt;
+        }
+    }
+
     /// How many threads each job may use from now on; 0 means one for each core.
     static void setThreads(int threads);
     /// The runners that are busy now, oldest job first.
@@ -71,13 +84,14 @@ private:
 
     void launch(const QString& title, Task task);
     void forgetJob();
-    void fail(const QString& message);
+    void fail(std::exception_ptr failure);
     static JobContext contextOf(const std::shared_ptr<Job>& job);
 
     std::shared_ptr<Job> job_;
     QString title_;
     std::string stage_;
     Progress progress_;
+    std::exception_ptr failure_;
 };
 
 /// Announces the failures that no page shows itself, so that none passes in silence.
@@ -90,7 +104,7 @@ signals:
     void failed(const QString& title, const QString& message);
 };
 
-/// The exception being handled, in words for the user.
-QString currentFailure();
+/// An exception, in words for the user.
+QString describeFailure(const std::exception_ptr& failure);
 
 } // namespace tightrope::ui

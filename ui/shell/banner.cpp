@@ -48,7 +48,10 @@ void Banner::post(const QString& topic, Tone tone, const QString& message,
         line->addWidget(headingLabel(tone == Tone::Error ? "Error" : "Note"));
     }
     constexpr int longest = 900;
-    QLabel* label = plainLabel(message.size() > longest ? message.left(longest) + "…" : message);
+    // The cause comes last, after a path that may be very long.
+    QLabel* label = plainLabel(message.size() > longest
+                                   ? message.left(longest / 2) + "…" + message.right(longest / 2)
+                                   : message);
     label->setObjectName("message");
     label->setWordWrap(true);
     label->setMinimumWidth(100);

@@ -5,9 +5,11 @@
 #include "ui/shell/banner.h"
 #include "ui/shell/menus.h"
 #include "ui/shell/project_tree.h"
-#include "ui/support/file_dialogs.h"
 #include "ui/support/labels.h"
 #include "ui/support/preferences.h"
+
+#include <tightrope/core/error.h>
+#include <tightrope/experiment/project/output_guard.h>
 
 #include <QBoxLayout>
 #include <QCloseEvent>
@@ -195,11 +197,9 @@ ItemId MainWindow::addModel(ProjectModel model) {
 }
 
 void MainWindow::openFile(const QString& path) {
-    auto* job = new JobRunner(this);
-    connect(job, &JobRunner::failed, this, [this, job](const QString& message) {
-        job->deleteLater();
-        reportError(message);
-    });
+    auto* job = new JobRunner(this); // Not a oneOffJob(): opening a project must not cancel it.
+    connect(job, &JobRunner::failed, job, &QObject::deleteLater);
+    connect(job, &JobRunner::failed, this, &MainWindow::reportError);
     job->start(
         {}, [path](const JobContext&) { return kindOfFile(toPath(path)); },
         [this, job, path](FileKind kind) {
@@ -234,6 +234,22 @@ void MainWindow::reportWarnings(const std::vector<std::string>& warnings) {
 
 void MainWindow::showStatus(const QString& message) {
     statusBar()->showMessage(message, 6000);
+}
+
+bool MainWindow::mayWrite(const QString& path, FileKind kind) {
+    try {
+        OutputGuard guard;
+        guard.readsDataOf(session_.document.project());
+        for (const QString& input : session_.filesRead) {
+            guard.readsData(toPath(input));
+        }
+        kind == FileKind::Project ? guard.saves(toPath(path)) : guard.writes(toPath(path));
+        banner_->dismiss("error");
+        return true;
+    } catch (const Error& error) {
+        reportError("Nothing was written. " + toQt(error.what()));
+        return false;
+    }
 }
 
 QString MainWindow::messages() const {

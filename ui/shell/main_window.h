@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/shell/page_list.h"
+#include "ui/support/file_dialogs.h"
 
 #include <QMainWindow>
 
@@ -13,7 +14,7 @@ class Banner;
 class ProjectTree;
 
 /// One window, one project: the tree, the page of the chosen item, and the life of the file.
-class MainWindow : public QMainWindow, public Workspace {
+class MainWindow : public QMainWindow, public Workspace, public FileKeeper {
     Q_OBJECT
 public:
     MainWindow();
@@ -31,6 +32,7 @@ public:
     void reportError(const QString& message) override;
     void reportWarnings(const std::vector<std::string>& warnings) override;
     void showStatus(const QString& message) override;
+    bool mayWrite(const QString& path, FileKind kind) override;
 
     ProjectFile& file() { return session_.file; }
     /// Adds one of the window's own commands to a menu, and lets trigger() find it.

@@ -2,10 +2,6 @@
 
 #include "ui/support/labels.h"
 
-#include <QBoxLayout>
-#include <QComboBox>
-#include <QSpinBox>
-
 namespace tightrope::ui {
 
 QComboBox* choiceBox(const QString& name) {
@@ -44,14 +40,35 @@ QDoubleSpinBox* decimalBox(const QString& name, double least, double most, doubl
     return box;
 }
 
-QWidget* rowOf(const QList<QWidget*>& widgets) {
-    auto* row = new QWidget;
-    auto* line = new QHBoxLayout(row);
-    line->setContentsMargins({});
-    for (QWidget* widget : widgets) {
-        line->addWidget(widget);
-    }
-    return row;
+QSpinBox* columnBox(const QString& name) {
+    QSpinBox* box = wholeBox(name, 0, 999, 0);
+    box->setSpecialValueText("auto");
+    box->setToolTip("Columns count from 1.");
+    return box;
+}
+
+QPushButton* pushButton(const QString& text, const QString& toolTip, QObject* receiver,
+                        std::function<void()> run) {
+    auto* button = new QPushButton(text);
+    button->setAutoDefault(false);
+    button->setToolTip(toolTip.isEmpty() ? toolTip : plainToolTip(toolTip));
+    QObject::connect(button, &QPushButton::clicked, receiver, std::move(run));
+    return button;
+}
+
+QDialogButtonBox* dialogButtons(QDialog& dialog, const QString& acceptText,
+                                std::function<void()> accept) {
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    buttons->button(QDialogButtonBox::Ok)->setText(acceptText);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    QObject::connect(
+        buttons, &QDialogButtonBox::accepted, &dialog,
+        [&dialog, accept = std::move(accept)] { accept ? accept() : dialog.accept(); });
+    return buttons;
+}
+
+QWidget* rowOf(std::initializer_list<LayoutEntry> entries) {
+    return widgetOf(across(entries));
 }
 
 } // namespace tightrope::ui

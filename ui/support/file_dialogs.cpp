@@ -15,8 +15,10 @@ QStringList readablePatterns(FileKind kind) {
     QStringList patterns;
     for (const Format& format : formats()) {
         for (const std::string_view extension : format.extensions) {
-            if (format.kind == kind) {
-                patterns << '*' + toQt(extension) << '*' + toQt(extension) + ".gz";
+            for (const char* packing : {"", ".gz", ".xz", ".bz2", ".zst"}) {
+                if (format.kind == kind) {
+                    patterns << '*' + toQt(extension) + packing;
+                }
             }
         }
     }
@@ -77,12 +79,20 @@ void askForFileToWrite(QWidget* parent, const QString& title, FileKind kind,
             filters << toQt(format.title) + " (*" + toQt(format.extensions.front()) + ')';
         }
     }
-    askForFileToWrite(parent, title, filters, suggestion, chosen);
+    askForFileToWrite(parent, title, filters, suggestion, chosen, kind);
 }
 
 void askForFileToWrite(QWidget* parent, const QString& title, const QStringList& filters,
-                       const QString& suggestion, const FileChosen& chosen) {
-    QFileDialog* dialog = newFileDialog(parent, title, chosen);
+                       const QString& suggestion, const FileChosen& chosen, FileKind kind) {
+    QFileDialog* dialog = newFileDialog(parent, title, [=](const QString& path) {
+        for (QWidget* above = parent; above != nullptr; above = above->parentWidget()) {
+            if (auto* keeper = dynamic_cast<FileKeeper*>(above);
+                keeper != nullptr && !keeper->mayWrite(path, kind)) {
+                return;
+            }
+        }
+        chosen(path);
+    });
     static QString lastWritten; // Figures go together, and seldom beside the data.
     if (!lastWritten.isEmpty()) {
         dialog->setDirectory(QFileInfo(lastWritten).path());

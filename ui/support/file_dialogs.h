@@ -18,9 +18,21 @@ void askForFileToOpen(QWidget* parent, const QString& title, const std::vector<F
                       const FileChosen& chosen);
 void askForProjects(QWidget* parent, const QString& title,
                     const std::function<void(const QStringList& paths)>& chosen);
+/// The window that knows which files must not be replaced. Every dialog for a file to write asks
+/// the one above its parent.
+class FileKeeper {
+public:
+    /// If not, it tells the user why.
+    virtual bool mayWrite(const QString& path, FileKind kind) = 0;
+
+protected:
+    ~FileKeeper() = default;
+};
+
 /// Each filter reads "Title (*.ext)". A name without an extension gets that of the chosen filter.
 void askForFileToWrite(QWidget* parent, const QString& title, const QStringList& filters,
-                       const QString& suggestion, const FileChosen& chosen);
+                       const QString& suggestion, const FileChosen& chosen,
+                       FileKind kind = FileKind::Unknown);
 void askForFileToWrite(QWidget* parent, const QString& title, FileKind kind,
                        const QString& suggestion, const FileChosen& chosen);
 

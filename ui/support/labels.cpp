@@ -1,5 +1,7 @@
 #include "ui/support/labels.h"
 
+#include <tightrope/core/terminal_text.h>
+
 #include <QFile>
 #include <QLabel>
 #include <QPainter>
@@ -8,7 +10,7 @@
 namespace tightrope::ui {
 
 QString toQt(std::string_view text) {
-    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+    return QString::fromStdString(printable(text));
 }
 
 std::filesystem::path toPath(const QString& path) {
@@ -63,8 +65,7 @@ QString withoutMnemonics(QString text) {
     return text.replace('&', "&&");
 }
 
-QString listWarnings(const std::vector<std::string>& warnings) {
-    constexpr std::size_t listed = 5;
+QString listWarnings(const std::vector<std::string>& warnings, std::size_t listed) {
     QStringList lines;
     for (std::size_t index = 0; index < std::min(listed, warnings.size()); ++index) {
         lines.append("⚠ " + toQt(warnings[index]));

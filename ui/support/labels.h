@@ -10,6 +10,8 @@ class QLabel;
 
 namespace tightrope::ui {
 
+/// The engine's text, for the screen or a figure. Names come from users' files, so line breaks,
+/// escape codes and other control characters are spelled out, as the command line does.
 QString toQt(std::string_view text);
 std::filesystem::path toPath(const QString& path);
 QString fromPath(const std::filesystem::path& path);
@@ -26,7 +28,7 @@ QString plainToolTip(const QString& text);
 /// For menus, tabs and buttons, where "&" would mark a shortcut.
 QString withoutMnemonics(QString text);
 
-/// One to a line; after the first few, only how many more there are.
-QString listWarnings(const std::vector<std::string>& warnings);
+/// One to a line; after the first `listed`, only how many more there are.
+QString listWarnings(const std::vector<std::string>& warnings, std::size_t listed = 5);
 
 } // namespace tightrope::ui

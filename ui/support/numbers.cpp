@@ -25,6 +25,10 @@ QString formatScore(double score) {
     return QString::number(score + 0.0, 'f', std::min(6, reliableDigits - wholeDigits));
 }
 
+bool hidesGap(double score, double gap) {
+    return gap < 1e-5 * std::abs(score);
+}
+
 QString formatMarginal(double marginal) {
     constexpr double noise = 1e-9;
     if (marginal < 0.005) {

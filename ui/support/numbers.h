@@ -9,6 +9,9 @@ namespace tightrope::ui {
 
 /// A model's score, to six decimals as far as a double holds them. Minus infinity is "forbidden".
 QString formatScore(double score);
+/// Whether the gap to another score is hard to read off the two, because it is tiny beside them.
+bool hidesGap(double score, double gap);
+
 /// Two decimals. Only 0 and 1 read "0" and "1": what is merely near them reads "0+" and "1−".
 QString formatMarginal(double marginal);
 /// An integrality distance: two decimals, or two significant digits if it is small.

@@ -1,8 +1,10 @@
 #include "ui/views/figure_export.h"
 
 #include "ui/support/file_dialogs.h"
+#include "ui/support/labels.h"
 
 #include <tightrope/core/error.h>
+#include <tightrope/io/text/output_file.h>
 
 #include <QBuffer>
 #include <QClipboard>
@@ -12,7 +14,6 @@
 #include <QPainter>
 #include <QPdfWriter>
 #include <QRegularExpression>
-#include <QSaveFile>
 #include <QSvgGenerator>
 
 namespace tightrope::ui {
@@ -74,10 +75,7 @@ QByteArray encodeFigure(const Figure& figure, const QString& path) {
 
 void exportFigure(const Figure& figure, const QString& path) {
     const QByteArray bytes = encodeFigure(figure, path);
-    QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.commit()) {
-        throw Error(path.toStdString(), 0, file.errorString().toStdString(), Error::Kind::Failure);
-    }
+    writeFile(toPath(path), std::string_view(bytes.constData(), bytes.size()));
 }
 
 void askToExportFigure(QWidget* parent, const Figure& figure) {

@@ -2,6 +2,7 @@
 
 #include <tightrope/core/catalogue.h>
 
+#include <algorithm>
 #include <array>
 
 namespace tightrope {
@@ -23,6 +24,16 @@ std::span<const BoundEntry> boundCatalogue() {
 
 const BoundEntry& findBound(std::string_view name) {
     return entryNamed(boundCatalogue(), name, "bound");
+}
+
+std::vector<BoundReport> headlineBounds(std::vector<BoundReport> reports) {
+    constexpr std::array<std::string_view, 4> headlines{"corollary-1", "held-out", "mcallester",
+                                                        "honorio-jaakkola"};
+    std::erase_if(reports, [&](const BoundReport& report) {
+        return std::ranges::count(headlines, report.name) == 0;
+    });
+    std::ranges::stable_sort(reports, {}, &BoundReport::vacuous);
+    return reports;
 }
 
 std::span<const BoundInput> boundInputs() {

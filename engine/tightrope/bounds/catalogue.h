@@ -55,6 +55,10 @@ std::span<const BoundEntry> boundCatalogue();
 /// Throws Error if there is none of that name.
 const BoundEntry& findBound(std::string_view name);
 
+/// The reports that a one-line summary of a run gives, those that are not vacuous first. Which
+/// bounds they are is fixed beforehand: picking the lowest would have to share delta among them.
+std::vector<BoundReport> headlineBounds(std::vector<BoundReport> reports);
+
 /// For a caller that has checked the assumptions: those that are not listed as broken hold.
 BoundReport evaluateBound(std::string_view name, const BoundInputs& inputs,
                           std::span<const BrokenAssumption> broken);

@@ -19,6 +19,8 @@ struct DataOptions {
     std::string encoding; ///< The character set, as iconv names it; empty for UTF-8.
     int wordColumn = 0;   ///< Of a CoNLL file, from 1; 0 leaves it to the file.
     int labelColumn = 0;
+    /// Of a test file that is not UTF-8, beside training data that is.
+    std::string testEncoding;
 
     bool operator==(const DataOptions& other) const = default;
 };

@@ -232,8 +232,10 @@ DataPreview previewData(const std::filesystem::path& train, const std::filesyste
     DataPreview preview;
     Source source(train, control, options.encoding);
     const LoadedData loaded = readRequested(source, {.options = options, .preview = &preview});
-    const LoadedData held =
-        test.empty() ? LoadedData() : readDatasetLike(test, loaded.schema, control);
+    const LoadedData held = test.empty() ? LoadedData()
+                                         : readDatasetLike(test, loaded.schema, control,
+                                                           {.encoding = options.testEncoding});
+    preview.schema = loaded.schema;
     preview.format = findFormat(loaded.schema.format)->title;
     preview.kind = loaded.data.kind;
     if (!preview.hasChoices) {

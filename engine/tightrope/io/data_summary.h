@@ -52,6 +52,7 @@ struct PreviewColumn {
 struct DataPreview {
     std::string format; ///< Its title.
     DataKind kind = DataKind::MultiLabel;
+    DataSchema schema;
     /// Whether it is a table, whose columns DataOptions can make labels or ignore.
     bool hasChoices = false;
     std::vector<PreviewColumn> columns;

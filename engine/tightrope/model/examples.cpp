@@ -14,8 +14,8 @@ void addOwnScores(FactorGraph& graph, int variable, std::initializer_list<double
     graph.addFactor({variable}, scores);
 }
 
-void addRule(FactorGraph& graph, std::string_view preset, const std::vector<int>& scope) {
-    graph.addFactor(scope, presetTable(preset, graph, scope, -forbidden));
+void addHardRule(FactorGraph& graph, const std::string& preset, const std::vector<int>& scope) {
+    addRule(graph, scope, {preset, -forbidden});
 }
 
 Layout stretched(Layout layout, double across, double down) {
@@ -51,7 +51,7 @@ PlacedModel independentSet() {
         addOwnScores(graph, variable, {0, 1 + 0.02 * variable * variable});
     }
     for (int variable = 0; variable < 5; ++variable) {
-        addRule(graph, "At most one", {variable, (variable + 1) % 5});
+        addHardRule(graph, "At most one", {variable, (variable + 1) % 5});
     }
     return {{std::move(graph)}, stretched(circleLayout(5), 1.6, 1.1)};
 }
@@ -62,7 +62,7 @@ PlacedModel impossibleColouring() {
         graph.addVariable(3);
         graph.setStateNames(variable, {"blue", "gold", "green"});
         for (int other = 0; other < variable; ++other) {
-            addRule(graph, "Disagree", {other, variable});
+            addHardRule(graph, "Disagree", {other, variable});
         }
     }
     return {{std::move(graph)}, {{0, 0}, {2, 0}, {2, 1.3}, {0, 1.3}}};
@@ -79,8 +79,8 @@ PlacedModel matching() {
         addOwnScores(graph, pair, {0, values[pair]});
     }
     for (int line = 0; line < side; ++line) {
-        addRule(graph, "Exactly one", {side * line, side * line + 1, side * line + 2});
-        addRule(graph, "Exactly one", {line, line + side, line + 2 * side});
+        addHardRule(graph, "Exactly one", {side * line, side * line + 1, side * line + 2});
+        addHardRule(graph, "Exactly one", {line, line + side, line + 2 * side});
     }
     return {{std::move(graph)}, stretched(rowLayout(side * side, side), 1.5, 1)};
 }
@@ -93,9 +93,9 @@ PlacedModel hammingCode() {
         addOwnScores(graph, graph.addVariable(2, fmt::format("bit {}", bit + 1)),
                      {0, evidenceForOne[bit]});
     }
-    addRule(graph, "Parity", {0, 1, 3, 4});
-    addRule(graph, "Parity", {0, 2, 3, 5});
-    addRule(graph, "Parity", {1, 2, 3, 6});
+    addHardRule(graph, "Parity", {0, 1, 3, 4});
+    addHardRule(graph, "Parity", {0, 2, 3, 5});
+    addHardRule(graph, "Parity", {1, 2, 3, 6});
     return {{std::move(graph), 0, Assignment(7, 0)},
             {{-1.3, 0.2}, {1.3, 0.2}, {0, 1.9}, {0, 0.9}, {0, -0.3}, {-1.9, 1.6}, {1.9, 1.6}}};
 }

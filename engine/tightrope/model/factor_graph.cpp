@@ -102,6 +102,7 @@ void FactorGraph::setScores(int factor, std::span<const double> scores) {
     checkFactor(factor);
     const int old = tableOf_[factor];
     checkTable(scores, tables_[old].size);
+    rules_.erase(factor);
     if (tables_[old].users == 1) {
         if (scores.data() != scores_.data() + tables_[old].start) {
             std::ranges::copy(scores, scores_.begin() + tables_[old].start);
@@ -111,6 +112,18 @@ void FactorGraph::setScores(int factor, std::span<const double> scores) {
     tableOf_[factor] = addTable(scores);
     tables_.back().users = 1;
     --tables_[old].users;
+}
+
+void FactorGraph::noteRule(int factor, FactorRule rule) {
+    checkFactor(factor);
+    const auto exists = [&](int state, int variable) {
+        return state >= -1 && state < states(variable);
+    };
+    if (!rule.countedStates.empty() &&
+        !std::ranges::equal(rule.countedStates, scope(factor), exists)) {
+        throw Error("a rule must name one state for each of its variables");
+    }
+    rules_[factor] = std::move(rule);
 }
 
 int FactorGraph::addTable(std::span<const double> scores) {
@@ -295,7 +308,8 @@ bool FactorGraph::operator==(const FactorGraph& other) const {
     if (states_ != other.states_ || scopes_ != other.scopes_ ||
         scopeStarts_ != other.scopeStarts_ || variableNames_ != other.variableNames_ ||
         stateNames_ != other.stateNames_ || factorNames_ != other.factorNames_ ||
-        ruledOut_ != other.ruledOut_ || scoreToBeat_ != other.scoreToBeat_) {
+        rules_ != other.rules_ || ruledOut_ != other.ruledOut_ ||
+        scoreToBeat_ != other.scoreToBeat_) {
         return false;
     }
     for (int factor = 0; factor < factorCount(); ++factor) {

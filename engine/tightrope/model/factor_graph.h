@@ -19,6 +19,18 @@ inline constexpr double forbidden = -std::numeric_limits<double>::infinity();
 /// One state for each variable.
 using Assignment = std::vector<int>;
 
+/// What a factor's table was made from, so that it can be made again when its variables' states
+/// change. See editing/presets.h.
+struct FactorRule {
+    std::string preset;
+    double strength = 1; ///< Infinite for a hard rule.
+    /// For a preset that counts variables: the state in which each one of the scope counts, or -1
+    /// if that state has been removed. If this is empty, every state but the first counts.
+    std::vector<int> countedStates;
+
+    bool operator==(const FactorRule& other) const = default;
+};
+
 /// Discrete variables, tables of additive scores over them, and evidence. We maximise.
 /// A table follows its scope as written, with the last variable changing fastest.
 /// Mutators check their arguments, and throw Error with the graph unchanged.
@@ -31,7 +43,12 @@ public:
     int addFactor(std::initializer_list<int> scope, std::initializer_list<double> scores);
     /// A factor that shares the storage of `other`'s table until either is changed.
     int addFactorLike(std::span<const int> scope, int other);
+    /// The factor becomes a plain table: it forgets its rule.
     void setScores(int factor, std::span<const double> scores);
+    /// Only records the rule. applyRule() also fills the table.
+    void noteRule(int factor, FactorRule rule);
+    /// By factor; plain tables are absent.
+    const std::map<int, FactorRule>& rules() const { return rules_; }
 
     int variableCount() const { return static_cast<int>(states_.size()); }
     int factorCount() const { return static_cast<int>(tableOf_.size()); }
@@ -103,6 +120,7 @@ private:
     std::map<int, std::string> variableNames_;
     std::map<int, std::vector<std::string>> stateNames_;
     std::map<int, std::string> factorNames_;
+    std::map<int, FactorRule> rules_;
     std::set<std::pair<int, int>> ruledOut_;
     std::optional<double> scoreToBeat_;
 };

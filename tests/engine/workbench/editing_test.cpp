@@ -13,6 +13,31 @@ using Scores = std::vector<double>;
 class EditingTest : public QObject {
     Q_OBJECT
 private slots:
+    void aRuleFollowsItsVariablesStates() {
+        FactorGraph graph;
+        graph.setStateNames(graph.addVariable(3), {"Mon", "Tue", "Wed"});
+        graph.setStateNames(graph.addVariable(3), {"Tue", "Wed", "Mon"});
+        const std::vector both{0, 1};
+        const int differ = addRule(graph, both, {"Disagree", 2});
+        const int monday = addRule(graph, both, {"At most one", -forbidden, "Mon"});
+        const int plain = graph.addFactorLike(both, differ);
+        scaleFactors(graph, std::vector{differ, monday}, 3);
+        QCOMPARE(growthWithStateCount(graph, both, 4).paddedFactors, std::vector{plain});
+
+        const FactorGraph wider = selectedPart(withStateCount(graph, both, 4), {both, {}}).graph;
+        for (int entry = 0; entry < 16; ++entry) {
+            QCOMPARE(wider.scores(differ)[entry], entry / 4 == entry % 4 ? 0.0 : 6.0);
+            QCOMPARE(wider.scores(monday)[entry] == forbidden, entry == 2);
+        }
+        QCOMPARE(wider.scores(plain)[3], 0.0);
+
+        // The second variable loses Monday, and the state that later takes its place is another.
+        const FactorGraph regrown = withStateCount(withStateCount(graph, both, 2), both, 3);
+        QCOMPARE(std::ranges::count(regrown.scores(monday), forbidden), 0);
+        graph.setScores(differ, std::vector(9, 1.0));
+        QVERIFY(!ruleOf(graph, differ) && ruleOf(graph, monday)->state == "Mon");
+        QVERIFY_THROWS_EXCEPTION(Error, addRule(graph, both, {"Parity", 1, "0"}));
+    }
     void deletingKeepsNamesEvidenceAndWholeClusters() {
         FactorGraph graph = generateModel("clique", {.size = 5}).graph;
         graph.clamp(3, 1);

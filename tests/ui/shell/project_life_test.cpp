@@ -2,6 +2,7 @@
 #include "tests/ui/driver.h"
 #include "ui/support/labels.h"
 
+#include <tightrope/experiment/project/database.h>
 #include <tightrope/experiment/project/project_store.h>
 #include <tightrope/lp/linear_program.h>
 
@@ -201,6 +202,39 @@ private slots:
         QVERIFY(document.isModified());
         undo.setIndex(undo.count());
         QCOMPARE(score(), 5.0);
+    }
+
+    void progressWaitsForAReaderOfTheFile() {
+        ui::Document document;
+        ui::ProjectFile file(document);
+        const QSignalSpy failures(&file, &ui::ProjectFile::failed);
+        const std::string path = scratch_.path("read.tightrope");
+        const ItemId data = document.add("Add", ProjectDataset{.synthetic = "planted-clique"});
+        const ItemId run = document.add("Add", ProjectRun{.dataset = data});
+        file.save(ui::toQt(path));
+        WAIT_FOR(!file.busy());
+        {
+            Database reader(path, path, Database::Purpose::Reading);
+            reader.execute("BEGIN; SELECT count(*) FROM sqlite_master");
+            recordDigest(document, run, "abc");
+            WAIT_FOR(file.busy());
+            WAIT_FOR(!file.busy());
+            QVERIFY(document.hasUnsavedRecords());
+        }
+        WAIT_FOR(!document.hasUnsavedRecords());
+        QVERIFY(failures.isEmpty());
+        QCOMPARE(ProjectStore(path).load().run(run)->record->dataDigest, "abc");
+    }
+
+    void aProjectThatCannotBeOpenedSaysWhy() {
+        Workbench bench;
+        const std::string folders = QString(200, 'a').append('/').repeated(3).toStdString();
+        const std::string path = scratch_.write(folders + "far.tightrope", "");
+        std::filesystem::copy(sourceFile("tests/data/projects/paused-1.tightrope"), path,
+                              std::filesystem::copy_options::overwrite_existing);
+        bench.window.openFile(ui::toQt(path));
+        WAIT_FOR(bench.window.messages().startsWith("Could not open the project."));
+        QVERIFY2(bench.window.messages().contains("shorter"), qPrintable(bench.window.messages()));
     }
 
     void progressReachesTheFileButEditsWaitForSave() {

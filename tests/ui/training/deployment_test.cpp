@@ -58,7 +58,7 @@ class DeploymentTest : public QObject {
         QVERIFY(shown<QLabel>(dialog, "problem").text().contains("rings.jsonl:17: "));
         QVERIFY(!shown<QPushButton>(dialog, "import").isEnabled());
         writeText(path, good.join('\n'));
-        press(dialog, "readAgain");
+        press(dialog, "Read again");
         WAIT_FOR(shown<QLabel>(dialog, "summary").text().contains("120 graphs"));
         press(dialog, "import");
     }
@@ -98,7 +98,7 @@ class DeploymentTest : public QObject {
     void certifyAndPredict(MainWindow& window) {
         writeText(folder_.filePath("new.jsonl"), rings(2, 80, false).join('\n'));
         chooseTab(window, "runTabs", "Predict");
-        typeInto(shown<FileField>(window, "newData"), folder_.filePath("new.jsonl"));
+        typeInto(shown<FileField>(window, "New data"), folder_.filePath("new.jsonl"));
         press(window, "certify");
         WAIT_FOR(shown<QLabel>(window, "outcome").text().startsWith("On 80 examples"));
         QVERIFY(shown<QTextBrowser>(window).toPlainText().contains(", guarantee"));

@@ -103,7 +103,11 @@ private slots:
         QCOMPARE(runs[2].record->spec.trainer, "max-random");
         const Plot& errors = shown<ChartGrid>(window, "overlays").charts()[0]->plot();
         QCOMPARE(errors.title, "Error, held out");
-        QCOMPARE(errors.series.size(), 3);
+        const auto drawnToTheEnd = [&](const Series& curve, const ProjectRun& run) {
+            return curve.x.back() == run.record->checkpoints.back().figures.at("passes");
+        };
+        WAIT_FOR(errors.series.size() == 3 &&
+                 std::ranges::equal(errors.series, runs, drawnToTheEnd));
         for (std::size_t index = 0; index < runs.size(); ++index) {
             const Series& curve = errors.series[index];
             QCOMPARE(curve.name.toStdString(), runs[index].name);

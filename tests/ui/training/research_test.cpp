@@ -40,7 +40,7 @@ class ResearchTest : public QObject {
         typeInto(shown<QSpinBox>(dialog, "seeds"), "5");
         QTest::keyClick(&shown<QCheckBox>(dialog, "shuffledControl"), Qt::Key_Space);
         press(dialog, "startExperiment");
-        QCOMPARE(window.document().project().runs.size(), 40);
+        WAIT_FOR(window.document().project().runs.size() == 40);
     }
 
     static void readTheBounds(MainWindow& window) {

@@ -49,7 +49,7 @@ class TrainingTest : public QObject {
             QTest::mouseClick(columns.viewport(), Qt::LeftButton, Qt::ControlModifier,
                               columns.visualItemRect(columns.item(row)).center());
         }
-        press(dialog, "makeLabel");
+        press(dialog, "Label");
         WAIT_FOR(shown<QLabel>(dialog, "summary").text().contains("4 features, 3 labels"));
         QVERIFY(shown<QLabel>(dialog, "warning").text().contains("same"));
         press(dialog, "import");
@@ -144,6 +144,11 @@ private slots:
 
         window.showItem(window.document().project().runs[0].id);
         chooseTab(window, "runTabs", "Bounds");
+        auto& bounds = shown<ResultTable>(window, "bounds");
+        const auto& rows = bounds.results().rows;
+        bounds.chooseRow(static_cast<int>(
+            std::ranges::find(rows, "corollary-1", [](const auto& row) { return row[0].text; }) -
+            rows.begin()));
         QVERIFY(shown<QTextBrowser>(window).toPlainText().contains("vacuous"));
         QTest::keyClick(&shown<QSlider>(window, "Checkpoint"), Qt::Key_End);
         QVERIFY(shown<QTextBrowser>(window).toPlainText().contains(", guarantee"));

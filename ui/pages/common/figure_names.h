@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/views/charts/plot.h"
+
 #include <QString>
 
 #include <string_view>
@@ -12,5 +14,10 @@ QString figureLabel(std::string_view name);
 QString figureDefinition(std::string_view name);
 /// Whether a figure reads best as a percentage.
 bool isShare(std::string_view name);
+
+/// The part of a bound's chart from BoundReport::vacuousFrom upwards.
+inline ShadedRegion vacuousRegion(double from) {
+    return {"vacuous", from};
+}
 
 } // namespace tightrope::ui

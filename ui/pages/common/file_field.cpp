@@ -15,6 +15,7 @@ FileField::FileField(const QString& purpose, QWidget* parent)
     button->setAutoDefault(false);
     button->setAccessibleName("Browse for " + purpose.toLower());
     line_->setAccessibleName(purpose);
+    setObjectName(purpose);
     setFocusProxy(line_);
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
@@ -47,6 +48,16 @@ void FileField::announce() {
         announced_ = path();
         emit changed();
     }
+}
+
+QString withFieldNames(QString message) {
+    for (const auto& [flag, field] :
+         {std::pair("--labels", "Labels"), std::pair("--ignore", "Ignore"),
+          std::pair("--keep", "Keep"), std::pair("--word-column", "Word column"),
+          std::pair("--label-column", "Label column"), std::pair("--encoding", "Encoding")}) {
+        message.replace(flag, QString("“%1”").arg(field));
+    }
+    return message;
 }
 
 } // namespace tightrope::ui

@@ -28,4 +28,7 @@ private:
     QString announced_;
 };
 
+/// A reader's message, with each command-line flag replaced by the name of its field in the window.
+QString withFieldNames(QString message);
+
 } // namespace tightrope::ui

@@ -94,7 +94,7 @@ void RunForm::take(const RunOption& option, const QString& text) {
 }
 
 void RunForm::setSpec(const RunSpec& spec) {
-    if (spec != spec_) {
+    if (spec != spec_ || !rejected_.empty()) {
         spec_ = spec;
         showValues();
     }

@@ -5,6 +5,7 @@
 #include "ui/support/labels.h"
 
 #include <tightrope/experiment/sweep/experiment.h>
+#include <tightrope/experiment/sweep/run_history.h>
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -32,7 +33,7 @@ RunLauncher::RunLauncher(Workspace& workspace, ItemId dataset, const QString& st
     buttons->addWidget(experiment_);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(8, 0, 0, 0);
-    layout->addWidget(headingLabel("Training options"));
+    layout->addWidget(headingLabel("Options for a new run"));
     layout->addLayout(buttons);
     layout->addWidget(scroll, 1);
     setFixedWidth(19 * fontMetrics().height());
@@ -70,15 +71,28 @@ void RunLauncher::startRun() {
 void RunLauncher::planExperiment() {
     auto* dialog = new ExperimentDialog(form_->spec(), data_.train, data_.test != nullptr, this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &QDialog::accepted, this, [this, dialog] {
-        ItemId experiment = 0;
-        workspace_.document().edit("New experiment", 0, [&](Project& project) {
-            experiment = addExperiment(project, dataset_, dialog->spec());
-        });
-        workspace_.trainings().start(experiment);
-        workspace_.showItem(experiment)->takeFocus();
-    });
+    connect(dialog, &QDialog::accepted, this, [this, dialog] { startExperiment(dialog->spec()); });
     dialog->open();
+}
+
+void RunLauncher::startExperiment(const ExperimentSpec& spec) {
+    oneOffJob(workspace_, this)
+        .start(
+            "Planning the experiment",
+            [project = workspace_.document().project(), dataset = dataset_, spec,
+             datasets = workspace_.session().datasets](const JobContext& job) {
+                const RunSpec first = planRuns(spec).front().spec;
+                return withHistory(project, {.spec = first},
+                                   datasets->load(*project.dataset(dataset), first, job.control));
+            },
+            [this, spec](const RunRecord& history) {
+                ItemId experiment = 0;
+                workspace_.document().edit("New experiment", 0, [&](Project& project) {
+                    experiment = addExperiment(project, dataset_, spec, {}, history);
+                });
+                workspace_.trainings().start(experiment);
+                workspace_.showItem(experiment)->takeFocus();
+            });
 }
 
 } // namespace tightrope::ui

@@ -25,6 +25,7 @@ private:
     void updateButtons();
     void startRun();
     void planExperiment();
+    void startExperiment(const ExperimentSpec& spec);
 
     Workspace& workspace_;
     ItemId dataset_;

@@ -36,7 +36,8 @@ QString whereDataComesFrom(const ProjectDataset& dataset) {
         }
     }
     return "Training: " + fromPath(dataset.train.path) +
-           (dataset.test.path.empty() ? "" : "\nHeld out: " + fromPath(dataset.test.path));
+           (dataset.test.path.empty() ? "" : "\nHeld out: " + fromPath(dataset.test.path)) +
+           (dataset.schema.encoding.empty() ? "" : "\nEncoding: " + toQt(dataset.schema.encoding));
 }
 
 } // namespace
@@ -165,7 +166,7 @@ void DatasetPage::exportData(bool heldOut) {
                 [datasets = workspace_.session().datasets, dataset = dataset(),
                  spec = launcher_->spec(), heldOut, file = toPath(path)](const JobContext& job) {
                     const RunData data = datasets->load(dataset, spec, job.control);
-                    return writeDataset(file, heldOut ? *data.test : *data.train);
+                    return writeDataset(file, heldOut ? *data.test : *data.train, job.control);
                 },
                 [&workspace = workspace_, path](const std::vector<std::string>& warnings) {
                     workspace.showStatus("Wrote " + path);

@@ -1,35 +1,26 @@
 #include "ui/pages/dataset/import_dialog.h"
 
+#include "ui/pages/common/encoding_dialog.h"
 #include "ui/pages/common/file_field.h"
+#include "ui/pages/dataset/column_chooser.h"
 #include "ui/pages/dataset/data_tables.h"
+#include "ui/support/controls.h"
 #include "ui/support/labels.h"
 #include "ui/support/notice.h"
 
 #include <tightrope/experiment/project/project_data.h>
+#include <tightrope/io/formats.h>
 
-#include <QBoxLayout>
 #include <QButtonGroup>
-#include <QDialogButtonBox>
 #include <QFileInfo>
 #include <QFormLayout>
-#include <QLineEdit>
-#include <QListWidget>
-#include <QPushButton>
 #include <QRadioButton>
-#include <QSpinBox>
 
 namespace tightrope::ui {
 
 namespace {
 
 enum SplitChoice { HoldOutShare, SeparateFile, NothingHeldOut };
-
-QString roleName(PreviewColumn::Role role) {
-    if (role == PreviewColumn::Role::Feature) {
-        return "feature";
-    }
-    return role == PreviewColumn::Role::Label ? "label" : "ignored";
-}
 
 /// Labels come first, since in a wide table they would otherwise be out of sight.
 Results previewResults(const DataPreview& preview) {
@@ -60,15 +51,14 @@ Results previewResults(const DataPreview& preview) {
 
 /// "yeast-test.arff" beside "yeast-train.arff.gz", if there is such a file.
 QString testFileBeside(const QString& train) {
-    const QFileInfo file(train);
+    const QFileInfo file(fromPath(withoutCompression(toPath(train))));
     QString name = file.fileName();
     if (!name.contains("train")) {
         return {};
     }
     name.replace("train", "test");
-    for (const QString& candidate :
-         {name, name + ".gz", name.chopped(name.endsWith(".gz") ? 3 : 0)}) {
-        if (const QString path = file.path() + '/' + candidate; QFileInfo(path).isFile()) {
+    for (const char* packing : {"", ".gz", ".xz", ".bz2", ".zst"}) {
+        if (const QString path = file.path() + '/' + name + packing; QFileInfo(path).isFile()) {
             return path;
         }
     }
@@ -79,146 +69,108 @@ QString testFileBeside(const QString& train) {
 
 ImportDialog::ImportDialog(const QString& path, QWidget* parent)
     : QDialog(parent), train_(new FileField("Training data")), test_(new FileField("Test data")),
-      split_(new QButtonGroup(this)), holdout_(new QSpinBox), labels_(new QLineEdit),
-      columnList_(new QListWidget), rows_(new ResultTable), summary_(headingLabel({})),
-      warnings_(new Notice(Notice::Tone::Warning)), problem_(new Notice(Notice::Tone::Problem)) {
+      split_(new QButtonGroup(this)), holdout_(wholeBox("Share held out", 1, 90, 25)),
+      columns_(new ColumnChooser), rows_(new ResultTable), lines_(new TextPreview),
+      summary_(headingLabel({})), warnings_(new Notice(Notice::Tone::Warning)),
+      problem_(new Notice(Notice::Tone::Problem)) {
     setWindowTitle("Import data");
     resize(940, 620);
-    train_->setObjectName("trainFile");
-    test_->setObjectName("testFile");
     summary_->setObjectName("summary");
     rows_->setAccessibleName("First rows");
+    encodingButton_ = pushButton({}, "Chooses the character set that the file is written in.", this,
+                                 [this] { chooseEncoding(train_->path()); });
     auto* files = new QFormLayout;
-    files->addRow("&Training data", train_);
-    files->addRow("Held-out data", makeSplitRows());
-    chooser_ = makeColumnChooser();
-    auto* middle = new QHBoxLayout;
-    middle->addWidget(chooser_);
-    middle->addWidget(rows_, 1);
+    files->addRow("Training data", across({{train_, 1}, encodingButton_}));
+    files->addRow("Held-out data", makeSplitRow());
     // In Qt 6.4, a third button in the box puts Cancel out of Tab's reach.
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    QDialogButtonBox* buttons = dialogButtons(*this, "&Import", [this] { startImport(); });
     import_ = buttons->button(QDialogButtonBox::Ok);
-    import_->setText("&Import");
     import_->setObjectName("import");
-    auto* again = new QPushButton("Read &again");
-    again->setAutoDefault(false);
-    again->setObjectName("readAgain");
-    again->setToolTip("After you have corrected the file.");
-    auto* layout = new QVBoxLayout(this);
-    layout->addLayout(files);
-    layout->addWidget(summary_);
-    layout->addWidget(problem_);
-    layout->addLayout(middle, 1);
-    layout->addWidget(warnings_);
-    auto* footer = new QHBoxLayout;
-    footer->addWidget(again);
-    footer->addWidget(buttons, 1);
-    layout->addLayout(footer);
+    QPushButton* again = pushButton("Read &again", "After you have corrected the file.", this,
+                                    [this] { readPreview(); });
+    setLayout(down({files,
+                    summary_,
+                    problem_,
+                    {across({columns_, {rows_, 1}, {lines_, 1}}), 1},
+                    warnings_,
+                    across({again, {buttons, 1}})}));
 
-    connect(buttons, &QDialogButtonBox::accepted, this, &ImportDialog::startImport);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(&jobs_, &JobRunner::progressed, this, [this] {
         if (const std::optional<double> share = jobs_.progress().share) {
             summary_->setText(QString("Reading… %1%").arg(qRound(100 * *share)));
         }
     });
+    connect(&jobs_, &JobRunner::failed, this, &ImportDialog::showFailure);
     connect(this, &QDialog::rejected, &jobs_, &JobRunner::cancel);
-    connect(again, &QPushButton::clicked, this, &ImportDialog::readPreview);
+    connect(columns_, &ColumnChooser::changed, this, &ImportDialog::readPreview);
+    connect(columns_, &ColumnChooser::refused, problem_, &Notice::say);
     connect(split_, &QButtonGroup::idClicked, this, &ImportDialog::readPreview);
     connect(test_, &FileField::changed, this, [this] {
         split_->button(test_->path().isEmpty() ? HoldOutShare : SeparateFile)->setChecked(true);
+        testEncoding_.clear();
         readPreview();
     });
     connect(train_, &FileField::changed, this, [this] {
-        options_ = {};
-        labels_->clear();
-
+        columns_->clear();
+        lines_->hide();
+        encoding_.clear();
         test_->setPath(testFileBeside(train_->path()));
-    });
-    connect(&jobs_, &JobRunner::failed, this, [this](const QString& message) {
-        summary_->setText("This cannot be imported as it is");
-        problem_->say(message);
-        warnings_->say({});
-        rows_->setResults({.title = "First rows", .hint = "Correct it, then press Read again."});
     });
     train_->setPath(path);
 }
 
-QLayout* ImportDialog::makeSplitRows() {
+QLayout* ImportDialog::makeSplitRow() {
     split_->addButton(new QRadioButton("A separate &file"), SeparateFile);
     split_->addButton(new QRadioButton("A &random share"), HoldOutShare);
     split_->addButton(new QRadioButton("&None"), NothingHeldOut);
-    holdout_->setRange(1, 90);
-    holdout_->setValue(25);
     holdout_->setSuffix("%");
-    holdout_->setAccessibleName("Share held out");
-    auto* row = new QHBoxLayout;
-    row->addWidget(split_->button(SeparateFile));
-    row->addWidget(test_, 1);
-    row->addSpacing(12);
-    row->addWidget(split_->button(HoldOutShare));
-    row->addWidget(holdout_);
-    row->addSpacing(12);
-    row->addWidget(split_->button(NothingHeldOut));
-    return row;
-}
-
-QWidget* ImportDialog::makeColumnChooser() {
-    labels_->setObjectName("labelCount");
-    labels_->setPlaceholderText("6, -6 or an XML file");
-    labels_->setToolTip("N for the first N columns, -N for the last N, or a Mulan XML file.");
-    columnList_->setObjectName("columns");
-    columnList_->setAccessibleName("Columns");
-    columnList_->setSelectionMode(QAbstractItemView::ExtendedSelection);
-    columnList_->setUniformItemSizes(true);
-    columnList_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    auto* roles = new QHBoxLayout;
-    using Role = PreviewColumn::Role;
-    for (const auto& [text, role] :
-         {std::pair("Label", Role::Label), std::pair("Feature", Role::Feature),
-          std::pair("Ignore", Role::Ignored)}) {
-        auto* button = new QPushButton(text);
-        button->setObjectName(QString("make") + text);
-        button->setAutoDefault(false);
-        button->setToolTip("Gives the selected columns this role.");
-        connect(button, &QPushButton::clicked, this, [this, role = role] { giveRole(role); });
-        roles->addWidget(button);
-    }
-    connect(labels_, &QLineEdit::textEdited, this, [this](const QString& text) {
-        options_.labels = text.trimmed() == "-" ? "" : text.trimmed().toStdString();
-        options_.labelColumns.clear();
-        readPreview();
-    });
-    auto* chooser = new QWidget;
-    auto* layout = new QFormLayout(chooser);
-    layout->setContentsMargins({});
-    layout->addRow("&Labels", labels_);
-    layout->addRow(columnList_);
-    layout->addRow(roles);
-    chooser->hide();
-    return chooser;
+    return across({split_->button(SeparateFile),
+                   {test_, 1},
+                   Gap{12},
+                   split_->button(HoldOutShare),
+                   holdout_,
+                   Gap{12},
+                   split_->button(NothingHeldOut)});
 }
 
 QString ImportDialog::testPath() const {
     return split_->checkedId() == SeparateFile ? test_->path() : QString();
 }
 
+DataOptions ImportDialog::options() const {
+    DataOptions options = columns_->options();
+    options.encoding = encoding_;
+    options.testEncoding = encoding_.empty() ? testEncoding_ : "";
+    return options;
+}
+
+void ImportDialog::chooseEncoding(const QString& path) {
+    // A dataset has one encoding besides UTF-8, which its two files share.
+    std::string& encoding = path != train_->path() && encoding_.empty() ? testEncoding_ : encoding_;
+    askForEncoding(this, path, encoding, [this, &encoding](const std::string& chosen) {
+        encoding = chosen;
+        readPreview();
+    });
+}
+
 void ImportDialog::readPreview() {
     import_->setEnabled(false);
     holdout_->setEnabled(split_->checkedId() == HoldOutShare);
+    encodingButton_->setText("Encoding: " + (encoding_.empty() ? "UTF-8" : toQt(encoding_)));
+    encodingButton_->setEnabled(!train_->path().isEmpty());
     problem_->say({});
     if (train_->path().isEmpty()) {
         jobs_.cancel();
         summary_->setText("Choose a file");
         rows_->setResults({.title = "First rows",
                            .hint = "ARFF, CSV, LIBSVM, CRFsuite, CoNLL, CoNLL-U and JSON Lines "
-                                   "files open here, plain or gzipped."});
+                                   "files open here, plain or compressed."});
         return;
     }
     summary_->setText("Reading…");
     jobs_.start(
         {},
-        [train = toPath(train_->path()), test = toPath(testPath()), options = options_](
+        [train = toPath(train_->path()), test = toPath(testPath()), options = options()](
             const JobContext& job) { return previewData(train, test, options, job.control); },
         [this](const DataPreview& preview) { showPreview(preview); });
 }
@@ -226,8 +178,14 @@ void ImportDialog::readPreview() {
 void ImportDialog::showPreview(const DataPreview& preview) {
     summary_->setText(toQt(preview.format) + ": " + describeData(preview.kind, preview.summary));
     rows_->setResults(previewResults(preview));
-    warnings_->say(listWarnings(preview.warnings));
-    showColumns(preview);
+    warnings_->say(withFieldNames(listWarnings(preview.warnings)));
+    warnings_->setToolTip(plainToolTip(listWarnings(preview.warnings, 40)));
+    columns_->showChoicesFor(&preview);
+    // A CoNLL file's columns are chosen by number, so the user needs to see them as they stand.
+    lines_->setVisible(preview.schema.format.starts_with("conll"));
+    if (!lines_->isHidden()) {
+        lines_->showFile(train_->path(), encoding_);
+    }
     const bool labelled = preview.summary.labelledExamples > 0;
     if (!labelled) {
         problem_->say(preview.hasChoices
@@ -239,46 +197,18 @@ void ImportDialog::showPreview(const DataPreview& preview) {
     import_->setDefault(true);
 }
 
-void ImportDialog::showColumns(const DataPreview& preview) {
-    chooser_->setVisible(preview.hasChoices);
-    columns_ = preview.columns;
-    if (columnList_->count() != std::ssize(columns_)) {
-        columnList_->clear();
-        columnList_->addItems(QStringList(std::ssize(columns_), QString()));
+void ImportDialog::showFailure(const QString& message) {
+    summary_->setText("This cannot be imported as it is");
+    problem_->say(withFieldNames(message));
+    warnings_->say({});
+    rows_->setResults({.title = "First rows",
+                       .hint = "Change the choices, or correct the file and press Read again."});
+    columns_->showChoicesFor(nullptr);
+    lines_->show();
+    lines_->showFile(train_->path(), encoding_);
+    if (const std::optional<QString> file = undecodedFile(jobs_)) {
+        chooseEncoding(*file);
     }
-    for (int index = 0; index < columnList_->count(); ++index) {
-        const PreviewColumn& column = columns_[index];
-        QListWidgetItem* item = columnList_->item(index);
-        item->setText(roleName(column.role) + ":  " + toQt(column.name));
-        item->setToolTip(plainToolTip(toQt(column.type)));
-        QFont font = columnList_->font();
-        font.setBold(column.role == PreviewColumn::Role::Label);
-        font.setStrikeOut(column.role == PreviewColumn::Role::Ignored);
-        item->setFont(font);
-    }
-}
-
-void ImportDialog::giveRole(PreviewColumn::Role role) {
-    std::vector<PreviewColumn> columns = columns_;
-    for (const QModelIndex& index : columnList_->selectionModel()->selectedRows()) {
-        PreviewColumn& column = columns[index.row()];
-        if (role == PreviewColumn::Role::Label && !column.canBeLabel) {
-            problem_->say('"' + toQt(column.name) +
-                          "\" cannot be a label: it is not just on or off.");
-            return;
-        }
-        column.role = role;
-    }
-    options_ = {};
-    labels_->clear();
-    for (const PreviewColumn& column : columns) {
-        if (column.role != PreviewColumn::Role::Feature) {
-            (column.role == PreviewColumn::Role::Label ? options_.labelColumns
-                                                       : options_.ignoredColumns)
-                .push_back(column.name);
-        }
-    }
-    readPreview();
 }
 
 void ImportDialog::startImport() {
@@ -289,7 +219,7 @@ void ImportDialog::startImport() {
     jobs_.start(
         {},
         [train = toPath(train_->path()).string(), test = toPath(testPath()).string(),
-         options = options_](const JobContext& job) {
+         options = options()](const JobContext& job) {
             return importData(train, test, options, {}, job.control).entry;
         },
         [this, spec](const ProjectDataset& dataset) {

@@ -9,17 +9,17 @@
 
 class QButtonGroup;
 class QLabel;
-class QLineEdit;
-class QListWidget;
 class QSpinBox;
 
 namespace tightrope::ui {
 
+class ColumnChooser;
 class FileField;
 class Notice;
 class ResultTable;
+class TextPreview;
 
-/// Previews a data file, and lets the user pick its label columns and what to hold out.
+/// Previews a data file, and lets the user pick its encoding, its columns and what to hold out.
 class ImportDialog : public QDialog {
     Q_OBJECT
 public:
@@ -30,30 +30,29 @@ signals:
     void imported(const ProjectDataset& dataset, const RunSpec& spec);
 
 private:
-    QLayout* makeSplitRows();
-    QWidget* makeColumnChooser();
+    QLayout* makeSplitRow();
     QString testPath() const;
+    DataOptions options() const;
+    void chooseEncoding(const QString& path);
     void readPreview();
     void showPreview(const DataPreview& preview);
-    void showColumns(const DataPreview& preview);
-    void giveRole(PreviewColumn::Role role);
+    void showFailure(const QString& message);
     void startImport();
 
     FileField* train_;
     FileField* test_;
     QButtonGroup* split_;
     QSpinBox* holdout_;
-    QWidget* chooser_;
-    QLineEdit* labels_;
-    QListWidget* columnList_;
+    ColumnChooser* columns_;
     ResultTable* rows_;
+    TextPreview* lines_;
     QLabel* summary_;
     Notice* warnings_;
     Notice* problem_;
+    QPushButton* encodingButton_ = nullptr;
     QPushButton* import_ = nullptr;
-
-    DataOptions options_;
-    std::vector<PreviewColumn> columns_;
+    std::string encoding_;
+    std::string testEncoding_;
     JobRunner jobs_;
 };
 

@@ -148,7 +148,7 @@ QWidget* ExperimentPage::makeExportButton() {
     const auto offerCsv = [this, menu](const QString& title, auto write) {
         menu->addAction(title + " as CSV…", this, [this, title, write] {
             askToExportFigure(this, {.title = title, .csv = [results = results_, write] {
-                                         return toQt(write(results));
+                                         return QString::fromStdString(write(results));
                                      }});
         });
     };
@@ -203,7 +203,7 @@ void ExperimentPage::refresh() {
             views.summary = summaryTable(views.results);
             views.bounds = boundTable(views.results);
             views.runs = runTable(views.results, states);
-            views.command = toQt(repeatCommand(project, id));
+            views.command = QString::fromStdString(repeatCommand(project, id));
             return views;
         },
         [this](Views views) {

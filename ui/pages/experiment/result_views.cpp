@@ -151,7 +151,7 @@ Results runTable(const ExperimentResults& results, const std::map<ItemId, QStrin
             Cell cell{formatResult(column, row.values[index]), row.values[index]};
             if (const BoundReport* report = column.isBound ? row.bound(column) : nullptr) {
                 cell.text +=
-                    report->standing() == "guarantee" ? "" : ' ' + toQt(report->standing());
+                    report->guarantee() && !report->vacuous() ? "" : ' ' + toQt(report->standing());
                 cell.toolTip = whyItStandsSo(*report);
             }
             cells.push_back(std::move(cell));
@@ -196,7 +196,7 @@ Results boundTable(const ExperimentResults& results) {
     table.columns.insert(
         table.columns.end(),
         {{"Mean", "Delta is shared among all the runs compared."},
-         {"Vacuous", "The runs in which it is 1 or more."},
+         {"Vacuous", "The runs in which it says no more than is known without any data."},
          {"Guarantee", "The runs in which all its conditions are met."},
          {"Why", "For the run where it is highest. Choose a row to read it in full."}});
     for (int index = 0; index < std::ssize(results.columns); ++index) {
@@ -275,12 +275,13 @@ SpreadPlot spreadPlot(const ExperimentResults& results, int column, int against)
         const double deviation = values.deviation.value_or(0);
         plot.series[index].add(place(group), values.mean, values.mean - deviation,
                                values.mean + deviation);
-        spread.runs[index].push_back(highestRun(results, *group, column)->run);
+        const ResultRow& highest = *highestRun(results, *group, column);
+        spread.runs[index].push_back(highest.run);
+        if (shown.isBound) {
+            plot.shaded = vacuousRegion(highest.bound(shown)->vacuousFrom);
+        }
     }
-    if (shown.isBound) {
-        plot.shaded = ShadedRegion{"vacuous", 1};
-        plot.title += diagnostic ? " (diagnostic)" : "";
-    }
+    plot.title += diagnostic ? " (diagnostic)" : "";
     return spread;
 }
 

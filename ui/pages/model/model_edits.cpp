@@ -1,8 +1,9 @@
 #include "ui/pages/model/model_edits.h"
 
 #include "ui/support/labels.h"
+#include "ui/support/numbers.h"
 
-#include <tightrope/model/editing/presets.h>
+#include <tightrope/experiment/project/model_edits.h>
 
 #include <QApplication>
 #include <QClipboard>
@@ -14,47 +15,22 @@
 namespace tightrope::ui {
 namespace {
 
-struct PlacedPart {
-    FactorGraph graph;
-    Layout layout;
-};
-
 /// Other programs see only its text: the names of the variables.
 class CopiedPart : public QMimeData {
 public:
     PlacedPart part;
 };
 
-Layout layoutOfPart(const Layout& whole, const Subgraph& part) {
-    Layout layout;
-    for (const int variable : part.variables) {
-        layout.push_back(whole[variable]);
-    }
-    return layout;
-}
-
 PlacedPart placedSelection(const ModelSession& session) {
-    Subgraph part = selectedPart(session.graph(), session.selection());
-    Layout layout = layoutOfPart(*session.scene()->layout(), part);
-    return {std::move(part.graph), std::move(layout)};
+    return copyPart({.graph = session.model().graph, .positions = session.scene()->layout()},
+                    session.selection());
 }
 
 /// Puts the part to the right of everything else.
 void insertPart(ModelSession& session, const QString& text, const PlacedPart& part) {
-    const double left = part.layout.empty() ? 0 : std::ranges::min(part.layout, {}, &Point::x).x;
-    const double shift = session.scene()->bounds().right() + 1 - left;
     Selection added;
     session.edit(text, [&](ProjectModel& model) {
-        FactorGraph graph = *model.graph;
-        Layout layout = *model.positions;
-        added = appendGraph(graph, part.graph);
-        for (const Point& point : part.layout) {
-            layout.push_back({point.x + shift, point.y});
-        }
-        model.graph = std::make_shared<const FactorGraph>(std::move(graph));
-        model.positions = std::make_shared<const Layout>(std::move(layout));
-        model.gridWidth = 0;
-        model.truth.clear();
+        added = appendPart(model, part, session.scene()->bounds().right() + 1);
     });
     session.select(added);
 }
@@ -84,29 +60,21 @@ void confirmTableSize(ModelSession& session, double entries, const std::function
 
 void addVariableAt(ModelSession& session, Point at) {
     Selection added;
-    session.edit("Add a variable", [&](ProjectModel& model) {
-        FactorGraph graph = *model.graph;
-        Layout layout = *model.positions;
-        const int count = graph.variableCount();
-        added.variables = {addFreshVariable(graph, count == 0 ? 2 : graph.states(count - 1))};
-        layout.push_back(at);
-        model.graph = std::make_shared<const FactorGraph>(std::move(graph));
-        model.positions = std::make_shared<const Layout>(std::move(layout));
-        model.gridWidth = 0;
-        model.truth.clear();
-    });
+    session.edit("Add a variable",
+                 [&](ProjectModel& model) { added.variables = {appendVariable(model, at)}; });
     session.select(added);
 }
 
-void addPresetFactor(ModelSession& session, const std::vector<int>& scope, std::string_view preset,
-                     double strength) {
+void addFactor(ModelSession& session, const std::vector<int>& scope,
+               const std::optional<RuleChoice>& rule) {
     double entries = 1;
     for (const int variable : scope) {
         entries *= session.graph().states(variable);
     }
-    confirmTableSize(session, entries, [&session, scope, preset, strength] {
+    confirmTableSize(session, entries, [&session, scope, rule] {
         if (session.editGraph("Add a factor", [&](FactorGraph& graph) {
-                graph.addFactor(scope, presetTable(preset, graph, scope, strength));
+                rule ? addRule(graph, scope, *rule)
+                     : graph.addFactor(scope, std::vector<double>(graph.tableSize(scope)));
             })) {
             session.select({{}, {session.graph().factorCount() - 1}});
         }
@@ -122,26 +90,23 @@ void joinVariables(ModelSession& session, int first, int second) {
             return;
         }
     }
-    addPresetFactor(session, pair, "Agree", 1);
+    addFactor(session, pair, RuleChoice{"Agree"});
 }
 
 void setStateCount(ModelSession& session, const std::vector<int>& variables, int states) {
-    const FactorGraph& graph = session.graph();
-    double growth = 0;
-    for (int factor = 0; factor < graph.factorCount(); ++factor) {
-        double entries = 1;
-        for (const int variable : graph.scope(factor)) {
-            entries *=
-                std::ranges::binary_search(variables, variable) ? states : graph.states(variable);
-        }
-        growth += entries - static_cast<double>(graph.scores(factor).size());
-    }
-    confirmTableSize(session, growth, [&session, variables, states] {
-        session.edit("Change the states", [&](ProjectModel& model) {
-            model.graph = std::make_shared<const FactorGraph>(
-                withStateCount(*model.graph, variables, states));
-            model.truth.clear();
+    const TableGrowth growth = growthWithStateCount(session.graph(), variables, states);
+    confirmTableSize(session, growth.entries, [&session, variables, states, growth] {
+        const bool changed = session.edit("Change the states", [&](ProjectModel& model) {
+            changeStateCount(model, variables, states);
         });
+        if (changed && !growth.paddedFactors.empty()) {
+            const QString warning =
+                "The new states score 0 in " + countOf(std::ssize(growth.paddedFactors), "table") +
+                " without a rule, starting with " +
+                toQt(session.graph().factorName(growth.paddedFactors[0])) +
+                ". Whatever such a table requires does not apply to them until you fill it in.";
+            session.workspace().reportWarnings({warning.toStdString()});
+        }
     });
 }
 
@@ -179,22 +144,19 @@ void toggleForbidden(ModelSession& session, std::span<const int> variables, int 
     });
 }
 
+void removeScoreToBeat(ModelSession& session) {
+    session.editGraph("Remove the score to beat",
+                      [](FactorGraph& graph) { graph.setScoreToBeat({}); });
+    session.workspace().reportWarnings(
+        {"Table entries that could never beat that score were forbidden when the file was read, "
+         "and they stay forbidden."});
+}
+
 void deleteSelection(ModelSession& session) {
-    if (session.selection().empty()) {
-        return;
+    if (!session.selection().empty()) {
+        session.edit("Delete",
+                     [&](ProjectModel& model) { removePart(model, session.selection()); });
     }
-    session.edit("Delete", [&](ProjectModel& model) {
-        Subgraph rest = remainingPart(*model.graph, session.selection());
-        Assignment truth;
-        for (const int variable : model.truth.empty() ? std::vector<int>() : rest.variables) {
-            truth.push_back(model.truth[variable]);
-        }
-        model.truth = std::move(truth);
-        model.gridWidth = session.selection().variables.empty() ? model.gridWidth : 0;
-        model.clusters = clustersWithin(rest, model.clusters);
-        model.positions = std::make_shared<const Layout>(layoutOfPart(*model.positions, rest));
-        model.graph = std::make_shared<const FactorGraph>(std::move(rest.graph));
-    });
 }
 
 void copySelection(const ModelSession& session) {
@@ -205,7 +167,7 @@ void copySelection(const ModelSession& session) {
     copied->part = placedSelection(session);
     QStringList names;
     for (int variable = 0; variable < copied->part.graph.variableCount(); ++variable) {
-        names << toQt(copied->part.graph.variableName(variable));
+        names << QString::fromStdString(copied->part.graph.variableName(variable));
     }
     copied->setText(names.join('\n'));
     QApplication::clipboard()->setMimeData(copied);

@@ -2,14 +2,16 @@
 
 #include "ui/pages/model/model_session.h"
 
+#include <tightrope/model/editing/presets.h>
+
 /// The edits that menus, gestures and the inspector share. Each is one undoable step, and each
 /// asks first if it would make a very large table.
 namespace tightrope::ui {
 
 void addVariableAt(ModelSession& session, Point at);
-/// An infinite strength makes a hard rule.
-void addPresetFactor(ModelSession& session, const std::vector<int>& scope, std::string_view preset,
-                     double strength);
+/// Without a rule, the factor is a plain table of zeros.
+void addFactor(ModelSession& session, const std::vector<int>& scope,
+               const std::optional<RuleChoice>& rule);
 /// Selects the factor over the two, adding one if there is none.
 void joinVariables(ModelSession& session, int first, int second);
 void setStateCount(ModelSession& session, const std::vector<int>& variables, int states);
@@ -17,6 +19,8 @@ void setPositions(ModelSession& session, const QString& text, Layout layout);
 /// Variables without such a state are left alone.
 void toggleClamps(ModelSession& session, std::span<const int> variables, int state);
 void toggleForbidden(ModelSession& session, std::span<const int> variables, int state);
+
+void removeScoreToBeat(ModelSession& session);
 
 void deleteSelection(ModelSession& session);
 void copySelection(const ModelSession& session);

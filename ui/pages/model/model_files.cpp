@@ -1,5 +1,6 @@
 #include "ui/pages/model/model_files.h"
 
+#include "ui/pages/common/encoding_dialog.h"
 #include "ui/support/labels.h"
 
 #include <tightrope/io/formats.h>
@@ -7,6 +8,7 @@
 #include <tightrope/io/text/bytes.h>
 
 #include <QFileInfo>
+#include <QPointer>
 
 namespace tightrope::ui {
 namespace {
@@ -17,9 +19,14 @@ struct OpenedModel {
 };
 
 std::optional<OpenedModel> readAndLayOut(const std::filesystem::path& path,
-                                         const RunControl& control) {
+                                         const std::string& encoding, const RunControl& control) {
     try {
-        LoadedModel loaded = readModel(path, control);
+        LoadedModel loaded = readModel(path, control, encoding);
+        if (const auto evidence = evidenceBeside(path)) {
+            loaded.warnings.push_back(
+                evidence->filename().string() +
+                " lies beside the model and is not applied. Model > Load Evidence applies it.");
+        }
         OpenedModel opened{{.name = plainName(path)}, std::move(loaded.warnings)};
         opened.model.positions =
             std::make_shared<const Layout>(automaticLayout(loaded.graph, control));
@@ -30,40 +37,61 @@ std::optional<OpenedModel> readAndLayOut(const std::filesystem::path& path,
     }
 }
 
+/// A job that reads the file. If its text cannot be decoded, the user picks an encoding to `retry`.
+JobRunner& readingJob(Workspace& workspace, QObject* owner, const QString& path,
+                      const std::string& encoding, const EncodingChosen& retry) {
+    workspace.session().filesRead.insert(path);
+    JobRunner& job = oneOffJob(workspace, owner);
+    QObject::connect(&job, &JobRunner::failed, owner, [=, &job, &workspace](const QString& cause) {
+        undecodedFile(job) ? askForEncoding(workspace.widget(), path, encoding, retry)
+                           : workspace.reportError(cause);
+    });
+    return job;
+}
+
 } // namespace
 
-void openModelFile(Workspace& workspace, const QString& path) {
-    oneOffJob(workspace, workspace.widget())
+void openModelFile(Workspace& workspace, const QString& path, const std::string& encoding) {
+    const auto retry = [&workspace, path](const std::string& chosen) {
+        openModelFile(workspace, path, chosen);
+    };
+    readingJob(workspace, workspace.widget(), path, encoding, retry)
         .start(
             "Opening " + QFileInfo(path).fileName(),
-            [path](const JobContext& job) { return readAndLayOut(toPath(path), job.control); },
+            [=](const JobContext& job) {
+                return readAndLayOut(toPath(path), encoding, job.control);
+            },
             [&workspace, path](std::optional<OpenedModel> opened) {
                 if (!opened) {
                     workspace.showStatus("Stopped opening " + path);
                     return;
                 }
                 workspace.addModel(std::move(opened->model));
-                const QFileInfo evidence((path.endsWith(".gz") ? path.chopped(3) : path) + ".evid");
-                if (evidence.exists()) {
-                    opened->warnings.push_back(evidence.fileName().toStdString() +
-                                               " lies beside the model and is not applied. Model > "
-                                               "Load Evidence applies it.");
-                }
                 workspace.reportWarnings(opened->warnings);
             });
 }
 
-void loadEvidence(ModelSession& session, const QString& path) {
-    JobRunner& job = oneOffJob(session.workspace(), &session);
-    QObject::connect(&session, &ModelSession::problemChanged, &job, &JobRunner::cancel);
-    job.start(
+void loadEvidence(ModelSession& session, const QString& path, const std::string& encoding) {
+    const auto retry = [open = QPointer(&session), path](const std::string& chosen) {
+        if (open) {
+            loadEvidence(*open, path, chosen);
+        }
+    };
+    JobRunner& runner = readingJob(session.workspace(), &session, path, encoding, retry);
+    QObject::connect(&session, &ModelSession::problemChanged, &runner, &JobRunner::cancel);
+    runner.start(
         "Reading " + QFileInfo(path).fileName(),
-        [path, before = session.model().graph](const JobContext&) {
+        [path, encoding, before = session.model().graph](const JobContext& job) {
             auto graph = std::make_shared<FactorGraph>(*before);
-            auto warnings = readEvidence(toPath(path), *graph);
+            clearAllEvidence(*graph);
+            auto warnings = readEvidence(toPath(path), *graph, job.control, encoding);
             return std::pair(graph, std::move(warnings));
         },
         [&session](const auto& read) {
+            if (!session.graph().ruledOut().empty()) {
+                session.workspace().showStatus(
+                    "The file's evidence replaced the earlier evidence.");
+            }
             session.edit("Load evidence", [&](ProjectModel& model) { model.graph = read.first; });
             session.workspace().reportWarnings(read.second);
         });
@@ -74,8 +102,9 @@ void exportModel(ModelSession& session, const QString& path) {
     oneOffJob(workspace, workspace.widget())
         .start(
             "Writing " + QFileInfo(path).fileName(),
-            [path, model = session.model()](const JobContext&) {
-                std::vector<std::string> warnings = writeModel(toPath(path), *model.graph);
+            [path, model = session.model()](const JobContext& job) {
+                std::vector<std::string> warnings =
+                    writeModel(toPath(path), *model.graph, job.control);
                 if (!model.clusters.empty()) {
                     warnings.emplace_back(
                         "The tightening is kept in the project, but not in this file.");

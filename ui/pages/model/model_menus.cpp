@@ -10,8 +10,6 @@
 #include "ui/support/numbers.h"
 #include "ui/views/canvas/graph_editor.h"
 
-#include <tightrope/model/editing/presets.h>
-
 #include <QActionGroup>
 #include <QApplication>
 #include <QClipboard>
@@ -24,6 +22,7 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 namespace tightrope::ui {
 
@@ -104,23 +103,45 @@ void ModelMenus::fillEditMenu() {
 
 void ModelMenus::fillFactorMenu() {
     for (const FactorPreset& preset : factorPresets()) {
-        const auto add = [this, &preset] {
-            addPresetFactor(session_, session_.selection().variables, preset.name,
-                            preset.isConstraint ? -forbidden : 1);
+        const RuleChoice rule{std::string(preset.name), preset.isConstraint ? -forbidden : 1};
+        const auto add = [this, rule] {
+            addFactor(session_, session_.selection().variables, rule);
         };
-        QAction* action = factors_->isEmpty()
-                              ? addActionTo(*factors_, ActionId::AddFactor, this, add)
-                              : factors_->addAction(toQt(preset.name), this, add);
+        QAction* action = nullptr;
+        if (preset.countsVariables) {
+            QMenu* states = factors_->addMenu(toQt(preset.name));
+            connect(states, &QMenu::aboutToShow, this,
+                    [this, states, rule] { offerStates(*states, rule); });
+            action = states->menuAction();
+        } else {
+            action = factors_->isEmpty() ? addActionTo(*factors_, ActionId::AddFactor, this, add)
+                                         : factors_->addAction(toQt(preset.name), this, add);
+        }
         onCanvas(action, Needs::Variables)->setToolTip(toQt(preset.description));
     }
     factors_->addSeparator();
-    const auto addZeros = [this] {
-        addPresetFactor(session_, session_.selection().variables, "Agree", 0);
-    };
+    const auto addZeros = [this] { addFactor(session_, session_.selection().variables, {}); };
     onCanvas(factors_->addAction("Table of Zeros", this, addZeros), Needs::Variables);
     factors_->setToolTipsVisible(true);
     factors_->menuAction()->setIconText("+ Factor");
     factors_->menuAction()->setToolTip("Add a factor over the selected variables");
+}
+
+void ModelMenus::offerStates(QMenu& menu, RuleChoice rule) {
+    constexpr std::size_t mostOffered = 30; // The inspector offers them all.
+    const std::vector<int> scope = session_.selection().variables;
+    const auto offer = [&](const QString& text) {
+        menu.addAction(withoutMnemonics(text), this,
+                       [this, scope, rule] { addFactor(session_, scope, rule); });
+    };
+    menu.clear();
+    for (const std::string& state :
+         sharedStateNames(session_.graph(), scope) | std::views::take(mostOffered)) {
+        rule.state = state;
+        offer("in state " + toQt(state));
+    }
+    rule.state.reset();
+    offer("in any state but the first");
 }
 
 void ModelMenus::fillModelMenu() {
@@ -142,13 +163,12 @@ void ModelMenus::fillModelMenu() {
         askForFileToOpen(page_, "Load evidence", {FileKind::Evidence},
                          [this](const QString& path) { loadEvidence(session_, path); });
     });
-    model_->addAction("&Clear Evidence", this, [this] {
-        session_.editGraph("Clear the evidence", [](FactorGraph& graph) {
-            while (!graph.ruledOut().empty()) {
-                graph.clearEvidence(graph.ruledOut().begin()->first);
-            }
-        });
-    });
+    model_->addAction("&Clear Evidence", this,
+                      [this] { session_.editGraph("Clear the evidence", clearAllEvidence); });
+    QAction* toBeat =
+        model_->addAction("Remove Score to &Beat", this, [this] { removeScoreToBeat(session_); });
+    connect(model_, &QMenu::aboutToShow, toBeat,
+            [this, toBeat] { toBeat->setEnabled(session_.graph().scoreToBeat().has_value()); });
     model_->addSeparator();
     addActionTo(*model_, ActionId::Why, this, [this] { explain(); });
     addActionTo(*model_, ActionId::Tighten, this, [this] { tighten(); });

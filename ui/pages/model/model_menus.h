@@ -2,6 +2,8 @@
 
 #include "ui/pages/model/model_session.h"
 
+#include <tightrope/model/editing/presets.h>
+
 class QTabWidget;
 class QToolBar;
 
@@ -44,6 +46,8 @@ private:
     void fillEditMenu();
     void fillModelMenu();
     void fillFactorMenu();
+    /// Lists the selected variables' states, each of which adds the rule for that state.
+    void offerStates(QMenu& menu, RuleChoice rule);
     void fillViewMenu(const PanelList& panels);
     void addLayoutMenu();
     void addFindBox();

@@ -2,6 +2,8 @@
 
 #include "ui/support/labels.h"
 
+#include <tightrope/inference/explore/dragging.h>
+
 #include <algorithm>
 
 #include <QScopedValueRollback>
@@ -119,7 +121,8 @@ bool ModelSession::edit(const QString& text, const std::function<void(ProjectMod
     try {
         change(edited);
     } catch (...) {
-        workspace_.reportError(text + " did not work: " + currentFailure());
+        workspace_.reportError(text +
+                               " did not work: " + describeFailure(std::current_exception()));
         return false;
     }
     const QScopedValueRollback dragging(dragging_, gesture > 0);
@@ -166,22 +169,12 @@ void ModelSession::setActive(bool active) {
 }
 
 void ModelSession::prepareForDragging() {
-    if (graph().maxStates() <= 2) {
-        return; // Max-flow is quicker still.
-    }
     basisJob_.start(
         {},
         [graph = model_.graph, clusters = model_.clusters](const JobContext& job) {
-            constexpr int mostSimplexEntries = 20'000;
-            const Problem problem = compile(*graph);
-            if (problem.coordinates->size() > mostSimplexEntries) {
-                return std::shared_ptr<const WarmStart>();
-            }
-            WarmStart basis;
-            solveRelaxed(problem, {"glpk", clusters}, job.control, {&basis});
-            return std::make_shared<const WarmStart>(std::move(basis));
+            return prepareDrag(compile(*graph), clusters, job.control);
         },
-        [this](std::shared_ptr<const WarmStart> basis) { basis_ = std::move(basis); });
+        [this](std::optional<WarmStart> basis) { basis_ = std::move(basis); });
 }
 
 void ModelSession::solve() {
@@ -201,21 +194,17 @@ void ModelSession::solve() {
     solveJob_.start(
         "Solving " + toQt(model_.name),
         [this, graph = model_.graph, options, seconds = solvers_.seconds,
-         basis =
-             dragging_ && solvers_.relaxed == "auto" ? basis_ : nullptr](const JobContext& job) {
+         basis = dragging_ && solvers_.relaxed == "auto" ? basis_ : std::nullopt](
+            const JobContext& job) mutable {
             const auto problem = std::make_shared<const Problem>(compile(*graph));
             const auto onPartial = [&](const Analysis& partial) {
                 job.post([this, answer = std::make_shared<const Answer>(
                                     Answer{graph, problem, partial})] { accept(answer); });
             };
             if (basis) {
-                const auto moved = std::make_shared<WarmStart>(*basis);
-                const Analysis quick = analyse(*problem,
-                                               {.solveExactly = false,
-                                                .boundDistance = false,
-                                                .relaxed = {"glpk", options.relaxed.clusters}},
-                                               job.control, {{moved.get()}});
-                job.post([this, moved] { basis_ = moved; });
+                const Analysis quick =
+                    followDrag(*problem, options.relaxed.clusters, *basis, job.control);
+                job.post([this, basis] { basis_ = basis; });
                 onPartial(quick);
             }
             return std::make_shared<const Answer>(Answer{

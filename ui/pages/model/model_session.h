@@ -5,6 +5,7 @@
 #include "ui/views/canvas/shading.h"
 
 #include <tightrope/inference/analysis.h>
+#include <tightrope/inference/explore/score_gaps.h>
 #include <tightrope/model/editing/graph_edits.h>
 #include <tightrope/model/editing/table_text.h>
 
@@ -18,6 +19,7 @@ struct Answer {
     std::shared_ptr<const Problem> problem;
     Analysis analysis;
     bool finished = false;
+    ScoreGaps gaps = scoreGaps(*problem, analysis);
 
     /// Each is empty if there is no such answer.
     std::span<const double> marginals() const;
@@ -77,7 +79,7 @@ public:
     const SolverChoice& solvers() const { return solvers_; }
     void setSolvers(const SolverChoice& solvers);
     void solve();
-    /// Finds a basis for the simplex, which follows small moves faster than any cold solver.
+    /// Makes the first answer to each step of a slider quicker; see prepareDrag().
     void prepareForDragging();
     /// A page that is out of sight gives up its solve, and takes it up again when it is back.
     void setActive(bool active);
@@ -117,7 +119,7 @@ private:
     bool current_ = false;
     bool active_ = false;
     bool dragging_ = false;
-    std::shared_ptr<const WarmStart> basis_;
+    std::optional<WarmStart> basis_;
     QString failure_;
     std::optional<Shading> preview_;
     std::vector<Cluster> highlighted_;

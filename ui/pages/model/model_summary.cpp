@@ -1,5 +1,7 @@
 #include "ui/pages/model/model_summary.h"
 
+#include "ui/pages/model/model_edits.h"
+#include "ui/support/controls.h"
 #include "ui/support/labels.h"
 #include "ui/support/numbers.h"
 
@@ -48,7 +50,7 @@ constexpr std::array<SummaryFigure, 5> summaryFigures{{
 } // namespace
 
 ModelSummary::ModelSummary(ModelSession& session)
-    : session_(session), name_(headingLabel({}, 1.15)), size_(hintLabel()),
+    : session_(session), name_(headingLabel({}, 1.15)), size_(hintLabel()), toBeat_(plainLabel()),
       notes_(new QPlainTextEdit), typing_(session.workspace().document().newGesture()) {
     name_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     size_->setObjectName("modelSize");
@@ -70,6 +72,14 @@ ModelSummary::ModelSummary(ModelSession& session)
     column->setContentsMargins({});
     column->addWidget(name_);
     column->addWidget(size_);
+    toBeat_->setObjectName("scoreToBeat");
+    toBeat_->setWordWrap(true);
+    toBeat_->setToolTip(plainToolTip(
+        "Only assignments that score more are allowed. A CFN file calls this mustbe."));
+    column->addWidget(
+        rowOf({{toBeat_, 1}, pushButton("Remove", "Allows assignments of any score.", this, [this] {
+                   removeScoreToBeat(session_);
+               })}));
     column->addWidget(notes_, 1);
     column->addLayout(form);
 
@@ -96,7 +106,10 @@ void ModelSummary::showModel() {
         size += " Evidence rules out " + countOf(std::ssize(graph.ruledOut()), "state") + '.';
     }
     size_->setText(size);
-    if (const QString notes = toQt(session_.model().notes); notes != notes_->toPlainText()) {
+    toBeat_->setText("Score to beat: " + formatScore(graph.scoreToBeat().value_or(0)));
+    toBeat_->parentWidget()->setVisible(graph.scoreToBeat().has_value());
+    if (const QString notes = QString::fromStdString(session_.model().notes);
+        notes != notes_->toPlainText()) {
         const QSignalBlocker quiet(notes_);
         notes_->setPlainText(notes);
     }

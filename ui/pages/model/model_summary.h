@@ -19,6 +19,7 @@ private:
     ModelSession& session_;
     QLabel* name_;
     QLabel* size_;
+    QLabel* toBeat_;
     QPlainTextEdit* notes_;
     std::vector<QLabel*> figures_;
     int typing_;

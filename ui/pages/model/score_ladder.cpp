@@ -28,6 +28,7 @@ std::vector<ScoreLadder::Rung> ScoreLadder::rungs() const {
         return {};
     }
     const Analysis& analysis = session_.latestAnswer()->analysis;
+    const ScoreGaps& gaps = session_.latestAnswer()->gaps;
     std::vector<Rung> found;
     if (analysis.untightenedValue) {
         found.push_back({"Untightened", *analysis.untightenedValue, theme().mutedText});
@@ -39,11 +40,12 @@ std::vector<ScoreLadder::Rung> ScoreLadder::rungs() const {
     }
     const bool unproven = analysis.exact && analysis.exact->status == Status::Stopped;
     if (analysis.exact && (!unproven || session_.exactRange().found != forbidden)) {
-        found.push_back(
-            {unproven ? "Best found" : "Exact", session_.exactRange().found, theme().exact});
+        found.push_back({unproven ? "Best found" : "Exact", session_.exactRange().found,
+                         theme().exact, unproven ? std::nullopt : gaps.relaxedOverExact});
     }
     if (analysis.rounded) {
-        found.push_back({"Rounded", analysis.rounded->value, theme().rounded});
+        found.push_back(
+            {"Rounded", analysis.rounded->value, theme().rounded, gaps.relaxedOverRounded});
     }
     return found;
 }
@@ -59,28 +61,35 @@ void ScoreLadder::paintEvent(QPaintEvent* /*event*/) {
         return;
     }
     painter.setOpacity(session_.looksStale() ? 0.35 : 1);
+    const auto& relaxed = session_.latestAnswer()->analysis.relaxed;
+    const double origin = relaxed && relaxed->hasPoint() ? relaxed->value : 0;
+    const auto heightOf = [origin](const Rung& rung) {
+        return rung.drop ? -*rung.drop : rung.score - origin;
+    };
     double high = forbidden;
     double low = -forbidden;
     for (const Rung& rung : shown) {
-        high = std::isfinite(rung.score) ? std::max(high, rung.score) : high;
-        low = std::isfinite(rung.score) ? std::min(low, rung.score) : low;
+        high = std::isfinite(rung.score) ? std::max(high, heightOf(rung)) : high;
+        low = std::isfinite(rung.score) ? std::min(low, heightOf(rung)) : low;
     }
     const double line = fontMetrics().lineSpacing() + 2;
     const double top = line / 2;
     const double bottom = height() - line / 2;
-    const double span = std::max(high - low, 1e-3 * std::max(1.0, std::abs(high)));
+    constexpr double leastSpan = 1e-3; // Or rounding noise would fill the ladder.
+    const double span = std::max(high - low, leastSpan);
     const double reach = bottom - top - (shown.back().score == forbidden ? 1.5 * line : 0);
-    const auto levelOf = [&](double score) {
-        return !std::isfinite(score) ? (score > 0 ? top : bottom)
-                                     : top + reach * (high - score) / span;
+    const auto levelOf = [&](const Rung& rung) {
+        return !std::isfinite(rung.score) ? (rung.score > 0 ? top : bottom)
+                                          : top + reach * (high - heightOf(rung)) / span;
     };
+
     constexpr double leftRail = 4;
     constexpr double rightRail = 34;
     const ScoreRange open = session_.exactRange();
     if (const auto& exact = session_.latestAnswer()->analysis.exact;
         exact && exact->status == Status::Stopped) {
-        painter.fillRect(QRectF(QPointF(leftRail, std::max(top, levelOf(open.bound))),
-                                QPointF(rightRail, levelOf(open.found))),
+        painter.fillRect(QRectF(QPointF(leftRail, std::max(top, levelOf({.score = open.bound}))),
+                                QPointF(rightRail, levelOf({.score = open.found}))),
                          QBrush(theme().exact, Qt::BDiagPattern));
     }
     painter.setPen(QPen(theme().grid, 2));
@@ -89,7 +98,7 @@ void ScoreLadder::paintEvent(QPaintEvent* /*event*/) {
     double wordsAt = top - line;
     for (int index = 0; index < std::ssize(shown); ++index) {
         const Rung& rung = shown[index];
-        const double level = levelOf(rung.score);
+        const double level = levelOf(rung);
         wordsAt = std::min(std::max(level, wordsAt + line),
                            bottom - line * (std::ssize(shown) - 1 - index));
         painter.setPen(
@@ -100,7 +109,10 @@ void ScoreLadder::paintEvent(QPaintEvent* /*event*/) {
         const QRectF words(rightRail + 22, wordsAt - line / 2, width() - rightRail - 22, line);
         painter.drawText(words, Qt::AlignVCenter, rung.name);
         painter.setPen(theme().text);
-        painter.drawText(words, Qt::AlignVCenter | Qt::AlignRight, formatScore(rung.score));
+        // Where the scores are long and look alike, their differences say more.
+        const bool relative = rung.drop > 0 && hidesGap(rung.score, *rung.drop);
+        painter.drawText(words, Qt::AlignVCenter | Qt::AlignRight,
+                         relative ? formatFigure(rung.drop) + " lower" : formatScore(rung.score));
     }
 }
 

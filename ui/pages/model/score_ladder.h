@@ -17,6 +17,9 @@ private:
         QString name;
         double score;
         QColor colour;
+        /// How far it lies below the relaxed score. Beside a huge offset the scores cannot show
+        /// that.
+        std::optional<double> drop;
     };
 
     std::vector<Rung> rungs() const;

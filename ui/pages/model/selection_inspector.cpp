@@ -21,7 +21,8 @@ SelectionInspector::SelectionInspector(ModelSession& session)
     : session_(session), form_(new QFormLayout), title_(headingLabel({})),
       groupChoice_(choiceBox("Group to edit")), name_(new QLineEdit),
       stateCount_(wholeBox("States", 1, 10'000, 2)), states_(new StateList(session)),
-      preset_(choiceBox("Preset")), table_(new ScoreTable) {
+      rule_(hintLabel()), preset_(choiceBox("Preset")),
+      countedState_(choiceBox("State that counts")), table_(new ScoreTable) {
     QComboBox* unit = choiceBox("Unit");
     for (const TableUnit each : {TableUnit::Score, TableUnit::Cost, TableUnit::Probability}) {
         unit->addItem(unitName(each));
@@ -38,11 +39,14 @@ SelectionInspector::SelectionInspector(ModelSession& session)
     form_->addRow("States", stateCount_);
     form_->addRow(states_);
     form_->addRow("Fill with", preset_);
+    form_->addRow("In state", countedState_);
     form_->addRow(presetRow_);
     form_->addRow("Unit", unit);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->addLayout(form_);
+    rule_->setObjectName("rule");
+    column->addWidget(rule_);
     column->addWidget(table_, 1);
 
     connect(groupChoice_, &QComboBox::activated, this, &SelectionInspector::showGroup);
@@ -74,11 +78,17 @@ QWidget* SelectionInspector::makePresetRow() {
     auto* fill = new QPushButton("Fill");
     fill->setToolTip("Replace the table with the preset");
     connect(hard, &QCheckBox::toggled, strength, &QWidget::setDisabled);
-    connect(preset_, &QComboBox::currentIndexChanged, hard,
-            [hard](int index) { hard->setChecked(factorPresets()[index].isConstraint); });
+    connect(preset_, &QComboBox::currentIndexChanged, hard, [this, hard](int index) {
+        hard->setChecked(factorPresets()[index].isConstraint);
+        form_->setRowVisible(countedState_, factorPresets()[index].countsVariables);
+    });
     connect(fill, &QPushButton::clicked, this, [this, strength, hard] {
-        group().applyPreset(session_, factorPresets()[preset_->currentIndex()].name,
-                            hard->isChecked() ? -forbidden : strength->value());
+        RuleChoice rule{std::string(factorPresets()[preset_->currentIndex()].name),
+                        hard->isChecked() ? -forbidden : strength->value()};
+        if (const QVariant state = countedState_->currentData(); state.isValid()) {
+            rule.state = state.toString().toStdString();
+        }
+        group().fill(session_, rule);
     });
     return rowOf({strength, hard, fill});
 }
@@ -132,12 +142,39 @@ void SelectionInspector::showGroup() {
     form_->setRowVisible(states_, shown.ofVariables);
     form_->setRowVisible(preset_, shown.shape.size() > 1);
     form_->setRowVisible(presetRow_, shown.shape.size() > 1);
+    form_->setRowVisible(countedState_,
+                         shown.shape.size() > 1 &&
+                             factorPresets()[preset_->currentIndex()].countsVariables);
+    rule_->setVisible(single && shown.shape.size() > 1);
+    if (shown.shape.size() > 1) {
+        showRule(first);
+    }
     if (shown.ofVariables) {
         const QSignalBlocker quiet(stateCount_);
         stateCount_->setValue(shown.shape[0]);
         states_->setVariables(shown.members);
     }
     showSheet();
+}
+
+void SelectionInspector::showRule(int factor) {
+    const FactorGraph& graph = session_.graph();
+    const std::optional<RuleChoice> rule = ruleOf(graph, factor);
+    const QString chosen = rule && rule->state ? toQt(*rule->state) : countedState_->currentText();
+    countedState_->clear();
+    for (const std::string& state : sharedStateNames(graph, graph.scope(factor))) {
+        countedState_->addItem(toQt(state), QString::fromStdString(state));
+    }
+    countedState_->addItem("any but the first");
+    countedState_->setCurrentIndex(countedState_->count() - 1);
+    countedState_->setCurrentText(chosen);
+    if (!rule) {
+        rule_->setText("A plain table, without a rule.");
+        return;
+    }
+    rule_->setText(
+        "Rule: " + toQt(rule->preset) + (rule->state ? " in state " + toQt(*rule->state) : "") +
+        (std::isinf(rule->strength) ? ", hard." : QString(", × %1.").arg(rule->strength)));
 }
 
 void SelectionInspector::showSheet() {

@@ -24,6 +24,7 @@ private:
     QWidget* makePresetRow();
     void regroup();
     void showGroup();
+    void showRule(int factor);
     void showSheet();
     void rename();
     /// A copy, since an edit regroups the selection.
@@ -37,7 +38,9 @@ private:
     QLineEdit* name_;
     QSpinBox* stateCount_;
     StateList* states_;
+    QLabel* rule_;
     QComboBox* preset_;
+    QComboBox* countedState_;
     QWidget* presetRow_ = nullptr;
     ScoreTable* table_;
 };

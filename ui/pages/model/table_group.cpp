@@ -3,8 +3,6 @@
 #include "ui/support/labels.h"
 #include "ui/support/numbers.h"
 
-#include <tightrope/model/editing/presets.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -170,13 +168,11 @@ void TableGroup::paste(ModelSession& session, const QString& text) const {
     }
 }
 
-void TableGroup::applyPreset(ModelSession& session, std::string_view preset,
-                             double strength) const {
-    session.editGraph("Fill with " + toQt(preset), [&](FactorGraph& graph) {
-        const std::vector<double> filled =
-            presetTable(preset, graph, graph.scope(members[0]), strength);
-        changeTables(*this, graph,
-                     [&](std::size_t /*place*/, std::vector<double>& table) { table = filled; });
+void TableGroup::fill(ModelSession& session, const RuleChoice& rule) const {
+    session.editGraph("Fill with " + toQt(rule.preset), [&](FactorGraph& graph) {
+        for (const int factor : members) {
+            applyRule(graph, factor, rule);
+        }
     });
 }
 

@@ -3,6 +3,8 @@
 #include "ui/pages/model/model_session.h"
 #include "ui/views/tables/score_table.h"
 
+#include <tightrope/model/editing/presets.h>
+
 namespace tightrope::ui {
 
 /// Selected variables, or selected factors, whose tables have one shape and are edited as one.
@@ -23,7 +25,7 @@ struct TableGroup {
     void type(ModelSession& session, std::span<const int> entries, const QString& text) const;
     /// The text holds one table for all the members, or one for each in turn.
     void paste(ModelSession& session, const QString& text) const;
-    void applyPreset(ModelSession& session, std::string_view preset, double strength) const;
+    void fill(ModelSession& session, const RuleChoice& rule) const;
 };
 
 } // namespace tightrope::ui

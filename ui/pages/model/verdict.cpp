@@ -11,27 +11,29 @@ namespace {
 QString scoreChain(const Answer& answer) {
     const Analysis& analysis = answer.analysis;
     QString chain;
-    std::optional<double> last;
-    const auto append = [&](const QString& name, double value) {
-        const bool equal = last && value != forbidden &&
-                           boundsMeet(value, *last, relaxedTolerance, answer.problem->scale());
-        chain += (chain.isEmpty() ? ""
-                  : !last         ? "; "
-                  : equal         ? " = "
-                                  : " > ") +
-                 name + ' ' + formatScore(value);
-        last = value;
+    // `gap` is how far the score lies below the one before it in the chain.
+    const auto append = [&](const QString& name, double score, std::optional<double> gap) {
+        const QString relation = score == forbidden || gap > 0 ? " > "
+                                 : gap == 0                    ? " = "
+                                 : gap                         ? " < "
+                                                               : "; ";
+        chain += (chain.isEmpty() ? "" : relation) + name + ' ' + formatScore(score);
+        if (gap > 0 && hidesGap(score, *gap)) {
+            chain += " (" + formatScore(*gap) + " lower)";
+        }
     };
     if (const auto& relaxed = analysis.relaxed; relaxed && relaxed->status == Status::Optimal) {
-        append("relaxed", relaxed->value);
+        append("relaxed", relaxed->value, {});
     } else if (relaxed) {
         chain = "relaxed at most " + formatScore(relaxed->upperBound) + " (unproven)";
     }
     if (answer.exactIsProven()) {
-        append("exact", analysis.exact->value);
+        append("exact", analysis.exact->value, answer.gaps.relaxedOverExact);
     }
     if (analysis.rounded) {
-        append("rounded", analysis.rounded->value);
+        append("rounded", analysis.rounded->value,
+               answer.exactIsProven() ? answer.gaps.exactOverRounded
+                                      : answer.gaps.relaxedOverRounded);
     }
     return chain.isEmpty() ? chain : chain.left(1).toUpper() + chain.mid(1) + '.';
 }
@@ -64,11 +66,21 @@ QString distanceState(const Analysis& analysis) {
 Verdict verdictOn(const Answer& answer, ScoreRange exact) {
     using enum Verdict::Tone;
     const Analysis& analysis = answer.analysis;
-    if (analysis.relaxed && analysis.relaxed->status == Status::Infeasible) {
+    const auto isInfeasible = [](const auto& result) {
+        return result && result->status == Status::Infeasible;
+    };
+    if (const std::optional<double> toBeat = answer.problem->scoreToBeat;
+        toBeat && (isInfeasible(analysis.relaxed) || isInfeasible(analysis.exact))) {
+        return {"Infeasible.",
+                "No assignment scores more than " + formatScore(*toBeat) +
+                    ", this model's score to beat. Model > Remove Score to Beat lifts that limit.",
+                Bad};
+    }
+    if (isInfeasible(analysis.relaxed)) {
         return {"Infeasible.", "The tables and the evidence allow nothing, not even fractions.",
                 Bad};
     }
-    if (analysis.exact && analysis.exact->status == Status::Infeasible) {
+    if (isInfeasible(analysis.exact)) {
         return {"Infeasible.",
                 answer.marginals().empty()
                     ? "No assignment is allowed."
@@ -84,7 +96,8 @@ Verdict verdictOn(const Answer& answer, ScoreRange exact) {
     sentences.removeAll(QString());
     const QString detail = sentences.join(' ');
     if (analysis.tight == true) {
-        return {analysis.relaxed->integral() ? "Tight." : "Tight, but fractional.", detail, Good};
+        return {analysis.relaxed->integral() ? "Tight." : "Tight, but fractional.", detail,
+                analysis.rounded && !analysis.rounded->feasible() ? Warning : Good};
     }
     if (analysis.tight == false) {
         return {"Not tight.", detail, Warning};

@@ -61,8 +61,8 @@ BoundCalculator::BoundCalculator()
     columns->addLayout(results, 2);
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(headingLabel("Bound calculator", 1.25));
-    layout->addWidget(
-        hintLabel("From numbers alone. It takes the conditions on trust; a run checks them."));
+    layout->addWidget(hintLabel("Numbers alone cannot show that a bound's conditions hold, so this "
+                                "is a diagnostic. A run checks them."));
     layout->addLayout(columns, 1);
     connect(bound_, &QComboBox::currentIndexChanged, this, &BoundCalculator::calculate);
     connect(target_, &QDoubleSpinBox::valueChanged, this, &BoundCalculator::calculate);
@@ -95,8 +95,8 @@ void BoundCalculator::calculate() {
     try {
         if (problem.isEmpty()) {
             const BoundReport report = evaluateBound(entry.name, inputs);
-            details_->showBound(report, target_->value());
-            chart_->setPlot(examplesPlot(report, target_->value()));
+            details_->showBound(report, targetFor(report, *target_));
+            chart_->setPlot(examplesPlot(report, targetFor(report, *target_)));
         }
     } catch (const Error& error) {
         problem = toQt(error.what());

@@ -1,5 +1,6 @@
 #include "ui/pages/run/bound_view.h"
 
+#include "ui/support/controls.h"
 #include "ui/support/labels.h"
 #include "ui/support/numbers.h"
 
@@ -26,7 +27,7 @@ QString termTable(const QString& heading, const std::vector<BoundTerm>& terms) {
 }
 
 QString reachingTarget(const BoundReport& report, double target) {
-    if (target == 1 && !report.vacuous()) {
+    if (target == report.vacuousFrom && !report.vacuous()) {
         return {};
     }
     const std::optional<double> needed = examplesNeeded(report, target);
@@ -42,16 +43,14 @@ QString reachingTarget(const BoundReport& report, double target) {
 } // namespace
 
 QDoubleSpinBox* makeTargetField() {
-    auto* field = new QDoubleSpinBox;
-    field->setObjectName("target");
-    field->setAccessibleName("Target for the bound");
-    field->setToolTip("At 1, the examples needed are those that make the bound informative.");
-    field->setLocale(QLocale::c());
+    QDoubleSpinBox* field = decimalBox("Target for the bound", 0, 1, 0);
     field->setDecimals(3);
-    field->setRange(0.001, 1);
-    field->setSingleStep(0.05);
-    field->setValue(1);
+    field->setSpecialValueText("not vacuous");
     return field;
+}
+
+double targetFor(const BoundReport& report, const QDoubleSpinBox& field) {
+    return field.value() > 0 ? field.value() : report.vacuousFrom;
 }
 
 QString boundVerdict(const BoundReport& report) {
@@ -65,13 +64,17 @@ BoundView::BoundView(QWidget* parent) : QTextBrowser(parent) {
     document()->setDefaultStyleSheet("p { margin: 6px 0 2px 0 } h3 { margin: 0 }");
 }
 
-void BoundView::showBound(const BoundReport& report, double target) {
+void BoundView::showBound(const BoundReport& report, std::optional<double> target) {
     QString html = "<h3>" + boundVerdict(report).toHtmlEscaped() + "</h3>";
     html += "<p>It bounds " + asHtml(report.quantity) + ". ";
     if (report.vacuous()) {
-        html += "That never exceeds 1, so this value says nothing. ";
+        html +=
+            QString("That never exceeds %1, so this value says nothing. ").arg(report.vacuousFrom);
     }
-    html += reachingTarget(report, target) + "</p>";
+    html += reachingTarget(report, target.value_or(report.vacuousFrom)) + "</p>";
+    if (!report.remark.empty()) {
+        html += "<p><b>Examples:</b> " + asHtml(report.remark) + "</p>";
+    }
     html += "<p><b>Conditions</b></p><table cellspacing=0 cellpadding=1>";
     std::vector<BoundCondition> conditions = report.conditions;
     std::ranges::stable_sort(conditions, {}, &BoundCondition::met);

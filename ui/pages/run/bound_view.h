@@ -10,6 +10,8 @@ namespace tightrope::ui {
 
 /// For the value that a bound should get under.
 QDoubleSpinBox* makeTargetField();
+/// The field's value; or while it reads "not vacuous", the value from which this bound is vacuous.
+double targetFor(const BoundReport& report, const QDoubleSpinBox& field);
 
 /// "corollary-1 = 5.5, vacuous diagnostic".
 QString boundVerdict(const BoundReport& report);
@@ -19,7 +21,7 @@ class BoundView : public QTextBrowser {
 public:
     explicit BoundView(QWidget* parent = nullptr);
 
-    void showBound(const BoundReport& report, double target);
+    void showBound(const BoundReport& report, std::optional<double> target = {});
 };
 
 } // namespace tightrope::ui

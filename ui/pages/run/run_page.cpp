@@ -18,6 +18,7 @@
 #include "ui/support/numbers.h"
 #include "ui/views/shown_figure.h"
 
+#include <tightrope/bounds/catalogue.h>
 #include <tightrope/experiment/run/baselines.h>
 #include <tightrope/experiment/run/resolve.h>
 
@@ -60,11 +61,8 @@ QString verdictAt(const RunRecord& record, int checkpoint, Split split) {
         words += " (on a sample of " + formatFigure(value("measured")) + ')';
     }
     QStringList bounds;
-    for (const BoundReport& report : boundsAt(record, checkpoint)) {
-        if (report.name == "corollary-1" || report.name == "held-out" ||
-            report.name == "mcallester" || report.name == "honorio-jaakkola") {
-            bounds << boundVerdict(report);
-        }
+    for (const BoundReport& report : headlineBounds(boundsAt(record, checkpoint))) {
+        bounds << boundVerdict(report);
     }
     return words + ".\nBounds: " + (bounds.isEmpty() ? "none is defined here" : bounds.join("; ")) +
            '.';
@@ -76,7 +74,8 @@ QString sizeOfRun(const RunRecord& record) {
     if (!examples || !dimension) {
         return {};
     }
-    return "  ·  " + toQt(objectiveName(record.spec)) + "  ·  " +
+    const QString lambda = record.spec.lambda ? ", lambda " + formatFigure(record.spec.lambda) : "";
+    return "  ·  " + toQt(objectiveName(record.spec)) + lambda + "  ·  " +
            countOf(static_cast<qint64>(*examples), "example") + ", " +
            countOf(static_cast<qint64>(*dimension), "weight");
 }
@@ -87,7 +86,7 @@ RunPage::RunPage(Workspace& workspace, ItemId run)
     : workspace_(workspace), run_(run), focus_(workspace.session().datasets),
       name_(headingLabel({}, 1.25)), state_(elidingLabel()),
       verdict_(new Notice(Notice::Tone::Plain)), problem_(new Notice(Notice::Tone::Problem)),
-      tabs_(new QTabWidget) {
+      warnings_(new Notice(Notice::Tone::Warning)), tabs_(new QTabWidget) {
     followRun();
     const ItemId dataset = focus_.dataset().id;
     launcher_ = new RunLauncher(workspace, dataset, "Start a new run");
@@ -112,6 +111,7 @@ RunPage::RunPage(Workspace& workspace, ItemId run)
     centre->addLayout(header);
     centre->addWidget(new DataLinkBar(workspace, dataset));
     centre->addWidget(problem_);
+    centre->addWidget(warnings_);
     centre->addWidget(verdict_);
     centre->addWidget(tabs_, 1);
     centre->addWidget(new CheckpointBar(focus_));
@@ -160,7 +160,7 @@ void RunPage::addTabs() {
     add(RunTab::Weights, "Weights", new WeightsPanel(focus_));
     add(RunTab::Compare, "Compare", new ComparePanel(focus_, workspace_));
     if (focus_.hasFactorGraphs() || focus_.dataset().synthetic.empty()) {
-        add(RunTab::Predict, "Predict", new PredictPanel(focus_));
+        add(RunTab::Predict, "Predict", new PredictPanel(focus_, workspace_.session()));
     }
 }
 
@@ -184,6 +184,13 @@ void RunPage::refresh() {
     showState();
 }
 
+void RunPage::suspend() {
+    // What was typed here belongs to the run that was started from it.
+    launcher_->setSpec(focus_.record().spec);
+    launcherHasData_ = false;
+    invalidate();
+}
+
 void RunPage::followRun() {
     const Project& project = workspace_.document().project();
     const ProjectRun& run = *project.run(run_);
@@ -195,6 +202,7 @@ void RunPage::showState() {
     name_->setText(fontMetrics().elidedText(toQt(focus_.run().name), Qt::ElideRight, width() / 3));
     state_->setText(trainings.stateOf(focus_.run()) + sizeOfRun(focus_.record()));
     problem_->say(trainings.failure(run_));
+    warnings_->say(focus_.record().finished() ? listWarnings(runWarnings(focus_.record())) : "");
     const std::optional<int> checkpoint = focus_.checkpoint();
     verdict_->say(checkpoint ? verdictAt(focus_.record(), *checkpoint, focus_.split())
                              : "Nothing has been measured yet.\n");

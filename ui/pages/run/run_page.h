@@ -26,6 +26,7 @@ public:
 private:
     void addTabs();
     void refresh() override;
+    void suspend() override;
     void followRun();
     void showState();
 
@@ -36,6 +37,7 @@ private:
     QLabel* state_;
     Notice* verdict_;
     Notice* problem_;
+    Notice* warnings_;
     QTabWidget* tabs_;
     std::map<RunTab, QWidget*> panels_;
     RunLauncher* launcher_ = nullptr;

@@ -140,7 +140,6 @@ private:
     Plot bounds(QString title, const std::vector<std::string>& names,
                 const std::string& bounded) const {
         Plot plot = blank(std::move(title));
-        plot.shaded = ShadedRegion{"vacuous", 1};
         const bool heldOut = figure(record_.facts, "test_examples").value_or(0) > 0;
         add(plot, (heldOut ? "test." : "train.") + bounded,
             heldOut ? "Measured, held out" : "Measured, training", 0);
@@ -152,6 +151,7 @@ private:
                 if (place == std::ssize(names)) {
                     continue;
                 }
+                plot.shaded = vacuousRegion(report.vacuousFrom);
                 Series& curve = curves[place];
                 curve.add(timeOf(record_.checkpoints[index], time_), report.value);
                 curve.style = static_cast<int>(place) + 1;
@@ -265,15 +265,13 @@ std::vector<Plot> curvePlots(const RunRecord& record, TimeAxis time) {
 }
 
 Plot termsPlot(const RunRecord& record, const std::string& bound, TimeAxis time) {
-    Plot plot{.title = "Terms of " + toQt(bound),
-              .x = axisOf(time),
-              .y = {.from = 0},
-              .shaded = ShadedRegion{"vacuous", 1}};
+    Plot plot{.title = "Terms of " + toQt(bound), .x = axisOf(time), .y = {.from = 0}};
     for (int index = 0; index < std::ssize(record.checkpoints); ++index) {
         for (const BoundReport& report : boundsAt(record, index)) {
             if (report.name != bound) {
                 continue;
             }
+            plot.shaded = vacuousRegion(report.vacuousFrom);
             plot.series.resize(report.terms.size(), {.kind = Series::Kind::Stack});
             for (std::size_t term = 0; term < report.terms.size(); ++term) {
                 plot.series[term].name = toQt(report.terms[term].label);
@@ -289,7 +287,7 @@ Plot examplesPlot(const BoundReport& report, double target) {
     Plot plot{.title = "With more examples, all else equal",
               .x = {.title = "Examples", .logarithmic = true},
               .y = {.logarithmic = true},
-              .shaded = ShadedRegion{"vacuous", 1}};
+              .shaded = vacuousRegion(report.vacuousFrom)};
     const auto input = std::ranges::find(report.inputs, "examples", &BoundTerm::name);
     const double now = input != report.inputs.end() ? input->value : 1000;
     const std::optional<double> needed = examplesNeeded(report, target);
@@ -305,7 +303,7 @@ Plot examplesPlot(const BoundReport& report, double target) {
     }
     plot.series = {curve,
                    {.name = "Now", .kind = Series::Kind::Points, .x = {now}, .y = {report.value}}};
-    if (target != 1) {
+    if (target != report.vacuousFrom) {
         plot.references.push_back({"target", target});
     }
     if (needed) {

@@ -30,7 +30,7 @@ QString marginalsCsv(const GraphPicture& picture) {
             (picture.showsHeat() ? csv.number(picture.shading.heat[variable]) : csv).endRow();
         }
     }
-    return toQt(csv.content());
+    return QString::fromStdString(csv.content());
 }
 
 } // namespace

@@ -36,7 +36,7 @@ QString projectionCsv(const Projection& projection) {
                 .endRow();
         }
     }
-    return toQt(csv.content());
+    return QString::fromStdString(csv.content());
 }
 
 } // namespace

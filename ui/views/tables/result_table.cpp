@@ -54,7 +54,7 @@ QString writeResults(const Results& results, const std::vector<int>& rows, char 
         }
         csv.endRow();
     }
-    return toQt(csv.content());
+    return QString::fromStdString(csv.content());
 }
 
 } // namespace

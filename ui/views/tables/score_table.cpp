@@ -21,6 +21,18 @@ namespace {
 constexpr int marginalRole = Qt::UserRole;
 constexpr int staleRole = Qt::UserRole + 1;
 
+/// Five significant digits, and more where the entries differ only far behind a shared offset.
+int digitsFor(const ScoreSheet& sheet) {
+    double low = -forbidden;
+    double high = forbidden;
+    for (const double score : sheet.scores) {
+        low = std::isfinite(score) ? std::min(low, score) : low;
+        high = std::isfinite(score) ? std::max(high, score) : high;
+    }
+    const double offset = high > low ? std::max(-low, high) / (high - low) : 1;
+    return std::clamp(5 + static_cast<int>(std::log10(offset)), 5, 17);
+}
+
 /// The score on the first line; on the second, the marginal over a bar of its size.
 class ScoreCell : public QStyledItemDelegate {
 public:
@@ -68,7 +80,10 @@ public:
     explicit Model(ScoreTable* table) : QAbstractTableModel(table), table_(*table) {}
 
     const ScoreSheet& sheet() const { return sheet_; }
+    int digits() const { return digits_; }
+
     void setSheet(ScoreSheet sheet) {
+        digits_ = digitsFor(sheet);
         if (sheet.columns != sheet_.columns || sheet.scores.size() != sheet_.scores.size()) {
             beginResetModel();
             sheet_ = std::move(sheet);
@@ -100,7 +115,7 @@ public:
                    : score == forbidden && sheet_.unit != TableUnit::Probability
                        ? "forbidden"
                        : QString::number(inUnit(score, sheet_.unit), 'g',
-                                         role == Qt::EditRole ? 15 : 5);
+                                         role == Qt::EditRole ? std::max(15, digits_) : digits_);
         }
         if (role == marginalRole && !sheet_.marginals.empty()) {
             return sheet_.marginals[entry];
@@ -135,6 +150,7 @@ public:
 private:
     ScoreTable& table_;
     ScoreSheet sheet_;
+    int digits_ = 0;
 };
 
 ScoreTable::ScoreTable(QWidget* parent) : QTableView(parent), model_(new Model(this)) {
@@ -143,8 +159,6 @@ ScoreTable::ScoreTable(QWidget* parent) : QTableView(parent), model_(new Model(t
     setItemDelegate(new ScoreCell(this));
     setTabKeyNavigation(false);
     setEditTriggers(DoubleClicked | EditKeyPressed | AnyKeyPressed);
-    horizontalHeader()->setMinimumSectionSize(fontMetrics().horizontalAdvance("-0.000000") + 10);
-    horizontalHeader()->setDefaultSectionSize(horizontalHeader()->minimumSectionSize());
     horizontalHeader()->setTextElideMode(Qt::ElideMiddle);
     verticalHeader()->setDefaultSectionSize(2 * fontMetrics().height() + 6);
     verticalHeader()->setMaximumWidth(120);
@@ -162,6 +176,9 @@ ScoreTable::ScoreTable(QWidget* parent) : QTableView(parent), model_(new Model(t
 void ScoreTable::setSheet(ScoreSheet sheet) {
     const auto mode = sheet.columns <= 3 ? QHeaderView::Stretch : QHeaderView::Interactive;
     model_->setSheet(std::move(sheet));
+    const int width = fontMetrics().horizontalAdvance("-0.0" + QString(model_->digits(), '0')) + 10;
+    horizontalHeader()->setMinimumSectionSize(width);
+    horizontalHeader()->setDefaultSectionSize(width);
     horizontalHeader()->setSectionResizeMode(mode);
 }
 
@@ -175,9 +192,10 @@ std::vector<int> ScoreTable::selectedEntries(int including) const {
 
 void ScoreTable::copy() const {
     const ScoreSheet& sheet = model_->sheet();
-    QApplication::clipboard()->setText(toQt(formatScores(sheet.scores, sheet.unit, sheet.columns))
-                                           .replace("-nan", "")
-                                           .replace("nan", ""));
+    QApplication::clipboard()->setText(
+        QString::fromStdString(formatScores(sheet.scores, sheet.unit, sheet.columns))
+            .replace("-nan", "")
+            .replace("nan", ""));
 }
 
 bool ScoreTable::event(QEvent* event) {

@@ -235,6 +235,15 @@ private:
         for (const json& pair : object.take("factor_names")) {
             graph->setFactorName(storedInt(pair.at(0)), pair.at(1));
         }
+        for (const json& stored : object.take("rules")) {
+            const json& strength = stored.at("strength");
+            FactorRule rule{stored.at("preset"),
+                            strength.is_null() ? -forbidden : strength.get<double>()};
+            for (const json& state : stored.at("counted_states")) {
+                rule.countedStates.push_back(storedInt(state));
+            }
+            graph->noteRule(storedInt(stored.at("factor")), std::move(rule));
+        }
         for (const json& pair : object.take("ruled_out")) {
             graph->setAllowed(storedInt(pair.at(0)), storedInt(pair.at(1)), false);
         }

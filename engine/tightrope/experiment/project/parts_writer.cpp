@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <unordered_map>
 
 namespace tightrope {
@@ -48,9 +49,17 @@ json graphAsJson(const FactorGraph& graph) {
             factors.push_back(json::array({factor, graph.factorName(factor)}));
         }
     }
+    json rules = json::array();
+    for (const auto& [factor, rule] : graph.rules()) {
+        rules.push_back({{"factor", factor},
+                         {"preset", rule.preset},
+                         {"strength", std::isinf(rule.strength) ? json() : json(rule.strength)},
+                         {"counted_states", rule.countedStates}});
+    }
     return {{"variable_names", variables},
             {"state_names", states},
             {"factor_names", factors},
+            {"rules", rules},
             {"ruled_out", graph.ruledOut()},
             {"score_to_beat", graph.scoreToBeat() ? json(*graph.scoreToBeat()) : json()}};
 }

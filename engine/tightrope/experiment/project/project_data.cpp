@@ -113,6 +113,10 @@ ImportedData importData(const std::string& train, const std::string& test,
     entry.schema = training.schema;
     imported.data.train = keep(training, entry.train, imported.warnings);
     if (!test.empty()) {
+        if (entry.schema.encoding.empty()) {
+            // A file is found again by its digest, so this cannot garble the UTF-8 training data.
+            entry.schema.encoding = options.testEncoding;
+        }
         LoadedData held = readDatasetLike(test, entry.schema, control);
         requireLabels(held, true);
         imported.data.test = keep(held, entry.test, imported.warnings);

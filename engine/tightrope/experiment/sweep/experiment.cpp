@@ -140,8 +140,8 @@ std::vector<PlannedRun> planRuns(const ExperimentSpec& spec) {
     return runs;
 }
 
-ItemId addExperiment(Project& project, ItemId dataset, const ExperimentSpec& spec,
-                     std::string name) {
+ItemId addExperiment(Project& project, ItemId dataset, const ExperimentSpec& spec, std::string name,
+                     const RunRecord& history) {
     if (project.dataset(dataset) == nullptr) {
         throw Error("an experiment needs one of the project's datasets");
     }
@@ -151,7 +151,7 @@ ItemId addExperiment(Project& project, ItemId dataset, const ExperimentSpec& spe
                           .dataset = dataset,
                           .spec = spec});
     for (int position = 0; position < std::ssize(planned); ++position) {
-        RunRecord record{.spec = planned[position].spec};
+        RunRecord record{.spec = planned[position].spec, .blobs = history.blobs};
         if (planned.size() > 1) {
             record.facts["runs_compared"] = static_cast<double>(planned.size());
         }
@@ -186,15 +186,7 @@ ItemId findOrAddExperiment(Project& project, const ImportedData& imported,
     const ItemId dataset = addOrRelink(project, imported.entry);
     const RunRecord history =
         withHistory(project, {.spec = planRuns(spec).front().spec}, imported.data);
-    const ItemId id = addExperiment(project, dataset, spec);
-    for (ProjectRun& run : project.runs) {
-        if (run.experiment == id) {
-            RunRecord record = *run.record;
-            record.blobs = history.blobs;
-            run.record = std::make_shared<const RunRecord>(std::move(record));
-        }
-    }
-    return id;
+    return addExperiment(project, dataset, spec, {}, history);
 }
 
 std::vector<ItemId> unfinishedRuns(const Project& project, ItemId experiment) {

@@ -26,8 +26,9 @@ SweptOption parseSweep(std::string_view name, std::string_view values);
 std::vector<PlannedRun> planRuns(const ExperimentSpec& spec);
 
 /// Adds the experiment and its runs, not yet started. An empty name is made from the sweeps.
+/// Every run starts with the blobs of `history`, which withHistory() gives for the first of them.
 ItemId addExperiment(Project& project, ItemId dataset, const ExperimentSpec& spec,
-                     std::string name = {});
+                     std::string name = {}, const RunRecord& history = {});
 
 /// The same with its data, unless the project has that very experiment already.
 ItemId findOrAddExperiment(Project& project, const ImportedData& imported,

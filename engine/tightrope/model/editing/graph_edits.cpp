@@ -2,10 +2,12 @@
 
 #include <tightrope/core/error.h>
 #include <tightrope/core/unicode.h>
+#include <tightrope/model/editing/presets.h>
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <ranges>
 #include <unordered_set>
 
@@ -45,6 +47,9 @@ int copyFactor(const FactorGraph& from, int factor, FactorGraph& to, std::span<c
     const int copy = to.addFactor(scope, from.scores(factor));
     if (from.hasFactorName(factor)) {
         to.setFactorName(copy, from.factorName(factor));
+    }
+    if (from.rules().contains(factor)) {
+        to.noteRule(copy, from.rules().at(factor));
     }
     return copy;
 }
@@ -126,6 +131,21 @@ std::vector<double> resizedTable(const FactorGraph& from, int factor, const Fact
         table[entry] = existed ? from.scores(factor)[source] : 0;
     }
     return table;
+}
+
+void addResizedFactor(const FactorGraph& from, int factor, FactorGraph& to) {
+    const auto scope = from.scope(factor);
+    if (!from.rules().contains(factor)) {
+        to.addFactor(scope, resizedTable(from, factor, to));
+        return;
+    }
+    FactorRule rule = from.rules().at(factor);
+    for (std::size_t at = 0; at < rule.countedStates.size(); ++at) {
+        int& state = rule.countedStates[at];
+        state = state < to.states(scope[at]) ? state : -1;
+    }
+    to.addFactor(scope, presetTable(rule.preset, to, scope, rule.strength, rule.countedStates));
+    to.noteRule(factor, std::move(rule));
 }
 
 template <class Predicate>
@@ -258,12 +278,31 @@ FactorGraph withStateCount(const FactorGraph& graph, std::span<const int> variab
         }
     }
     for (int factor = 0; factor < graph.factorCount(); ++factor) {
-        result.addFactor(graph.scope(factor), resizedTable(graph, factor, result));
+        addResizedFactor(graph, factor, result);
         if (graph.hasFactorName(factor)) {
             result.setFactorName(factor, graph.factorName(factor));
         }
     }
     return result;
+}
+
+TableGrowth growthWithStateCount(const FactorGraph& graph, std::span<const int> variables,
+                                 int states) {
+    const std::vector<bool> resized = marked(graph.variableCount(), variables);
+    TableGrowth growth;
+    for (int factor = 0; factor < graph.factorCount(); ++factor) {
+        double entries = 1;
+        bool gainsStates = false;
+        for (const int variable : graph.scope(factor)) {
+            entries *= resized[variable] ? states : graph.states(variable);
+            gainsStates = gainsStates || (resized[variable] && states > graph.states(variable));
+        }
+        growth.entries += entries - static_cast<double>(graph.scores(factor).size());
+        if (gainsStates && graph.scope(factor).size() > 1 && !graph.rules().contains(factor)) {
+            growth.paddedFactors.push_back(factor);
+        }
+    }
+    return growth;
 }
 
 void scaleFactors(FactorGraph& graph, std::span<const int> factors, double scale) {
@@ -273,7 +312,19 @@ void scaleFactors(FactorGraph& graph, std::span<const int> factors, double scale
         for (double& score : table) {
             score = score == forbidden ? forbidden : score * scale + 0.0;
         }
+        const auto found = graph.rules().find(factor);
+        auto rule = found != graph.rules().end() ? std::optional(found->second) : std::nullopt;
         graph.setScores(factor, table);
+        if (rule) {
+            rule->strength *= std::isinf(rule->strength) ? 1 : scale;
+            graph.noteRule(factor, *std::move(rule));
+        }
+    }
+}
+
+void clearAllEvidence(FactorGraph& graph) {
+    while (!graph.ruledOut().empty()) {
+        graph.clearEvidence(graph.ruledOut().begin()->first);
     }
 }
 

@@ -37,13 +37,27 @@ void renameVariable(FactorGraph& graph, int variable, const std::string& name);
 /// Throws Error if the name is empty or another state of the variable has it.
 void renameState(FactorGraph& graph, int variable, int state, const std::string& name);
 
-/// Tables keep the entries that remain, and new entries score 0.
+/// A factor with a rule is filled afresh from it. A plain table keeps the entries that remain, and
+/// its new entries score 0.
 FactorGraph withStateCount(const FactorGraph& graph, std::span<const int> variables, int states);
+/// What withStateCount() would do to the tables.
+struct TableGrowth {
+    double entries = 0; ///< How many are gained in all.
+    /// The plain tables over several variables that gain entries. Whatever they were meant to
+    /// require does not extend to the new states.
+    std::vector<int> paddedFactors;
+};
+TableGrowth growthWithStateCount(const FactorGraph& graph, std::span<const int> variables,
+                                 int states);
+
 /// Multiplies scores. Forbidden entries stay forbidden, whatever the scale.
 void scaleFactors(FactorGraph& graph, std::span<const int> factors, double scale);
 
 /// For each variable, the first factor over it alone, or -1.
 std::vector<int> ownFactors(const FactorGraph& graph);
+/// Allows every state of every variable again.
+void clearAllEvidence(FactorGraph& graph);
+
 /// Clamps a variable to a state, or frees it if it is clamped there already.
 void toggleClamp(FactorGraph& graph, int variable, int state);
 

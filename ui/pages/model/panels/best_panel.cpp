@@ -42,7 +42,7 @@ BestPanel::BestPanel(ModelSession& session)
 
 void BestPanel::refresh() {
     job_.cancel();
-    list({});
+    list({}, {});
     session_.setPreview({});
     if (session_.graph().variableCount() == 0) {
         setNote("Add some variables, and their best assignments are listed here.");
@@ -53,12 +53,21 @@ void BestPanel::refresh() {
         "Finding the best assignments",
         [graph = session_.model().graph, count = count_->value(),
          seconds = session_.solvers().seconds](const JobContext& job) {
-            return bestAssignments(compile(*graph), count, {}, job.control.within(seconds));
+            const Problem problem = compile(*graph);
+            const BestAssignments best =
+                bestAssignments(problem, count, {}, job.control.within(seconds));
+            std::vector<double> behind;
+            behind.reserve(best.assignments.size());
+            for (const ScoredAssignment& each : best.assignments) {
+                behind.push_back(
+                    scoreGap(problem, best.assignments[0].assignment, each.assignment));
+            }
+            return std::pair(best, behind);
         },
-        [this](BestAssignments best) { list(std::move(best)); });
+        [this](const auto& found) { list(found.first, found.second); });
 }
 
-void BestPanel::list(BestAssignments best) {
+void BestPanel::list(BestAssignments best, const std::vector<double>& behind) {
     assignments_ = std::move(best.assignments);
     const int count = static_cast<int>(assignments_.size());
     Results results{.title = "Best assignments",
@@ -70,7 +79,7 @@ void BestPanel::list(BestAssignments best) {
         results.rows.push_back(
             {countCell(std::ssize(results.rows) + 1),
              scoreCell(entry.value),
-             scoreCell(assignments_[0].value - entry.value),
+             scoreCell(behind[results.rows.size()]),
              {changesFrom(session_.graph(), assignments_[0].assignment, entry.assignment)}});
     }
     table_->setResults(std::move(results));

@@ -15,7 +15,8 @@ public:
 
 private:
     void refresh() override;
-    void list(BestAssignments best);
+    /// `behind` says how much less than the first each one scores.
+    void list(BestAssignments best, const std::vector<double>& behind);
     void showChosen();
 
     QSpinBox* count_;

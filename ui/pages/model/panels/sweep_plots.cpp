@@ -95,7 +95,7 @@ QString sweepCsv(std::span<const ScaleAxis> axes, std::span<const ScalePoint> po
                                  : "false");
         csv.number(point.gap).number(point.distance).number(point.fractionality).endRow();
     }
-    return toQt(csv.content());
+    return QString::fromStdString(csv.content());
 }
 
 } // namespace tightrope::ui

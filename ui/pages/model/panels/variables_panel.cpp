@@ -101,7 +101,7 @@ public:
             }
             csv.endRow();
         }
-        return toQt(csv.content());
+        return QString::fromStdString(csv.content());
     }
 
 private:

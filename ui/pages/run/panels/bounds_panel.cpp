@@ -6,6 +6,7 @@
 #include "ui/views/tables/result_table.h"
 
 #include <tightrope/bounds/bounds.h>
+#include <tightrope/bounds/catalogue.h>
 
 #include <QBoxLayout>
 #include <QDoubleSpinBox>
@@ -46,7 +47,7 @@ void BoundsPanel::refresh() {
     Results results{
         .title = "Bounds",
         .columns = {{"Bound", "Choose one to see its terms and conditions."},
-                    {"Value", "Never clipped: 1 or more is vacuous."},
+                    {"Value", "Never clipped, even where it is vacuous."},
                     {"Standing", "A guarantee has all its conditions met; a diagnostic does not."},
                     {"Examples needed", "To bring it under the target, all else equal."}},
         .hint = checkpoint ? "No bound is defined at this checkpoint's weights."
@@ -55,7 +56,7 @@ void BoundsPanel::refresh() {
         results.rows.push_back({{.text = toQt(report.name), .toolTip = toQt(report.quantity)},
                                 numberCell(report.value),
                                 {toQt(report.standing())},
-                                numberCell(examplesNeeded(report, target_->value()))});
+                                numberCell(examplesNeeded(report, targetFor(report, *target_)))});
     }
     table_->setResults(std::move(results));
     const int rows = std::max(3, static_cast<int>(reports_.size()));
@@ -71,17 +72,19 @@ void BoundsPanel::showChosenBound() {
         examples_->setPlot({.title = "With more examples", .hint = table_->results().hint});
         return;
     }
-    auto report =
-        std::ranges::find(reports_, chosen_.empty() ? "corollary-1" : chosen_, &BoundReport::name);
+    if (const auto headlines = headlineBounds(reports_); chosen_.empty() && !headlines.empty()) {
+        chosen_ = headlines[0].name;
+    }
+    auto report = std::ranges::find(reports_, chosen_, &BoundReport::name);
     report = report == reports_.end() ? reports_.begin() : report;
     if (const int row = static_cast<int>(report - reports_.begin()); table_->chosenRow() != row) {
         const QSignalBlocker blocker(table_);
         table_->chooseRow(row);
     }
-    details_->showBound(*report, target_->value());
+    details_->showBound(*report, targetFor(*report, *target_));
     terms_->setPlot(termsPlot(focus().record(), report->name, focus().time()));
     terms_->setCursorAt(focus().cursor());
-    examples_->setPlot(examplesPlot(*report, target_->value()));
+    examples_->setPlot(examplesPlot(*report, targetFor(*report, *target_)));
 }
 
 } // namespace tightrope::ui

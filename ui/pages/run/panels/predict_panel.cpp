@@ -1,5 +1,6 @@
 #include "ui/pages/run/panels/predict_panel.h"
 
+#include "ui/pages/common/encoding_dialog.h"
 #include "ui/pages/common/file_field.h"
 #include "ui/pages/run/bound_view.h"
 #include "ui/support/controls.h"
@@ -10,6 +11,7 @@
 
 #include <tightrope/experiment/project/project_data.h>
 #include <tightrope/experiment/run/predict.h>
+#include <tightrope/experiment/sweep/run_history.h>
 #include <tightrope/io/data_files.h>
 
 #include <QBoxLayout>
@@ -50,34 +52,45 @@ QString predictionInWords(const Prediction& prediction, const Predictions& all, 
     return words.mid(0, mostWords).join(", ") + (words.size() > mostWords ? ", …" : "");
 }
 
+} // namespace
+
 Results predictionResults(const Dataset& data, const Predictions& predictions) {
     Results results{.title = "Predictions",
-                    .columns = {{"Example"},
+                    .columns = {{"Example", "Its name, or its place in the data."},
+                                {"Line", "Where it starts in its file."},
                                 {"Distance ≥", "F: the integrality distance is at least this."},
                                 {"Distance ≤", "U: the integrality distance is at most this."},
                                 {"Prediction"}}};
+    const bool stopped = !std::ranges::all_of(predictions.examples, &Prediction::finished);
+    if (stopped) {
+        results.columns.insert(results.columns.begin() + 2,
+                               {"Finished", "After a stop, an example gets only a quick answer."});
+    }
     for (int index = 0; index < data.size(); ++index) {
         const Prediction& prediction = predictions.examples[index];
-        const std::string& name = data.examples[index].name;
-        results.rows.push_back({name.empty() ? countCell(index + 1) : Cell{toQt(name)},
-                                numberCell(prediction.distanceLower),
-                                numberCell(prediction.distanceUpper),
-                                {predictionInWords(prediction, predictions, data.kind)}});
+        const Example& example = data.examples[index];
+        std::vector<Cell>& row = results.rows.emplace_back();
+        row = {example.name.empty() ? countCell(index + 1) : Cell{toQt(example.name)},
+               example.line > 0 ? countCell(example.line) : numberCell({}),
+               numberCell(prediction.distanceLower),
+               numberCell(prediction.distanceUpper),
+               {predictionInWords(prediction, predictions, data.kind)}};
+        if (stopped) {
+            row.insert(row.begin() + 2, {prediction.finished ? "yes" : "no"});
+        }
     }
     return results;
 }
 
-} // namespace
-
-PredictPanel::PredictPanel(RunFocus& focus)
-    : RunPanel(focus), file_(new FileField("New data")),
+PredictPanel::PredictPanel(RunFocus& focus, Session& session)
+    : RunPanel(focus), session_(session), file_(new FileField("New data")),
+      wordColumn_(columnBox("Word column")), labelColumn_(columnBox("Label column")),
       fresh_(wholeBox("Fresh examples", 1, 1'000'000, 1000)),
       seed_(wholeBox("Seed of the fresh examples", 0, 999'999, 0)), delta_(new QDoubleSpinBox),
       predict_(new QPushButton("Predict")), certify_(new QPushButton("Certify")),
       save_(new QPushButton("Save predictions…")), outcome_(new Notice(Notice::Tone::Plain)),
       problem_(new Notice(Notice::Tone::Problem)), table_(new ResultTable),
       certificate_(new BoundView) {
-    file_->setObjectName("newData");
     predict_->setObjectName("predict");
     certify_->setObjectName("certify");
     save_->setObjectName("savePredictions");
@@ -86,8 +99,9 @@ PredictPanel::PredictPanel(RunFocus& focus)
     table_->horizontalHeader()->setStretchLastSection(true);
     predict_->setToolTip("Labels every example, with the range of its integrality distance.");
     certify_->setToolTip("Bounds the expected integrality distance. The data needs no labels.");
-    certificate_->setPlaceholderText("Certify gives a guarantee on the relaxation, from examples "
-                                     "that training never saw. They need no labels.");
+    certificate_->setPlaceholderText(
+        "Certify bounds the relaxation's expected distance, from examples "
+        "that training never saw. They need no labels.");
     fresh_->setPrefix("or ");
     fresh_->setSuffix(" fresh examples");
     fresh_->setToolTip("Generated like the training data, but never seen in training.");
@@ -100,34 +114,57 @@ PredictPanel::PredictPanel(RunFocus& focus)
     delta_->setValue(focus.record().spec.delta);
     delta_->setAccessibleName("Delta");
     delta_->setToolTip("The chance that the certificate is wrong.");
-    auto* row = new QHBoxLayout;
-    row->addWidget(plainLabel("New data"));
-    row->addWidget(file_, 1);
-    for (QWidget* control :
-         std::initializer_list<QWidget*>{fresh_, seed_, predict_, save_, delta_, certify_}) {
-        row->addWidget(control);
-    }
-    auto* results = new QHBoxLayout;
-    results->addWidget(table_, 1);
-    results->addWidget(certificate_, 1);
-    auto* layout = new QVBoxLayout(this);
-    layout->addLayout(row);
-    layout->addWidget(problem_);
-    layout->addWidget(outcome_);
-    layout->addLayout(results, 1);
-    layout->addWidget(
-        hintLabel("For batches, save the project and run: tightrope predict PROJECT DATA"));
+    QWidget* columns =
+        rowOf({plainLabel("Word column"), wordColumn_, plainLabel("Label column"), labelColumn_});
+    QPushButton* encoding =
+        pushButton("Encoding…", "Chooses the character set that the file is written in.", this,
+                   [this] { chooseEncoding([this] { forgetResults(); }); });
+    setLayout(
+        down({across({plainLabel("New data"), {file_, 1}, encoding, columns, fresh_, seed_}),
+              across({predict_, save_, Gap{}, delta_, certify_}),
+              problem_,
+              outcome_,
+              {across({{table_, 1}, {certificate_, 1}}), 1},
+              hintLabel("For batches, save the project and run: tightrope predict PROJECT DATA")}));
+    columns->setVisible(focus.dataset().schema.format.starts_with("conll"));
+    encoding->setEnabled(false);
 
-    connect(file_, &FileField::changed, this, &PredictPanel::forgetResults);
-    connect(predict_, &QPushButton::clicked, this, &PredictPanel::startPredicting);
-    connect(certify_, &QPushButton::clicked, this, &PredictPanel::startCertifying);
+    connect(file_, &FileField::changed, this, [this, encoding] {
+        encoding_.clear();
+        encoding->setEnabled(!file_->path().isEmpty());
+        session_.filesRead.insert(file_->path());
+        forgetResults();
+    });
+    for (QSpinBox* box : {wordColumn_, labelColumn_}) {
+        connect(box, &QSpinBox::valueChanged, this, &PredictPanel::forgetResults);
+    }
+    connect(predict_, &QPushButton::clicked, this,
+            [this] { begin(&PredictPanel::startPredicting); });
+    connect(certify_, &QPushButton::clicked, this,
+            [this] { begin(&PredictPanel::startCertifying); });
     connect(save_, &QPushButton::clicked, this, &PredictPanel::savePredictions);
     connect(&jobs_, &JobRunner::busyChanged, this, &PredictPanel::refresh);
     connect(&jobs_, &JobRunner::failed, this, [this](const QString& message) {
         outcome_->say({});
-        problem_->say(message);
+        problem_->say(withFieldNames(message));
+        if (undecodedFile(jobs_)) {
+            chooseEncoding([this] { begin(latest_); });
+        }
     });
     forgetResults();
+}
+
+void PredictPanel::begin(void (PredictPanel::*start)()) {
+    latest_ = start;
+    problem_->say({});
+    (this->*start)();
+}
+
+void PredictPanel::chooseEncoding(const std::function<void()>& then) {
+    askForEncoding(this, file_->path(), encoding_, [this, then](const std::string& chosen) {
+        encoding_ = chosen;
+        then();
+    });
 }
 
 bool PredictPanel::holdsWork() const {
@@ -163,13 +200,15 @@ std::function<LoadedData(const RunControl&)> PredictPanel::newData() const {
     const NewData wanted = file_->path().isEmpty()
                                ? NewData{focus().dataset().source(), fresh_->value(),
                                          static_cast<std::uint64_t>(seed_->value())}
-                               : NewData{toPath(file_->path()).string()};
+                               : NewData{.source = toPath(file_->path()).string(),
+                                         .options = {.encoding = encoding_,
+                                                     .wordColumn = wordColumn_->value(),
+                                                     .labelColumn = labelColumn_->value()}};
     return [wanted, run = focus().run(), project = Project{.datasets = {focus().dataset()}}](
                const RunControl& control) { return loadNewData(project, run, wanted, control); };
 }
 
 void PredictPanel::startPredicting() {
-    problem_->say({});
     outcome_->say("Predicting…");
     const QString weights = weightsInUse();
     jobs_.start(
@@ -179,32 +218,37 @@ void PredictPanel::startPredicting() {
             labelled->data = load(job.control);
             labelled->predictions = predict(*record, labelled->data.data, job.control);
             labelled->table = predictionResults(labelled->data.data, labelled->predictions);
-            if (job.control.shouldStop()) {
-                labelled->data.warnings.emplace_back("Stopped early: the rest got a quick answer.");
-            }
             return labelled;
         },
         [this, weights](std::shared_ptr<Labelled> labelled) {
             table_->setResults(std::move(labelled->table));
             labelled_ = std::move(labelled);
-            outcome_->say(("Labelled " + countOf(labelled_->data.data.size(), "example") + '.' +
-                           weights + '\n' + listWarnings(labelled_->data.warnings))
-                              .trimmed());
+            const auto quick =
+                std::ranges::count(labelled_->predictions.examples, false, &Prediction::finished);
+            QString words = "Labelled " + countOf(labelled_->data.data.size(), "example") + '.';
+            if (quick > 0) {
+                words += " Stopping left " + countOf(quick, "example") +
+                         " with only a quick answer, marked here and in a saved file.";
+            }
+            outcome_->say(
+                (words + weights + '\n' + listWarnings(labelled_->data.warnings)).trimmed());
             refresh();
         });
 }
 
 void PredictPanel::startCertifying() {
-    problem_->say({});
     outcome_->say("Certifying…");
     jobs_.start(
         "Certifying",
-        [record = focus().run().record, load = newData(),
-         delta = delta_->value()](const JobContext& job) {
-            return certify(*record, load(job.control).data, delta, job.control);
+        [project = session_.document.project(), run = focus().run(), load = newData(),
+         delta = delta_->value()](const JobContext& job) mutable {
+            *project.run(run.id) = run; // While it trains, this is ahead of the project's copy.
+            const LoadedData loaded = load(job.control);
+            return std::pair(certify(project, run.id, loaded.data, delta, job.control),
+                             listWarnings(loaded.warnings));
         },
-        [this, weights = weightsInUse()](const Certificate& certificate) {
-            showCertificate(certificate, weights);
+        [this, weights = weightsInUse()](const std::pair<Certificate, QString>& result) {
+            showCertificate(result.first, weights + '\n' + result.second);
         });
 }
 
@@ -216,8 +260,8 @@ QString PredictPanel::weightsInUse() const {
                      formatFigure(timeOf(record.checkpoints.back(), TimeAxis::Passes)) + '.';
 }
 
-void PredictPanel::showCertificate(const Certificate& certificate, const QString& weights) {
-    certificate_->showBound(certificate.bound, 1);
+void PredictPanel::showCertificate(const Certificate& certificate, const QString& remarks) {
+    certificate_->showBound(certificate.bound);
     QString words =
         QString(
             "On %1, %2 of the relaxed solutions are integral, and the mean integrality distance "
@@ -232,7 +276,7 @@ void PredictPanel::showCertificate(const Certificate& certificate, const QString
         words += " Stopping left " + countOf(certificate.unsolved, "example") +
                  " unsolved, each counted at its worst.";
     }
-    outcome_->say(words + weights);
+    outcome_->say((words + remarks).trimmed());
 }
 
 void PredictPanel::savePredictions() {

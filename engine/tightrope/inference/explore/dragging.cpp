@@ -1,0 +1,25 @@
+#include <tightrope/inference/explore/dragging.h>
+
+namespace tightrope {
+
+std::optional<WarmStart> prepareDrag(const Problem& problem, const std::vector<Cluster>& clusters,
+                                     const RunControl& control) {
+    // Max-flow is quicker on binary models, and the first simplex solve of a larger one is too
+    // slow.
+    constexpr int mostSimplexEntries = 20'000;
+    if (problem.coordinates->maxStates() <= 2 || problem.coordinates->size() > mostSimplexEntries) {
+        return std::nullopt;
+    }
+    WarmStart basis;
+    followDrag(problem, clusters, basis, control);
+    return basis;
+}
+
+Analysis followDrag(const Problem& problem, const std::vector<Cluster>& clusters, WarmStart& basis,
+                    const RunControl& control) {
+    return analyse(problem,
+                   {.solveExactly = false, .boundDistance = false, .relaxed = {"glpk", clusters}},
+                   control, {{&basis}});
+}
+
+} // namespace tightrope

@@ -1,0 +1,75 @@
+#include "ui/pages/common/encoding_dialog.h"
+
+#include "ui/support/controls.h"
+#include "ui/support/labels.h"
+
+#include <tightrope/core/terminal_text.h>
+#include <tightrope/io/any_file.h>
+#include <tightrope/io/text/encoding.h>
+
+#include <QFileInfo>
+
+namespace tightrope::ui {
+
+TextPreview::TextPreview() {
+    setAccessibleName("Lines of the file");
+    setReadOnly(true);
+    setTabChangesFocus(true);
+    setLineWrapMode(NoWrap);
+    connect(&job_, &JobRunner::failed, this, &QPlainTextEdit::setPlainText);
+}
+
+void TextPreview::showFile(const QString& path, const std::string& encoding) {
+    job_.start(
+        {},
+        [file = toPath(path), encoding](const JobContext& job) {
+            std::string lines = previewEncoding(file, encoding, job.control);
+            std::erase(lines, '\r');
+            return QString::fromStdString(printable(lines, "\n\t"));
+        },
+        [this](const QString& lines) { setPlainText(lines); });
+}
+
+void askForEncoding(QWidget* parent, const QString& path, const std::string& current,
+                    const EncodingChosen& chosen) {
+    auto* dialog = new QDialog(parent);
+    dialog->setObjectName("encodingDialog");
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle("Choose an encoding");
+    dialog->resize(620, 400);
+    QComboBox* names = choiceBox("Encoding");
+    names->setEditable(true);
+    names->setMaxVisibleItems(20);
+    names->addItems({"UTF-8", "windows-1252  Western European", "windows-1250  Central European",
+                     "windows-1251  Cyrillic", "KOI8-R  Cyrillic", "windows-1253  Greek",
+                     "windows-1254  Turkish", "windows-1255  Hebrew", "windows-1256  Arabic",
+                     "windows-1257  Baltic", "windows-874  Thai", "macintosh  Western European",
+                     "GB18030  Simplified Chinese", "Big5  Traditional Chinese",
+                     "CP932  Japanese (Shift JIS)", "EUC-JP  Japanese", "CP949  Korean", "UTF-16LE",
+                     "UTF-16BE"});
+    names->setEditText(current.empty() ? "UTF-8" : toQt(current));
+    const auto encoding = [names] {
+        const QString name = names->currentText().trimmed().section(' ', 0, 0);
+        return name == "UTF-8" ? "" : name.toStdString();
+    };
+    auto* preview = new TextPreview;
+    QLabel* advice = plainLabel(
+        "Which encoding is " + QFileInfo(path).fileName() +
+        " in? Choose the one in which these lines read correctly, or type the name of another. "
+        "The sign \ufffd stands for a byte that the encoding cannot read.");
+    advice->setWordWrap(true);
+    dialog->setLayout(
+        down({advice, names, {preview, 1}, dialogButtons(*dialog, "Use this encoding")}));
+    QObject::connect(names, &QComboBox::currentTextChanged, preview,
+                     [=] { preview->showFile(path, encoding()); });
+    QObject::connect(dialog, &QDialog::accepted, parent, [=] { chosen(encoding()); });
+    preview->showFile(path, current);
+    dialog->open();
+}
+
+std::optional<QString> undecodedFile(const JobRunner& job) {
+    const std::optional<EncodingError> error = job.failure<EncodingError>();
+    return error ? std::optional(fromPath(error->file())) : std::nullopt;
+}
+
+} // namespace tightrope::ui
