@@ -35,7 +35,7 @@ int main(int argc, char** argv) {
                                    : preferredTheme());
 
     MainWindow window;
-    window.restoreWindowState();
+    window.restoreGeometry(preferences().value("geometry").toByteArray());
     window.show();
     window.offerRecovery();
     for (const QString& path : parser.positionalArguments()) {

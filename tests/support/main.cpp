@@ -7,7 +7,7 @@ using Application = QApplication;
 #include <QCoreApplication>
 using Application = QCoreApplication;
 #endif
-#include <QStandardPaths>
+#include <QTemporaryDir>
 
 #include <cstdio>
 #include <map>
@@ -28,7 +28,10 @@ bool tightrope::test::registerTest(const char* sourceFile, Factory factory) {
 /// The first argument names the test; Qt Test reads the rest.
 int main(int argc, char** argv) {
     const Application application(argc, argv);
-    QStandardPaths::setTestModeEnabled(true);
+    // Tests run side by side, and windows keep their layout and recovery copies in these folders.
+    const QTemporaryDir home;
+    qputenv("XDG_CONFIG_HOME", home.filePath("config").toLocal8Bit());
+    qputenv("XDG_DATA_HOME", home.filePath("data").toLocal8Bit());
     const auto found = argc > 1 ? registry().find(argv[1]) : registry().end();
     if (found == registry().end()) {
         std::puts("Name one of these tests:");

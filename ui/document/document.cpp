@@ -2,49 +2,10 @@
 
 #include "ui/support/labels.h"
 
-#include <algorithm>
 #include <iterator>
-#include <set>
 
 namespace tightrope::ui {
 namespace {
-
-/// Calls visit(&Project::models) and so on.
-template <class Visit>
-void forEachList(Visit visit) {
-    visit(&Project::models);
-    visit(&Project::datasets);
-    visit(&Project::runs);
-    visit(&Project::experiments);
-}
-
-std::set<ItemId> idsIn(const Project& project) {
-    std::set<ItemId> ids;
-    forEachList([&](auto list) {
-        for (const auto& item : project.*list) {
-            ids.insert(item.id);
-        }
-    });
-    return ids;
-}
-
-/// `items`, and the ids that only one of the projects has.
-std::vector<ItemId> touchedIds(const Project& before, const Project& after,
-                               std::vector<ItemId> items) {
-    std::ranges::set_symmetric_difference(idsIn(before), idsIn(after), std::back_inserter(items));
-    std::ranges::sort(items);
-    items.erase(std::unique(items.begin(), items.end()), items.end());
-    std::erase(items, 0);
-    return items;
-}
-
-Project onlyItems(Project project, std::span<const ItemId> ids) {
-    forEachList([&](auto list) {
-        std::erase_if(project.*list,
-                      [&](const auto& item) { return !std::ranges::binary_search(ids, item.id); });
-    });
-    return project;
-}
 
 /// Roughly, the memory of the graphs that only `kept` has.
 std::int64_t bytesOnlyIn(const Project& kept, const Project& current) {
@@ -95,29 +56,7 @@ public:
 
 private:
     void swap() {
-        Project project = document_.project_;
-        for (const ItemId id : ids_) {
-            if (nameOf(other_, id) == nullptr && nameOf(project, id) != nullptr) {
-                project.remove(id);
-            }
-        }
-        for (ProjectRun& run : other_.runs) {
-            if (const ProjectRun* current = project.run(run.id)) {
-                run.record = current->record;
-            }
-        }
-        forEachList([&](auto list) {
-            auto& items = project.*list;
-            for (auto& item : other_.*list) {
-                const auto at = std::ranges::lower_bound(items, item.id, {},
-                                                         [](const auto& each) { return each.id; });
-                if (at != items.end() && at->id == item.id) {
-                    *at = std::move(item);
-                } else {
-                    items.insert(at, std::move(item));
-                }
-            }
-        });
+        Project project = withItemsOf(document_.project_, std::move(other_), ids_);
         const std::vector<ItemId> ids = ids_ = touchedIds(document_.project_, project, ids_);
         other_ = onlyItems(document_.exchange(std::move(project), ids), ids);
         document_.announce(other_, ids, ChangeEvent::Kind::Edited);
@@ -172,18 +111,14 @@ void Document::forgetCostlySteps() {
 }
 
 void Document::rename(ItemId item, const QString& name) {
-    edit("Rename", item, [&](Project& project) {
-        forEachList([&](auto list) {
-            for (auto& each : project.*list) {
-                each.name = each.id == item ? name.toStdString() : each.name;
-            }
-        });
-    });
+    edit(Tr::tr("Rename"), item,
+         [&](Project& project) { renameItem(project, item, name.toStdString()); });
 }
 
 void Document::remove(ItemId item) {
     if (const std::string* name = nameOf(project_, item)) {
-        edit("Delete " + toQt(*name), item, [item](Project& project) { project.remove(item); });
+        edit(Tr::tr("Delete %1").arg(toQt(*name)), item,
+             [item](Project& project) { project.remove(item); });
     }
 }
 
@@ -243,16 +178,6 @@ void Document::announce(const Project& before, std::span<const ItemId> items,
     for (const ChangeEvent& event : events) {
         emit changed(event);
     }
-}
-
-const std::string* nameOf(const Project& project, ItemId item) {
-    const std::string* name = nullptr;
-    forEachList([&](auto list) {
-        for (const auto& each : project.*list) {
-            name = each.id == item ? &each.name : name;
-        }
-    });
-    return name;
 }
 
 } // namespace tightrope::ui

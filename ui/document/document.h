@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tightrope/experiment/project/project.h>
+#include <tightrope/experiment/project/project_edits.h>
 
 #include <QUndoStack>
 
@@ -36,8 +36,8 @@ public:
     QUndoStack& undoStack() { return undo_; }
 
     /// One undoable step, which may alter `item` and add or remove any others. If `change` throws,
-    /// nothing happens. Successive edits with the same `gesture` from newGesture() become one step.
-    /// Undoing never takes back a run's progress.
+    /// nothing happens. A gesture is one drag or one spell of typing: successive edits with the
+    /// same number from newGesture() become one step. Undoing never takes back a run's progress.
     void edit(const QString& text, ItemId item, const Change& change, int gesture = 0);
     int newGesture() { return ++gestures_; }
 
@@ -86,8 +86,5 @@ private:
     int gestures_ = 0;
     bool hasUnsavedRecords_ = false;
 };
-
-/// Of an item of any kind; null if there is none.
-const std::string* nameOf(const Project& project, ItemId item);
 
 } // namespace tightrope::ui

@@ -13,11 +13,12 @@ namespace tightrope::ui {
 
 ProjectFile::ProjectFile(Document& document, QObject* parent)
     : QObject(parent), document_(document) {
-    connect(&reader_, &JobRunner::failed, this,
-            [this](const QString& cause) { emit failed("Could not open the project. " + cause); });
+    connect(&reader_, &JobRunner::failed, this, [this](const QString& cause) {
+        emit failed(Tr::tr("Could not open the project. %1").arg(cause));
+    });
     connect(&writer_, &JobRunner::failed, this, [this](const QString& cause) {
         recordsFailed_ = true;
-        emit failed("Could not save. Your work is still here. " + cause);
+        emit failed(Tr::tr("Could not save. Your work is still here. %1").arg(cause));
         checkOwnership();
         writeNext();
     });
@@ -49,7 +50,7 @@ void ProjectFile::startUntitled(Project project) {
 void ProjectFile::open(const QString& path) {
     const auto store = storeFor(path);
     reader_.start(
-        "Opening " + QFileInfo(path).fileName(),
+        Tr::tr("Opening %1").arg(QFileInfo(path).fileName()),
         [store](const JobContext& job) {
             Project project = store->load();
             recountReleasedRuns(project, job.control);
@@ -112,7 +113,7 @@ void ProjectFile::writeNext() {
     const int step = document_.undoStack().index();
     const QUndoCommand* last = document_.undoStack().command(step - 1);
     writer_.start(
-        "Saving " + QFileInfo(request.path).fileName(),
+        Tr::tr("Saving %1").arg(QFileInfo(request.path).fileName()),
         [store, project, onConflict = request.onConflict](const JobContext&) {
             onConflict == OnConflict::Overwrite ? store->overwrite(project) : store->save(project);
         },

@@ -54,6 +54,8 @@ private:
     std::shared_ptr<ProjectStore> storeFor(const QString& path) const;
     void adopt(std::shared_ptr<ProjectStore> store, Project project);
     void writeNext();
+    /// Adds the runs' progress to what the file holds, without the edits that wait for Save. While
+    /// another program reads the file, it tries again every second.
     void writeRecords();
     void setOwnership(Ownership ownership);
 

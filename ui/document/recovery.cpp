@@ -60,11 +60,13 @@ Recovery::Recovery(Document& document, ProjectFile& file, QObject* parent)
     connect(&document_, &Document::changed, this, &Recovery::schedule);
     connect(&document_, &Document::modifiedChanged, this, &Recovery::schedule);
     connect(&document_, &Document::aboutToBeReplaced, this, [this] { restored_.reset(); });
-    connect(&reader_, &JobRunner::failed, this,
-            [this](const QString& cause) { emit failed("Could not recover the work. " + cause); });
+    connect(&reader_, &JobRunner::failed, this, [this](const QString& cause) {
+        emit failed(Tr::tr("Could not recover the work. %1").arg(cause));
+    });
     connect(&writer_, &JobRunner::failed, this, [this](const QString& cause) {
         if (!std::exchange(failureTold_, true)) {
-            emit failed("Could not keep a recovery copy, so save your work yourself. " + cause);
+            emit failed(Tr::tr("Could not keep a recovery copy, so save your work yourself. %1")
+                            .arg(cause));
         }
     });
 }
@@ -97,7 +99,8 @@ void Recovery::discard(const AbandonedWork& work) {
 
 void Recovery::restore(const AbandonedWork& work) {
     reader_.start(
-        "Recovering", [work](const JobContext&) { return ProjectStore(toPath(work.file)).load(); },
+        Tr::tr("Recovering"),
+        [work](const JobContext&) { return ProjectStore(toPath(work.file)).load(); },
         [this, work](Project project) {
             file_.startUntitled(std::move(project));
             document_.undoStack().resetClean();

@@ -1,9 +1,7 @@
 #include "ui/document/trainings.h"
 
 #include "ui/support/labels.h"
-#include "ui/support/numbers.h"
 
-#include <tightrope/experiment/run/run_options.h>
 #include <tightrope/experiment/run/train.h>
 #include <tightrope/experiment/sweep/experiment.h>
 #include <tightrope/experiment/sweep/run_history.h>
@@ -12,24 +10,7 @@
 
 namespace tightrope::ui {
 
-namespace {
-
 using SharedRecord = std::shared_ptr<const RunRecord>;
-
-std::string nameForRun(const Project& project, ItemId dataset, const RunSpec& spec) {
-    // What tells runs apart comes first, since the project's tree cuts names short.
-    std::string changes;
-    for (const auto& [option, value] : changedOptions(spec)) {
-        if (option == "trainer" || (option == "structure" && value != "none")) {
-            changes.append(value).append(", ");
-        } else if (option != "holdout") {
-            changes.append(option).append(value == "true" ? "" : ' ' + value).append(", ");
-        }
-    }
-    return changes + project.dataset(dataset)->name;
-}
-
-} // namespace
 
 Trainings::Trainings(Document& document, std::shared_ptr<DatasetCache> datasets)
     : document_(document), datasets_(std::move(datasets)) {
@@ -48,16 +29,11 @@ Trainings::Trainings(Document& document, std::shared_ptr<DatasetCache> datasets)
 }
 
 ItemId Trainings::addRun(ItemId dataset, const RunSpec& spec, std::string name) {
-    const Project& project = document_.project();
-    const std::string wanted = name.empty() ? nameForRun(project, dataset, spec) : name;
-    name = wanted;
-    for (int copy = 2; std::ranges::count(project.runs, name, &ProjectRun::name) > 0; ++copy) {
-        name = wanted + " (" + std::to_string(copy) + ')';
-    }
     return document_.add(
-        "New run", ProjectRun{.name = name,
-                              .dataset = dataset,
-                              .record = std::make_shared<RunRecord>(RunRecord{.spec = spec})});
+        Tr::tr("New run"),
+        ProjectRun{.name = nameForRun(document_.project(), dataset, spec, std::move(name)),
+                   .dataset = dataset,
+                   .record = std::make_shared<RunRecord>(RunRecord{.spec = spec})});
 }
 
 void Trainings::start(ItemId item) {
@@ -122,10 +98,11 @@ void Trainings::startRun(const ProjectRun& run) {
         return std::make_shared<const RunRecord>(
             train(withHistory(project, *record, data), data, job.control, hooks));
     };
-    activate(id).start("Training " + toQt(run.name), work, [this, id](const SharedRecord& record) {
-        store(id, record);
-        finish(id);
-    });
+    activate(id).start(Tr::tr("Training %1").arg(toQt(run.name)), work,
+                       [this, id](const SharedRecord& record) {
+                           store(id, record);
+                           finish(id);
+                       });
 }
 
 void Trainings::startExperiment(const ProjectExperiment& experiment) {
@@ -147,15 +124,15 @@ void Trainings::startExperiment(const ProjectExperiment& experiment) {
         };
         return runQueue(project, runs, job.control, {save, report});
     };
-    activate(id).start("Running " + toQt(experiment.name), work,
+    activate(id).start(Tr::tr("Running %1").arg(toQt(experiment.name)), work,
                        [this, id](const std::vector<RunFailure>& failures) {
                            for (const RunFailure& failed : failures) {
                                failures_[failed.run] = toQt(failed.cause);
                            }
                            if (!failures.empty()) {
-                               failures_[id] =
-                                   countOf(std::ssize(failures), "run") +
-                                   " failed. The first: " + toQt(failures.front().cause);
+                               failures_[id] = Tr::tr("%Ln run(s) failed. The first: %1", "",
+                                                      std::ssize(failures))
+                                                   .arg(toQt(failures.front().cause));
                            }
                            finish(id);
                        });
@@ -199,7 +176,8 @@ void Trainings::follow(const ChangeEvent& event) {
 void Trainings::announce() {
     // Redrawing six charts takes a core from the trainer, and the curves move most at the start.
     if (!throttle_.isActive()) {
-        throttle_.start(active_.empty() ? 100 : std::min(500, throttle_.interval() + 100));
+        constexpr int step = 100; // In milliseconds: the wait grows by this, up to five steps.
+        throttle_.start(active_.empty() ? step : std::min(5 * step, throttle_.interval() + step));
     }
 }
 
@@ -220,22 +198,23 @@ ProjectRun Trainings::latest(const ProjectRun& run) const {
 
 QString Trainings::stateOf(const ProjectRun& run) const {
     if (active_.contains(run.id)) {
-        return "Training";
+        return Tr::tr("Training");
     }
     if (run.record->finished()) {
-        return run.record->status == RunStatus::Converged ? "Converged" : "Completed";
+        return run.record->status == RunStatus::Converged ? Tr::tr("Converged")
+                                                          : Tr::tr("Completed");
     }
     if (failures_.contains(run.id)) {
-        return "Failed";
+        return Tr::tr("Failed");
     }
     if (active_.contains(run.experiment)) {
         const std::vector<ItemId>& running = active_.at(run.experiment).progress.running;
-        return std::ranges::count(running, run.id) > 0 ? "Training" : "Waiting";
+        return std::ranges::count(running, run.id) > 0 ? Tr::tr("Training") : Tr::tr("Waiting");
     }
     if (std::ranges::count(waiting_, run.id) > 0) {
-        return "Waiting";
+        return Tr::tr("Waiting");
     }
-    return run.record->dataDigest.empty() ? "Not started" : "Paused";
+    return run.record->started() ? Tr::tr("Paused") : Tr::tr("Not started");
 }
 
 QString Trainings::failure(ItemId item) const {

@@ -1,11 +1,9 @@
 #include "ui/jobs/job_indicator.h"
 
 #include "ui/jobs/job_runner.h"
-#include "ui/support/labels.h"
+#include "ui/support/layouts.h"
+#include "ui/support/theme.h"
 
-#include <QBoxLayout>
-#include <QLabel>
-#include <QProgressBar>
 #include <QTimer>
 #include <QToolButton>
 
@@ -22,25 +20,22 @@ JobRunner* newestTitledJob() {
 
 } // namespace
 
-JobIndicator::JobIndicator(QWidget* parent)
-    : QWidget(parent), label_(plainLabel()), bar_(new QProgressBar) {
+JobIndicator::JobIndicator(QWidget* parent) : QWidget(parent) {
     auto* stop = new QToolButton;
-    stop->setText("Stop");
-    stop->setAccessibleName("Stop the job");
+    stop->setText(Tr::tr("Stop"));
+    stop->setIcon(namedIcon("stop"));
+    stop->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    stop->setAccessibleName(Tr::tr("Stop the job"));
     stop->setAutoRaise(true);
     connect(stop, &QToolButton::clicked, this, [] {
         if (JobRunner* job = newestTitledJob()) {
             job->stop();
         }
     });
-    bar_->setAccessibleName("Progress");
+    bar_->setAccessibleName(Tr::tr("Progress"));
     bar_->setTextVisible(false);
     bar_->setFixedSize(110, 8);
-    auto* line = new QHBoxLayout(this);
-    line->setContentsMargins({});
-    line->addWidget(label_);
-    line->addWidget(bar_);
-    line->addWidget(stop);
+    setLayout(inset(across({label_, bar_, stop})));
 
     QSizePolicy steady = sizePolicy();
     steady.setRetainSizeWhenHidden(true);

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <QWidget>
+#include "ui/support/labels.h"
 
-class QLabel;
-class QProgressBar;
+#include <QProgressBar>
+#include <QWidget>
 
 namespace tightrope::ui {
 
@@ -15,8 +15,8 @@ public:
 private:
     void refresh();
 
-    QLabel* label_;
-    QProgressBar* bar_;
+    QLabel* label_ = plainLabel();
+    QProgressBar* bar_ = new QProgressBar;
     bool busyBefore_ = false;
 };
 

@@ -1,5 +1,7 @@
 #include "ui/jobs/job_runner.h"
 
+#include "ui/support/translation.h"
+
 #include <tightrope/core/terminal_text.h>
 
 #include <QCoreApplication>
@@ -165,11 +167,11 @@ QString describeFailure(const std::exception_ptr& failure) {
     try {
         std::rethrow_exception(failure);
     } catch (const std::bad_alloc&) {
-        return "There is not enough memory.";
+        return Tr::tr("There is not enough memory.");
     } catch (const std::exception& error) {
         return QString::fromStdString(printable(error.what(), "\n"));
     } catch (...) {
-        return "It failed for an unknown reason.";
+        return Tr::tr("It failed for an unknown reason.");
     }
 }
 

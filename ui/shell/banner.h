@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QWidget>
+#include "ui/support/notice.h"
 
 #include <functional>
 #include <map>
@@ -10,9 +10,7 @@ namespace tightrope::ui {
 
 /// Messages above the page, which stay until they are answered or dismissed.
 class Banner : public QWidget {
-    Q_OBJECT
 public:
-    enum class Tone { Question, Warning, Error };
     struct Choice {
         QString text;
         std::function<void()> choose;
@@ -21,7 +19,7 @@ public:
     explicit Banner(QWidget* parent = nullptr);
 
     /// Replaces any earlier message on the same topic.
-    void post(const QString& topic, Tone tone, const QString& message,
+    void post(const QString& topic, Notice::Tone tone, const QString& message,
               const std::vector<Choice>& choices = {});
     void dismiss(const QString& topic);
     /// Every message on show, a line each.

@@ -1,11 +1,10 @@
 #include "ui/shell/help_window.h"
 
 #include "ui/support/actions.h"
+#include "ui/support/controls.h"
 
 #include <tightrope/core/version.h>
 
-#include <QBoxLayout>
-#include <QDialog>
 #include <QDir>
 #include <QMessageBox>
 #include <QTabWidget>
@@ -18,10 +17,10 @@ void showHelp(QWidget* parent) {
     if (dialog == nullptr) {
         dialog = new QDialog(parent);
         dialog->setObjectName("help");
-        dialog->setWindowTitle("Tightrope help");
+        dialog->setWindowTitle(Tr::tr("Tightrope help"));
         dialog->resize(760, 620);
         auto* tabs = new QTabWidget;
-        tabs->setAccessibleName("Help topics");
+        tabs->setAccessibleName(Tr::tr("Help topics"));
         const auto addPage = [tabs](const QString& markdown) {
             auto* page = new QTextBrowser;
             page->document()->setDocumentMargin(16);
@@ -45,12 +44,11 @@ void showHelp(QWidget* parent) {
 }
 
 void showAbout(QWidget* parent) {
-    QMessageBox::about(
-        parent, "About Tightrope",
-        QString("<h3>Tightrope %1</h3><p>Can I trust my LP relaxation, and can I "
-                "prove it?</p><p>Built on Qt and GLPK, and distributed under the GNU "
-                "General Public License, version 3.</p>")
-            .arg(version()));
+    QMessageBox::about(parent, Tr::tr("About Tightrope"),
+                       Tr::tr("<h3>Tightrope %1</h3><p>Can I trust my LP relaxation, and can I "
+                              "prove it?</p><p>Built on Qt and GLPK, and distributed under the GNU "
+                              "General Public License, version 3.</p>")
+                           .arg(version()));
 }
 
 } // namespace tightrope::ui

@@ -2,23 +2,20 @@
 
 #include "ui/jobs/job_indicator.h"
 #include "ui/pages/run/run_page.h"
-#include "ui/shell/banner.h"
 #include "ui/shell/menus.h"
 #include "ui/shell/project_tree.h"
 #include "ui/support/labels.h"
+#include "ui/support/layouts.h"
 #include "ui/support/preferences.h"
 
 #include <tightrope/core/error.h>
 #include <tightrope/experiment/project/output_guard.h>
 
-#include <QBoxLayout>
 #include <QCloseEvent>
 #include <QFileInfo>
 #include <QMenu>
 #include <QMessageBox>
 #include <QMimeData>
-#include <QSplitter>
-#include <QStackedWidget>
 #include <QStatusBar>
 
 namespace tightrope::ui {
@@ -31,30 +28,21 @@ constexpr int mostItemPages = 6;
 
 } // namespace
 
-MainWindow::MainWindow()
-    : splitter_(new QSplitter), banner_(new Banner), stack_(new QStackedWidget) {
+MainWindow::MainWindow() : DockingWindow("windowDocks") {
+    installEnglish();
     watchDocument();
     watchFile();
     tree_ = new ProjectTree(session_.document);
     connect(tree_, &ProjectTree::chosen, this, &MainWindow::showItem);
 
-    auto* centre = new QWidget;
-    auto* column = new QVBoxLayout(centre);
-    column->setContentsMargins({});
-    column->setSpacing(0);
-    column->addWidget(banner_);
-    column->addWidget(stack_, 1);
-    splitter_->addWidget(tree_);
-    splitter_->addWidget(centre);
-    splitter_->setCollapsible(1, false);
-    splitter_->setStretchFactor(1, 1);
-    splitter_->setSizes({170, 1110});
-    setCentralWidget(splitter_);
+    setCentralWidget(widgetOf(down({banner_, {stack_, 1}})));
+    centralWidget()->layout()->setSpacing(0);
+    addDock(Tr::tr("Project"), tree_, Qt::LeftDockWidgetArea, 180);
     statusBar()->addPermanentWidget(new JobIndicator);
     statusBar()->setSizeGripEnabled(false);
     addMenus(*this);
 
-    setWindowIcon(QIcon(":/icons/tightrope.svg"));
+    setWindowIcon(namedIcon("tightrope"));
     setAcceptDrops(true);
     resize(1280, 720);
     updateTitle();
@@ -65,7 +53,8 @@ MainWindow::~MainWindow() {
     // Children outlive members, and may refer to the document until they are gone.
     disconnect(this, &MainWindow::pageChanged, nullptr, nullptr);
     emit session_.document.aboutToBeReplaced();
-    delete splitter_;
+    delete tree_;
+    delete takeCentralWidget();
     qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
 }
 
@@ -90,7 +79,8 @@ void MainWindow::watchDocument() {
     connect(&session_.document, &Document::modifiedChanged, this, &MainWindow::updateTitle);
     connect(&JobFailures::instance(), &JobFailures::failed, this,
             [this](const QString& title, const QString& message) {
-                reportError(title.isEmpty() ? message : title + " failed. " + message);
+                reportError(title.isEmpty() ? message
+                                            : Tr::tr("%1 failed. %2").arg(title, message));
             });
 }
 
@@ -104,7 +94,7 @@ void MainWindow::watchFile() {
     });
     connect(&session_.file, &ProjectFile::saved, this, [this] {
         banner_->dismiss("error");
-        showStatus("Saved " + session_.file.path());
+        showStatus(Tr::tr("Saved %1").arg(session_.file.path()));
     });
     connect(&session_.file, &ProjectFile::failed, this, &MainWindow::reportError);
     connect(&session_.file, &ProjectFile::ownershipChanged, this, &MainWindow::showOwnership);
@@ -188,7 +178,7 @@ ItemId MainWindow::addModel(ProjectModel model) {
          ++copy) {
         model.name = wanted + ' ' + std::to_string(copy);
     }
-    const QString text = "Add " + toQt(model.name);
+    const QString text = Tr::tr("Add %1").arg(toQt(model.name));
     const ItemId id = session_.document.add(text, std::move(model));
     if (Page* page = showItem(id)) {
         page->takeFocus();
@@ -218,17 +208,18 @@ void MainWindow::openAs(FileKind kind, const QString& path) {
     if (openInPage(*this, kind, path)) {
         noteRecentFile(path);
     } else {
-        reportError(path + ": this is not a project, a model or a dataset in a known format");
+        reportError(
+            Tr::tr("%1: this is not a project, a model or a dataset in a known format").arg(path));
     }
 }
 
 void MainWindow::reportError(const QString& message) {
-    banner_->post("error", Banner::Tone::Error, message);
+    banner_->post("error", Notice::Tone::Problem, message);
 }
 
 void MainWindow::reportWarnings(const std::vector<std::string>& warnings) {
     if (!warnings.empty()) {
-        banner_->post("warning", Banner::Tone::Warning, listWarnings(warnings));
+        banner_->post("warning", Notice::Tone::Warning, listWarnings(warnings));
     }
 }
 
@@ -247,7 +238,7 @@ bool MainWindow::mayWrite(const QString& path, FileKind kind) {
         banner_->dismiss("error");
         return true;
     } catch (const Error& error) {
-        reportError("Nothing was written. " + toQt(error.what()));
+        reportError(Tr::tr("Nothing was written. %1").arg(toQt(error.what())));
         return false;
     }
 }
@@ -262,7 +253,7 @@ void MainWindow::newProject() {
 
 void MainWindow::askToOpen() {
     using enum FileKind;
-    askForFileToOpen(this, "Open", {Project, Model, Dataset},
+    askForFileToOpen(this, Tr::tr("Open"), {Project, Model, Dataset},
                      [this](const QString& path) { openFile(path); });
 }
 
@@ -274,7 +265,8 @@ void MainWindow::save(std::function<void()> then) {
 void MainWindow::saveAs(std::function<void()> then) {
     const QString known = session_.file.path().isEmpty() ? recoveredFrom_ : session_.file.path();
     askForFileToWrite(
-        this, "Save the project", FileKind::Project, known.isEmpty() ? "untitled.tightrope" : known,
+        this, Tr::tr("Save the project"), FileKind::Project,
+        known.isEmpty() ? "untitled.tightrope" : known,
         [this, then = std::move(then)](const QString& path) { session_.file.save(path, then); });
 }
 
@@ -283,9 +275,10 @@ void MainWindow::confirmDiscard(const std::function<void()>& then) {
         then();
         return;
     }
-    auto* box = new QMessageBox(
-        QMessageBox::Question, "Unsaved work", "Save the changes to this project first?",
-        QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
+    auto* box =
+        new QMessageBox(QMessageBox::Question, Tr::tr("Unsaved work"),
+                        Tr::tr("Save the changes to this project first?"),
+                        QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
     box->setAttribute(Qt::WA_DeleteOnClose);
     box->setDefaultButton(QMessageBox::Save);
     connect(box, &QMessageBox::finished, this, [this, then](int answer) {
@@ -315,27 +308,28 @@ void MainWindow::offerRecovery() {
         offerRecovery();
     };
     banner_->post(
-        "recovery", Banner::Tone::Question,
-        QString("Tightrope did not close properly, and kept your unsaved work on %1 from %2.")
-            .arg(work.origin.isEmpty() ? "an untitled project" : work.origin,
+        "recovery", Notice::Tone::Plain,
+        Tr::tr("Tightrope did not close properly, and kept your unsaved work on %1 from %2.")
+            .arg(work.origin.isEmpty() ? Tr::tr("an untitled project") : work.origin,
                  work.written.toString("d MMMM, HH:mm")),
-        {{"Recover", recover}, {"Delete it", discard}});
+        {{Tr::tr("Recover"), recover}, {Tr::tr("Delete it"), discard}});
 }
 
 void MainWindow::showOwnership(ProjectFile::Ownership ownership) {
-    const Banner::Choice copy{"Save As…", [this] { saveAs(); }};
-    const Banner::Choice reload{"Reload", [this] { openFile(session_.file.path()); }};
+    const Banner::Choice copy{Tr::tr("Save As…"), [this] { saveAs(); }};
+    const Banner::Choice reload{Tr::tr("Reload"), [this] { openFile(session_.file.path()); }};
     if (ownership == ProjectFile::Ownership::HeldElsewhere) {
-        banner_->post("ownership", Banner::Tone::Warning,
-                      "Another process holds this project, so changes here cannot be saved to it.",
-                      {reload, copy});
+        banner_->post(
+            "ownership", Notice::Tone::Warning,
+            Tr::tr("Another process holds this project, so changes here cannot be saved to it."),
+            {reload, copy});
     } else if (ownership == ProjectFile::Ownership::ChangedElsewhere) {
         const auto overwrite = [this] {
             session_.file.save(session_.file.path(), {}, ProjectFile::OnConflict::Overwrite);
         };
-        banner_->post("ownership", Banner::Tone::Warning,
-                      "Another process has changed this project's file.",
-                      {reload, {"Overwrite it", overwrite}, copy});
+        banner_->post("ownership", Notice::Tone::Warning,
+                      Tr::tr("Another process has changed this project's file."),
+                      {reload, {Tr::tr("Overwrite it"), overwrite}, copy});
     } else {
         banner_->dismiss("ownership");
     }
@@ -343,15 +337,10 @@ void MainWindow::showOwnership(ProjectFile::Ownership ownership) {
 
 void MainWindow::updateTitle() {
     QString name = session_.file.path().isEmpty()
-                       ? "Untitled"
+                       ? Tr::tr("Untitled")
                        : QFileInfo(session_.file.path()).completeBaseName();
     setWindowTitle(name.replace("[*]", "[*][*]") + "[*] — Tightrope");
     setWindowModified(session_.document.isModified());
-}
-
-void MainWindow::restoreWindowState() {
-    restoreGeometry(preferences().value("geometry").toByteArray());
-    splitter_->restoreState(preferences().value("tree").toByteArray());
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
@@ -364,7 +353,6 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         return;
     }
     preferences().setValue("geometry", saveGeometry());
-    preferences().setValue("tree", splitter_->saveState());
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

@@ -1,20 +1,18 @@
 #pragma once
 
+#include "ui/shell/banner.h"
 #include "ui/shell/page_list.h"
+#include "ui/support/docking_window.h"
 #include "ui/support/file_dialogs.h"
 
-#include <QMainWindow>
-
-class QSplitter;
-class QStackedWidget;
+#include <QStackedWidget>
 
 namespace tightrope::ui {
 
-class Banner;
 class ProjectTree;
 
 /// One window, one project: the tree, the page of the chosen item, and the life of the file.
-class MainWindow : public QMainWindow, public Workspace, public FileKeeper {
+class MainWindow : public DockingWindow, public Workspace, public FileKeeper {
     Q_OBJECT
 public:
     MainWindow();
@@ -47,7 +45,6 @@ public:
     void saveAs(std::function<void()> then = {});
     /// Offers the newest work that a crash left behind, if there is any.
     void offerRecovery();
-    void restoreWindowState();
 
 signals:
     void pageChanged(tightrope::ui::Page* page);
@@ -69,10 +66,9 @@ private:
     void updateTitle();
 
     Session session_;
-    QSplitter* splitter_;
     ProjectTree* tree_ = nullptr;
-    Banner* banner_;
-    QStackedWidget* stack_;
+    Banner* banner_ = new Banner;
+    QStackedWidget* stack_ = new QStackedWidget;
     std::vector<std::pair<PageKey, Page*>> pages_; ///< The most recently shown is last.
     std::map<ActionId, QAction*> commands_;
     QString recoveredFrom_;

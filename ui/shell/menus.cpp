@@ -6,7 +6,6 @@
 #include "ui/shell/help_window.h"
 #include "ui/shell/main_window.h"
 #include "ui/support/labels.h"
-#include "ui/support/numbers.h"
 #include "ui/support/preferences.h"
 
 #include <QActionGroup>
@@ -17,8 +16,8 @@ namespace tightrope::ui {
 namespace {
 
 void addFileMenu(MainWindow& window) {
-    QMenu* menu = window.menuBar()->addMenu("&File");
-    QMenu* create = menu->addMenu("&New");
+    QMenu* menu = window.menuBar()->addMenu(Tr::tr("&File"));
+    QMenu* create = menu->addMenu(Tr::tr("&New"));
     window.addCommand(*create, ActionId::NewModel,
                       [&window] { window.addModel({.name = "Model"}); });
     window.addCommand(*create, ActionId::GenerateModel,
@@ -28,7 +27,7 @@ void addFileMenu(MainWindow& window) {
     create->addSeparator();
     window.addCommand(*create, ActionId::NewProject, [&window] { window.newProject(); });
     window.addCommand(*menu, ActionId::Open, [&window] { window.askToOpen(); });
-    QMenu* recent = menu->addMenu("Open &Recent");
+    QMenu* recent = menu->addMenu(Tr::tr("Open &Recent"));
     QObject::connect(menu, &QMenu::aboutToShow, recent, [recent, &window] {
         recent->clear();
         for (const QString& path : recentFiles()) {
@@ -40,11 +39,12 @@ void addFileMenu(MainWindow& window) {
     menu->addSeparator();
     window.addCommand(*menu, ActionId::Save, [&window] { window.save(); });
     window.addCommand(*menu, ActionId::SaveAs, [&window] { window.saveAs(); });
-    window.addCommand(*menu, ActionId::ExportFigure, [&window] {
-        if (const auto figure = window.currentPage()->figure()) {
-            askToExportFigure(&window, *figure);
+    window.addCommand(*menu, ActionId::ExportView, [&window] {
+        if (const auto item = window.currentPage()->exportable()) {
+            askToExport(&window, *item);
         } else {
-            window.showStatus("This page has no main figure. Right-click a chart to export it.");
+            window.showStatus(
+                Tr::tr("This page has no main picture. Right-click a chart to export it."));
         }
     });
     menu->addSeparator();
@@ -52,34 +52,32 @@ void addFileMenu(MainWindow& window) {
 }
 
 QMenu* addEditMenu(MainWindow& window) {
-    QMenu* menu = window.menuBar()->addMenu("&Edit");
-    QAction* undo =
-        window.document().undoStack().createUndoAction(menu, actionText(ActionId::Undo));
-    QAction* redo =
-        window.document().undoStack().createRedoAction(menu, actionText(ActionId::Redo));
-    undo->setShortcuts(actionShortcuts(ActionId::Undo));
-    redo->setShortcuts(actionShortcuts(ActionId::Redo));
-    menu->addActions({undo, redo});
+    QMenu* menu = window.menuBar()->addMenu(Tr::tr("&Edit"));
+    const QUndoStack& undo = window.document().undoStack();
+    menu->addAction(
+        dressAction(undo.createUndoAction(menu, actionText(ActionId::Undo)), ActionId::Undo));
+    menu->addAction(
+        dressAction(undo.createRedoAction(menu, actionText(ActionId::Redo)), ActionId::Redo));
     menu->addSeparator();
     return menu;
 }
 
 void addThreadsMenu(QMenu& tools) {
-    QMenu* menu = tools.addMenu("&Threads");
-    menu->setObjectName("threads");
+    QMenu* menu = tools.addMenu(Tr::tr("&Threads"));
     menu->setToolTipsVisible(true);
     auto* group = new QActionGroup(menu);
     const int preferred = std::max(0, preferences().value("threads").toInt());
     JobRunner::setThreads(preferred);
     const int cores = RunControl().threadCount();
     for (int threads = 0; threads < std::max(2, cores); threads += std::max(1, threads / 2)) {
-        const QString text =
-            threads == 0 ? QString("Every core (%1)").arg(cores) : countOf(threads, "thread");
+        const QString text = threads == 0 ? Tr::tr("Every core (%1)").arg(cores)
+                                          : Tr::tr("%Ln thread(s)", "", threads);
         QAction* action = menu->addAction(text, menu, [threads] {
             preferences().setValue("threads", threads);
             JobRunner::setThreads(threads);
         });
-        action->setToolTip("For work that starts from now on. Results do not depend on it.");
+        action->setToolTip(
+            Tr::tr("For work that starts from now on. Results do not depend on it."));
         action->setCheckable(true);
         action->setChecked(threads == preferred);
         group->addAction(action);
@@ -87,16 +85,18 @@ void addThreadsMenu(QMenu& tools) {
 }
 
 void addWindowMenu(MainWindow& window) {
-    QMenu* menu = window.menuBar()->addMenu("&Window");
+    QMenu* menu = window.menuBar()->addMenu(Tr::tr("&Window"));
     window.addCommand(*menu, ActionId::Gallery, [&window] { window.showItem(0); });
     window.addCommand(*menu, ActionId::FullScreen, [&window] {
         window.setWindowState(window.windowState() ^ Qt::WindowFullScreen);
     });
     menu->addSeparator();
+    window.addDockActions(*menu);
+    menu->addSeparator();
     auto* themes = new QActionGroup(menu);
-    for (const auto& [text, mode] :
-         {std::pair("&System Colours", ThemeMode::System), std::pair("&Light", ThemeMode::Light),
-          std::pair("&Dark", ThemeMode::Dark)}) {
+    for (const auto& [text, mode] : {std::pair(Tr::tr("&System Colours"), ThemeMode::System),
+                                     std::pair(Tr::tr("&Light"), ThemeMode::Light),
+                                     std::pair(Tr::tr("&Dark"), ThemeMode::Dark)}) {
         QAction* action = menu->addAction(text, menu, [mode = mode] { setPreferredTheme(mode); });
         action->setCheckable(true);
         action->setChecked(mode == preferredTheme());
@@ -109,7 +109,7 @@ void addWindowMenu(MainWindow& window) {
 void addMenus(MainWindow& window) {
     addFileMenu(window);
     QMenu* edit = addEditMenu(window);
-    QMenu* tools = window.menuBar()->addMenu("&Tools");
+    QMenu* tools = window.menuBar()->addMenu(Tr::tr("&Tools"));
     window.addCommand(*tools, ActionId::MergeShards, [&window] { askToMergeShards(window); });
     window.addCommand(*tools, ActionId::BoundCalculator,
                       [&window] { window.showTool(Tool::BoundCalculator); });
@@ -118,7 +118,7 @@ void addMenus(MainWindow& window) {
     tools->addSeparator();
     addThreadsMenu(*tools);
     addWindowMenu(window);
-    QMenu* help = window.menuBar()->addMenu("&Help");
+    QMenu* help = window.menuBar()->addMenu(Tr::tr("&Help"));
     window.addCommand(*help, ActionId::Help, [&window] { showHelp(&window); });
     window.addCommand(*help, ActionId::About, [&window] { showAbout(&window); });
 

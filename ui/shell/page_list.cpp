@@ -9,6 +9,7 @@
 #include "ui/pages/run/bound_calculator.h"
 #include "ui/pages/run/outputs/slides_page.h"
 #include "ui/pages/run/run_page.h"
+#include "ui/support/translation.h"
 
 namespace tightrope::ui {
 
@@ -46,7 +47,8 @@ bool openInPage(Workspace& workspace, FileKind kind, const QString& path) {
     } else if (auto* page = qobject_cast<ModelPage*>(workspace.currentPage())) {
         loadEvidence(page->session(), path);
     } else {
-        workspace.reportError(path + ": this is evidence; show its model first, and then open it");
+        workspace.reportError(
+            Tr::tr("%1: this is evidence; show its model first, and then open it").arg(path));
     }
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include "ui/support/actions.h"
 #include "ui/support/labels.h"
+#include "ui/support/theme.h"
 
 #include <QAction>
 #include <QPainter>
@@ -14,7 +15,7 @@ namespace tightrope::ui {
 
 ProjectTree::ProjectTree(Document& document, QWidget* parent)
     : QTreeWidget(parent), document_(document) {
-    setAccessibleName("Project");
+    setAccessibleName(Tr::tr("Project"));
     setHeaderHidden(true);
     setFrameShape(NoFrame);
     setIndentation(12);
@@ -65,10 +66,11 @@ void ProjectTree::highlight(ItemId item) {
 }
 
 std::vector<ProjectTree::Row> ProjectTree::rowsOf(const Project& project) {
-    std::vector<Row> rows{{0, 0, "Gallery"}};
-    const auto list = [&rows](ItemId heading, const char* title, const auto& items) {
+    std::vector<Row> rows{{0, 0, Tr::tr("Gallery").toStdString(), "gallery"}};
+    const auto list = [&rows](ItemId heading, const QString& title, const char* icon,
+                              const auto& items) {
         if (!items.empty()) {
-            rows.push_back({heading, 0, title});
+            rows.push_back({heading, 0, title.toStdString(), icon});
         }
         for (const auto& item : items) {
             rows.push_back({item.id, heading, item.name});
@@ -79,10 +81,10 @@ std::vector<ProjectTree::Row> ProjectTree::rowsOf(const Project& project) {
     for (const ProjectRun& run : project.runs) {
         (run.experiment == 0 ? alone : inExperiments).push_back({run.id, run.experiment, run.name});
     }
-    list(-1, "Models", project.models);
-    list(-2, "Datasets", project.datasets);
-    list(-3, "Runs", alone);
-    list(-4, "Experiments", project.experiments);
+    list(-1, Tr::tr("Models"), "model", project.models);
+    list(-2, Tr::tr("Datasets"), "dataset", project.datasets);
+    list(-3, Tr::tr("Runs"), "run", alone);
+    list(-4, Tr::tr("Experiments"), "experiment", project.experiments);
     rows.insert(rows.end(), inExperiments.begin(), inExperiments.end());
     return rows;
 }
@@ -114,9 +116,8 @@ void ProjectTree::refresh() {
             item->setToolTip(0, plainToolTip(toQt(row.name)));
             item->setFlags(item->flags() | Qt::ItemIsEditable);
         } else {
-            QFont bold = font();
-            bold.setBold(true);
-            item->setFont(0, bold);
+            item->setIcon(0, namedIcon(row.icon));
+            item->setFont(0, boldFont(font()));
             item->setFlags(row.id < 0 ? Qt::ItemIsEnabled : item->flags());
         }
         item->setExpanded(row.id < 0 || expanded.contains(row.id));
@@ -133,7 +134,7 @@ void ProjectTree::paintEvent(QPaintEvent* event) {
         painter.setPen(palette().placeholderText().color());
         painter.drawText(viewport()->rect().adjusted(15, 2 * fontMetrics().height(), -8, 0),
                          Qt::TextWordWrap,
-                         "This project's models, datasets and runs will be listed here.");
+                         Tr::tr("This project's models, datasets and runs will be listed here."));
     }
 }
 

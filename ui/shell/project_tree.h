@@ -26,6 +26,7 @@ private:
         ItemId id; ///< Negative for a heading.
         ItemId parent;
         std::string name;
+        QString icon;
 
         bool operator==(const Row& other) const = default;
     };

@@ -1,5 +1,8 @@
 #include "ui/support/actions.h"
 
+#include "ui/support/theme.h"
+#include "ui/support/translation.h"
+
 #include <QAction>
 #include <QWidget>
 
@@ -15,77 +18,90 @@ enum class Scope { Window, Tree, Training, ModelPage, Canvas };
 
 struct ActionEntry {
     ActionId id;
-    const char* text;
+    QString text;
     const char* keys = ""; ///< Alternatives are separated by "; ".
     Scope scope = Scope::Window;
-    const char* help = "";
+    QString help; ///< Completes a sentence that starts with the key.
+    const char* icon = nullptr;
 };
 
 std::span<const ActionEntry> actionEntries() {
     using enum ActionId;
     using enum Scope;
-    static constexpr auto entries = std::to_array<ActionEntry>({
-        {NewModel, "&Model", "Ctrl+N", Window, "starts an empty model"},
-        {GenerateModel, "&Generated Model…", "Ctrl+G", Window, "generates a model"},
-        {ImportDataset, "&Dataset…", "Ctrl+I", Window, "imports a dataset"},
-        {GenerateDataset, "Generated D&ata…"},
-        {NewProject, "Project", "Ctrl+Shift+N", Window, "starts an empty project"},
-        {Open, "&Open…", "Ctrl+O", Window, "opens a project, a model or a dataset"},
-        {Save, "&Save Project", "Ctrl+S", Window, "saves the project"},
-        {SaveAs, "Save Project &As…", "Ctrl+Shift+S", Window, "saves it under another name"},
-        {ExportFigure, "&Export Figure…", "Ctrl+E", Window, "exports the figure on show"},
-        {Quit, "&Quit", "Ctrl+Q", Window, "closes the window"},
-        {Undo, "&Undo", "Ctrl+Z", Window, "undoes the last edit"},
-        {Redo, "&Redo", "Ctrl+Shift+Z; Ctrl+Y", Window, "redoes it"},
-        {MergeShards, "&Merge Shards…"},
-        {BoundCalculator, "&Bound Calculator"},
-        {SlidesTable, "&Random Outputs: the Slides' Table"},
-        {Gallery, "&Gallery", "Alt+Home", Window, "shows the gallery"},
-        {FullScreen, "&Full Screen", "F11", Window, "fills the screen, or leaves it"},
-        {Help, "&Terms and Shortcuts", "F1", Window, "opens this help"},
-        {About, "&About Tightrope"},
-        {RenameItem, "Rename", "F2", Tree, "renames the chosen item"},
-        {DeleteItem, "Delete", "Del", Tree, "deletes it"},
-        {StartOrPause, "Start", "F5", Training, "starts, pauses or resumes it"},
-        {ShowRelaxed, "Relaxed", "Ctrl+1", ModelPage,
-         "shows the marginals that solve the relaxation"},
-        {ShowRounded, "Rounded", "Ctrl+2", ModelPage,
-         "shows each variable at its largest marginal"},
-        {ShowExact, "Exact", "Ctrl+3", ModelPage, "shows a best assignment"},
-        {ShowDifference, "Difference", "Ctrl+4", ModelPage,
-         "shows how much of each marginal misses the exact state"},
-        {ShowAll, "All", "Ctrl+5", ModelPage, "shows the four answers side by side"},
-        {ZoomIn, "Zoom &In", "Ctrl++", ModelPage, "zooms in"},
-        {ZoomOut, "Zoom &Out", "Ctrl+-", ModelPage, "zooms out"},
-        {Fit, "&Fit", "Ctrl+0", ModelPage, "fits the model to the canvas"},
-        {Find, "&Find", "Ctrl+F", ModelPage, "finds variables and factors by name"},
-        {Why, "&Why Is It Loose?", "Ctrl+/", ModelPage,
-         "shows what makes the relaxation fractional"},
-        {Tighten, "&Tighten", "Ctrl+T", ModelPage, "adds the most promising cluster"},
-        {TightenAll, "Tighten &All", "Ctrl+Shift+T", ModelPage,
-         "adds clusters until none is violated"},
-        {FocusCanvas, "&Canvas", "Alt+0", ModelPage, "goes to the canvas"},
-        {VariablesPanel, "Variables", "Alt+1", ModelPage, "goes to the Variables panel"},
-        {WhyPanel, "Why", "Alt+2", ModelPage, "goes to the Why panel"},
-        {ReplayPanel, "Solver replay", "Alt+3", ModelPage, "goes to the Solver replay panel"},
-        {RoundingPanel, "Rounding", "Alt+4", ModelPage, "goes to the Rounding panel"},
-        {SweepPanel, "Sweep", "Alt+5", ModelPage, "goes to the Sweep panel"},
-        {PolytopePanel, "Polytope", "Alt+6", ModelPage, "goes to the Polytope panel"},
-        {BestPanel, "K best", "Alt+7", ModelPage, "goes to the K best panel"},
-        {SolversPanel, "Solvers", "Alt+8", ModelPage, "goes to the Solvers panel"},
-        {AddVariable, "Add &Variable", "V", Canvas, "adds a variable"},
-        {AddFactor, "Agree", "F", Canvas, "adds a factor over the selected variables"},
-        {Cut, "Cu&t", "Ctrl+X", Canvas, "cuts the selection"},
-        {Copy, "&Copy", "Ctrl+C", Canvas, "copies it"},
-        {Paste, "&Paste", "Ctrl+V", Canvas,
-         "pastes it, or pastes copied numbers into every selected table"},
-        {Duplicate, "D&uplicate", "Ctrl+D", Canvas, "duplicates the selection"},
-        {Delete, "&Delete", "Del; Backspace", Canvas, "deletes it"},
-        {SelectAll, "Select &All", "Ctrl+A", Canvas, "selects everything"},
-        {SelectFractional, "Select F&ractional Variables", "Ctrl+Shift+A", Canvas,
-         "selects the fractional variables"},
-        {SelectFactors, "Select Their Fact&ors", "E", Canvas,
-         "selects the factors of the selected variables"},
+    static const auto entries = std::to_array<ActionEntry>({
+        {NewModel, Tr::tr("&Model"), "Ctrl+N", Window, Tr::tr("starts an empty model"), "model"},
+        {GenerateModel, Tr::tr("&Generated Model…"), "Ctrl+G", Window, Tr::tr("generates a model")},
+        {ImportDataset, Tr::tr("&Dataset…"), "Ctrl+I", Window, Tr::tr("imports a dataset"),
+         "dataset"},
+        {GenerateDataset, Tr::tr("Generated D&ata…")},
+        {NewProject, Tr::tr("Project"), "Ctrl+Shift+N", Window, Tr::tr("starts an empty project")},
+        {Open, Tr::tr("&Open…"), "Ctrl+O", Window, Tr::tr("opens a project, a model or a dataset"),
+         "open"},
+        {Save, Tr::tr("&Save Project"), "Ctrl+S", Window, Tr::tr("saves the project"), "save"},
+        {SaveAs, Tr::tr("Save Project &As…"), "Ctrl+Shift+S", Window,
+         Tr::tr("saves it under another name")},
+        {ExportView, Tr::tr("&Export View…"), "Ctrl+E", Window,
+         Tr::tr("exports the picture or table on show"), "export"},
+        {Quit, Tr::tr("&Quit"), "Ctrl+Q", Window, Tr::tr("closes the window")},
+        {Undo, Tr::tr("&Undo"), "Ctrl+Z", Window, Tr::tr("undoes the last edit"), "undo"},
+        {Redo, Tr::tr("&Redo"), "Ctrl+Shift+Z; Ctrl+Y", Window, Tr::tr("redoes it"), "redo"},
+        {MergeShards, Tr::tr("&Merge Shards…")},
+        {BoundCalculator, Tr::tr("&Bound Calculator")},
+        {SlidesTable, Tr::tr("&Random Outputs: the Slides' Table")},
+        {Gallery, Tr::tr("&Gallery"), "Alt+Home", Window, Tr::tr("shows the gallery"), "gallery"},
+        {FullScreen, Tr::tr("&Full Screen"), "F11", Window,
+         Tr::tr("fills the screen, or leaves it")},
+        {Help, Tr::tr("&Terms and Shortcuts"), "F1", Window, Tr::tr("opens this help")},
+        {About, Tr::tr("&About Tightrope")},
+        {RenameItem, Tr::tr("Rename"), "F2", Tree, Tr::tr("renames the chosen item")},
+        {DeleteItem, Tr::tr("Delete"), "Del", Tree, Tr::tr("deletes it")},
+        {StartOrPause, Tr::tr("Start"), "F5", Training, Tr::tr("starts, pauses or resumes it")},
+        {ShowRelaxed, Tr::tr("Relaxed"), "Ctrl+1", ModelPage,
+         Tr::tr("shows the marginals that solve the relaxation")},
+        {ShowRounded, Tr::tr("Rounded"), "Ctrl+2", ModelPage,
+         Tr::tr("shows each variable at its largest marginal")},
+        {ShowExact, Tr::tr("Exact"), "Ctrl+3", ModelPage, Tr::tr("shows a best assignment")},
+        {ShowDifference, Tr::tr("Difference"), "Ctrl+4", ModelPage,
+         Tr::tr("shows how much of each marginal misses the exact state")},
+        {ShowAll, Tr::tr("All"), "Ctrl+5", ModelPage,
+         Tr::tr("shows the four answers side by side")},
+        {ZoomIn, Tr::tr("Zoom &In"), "Ctrl++", ModelPage, Tr::tr("zooms in")},
+        {ZoomOut, Tr::tr("Zoom &Out"), "Ctrl+-", ModelPage, Tr::tr("zooms out")},
+        {Fit, Tr::tr("&Fit"), "Ctrl+0", ModelPage, Tr::tr("fits the model to the canvas"), "fit"},
+        {Find, Tr::tr("&Find"), "Ctrl+F", ModelPage, Tr::tr("finds variables and factors by name"),
+         "find"},
+        {Why, Tr::tr("&Why Is It Loose?"), "Ctrl+/", ModelPage,
+         Tr::tr("shows what makes the relaxation fractional")},
+        {Tighten, Tr::tr("&Tighten"), "Ctrl+T", ModelPage,
+         Tr::tr("adds the most promising cluster")},
+        {TightenAll, Tr::tr("Tighten &All"), "Ctrl+Shift+T", ModelPage,
+         Tr::tr("adds clusters until none is violated")},
+        {FocusCanvas, Tr::tr("&Canvas"), "Alt+0", ModelPage, Tr::tr("goes to the canvas")},
+        {VariablesPanel, Tr::tr("Variables"), "Alt+1", ModelPage,
+         Tr::tr("goes to the Variables panel")},
+        {WhyPanel, Tr::tr("Why"), "Alt+2", ModelPage, Tr::tr("goes to the Why panel")},
+        {ReplayPanel, Tr::tr("Solver replay"), "Alt+3", ModelPage,
+         Tr::tr("goes to the Solver replay panel")},
+        {RoundingPanel, Tr::tr("Rounding"), "Alt+4", ModelPage,
+         Tr::tr("goes to the Rounding panel")},
+        {SweepPanel, Tr::tr("Sweep"), "Alt+5", ModelPage, Tr::tr("goes to the Sweep panel")},
+        {PolytopePanel, Tr::tr("Polytope"), "Alt+6", ModelPage,
+         Tr::tr("goes to the Polytope panel")},
+        {BestPanel, Tr::tr("K best"), "Alt+7", ModelPage, Tr::tr("goes to the K best panel")},
+        {SolversPanel, Tr::tr("Solvers"), "Alt+8", ModelPage, Tr::tr("goes to the Solvers panel")},
+        {AddVariable, Tr::tr("Add &Variable"), "V", Canvas, Tr::tr("adds a variable"), "variable"},
+        {AddFactor, "Agree", "F", Canvas, Tr::tr("adds a factor over the selected variables")},
+        {Cut, Tr::tr("Cu&t"), "Ctrl+X", Canvas, Tr::tr("cuts the selection")},
+        {Copy, Tr::tr("&Copy"), "Ctrl+C", Canvas, Tr::tr("copies it")},
+        {Paste, Tr::tr("&Paste"), "Ctrl+V", Canvas,
+         Tr::tr("pastes it, or pastes copied numbers into every selected table")},
+        {Duplicate, Tr::tr("D&uplicate"), "Ctrl+D", Canvas, Tr::tr("duplicates the selection")},
+        {Delete, Tr::tr("&Delete"), "Del; Backspace", Canvas, Tr::tr("deletes it")},
+        {SelectAll, Tr::tr("Select &All"), "Ctrl+A", Canvas, Tr::tr("selects everything")},
+        {SelectFractional, Tr::tr("Select F&ractional Variables"), "Ctrl+Shift+A", Canvas,
+         Tr::tr("selects the fractional variables")},
+        {SelectFactors, Tr::tr("Select Their Fact&ors"), "E", Canvas,
+         Tr::tr("selects the factors of the selected variables")},
     });
     return entries;
 }
@@ -106,11 +122,14 @@ QList<QKeySequence> actionShortcuts(ActionId id) {
 }
 
 QAction* addActionTo(QWidget& owner, ActionId id, QObject* receiver, std::function<void()> run) {
+    return dressAction(owner.addAction(actionText(id), receiver, std::move(run)), id);
+}
+
+QAction* dressAction(QAction* action, ActionId id) {
     const ActionEntry& entry = actionEntry(id);
-    QAction* action = owner.addAction(entry.text, receiver, std::move(run));
+    action->setIcon(entry.icon != nullptr ? namedIcon(entry.icon) : QIcon());
     action->setShortcuts(actionShortcuts(id));
-    const QString help = entry.help;
-    action->setToolTip(help.left(1).toUpper() + help.mid(1));
+    action->setToolTip(entry.help.left(1).toUpper() + entry.help.mid(1));
     // Keys without a modifier must not fire while the user types elsewhere.
     action->setShortcutContext(entry.scope == Scope::Canvas ? Qt::WidgetWithChildrenShortcut
                                : entry.scope == Scope::Tree ? Qt::WidgetShortcut
@@ -119,13 +138,14 @@ QAction* addActionTo(QWidget& owner, ActionId id, QObject* receiver, std::functi
 }
 
 QString shortcutsHelp() {
-    QString page = "# Shortcuts\n";
+    QString page = Tr::tr("# Shortcuts\n");
     for (const auto& [scope, heading] :
-         {std::pair(Scope::Window, "Anywhere"), std::pair(Scope::Tree, "In the project's tree"),
-          std::pair(Scope::Training, "On the page of a run or an experiment"),
-          std::pair(Scope::ModelPage, "On a model's page"),
-          std::pair(Scope::Canvas, "On the canvas")}) {
-        page += QString("\n## %1\n\n| Key | Does |\n|---|---|\n").arg(heading);
+         {std::pair(Scope::Window, Tr::tr("Anywhere")),
+          std::pair(Scope::Tree, Tr::tr("In the project's tree")),
+          std::pair(Scope::Training, Tr::tr("On the page of a run or an experiment")),
+          std::pair(Scope::ModelPage, Tr::tr("On a model's page")),
+          std::pair(Scope::Canvas, Tr::tr("On the canvas"))}) {
+        page += Tr::tr("\n## %1\n\n| Key | Does |\n|---|---|\n").arg(heading);
         for (const ActionEntry& entry : actionEntries()) {
             if (entry.scope == scope && *entry.keys != 0) {
                 page += QString("| %1 | %2 |\n")

@@ -20,7 +20,7 @@ enum class ActionId {
     Open,
     Save,
     SaveAs,
-    ExportFigure,
+    ExportView,
     Quit,
     Undo,
     Redo,
@@ -70,6 +70,8 @@ enum class ActionId {
 /// As a menu shows it, with "&" before the mnemonic.
 QString actionText(ActionId id);
 QList<QKeySequence> actionShortcuts(ActionId id);
+/// Gives an action that Qt made, such as Undo, its keys, its tooltip and its icon.
+QAction* dressAction(QAction* action, ActionId id);
 /// Adds the action to a menu or another widget. It calls `run` for as long as `receiver` lives.
 QAction* addActionTo(QWidget& owner, ActionId id, QObject* receiver, std::function<void()> run);
 /// The help's page of shortcuts, as Markdown.

@@ -1,7 +1,5 @@
 #include "ui/support/controls.h"
 
-#include "ui/support/labels.h"
-
 namespace tightrope::ui {
 
 QComboBox* choiceBox(const QString& name) {
@@ -43,7 +41,7 @@ QDoubleSpinBox* decimalBox(const QString& name, double least, double most, doubl
 QSpinBox* columnBox(const QString& name) {
     QSpinBox* box = wholeBox(name, 0, 999, 0);
     box->setSpecialValueText("auto");
-    box->setToolTip("Columns count from 1.");
+    box->setToolTip(Tr::tr("Columns count from 1."));
     return box;
 }
 

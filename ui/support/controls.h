@@ -1,16 +1,21 @@
 #pragma once
 
+#include "ui/support/labels.h"
 #include "ui/support/layouts.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QDialog>
 #include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLineEdit>
 #include <QPushButton>
 #include <QSpinBox>
 
 #include <functional>
 
-/// Controls that carry an accessible name, and report a number only once it is fully typed.
+/// What forms are made of: labels, layouts and the usual controls. The controls made here carry an
+/// accessible name, and report a number only once it is fully typed.
 namespace tightrope::ui {
 
 QComboBox* choiceBox(const QString& name);

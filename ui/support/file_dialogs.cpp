@@ -26,10 +26,10 @@ QStringList readablePatterns(FileKind kind) {
 }
 
 QString kindInPlural(FileKind kind) {
-    return kind == FileKind::Project   ? "Projects"
-           : kind == FileKind::Model   ? "Models"
-           : kind == FileKind::Dataset ? "Datasets"
-                                       : "Evidence";
+    return kind == FileKind::Project   ? Tr::tr("Projects")
+           : kind == FileKind::Model   ? Tr::tr("Models")
+           : kind == FileKind::Dataset ? Tr::tr("Datasets")
+                                       : Tr::tr("Evidence");
 }
 
 QFileDialog* newFileDialog(QWidget* parent, const QString& title, const FileChosen& chosen) {
@@ -50,12 +50,12 @@ void askForFileToOpen(QWidget* parent, const QString& title, const std::vector<F
         all << readablePatterns(kind);
     }
     if (kinds.size() > 1) {
-        filters.prepend("All that Tightrope reads (" + all.join(' ') + ')');
+        filters.prepend(Tr::tr("All that Tightrope reads (%1)").arg(all.join(' ')));
     }
     QFileDialog* dialog = newFileDialog(parent, title, chosen);
     dialog->setFileMode(QFileDialog::ExistingFile);
     dialog->setOption(QFileDialog::HideNameFilterDetails);
-    dialog->setNameFilters(filters << "Any file (*)");
+    dialog->setNameFilters(filters << Tr::tr("Any file (*)"));
     dialog->open();
 }
 
@@ -64,7 +64,7 @@ void askForProjects(QWidget* parent, const QString& title,
     QFileDialog* dialog = newFileDialog(parent, title, [](const QString&) {});
     QObject::connect(dialog, &QFileDialog::filesSelected, parent, chosen);
     dialog->setFileMode(QFileDialog::ExistingFiles);
-    dialog->setNameFilter("Projects (*" + toQt(projectExtension) + ')');
+    dialog->setNameFilter(Tr::tr("Projects (*%1)").arg(toQt(projectExtension)));
     dialog->open();
 }
 
@@ -72,7 +72,7 @@ void askForFileToWrite(QWidget* parent, const QString& title, FileKind kind,
                        const QString& suggestion, const FileChosen& chosen) {
     QStringList filters;
     if (kind == FileKind::Project) {
-        filters << "Tightrope project (*" + toQt(projectExtension) + ')';
+        filters << Tr::tr("Tightrope project (*%1)").arg(toQt(projectExtension));
     }
     for (const Format& format : formats()) {
         if (format.kind == kind && kind != FileKind::Project && format.writes()) {
@@ -93,7 +93,7 @@ void askForFileToWrite(QWidget* parent, const QString& title, const QStringList&
         }
         chosen(path);
     });
-    static QString lastWritten; // Figures go together, and seldom beside the data.
+    static QString lastWritten; // Exports go together, and seldom beside the data.
     if (!lastWritten.isEmpty()) {
         dialog->setDirectory(QFileInfo(lastWritten).path());
     }

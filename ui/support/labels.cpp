@@ -3,7 +3,6 @@
 #include <tightrope/core/terminal_text.h>
 
 #include <QFile>
-#include <QLabel>
 #include <QPainter>
 #include <QStringList>
 
@@ -21,6 +20,14 @@ QString fromPath(const std::filesystem::path& path) {
     return QFile::decodeName(path.c_str());
 }
 
+QFont boldFont(QFont font, double scale) {
+    font.setBold(true);
+    if (scale != 1) {
+        font.setPointSizeF(font.pointSizeF() * scale);
+    }
+    return font;
+}
+
 QLabel* plainLabel(const QString& text) {
     auto* label = new QLabel;
     label->setTextFormat(Qt::PlainText);
@@ -30,14 +37,11 @@ QLabel* plainLabel(const QString& text) {
 
 QLabel* headingLabel(const QString& text, double scale) {
     QLabel* label = plainLabel(text);
-    QFont font = label->font();
-    font.setBold(true);
-    font.setPointSizeF(font.pointSizeF() * scale);
-    label->setFont(font);
+    label->setFont(boldFont(label->font(), scale));
     return label;
 }
 
-QLabel* elidingLabel() {
+QLabel* elidingLabel(std::optional<double> scale) {
     class Eliding : public QLabel {
         void paintEvent(QPaintEvent* /*event*/) override {
             QPainter(this).drawText(rect(), Qt::AlignVCenter | Qt::TextSingleLine,
@@ -47,6 +51,7 @@ QLabel* elidingLabel() {
     auto* label = new Eliding;
     label->setTextFormat(Qt::PlainText);
     label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    label->setFont(scale ? boldFont(label->font(), *scale) : label->font());
     return label;
 }
 
@@ -71,7 +76,7 @@ QString listWarnings(const std::vector<std::string>& warnings, std::size_t liste
         lines.append("⚠ " + toQt(warnings[index]));
     }
     if (warnings.size() > listed) {
-        lines.append(QString("… and %1 more").arg(warnings.size() - listed));
+        lines.append(Tr::tr("… and %1 more").arg(warnings.size() - listed));
     }
     return lines.join('\n');
 }

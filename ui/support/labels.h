@@ -1,26 +1,30 @@
 #pragma once
 
-#include <QString>
+#include "ui/support/translation.h"
+
+#include <QLabel>
 
 #include <filesystem>
+#include <optional>
 #include <string_view>
 #include <vector>
 
-class QLabel;
-
 namespace tightrope::ui {
 
-/// The engine's text, for the screen or a figure. Names come from users' files, so line breaks,
+/// The engine's text, for the screen or an export. Names come from users' files, so line breaks,
 /// escape codes and other control characters are spelled out, as the command line does.
 QString toQt(std::string_view text);
 std::filesystem::path toPath(const QString& path);
 QString fromPath(const std::filesystem::path& path);
 
+QFont boldFont(QFont font, double scale = 1);
+
 /// Labels that never read their text as markup, so that users' names are safe in them.
 QLabel* plainLabel(const QString& text = {});
 QLabel* headingLabel(const QString& text, double scale = 1.0);
-/// One line that takes the room it is given, and ends in "…" if that is too little.
-QLabel* elidingLabel();
+/// One line that takes the room it is given, and ends in "…" if that is too little. With a scale,
+/// it is a heading.
+QLabel* elidingLabel(std::optional<double> scale = {});
 /// Muted and wrapped: what to do in an empty panel, or a note under a control.
 QLabel* hintLabel(const QString& text = {});
 /// A tooltip that wraps, and shows `text` literally.

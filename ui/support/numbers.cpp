@@ -9,7 +9,7 @@ namespace tightrope::ui {
 
 QString formatScore(double score) {
     if (std::isinf(score)) {
-        return score < 0 ? "forbidden" : "unbounded";
+        return score < 0 ? Tr::tr("forbidden") : Tr::tr("unbounded");
     }
     const double size = std::abs(score);
     if (size != 0 && size < 1e-3) {
@@ -40,17 +40,13 @@ QString formatMarginal(double marginal) {
     return QString::number(marginal, 'f', 2);
 }
 
-QString countOf(qint64 count, const QString& noun) {
-    return QLocale(QLocale::English).toString(count) + ' ' + noun + (count == 1 ? "" : "s");
-}
-
 QString formatFigure(std::optional<double> value) {
     if (!value || std::isnan(*value)) {
         return "–";
     }
     const double size = std::abs(*value);
     if (size >= 1000 && size < 1e12) {
-        return QLocale(QLocale::English).toString(*value, 'f', 0);
+        return QLocale().toString(*value, 'f', 0);
     }
     return QString::number(*value, 'g', size < 0.1 ? 3 : 4);
 }
@@ -77,8 +73,8 @@ QString formatDistanceRange(double lower, double upper) {
     const auto shown = [steps](double value) {
         return QString::number(value / steps + 0.0, 'f', steps > 1e2 ? 4 : 2);
     };
-    return shown(std::floor(lower * steps + 1e-7)) + " to " +
-           shown(std::ceil(upper * steps - 1e-7));
+    return Tr::tr("%1 to %2")
+        .arg(shown(std::floor(lower * steps + 1e-7)), shown(std::ceil(upper * steps - 1e-7)));
 }
 
 } // namespace tightrope::ui

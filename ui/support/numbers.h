@@ -1,10 +1,12 @@
 #pragma once
 
+#include "ui/support/translation.h"
+
 #include <QString>
 
 #include <optional>
 
-/// How the window writes each kind of number.
+/// How the window writes each kind of number. Counts go through Tr::tr(), for their plurals.
 namespace tightrope::ui {
 
 /// A model's score, to six decimals as far as a double holds them. Minus infinity is "forbidden".
@@ -22,7 +24,5 @@ QString formatDistanceRange(double lower, double upper);
 QString formatFigure(std::optional<double> value);
 /// One decimal. A share that is only close to 0% or 100% is not rounded to it.
 QString formatPercent(std::optional<double> share);
-/// "1 variable", "2,500 variables".
-QString countOf(qint64 count, const QString& noun);
 
 } // namespace tightrope::ui

@@ -111,6 +111,18 @@ QColor Theme::series(int index) const {
     return QColor::fromHslF(std::fmod(index * 0.618034F, 1.0F), 0.55F, 0.38F + 0.13F * (index % 3));
 }
 
+QPen Theme::seriesPen(int index, int dashes) const {
+    static const std::array<QList<qreal>, 6> patterns{
+        {{}, {4, 2}, {1, 1.5}, {5, 1.5, 1, 1.5}, {8, 2.5}, {4, 1.5, 1, 1.5, 1, 1.5}}};
+    QPen pen(series(index), 2, Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin);
+    pen.setDashPattern(patterns[(dashes < 0 ? index : dashes) % patterns.size()]);
+    return pen;
+}
+
+QColor Theme::ink(double strength) const {
+    return blend(background, text, strength);
+}
+
 QColor Theme::heat(double share) const {
     const QColor low(dark ? 0x2a323d : 0xe9eef4);
     const QColor middle(dark ? 0xb5651d : 0xf0b03c);

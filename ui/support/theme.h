@@ -1,6 +1,7 @@
 #pragma once
 
-#include <QColor>
+#include <QIcon>
+#include <QPen>
 
 namespace tightrope::ui {
 
@@ -23,6 +24,11 @@ struct Theme {
 
     /// For the curves of a chart and the states of a variable; any index will do.
     QColor series(int index) const;
+    /// Each series has dashes of its own, so that colour never carries the meaning alone. A
+    /// `dashes` of 0 or more takes those of that index instead.
+    QPen seriesPen(int index, int dashes) const;
+    /// The text's colour, faded towards the background; 1 is the text's colour itself.
+    QColor ink(double strength) const;
     /// From a quiet tint at 0 to a strong one at 1, changing steadily in lightness.
     QColor heat(double share) const;
 };
@@ -31,9 +37,14 @@ enum class ThemeMode { System, Light, Dark };
 
 /// Read it when painting. A widget that keeps colours renews them on QEvent::PaletteChange.
 const Theme& theme();
-/// For figures that leave the window, which are always on white.
+/// For exports, which are always on white.
 const Theme& printTheme();
 void applyTheme(ThemeMode mode);
+
+/// One of resources/icons, whose colours suit both themes.
+inline QIcon namedIcon(const QString& name) {
+    return QIcon(":/icons/" + name + ".svg");
+}
 
 QColor blend(const QColor& from, const QColor& to, double share);
 QColor withAlpha(QColor colour, double alpha);

@@ -1,8 +1,6 @@
 #include "ui/views/playback_bar.h"
 
-#include <QGridLayout>
-#include <QPushButton>
-#include <QSlider>
+#include "ui/support/theme.h"
 
 #include <algorithm>
 
@@ -16,26 +14,19 @@ constexpr int longestTick = 600;
 } // namespace
 
 PlaybackBar::PlaybackBar(Shape shape, const QString& sliderName, const QString& playText)
-    : playText_(playText), play_(new QPushButton), slider_(new QSlider(Qt::Horizontal)) {
+    : playText_(playText) {
     slider_->setAccessibleName(sliderName);
     slider_->setObjectName(sliderName);
-    auto* grid = new QGridLayout(this);
-    grid->setContentsMargins({});
-    grid->setVerticalSpacing(3);
     if (shape == Shape::Row) {
-        grid->addWidget(play_, 0, 0);
-        grid->addWidget(slider_, 0, 1);
+        setLayout(inset(across({play_, {slider_, 1}})));
     } else {
-        auto* back = new QPushButton("Back");
-        auto* step = new QPushButton("Step");
-        grid->addWidget(back, 0, 0);
-        grid->addWidget(play_, 0, 1);
-        grid->addWidget(step, 0, 2);
-        grid->addWidget(slider_, 1, 0, 1, 3);
-        connect(back, &QPushButton::clicked, this, [this] { goTo(frame() - 1); });
-        connect(step, &QPushButton::clicked, this,
-                [this] { goTo((frame() + 1) % (slider_->maximum() + 1)); });
+        QPushButton* back = pushButton(Tr::tr("Back"), {}, this, [this] { goTo(frame() - 1); });
+        QPushButton* step = pushButton(Tr::tr("Step"), {}, this,
+                                       [this] { goTo((frame() + 1) % (slider_->maximum() + 1)); });
+        setLayout(inset(down({across({back, play_, step}), slider_})));
+        layout()->setSpacing(3);
     }
+
     connect(play_, &QPushButton::clicked, this, [this] { setPlaying(!timer_.isActive()); });
     connect(slider_, &QSlider::sliderPressed, this, [this] { setPlaying(false); });
     connect(slider_, &QSlider::valueChanged, this, &PlaybackBar::moved);
@@ -80,7 +71,8 @@ void PlaybackBar::setPlaying(bool playing) {
         slider_->setValue(0);
     }
     playing ? timer_.start() : timer_.stop();
-    play_->setText(playing ? "Hold" : playText_);
+    play_->setText(playing ? Tr::tr("Hold") : playText_);
+    play_->setIcon(namedIcon(playing ? "pause" : "play"));
 }
 
 void PlaybackBar::hideEvent(QHideEvent* /*event*/) {

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <QTimer>
-#include <QWidget>
+#include "ui/support/controls.h"
 
-class QPushButton;
-class QSlider;
+#include <QSlider>
+#include <QTimer>
 
 namespace tightrope::ui {
 
@@ -18,8 +17,9 @@ public:
     };
 
     /// `sliderName` is the slider's accessible name, and `playText` the play button's text.
-    explicit PlaybackBar(Shape shape = Shape::Stacked, const QString& sliderName = "Position",
-                         const QString& playText = "Play");
+    explicit PlaybackBar(Shape shape = Shape::Stacked,
+                         const QString& sliderName = Tr::tr("Position"),
+                         const QString& playText = Tr::tr("Play"));
 
     int frame() const;
 
@@ -40,8 +40,8 @@ protected:
 private:
     QString playText_;
 
-    QPushButton* play_;
-    QSlider* slider_;
+    QPushButton* play_ = new QPushButton;
+    QSlider* slider_ = new QSlider(Qt::Horizontal);
     QTimer timer_;
 };
 

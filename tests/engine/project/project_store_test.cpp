@@ -357,9 +357,9 @@ private slots:
         VERIFY_REFUSED(projectOf(parts), "0:", "the part 'scenarios'");
         parts = sampleParts();
         nlohmann::json graph = fromCbor(parts.at({2, "graph"}));
-        graph["rules"] = {1, 2};
+        graph["scenarios"] = {1, 2};
         parts[{2, "graph"}] = toCbor(graph);
-        VERIFY_REFUSED(projectOf(parts), "0:", "the field 'rules'");
+        VERIFY_REFUSED(projectOf(parts), "0:", "the field 'scenarios'");
     }
 
     void deepNestingIsRefused() {

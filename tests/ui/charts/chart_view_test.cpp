@@ -1,11 +1,12 @@
 #include "tests/support/test.h"
+#include "ui/support/theme.h"
 #include "ui/views/charts/chart_view.h"
 #include "ui/views/charts/scale.h"
-#include "ui/views/charts/series_style.h"
 
 #include <tightrope/core/error.h>
 
 #include <QFile>
+#include <QPainter>
 #include <QSignalSpy>
 #include <QTemporaryDir>
 #include <QXmlStreamReader>
@@ -32,7 +33,7 @@ class ChartViewTest : public QObject {
     static bool drawsSeriesAt(ChartView& chart, double x, double y) {
         const QImage image = chart.grab().toImage();
         const QPoint at = (chart.positionOf(x, y) * image.devicePixelRatio()).toPoint();
-        const int hue = seriesColour(0, chart.palette()).hue();
+        const int hue = theme().series(0).hue();
         for (const QPoint step : {QPoint(0, 0), QPoint(0, -1), QPoint(-1, 0)}) {
             const QColor colour = image.pixelColor(at + step);
             if (std::abs(colour.hue() - hue) < 8 && colour.saturation() > 30) {
@@ -96,6 +97,36 @@ private slots:
         QCOMPARE(picked[1][1].toInt(), 8);
     }
 
+    void aLegendWrapsAndItsEntriesHideTheirSeries() {
+        Plot plot = parabola();
+        for (const char* name : {"a long second name", "a long third name", "a long fourth name"}) {
+            plot.series.push_back({.name = name, .x = {0, 10}, .y = {0, 0}});
+        }
+        QImage image(300, 300, QImage::Format_RGB32);
+        QPainter painter(&image);
+        PlotGeometry geometry(plot);
+        PlotChart drawn;
+        drawn.paint(painter, image.size(), {}, theme(), geometry);
+        std::map<QString, QPoint> entries;
+        for (int y = qRound(geometry.area().bottom()); y < image.height(); y += 4) {
+            for (int x = 0; x < image.width(); x += 20) {
+                entries[drawn.legendEntryAt(QPoint(x, y))] = {x, y};
+            }
+        }
+        for (const Series& series : plot.series) {
+            QVERIFY2(entries.contains(series.name), qPrintable(series.name));
+        }
+
+        ChartView chart;
+        chart.setPlot(plot);
+        chart.resize(image.size());
+        QVERIFY(drawsSeriesAt(chart, 5, 25));
+        QTest::mouseClick(&chart, Qt::LeftButton, {}, entries[plot.series[0].name]);
+        QVERIFY(!drawsSeriesAt(chart, 5, 25));
+        QTest::mouseClick(&chart, Qt::LeftButton, {}, entries[plot.series[0].name]);
+        QVERIFY(drawsSeriesAt(chart, 5, 25));
+    }
+
     void reductionKeepsSpikes() {
         std::vector<double> values(100000, 1);
         values[31234] = 9;
@@ -125,7 +156,7 @@ private slots:
         present(chart, parabola());
         const QTemporaryDir folder;
         const auto exported = [&](const QString& name) {
-            exportFigure(chart.figure(), folder.filePath(name));
+            exportTo(chart.exportable(), folder.filePath(name));
             QFile file(folder.filePath(name));
             return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
         };

@@ -15,6 +15,7 @@
 
 #include <QAbstractItemModelTester>
 #include <QComboBox>
+#include <QDockWidget>
 #include <QDropEvent>
 #include <QLineEdit>
 #include <QMessageBox>
@@ -173,6 +174,24 @@ private slots:
         QCOMPARE(exact.picture().selection.variables, std::vector{0});
     }
 
+    void docksFloatHideAndKeepTheirPlaces() {
+        Workbench bench;
+        const auto dock = [&](int index) {
+            return bench.page().findChildren<QDockWidget*>()[index];
+        };
+        bench.press("Matching");
+        dock(0)->close();
+        QDockWidget* inspector = dock(1);
+        inspector->setFloating(true);
+        openFromGallery(bench.window, "Independent set");
+        QVERIFY(!inspector->isVisible());
+        WAIT_FOR(!dock(0)->isVisible() && dock(1)->isVisible() && dock(1)->isFloating());
+        choosePageAction(bench.window, "Why");
+        QVERIFY(dock(0)->isVisible());
+        choosePageAction(bench.window, "Put Docks Back");
+        QVERIFY(dock(1)->isVisible() && !dock(1)->isFloating());
+    }
+
     void whatIsUnprovenSaysSo() {
         ui::Answer answer{.problem = std::make_shared<const Problem>(compile({})),
                           .finished = true};
@@ -207,13 +226,13 @@ private slots:
         name.selectAll();
         QTest::keyClicks(&name, "=<b>&\r");
         QCOMPARE(bench.graph().variableName(1), "=<b>&");
-        ui::exportFigure(*bench.page().figure(), path("a.svg"));
+        ui::exportTo(*bench.page().exportable(), path("a.svg"));
         QVERIFY(QSvgRenderer(path("a.svg")).isValid());
-        ui::exportFigure(*bench.page().figure(), path("a.png"));
+        ui::exportTo(*bench.page().exportable(), path("a.png"));
         QVERIFY(!QImage(path("a.png")).allGray());
-        ui::exportFigure(*bench.page().figure(), path("a.pdf"));
+        ui::exportTo(*bench.page().exportable(), path("a.pdf"));
         QVERIFY(QFile(path("a.pdf")).size() > 2000);
-        QVERIFY(bench.page().figure()->csv().contains("'=<b>&,1,1"));
+        QVERIFY(bench.page().exportable()->csv().contains("'=<b>&,1,1"));
 
         ui::exportModel(bench.session(), path("out.LG"));
         WAIT_FOR(QFile::exists(path("out.LG")));

@@ -196,7 +196,7 @@ private slots:
         const QString shownName = R"(<b>\n\u001b[2J)";
         QCOMPARE(bench.named<QTableView>("Variables").model()->index(0, 0).data(), shownName);
         const QString path = ui::toQt(scratch_.path("names.svg"));
-        ui::exportFigure(*bench.page().figure(), path);
+        ui::exportTo(*bench.page().exportable(), path);
         QXmlStreamReader svg(readText(path));
         QStringList texts;
         while (!svg.atEnd()) {
@@ -204,7 +204,7 @@ private slots:
             texts << svg.text().toString();
         }
         QVERIFY2(!svg.hasError() && texts.contains(R"(a\tb)"), qPrintable(texts.join('|')));
-        QVERIFY(bench.page().figure()->csv().contains(QString::fromStdString(name)));
+        QVERIFY(bench.page().exportable()->csv().contains(QString::fromStdString(name)));
 
         bench.session().select({{0}, {}});
         QTest::keyClick(&bench.named<QLineEdit>("Name"), Qt::Key_Return);

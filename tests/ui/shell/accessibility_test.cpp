@@ -18,7 +18,9 @@ namespace {
 bool isControl(const QWidget& widget) {
     constexpr std::array kinds{"QAbstractButton", "QComboBox",  "QAbstractSpinBox", "QSlider",
                                "QLineEdit",       "QTableView", "QListView",        "QTreeView"};
-    const bool part = widget.inherits("QTableCornerButton") || widget.inherits("QTabBar") ||
+    // The keyboard shows and hides docks through the menus, not through their title bars.
+    const bool part = widget.inherits("QDockWidgetTitleButton") ||
+                      widget.inherits("QTableCornerButton") || widget.inherits("QTabBar") ||
                       widget.parent()->inherits("QTabBar") || widget.focusProxy() != nullptr;
     const bool usual =
         std::ranges::any_of(kinds, [&](const char* kind) { return widget.inherits(kind); });

@@ -34,12 +34,6 @@ class ProjectLifeTest : public QObject {
     Scratch scratch_;
 
 private slots:
-    void initTestCase() {
-        // A folder of its own, since other tests' windows keep recovery copies at the same time.
-        QCoreApplication::setApplicationName(
-            QString("project-life-%1").arg(QCoreApplication::applicationPid()));
-    }
-    void cleanupTestCase() { QDir(QFileInfo(ui::Recovery::folder()).path()).removeRecursively(); }
 
     void savesAndReopensAModelWithItsTightening() {
         const std::string path = scratch_.path("lecture.tightrope");
@@ -160,7 +154,7 @@ private slots:
         std::vector<std::tuple<ui::ChangeEvent::Kind, ItemId, bool>> heard;
         connect(&document, &ui::Document::changed, this, [&](const ui::ChangeEvent& event) {
             heard.emplace_back(event.kind, event.item,
-                               ui::nameOf(document.project(), event.item) != nullptr);
+                               nameOf(document.project(), event.item) != nullptr);
         });
         const ItemId data = document.add("Add", ProjectDataset{.synthetic = "planted-clique"});
         const ItemId run = document.add("Add", ProjectRun{.dataset = data});

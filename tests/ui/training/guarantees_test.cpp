@@ -85,7 +85,7 @@ private slots:
             bench.window.showItem(dataset);
             bench.press("newExperiment");
             typeInto(bench.named<QLineEdit>("sweptValues1"), "0.1, 1");
-            bench.named<QSpinBox>("seeds").setValue(1);
+            bench.named<QSpinBox>("Seeds").setValue(1);
             bench.press("startExperiment");
             WAIT_FOR(project.runs.size() == runs && unfinishedRuns(project).empty());
             bench.window.showItem(project.runs.back().id);

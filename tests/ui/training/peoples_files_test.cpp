@@ -182,7 +182,7 @@ private slots:
         };
         for (const QString& target : {data, fresh, project, link}) {
             refused([&] { bench.press("savePredictions"); }, target);
-            refused([&] { bench.window.trigger(ActionId::ExportFigure); }, target);
+            refused([&] { bench.window.trigger(ActionId::ExportView); }, target);
         }
         refused([&] { bench.window.saveAs(); }, fresh);
         bench.window.showItem(dataset);

@@ -2,8 +2,9 @@
 #include "ui/pages/gallery/gallery_entries.h"
 #include "ui/views/charts/chart_grid.h"
 #include "ui/views/drawings/output_drawings.h"
-#include "ui/views/drawings/tree_layout.h"
 #include "ui/views/tables/result_table.h"
+
+#include <tightrope/model/layout/layout.h>
 
 #include <QCheckBox>
 #include <QLabel>
@@ -27,9 +28,8 @@ private slots:
     }
 
     void aTreeIsLaidOutInRowsUnderItsRoot() {
-        const std::vector<QPointF> expected{
-            {0.75, 0.5}, {0.25, 5.0 / 6}, {0.5, 1.0 / 6}, {0.25, 0.5}};
-        QCOMPARE(treeLayout(4, {{2, 3}, {2, 0}, {3, 1}}), expected);
+        const Layout expected{{0.75, 0.5}, {0.25, 5.0 / 6}, {0.5, 1.0 / 6}, {0.25, 0.5}};
+        QVERIFY(treeLayout(4, {{2, 3}, {2, 0}, {3, 1}}) == expected);
     }
 
     void everyPictureFollowsTheRun_data() {
@@ -55,11 +55,11 @@ private slots:
         auto& truth = shown<Picture>(window, "truth");
         WAIT_FOR(truth.accessibleName() == "Truth");
         const QImage first = truth.grab().toImage();
-        QTest::keyClick(&shown<QSpinBox>(window, "example"), Qt::Key_Up);
+        QTest::keyClick(&shown<QSpinBox>(window, "Example"), Qt::Key_Up);
         WAIT_FOR(truth.grab().toImage() != first);
 
         chooseTab(window, "runTabs", "Proposals");
-        QCOMPARE(shown<QSpinBox>(window, "example").value(), 2);
+        QCOMPARE(shown<QSpinBox>(window, "Example").value(), 2);
         auto& members = shown<ChartView>(window, "proposals");
         WAIT_FOR(!members.plot().series.empty());
         QCOMPARE(members.plot().series[0].x.size(), 5);
@@ -85,7 +85,7 @@ private slots:
         WAIT_FOR(rows.size() == 9 && rows[0][4].text.contains("±"));
         QCOMPARE(rows[0][5].text, "61%");
         VERIFY_NEAR(*rows[0][4].number, 0.61, 0.15);
-        typeInto(shown<QSpinBox>(window, "repetitions"), "2");
+        typeInto(shown<QSpinBox>(window, "Repetitions"), "2\r");
         QTest::keyClick(&shown<QCheckBox>(window, "withoutH"), Qt::Key_Space);
         WAIT_FOR(shown<QLabel>(window, "state").text().startsWith("2 of 2"));
         QVERIFY(rows[0][4].number && !rows[0][5].number);

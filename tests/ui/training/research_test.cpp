@@ -37,7 +37,7 @@ class ResearchTest : public QObject {
         auto& second = shown<QComboBox>(dialog, "sweptOption2");
         second.setCurrentIndex(second.findData("examples"));
         typeInto(shown<QLineEdit>(dialog, "sweptValues2"), "20 60");
-        typeInto(shown<QSpinBox>(dialog, "seeds"), "5");
+        typeInto(shown<QSpinBox>(dialog, "Seeds"), "5");
         QTest::keyClick(&shown<QCheckBox>(dialog, "shuffledControl"), Qt::Key_Space);
         press(dialog, "startExperiment");
         WAIT_FOR(window.document().project().runs.size() == 40);

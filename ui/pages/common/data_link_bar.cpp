@@ -1,13 +1,8 @@
 #include "ui/pages/common/data_link_bar.h"
 
 #include "ui/support/file_dialogs.h"
-#include "ui/support/labels.h"
-#include "ui/support/notice.h"
 
 #include <tightrope/experiment/project/project_data.h>
-
-#include <QBoxLayout>
-#include <QPushButton>
 
 namespace tightrope::ui {
 
@@ -19,48 +14,28 @@ QString brokenLinks(const ProjectDataset& dataset, const RunControl& control) {
         if (const DataState state = checkData(reference, dataset.schema.encoding, control);
             state != DataState::Present) {
             lines << fromPath(reference.path) + (state == DataState::Missing
-                                                     ? " is missing."
-                                                     : " has changed since its import.");
+                                                     ? Tr::tr(" is missing.")
+                                                     : Tr::tr(" has changed since its import."));
         }
     }
     if (!lines.isEmpty()) {
-        lines << "Stored curves and bounds still show; training and examples need the data.";
+        lines << Tr::tr(
+            "Stored curves and bounds still show; training and examples need the data.");
     }
     return lines.join('\n');
-}
-
-/// A moved file's partner has usually moved with it.
-std::optional<ProjectDataset> relinked(ProjectDataset dataset, const std::filesystem::path& file,
-                                       const RunControl& control) {
-    if (!relink(dataset, file, control)) {
-        return std::nullopt;
-    }
-    for (const DataReference& reference : {dataset.train, dataset.test}) {
-        const DataReference beside{file.parent_path() / reference.path.filename(),
-                                   reference.digest};
-        if (checkData(reference, dataset.schema.encoding, control) != DataState::Present &&
-            checkData(beside, dataset.schema.encoding, control) == DataState::Present) {
-            relink(dataset, beside.path, control);
-        }
-    }
-    return dataset;
 }
 
 } // namespace
 
 DataLinkBar::DataLinkBar(Workspace& workspace, ItemId dataset)
-    : workspace_(workspace), dataset_(dataset), notice_(new Notice(Notice::Tone::Warning)),
-      relink_(new QPushButton("Relink…")) {
+    : workspace_(workspace), dataset_(dataset) {
     notice_->setObjectName("brokenLink");
     relink_->setObjectName("relink");
-    relink_->setToolTip("Choose where the file is now. It is recognised by its contents.");
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(notice_, 1);
-    layout->addWidget(relink_);
+    relink_->setToolTip(Tr::tr("Choose where the file is now. It is recognised by its contents."));
+    setLayout(inset(across({{notice_, 1}, relink_})));
     relink_->hide();
     connect(relink_, &QPushButton::clicked, this, [this] {
-        askForFileToOpen(this, "Where is the data now?", {FileKind::Dataset},
+        askForFileToOpen(this, Tr::tr("Where is the data now?"), {FileKind::Dataset},
                          [this](const QString& path) { relinkTo(path); });
     });
     connect(&workspace.document(), &Document::changed, this, [this](const ChangeEvent& event) {
@@ -85,17 +60,20 @@ void DataLinkBar::refresh() {
 void DataLinkBar::relinkTo(const QString& path) {
     oneOffJob(workspace_, this)
         .start(
-            "Relinking",
-            [dataset = *workspace_.document().project().dataset(dataset_), file = toPath(path)](
-                const JobContext& job) { return relinked(dataset, file, job.control); },
+            Tr::tr("Relinking"),
+            [dataset = *workspace_.document().project().dataset(dataset_),
+             file = toPath(path)](const JobContext& job) mutable {
+                return relinkBoth(dataset, file, job.control) ? std::optional(dataset)
+                                                              : std::nullopt;
+            },
             [this, path](const std::optional<ProjectDataset>& found) {
                 if (!found) {
-                    workspace_.reportError(path +
-                                           " does not hold the data that was imported. To train "
-                                           "on it, open it as a new dataset.");
+                    workspace_.reportError(Tr::tr("%1 does not hold the data that was imported. To "
+                                                  "train on it, open it as a new dataset.")
+                                               .arg(path));
                     return;
                 }
-                workspace_.document().edit("Relink data", dataset_, [&](Project& project) {
+                workspace_.document().edit(Tr::tr("Relink data"), dataset_, [&](Project& project) {
                     project.dataset(dataset_)->train = found->train;
                     project.dataset(dataset_)->test = found->test;
                 });

@@ -1,12 +1,10 @@
 #pragma once
 
 #include "ui/pages/common/workspace.h"
-
-class QPushButton;
+#include "ui/support/controls.h"
+#include "ui/support/notice.h"
 
 namespace tightrope::ui {
-
-class Notice;
 
 /// Says when a dataset's file is missing or has changed, and relinks it. Otherwise it takes no
 /// room.
@@ -22,8 +20,8 @@ private:
 
     Workspace& workspace_;
     ItemId dataset_;
-    Notice* notice_;
-    QPushButton* relink_;
+    Notice* notice_ = new Notice(Notice::Tone::Warning);
+    QPushButton* relink_ = new QPushButton(Tr::tr("Relink…"));
 };
 
 } // namespace tightrope::ui

@@ -1,7 +1,6 @@
 #include "ui/pages/common/encoding_dialog.h"
 
 #include "ui/support/controls.h"
-#include "ui/support/labels.h"
 
 #include <tightrope/core/terminal_text.h>
 #include <tightrope/io/any_file.h>
@@ -12,7 +11,7 @@
 namespace tightrope::ui {
 
 TextPreview::TextPreview() {
-    setAccessibleName("Lines of the file");
+    setAccessibleName(Tr::tr("Lines of the file"));
     setReadOnly(true);
     setTabChangesFocus(true);
     setLineWrapMode(NoWrap);
@@ -35,18 +34,20 @@ void askForEncoding(QWidget* parent, const QString& path, const std::string& cur
     auto* dialog = new QDialog(parent);
     dialog->setObjectName("encodingDialog");
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle("Choose an encoding");
+    dialog->setWindowTitle(Tr::tr("Choose an encoding"));
     dialog->resize(620, 400);
-    QComboBox* names = choiceBox("Encoding");
+    QComboBox* names = choiceBox(Tr::tr("Encoding"));
     names->setEditable(true);
     names->setMaxVisibleItems(20);
-    names->addItems({"UTF-8", "windows-1252  Western European", "windows-1250  Central European",
-                     "windows-1251  Cyrillic", "KOI8-R  Cyrillic", "windows-1253  Greek",
-                     "windows-1254  Turkish", "windows-1255  Hebrew", "windows-1256  Arabic",
-                     "windows-1257  Baltic", "windows-874  Thai", "macintosh  Western European",
-                     "GB18030  Simplified Chinese", "Big5  Traditional Chinese",
-                     "CP932  Japanese (Shift JIS)", "EUC-JP  Japanese", "CP949  Korean", "UTF-16LE",
-                     "UTF-16BE"});
+    names->addItems({"UTF-8", Tr::tr("windows-1252  Western European"),
+                     Tr::tr("windows-1250  Central European"), Tr::tr("windows-1251  Cyrillic"),
+                     Tr::tr("KOI8-R  Cyrillic"), Tr::tr("windows-1253  Greek"),
+                     Tr::tr("windows-1254  Turkish"), Tr::tr("windows-1255  Hebrew"),
+                     Tr::tr("windows-1256  Arabic"), Tr::tr("windows-1257  Baltic"),
+                     Tr::tr("windows-874  Thai"), Tr::tr("macintosh  Western European"),
+                     Tr::tr("GB18030  Simplified Chinese"), Tr::tr("Big5  Traditional Chinese"),
+                     Tr::tr("CP932  Japanese (Shift JIS)"), Tr::tr("EUC-JP  Japanese"),
+                     Tr::tr("CP949  Korean"), "UTF-16LE", "UTF-16BE"});
     names->setEditText(current.empty() ? "UTF-8" : toQt(current));
     const auto encoding = [names] {
         const QString name = names->currentText().trimmed().section(' ', 0, 0);
@@ -54,12 +55,13 @@ void askForEncoding(QWidget* parent, const QString& path, const std::string& cur
     };
     auto* preview = new TextPreview;
     QLabel* advice = plainLabel(
-        "Which encoding is " + QFileInfo(path).fileName() +
-        " in? Choose the one in which these lines read correctly, or type the name of another. "
-        "The sign \ufffd stands for a byte that the encoding cannot read.");
+        Tr::tr(
+            "Which encoding is %1 in? Choose the one in which these lines read correctly, or type "
+            "the name of another. The sign \ufffd stands for a byte that the encoding cannot read.")
+            .arg(QFileInfo(path).fileName()));
     advice->setWordWrap(true);
     dialog->setLayout(
-        down({advice, names, {preview, 1}, dialogButtons(*dialog, "Use this encoding")}));
+        down({advice, names, {preview, 1}, dialogButtons(*dialog, Tr::tr("Use this encoding"))}));
     QObject::connect(names, &QComboBox::currentTextChanged, preview,
                      [=] { preview->showFile(path, encoding()); });
     QObject::connect(dialog, &QDialog::accepted, parent, [=] { chosen(encoding()); });

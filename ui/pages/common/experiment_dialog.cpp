@@ -1,90 +1,53 @@
 #include "ui/pages/common/experiment_dialog.h"
 
-#include "ui/pages/common/run_form.h"
-#include "ui/support/labels.h"
-#include "ui/support/notice.h"
-#include "ui/support/numbers.h"
-
 #include <tightrope/experiment/run/resolve.h>
 #include <tightrope/experiment/run/run_options.h>
 #include <tightrope/experiment/sweep/experiment.h>
-#include <tightrope/structured/dataset.h>
-
-#include <QBoxLayout>
-#include <QCheckBox>
-#include <QComboBox>
-#include <QDialogButtonBox>
-#include <QFormLayout>
-#include <QLineEdit>
-#include <QPushButton>
-#include <QScrollArea>
-#include <QSpinBox>
 
 namespace tightrope::ui {
 
 ExperimentDialog::ExperimentDialog(const RunSpec& base, std::shared_ptr<const Dataset> data,
                                    bool hasTestData, QWidget* parent)
-    : QDialog(parent), data_(std::move(data)), base_(new RunForm), seeds_(new QSpinBox),
-      folds_(new QSpinBox), control_(new QCheckBox("Repeat every run on shuffled labels")),
-      count_(headingLabel({})), problem_(new Notice(Notice::Tone::Problem)) {
+    : QDialog(parent), data_(std::move(data)) {
     constexpr int mostSweeps = 4;
-    setWindowTitle("New experiment");
+    setWindowTitle(Tr::tr("New experiment"));
     resize(860, 460);
     base_->setSpec(base);
     base_->setData(data_, hasTestData);
-    seeds_->setObjectName("seeds");
-    seeds_->setRange(1, 1000);
-    seeds_->setValue(3);
-    seeds_->setToolTip("Each setting is repeated with this many seeds, which gives the spread.");
-    folds_->setObjectName("foldCount");
-    folds_->setRange(1, 100);
-    folds_->setSpecialValueText("no cross-validation");
+    seeds_->setToolTip(
+        Tr::tr("Each setting is repeated with this many seeds, which gives the spread."));
+    folds_->setSpecialValueText(Tr::tr("no cross-validation"));
     control_->setObjectName("shuffledControl");
     control_->setToolTip(
-        "Training on nonsense is tight too: the control shows what tightness is worth.");
+        Tr::tr("Training on nonsense is tight too: the control shows what tightness is worth."));
 
     auto* design = new QFormLayout;
-    design->addRow(headingLabel("Sweep"));
+    design->addRow(headingLabel(Tr::tr("Sweep")));
     for (int row = 0; row < mostSweeps; ++row) {
         design->addRow(addSweepRow());
     }
-    design->addRow(headingLabel("Repeat"));
-    design->addRow("&Seeds", seeds_);
-    design->addRow("&Folds", folds_);
+    design->addRow(headingLabel(Tr::tr("Repeat")));
+    design->addRow(Tr::tr("&Seeds"), seeds_);
+    design->addRow(Tr::tr("&Folds"), folds_);
     design->addRow(control_);
     design->addRow(problem_);
-    auto* scroll = new QScrollArea;
-    scroll->setWidget(base_);
-    scroll->setWidgetResizable(true);
-    scroll->setFrameShape(QFrame::NoFrame);
-    scroll->setFocusPolicy(Qt::NoFocus);
-    auto* others = new QVBoxLayout;
-    others->addWidget(headingLabel("Everything else"));
-    others->addWidget(scroll, 1);
-    auto* columns = new QHBoxLayout;
-    columns->addLayout(design, 4);
-    columns->addSpacing(24);
-    columns->addLayout(others, 3);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    QBoxLayout* others = down({headingLabel(Tr::tr("Everything else")), {scrolling(base_), 1}});
+    QBoxLayout* columns = across({{design, 4}, Gap{24}, {others, 3}});
+    QDialogButtonBox* buttons = dialogButtons(*this, Tr::tr("Start"));
     start_ = buttons->button(QDialogButtonBox::Ok);
-    start_->setText("Start");
     start_->setObjectName("startExperiment");
-    auto* footer = new QHBoxLayout;
-    footer->addWidget(count_, 1);
-    footer->addWidget(buttons);
-    auto* layout = new QVBoxLayout(this);
-    layout->addLayout(columns, 1);
-    layout->addLayout(footer);
+    QBoxLayout* footer = across({{count_, 1}, buttons});
+    setLayout(down({{columns, 1}, footer}));
 
-    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(&planning_, &JobRunner::failed, this, [this](const QString& message) {
         count_->clear();
         problem_->say(message);
     });
     connect(base_, &RunForm::edited, this, &ExperimentDialog::check);
-    connect(seeds_, &QSpinBox::valueChanged, this, &ExperimentDialog::check);
-    connect(folds_, &QSpinBox::valueChanged, this, &ExperimentDialog::check);
+    for (QSpinBox* box : {seeds_, folds_}) {
+        box->setKeyboardTracking(true); // The count of runs follows each key.
+        connect(box, &QSpinBox::valueChanged, this, &ExperimentDialog::check);
+    }
     connect(control_, &QCheckBox::toggled, this, &ExperimentDialog::check);
     sweeps_.front().option->setCurrentIndex(sweeps_.front().option->findData("lambda"));
 }
@@ -93,11 +56,11 @@ QLayout* ExperimentDialog::addSweepRow() {
     const SweepRow row = sweeps_.emplace_back(SweepRow{new QComboBox, new QLineEdit});
     const QString number = QString::number(sweeps_.size());
     row.option->setObjectName("sweptOption" + number);
-    row.option->setAccessibleName("Swept option " + number);
+    row.option->setAccessibleName(Tr::tr("Swept option %1").arg(number));
     row.values->setObjectName("sweptValues" + number);
-    row.values->setAccessibleName("Values of swept option " + number);
+    row.values->setAccessibleName(Tr::tr("Values of swept option %1").arg(number));
     row.values->setEnabled(false);
-    row.option->addItem("(nothing)");
+    row.option->addItem(Tr::tr("(nothing)"));
     for (const RunOption* option : sweepableOptions()) {
         // The results go by the option's name, which its label may not resemble.
         const QString name = toQt(option->name);
@@ -108,16 +71,13 @@ QLayout* ExperimentDialog::addSweepRow() {
     connect(row.option, &QComboBox::currentIndexChanged, this, [this, row](int index) {
         const std::string name = row.option->currentData().toString().toStdString();
         row.values->setEnabled(index > 0);
-        row.values->setPlaceholderText(index > 0 ? "values, with commas between" : "");
+        row.values->setPlaceholderText(index > 0 ? Tr::tr("values, with commas between") : "");
         row.values->setText(index > 0 ? suggestedValues(name) : QString());
         row.option->setToolTip(index > 0 ? plainToolTip(toQt(findRunOption(name).help)) : "");
         check();
     });
     connect(row.values, &QLineEdit::textEdited, this, &ExperimentDialog::check);
-    auto* layout = new QHBoxLayout;
-    layout->addWidget(row.option);
-    layout->addWidget(row.values, 1);
-    return layout;
+    return across({row.option, {row.values, 1}});
 }
 
 QString ExperimentDialog::suggestedValues(const std::string& option) const {
@@ -179,7 +139,7 @@ void ExperimentDialog::check() {
         },
         [this](const auto& plan) {
             spec_ = plan.first;
-            count_->setText(countOf(plan.second, "run"));
+            count_->setText(Tr::tr("%Ln run(s)", "", plan.second));
             problem_->say({});
             start_->setEnabled(base_->isWellFormed());
         });

@@ -1,24 +1,16 @@
 #pragma once
 
 #include "ui/jobs/job_runner.h"
+#include "ui/pages/common/run_form.h"
+#include "ui/support/controls.h"
+#include "ui/support/notice.h"
 
 #include <tightrope/experiment/sweep/experiment_spec.h>
 #include <tightrope/structured/dataset.h>
 
-#include <QDialog>
-
 #include <memory>
 
-class QCheckBox;
-class QComboBox;
-class QLabel;
-class QLineEdit;
-class QSpinBox;
-
 namespace tightrope::ui {
-
-class Notice;
-class RunForm;
 
 /// Asks which options to sweep, and over how many seeds or folds.
 class ExperimentDialog : public QDialog {
@@ -43,12 +35,12 @@ private:
     std::shared_ptr<const Dataset> data_;
     ExperimentSpec spec_;
     std::vector<SweepRow> sweeps_;
-    RunForm* base_;
-    QSpinBox* seeds_;
-    QSpinBox* folds_;
-    QCheckBox* control_;
-    QLabel* count_;
-    Notice* problem_;
+    RunForm* base_ = new RunForm;
+    QSpinBox* seeds_ = wholeBox(Tr::tr("Seeds"), 1, 1000, 3);
+    QSpinBox* folds_ = wholeBox(Tr::tr("Folds"), 1, 100, 1);
+    QCheckBox* control_ = new QCheckBox(Tr::tr("Repeat every run on shuffled labels"));
+    QLabel* count_ = headingLabel({});
+    Notice* problem_ = new Notice(Notice::Tone::Problem);
     QPushButton* start_ = nullptr;
     JobRunner planning_;
 };

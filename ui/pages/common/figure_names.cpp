@@ -14,9 +14,9 @@ QString figureLabel(std::string_view name) {
     const QString label =
         toQt(info != nullptr ? info->label : name) + (name == "seconds" ? " (s)" : "");
     if (name.starts_with("train.")) {
-        return label + ", training";
+        return Tr::tr("%1, training").arg(label);
     }
-    return name.starts_with("test.") ? label + ", held out" : label;
+    return name.starts_with("test.") ? Tr::tr("%1, held out").arg(label) : label;
 }
 
 QString figureDefinition(std::string_view name) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/support/translation.h"
 #include "ui/views/charts/plot.h"
 
 #include <QString>
@@ -17,7 +18,7 @@ bool isShare(std::string_view name);
 
 /// The part of a bound's chart from BoundReport::vacuousFrom upwards.
 inline ShadedRegion vacuousRegion(double from) {
-    return {"vacuous", from};
+    return {Tr::tr("vacuous"), from};
 }
 
 } // namespace tightrope::ui

@@ -2,29 +2,20 @@
 
 #include "ui/support/file_dialogs.h"
 
-#include <QBoxLayout>
 #include <QFileInfo>
-#include <QLineEdit>
-#include <QPushButton>
 
 namespace tightrope::ui {
 
-FileField::FileField(const QString& purpose, QWidget* parent)
-    : QWidget(parent), line_(new QLineEdit) {
-    auto* button = new QPushButton("Browse…");
-    button->setAutoDefault(false);
-    button->setAccessibleName("Browse for " + purpose.toLower());
-    line_->setAccessibleName(purpose);
-    setObjectName(purpose);
-    setFocusProxy(line_);
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(line_, 1);
-    layout->addWidget(button);
-    connect(button, &QPushButton::clicked, this, [this, purpose] {
+FileField::FileField(const QString& purpose, QWidget* parent) : QWidget(parent) {
+    QPushButton* button = pushButton(Tr::tr("Browse…"), {}, this, [this, purpose] {
         askForFileToOpen(this, purpose, {FileKind::Dataset},
                          [this](const QString& chosen) { setPath(chosen); });
     });
+    button->setAccessibleName(Tr::tr("Browse for %1").arg(purpose.toLower()));
+    line_->setAccessibleName(purpose);
+    setObjectName(purpose);
+    setFocusProxy(line_);
+    setLayout(inset(across({{line_, 1}, button})));
     connect(line_, &QLineEdit::editingFinished, this, &FileField::announce);
     connect(line_, &QLineEdit::textEdited, this, [this] {
         if (QFileInfo(path()).isFile()) {
@@ -52,9 +43,10 @@ void FileField::announce() {
 
 QString withFieldNames(QString message) {
     for (const auto& [flag, field] :
-         {std::pair("--labels", "Labels"), std::pair("--ignore", "Ignore"),
-          std::pair("--keep", "Keep"), std::pair("--word-column", "Word column"),
-          std::pair("--label-column", "Label column"), std::pair("--encoding", "Encoding")}) {
+         {std::pair("--labels", Tr::tr("Labels")), std::pair("--ignore", Tr::tr("Ignore")),
+          std::pair("--keep", Tr::tr("Keep")), std::pair("--word-column", Tr::tr("Word column")),
+          std::pair("--label-column", Tr::tr("Label column")),
+          std::pair("--encoding", Tr::tr("Encoding"))}) {
         message.replace(flag, QString("“%1”").arg(field));
     }
     return message;

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <QWidget>
-
-class QLineEdit;
+#include "ui/support/controls.h"
 
 namespace tightrope::ui {
 
@@ -23,7 +21,7 @@ signals:
 private:
     void announce();
 
-    QLineEdit* line_;
+    QLineEdit* line_ = new QLineEdit;
 
     QString announced_;
 };

@@ -1,31 +1,13 @@
 #include "ui/pages/common/run_form.h"
 
-#include "ui/support/labels.h"
-#include "ui/support/notice.h"
-
 #include <tightrope/core/error.h>
 #include <tightrope/experiment/run/resolve.h>
-#include <tightrope/experiment/run/run_options.h>
-#include <tightrope/structured/dataset.h>
-
-#include <QBoxLayout>
-#include <QCheckBox>
-#include <QComboBox>
-#include <QFormLayout>
-#include <QLabel>
-#include <QLineEdit>
 
 namespace tightrope::ui {
 
-RunForm::RunForm(QWidget* parent)
-    : QWidget(parent), form_(new QFormLayout), more_(new QCheckBox("More options")),
-      problemLabel_(new Notice(Notice::Tone::Problem)) {
+RunForm::RunForm(QWidget* parent) : QWidget(parent) {
     // Among hidden rows, a label that wraps makes Qt 6.4's form squash a field away.
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(problemLabel_);
-    layout->addLayout(form_);
-    layout->addStretch();
+    setLayout(inset(down({problemLabel_, form_, Gap{}})));
     form_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
     for (const RunOption& option : runOptions()) {
         QWidget* field = fields_.emplace_back(makeField(option));
@@ -59,9 +41,7 @@ RunForm::RunForm(QWidget* parent)
 
 QWidget* RunForm::makeField(const RunOption& option) {
     if (option.kind == RunOption::Kind::Choice) {
-        auto* choice = new QComboBox;
-        choice->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-        choice->setMinimumContentsLength(8);
+        QComboBox* choice = choiceBox(toQt(option.label));
         connect(choice, &QComboBox::activated, this,
                 [this, &option, choice] { take(option, choice->currentData().toString()); });
         return choice;
@@ -162,7 +142,7 @@ void RunForm::showRelevantFields() {
             fields_[index], applies && (!option.advanced || more_->isChecked() || changed) &&
                                 (!swept_.contains(option.name) || rejected_.contains(option.name)));
         const std::string chosen = option.get(resolved_.value_or(RunSpec()));
-        const QString automatic = chosen == "auto" ? "auto" : "auto: " + toQt(chosen);
+        const QString automatic = chosen == "auto" ? "auto" : Tr::tr("auto: %1").arg(toQt(chosen));
         if (auto* line = qobject_cast<QLineEdit*>(fields_[index])) {
             line->setPlaceholderText(option.get({}) == "auto" ? automatic : toQt(option.get({})));
         } else if (auto* choice = qobject_cast<QComboBox*>(fields_[index])) {

@@ -1,23 +1,18 @@
 #pragma once
 
 #include "ui/jobs/job_runner.h"
+#include "ui/support/controls.h"
+#include "ui/support/notice.h"
 
 #include <tightrope/experiment/run/run_options.h>
 #include <tightrope/experiment/run/run_spec.h>
 #include <tightrope/structured/dataset.h>
 
-#include <QWidget>
-
 #include <map>
 #include <memory>
 #include <set>
 
-class QCheckBox;
-class QFormLayout;
-
 namespace tightrope::ui {
-
-class Notice;
 
 /// A field for each of the engine's run options; those that have no effect are hidden.
 class RunForm : public QWidget {
@@ -52,10 +47,10 @@ private:
     std::shared_ptr<const Dataset> data_;
     bool hasTestData_ = false;
     std::set<std::string> swept_;
-    QFormLayout* form_;
+    QFormLayout* form_ = new QFormLayout;
     std::vector<QWidget*> fields_; ///< One for each of runOptions().
-    QCheckBox* more_;
-    Notice* problemLabel_;
+    QCheckBox* more_ = new QCheckBox(Tr::tr("More options"));
+    Notice* problemLabel_ = new Notice(Notice::Tone::Problem);
     std::map<std::string, QString> rejected_; ///< Why each field's text was not taken.
     QString problem_;
     std::optional<RunSpec> resolved_; ///< The last options that suited the data.

@@ -1,45 +1,28 @@
 #include "ui/pages/common/run_launcher.h"
 
 #include "ui/pages/common/experiment_dialog.h"
-#include "ui/pages/common/run_form.h"
-#include "ui/support/labels.h"
 
 #include <tightrope/experiment/sweep/experiment.h>
 #include <tightrope/experiment/sweep/run_history.h>
 
-#include <QBoxLayout>
-#include <QLabel>
-#include <QPushButton>
-#include <QScrollArea>
-
 namespace tightrope::ui {
 
 RunLauncher::RunLauncher(Workspace& workspace, ItemId dataset, const QString& startText)
-    : workspace_(workspace), dataset_(dataset), form_(new RunForm),
-      start_(new QPushButton(startText)), experiment_(new QPushButton("Experiment…")) {
+    : workspace_(workspace), dataset_(dataset), start_(new QPushButton(startText)) {
     start_->setObjectName("startRun");
-    start_->setToolTip("Trains with these options, as a new run.");
+    start_->setToolTip(Tr::tr("Trains with these options, as a new run."));
     start_->setDefault(true);
     experiment_->setObjectName("newExperiment");
-    experiment_->setToolTip("Sweeps any of these options over seeds or folds.");
-    auto* scroll = new QScrollArea;
-    scroll->setWidget(form_);
-    scroll->setWidgetResizable(true);
-    scroll->setFrameShape(QFrame::NoFrame);
-    scroll->setFocusPolicy(Qt::NoFocus);
-    scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    auto* buttons = new QHBoxLayout;
-    buttons->addWidget(start_, 1);
-    buttons->addWidget(experiment_);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(8, 0, 0, 0);
-    layout->addWidget(headingLabel("Options for a new run"));
-    layout->addLayout(buttons);
-    layout->addWidget(scroll, 1);
+    experiment_->setToolTip(Tr::tr("Sweeps any of these options over seeds or folds."));
+    QBoxLayout* buttons = across({{start_, 1}, experiment_});
+    setLayout(
+        inset(down({headingLabel(Tr::tr("Options for a new run")), buttons, {scrolling(form_), 1}}),
+              {8, 0, 0, 0}));
     setFixedWidth(19 * fontMetrics().height());
     setFocusProxy(start_);
     connect(form_, &RunForm::checked, this, &RunLauncher::updateButtons);
-    connect(start_, &QPushButton::clicked, this, &RunLauncher::startRun);
+    connect(start_, &QPushButton::clicked, this,
+            [this] { startNewRun(workspace_, dataset_, form_->spec()); });
     connect(experiment_, &QPushButton::clicked, this, &RunLauncher::planExperiment);
     updateButtons();
 }
@@ -64,10 +47,6 @@ void RunLauncher::updateButtons() {
     experiment_->setEnabled(data_.train != nullptr);
 }
 
-void RunLauncher::startRun() {
-    startNewRun(workspace_, dataset_, form_->spec());
-}
-
 void RunLauncher::planExperiment() {
     auto* dialog = new ExperimentDialog(form_->spec(), data_.train, data_.test != nullptr, this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
@@ -78,7 +57,7 @@ void RunLauncher::planExperiment() {
 void RunLauncher::startExperiment(const ExperimentSpec& spec) {
     oneOffJob(workspace_, this)
         .start(
-            "Planning the experiment",
+            Tr::tr("Planning the experiment"),
             [project = workspace_.document().project(), dataset = dataset_, spec,
              datasets = workspace_.session().datasets](const JobContext& job) {
                 const RunSpec first = planRuns(spec).front().spec;
@@ -87,7 +66,7 @@ void RunLauncher::startExperiment(const ExperimentSpec& spec) {
             },
             [this, spec](const RunRecord& history) {
                 ItemId experiment = 0;
-                workspace_.document().edit("New experiment", 0, [&](Project& project) {
+                workspace_.document().edit(Tr::tr("New experiment"), 0, [&](Project& project) {
                     experiment = addExperiment(project, dataset_, spec, {}, history);
                 });
                 workspace_.trainings().start(experiment);

@@ -1,18 +1,15 @@
 #pragma once
 
+#include "ui/pages/common/run_form.h"
 #include "ui/pages/common/workspace.h"
+#include "ui/support/controls.h"
 
 #include <tightrope/structured/dataset.h>
 
-class QPushButton;
-
 namespace tightrope::ui {
-
-class RunForm;
 
 /// The run form, with the buttons that make a new run or a new experiment from it.
 class RunLauncher : public QWidget {
-    Q_OBJECT
 public:
     RunLauncher(Workspace& workspace, ItemId dataset, const QString& startText);
 
@@ -23,16 +20,15 @@ public:
 
 private:
     void updateButtons();
-    void startRun();
     void planExperiment();
     void startExperiment(const ExperimentSpec& spec);
 
     Workspace& workspace_;
     ItemId dataset_;
     RunData data_;
-    RunForm* form_;
+    RunForm* form_ = new RunForm;
     QPushButton* start_;
-    QPushButton* experiment_;
+    QPushButton* experiment_ = new QPushButton(Tr::tr("Experiment…"));
 };
 
 } // namespace tightrope::ui

@@ -1,6 +1,8 @@
 #include "ui/pages/common/start_button.h"
 
 #include "ui/support/actions.h"
+#include "ui/support/theme.h"
+#include "ui/support/translation.h"
 
 namespace tightrope::ui {
 
@@ -20,15 +22,16 @@ void StartButton::follow() {
     bool finished = true;
     for (const ProjectRun& run : session_.document.project().runs) {
         if (run.id == item_ || run.experiment == item_) {
-            started |= !run.record->dataDigest.empty();
+            started |= run.record->started();
             finished &= run.record->finished();
         }
     }
     const bool active = session_.trainings.isActive(item_);
-    setText(active ? "Pause" : (started ? "Resume" : "Start"));
+    setText(active ? Tr::tr("Pause") : (started ? Tr::tr("Resume") : Tr::tr("Start")));
+    setIcon(namedIcon(active ? "pause" : "play"));
     setShortcut(actionShortcuts(ActionId::StartOrPause).first()); // setText() clears it.
-    setToolTip(QString(active ? "Stops at once, and loses nothing (%1)"
-                              : "Trains on to the result of an uninterrupted run (%1)")
+    setToolTip(QString(active ? Tr::tr("Stops at once, and loses nothing (%1)")
+                              : Tr::tr("Trains on to the result of an uninterrupted run (%1)"))
                    .arg(shortcut().toString()));
     // Showing a widget that has no parent yet would open it as a window.
     if (const bool wanted = active || !finished; !wanted || parentWidget() != nullptr) {

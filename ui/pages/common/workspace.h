@@ -3,7 +3,7 @@
 #include "ui/document/session.h"
 #include "ui/pages/common/live_widget.h"
 #include "ui/support/actions.h"
-#include "ui/views/figure_export.h"
+#include "ui/views/exportable.h"
 
 class QMenu;
 
@@ -35,8 +35,8 @@ public:
     /// Whether closing the page now would lose a result or stop work that the user asked for.
     virtual bool holdsWork() const { return false; }
 
-    /// What File > Export Figure writes.
-    virtual std::optional<Figure> figure() const { return std::nullopt; }
+    /// What File > Export View writes.
+    virtual std::optional<Exportable> exportable() const { return std::nullopt; }
     /// These join the Edit menu and the menu bar while the page is shown.
     virtual QList<QAction*> editActions() const { return {}; }
     virtual QList<QMenu*> menus() const { return {}; }
@@ -85,6 +85,10 @@ protected:
 
 /// Adds a run as an undoable step, starts it and shows it.
 void startNewRun(Workspace& workspace, ItemId dataset, const RunSpec& spec);
+
+/// Writes a file off the GUI thread, and shows the warnings that `write` returns.
+void writeInBackground(Workspace& workspace, const QString& path,
+                       const std::function<std::vector<std::string>(const RunControl&)>& write);
 
 /// A runner for one job, whose failure is reported in the window. It goes when the job ends, its
 /// owner does, or another project is opened.

@@ -1,8 +1,5 @@
 #include "ui/pages/dataset/column_chooser.h"
 
-#include "ui/support/controls.h"
-#include "ui/support/labels.h"
-
 #include <QRegularExpression>
 
 namespace tightrope::ui {
@@ -19,41 +16,43 @@ QString withCommas(const std::vector<std::string>& names) {
 } // namespace
 
 QString roleName(Role role) {
-    return role == Role::Feature ? "feature" : role == Role::Label ? "label" : "ignored";
+    return role == Role::Feature ? Tr::tr("feature")
+           : role == Role::Label ? Tr::tr("label")
+                                 : Tr::tr("ignored");
 }
 
 ColumnChooser::ColumnChooser()
-    : ignored_(makeNamesField(options_.ignoredColumns,
-                              "Columns to leave out, with commas between: a table's by name, and "
-                              "a CoNLL file's by number.")),
-      kept_(makeNamesField(options_.keptColumns,
-                           "Columns that are features although they look like identifiers, or "
-                           "categories although they mix numbers with words.")),
-      word_(columnBox("Word column")), label_(columnBox("Label column")) {
+    : ignored_(
+          makeNamesField(options_.ignoredColumns,
+                         Tr::tr("Columns to leave out, with commas between: a table's by name, and "
+                                "a CoNLL file's by number."))),
+      kept_(
+          makeNamesField(options_.keptColumns,
+                         Tr::tr("Columns that are features although they look like identifiers, or "
+                                "categories although they mix numbers with words."))) {
     labels_->setObjectName("labelCount");
     ignored_->setObjectName("ignoredColumns");
-    kept_->setObjectName("keptColumns");
-    labels_->setPlaceholderText("6, -6, names or an XML file");
-    labels_->setToolTip(
-        plainToolTip("N for the first N columns, -N for the last N, names with commas between, the "
-                     "name of one column that lists each row's labels, or a Mulan XML file."));
+    labels_->setPlaceholderText(Tr::tr("6, -6, names or an XML file"));
+    labels_->setToolTip(plainToolTip(
+        Tr::tr("N for the first N columns, -N for the last N, names with commas between, the "
+               "name of one column that lists each row's labels, or a Mulan XML file.")));
     list_->setObjectName("columns");
-    list_->setAccessibleName("Columns");
+    list_->setAccessibleName(Tr::tr("Columns"));
     list_->setSelectionMode(QAbstractItemView::ExtendedSelection);
     list_->setUniformItemSizes(true);
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     const auto roleButton = [this](const QString& text, Role role) {
-        return pushButton(text, "Gives the selected columns this role.", this,
+        return pushButton(text, Tr::tr("Gives the selected columns this role."), this,
                           [this, role] { giveRole(role); });
     };
-    roles_ = widgetOf(
-        down({list_, across({roleButton("Label", Role::Label), roleButton("Feature", Role::Feature),
-                             roleButton("Ignore", Role::Ignored)})}));
-    form_->addRow("&Labels", labels_);
-    form_->addRow("&Word column", word_);
-    form_->addRow("La&bel column", label_);
-    form_->addRow("I&gnore", ignored_);
-    form_->addRow("&Keep", kept_);
+    roles_ = widgetOf(down({list_, across({roleButton(Tr::tr("Label"), Role::Label),
+                                           roleButton(Tr::tr("Feature"), Role::Feature),
+                                           roleButton(Tr::tr("Ignore"), Role::Ignored)})}));
+    form_->addRow(Tr::tr("&Labels"), labels_);
+    form_->addRow(Tr::tr("&Word column"), word_);
+    form_->addRow(Tr::tr("La&bel column"), label_);
+    form_->addRow(Tr::tr("I&gnore"), ignored_);
+    form_->addRow(Tr::tr("&Keep"), kept_);
     setLayout(inset(down({form_, {roles_, 1}, Gap{}})));
     setFixedWidth(19 * fontMetrics().height());
 
@@ -114,7 +113,7 @@ void ColumnChooser::showChoicesFor(const DataPreview* preview) {
     }
     for (const auto& [box, column] : {std::pair(word_, preview->schema.wordColumn),
                                       std::pair(label_, preview->schema.labelColumn)}) {
-        box->setSpecialValueText(column > 0 && box->value() == 0 ? QString("auto: %1").arg(column)
+        box->setSpecialValueText(column > 0 && box->value() == 0 ? Tr::tr("auto: %1").arg(column)
                                                                  : "auto");
     }
     columns_ = preview->columns;
@@ -142,8 +141,9 @@ void ColumnChooser::giveRole(Role role) {
         const PreviewColumn& column = columns_[index];
         const bool selected = list_->item(index)->isSelected();
         if (selected && role == Role::Label && !column.canBeLabel) {
-            emit refused('"' + toQt(column.name) +
-                         "\" cannot be a label: it is neither on or off, nor a list of labels.");
+            emit refused(
+                Tr::tr("\"%1\" cannot be a label: it is neither on or off, nor a list of labels.")
+                    .arg(toQt(column.name)));
             return;
         }
         if ((selected ? role : column.role) == Role::Label) {

@@ -1,11 +1,10 @@
 #pragma once
 
+#include "ui/support/controls.h"
+
 #include <tightrope/io/data_summary.h>
 
-#include <QFormLayout>
-#include <QLineEdit>
 #include <QListWidget>
-#include <QSpinBox>
 
 namespace tightrope::ui {
 
@@ -36,8 +35,8 @@ private:
     QLineEdit* labels_ = new QLineEdit;
     QLineEdit* ignored_;
     QLineEdit* kept_;
-    QSpinBox* word_;
-    QSpinBox* label_;
+    QSpinBox* word_ = columnBox(Tr::tr("Word column"));
+    QSpinBox* label_ = columnBox(Tr::tr("Label column"));
     QListWidget* list_ = new QListWidget;
     QWidget* roles_ = nullptr;
 };

@@ -1,44 +1,43 @@
 #include "ui/pages/dataset/data_tables.h"
 
 #include "ui/support/labels.h"
-#include "ui/support/numbers.h"
-
-#include <algorithm>
 
 namespace tightrope::ui {
 
 QString describeData(DataKind kind, const DataSummary& summary) {
     QStringList parts;
     if (kind == DataKind::MultiLabel) {
-        parts = {countOf(summary.examples, "multi-label example")};
+        parts = {Tr::tr("%Ln multi-label example(s)", "", summary.examples)};
     } else if (kind == DataKind::Sequences) {
-        parts = {countOf(summary.examples, "sequence"), countOf(summary.rows, "item")};
+        parts = {Tr::tr("%Ln sequence(s)", "", summary.examples),
+                 Tr::tr("%Ln item(s)", "", summary.rows)};
     } else if (kind == DataKind::Graphs) {
-        parts = {countOf(summary.examples, "graph"), countOf(summary.rows, "node"),
-                 countOf(summary.edges, "edge")};
+        parts = {Tr::tr("%Ln graph(s)", "", summary.examples),
+                 Tr::tr("%Ln node(s)", "", summary.rows), Tr::tr("%Ln edge(s)", "", summary.edges)};
     } else {
-        parts = {countOf(summary.examples, "example")};
+        parts = {Tr::tr("%Ln example(s)", "", summary.examples)};
     }
     if (summary.features > 0) {
-        parts.append(countOf(summary.features, kind == DataKind::Outputs ? "part" : "feature"));
+        parts.append(kind == DataKind::Outputs ? Tr::tr("%Ln part(s)", "", summary.features)
+                                               : Tr::tr("%Ln feature(s)", "", summary.features));
     }
     if (kind != DataKind::Outputs) {
-        parts.append(countOf(std::ssize(summary.labels), "label"));
+        parts.append(Tr::tr("%Ln label(s)", "", std::ssize(summary.labels)));
     }
     return parts.join(", ");
 }
 
 Results columnResults(const DataSummary& summary) {
-    Results results{.title = "Features",
-                    .columns = {{"Feature"},
-                                {"Mean"},
-                                {"Deviation", "The population's standard deviation."},
-                                {"Least"},
-                                {"Most"},
-                                {"Non-zero", "The rows in which it is not 0."},
-                                {"Missing", "Training fills these in with the mean."}},
-                    .hint =
-                        "There are no feature columns. Raw text gets word features in training."};
+    Results results{
+        .title = Tr::tr("Features"),
+        .columns = {{Tr::tr("Feature")},
+                    {Tr::tr("Mean")},
+                    {Tr::tr("Deviation"), Tr::tr("The population's standard deviation.")},
+                    {Tr::tr("Least")},
+                    {Tr::tr("Most")},
+                    {Tr::tr("Non-zero"), Tr::tr("The rows in which it is not 0.")},
+                    {Tr::tr("Missing"), Tr::tr("Training fills these in with the mean.")}},
+        .hint = Tr::tr("There are no feature columns. Raw text gets word features in training.")};
     for (const ColumnSummary& column : summary.columns) {
         results.rows.push_back({{toQt(column.name)},
                                 numberCell(column.mean),
@@ -52,9 +51,9 @@ Results columnResults(const DataSummary& summary) {
 }
 
 Plot labelPlot(const DataSummary& summary) {
-    Plot plot{.title = "How often each label occurs",
-              .y = {.title = "Count", .whole = true},
-              .hint = "This data has no labels to count."};
+    Plot plot{.title = Tr::tr("How often each label occurs"),
+              .y = {.title = Tr::tr("Count"), .whole = true},
+              .hint = Tr::tr("This data has no labels to count.")};
     Series bars{.kind = Series::Kind::Bars};
     for (const LabelSummary& label : summary.labels) {
         bars.add(static_cast<double>(bars.x.size()), static_cast<double>(label.count));

@@ -4,19 +4,13 @@
 #include "ui/pages/common/run_launcher.h"
 #include "ui/pages/dataset/data_tables.h"
 #include "ui/support/file_dialogs.h"
-#include "ui/support/labels.h"
-#include "ui/support/notice.h"
-#include "ui/support/numbers.h"
-#include "ui/views/charts/chart_view.h"
 #include "ui/views/drawings/image_drawings.h"
-#include "ui/views/shown_figure.h"
+#include "ui/views/shown_exportable.h"
 
 #include <tightrope/io/data_files.h>
 #include <tightrope/structured/synthetic.h>
 
-#include <QBoxLayout>
 #include <QMenu>
-#include <QPushButton>
 
 namespace tightrope::ui {
 
@@ -31,51 +25,46 @@ namespace {
 QString whereDataComesFrom(const ProjectDataset& dataset) {
     for (const SyntheticKind& kind : syntheticKinds()) {
         if (dataset.synthetic.starts_with(kind.name)) {
-            return toQt(kind.description) +
-                   "\nEach run generates its own sample from its seed, with a test set as large.";
+            return Tr::
+                tr("%1\nEach run generates its own sample from its seed, with a test set as large.")
+                    .arg(toQt(kind.description));
         }
     }
-    return "Training: " + fromPath(dataset.train.path) +
-           (dataset.test.path.empty() ? "" : "\nHeld out: " + fromPath(dataset.test.path)) +
-           (dataset.schema.encoding.empty() ? "" : "\nEncoding: " + toQt(dataset.schema.encoding));
+    return Tr::tr("Training: %1%2%3")
+        .arg(fromPath(dataset.train.path),
+             dataset.test.path.empty() ? ""
+                                       : Tr::tr("\nHeld out: %1").arg(fromPath(dataset.test.path)),
+             dataset.schema.encoding.empty()
+                 ? ""
+                 : Tr::tr("\nEncoding: %1").arg(toQt(dataset.schema.encoding)));
 }
 
 } // namespace
 
 DatasetPage::DatasetPage(Workspace& workspace, ItemId dataset)
-    : workspace_(workspace), dataset_(dataset), name_(headingLabel({}, 1.25)),
-      summary_(plainLabel()), source_(hintLabel()), again_(new QPushButton("Read again")),
-      export_(new QPushButton("Export data")), warnings_(new Notice(Notice::Tone::Warning)),
-      images_(new Picture), labels_(new ChartView), features_(new ResultTable),
-      launcher_(new RunLauncher(workspace, dataset, "Start")) {
+    : workspace_(workspace), dataset_(dataset),
+      launcher_(new RunLauncher(workspace, dataset, Tr::tr("Start"))) {
     summary_->setObjectName("summary");
     summary_->setWordWrap(true);
-    name_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     source_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    again_->setObjectName("readAgain");
     export_->setObjectName("exportData");
-    export_->setToolTip(plainToolTip("Writes the data in another format. Generated data takes its "
-                                     "size and seed from the training options."));
+    export_->setToolTip(
+        plainToolTip(Tr::tr("Writes the data in another format. Generated data takes its "
+                            "size and seed from the training options.")));
     export_->setMenu(new QMenu(export_));
-    export_->menu()->addAction("&Training data…", this, [this] { exportData(false); });
+    export_->menu()->addAction(Tr::tr("&Training data…"), this, [this] { exportData(false); });
     exportHeldOut_ =
-        export_->menu()->addAction("&Held-out data…", this, [this] { exportData(true); });
-    auto* header = new QHBoxLayout;
-    header->addWidget(name_, 1);
-    header->addWidget(again_);
-    header->addWidget(export_);
-    auto* centre = new QVBoxLayout;
-    centre->addLayout(header);
-    centre->addWidget(summary_);
-    centre->addWidget(source_);
-    centre->addWidget(new DataLinkBar(workspace, dataset));
-    centre->addWidget(warnings_);
-    centre->addWidget(images_, 3);
-    centre->addWidget(labels_, 2);
-    centre->addWidget(features_, 2);
-    auto* layout = new QHBoxLayout(this);
-    layout->addLayout(centre, 1);
-    layout->addWidget(launcher_);
+        export_->menu()->addAction(Tr::tr("&Held-out data…"), this, [this] { exportData(true); });
+    QBoxLayout* header = across({{name_, 1}, again_, export_});
+    QBoxLayout* centre = down({header,
+                               summary_,
+                               source_,
+                               new DataLinkBar(workspace, dataset),
+                               warnings_,
+                               {images_, 3},
+                               {labels_, 2},
+                               {features_, 2}});
+    setLayout(across({{centre, 1}, launcher_}));
     images_->hide();
     setFirstFocus(launcher_);
 
@@ -89,9 +78,9 @@ DatasetPage::DatasetPage(Workspace& workspace, ItemId dataset)
 
     connect(again_, &QPushButton::clicked, this, &DatasetPage::refresh);
     connect(&job_, &JobRunner::failed, this, [this](const QString& message) {
-        summary_->setText("The data was not read.");
+        summary_->setText(Tr::tr("The data was not read."));
         again_->show();
-        features_->setResults({.title = "Features", .hint = message});
+        features_->setResults({.title = Tr::tr("Features"), .hint = message});
     });
     connect(&workspace.document(), &Document::changed, this, [this](const ChangeEvent& event) {
         using enum ChangeEvent::Kind;
@@ -109,8 +98,8 @@ void DatasetPage::proposeSpec(const RunSpec& spec) {
     launcher_->setSpec(spec);
 }
 
-std::optional<Figure> DatasetPage::figure() const {
-    return shownFigure(*this, name_->text());
+std::optional<Exportable> DatasetPage::exportable() const {
+    return shownExportable(*this, name_->text());
 }
 
 void DatasetPage::refresh() {
@@ -119,14 +108,14 @@ void DatasetPage::refresh() {
     if (data_.train) {
         return;
     }
-    summary_->setText("Reading…");
+    summary_->setText(Tr::tr("Reading…"));
 
     again_->hide();
     labels_->hide();
-    features_->setResults({.title = "Features"});
+    features_->setResults({.title = Tr::tr("Features")});
     export_->setEnabled(false);
     job_.start(
-        "Reading " + name_->text(),
+        Tr::tr("Reading %1").arg(name_->text()),
         [dataset = dataset(), datasets = workspace_.session().datasets](const JobContext& job) {
             Contents contents{datasets->load(dataset, {}, job.control)};
             contents.summary = summarise(*contents.data.train, contents.data.test.get());
@@ -141,13 +130,13 @@ void DatasetPage::showContents(const Contents& contents) {
     const Dataset& train = *data_.train;
     summary_->setText(
         describeData(train.kind, contents.summary) +
-        (data_.test ? "; " + countOf(data_.test->size(), "example") + " held out" : ""));
+        (data_.test ? Tr::tr("; %Ln example(s) held out", "", data_.test->size()) : ""));
     warnings_->say(train.recipe ? QString() : listWarnings(contents.summary.warnings));
     labels_->setPlot(labelPlot(contents.summary));
     features_->setResults(contents.features);
     const bool images = train.size() > 0 && train.examples.front().gridWidth > 0;
     if (images) {
-        images_->setDrawing("The first examples",
+        images_->setDrawing(Tr::tr("The first examples"),
                             imageSampleDrawing(train, hasColourImages(dataset().synthetic)));
     }
     images_->setVisible(images);
@@ -160,20 +149,15 @@ void DatasetPage::showContents(const Contents& contents) {
 
 void DatasetPage::exportData(bool heldOut) {
     const auto write = [this, heldOut](const QString& path) {
-        oneOffJob(workspace_, workspace_.widget())
-            .start(
-                "Exporting the data",
-                [datasets = workspace_.session().datasets, dataset = dataset(),
-                 spec = launcher_->spec(), heldOut, file = toPath(path)](const JobContext& job) {
-                    const RunData data = datasets->load(dataset, spec, job.control);
-                    return writeDataset(file, heldOut ? *data.test : *data.train, job.control);
-                },
-                [&workspace = workspace_, path](const std::vector<std::string>& warnings) {
-                    workspace.showStatus("Wrote " + path);
-                    workspace.reportWarnings(warnings);
-                });
+        writeInBackground(workspace_, path,
+                          [datasets = workspace_.session().datasets, dataset = dataset(),
+                           spec = launcher_->spec(), heldOut, path](const RunControl& control) {
+                              const RunData data = datasets->load(dataset, spec, control);
+                              return writeDataset(toPath(path), heldOut ? *data.test : *data.train,
+                                                  control);
+                          });
     };
-    askForFileToWrite(this, "Export the data", FileKind::Dataset,
+    askForFileToWrite(this, Tr::tr("Export the data"), FileKind::Dataset,
                       toQt(dataset().name) + (heldOut ? "-test" : ""), write);
 }
 

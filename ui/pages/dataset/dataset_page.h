@@ -1,29 +1,26 @@
 #pragma once
 
 #include "ui/pages/common/workspace.h"
+#include "ui/support/controls.h"
+#include "ui/support/notice.h"
+#include "ui/views/charts/chart_view.h"
+#include "ui/views/charts/picture.h"
+#include "ui/views/tables/result_table.h"
 
 #include <tightrope/structured/dataset.h>
 
-class QLabel;
-class QPushButton;
-
 namespace tightrope::ui {
 
-class ChartView;
-class Notice;
-class Picture;
-class ResultTable;
 class RunLauncher;
 
 /// What a dataset holds, beside the form that trains on it.
 class DatasetPage : public Page {
-    Q_OBJECT
 public:
     DatasetPage(Workspace& workspace, ItemId dataset);
 
     /// Fills in the form.
     void proposeSpec(const RunSpec& spec);
-    std::optional<Figure> figure() const override;
+    std::optional<Exportable> exportable() const override;
 
 private:
     struct Contents;
@@ -37,16 +34,16 @@ private:
     Workspace& workspace_;
     ItemId dataset_;
     RunData data_;
-    QLabel* name_;
-    QLabel* summary_;
-    QLabel* source_;
-    QPushButton* again_;
-    QPushButton* export_;
+    QLabel* name_ = elidingLabel(1.25);
+    QLabel* summary_ = plainLabel();
+    QLabel* source_ = hintLabel();
+    QPushButton* again_ = new QPushButton(Tr::tr("Read again"));
+    QPushButton* export_ = new QPushButton(Tr::tr("Export data"));
     QAction* exportHeldOut_ = nullptr;
-    Notice* warnings_;
-    Picture* images_;
-    ChartView* labels_;
-    ResultTable* features_;
+    Notice* warnings_ = new Notice(Notice::Tone::Warning);
+    Picture* images_ = new Picture;
+    ChartView* labels_ = new ChartView;
+    ResultTable* features_ = new ResultTable;
     RunLauncher* launcher_;
 };
 

@@ -1,19 +1,11 @@
 #include "ui/pages/dataset/import_dialog.h"
 
-#include "ui/pages/common/encoding_dialog.h"
-#include "ui/pages/common/file_field.h"
-#include "ui/pages/dataset/column_chooser.h"
 #include "ui/pages/dataset/data_tables.h"
-#include "ui/support/controls.h"
-#include "ui/support/labels.h"
-#include "ui/support/notice.h"
 
 #include <tightrope/experiment/project/project_data.h>
 #include <tightrope/io/formats.h>
 
-#include <QButtonGroup>
 #include <QFileInfo>
-#include <QFormLayout>
 #include <QRadioButton>
 
 namespace tightrope::ui {
@@ -33,7 +25,7 @@ Results previewResults(const DataPreview& preview) {
         });
     }
     order.resize(std::min(order.size(), mostColumns));
-    Results results{.title = "First rows"};
+    Results results{.title = Tr::tr("First rows")};
     results.rows.resize(preview.rows.size());
     for (const std::size_t index : order) {
         const PreviewColumn& column = preview.columns[index];
@@ -67,27 +59,24 @@ QString testFileBeside(const QString& train) {
 
 } // namespace
 
-ImportDialog::ImportDialog(const QString& path, QWidget* parent)
-    : QDialog(parent), train_(new FileField("Training data")), test_(new FileField("Test data")),
-      split_(new QButtonGroup(this)), holdout_(wholeBox("Share held out", 1, 90, 25)),
-      columns_(new ColumnChooser), rows_(new ResultTable), lines_(new TextPreview),
-      summary_(headingLabel({})), warnings_(new Notice(Notice::Tone::Warning)),
-      problem_(new Notice(Notice::Tone::Problem)) {
-    setWindowTitle("Import data");
+ImportDialog::ImportDialog(const QString& path, QWidget* parent) : QDialog(parent) {
+    setWindowTitle(Tr::tr("Import data"));
     resize(940, 620);
     summary_->setObjectName("summary");
-    rows_->setAccessibleName("First rows");
-    encodingButton_ = pushButton({}, "Chooses the character set that the file is written in.", this,
-                                 [this] { chooseEncoding(train_->path()); });
+    rows_->setAccessibleName(Tr::tr("First rows"));
+    encodingButton_ =
+        pushButton({}, Tr::tr("Chooses the character set that the file is written in."), this,
+                   [this] { chooseEncoding(train_->path()); });
     auto* files = new QFormLayout;
-    files->addRow("Training data", across({{train_, 1}, encodingButton_}));
-    files->addRow("Held-out data", makeSplitRow());
+    files->addRow(Tr::tr("Training data"), across({{train_, 1}, encodingButton_}));
+    files->addRow(Tr::tr("Held-out data"), makeSplitRow());
     // In Qt 6.4, a third button in the box puts Cancel out of Tab's reach.
-    QDialogButtonBox* buttons = dialogButtons(*this, "&Import", [this] { startImport(); });
+    QDialogButtonBox* buttons = dialogButtons(*this, Tr::tr("&Import"), [this] { startImport(); });
     import_ = buttons->button(QDialogButtonBox::Ok);
     import_->setObjectName("import");
-    QPushButton* again = pushButton("Read &again", "After you have corrected the file.", this,
-                                    [this] { readPreview(); });
+    QPushButton* again =
+        pushButton(Tr::tr("Read &again"), Tr::tr("After you have corrected the file."), this,
+                   [this] { readPreview(); });
     setLayout(down({files,
                     summary_,
                     problem_,
@@ -97,7 +86,7 @@ ImportDialog::ImportDialog(const QString& path, QWidget* parent)
 
     connect(&jobs_, &JobRunner::progressed, this, [this] {
         if (const std::optional<double> share = jobs_.progress().share) {
-            summary_->setText(QString("Reading… %1%").arg(qRound(100 * *share)));
+            summary_->setText(Tr::tr("Reading… %1%").arg(qRound(100 * *share)));
         }
     });
     connect(&jobs_, &JobRunner::failed, this, &ImportDialog::showFailure);
@@ -120,9 +109,9 @@ ImportDialog::ImportDialog(const QString& path, QWidget* parent)
 }
 
 QLayout* ImportDialog::makeSplitRow() {
-    split_->addButton(new QRadioButton("A separate &file"), SeparateFile);
-    split_->addButton(new QRadioButton("A &random share"), HoldOutShare);
-    split_->addButton(new QRadioButton("&None"), NothingHeldOut);
+    split_->addButton(new QRadioButton(Tr::tr("A separate &file")), SeparateFile);
+    split_->addButton(new QRadioButton(Tr::tr("A &random share")), HoldOutShare);
+    split_->addButton(new QRadioButton(Tr::tr("&None")), NothingHeldOut);
     holdout_->setSuffix("%");
     return across({split_->button(SeparateFile),
                    {test_, 1},
@@ -156,18 +145,20 @@ void ImportDialog::chooseEncoding(const QString& path) {
 void ImportDialog::readPreview() {
     import_->setEnabled(false);
     holdout_->setEnabled(split_->checkedId() == HoldOutShare);
-    encodingButton_->setText("Encoding: " + (encoding_.empty() ? "UTF-8" : toQt(encoding_)));
+    encodingButton_->setText(
+        Tr::tr("Encoding: %1").arg(encoding_.empty() ? "UTF-8" : toQt(encoding_)));
     encodingButton_->setEnabled(!train_->path().isEmpty());
     problem_->say({});
     if (train_->path().isEmpty()) {
         jobs_.cancel();
-        summary_->setText("Choose a file");
-        rows_->setResults({.title = "First rows",
-                           .hint = "ARFF, CSV, LIBSVM, CRFsuite, CoNLL, CoNLL-U and JSON Lines "
-                                   "files open here, plain or compressed."});
+        summary_->setText(Tr::tr("Choose a file"));
+        rows_->setResults(
+            {.title = Tr::tr("First rows"),
+             .hint = Tr::tr("ARFF, CSV, LIBSVM, CRFsuite, CoNLL, CoNLL-U and JSON Lines "
+                            "files open here, plain or compressed.")});
         return;
     }
-    summary_->setText("Reading…");
+    summary_->setText(Tr::tr("Reading…"));
     jobs_.start(
         {},
         [train = toPath(train_->path()), test = toPath(testPath()), options = options()](
@@ -188,21 +179,23 @@ void ImportDialog::showPreview(const DataPreview& preview) {
     }
     const bool labelled = preview.summary.labelledExamples > 0;
     if (!labelled) {
-        problem_->say(preview.hasChoices
-                          ? "Which columns are the labels? Select them on the left and press Label."
-                          : "This file has no labels to train on. To label it, open a trained "
-                            "run's Predict tab.");
+        problem_->say(
+            preview.hasChoices
+                ? Tr::tr("Which columns are the labels? Select them on the left and press Label.")
+                : Tr::tr("This file has no labels to train on. To label it, open a trained "
+                         "run's Predict tab."));
     }
     import_->setEnabled(labelled);
     import_->setDefault(true);
 }
 
 void ImportDialog::showFailure(const QString& message) {
-    summary_->setText("This cannot be imported as it is");
+    summary_->setText(Tr::tr("This cannot be imported as it is"));
     problem_->say(withFieldNames(message));
     warnings_->say({});
-    rows_->setResults({.title = "First rows",
-                       .hint = "Change the choices, or correct the file and press Read again."});
+    rows_->setResults(
+        {.title = Tr::tr("First rows"),
+         .hint = Tr::tr("Change the choices, or correct the file and press Read again.")});
     columns_->showChoicesFor(nullptr);
     lines_->show();
     lines_->showFile(train_->path(), encoding_);
@@ -213,7 +206,7 @@ void ImportDialog::showFailure(const QString& message) {
 
 void ImportDialog::startImport() {
     import_->setEnabled(false);
-    summary_->setText("Importing…");
+    summary_->setText(Tr::tr("Importing…"));
     RunSpec spec;
     spec.holdout = split_->checkedId() == HoldOutShare ? holdout_->value() / 100.0 : 0;
     jobs_.start(

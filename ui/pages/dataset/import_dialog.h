@@ -1,23 +1,19 @@
 #pragma once
 
 #include "ui/jobs/job_runner.h"
+#include "ui/pages/common/encoding_dialog.h"
+#include "ui/pages/common/file_field.h"
+#include "ui/pages/dataset/column_chooser.h"
+#include "ui/support/controls.h"
+#include "ui/support/notice.h"
+#include "ui/views/tables/result_table.h"
 
 #include <tightrope/experiment/project/project.h>
 #include <tightrope/io/data_summary.h>
 
-#include <QDialog>
-
-class QButtonGroup;
-class QLabel;
-class QSpinBox;
+#include <QButtonGroup>
 
 namespace tightrope::ui {
-
-class ColumnChooser;
-class FileField;
-class Notice;
-class ResultTable;
-class TextPreview;
 
 /// Previews a data file, and lets the user pick its encoding, its columns and what to hold out.
 class ImportDialog : public QDialog {
@@ -39,16 +35,16 @@ private:
     void showFailure(const QString& message);
     void startImport();
 
-    FileField* train_;
-    FileField* test_;
-    QButtonGroup* split_;
-    QSpinBox* holdout_;
-    ColumnChooser* columns_;
-    ResultTable* rows_;
-    TextPreview* lines_;
-    QLabel* summary_;
-    Notice* warnings_;
-    Notice* problem_;
+    FileField* train_ = new FileField(Tr::tr("Training data"));
+    FileField* test_ = new FileField(Tr::tr("Test data"));
+    QButtonGroup* split_ = new QButtonGroup(this);
+    QSpinBox* holdout_ = wholeBox(Tr::tr("Share held out"), 1, 90, 25);
+    ColumnChooser* columns_ = new ColumnChooser;
+    ResultTable* rows_ = new ResultTable;
+    TextPreview* lines_ = new TextPreview;
+    QLabel* summary_ = headingLabel({});
+    Notice* warnings_ = new Notice(Notice::Tone::Warning);
+    Notice* problem_ = new Notice(Notice::Tone::Problem);
     QPushButton* encodingButton_ = nullptr;
     QPushButton* import_ = nullptr;
     std::string encoding_;

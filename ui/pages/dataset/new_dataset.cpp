@@ -2,15 +2,9 @@
 
 #include "ui/pages/dataset/dataset_page.h"
 #include "ui/pages/dataset/import_dialog.h"
-#include "ui/support/labels.h"
+#include "ui/support/controls.h"
 
 #include <tightrope/structured/synthetic.h>
-
-#include <QComboBox>
-#include <QDialogButtonBox>
-#include <QFormLayout>
-#include <QLabel>
-#include <QLineEdit>
 
 namespace tightrope::ui {
 
@@ -18,7 +12,7 @@ namespace {
 
 /// One undoable step. The page opens with `spec` in its form.
 void addDataset(Workspace& workspace, const ProjectDataset& dataset, const RunSpec& spec = {}) {
-    const ItemId id = workspace.document().add("Add " + toQt(dataset.name), dataset);
+    const ItemId id = workspace.document().add(Tr::tr("Add %1").arg(toQt(dataset.name)), dataset);
     auto* page = static_cast<DatasetPage*>(workspace.showItem(id));
     page->proposeSpec(spec);
     page->takeFocus();
@@ -39,31 +33,29 @@ void askToImport(Workspace& workspace, const QString& path) {
 void askToGenerateData(Workspace& workspace) {
     auto* dialog = new QDialog(workspace.widget());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle("Generate data");
+    dialog->setWindowTitle(Tr::tr("Generate data"));
     dialog->setMinimumWidth(440);
     auto* kinds = new QComboBox;
     auto* sizes = new QLineEdit;
     QLabel* description = hintLabel();
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     auto* form = new QFormLayout(dialog);
-    form->addRow("&Kind", kinds);
-    form->addRow("&Sizes", sizes);
+    form->addRow(Tr::tr("&Kind"), kinds);
+    form->addRow(Tr::tr("&Sizes"), sizes);
     form->addRow(description);
-    form->addRow(buttons);
+    form->addRow(dialogButtons(*dialog, Tr::tr("Add")));
     QObject::connect(kinds, &QComboBox::currentIndexChanged, dialog, [=] {
         const SyntheticKind& kind = syntheticKinds()[kinds->currentData().toInt()];
         description->setText(toQt(kind.description));
         sizes->clear();
         form->setRowVisible(sizes, !kind.sizes.empty());
-        sizes->setPlaceholderText(kind.sizes.empty() ? "" : "optional: " + toQt(kind.sizes));
+        sizes->setPlaceholderText(
+            kind.sizes.empty() ? "" : Tr::tr("optional: %1").arg(toQt(kind.sizes)));
     });
     for (int index = 0; index < std::ssize(syntheticKinds()); ++index) {
         if (const std::string_view name = syntheticKinds()[index].name; name != "drawn-graph") {
             kinds->addItem(toQt(name), index);
         }
     }
-    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
-    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
     QObject::connect(dialog, &QDialog::accepted, dialog, [=, &workspace] {
         const QString given = sizes->text().trimmed();
         const std::string name =

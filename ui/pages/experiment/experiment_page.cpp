@@ -2,22 +2,13 @@
 
 #include "ui/pages/common/data_link_bar.h"
 #include "ui/pages/common/start_button.h"
-#include "ui/support/controls.h"
-#include "ui/support/labels.h"
-#include "ui/support/notice.h"
-#include "ui/support/numbers.h"
 #include "ui/views/charts/chart_view.h"
-#include "ui/views/shown_figure.h"
+#include "ui/views/shown_exportable.h"
 
-#include <QBoxLayout>
 #include <QClipboard>
-#include <QComboBox>
 #include <QGuiApplication>
 #include <QHeaderView>
-#include <QLineEdit>
 #include <QMenu>
-#include <QProgressBar>
-#include <QTabWidget>
 
 namespace tightrope::ui {
 
@@ -33,53 +24,45 @@ namespace {
 
 QString timeLeftInWords(double seconds) {
     if (seconds < 90) {
-        return QString("about %1 s left").arg(std::ceil(seconds));
+        return Tr::tr("about %1 s left").arg(std::ceil(seconds));
     }
-    return seconds < 5400 ? QString("about %1 min left").arg(std::round(seconds / 60))
-                          : QString("about %1 h left").arg(seconds / 3600, 0, 'f', 1);
+    return seconds < 5400 ? Tr::tr("about %1 min left").arg(std::round(seconds / 60))
+                          : Tr::tr("about %1 h left").arg(seconds / 3600, 0, 'f', 1);
 }
 
 } // namespace
 
 ExperimentPage::ExperimentPage(Workspace& workspace, ItemId experiment)
-    : workspace_(workspace), experiment_(experiment), name_(headingLabel({}, 1.25)),
-      state_(plainLabel()), progress_(new QProgressBar),
-      problem_(new Notice(Notice::Tone::Problem)), tabs_(new QTabWidget), against_(new QComboBox),
-      note_(hintLabel()), summary_(new ResultTable), bounds_(new ResultTable),
-      runs_(new ResultTable), command_(new QLineEdit) {
-    name_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    : workspace_(workspace), experiment_(experiment) {
     state_->setObjectName("state");
-    progress_->setAccessibleName("Runs finished");
+    progress_->setAccessibleName(Tr::tr("Runs finished"));
     progress_->setTextVisible(false);
     progress_->setFixedHeight(8);
     summary_->setObjectName("summary");
     bounds_->setObjectName("bounds");
-    runs_->setObjectName("runs");
-    summary_->setAccessibleName("Mean and deviation");
-    bounds_->setAccessibleName("Bounds");
-    runs_->setAccessibleName("Runs");
+    summary_->setAccessibleName(Tr::tr("Mean and deviation"));
+    bounds_->setAccessibleName(Tr::tr("Bounds"));
+    runs_->setAccessibleName(Tr::tr("Runs"));
     tabs_->setObjectName("experimentTabs");
-    tabs_->setAccessibleName("Views of the experiment");
+    tabs_->setAccessibleName(Tr::tr("Views of the experiment"));
     tabs_->setDocumentMode(true);
-    tabs_->addTab(makePlots(), "Plots");
-    tabs_->addTab(summary_, "Mean and spread");
-    tabs_->addTab(makeBounds(), "Bounds");
-    tabs_->addTab(runs_, "Queue and runs");
+    tabs_->addTab(makePlots(), Tr::tr("Plots"));
+    tabs_->addTab(summary_, Tr::tr("Mean and spread"));
+    tabs_->addTab(makeBounds(), Tr::tr("Bounds"));
+    tabs_->addTab(runs_, Tr::tr("Queue and runs"));
 
-    auto* header = new QHBoxLayout;
-    header->addWidget(name_, 1);
-    header->addWidget(state_);
-    header->addSpacing(8);
-    header->addWidget(new StartButton(workspace.session(), experiment));
-    header->addWidget(makeExportButton());
-    auto* layout = new QVBoxLayout(this);
-    layout->addLayout(header);
-    layout->addWidget(progress_);
-    layout->addWidget(
-        new DataLinkBar(workspace, workspace.document().project().experiment(experiment)->dataset));
-    layout->addWidget(problem_);
-    layout->addWidget(tabs_, 1);
-    layout->addLayout(makeCommandRow());
+    QBoxLayout* header = across({{name_, 1},
+                                 state_,
+                                 Gap{8},
+                                 new StartButton(workspace.session(), experiment),
+                                 makeExportButton()});
+    setLayout(down(
+        {header,
+         progress_,
+         new DataLinkBar(workspace, workspace.document().project().experiment(experiment)->dataset),
+         problem_,
+         {tabs_, 1},
+         makeCommandRow()}));
     setFirstFocus(tabs_);
 
     connect(runs_, &ResultTable::rowActivated, this,
@@ -88,19 +71,13 @@ ExperimentPage::ExperimentPage(Workspace& workspace, ItemId experiment)
 }
 
 QWidget* ExperimentPage::makePlots() {
-    auto* panel = new QWidget;
     auto* charts = new QHBoxLayout;
     for (std::size_t index = 0; index < plots_.size(); ++index) {
         PlotSlot& slot = plots_[index];
-        slot = {new QComboBox, new ChartView, index == 0 ? "test.hamming" : "bound.held-out"};
-        slot.column->setObjectName(QString("plotted%1").arg(index + 1));
-        slot.column->setAccessibleName(QString("Figure in plot %1").arg(index + 1));
-        slot.column->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+        slot = {choiceBox(Tr::tr("Figure in plot %1").arg(index + 1)), new ChartView,
+                index == 0 ? "test.hamming" : "bound.held-out"};
         slot.chart->setObjectName(QString("plot%1").arg(index + 1));
-        auto* column = new QVBoxLayout;
-        column->addWidget(slot.column);
-        column->addWidget(slot.chart, 1);
-        charts->addLayout(column, 1);
+        charts->addLayout(down({slot.column, {slot.chart, 1}}), 1);
         connect(slot.column, &QComboBox::activated, this, [this, &slot] {
             slot.wanted = slot.column->currentData().toString();
             showPlots();
@@ -110,21 +87,13 @@ QWidget* ExperimentPage::makePlots() {
         });
     }
     ChartView::link({plots_[0].chart, plots_[1].chart});
-    against_->setObjectName("against");
-    against_->setAccessibleName("Swept option on the x axis");
+    against_->setAccessibleName(Tr::tr("Swept option on the x axis"));
     against_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     connect(against_, &QComboBox::activated, this, [this] {
         plots_[0].chart->resetZoom();
         showPlots();
     });
-    auto* footer = new QHBoxLayout;
-    footer->addWidget(against_);
-    footer->addWidget(note_, 1);
-    auto* layout = new QVBoxLayout(panel);
-    layout->setContentsMargins(0, 6, 0, 0);
-    layout->addLayout(charts, 1);
-    layout->addLayout(footer);
-    return panel;
+    return widgetOf(down({{charts, 1}, across({against_, {note_, 1}})}), {0, 6, 0, 0});
 }
 
 QWidget* ExperimentPage::makeBounds() {
@@ -134,55 +103,45 @@ QWidget* ExperimentPage::makeBounds() {
     auto* why = new Notice(Notice::Tone::Plain);
     connect(bounds_, &ResultTable::rowChosen, why,
             [this, why](int row) { why->say(bounds_->results().rows[row].back().text); });
-    auto* panel = new QWidget;
-    auto* layout = new QVBoxLayout(panel);
-    layout->setContentsMargins({});
-    layout->addWidget(bounds_, 1);
-    layout->addWidget(why);
-    return panel;
+    return widgetOf(down({{bounds_, 1}, why}));
 }
 
 QWidget* ExperimentPage::makeExportButton() {
     auto* menu = new QMenu(this);
     menu->setObjectName("exports");
     const auto offerCsv = [this, menu](const QString& title, auto write) {
-        menu->addAction(title + " as CSV…", this, [this, title, write] {
-            askToExportFigure(this, {.title = title, .csv = [results = results_, write] {
-                                         return QString::fromStdString(write(results));
-                                     }});
+        menu->addAction(Tr::tr("%1 as CSV…").arg(title), this, [this, title, write] {
+            askToExport(this, {.title = title, .csv = [results = results_, write] {
+                                   return QString::fromStdString(write(results));
+                               }});
         });
     };
-    offerCsv("Mean and spread", summaryCsv);
-    offerCsv("Every run", runsCsv);
+    offerCsv(Tr::tr("Mean and spread"), summaryCsv);
+    offerCsv(Tr::tr("Every run"), runsCsv);
     for (const PlotSlot& slot : plots_) {
-        menu->addAction(&slot == plots_.data() ? "Left plot…" : "Right plot…", this,
-                        [this, &slot] { askToExportFigure(this, slot.chart->figure()); });
+        menu->addAction(&slot == plots_.data() ? Tr::tr("Left plot…") : Tr::tr("Right plot…"), this,
+                        [this, &slot] { askToExport(this, slot.chart->exportable()); });
     }
-    auto* button = new QPushButton("Export");
+    auto* button = new QPushButton(Tr::tr("Export"));
     button->setMenu(menu);
     return button;
 }
 
 QLayout* ExperimentPage::makeCommandRow() {
     command_->setObjectName("command");
-    command_->setAccessibleName("Command that repeats the experiment");
+    command_->setAccessibleName(Tr::tr("Command that repeats the experiment"));
     command_->setReadOnly(true);
-    auto* copy = new QPushButton("Copy");
-    copy->setAccessibleName("Copy the command");
-    connect(copy, &QPushButton::clicked, this, [this] {
+    QPushButton* copy = pushButton(Tr::tr("Copy"), Tr::tr("Copies the command."), this, [this] {
         QGuiApplication::clipboard()->setText(command_->text());
-        workspace_.showStatus("Copied the command");
+        workspace_.showStatus(Tr::tr("Copied the command"));
     });
-    auto* row = new QHBoxLayout;
-    row->addWidget(plainLabel("To repeat it"));
-    row->addWidget(command_, 1);
-    row->addWidget(copy);
-    return row;
+    return across({plainLabel(Tr::tr("To repeat it")), {command_, 1}, copy});
 }
 
-std::optional<Figure> ExperimentPage::figure() const {
+std::optional<Exportable> ExperimentPage::exportable() const {
     const auto* table = qobject_cast<const ResultTable*>(tabs_->currentWidget());
-    return table != nullptr ? table->figure() : shownFigure(*tabs_->currentWidget(), name_->text());
+    return table != nullptr ? table->exportable()
+                            : shownExportable(*tabs_->currentWidget(), name_->text());
 }
 
 void ExperimentPage::refresh() {
@@ -219,10 +178,10 @@ void ExperimentPage::showProgress() {
     const Trainings& trainings = workspace_.trainings();
     const auto total = std::ranges::count(project.runs, experiment_, &ProjectRun::experiment);
     const auto finished = total - std::ssize(unfinishedRuns(project, experiment_));
-    QString state = QString("%1 of %2 finished").arg(finished).arg(countOf(total, "run"));
+    QString state = Tr::tr("%1 of %2 finished").arg(finished).arg(Tr::tr("%Ln run(s)", "", total));
     if (trainings.isActive(experiment_)) {
         const QueueProgress progress = trainings.queueProgress(experiment_);
-        state += QString(", %1 training").arg(progress.running.size());
+        state += Tr::tr(", %1 training").arg(progress.running.size());
         state += progress.secondsLeft ? ", " + timeLeftInWords(*progress.secondsLeft) : "";
     }
     name_->setText(toQt(project.experiment(experiment_)->name));
@@ -242,13 +201,12 @@ void ExperimentPage::showViews(Views views) {
         command_->setCursorPosition(0);
     }
     for (int index = against_->count(); index < std::ssize(results_.swept); ++index) {
-        against_->addItem("Against " + toQt(results_.swept[index]));
+        against_->addItem(Tr::tr("Against %1").arg(toQt(results_.swept[index])));
     }
     against_->setVisible(against_->count() > 1);
-    note_->setText(
-        QString("Click a point or a bar to open its highest run. The bounds share delta among the "
-                "%1 compared.")
-            .arg(countOf(results_.runsCompared, "run")));
+    note_->setText(Tr::tr("Click a point or a bar to open its highest run. The bounds share delta "
+                          "among the %Ln run(s) compared.",
+                          "", results_.runsCompared));
     showPlots();
 }
 
@@ -262,7 +220,7 @@ void ExperimentPage::showPlots() {
             }
         }
         if (results_.columns.empty()) {
-            slot.chart->setPlot({.hint = "The curves appear as runs finish."});
+            slot.chart->setPlot({.hint = Tr::tr("The curves appear as runs finish.")});
             continue;
         }
         int column = slot.column->findData(slot.wanted);

@@ -2,25 +2,23 @@
 
 #include "ui/pages/common/workspace.h"
 #include "ui/pages/experiment/result_views.h"
+#include "ui/support/controls.h"
+#include "ui/support/notice.h"
+#include "ui/views/tables/result_table.h"
 
-class QComboBox;
-class QLabel;
-class QLineEdit;
-class QProgressBar;
-class QTabWidget;
+#include <QProgressBar>
+#include <QTabWidget>
 
 namespace tightrope::ui {
 
 class ChartView;
-class Notice;
 
 /// An experiment's queue, and its results as plots and tables.
 class ExperimentPage : public Page {
-    Q_OBJECT
 public:
     ExperimentPage(Workspace& workspace, ItemId experiment);
 
-    std::optional<Figure> figure() const override;
+    std::optional<Exportable> exportable() const override;
 
 private:
     struct Views;
@@ -43,18 +41,18 @@ private:
     Workspace& workspace_;
     ItemId experiment_;
     ExperimentResults results_;
-    QLabel* name_;
-    QLabel* state_;
-    QProgressBar* progress_;
-    Notice* problem_;
-    QTabWidget* tabs_;
-    QComboBox* against_;
-    QLabel* note_;
+    QLabel* name_ = elidingLabel(1.25);
+    QLabel* state_ = plainLabel();
+    QProgressBar* progress_ = new QProgressBar;
+    Notice* problem_ = new Notice(Notice::Tone::Problem);
+    QTabWidget* tabs_ = new QTabWidget;
+    QComboBox* against_ = new QComboBox;
+    QLabel* note_ = hintLabel();
     std::array<PlotSlot, 2> plots_;
-    ResultTable* summary_;
-    ResultTable* bounds_;
-    ResultTable* runs_;
-    QLineEdit* command_;
+    ResultTable* summary_ = new ResultTable;
+    ResultTable* bounds_ = new ResultTable;
+    ResultTable* runs_ = new ResultTable;
+    QLineEdit* command_ = new QLineEdit;
     bool changedMeanwhile_ = false; ///< Whether the project changed while the job was reading it.
 };
 

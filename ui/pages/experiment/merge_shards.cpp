@@ -2,7 +2,6 @@
 
 #include "ui/support/file_dialogs.h"
 #include "ui/support/labels.h"
-#include "ui/support/numbers.h"
 
 #include <tightrope/experiment/project/project_store.h>
 #include <tightrope/experiment/sweep/shards.h>
@@ -38,16 +37,16 @@ int takeRecords(Session& session, const Project& before, const Project& merged) 
 
 void askToMergeShards(Workspace& workspace) {
     askForProjects(
-        workspace.widget(), "Choose what 'tightrope run --shard' wrote",
+        workspace.widget(), Tr::tr("Choose what 'tightrope run --shard' wrote"),
         [&workspace](const QStringList& paths) {
             const Project before = workspace.document().project();
             oneOffJob(workspace, workspace.widget())
                 .start(
-                    "Merging",
+                    Tr::tr("Merging"),
                     [before, paths](const JobContext&) { return withShards(before, paths); },
                     [&workspace, before](const Project& merged) {
                         const int taken = takeRecords(workspace.session(), before, merged);
-                        workspace.showStatus("Took " + countOf(taken, "run") + " from the shards.");
+                        workspace.showStatus(Tr::tr("Took %Ln run(s) from the shards.", "", taken));
                     });
         });
 }

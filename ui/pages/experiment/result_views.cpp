@@ -26,14 +26,14 @@ std::vector<Column> settingColumns(const ExperimentResults& results) {
     for (const std::string& name : results.swept) {
         columns.push_back({toQt(name), toQt(findRunOption(name).help)});
     }
-    columns.push_back({"Labels", "A control is trained on shuffled labels."});
+    columns.push_back({Tr::tr("Labels"), Tr::tr("A control is trained on shuffled labels.")});
     return columns;
 }
 
 std::vector<Cell> settingCells(const std::vector<std::string>& values, bool control) {
     std::vector<Cell> cells;
     std::ranges::transform(values, std::back_inserter(cells), settingCell);
-    cells.push_back({control ? "shuffled" : "real"});
+    cells.push_back({control ? Tr::tr("shuffled") : Tr::tr("real")});
     return cells;
 }
 
@@ -76,19 +76,20 @@ const ResultRow* highestRun(const ExperimentResults& results, const ResultGroup&
     return highest;
 }
 
-QString whyItStandsSo(const BoundReport& report) {
+QString whyVacuousOrDiagnostic(const BoundReport& report) {
     QStringList reasons;
     if (report.vacuous()) {
         const BoundTerm& largest = *std::ranges::max_element(report.terms, {}, &BoundTerm::value);
         const std::optional<double> needed = examplesNeeded(report);
-        reasons.append("Vacuous: the largest term, " + toQt(largest.label).toLower() + ", is " +
-                       formatFigure(largest.value) +
-                       (needed
-                            ? "; " + formatFigure(needed) + " examples would make it informative."
-                            : "; more examples alone would not make it informative."));
+        reasons.append(
+            Tr::tr("Vacuous: the largest term, %1, is %2%3")
+                .arg(toQt(largest.label).toLower(), formatFigure(largest.value),
+                     needed ? Tr::tr("; %1 examples would make it informative.")
+                                  .arg(formatFigure(needed))
+                            : Tr::tr("; more examples alone would not make it informative.")));
     }
     for (const std::string& failure : report.unmet()) {
-        reasons.append("Diagnostic: " + toQt(failure) + '.');
+        reasons.append(Tr::tr("Diagnostic: %1.").arg(toQt(failure)));
     }
     return reasons.join(' ');
 }
@@ -107,7 +108,7 @@ QString curveName(const ExperimentResults& results, const ResultGroup& group, in
 /// categories.
 Axis sweptAxis(const ExperimentResults& results, int against) {
     if (results.swept.empty()) {
-        return {.categories = {"all runs"}};
+        return {.categories = {Tr::tr("all runs")}};
     }
     Axis axis{.title = toQt(results.swept[against])};
     std::vector<double> numbers;
@@ -131,11 +132,11 @@ Axis sweptAxis(const ExperimentResults& results, int against) {
 } // namespace
 
 Results runTable(const ExperimentResults& results, const std::map<ItemId, QString>& states) {
-    Results table{.title = "Runs", .columns = settingColumns(results)};
+    Results table{.title = Tr::tr("Runs"), .columns = settingColumns(results)};
     const bool folded = std::ranges::any_of(
         results.rows, [](const ResultRow& row) { return row.plan.spec.folds > 1; });
-    table.columns.push_back({folded ? "Seed, fold" : "Seed"});
-    table.columns.push_back({"State", "Double-click a run to open it."});
+    table.columns.push_back({folded ? Tr::tr("Seed, fold") : Tr::tr("Seed")});
+    table.columns.push_back({Tr::tr("State"), Tr::tr("Double-click a run to open it.")});
     const std::vector<int> order = columnOrder(results);
     for (const int index : order) {
         table.columns.push_back(columnHeading(results.columns[index]));
@@ -152,7 +153,7 @@ Results runTable(const ExperimentResults& results, const std::map<ItemId, QStrin
             if (const BoundReport* report = column.isBound ? row.bound(column) : nullptr) {
                 cell.text +=
                     report->guarantee() && !report->vacuous() ? "" : ' ' + toQt(report->standing());
-                cell.toolTip = whyItStandsSo(*report);
+                cell.toolTip = whyVacuousOrDiagnostic(*report);
             }
             cells.push_back(std::move(cell));
         }
@@ -162,8 +163,8 @@ Results runTable(const ExperimentResults& results, const std::map<ItemId, QStrin
 }
 
 Results summaryTable(const ExperimentResults& results) {
-    Results table{.title = "Mean and deviation", .columns = settingColumns(results)};
-    table.columns.push_back({"Finished", "The runs that the means are over."});
+    Results table{.title = Tr::tr("Mean and deviation"), .columns = settingColumns(results)};
+    table.columns.push_back({Tr::tr("Finished"), Tr::tr("The runs that the means are over.")});
     const std::vector<int> order = columnOrder(results);
     for (const int index : order) {
         table.columns.push_back(columnHeading(results.columns[index]));
@@ -177,10 +178,12 @@ Results summaryTable(const ExperimentResults& results) {
             const ResultColumn& column = results.columns[index];
             const Spread& spread = group.spreads[index];
             const auto mean = spread.count > 0 ? std::optional(spread.mean) : std::nullopt;
-            Cell cell{formatResult(column, mean), mean, "Over " + countOf(spread.count, "run")};
+            Cell cell{formatResult(column, mean), mean,
+                      Tr::tr("Over %Ln run(s)", "", spread.count)};
             cell.text += spread.deviation ? " ± " + formatResult(column, spread.deviation) : "";
-            cell.text += spread.vacuous > 0 ? " vacuous" : "";
-            cell.text += column.isBound && spread.guarantees < spread.count ? " diagnostic" : "";
+            cell.text += spread.vacuous > 0 ? Tr::tr(" vacuous") : "";
+            cell.text +=
+                column.isBound && spread.guarantees < spread.count ? Tr::tr(" diagnostic") : "";
             cells.push_back(std::move(cell));
         }
         table.rows.push_back(std::move(cells));
@@ -189,16 +192,18 @@ Results summaryTable(const ExperimentResults& results) {
 }
 
 Results boundTable(const ExperimentResults& results) {
-    Results table{.title = "Bounds",
+    Results table{.title = Tr::tr("Bounds"),
                   .columns = settingColumns(results),
-                  .hint = "The bounds appear as runs finish."};
-    table.columns.insert(table.columns.begin(), {"Bound"});
+                  .hint = Tr::tr("The bounds appear as runs finish.")};
+    table.columns.insert(table.columns.begin(), {Tr::tr("Bound")});
     table.columns.insert(
         table.columns.end(),
-        {{"Mean", "Delta is shared among all the runs compared."},
-         {"Vacuous", "The runs in which it says no more than is known without any data."},
-         {"Guarantee", "The runs in which all its conditions are met."},
-         {"Why", "For the run where it is highest. Choose a row to read it in full."}});
+        {{Tr::tr("Mean"), Tr::tr("Delta is shared among all the runs compared.")},
+         {Tr::tr("Vacuous"),
+          Tr::tr("The runs in which it says no more than is known without any data.")},
+         {Tr::tr("Guarantee"), Tr::tr("The runs in which all its conditions are met.")},
+         {Tr::tr("Why"),
+          Tr::tr("For the run where it is highest. Choose a row to read it in full.")}});
     for (int index = 0; index < std::ssize(results.columns); ++index) {
         const ResultColumn& column = results.columns[index];
         for (const ResultGroup& group : results.groups) {
@@ -208,7 +213,7 @@ Results boundTable(const ExperimentResults& results) {
             }
             const Spread& spread = group.spreads[index];
             const auto outOfAll = [&](int count) {
-                return Cell{QString("%1 of %2").arg(count).arg(spread.count), count};
+                return Cell{Tr::tr("%1 of %2").arg(count).arg(spread.count), count};
             };
             const BoundReport& report = *highest->bound(column);
             std::vector<Cell> cells = settingCells(group.values, group.control);
@@ -216,7 +221,7 @@ Results boundTable(const ExperimentResults& results) {
             cells.insert(cells.end(), {numberCell(spread.mean),
                                        outOfAll(spread.vacuous),
                                        outOfAll(spread.guarantees),
-                                       {whyItStandsSo(report)}});
+                                       {whyVacuousOrDiagnostic(report)}});
             table.rows.push_back(std::move(cells));
         }
     }
@@ -225,14 +230,14 @@ Results boundTable(const ExperimentResults& results) {
 
 SpreadPlot spreadPlot(const ExperimentResults& results, int column, int against) {
     const ResultColumn& shown = results.columns[column];
-    SpreadPlot spread{{.title = toQt(shown.label) + ": mean ± deviation",
+    SpreadPlot spread{{.title = Tr::tr("%1: mean ± deviation").arg(toQt(shown.label)),
                        .x = sweptAxis(results, against),
                        .y = {.percent = isShare(shown.name)},
-                       .hint = "The curves appear as runs finish."}};
+                       .hint = Tr::tr("The curves appear as runs finish.")}};
     Plot& plot = spread.plot;
     const auto place = [&](const ResultGroup* group) {
         const Cell cell =
-            results.swept.empty() ? Cell{"all runs"} : settingCell(group->values[against]);
+            results.swept.empty() ? Cell{Tr::tr("all runs")} : settingCell(group->values[against]);
         return plot.x.categories.isEmpty()
                    ? *cell.number
                    : static_cast<double>(plot.x.categories.indexOf(cell.text));
@@ -255,9 +260,10 @@ SpreadPlot spreadPlot(const ExperimentResults& results, int column, int against)
             continue;
         }
         diagnostic |= shown.isBound && values.guarantees < values.count;
-        QString name = setting.isEmpty() ? "real labels" : setting;
+        QString name = setting.isEmpty() ? Tr::tr("real labels") : setting;
         if (group->control) {
-            name = setting.isEmpty() ? "shuffled labels" : setting + ", shuffled";
+            name =
+                setting.isEmpty() ? Tr::tr("shuffled labels") : Tr::tr("%1, shuffled").arg(setting);
         }
         const auto index =
             std::ranges::find(plot.series, name, &Series::name) - plot.series.begin();
@@ -281,7 +287,7 @@ SpreadPlot spreadPlot(const ExperimentResults& results, int column, int against)
             plot.shaded = vacuousRegion(highest.bound(shown)->vacuousFrom);
         }
     }
-    plot.title += diagnostic ? " (diagnostic)" : "";
+    plot.title += diagnostic ? Tr::tr(" (diagnostic)") : "";
     return spread;
 }
 

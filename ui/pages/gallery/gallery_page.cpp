@@ -1,15 +1,10 @@
 #include "ui/pages/gallery/gallery_page.h"
 
-#include "ui/support/labels.h"
 #include "ui/support/preferences.h"
 #include "ui/support/theme.h"
 
-#include <QBoxLayout>
 #include <QFileInfo>
-#include <QLabel>
 #include <QPainter>
-#include <QPushButton>
-#include <QScrollArea>
 
 #include <algorithm>
 
@@ -56,12 +51,11 @@ protected:
         painter.setPen(theme().mutedText);
         painter.drawText(words.adjusted(0, line + 3, 0, 3 * line + 3), Qt::TextWordWrap,
                          entry_.description);
-        QFont bold = font();
-        bold.setBold(true);
-        painter.setFont(bold);
+        painter.setFont(boldFont(font()));
         painter.setPen(theme().text);
         painter.drawText(
-            words, 0, QFontMetrics(bold).elidedText(entry_.title, Qt::ElideRight, words.width()));
+            words, 0,
+            painter.fontMetrics().elidedText(entry_.title, Qt::ElideRight, words.width()));
     }
 
 private:
@@ -70,7 +64,7 @@ private:
 
 } // namespace
 
-GalleryPage::GalleryPage(Workspace& workspace) : workspace_(workspace), recent_(new QHBoxLayout) {
+GalleryPage::GalleryPage(Workspace& workspace) : workspace_(workspace) {
     auto* sheet = new QWidget;
     auto* column = new QVBoxLayout(sheet);
     column->setContentsMargins(galleryMargin, 16, galleryMargin, galleryMargin);
@@ -94,35 +88,23 @@ GalleryPage::GalleryPage(Workspace& workspace) : workspace_(workspace), recent_(
     }
     column->addStretch();
 
-    auto* scroller = new QScrollArea;
-    scroller->setAccessibleName("Gallery");
-    scroller->setFrameShape(QFrame::NoFrame);
-    scroller->setWidgetResizable(true);
-    scroller->setWidget(sheet);
-    auto* frame = new QVBoxLayout(this);
-    frame->setContentsMargins({});
-    frame->addWidget(scroller);
+    setLayout(inset(down({scrolling(sheet)})));
 }
 
 QBoxLayout* GalleryPage::makeHeader() {
-    auto* words = new QVBoxLayout;
+    QBoxLayout* words =
+        down({headingLabel(Tr::tr("Tightrope"), 1.9),
+              hintLabel(Tr::tr("Can I trust my LP relaxation, and can I prove it?"))});
     words->setSpacing(0);
-    words->addWidget(headingLabel("Tightrope", 1.9));
-    words->addWidget(hintLabel("Can I trust my LP relaxation, and can I prove it?"));
-    auto* header = new QHBoxLayout;
-    header->addLayout(words, 1);
-    for (const ActionId action : {ActionId::NewModel, ActionId::GenerateModel,
-                                  ActionId::ImportDataset, ActionId::GenerateDataset}) {
-        auto* button = new QPushButton("New " + actionText(action).remove('&').toLower());
-        connect(button, &QPushButton::clicked, this,
-                [this, action] { workspace_.trigger(action); });
-        header->addWidget(button);
-    }
-    auto* open = new QPushButton("Open…");
-    open->setToolTip("Open a project, a model or a dataset. You can also drop one on the window.");
-    connect(open, &QPushButton::clicked, this, [this] { workspace_.trigger(ActionId::Open); });
-    header->addWidget(open);
-    return header;
+    const auto button = [this](const QString& text, ActionId action) {
+        return pushButton(text, {}, this, [this, action] { workspace_.trigger(action); });
+    };
+    return across({{words, 1},
+                   button(Tr::tr("New model"), ActionId::NewModel),
+                   button(Tr::tr("New generated model…"), ActionId::GenerateModel),
+                   button(Tr::tr("New dataset…"), ActionId::ImportDataset),
+                   button(Tr::tr("New generated data…"), ActionId::GenerateDataset),
+                   button(Tr::tr("Open…"), ActionId::Open)});
 }
 
 void GalleryPage::arrangeCards() {
@@ -152,15 +134,13 @@ void GalleryPage::showEvent(QShowEvent* /*event*/) {
     }
     const QStringList files = recentFiles().mid(0, 4);
     if (!files.isEmpty()) {
-        recent_->addWidget(headingLabel("Recent"));
+        recent_->addWidget(headingLabel(Tr::tr("Recent")));
     }
     for (const QString& path : files) {
         const QString name =
             fontMetrics().elidedText(QFileInfo(path).fileName(), Qt::ElideMiddle, 170);
-        auto* button = new QPushButton(withoutMnemonics(name));
-        button->setToolTip(plainToolTip(path));
-        connect(button, &QPushButton::clicked, this, [this, path] { workspace_.openFile(path); });
-        recent_->addWidget(button);
+        recent_->addWidget(pushButton(withoutMnemonics(name), path, this,
+                                      [this, path] { workspace_.openFile(path); }));
     }
     recent_->addStretch();
 }

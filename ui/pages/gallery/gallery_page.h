@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ui/pages/gallery/gallery_entries.h"
+#include "ui/support/controls.h"
 
-class QBoxLayout;
 class QGridLayout;
 
 namespace tightrope::ui {
@@ -28,7 +28,7 @@ private:
 
     Workspace& workspace_;
     std::vector<GalleryEntry> entries_ = modelEntries();
-    QBoxLayout* recent_;
+    QBoxLayout* recent_ = new QHBoxLayout;
     std::vector<Section> sections_;
     int columns_ = 0;
 };

@@ -74,7 +74,7 @@ std::vector<GalleryEntry> modelEntries() {
     for (std::size_t index = 0; index < modelExamples().size(); ++index) {
         const ModelExample& example = modelExamples()[index];
         entries.push_back(
-            {"Models", toQt(example.title), toQt(example.summary),
+            {Tr::tr("Models"), toQt(example.title), toQt(example.summary),
              [index](QPainter& painter, const QRectF& area) {
                  paintThumbnail(painter, area, index);
              },

@@ -1,10 +1,8 @@
 #include "ui/pages/gallery/gallery_entries.h"
 #include "ui/support/labels.h"
 #include "ui/support/theme.h"
-#include "ui/views/charts/series_style.h"
 #include "ui/views/drawings/output_drawings.h"
 
-#include <QGuiApplication>
 #include <QPainter>
 
 namespace tightrope::ui {
@@ -27,7 +25,7 @@ sketchOfCurves(std::vector<std::pair<double, double>> curves, double shadedFrom 
                 const double height = to + (from - to) * std::exp(-step * step / 110.0);
                 line << box.bottomLeft() + QPointF(step * box.width() / 30, -height * box.height());
             }
-            painter.setPen(seriesPen(index, -1, QGuiApplication::palette()));
+            painter.setPen(theme().seriesPen(index, -1));
             painter.drawPolyline(line);
         }
     };
@@ -53,13 +51,13 @@ void paintTreeThumbnail(QPainter& painter, const QRectF& box) {
     const std::vector<Element> truth{{0, 2}, {0, 4}, {2, 3}, {4, 5}, {2, 1}};
     const std::vector<Element> decoded{{0, 2}, {0, 4}, {2, 3}, {4, 5}, {5, 1}};
     outputDrawing({.names = QStringList(6, QString())}, markedElements(decoded, truth),
-                  {})(painter, box.adjusted(0, 0, 0, 6), QGuiApplication::palette());
+                  {})(painter, box.adjusted(0, 0, 0, 6), theme());
 }
 
 void paintTableThumbnail(QPainter& painter, const QRectF& box) {
-    painter.setPen(QGuiApplication::palette().color(QPalette::Text));
-    const std::array<QString, 3> columns{"\ntrees\nDAGs\nsets", "All\n61%\n45%\n45%",
-                                         "Random\n56%\n39%\n30%"};
+    painter.setPen(theme().text);
+    const std::array<QString, 3> columns{"\ntrees\nDAGs\nsets", Tr::tr("All\n61%\n45%\n45%"),
+                                         Tr::tr("Random\n56%\n39%\n30%")};
     for (std::size_t index = 0; index < columns.size(); ++index) {
         const double width = box.width() / columns.size();
         painter.drawText(QRectF(box.left() + index * width, box.top(), width, box.height()),
@@ -75,7 +73,7 @@ ItemId generatedDataset(Workspace& workspace, const std::string& synthetic) {
     if (found != datasets.end()) {
         return found->id;
     }
-    return workspace.document().add("Add " + toQt(synthetic),
+    return workspace.document().add(Tr::tr("Add %1").arg(toQt(synthetic)),
                                     ProjectDataset{.name = synthetic, .synthetic = synthetic});
 }
 
@@ -96,35 +94,36 @@ std::vector<GalleryEntry> trainingEntries() {
                              const std::vector<std::pair<std::string, RunSpec>>& runs) {
         return [=](Workspace& workspace) { startExample(workspace, synthetic, runs, tab); };
     };
-    return {{"Training", "Planted clique",
-             "Watch a bound fall from vacuous to a real guarantee as training tightens the LP.",
-             sketchOfCurves({{0.95, 0.42}, {0.35, 0.03}}, 0.65),
-             training("planted-clique", RunTab::Curves,
-                      {{"planted clique", {.trainer = "subgradient", .start = "1,1,1"}}})},
-            {"Training", "Image segmentation",
-             "Noisy pictures. Press Replay to see the labels settle.", paintSegmentation,
-             training("segmentation", RunTab::Examples, {{"segmentation", {}}})},
-            {"Training", "Tight is not right",
-             "Shuffled labels train a tight relaxation too. Only the error tells them apart.",
-             sketchOfCurves({{0.8, 0.2}, {0.8, 0.75}}),
-             training("multi-label", RunTab::Compare,
-                      {{"real labels", {}}, {"shuffled labels", {.shuffleLabels = true}}})},
-            {"Random outputs", "Climbing trees",
-             "Train on a few random trees instead of all 7,776, and see them climb.",
-             paintTreeThumbnail,
-             training("trees", RunTab::Proposals,
-                      {{"trees, max-random", {.trainer = "max-random"}},
-                       {"trees, max-all", {.trainer = "max-all"}}})},
-            {"Random outputs", "The slides' table",
-             "Reproduce Honorio and Jaakkola's published figures, live.", paintTableThumbnail,
-             [](Workspace& workspace) { workspace.showTool(Tool::SlidesTable); }},
-            {"Random outputs", "Three ways to train",
-             "Relaxed, exact and max-random training on one dataset.",
-             sketchOfCurves({{0.9, 0.15}, {0.7, 0.25}, {0.8, 0.42}}),
-             training("multi-label", RunTab::Compare,
-                      {{"relaxed", {}},
-                       {"exact", {.inference = "exact"}},
-                       {"max-random", {.trainer = "max-random"}}})}};
+    return {
+        {Tr::tr("Training"), Tr::tr("Planted clique"),
+         Tr::tr("Watch a bound fall from vacuous to a real guarantee as training tightens the LP."),
+         sketchOfCurves({{0.95, 0.42}, {0.35, 0.03}}, 0.65),
+         training("planted-clique", RunTab::Curves,
+                  {{"planted clique", {.trainer = "subgradient", .start = "1,1,1"}}})},
+        {Tr::tr("Training"), Tr::tr("Image segmentation"),
+         Tr::tr("Noisy pictures. Press Replay to see the labels settle."), paintSegmentation,
+         training("segmentation", RunTab::Examples, {{"segmentation", {}}})},
+        {Tr::tr("Training"), Tr::tr("Tight is not right"),
+         Tr::tr("Shuffled labels train a tight relaxation too. Only the error tells them apart."),
+         sketchOfCurves({{0.8, 0.2}, {0.8, 0.75}}),
+         training("multi-label", RunTab::Compare,
+                  {{"real labels", {}}, {"shuffled labels", {.shuffleLabels = true}}})},
+        {Tr::tr("Random outputs"), Tr::tr("Climbing trees"),
+         Tr::tr("Train on a few random trees instead of all 7,776, and see them climb."),
+         paintTreeThumbnail,
+         training("trees", RunTab::Proposals,
+                  {{"trees, max-random", {.trainer = "max-random"}},
+                   {"trees, max-all", {.trainer = "max-all"}}})},
+        {Tr::tr("Random outputs"), Tr::tr("The slides' table"),
+         Tr::tr("Reproduce Honorio and Jaakkola's published figures, live."), paintTableThumbnail,
+         [](Workspace& workspace) { workspace.showTool(Tool::SlidesTable); }},
+        {Tr::tr("Random outputs"), Tr::tr("Three ways to train"),
+         Tr::tr("Relaxed, exact and max-random training on one dataset."),
+         sketchOfCurves({{0.9, 0.15}, {0.7, 0.25}, {0.8, 0.42}}),
+         training("multi-label", RunTab::Compare,
+                  {{"relaxed", {}},
+                   {"exact", {.inference = "exact"}},
+                   {"max-random", {.trainer = "max-random"}}})}};
 }
 
 } // namespace tightrope::ui

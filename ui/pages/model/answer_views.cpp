@@ -6,7 +6,6 @@
 
 #include <tightrope/inference/explore/replay.h>
 
-#include <QBoxLayout>
 #include <QPainter>
 
 namespace tightrope::ui {
@@ -15,11 +14,11 @@ namespace {
 Shading relaxedShading(const Answer& answer) {
     const auto marginals = answer.marginals();
     if (marginals.empty()) {
-        return {.caption = "Relaxed: no solution"};
+        return {.caption = Tr::tr("Relaxed: no solution")};
     }
     const RelaxedResult& relaxed = *answer.analysis.relaxed;
-    return {.caption = QString("Relaxed%1 · %2 of %3 fractional")
-                           .arg(relaxed.status == Status::Optimal ? "" : " (unproven)")
+    return {.caption = Tr::tr("Relaxed%1 · %2 of %3 fractional")
+                           .arg(relaxed.status == Status::Optimal ? "" : Tr::tr(" (unproven)"))
                            .arg(relaxed.fractionalVariables)
                            .arg(answer.graph->variableCount()),
             .marginals = {marginals.begin(),
@@ -28,18 +27,18 @@ Shading relaxedShading(const Answer& answer) {
 
 Shading roundedShading(const Answer& answer) {
     if (answer.rounded().empty()) {
-        return {.caption = "Rounded: nothing to round"};
+        return {.caption = Tr::tr("Rounded: nothing to round")};
     }
     const RoundingResult& rounded = *answer.analysis.rounded;
-    Shading shading = Shading::ofAssignment(*answer.graph, rounded.assignment, "Rounded");
+    Shading shading = Shading::ofAssignment(*answer.graph, rounded.assignment, Tr::tr("Rounded"));
     shading.marks.resize(rounded.assignment.size());
     if (answer.exactIsProven()) {
         shading.markDifferences(rounded.assignment, answer.exact());
         shading.caption +=
-            QString(" · %1 ≠ exact").arg(std::ranges::count(shading.marks, Shading::Mark::Differs));
+            Tr::tr(" · %1 ≠ exact").arg(std::ranges::count(shading.marks, Shading::Mark::Differs));
     }
     if (!rounded.feasible()) {
-        shading.caption += " · × forbidden";
+        shading.caption += Tr::tr(" · × forbidden");
         for (const int step : forbiddenSteps(*answer.problem, rounded.assignment, rounded.order)) {
             shading.marks[rounded.order[step]] = Shading::Mark::Forbidden;
         }
@@ -49,14 +48,16 @@ Shading roundedShading(const Answer& answer) {
 
 Shading exactShading(const Answer& answer, std::span<const int> truth) {
     if (answer.exact().empty()) {
-        return {.caption = answer.finished ? "Exact: no assignment" : "Exact: searching…"};
+        return {.caption =
+                    answer.finished ? Tr::tr("Exact: no assignment") : Tr::tr("Exact: searching…")};
     }
     Shading shading = Shading::ofAssignment(
-        *answer.graph, answer.exact(), answer.exactIsProven() ? "Exact" : "Best found (unproven)");
+        *answer.graph, answer.exact(),
+        answer.exactIsProven() ? Tr::tr("Exact") : Tr::tr("Best found (unproven)"));
     if (truth.size() == answer.exact().size()) {
         shading.markDifferences(answer.exact(), truth);
         shading.caption +=
-            QString(" · %1 ≠ truth").arg(std::ranges::count(shading.marks, Shading::Mark::Differs));
+            Tr::tr(" · %1 ≠ truth").arg(std::ranges::count(shading.marks, Shading::Mark::Differs));
     }
     return shading;
 }
@@ -64,10 +65,10 @@ Shading exactShading(const Answer& answer, std::span<const int> truth) {
 Shading differenceShading(const Answer& answer) {
     Shading shading = relaxedShading(answer);
     if (answer.marginals().empty() || answer.exact().empty()) {
-        return {.caption = "Difference: needs a relaxed and an exact answer"};
+        return {.caption = Tr::tr("Difference: needs a relaxed and an exact answer")};
     }
-    shading.caption =
-        answer.exactIsProven() ? "Difference from exact" : "Difference from best found (unproven)";
+    shading.caption = answer.exactIsProven() ? Tr::tr("Difference from exact")
+                                             : Tr::tr("Difference from best found (unproven)");
     for (int variable = 0; variable < answer.graph->variableCount(); ++variable) {
         const auto weights = answer.problem->coordinates->ofVariable(answer.marginals(), variable);
         shading.heat.push_back(1 - weights[answer.exact()[variable]]);
@@ -81,7 +82,8 @@ AnswerViews::AnswerViews(ModelSession& session) : session_(session) {
     auto* line = new QHBoxLayout(this);
     line->setContentsMargins({});
     line->setSpacing(0);
-    const std::array names{"Canvas", "Rounded answer", "Exact answer", "Difference"};
+    const std::array names{Tr::tr("Canvas"), Tr::tr("Rounded answer"), Tr::tr("Exact answer"),
+                           Tr::tr("Difference")};
     for (std::size_t index = 0; index < views_.size(); ++index) {
         views_[index] = new GraphEditor;
         views_[index]->setAccessibleName(names[index]);
@@ -111,7 +113,7 @@ void AnswerViews::connectView(GraphEditor* view) {
     connect(view, &GraphEditor::factorRequested, this,
             [this](int from, int to) { joinVariables(session_, from, to); });
     connect(view, &GraphEditor::layoutRequested, this,
-            [this](const Layout& layout) { setPositions(session_, "Move", layout); });
+            [this](const Layout& layout) { setPositions(session_, Tr::tr("Move"), layout); });
     connect(view, &GraphEditor::clampToggled, this,
             [this](const std::vector<int>& variables, int state) {
                 toggleClamps(session_, variables, state);
@@ -144,9 +146,9 @@ void AnswerViews::showScene() {
     for (GraphEditor* view : views_) {
         view->setScene(session_.scene());
         view->setHint(session_.isLaidOut()
-                          ? "Double-click to add a variable, or press V.\n"
-                            "Drag from one variable to another to join them with a factor."
-                          : "Laying out…");
+                          ? Tr::tr("Double-click to add a variable, or press V.\n"
+                                   "Drag from one variable to another to join them with a factor.")
+                          : Tr::tr("Laying out…"));
     }
     if (wasEmpty && session_.graph().variableCount() > 1) {
         mainView().fit();
@@ -175,22 +177,14 @@ void AnswerViews::showShading() {
     }
 }
 
-Figure AnswerViews::figure() const {
+Exportable AnswerViews::exportable() const {
     const QString title = toQt(session_.model().name);
-    Figure whole = mainView().figure(title);
-    for (const GraphEditor* view : std::span(views_).subspan(1, mode_ == Mode::All ? 3 : 0)) {
-        const Figure next = view->figure(title);
-        whole.paint = [earlier = whole.paint, next, left = whole.size.width()](QPainter& painter) {
-            earlier(painter);
-            painter.save();
-            painter.translate(left, 0);
-            painter.setClipRect(QRect({}, next.size));
-            next.paint(painter);
-            painter.restore();
-        };
-        whole.size.rwidth() += next.size.width();
+    std::vector<Exportable> parts;
+    for (const GraphEditor* view :
+         std::span(views_).first(mode_ == Mode::All ? views_.size() : 1)) {
+        parts.push_back(view->exportable(title));
     }
-    return whole;
+    return tiled(title, parts, static_cast<int>(parts.size()));
 }
 
 } // namespace tightrope::ui

@@ -19,7 +19,7 @@ public:
 
     void setMode(Mode mode);
     GraphEditor& mainView() const { return *views_[0]; }
-    Figure figure() const;
+    Exportable exportable() const;
 
 signals:
     void menuRequested(QPoint globalPosition);

@@ -1,18 +1,6 @@
 #include "ui/pages/model/generator_dialog.h"
 
-#include "ui/support/controls.h"
-#include "ui/support/labels.h"
-#include "ui/support/numbers.h"
-#include "ui/views/canvas/graph_view.h"
-
 #include <tightrope/inference/relaxed/relaxed_solver.h>
-
-#include <QComboBox>
-#include <QDialogButtonBox>
-#include <QFormLayout>
-#include <QLabel>
-#include <QPushButton>
-#include <QSpinBox>
 
 namespace tightrope::ui {
 namespace {
@@ -34,22 +22,24 @@ ProjectModel generatedEntry(const std::string& kind, const GeneratorOptions& opt
 } // namespace
 
 GeneratorDialog::GeneratorDialog(Workspace& workspace)
-    : QDialog(workspace.widget()), form_(new QFormLayout), kind_(choiceBox("Kind")),
-      size_(wholeBox("Size", 1, 1'000'000, GeneratorOptions().size)),
-      states_(wholeBox("States", 2, 1000, GeneratorOptions().states)),
-      coupling_(choiceBox("Coupling")),
-      strength_(decimalBox("Strength", 0, 1000, GeneratorOptions().strength)),
-      field_(decimalBox("Field", 0, 1000, GeneratorOptions().field)),
-      degree_(decimalBox("Mean degree", 0, 1000, GeneratorOptions().degree)),
-      noise_(decimalBox("Noise", 0, 0.99, GeneratorOptions().noise)),
-      seed_(wholeBox("Seed", 0, 999'999'999, 0)), preview_(new GraphView), summary_(hintLabel()) {
-    setWindowTitle("Generate a model");
+    : QDialog(workspace.widget()),
+      size_(wholeBox(Tr::tr("Size"), 1, 1'000'000, GeneratorOptions().size)),
+      states_(wholeBox(Tr::tr("States"), 2, 1000, GeneratorOptions().states)),
+      strength_(decimalBox(Tr::tr("Strength"), 0, 1000, GeneratorOptions().strength)),
+      field_(decimalBox(Tr::tr("Field"), 0, 1000, GeneratorOptions().field)),
+      degree_(decimalBox(Tr::tr("Mean degree"), 0, 1000, GeneratorOptions().degree)),
+      noise_(decimalBox(Tr::tr("Noise"), 0, 0.99, GeneratorOptions().noise)) {
+    setWindowTitle(Tr::tr("Generate a model"));
     setAttribute(Qt::WA_DeleteOnClose);
     fillForm();
-    preview_->setAccessibleName("Preview");
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    preview_->setAccessibleName(Tr::tr("Preview"));
+    QDialogButtonBox* buttons = dialogButtons(*this, Tr::tr("Create"), [this] {
+        createWhenReady_ = true;
+        if (model_) {
+            accept();
+        }
+    });
     create_ = buttons->button(QDialogButtonBox::Ok);
-    create_->setText("Create");
 
     auto* grid = new QGridLayout(this);
     grid->addLayout(form_, 0, 0);
@@ -61,17 +51,10 @@ GeneratorDialog::GeneratorDialog(Workspace& workspace)
     create_->setDefault(true);
     kind_->setFocus();
 
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    connect(buttons, &QDialogButtonBox::accepted, this, [this] {
-        createWhenReady_ = true;
-        if (model_) {
-            accept();
-        }
-    });
     connect(this, &QDialog::accepted, this, [this, &workspace] { workspace.addModel(*model_); });
     connect(this, &QDialog::finished, &job_, &JobRunner::cancel);
     connect(&job_, &JobRunner::failed, this, [this](const QString& message) {
-        summary_->setText("Not possible: " + message);
+        summary_->setText(Tr::tr("Not possible: %1").arg(message));
         create_->setEnabled(model_.has_value());
     });
     regenerate();
@@ -82,12 +65,13 @@ void GeneratorDialog::fillForm() {
         addChoice(*kind_, toQt(generator.name), toQt(generator.description));
     }
     kind_->setCurrentText("grid");
-    coupling_->addItems({"attractive", "repulsive", "mixed (spin glass)", "Potts"});
+    coupling_->addItems(
+        {Tr::tr("attractive"), Tr::tr("repulsive"), Tr::tr("mixed (spin glass)"), Tr::tr("Potts")});
     coupling_->setCurrentIndex(static_cast<int>(GeneratorOptions().coupling));
-    size_->setToolTip("The number of variables, or the side of a grid or an image");
-    strength_->setToolTip("The largest coupling between neighbours");
-    field_->setToolTip("The largest score that a state has on its own");
-    noise_->setToolTip("The chance that a pixel is seen in a wrong state");
+    size_->setToolTip(Tr::tr("The number of variables, or the side of a grid or an image"));
+    strength_->setToolTip(Tr::tr("The largest coupling between neighbours"));
+    field_->setToolTip(Tr::tr("The largest score that a state has on its own"));
+    noise_->setToolTip(Tr::tr("The chance that a pixel is seen in a wrong state"));
     for (QWidget* field : QList<QWidget*>{kind_, size_, states_, coupling_, strength_, field_,
                                           degree_, noise_, seed_}) {
         form_->addRow(field->accessibleName(), field);
@@ -134,10 +118,10 @@ void GeneratorDialog::regenerate() {
 
     const auto show = [this](const ProjectModel& model) {
         model_ = model;
-        summary_->setText(countOf(model.graph->variableCount(), "variable") + ", " +
-                          countOf(model.graph->factorCount(), "factor") + '.');
+        summary_->setText(Tr::tr("%Ln variable(s)", "", model.graph->variableCount()) + ", " +
+                          Tr::tr("%Ln factor(s)", "", model.graph->factorCount()) + '.');
         preview_->setModel(model.graph, *model.positions);
-        preview_->setMarginals({}, "Solving…");
+        preview_->setMarginals({}, Tr::tr("Solving…"));
         if (createWhenReady_) {
             accept();
         }
@@ -153,9 +137,9 @@ void GeneratorDialog::regenerate() {
             preview_->setMarginals(
                 relaxed.marginals,
                 relaxed.status == Status::Optimal
-                    ? QString("Relaxed · %1 fractional").arg(relaxed.fractionalVariables)
-                : relaxed.status == Status::Stopped ? "Relaxed (unproven)"
-                                                    : "Infeasible");
+                    ? Tr::tr("Relaxed · %1 fractional").arg(relaxed.fractionalVariables)
+                : relaxed.status == Status::Stopped ? Tr::tr("Relaxed (unproven)")
+                                                    : Tr::tr("Infeasible"));
         });
 }
 

@@ -1,25 +1,15 @@
 #pragma once
 
 #include "ui/pages/common/workspace.h"
+#include "ui/support/controls.h"
+#include "ui/views/canvas/graph_view.h"
 
 #include <tightrope/model/generators.h>
 
-#include <QDialog>
-
-class QComboBox;
-class QDoubleSpinBox;
-class QFormLayout;
-class QLabel;
-class QPushButton;
-class QSpinBox;
-
 namespace tightrope::ui {
-
-class GraphView;
 
 /// Generates a model, and shows it solved while its options are being chosen.
 class GeneratorDialog : public QDialog {
-    Q_OBJECT
 public:
     explicit GeneratorDialog(Workspace& workspace);
 
@@ -28,18 +18,18 @@ private:
     GeneratorOptions options() const;
     void regenerate();
 
-    QFormLayout* form_;
-    QComboBox* kind_;
+    QFormLayout* form_ = new QFormLayout;
+    QComboBox* kind_ = choiceBox(Tr::tr("Kind"));
     QSpinBox* size_;
     QSpinBox* states_;
-    QComboBox* coupling_;
+    QComboBox* coupling_ = choiceBox(Tr::tr("Coupling"));
     QDoubleSpinBox* strength_;
     QDoubleSpinBox* field_;
     QDoubleSpinBox* degree_;
     QDoubleSpinBox* noise_;
-    QSpinBox* seed_;
-    GraphView* preview_;
-    QLabel* summary_;
+    QSpinBox* seed_ = wholeBox(Tr::tr("Seed"), 0, 999'999'999, 0);
+    GraphView* preview_ = new GraphView;
+    QLabel* summary_ = hintLabel();
     QPushButton* create_ = nullptr;
     std::optional<ProjectModel> model_; ///< For the options on show.
     bool createWhenReady_ = false;

@@ -1,7 +1,6 @@
 #include "ui/pages/model/model_edits.h"
 
 #include "ui/support/labels.h"
-#include "ui/support/numbers.h"
 
 #include <tightrope/experiment/project/model_edits.h>
 
@@ -36,13 +35,14 @@ void insertPart(ModelSession& session, const QString& text, const PlacedPart& pa
 }
 
 void confirmTableSize(ModelSession& session, double entries, const std::function<void()>& proceed) {
-    if (entries <= 100'000) {
+    constexpr double mostWithoutAsking = 100'000;
+    if (entries <= mostWithoutAsking) {
         proceed();
         return;
     }
     auto* box = new QMessageBox(
-        QMessageBox::Warning, "A very large table",
-        QString("This needs about %1 table entries (%2 MB), and solving will be slow. Go on?")
+        QMessageBox::Warning, Tr::tr("A very large table"),
+        Tr::tr("This needs about %1 table entries (%2 MB), and solving will be slow. Go on?")
             .arg(entries, 0, 'g', 3)
             .arg(entries * sizeof(double) / 1e6, 0, 'f', 0),
         QMessageBox::Yes | QMessageBox::Cancel, session.workspace().widget());
@@ -60,7 +60,7 @@ void confirmTableSize(ModelSession& session, double entries, const std::function
 
 void addVariableAt(ModelSession& session, Point at) {
     Selection added;
-    session.edit("Add a variable",
+    session.edit(Tr::tr("Add a variable"),
                  [&](ProjectModel& model) { added.variables = {appendVariable(model, at)}; });
     session.select(added);
 }
@@ -72,7 +72,7 @@ void addFactor(ModelSession& session, const std::vector<int>& scope,
         entries *= session.graph().states(variable);
     }
     confirmTableSize(session, entries, [&session, scope, rule] {
-        if (session.editGraph("Add a factor", [&](FactorGraph& graph) {
+        if (session.editGraph(Tr::tr("Add a factor"), [&](FactorGraph& graph) {
                 rule ? addRule(graph, scope, *rule)
                      : graph.addFactor(scope, std::vector<double>(graph.tableSize(scope)));
             })) {
@@ -86,7 +86,7 @@ void joinVariables(ModelSession& session, int first, int second) {
     for (int factor = 0; factor < session.graph().factorCount(); ++factor) {
         if (std::ranges::is_permutation(session.graph().scope(factor), pair)) {
             session.select({{}, {factor}});
-            session.workspace().showStatus("These two are joined already.");
+            session.workspace().showStatus(Tr::tr("These two are joined already."));
             return;
         }
     }
@@ -96,15 +96,16 @@ void joinVariables(ModelSession& session, int first, int second) {
 void setStateCount(ModelSession& session, const std::vector<int>& variables, int states) {
     const TableGrowth growth = growthWithStateCount(session.graph(), variables, states);
     confirmTableSize(session, growth.entries, [&session, variables, states, growth] {
-        const bool changed = session.edit("Change the states", [&](ProjectModel& model) {
+        const bool changed = session.edit(Tr::tr("Change the states"), [&](ProjectModel& model) {
             changeStateCount(model, variables, states);
         });
         if (changed && !growth.paddedFactors.empty()) {
             const QString warning =
-                "The new states score 0 in " + countOf(std::ssize(growth.paddedFactors), "table") +
-                " without a rule, starting with " +
-                toQt(session.graph().factorName(growth.paddedFactors[0])) +
-                ". Whatever such a table requires does not apply to them until you fill it in.";
+                Tr::tr(
+                    "The new states score 0 in %Ln table(s) without a rule, starting with %1. "
+                    "Whatever such a table requires does not apply to them until you fill it in.",
+                    "", std::ssize(growth.paddedFactors))
+                    .arg(toQt(session.graph().factorName(growth.paddedFactors[0])));
             session.workspace().reportWarnings({warning.toStdString()});
         }
     });
@@ -117,27 +118,18 @@ void setPositions(ModelSession& session, const QString& text, Layout layout) {
 }
 
 void toggleClamps(ModelSession& session, std::span<const int> variables, int state) {
-    std::vector<int> changing(variables.begin(), variables.end());
     const FactorGraph& before = session.graph();
-    std::erase_if(changing, [&](int variable) { return state >= before.states(variable); });
-    const auto isClamped = [&](int variable) { return before.clampedState(variable) == state; };
-    const bool freeing = std::ranges::all_of(changing, isClamped);
-    if (!freeing) {
-        std::erase_if(changing, isClamped);
-    }
-    if (!changing.empty()) {
-        session.editGraph(freeing ? "Free" : "Clamp", [&](FactorGraph& graph) {
-            for (const int variable : changing) {
-                toggleClamp(graph, variable, state);
-            }
-        });
+    if (std::ranges::any_of(variables, [&](int each) { return state < before.states(each); })) {
+        session.editGraph(
+            allClampedTo(before, variables, state) ? Tr::tr("Free") : Tr::tr("Clamp"),
+            [&](FactorGraph& graph) { tightrope::toggleClamps(graph, variables, state); });
     }
 }
 
 void toggleForbidden(ModelSession& session, std::span<const int> variables, int state) {
     const bool allowing = std::ranges::none_of(
         variables, [&](int variable) { return session.graph().isAllowed(variable, state); });
-    session.editGraph(allowing ? "Allow" : "Forbid", [&](FactorGraph& graph) {
+    session.editGraph(allowing ? Tr::tr("Allow") : Tr::tr("Forbid"), [&](FactorGraph& graph) {
         for (const int variable : variables) {
             graph.setAllowed(variable, state, allowing);
         }
@@ -145,16 +137,16 @@ void toggleForbidden(ModelSession& session, std::span<const int> variables, int 
 }
 
 void removeScoreToBeat(ModelSession& session) {
-    session.editGraph("Remove the score to beat",
+    session.editGraph(Tr::tr("Remove the score to beat"),
                       [](FactorGraph& graph) { graph.setScoreToBeat({}); });
-    session.workspace().reportWarnings(
-        {"Table entries that could never beat that score were forbidden when the file was read, "
-         "and they stay forbidden."});
+    const QString warning = Tr::tr("Table entries that could never beat that score were forbidden "
+                                   "when the file was read, and they stay forbidden.");
+    session.workspace().reportWarnings({warning.toStdString()});
 }
 
 void deleteSelection(ModelSession& session) {
     if (!session.selection().empty()) {
-        session.edit("Delete",
+        session.edit(Tr::tr("Delete"),
                      [&](ProjectModel& model) { removePart(model, session.selection()); });
     }
 }
@@ -176,14 +168,14 @@ void copySelection(const ModelSession& session) {
 bool pasteGraph(ModelSession& session) {
     const auto* copied = dynamic_cast<const CopiedPart*>(QApplication::clipboard()->mimeData());
     if (copied != nullptr) {
-        insertPart(session, "Paste", copied->part);
+        insertPart(session, Tr::tr("Paste"), copied->part);
     }
     return copied != nullptr;
 }
 
 void duplicateSelection(ModelSession& session) {
     if (!session.selection().empty() && session.isLaidOut()) {
-        insertPart(session, "Duplicate", placedSelection(session));
+        insertPart(session, Tr::tr("Duplicate"), placedSelection(session));
     }
 }
 

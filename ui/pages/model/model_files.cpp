@@ -57,13 +57,13 @@ void openModelFile(Workspace& workspace, const QString& path, const std::string&
     };
     readingJob(workspace, workspace.widget(), path, encoding, retry)
         .start(
-            "Opening " + QFileInfo(path).fileName(),
+            Tr::tr("Opening %1").arg(QFileInfo(path).fileName()),
             [=](const JobContext& job) {
                 return readAndLayOut(toPath(path), encoding, job.control);
             },
             [&workspace, path](std::optional<OpenedModel> opened) {
                 if (!opened) {
-                    workspace.showStatus("Stopped opening " + path);
+                    workspace.showStatus(Tr::tr("Stopped opening %1").arg(path));
                     return;
                 }
                 workspace.addModel(std::move(opened->model));
@@ -80,7 +80,7 @@ void loadEvidence(ModelSession& session, const QString& path, const std::string&
     JobRunner& runner = readingJob(session.workspace(), &session, path, encoding, retry);
     QObject::connect(&session, &ModelSession::problemChanged, &runner, &JobRunner::cancel);
     runner.start(
-        "Reading " + QFileInfo(path).fileName(),
+        Tr::tr("Reading %1").arg(QFileInfo(path).fileName()),
         [path, encoding, before = session.model().graph](const JobContext& job) {
             auto graph = std::make_shared<FactorGraph>(*before);
             clearAllEvidence(*graph);
@@ -90,31 +90,25 @@ void loadEvidence(ModelSession& session, const QString& path, const std::string&
         [&session](const auto& read) {
             if (!session.graph().ruledOut().empty()) {
                 session.workspace().showStatus(
-                    "The file's evidence replaced the earlier evidence.");
+                    Tr::tr("The file's evidence replaced the earlier evidence."));
             }
-            session.edit("Load evidence", [&](ProjectModel& model) { model.graph = read.first; });
+            session.edit(Tr::tr("Load evidence"),
+                         [&](ProjectModel& model) { model.graph = read.first; });
             session.workspace().reportWarnings(read.second);
         });
 }
 
 void exportModel(ModelSession& session, const QString& path) {
-    Workspace& workspace = session.workspace();
-    oneOffJob(workspace, workspace.widget())
-        .start(
-            "Writing " + QFileInfo(path).fileName(),
-            [path, model = session.model()](const JobContext& job) {
-                std::vector<std::string> warnings =
-                    writeModel(toPath(path), *model.graph, job.control);
-                if (!model.clusters.empty()) {
-                    warnings.emplace_back(
-                        "The tightening is kept in the project, but not in this file.");
-                }
-                return warnings;
-            },
-            [&workspace, path](const std::vector<std::string>& warnings) {
-                workspace.showStatus("Wrote " + path);
-                workspace.reportWarnings(warnings);
-            });
+    writeInBackground(
+        session.workspace(), path, [path, model = session.model()](const RunControl& control) {
+            std::vector<std::string> warnings = writeModel(toPath(path), *model.graph, control);
+            if (!model.clusters.empty()) {
+                warnings.push_back(
+                    Tr::tr("The tightening is kept in the project, but not in this file.")
+                        .toStdString());
+            }
+            return warnings;
+        });
 }
 
 } // namespace tightrope::ui

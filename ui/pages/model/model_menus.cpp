@@ -7,7 +7,6 @@
 #include "ui/pages/model/selection_inspector.h"
 #include "ui/support/file_dialogs.h"
 #include "ui/support/labels.h"
-#include "ui/support/numbers.h"
 #include "ui/views/canvas/graph_editor.h"
 
 #include <QActionGroup>
@@ -16,10 +15,8 @@
 #include <QLineEdit>
 #include <QMenu>
 #include <QTabWidget>
-#include <QToolBar>
 #include <QToolButton>
 
-#include <array>
 #include <cmath>
 #include <numeric>
 #include <ranges>
@@ -28,10 +25,11 @@ namespace tightrope::ui {
 
 ModelMenus::ModelMenus(Parts parts, const PanelList& panels, QWidget* page)
     : QObject(page), parts_(parts), session_(parts.session), page_(page), edit_(new QMenu(page)),
-      model_(new QMenu("&Model", page)), view_(new QMenu("&View", page)),
-      factors_(new QMenu("Add &Factor", page)), toolBar_(new QToolBar) {
-    toolBar_->setAccessibleName("Model tools");
-    toolBar_->setToolButtonStyle(Qt::ToolButtonTextOnly);
+      model_(new QMenu(Tr::tr("&Model"), page)), view_(new QMenu(Tr::tr("&View"), page)),
+      factors_(new QMenu(Tr::tr("Add &Factor"), page)) {
+    toolBar_->setAccessibleName(Tr::tr("Model tools"));
+    toolBar_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    toolBar_->setIconSize({16, 16});
     fillViewMenu(panels);
     fillEditMenu();
     fillModelMenu();
@@ -40,7 +38,7 @@ ModelMenus::ModelMenus(Parts parts, const PanelList& panels, QWidget* page)
         button->setFocusPolicy(Qt::TabFocus);
         button->setPopupMode(QToolButton::InstantPopup);
         if (button->text().isEmpty()) {
-            button->setAccessibleName("More tools");
+            button->setAccessibleName(Tr::tr("More tools"));
         }
     }
     connect(&parts_.views, &AnswerViews::menuRequested, this, &ModelMenus::showContextMenu);
@@ -121,10 +119,11 @@ void ModelMenus::fillFactorMenu() {
     }
     factors_->addSeparator();
     const auto addZeros = [this] { addFactor(session_, session_.selection().variables, {}); };
-    onCanvas(factors_->addAction("Table of Zeros", this, addZeros), Needs::Variables);
+    onCanvas(factors_->addAction(Tr::tr("Table of Zeros"), this, addZeros), Needs::Variables);
     factors_->setToolTipsVisible(true);
-    factors_->menuAction()->setIconText("+ Factor");
-    factors_->menuAction()->setToolTip("Add a factor over the selected variables");
+    factors_->menuAction()->setIconText(Tr::tr("Factor"));
+    factors_->setIcon(namedIcon("factor"));
+    factors_->menuAction()->setToolTip(Tr::tr("Add a factor over the selected variables"));
 }
 
 void ModelMenus::offerStates(QMenu& menu, RuleChoice rule) {
@@ -138,10 +137,10 @@ void ModelMenus::offerStates(QMenu& menu, RuleChoice rule) {
     for (const std::string& state :
          sharedStateNames(session_.graph(), scope) | std::views::take(mostOffered)) {
         rule.state = state;
-        offer("in state " + toQt(state));
+        offer(Tr::tr("in state %1").arg(toQt(state)));
     }
     rule.state.reset();
-    offer("in any state but the first");
+    offer(Tr::tr("in any state but the first"));
 }
 
 void ModelMenus::fillModelMenu() {
@@ -151,7 +150,7 @@ void ModelMenus::fillModelMenu() {
             reveal(session_.selection().variables.back());
         }
     });
-    variable->setIconText("+ Variable");
+    variable->setIconText(Tr::tr("Variable"));
     fillFactorMenu();
     building_ = {variable, model_->addMenu(factors_)};
     toolBar_->addSeparator();
@@ -159,14 +158,15 @@ void ModelMenus::fillModelMenu() {
     addLayoutMenu();
 
     model_->addSeparator();
-    model_->addAction("Load &Evidence…", this, [this] {
-        askForFileToOpen(page_, "Load evidence", {FileKind::Evidence},
+    model_->addAction(Tr::tr("Load &Evidence…"), this, [this] {
+        askForFileToOpen(page_, Tr::tr("Load evidence"), {FileKind::Evidence},
                          [this](const QString& path) { loadEvidence(session_, path); });
     });
-    model_->addAction("&Clear Evidence", this,
-                      [this] { session_.editGraph("Clear the evidence", clearAllEvidence); });
-    QAction* toBeat =
-        model_->addAction("Remove Score to &Beat", this, [this] { removeScoreToBeat(session_); });
+    model_->addAction(Tr::tr("&Clear Evidence"), this, [this] {
+        session_.editGraph(Tr::tr("Clear the evidence"), clearAllEvidence);
+    });
+    QAction* toBeat = model_->addAction(Tr::tr("Remove Score to &Beat"), this,
+                                        [this] { removeScoreToBeat(session_); });
     connect(model_, &QMenu::aboutToShow, toBeat,
             [this, toBeat] { toBeat->setEnabled(session_.graph().scoreToBeat().has_value()); });
     model_->addSeparator();
@@ -176,24 +176,26 @@ void ModelMenus::fillModelMenu() {
         explain();
         parts_.why.tightenAll();
     });
-    model_->addAction("&Remove Tightening", this, [this] { parts_.why.removeTightening(); });
+    model_->addAction(Tr::tr("&Remove Tightening"), this,
+                      [this] { parts_.why.removeTightening(); });
     model_->addSeparator();
-    model_->addAction("Train on this graph", this, [this] { trainOnGraph(); });
-    model_->addAction("E&xport Model…", this, [this] {
-        askForFileToWrite(page_, "Export the model", FileKind::Model, toQt(session_.model().name),
+    model_->addAction(Tr::tr("Train on this graph"), this, [this] { trainOnGraph(); });
+    model_->addAction(Tr::tr("E&xport Model…"), this, [this] {
+        askForFileToWrite(page_, Tr::tr("Export the model"), FileKind::Model,
+                          toQt(session_.model().name),
                           [this](const QString& path) { exportModel(session_, path); });
     });
 }
 
 void ModelMenus::addLayoutMenu() {
-    QMenu* menu = model_->addMenu("&Layout");
-    menu->addAction("&Force-Directed", this, [this] { arrange(forceLayout); });
-    menu->addAction("&Circle", this, [this] {
+    QMenu* menu = model_->addMenu(namedIcon("layout"), Tr::tr("&Layout"));
+    menu->addAction(Tr::tr("&Force-Directed"), this, [this] { arrange(forceLayout); });
+    menu->addAction(Tr::tr("&Circle"), this, [this] {
         arrange([](const FactorGraph& graph, const RunControl&) {
             return circleLayout(graph.variableCount());
         });
     });
-    menu->addAction("&Grid", this, [this] {
+    menu->addAction(Tr::tr("&Grid"), this, [this] {
         arrange([](const FactorGraph& graph, const RunControl&) {
             const int count = graph.variableCount();
             return recogniseGrid(graph).value_or(
@@ -228,28 +230,35 @@ void ModelMenus::fillViewMenu(const PanelList& panels) {
     view_->addSeparator();
     for (const auto& [id, panel] : panels) {
         addActionTo(*view_, id, this, [this, panel = panel] {
-            parts_.panels.setCurrentWidget(panel);
+            showPanel(panel);
             parts_.panels.setFocus();
         });
     }
     addActionTo(*view_, ActionId::FocusCanvas, this, [this] { parts_.views.setFocus(); });
+    view_->addSeparator();
+}
+
+void ModelMenus::showPanel(QWidget* panel) {
+    parts_.panels.setCurrentWidget(panel);
+    parts_.panels.parentWidget()->show(); // Its dock may have been closed.
 }
 
 void ModelMenus::addFindBox() {
     auto* spacer = new QWidget;
     spacer->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     auto* box = new QLineEdit;
-    box->setAccessibleName("Find by name");
-    box->setPlaceholderText("Find by name");
+    box->setAccessibleName(Tr::tr("Find by name"));
+    box->setPlaceholderText(Tr::tr("Find by name"));
     box->setMaximumWidth(150);
     toolBar_->addWidget(spacer);
     toolBar_->addWidget(box);
     connect(box, &QLineEdit::textEdited, this, [this](const QString& text) {
         session_.select(findByName(session_.graph(), text.trimmed().toStdString()));
         const Selection& found = session_.selection();
-        session_.workspace().showStatus("Found " +
-                                        countOf(std::ssize(found.variables), "variable") + " and " +
-                                        countOf(std::ssize(found.factors), "factor") + '.');
+        session_.workspace().showStatus(
+            Tr::tr("Found %1 and %2.")
+                .arg(Tr::tr("%Ln variable(s)", "", std::ssize(found.variables)),
+                     Tr::tr("%Ln factor(s)", "", std::ssize(found.factors))));
     });
     connect(box, &QLineEdit::returnPressed, this, [this] {
         const Selection& found = session_.selection();
@@ -268,7 +277,7 @@ void ModelMenus::addFindBox() {
 }
 
 void ModelMenus::explain() {
-    parts_.panels.setCurrentWidget(&parts_.why);
+    showPanel(&parts_.why);
     parts_.why.highlightChosen();
 }
 
@@ -286,12 +295,12 @@ void ModelMenus::reveal(int variable) {
 void ModelMenus::arrange(
     const std::function<Layout(const FactorGraph&, const RunControl&)>& layOut) {
     layoutJob_.start(
-        "Laying out",
+        Tr::tr("Laying out"),
         [layOut, graph = session_.model().graph](const JobContext& job) {
             return layOut(*graph, job.control);
         },
         [this](Layout layout) {
-            setPositions(session_, "Lay out", std::move(layout));
+            setPositions(session_, Tr::tr("Lay out"), std::move(layout));
             parts_.views.mainView().fit();
         });
 }
@@ -300,26 +309,20 @@ void ModelMenus::trainOnGraph() {
     Workspace& workspace = session_.workspace();
     const ProjectModel model = session_.model();
     if (model.graph->variableCount() == 0) {
-        workspace.reportError("Draw some variables first: there is nothing to sample from yet.");
+        workspace.reportError(
+            Tr::tr("Draw some variables first: there is nothing to sample from yet."));
         return;
     }
     const ProjectDataset samples{
         .name = "samples of " + model.name, .synthetic = "drawn-graph", .graph = model.graph};
-    startNewRun(workspace, workspace.document().add("Sample " + toQt(model.name), samples), {});
+    startNewRun(workspace,
+                workspace.document().add(Tr::tr("Sample %1").arg(toQt(model.name)), samples), {});
 }
 
 void ModelMenus::selectFractional() {
     const auto answer = session_.currentAnswer();
-    Selection fractional;
-    for (int variable = 0;
-         answer && !answer->marginals().empty() && variable < session_.graph().variableCount();
-         ++variable) {
-        if (fractionality(answer->problem->coordinates->ofVariable(answer->marginals(), variable)) >
-            integralTolerance) {
-            fractional.variables.push_back(variable);
-        }
-    }
-    session_.select(fractional);
+    session_.select(answer ? fractionalPart(*answer->problem->coordinates, answer->marginals())
+                           : Selection());
 }
 
 void ModelMenus::showContextMenu(QPoint globalPosition) {
@@ -327,7 +330,7 @@ void ModelMenus::showContextMenu(QPoint globalPosition) {
     menu->setAttribute(Qt::WA_DeleteOnClose);
     menu->addActions(building_);
     if (const std::vector<int> variables = session_.selection().variables; !variables.empty()) {
-        QMenu* clamp = menu->addMenu("Clamp To");
+        QMenu* clamp = menu->addMenu(Tr::tr("Clamp To"));
         for (int state = 0; state < std::min(session_.graph().states(variables[0]), 30); ++state) {
             QAction* action = clamp->addAction(
                 withoutMnemonics(toQt(session_.graph().stateName(variables[0], state))), this,
@@ -339,10 +342,7 @@ void ModelMenus::showContextMenu(QPoint globalPosition) {
     menu->addSeparator();
     menu->addActions(edit_->actions());
     menu->addSeparator();
-    menu->addAction("Copy as Image", this,
-                    [this] { copyFigureToClipboard(parts_.views.figure()); });
-    menu->addAction("Export Figure…", this,
-                    [this] { askToExportFigure(page_, parts_.views.figure()); });
+    addExportActions(*menu, page_, parts_.views.exportable());
     menu->popup(globalPosition);
 }
 

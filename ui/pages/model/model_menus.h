@@ -4,8 +4,9 @@
 
 #include <tightrope/model/editing/presets.h>
 
+#include <QToolBar>
+
 class QTabWidget;
-class QToolBar;
 
 namespace tightrope::ui {
 
@@ -49,6 +50,7 @@ private:
     /// Lists the selected variables' states, each of which adds the rule for that state.
     void offerStates(QMenu& menu, RuleChoice rule);
     void fillViewMenu(const PanelList& panels);
+    void showPanel(QWidget* panel);
     void addLayoutMenu();
     void addFindBox();
     void arrange(const std::function<Layout(const FactorGraph&, const RunControl&)>& layOut);
@@ -63,7 +65,7 @@ private:
     QMenu* model_;
     QMenu* view_;
     QMenu* factors_;
-    QToolBar* toolBar_;
+    QToolBar* toolBar_ = new QToolBar;
     QList<QAction*> building_; ///< Those that add to the graph.
     JobRunner layoutJob_;
 };

@@ -15,26 +15,20 @@
 #include "ui/pages/model/selection_inspector.h"
 #include "ui/pages/model/verdict_bar.h"
 #include "ui/support/labels.h"
-#include "ui/support/preferences.h"
+#include "ui/support/layouts.h"
 
-#include <QBoxLayout>
-#include <QLabel>
-#include <QSplitter>
 #include <QStackedWidget>
 #include <QTabBar>
-#include <QTabWidget>
-#include <QToolBar>
 
 namespace tightrope::ui {
 
 ModelPage::ModelPage(Workspace& workspace, ItemId model)
     : session_(workspace, model), views_(new AnswerViews(session_)),
-      inspector_(new SelectionInspector(session_)), panels_(new QTabWidget),
-      rows_(new QSplitter(Qt::Vertical)), columns_(new QSplitter) {
+      inspector_(new SelectionInspector(session_)) {
     auto* variables = new VariablesPanel(session_);
     auto* why = new WhyPanel(session_);
-    panels_->setAccessibleName("Panels");
-    panels_->tabBar()->setAccessibleName("Panels");
+    panels_->setAccessibleName(Tr::tr("Panels"));
+    panels_->tabBar()->setAccessibleName(Tr::tr("Panels"));
     panels_->setDocumentMode(true);
     const PanelList panels{{ActionId::VariablesPanel, variables},
                            {ActionId::WhyPanel, why},
@@ -53,42 +47,23 @@ ModelPage::ModelPage(Workspace& workspace, ItemId model)
     connect(verdict, &VerdictBar::whyRequested, menus_, &ModelMenus::explain);
     connect(verdict, &VerdictBar::tightenRequested, menus_, &ModelMenus::tighten);
     connect(variables, &VariablesPanel::variableChosen, menus_, &ModelMenus::reveal);
-    auto* stage = new QWidget;
-    auto* column = new QVBoxLayout(stage);
-    column->setContentsMargins({});
-    column->setSpacing(0);
-    column->addWidget(menus_->toolBar());
-    column->addWidget(views_, 1);
-    column->addWidget(verdict);
+    QWidget* stage = widgetOf(down({menus_->toolBar(), {views_, 1}, verdict}));
+    stage->layout()->setSpacing(0);
 
-    rows_->addWidget(stage);
-    rows_->addWidget(panels_);
-    columns_->addWidget(rows_);
-    columns_->addWidget(makeInspector());
-    for (QSplitter* splitter : {rows_, columns_}) {
-        splitter->setCollapsible(0, false);
-        splitter->setStretchFactor(0, 3);
-    }
-    rows_->setStretchFactor(1, 1);
-    rows_->setSizes({440, 230});
-    columns_->setSizes({840, 260});
-    for (const auto& [key, splitter] :
-         {std::pair("modelRows", rows_), std::pair("modelColumns", columns_)}) {
-        splitter->restoreState(preferences().value(key).toByteArray());
-        connect(splitter, &QSplitter::splitterMoved, this, [key = key, splitter = splitter] {
-            preferences().setValue(key, splitter->saveState());
-        });
-    }
-    auto* frame = new QVBoxLayout(this);
-    frame->setContentsMargins({});
-    frame->addWidget(columns_);
+    docks_->setWindowFlags(Qt::Widget);
+    docks_->setCentralWidget(stage);
+    docks_->setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+    docks_->addDock(Tr::tr("Panels"), panels_, Qt::BottomDockWidgetArea, 230);
+    docks_->addDock(Tr::tr("Inspector"), makeInspector(), Qt::RightDockWidgetArea, 260);
+    docks_->addDockActions(*menus_->menus().last());
+    setLayout(inset(down({docks_})));
     setFirstFocus(views_);
 }
 
 ModelPage::~ModelPage() {
     // They refer to the session, which as a member would go first.
     delete menus_;
-    delete columns_;
+    delete docks_;
 }
 
 QWidget* ModelPage::makeInspector() {
@@ -97,18 +72,14 @@ QWidget* ModelPage::makeInspector() {
     stack->addWidget(inspector_);
     connect(&session_, &ModelSession::selectionChanged, stack,
             [this, stack] { stack->setCurrentIndex(session_.selection().empty() ? 0 : 1); });
-    auto* side = new QWidget;
-    auto* column = new QVBoxLayout(side);
-    column->setContentsMargins(6, 8, 10, 6);
-    column->addWidget(stack, 1);
-    column->addSpacing(4);
-    column->addWidget(headingLabel("Scores"));
-    column->addWidget(new ScoreLadder(session_));
+    QWidget* side = widgetOf(
+        down({{stack, 1}, Gap{4}, headingLabel(Tr::tr("Scores")), new ScoreLadder(session_)}),
+        {6, 8, 10, 6});
     return side;
 }
 
-std::optional<Figure> ModelPage::figure() const {
-    return views_->figure();
+std::optional<Exportable> ModelPage::exportable() const {
+    return views_->exportable();
 }
 
 QList<QAction*> ModelPage::editActions() const {

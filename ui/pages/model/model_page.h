@@ -1,9 +1,9 @@
 #pragma once
 
 #include "ui/pages/model/model_session.h"
+#include "ui/support/docking_window.h"
 
-class QSplitter;
-class QTabWidget;
+#include <QTabWidget>
 
 namespace tightrope::ui {
 
@@ -19,7 +19,7 @@ public:
     ~ModelPage() override;
 
     ModelSession& session() { return session_; }
-    std::optional<Figure> figure() const override;
+    std::optional<Exportable> exportable() const override;
     QList<QAction*> editActions() const override;
     QList<QMenu*> menus() const override;
 
@@ -31,10 +31,9 @@ private:
     ModelSession session_;
     AnswerViews* views_;
     SelectionInspector* inspector_;
-    QTabWidget* panels_;
+    QTabWidget* panels_ = new QTabWidget;
     ModelMenus* menus_ = nullptr;
-    QSplitter* rows_;
-    QSplitter* columns_;
+    DockingWindow* docks_ = new DockingWindow("modelDocks");
 };
 
 } // namespace tightrope::ui

@@ -98,7 +98,7 @@ void ModelSession::rebuildScene() {
                           : GraphScene::empty();
     if (!fits(layout)) {
         layoutJob_.start(
-            "Laying out " + toQt(model_.name),
+            Tr::tr("Laying out %1").arg(toQt(model_.name)),
             [graph = model_.graph](const JobContext& job) {
                 return automaticLayout(*graph, job.control);
             },
@@ -113,7 +113,7 @@ void ModelSession::rebuildScene() {
 bool ModelSession::edit(const QString& text, const std::function<void(ProjectModel&)>& change,
                         int gesture) {
     if (!isLaidOut()) {
-        workspace_.showStatus("The model can be edited once it is laid out.");
+        workspace_.showStatus(Tr::tr("The model can be edited once it is laid out."));
         return false;
     }
     ProjectModel edited = model_;
@@ -121,8 +121,8 @@ bool ModelSession::edit(const QString& text, const std::function<void(ProjectMod
     try {
         change(edited);
     } catch (...) {
-        workspace_.reportError(text +
-                               " did not work: " + describeFailure(std::current_exception()));
+        workspace_.reportError(
+            Tr::tr("%1 did not work: %2").arg(text, describeFailure(std::current_exception())));
         return false;
     }
     const QScopedValueRollback dragging(dragging_, gesture > 0);
@@ -192,7 +192,7 @@ void ModelSession::solve() {
     options.relaxed = {options.relax ? solvers_.relaxed : "auto", model_.clusters};
     options.exact.solver = options.solveExactly ? solvers_.exact : "auto";
     solveJob_.start(
-        "Solving " + toQt(model_.name),
+        Tr::tr("Solving %1").arg(toQt(model_.name)),
         [this, graph = model_.graph, options, seconds = solvers_.seconds,
          basis = dragging_ && solvers_.relaxed == "auto" ? basis_ : std::nullopt](
             const JobContext& job) mutable {

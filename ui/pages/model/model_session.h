@@ -123,7 +123,7 @@ private:
     QString failure_;
     std::optional<Shading> preview_;
     std::vector<Cluster> highlighted_;
-    QTimer grace_; ///< Runs from an edit until the old answer is greyed.
+    QTimer grace_; ///< After an edit, the old answer is greyed only once this has run out.
     JobRunner solveJob_;
     JobRunner layoutJob_;
     JobRunner basisJob_;

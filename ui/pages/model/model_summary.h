@@ -1,9 +1,9 @@
 #pragma once
 
 #include "ui/pages/model/model_session.h"
+#include "ui/support/controls.h"
 
-class QLabel;
-class QPlainTextEdit;
+#include <QPlainTextEdit>
 
 namespace tightrope::ui {
 
@@ -17,10 +17,10 @@ private:
     void showFigures();
 
     ModelSession& session_;
-    QLabel* name_;
-    QLabel* size_;
-    QLabel* toBeat_;
-    QPlainTextEdit* notes_;
+    QLabel* name_ = elidingLabel(1.15);
+    QLabel* size_ = hintLabel();
+    QLabel* toBeat_ = plainLabel();
+    QPlainTextEdit* notes_ = new QPlainTextEdit;
     std::vector<QLabel*> figures_;
     int typing_;
 };

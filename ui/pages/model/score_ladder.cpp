@@ -12,10 +12,10 @@
 namespace tightrope::ui {
 
 ScoreLadder::ScoreLadder(ModelSession& session) : session_(session) {
-    setAccessibleName("Ladder of scores");
-    setToolTip(
-        plainToolTip("The scores, to scale. The drop from relaxed to exact is the integrality "
-                     "gap. Hatching covers where an unproven exact score may lie."));
+    setAccessibleName(Tr::tr("Ladder of scores"));
+    setToolTip(plainToolTip(
+        Tr::tr("The scores, to scale. The drop from relaxed to exact is the integrality "
+               "gap. Hatching covers where an unproven exact score may lie.")));
     setFixedHeight(7 * fontMetrics().lineSpacing() + 8);
     for (const auto changed : {&ModelSession::answerChanged, &ModelSession::searchProgressed,
                                &ModelSession::problemChanged}) {
@@ -31,21 +31,22 @@ std::vector<ScoreLadder::Rung> ScoreLadder::rungs() const {
     const ScoreGaps& gaps = session_.latestAnswer()->gaps;
     std::vector<Rung> found;
     if (analysis.untightenedValue) {
-        found.push_back({"Untightened", *analysis.untightenedValue, theme().mutedText});
+        found.push_back({Tr::tr("Untightened"), *analysis.untightenedValue, theme().mutedText});
     }
     if (const auto& relaxed = analysis.relaxed) {
         const bool stopped = relaxed->status == Status::Stopped;
-        found.push_back({stopped ? "Relaxed bound" : "Relaxed",
+        found.push_back({stopped ? Tr::tr("Relaxed bound") : Tr::tr("Relaxed"),
                          stopped ? relaxed->upperBound : relaxed->value, theme().relaxed});
     }
     const bool unproven = analysis.exact && analysis.exact->status == Status::Stopped;
     if (analysis.exact && (!unproven || session_.exactRange().found != forbidden)) {
-        found.push_back({unproven ? "Best found" : "Exact", session_.exactRange().found,
-                         theme().exact, unproven ? std::nullopt : gaps.relaxedOverExact});
+        found.push_back({unproven ? Tr::tr("Best found") : Tr::tr("Exact"),
+                         session_.exactRange().found, theme().exact,
+                         unproven ? std::nullopt : gaps.relaxedOverExact});
     }
     if (analysis.rounded) {
         found.push_back(
-            {"Rounded", analysis.rounded->value, theme().rounded, gaps.relaxedOverRounded});
+            {Tr::tr("Rounded"), analysis.rounded->value, theme().rounded, gaps.relaxedOverRounded});
     }
     return found;
 }
@@ -57,7 +58,7 @@ void ScoreLadder::paintEvent(QPaintEvent* /*event*/) {
     if (shown.empty()) {
         painter.setPen(theme().mutedText);
         painter.drawText(rect(), Qt::AlignTop | Qt::TextWordWrap,
-                         "The scores appear here once the model is solved.");
+                         Tr::tr("The scores appear here once the model is solved."));
         return;
     }
     painter.setOpacity(session_.looksStale() ? 0.35 : 1);
@@ -112,7 +113,8 @@ void ScoreLadder::paintEvent(QPaintEvent* /*event*/) {
         // Where the scores are long and look alike, their differences say more.
         const bool relative = rung.drop > 0 && hidesGap(rung.score, *rung.drop);
         painter.drawText(words, Qt::AlignVCenter | Qt::AlignRight,
-                         relative ? formatFigure(rung.drop) + " lower" : formatScore(rung.score));
+                         relative ? Tr::tr("%1 lower").arg(formatFigure(rung.drop))
+                                  : formatScore(rung.score));
     }
 }
 

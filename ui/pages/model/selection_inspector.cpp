@@ -2,52 +2,34 @@
 
 #include "ui/pages/model/model_edits.h"
 #include "ui/pages/model/state_list.h"
-#include "ui/support/controls.h"
-#include "ui/support/labels.h"
 
 #include <tightrope/model/editing/presets.h>
-
-#include <QCheckBox>
-#include <QComboBox>
-#include <QFormLayout>
-#include <QLabel>
-#include <QLineEdit>
-#include <QPushButton>
-#include <QSpinBox>
 
 namespace tightrope::ui {
 
 SelectionInspector::SelectionInspector(ModelSession& session)
-    : session_(session), form_(new QFormLayout), title_(headingLabel({})),
-      groupChoice_(choiceBox("Group to edit")), name_(new QLineEdit),
-      stateCount_(wholeBox("States", 1, 10'000, 2)), states_(new StateList(session)),
-      rule_(hintLabel()), preset_(choiceBox("Preset")),
-      countedState_(choiceBox("State that counts")), table_(new ScoreTable) {
-    QComboBox* unit = choiceBox("Unit");
+    : session_(session), states_(new StateList(session)) {
+    QComboBox* unit = choiceBox(Tr::tr("Unit"));
     for (const TableUnit each : {TableUnit::Score, TableUnit::Cost, TableUnit::Probability}) {
         unit->addItem(unitName(each));
     }
-    unit->setToolTip(plainToolTip("How tables are shown, typed and pasted. Scores add up and are "
-                                  "maximised. A cost is minus the score, and a probability is its "
-                                  "exponential, which need not sum to 1."));
-    name_->setAccessibleName("Name");
-    title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    unit->setToolTip(
+        plainToolTip(Tr::tr("How tables are shown, typed and pasted. Scores add up and are "
+                            "maximised. A cost is minus the score, and a probability is its "
+                            "exponential, which need not sum to 1.")));
+    name_->setAccessibleName(Tr::tr("Name"));
     presetRow_ = makePresetRow();
     form_->addRow(title_);
     form_->addRow(groupChoice_);
-    form_->addRow("Name", name_);
-    form_->addRow("States", stateCount_);
+    form_->addRow(Tr::tr("Name"), name_);
+    form_->addRow(Tr::tr("States"), stateCount_);
     form_->addRow(states_);
-    form_->addRow("Fill with", preset_);
-    form_->addRow("In state", countedState_);
+    form_->addRow(Tr::tr("Fill with"), preset_);
+    form_->addRow(Tr::tr("In state"), countedState_);
     form_->addRow(presetRow_);
-    form_->addRow("Unit", unit);
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->addLayout(form_);
+    form_->addRow(Tr::tr("Unit"), unit);
     rule_->setObjectName("rule");
-    column->addWidget(rule_);
-    column->addWidget(table_, 1);
+    setLayout(inset(down({form_, rule_, {table_, 1}})));
 
     connect(groupChoice_, &QComboBox::activated, this, &SelectionInspector::showGroup);
     connect(name_, &QLineEdit::editingFinished, this, &SelectionInspector::rename);
@@ -59,7 +41,10 @@ SelectionInspector::SelectionInspector(ModelSession& session)
             [this](int index) { session_.setUnit(static_cast<TableUnit>(index)); });
     connect(table_, &ScoreTable::typed, this,
             [this](const std::vector<int>& entries, const QString& text) {
-                group().type(session_, entries, text);
+                session_.editGraph(Tr::tr("Edit the table"), [&](FactorGraph& graph) {
+                    group().setEntries(graph, entries,
+                                       parseScore(text.toStdString(), session_.unit()));
+                });
             });
     connect(table_, &ScoreTable::pasted, this, &SelectionInspector::pasteTable);
     connect(&session_, &ModelSession::selectionChanged, this, &SelectionInspector::regroup);
@@ -71,25 +56,29 @@ QWidget* SelectionInspector::makePresetRow() {
     for (const FactorPreset& preset : factorPresets()) {
         addChoice(*preset_, toQt(preset.name), toQt(preset.description));
     }
-    QDoubleSpinBox* strength = decimalBox("Strength", -1000, 1000, 1);
+    QDoubleSpinBox* strength = decimalBox(Tr::tr("Strength"), -1000, 1000, 1);
     strength->setPrefix("× ");
-    auto* hard = new QCheckBox("Hard");
-    hard->setToolTip("Forbid whatever breaks the rule");
-    auto* fill = new QPushButton("Fill");
-    fill->setToolTip("Replace the table with the preset");
+    auto* hard = new QCheckBox(Tr::tr("Hard"));
+    hard->setToolTip(Tr::tr("Forbid whatever breaks the rule"));
     connect(hard, &QCheckBox::toggled, strength, &QWidget::setDisabled);
     connect(preset_, &QComboBox::currentIndexChanged, hard, [this, hard](int index) {
         hard->setChecked(factorPresets()[index].isConstraint);
         form_->setRowVisible(countedState_, factorPresets()[index].countsVariables);
     });
-    connect(fill, &QPushButton::clicked, this, [this, strength, hard] {
-        RuleChoice rule{std::string(factorPresets()[preset_->currentIndex()].name),
-                        hard->isChecked() ? -forbidden : strength->value()};
-        if (const QVariant state = countedState_->currentData(); state.isValid()) {
-            rule.state = state.toString().toStdString();
-        }
-        group().fill(session_, rule);
-    });
+    QPushButton* fill = pushButton(
+        Tr::tr("Fill"), Tr::tr("Replace the table with the preset"), this, [this, strength, hard] {
+            RuleChoice rule{std::string(factorPresets()[preset_->currentIndex()].name),
+                            hard->isChecked() ? -forbidden : strength->value()};
+            if (const QVariant state = countedState_->currentData(); state.isValid()) {
+                rule.state = state.toString().toStdString();
+            }
+            session_.editGraph(Tr::tr("Fill with %1").arg(toQt(rule.preset)),
+                               [&](FactorGraph& graph) {
+                                   for (const int factor : group().members) {
+                                       applyRule(graph, factor, rule);
+                                   }
+                               });
+        });
     return rowOf({strength, hard, fill});
 }
 
@@ -98,10 +87,18 @@ TableGroup SelectionInspector::group() const {
 }
 
 void SelectionInspector::pasteTable(const QString& text) {
-    if (groups_.empty()) {
-        session_.workspace().showStatus("Select variables or factors to paste a table into.");
-    } else {
-        group().paste(session_, text);
+    const TableGroup into = group();
+    const auto paste = [&](FactorGraph& graph) {
+        into.setTables(graph, parseScores(text.toStdString(), session_.unit(), into.entries(),
+                                          static_cast<int>(into.members.size())));
+    };
+    if (into.members.empty()) {
+        session_.workspace().showStatus(
+            Tr::tr("Select variables or factors to paste a table into."));
+    } else if (session_.editGraph(Tr::tr("Paste"), paste)) {
+        session_.workspace().showStatus(
+            Tr::tr("Pasted into %1, as %2.")
+                .arg(titleOf(into), unitName(session_.unit()).toLower()));
     }
 }
 
@@ -110,7 +107,7 @@ void SelectionInspector::regroup() {
     groups_ = TableGroup::within(session_.graph(), session_.selection());
     groupChoice_->clear();
     for (const TableGroup& each : groups_) {
-        groupChoice_->addItem(each.title());
+        groupChoice_->addItem(titleOf(each));
         if (each.ofVariables == before.ofVariables && each.members == before.members) {
             groupChoice_->setCurrentIndex(groupChoice_->count() - 1);
         }
@@ -130,10 +127,10 @@ void SelectionInspector::showGroup() {
     for (const int variable : shown.ofVariables ? std::span<const int>() : graph.scope(first)) {
         scope << toQt(graph.variableName(variable));
     }
-    title_->setText(!single             ? shown.title()
-                    : shown.ofVariables ? "Variable"
-                    : scope.isEmpty()   ? "Constant factor"
-                                        : "Factor over " + scope.join(", "));
+    title_->setText(!single             ? titleOf(shown)
+                    : shown.ofVariables ? Tr::tr("Variable")
+                    : scope.isEmpty()   ? Tr::tr("Constant factor")
+                                        : Tr::tr("Factor over %1").arg(scope.join(", ")));
     name_->setText(toQt(shown.ofVariables ? graph.variableName(first) : graph.factorName(first)));
     form_->setRowVisible(title_, groups_.size() == 1);
     form_->setRowVisible(groupChoice_, groups_.size() > 1);
@@ -165,21 +162,23 @@ void SelectionInspector::showRule(int factor) {
     for (const std::string& state : sharedStateNames(graph, graph.scope(factor))) {
         countedState_->addItem(toQt(state), QString::fromStdString(state));
     }
-    countedState_->addItem("any but the first");
+    countedState_->addItem(Tr::tr("any but the first"));
     countedState_->setCurrentIndex(countedState_->count() - 1);
     countedState_->setCurrentText(chosen);
     if (!rule) {
-        rule_->setText("A plain table, without a rule.");
+        rule_->setText(Tr::tr("A plain table, without a rule."));
         return;
     }
-    rule_->setText(
-        "Rule: " + toQt(rule->preset) + (rule->state ? " in state " + toQt(*rule->state) : "") +
-        (std::isinf(rule->strength) ? ", hard." : QString(", × %1.").arg(rule->strength)));
+    rule_->setText(Tr::tr("Rule: %1%2%3")
+                       .arg(toQt(rule->preset),
+                            rule->state ? Tr::tr(" in state %1").arg(toQt(*rule->state)) : "",
+                            std::isinf(rule->strength) ? Tr::tr(", hard.")
+                                                       : QString(", × %1.").arg(rule->strength)));
 }
 
 void SelectionInspector::showSheet() {
     if (!groups_.empty()) {
-        table_->setSheet(group().sheet(session_));
+        table_->setSheet(sheetOf(group(), session_));
     }
 }
 
@@ -190,7 +189,7 @@ void SelectionInspector::rename() {
     }
     name_->setModified(false);
     const std::string name = name_->text().trimmed().toStdString();
-    session_.editGraph("Rename", [&](FactorGraph& graph) {
+    session_.editGraph(Tr::tr("Rename"), [&](FactorGraph& graph) {
         shown.ofVariables ? renameVariable(graph, shown.members[0], name)
                           : graph.setFactorName(shown.members[0], name);
     });

@@ -1,12 +1,8 @@
 #pragma once
 
-#include "ui/pages/model/table_group.h"
-
-class QComboBox;
-class QFormLayout;
-class QLabel;
-class QLineEdit;
-class QSpinBox;
+#include "ui/pages/model/group_sheet.h"
+#include "ui/support/controls.h"
+#include "ui/views/tables/score_table.h"
 
 namespace tightrope::ui {
 
@@ -32,17 +28,17 @@ private:
 
     ModelSession& session_;
     std::vector<TableGroup> groups_;
-    QFormLayout* form_;
-    QLabel* title_;
-    QComboBox* groupChoice_;
-    QLineEdit* name_;
-    QSpinBox* stateCount_;
+    QFormLayout* form_ = new QFormLayout;
+    QLabel* title_ = elidingLabel(1);
+    QComboBox* groupChoice_ = choiceBox(Tr::tr("Group to edit"));
+    QLineEdit* name_ = new QLineEdit;
+    QSpinBox* stateCount_ = wholeBox(Tr::tr("States"), 1, 10'000, 2);
     StateList* states_;
-    QLabel* rule_;
-    QComboBox* preset_;
-    QComboBox* countedState_;
+    QLabel* rule_ = hintLabel();
+    QComboBox* preset_ = choiceBox(Tr::tr("Preset"));
+    QComboBox* countedState_ = choiceBox(Tr::tr("State that counts"));
     QWidget* presetRow_ = nullptr;
-    ScoreTable* table_;
+    ScoreTable* table_ = new ScoreTable;
 };
 
 } // namespace tightrope::ui

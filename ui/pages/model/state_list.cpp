@@ -16,8 +16,8 @@ enum StateColumn { StateNameColumn, ClampColumn, ForbidColumn };
 } // namespace
 
 StateList::StateList(ModelSession& session) : QTableWidget(0, 3), session_(session) {
-    setAccessibleName("States");
-    setHorizontalHeaderLabels({"State", "Clamp", "Forbid"});
+    setAccessibleName(Tr::tr("States"));
+    setHorizontalHeaderLabels({Tr::tr("State"), Tr::tr("Clamp"), Tr::tr("Forbid")});
     horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     horizontalHeader()->setSectionResizeMode(StateNameColumn, QHeaderView::Stretch);
     verticalHeader()->hide();
@@ -73,7 +73,7 @@ void StateList::apply(int state, int column, const QString& text) {
     } else if (column == ForbidColumn) {
         toggleForbidden(session_, variables, state);
     } else {
-        session_.editGraph("Rename a state", [&](FactorGraph& graph) {
+        session_.editGraph(Tr::tr("Rename a state"), [&](FactorGraph& graph) {
             for (const int variable : variables) {
                 renameState(graph, variable, state, text.toStdString());
             }

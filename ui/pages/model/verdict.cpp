@@ -19,19 +19,19 @@ QString scoreChain(const Answer& answer) {
                                                                : "; ";
         chain += (chain.isEmpty() ? "" : relation) + name + ' ' + formatScore(score);
         if (gap > 0 && hidesGap(score, *gap)) {
-            chain += " (" + formatScore(*gap) + " lower)";
+            chain += Tr::tr(" (%1 lower)").arg(formatScore(*gap));
         }
     };
     if (const auto& relaxed = analysis.relaxed; relaxed && relaxed->status == Status::Optimal) {
-        append("relaxed", relaxed->value, {});
+        append(Tr::tr("relaxed"), relaxed->value, {});
     } else if (relaxed) {
-        chain = "relaxed at most " + formatScore(relaxed->upperBound) + " (unproven)";
+        chain = Tr::tr("relaxed at most %1 (unproven)").arg(formatScore(relaxed->upperBound));
     }
     if (answer.exactIsProven()) {
-        append("exact", analysis.exact->value, answer.gaps.relaxedOverExact);
+        append(Tr::tr("exact"), analysis.exact->value, answer.gaps.relaxedOverExact);
     }
     if (analysis.rounded) {
-        append("rounded", analysis.rounded->value,
+        append(Tr::tr("rounded"), analysis.rounded->value,
                answer.exactIsProven() ? answer.gaps.exactOverRounded
                                       : answer.gaps.relaxedOverRounded);
     }
@@ -42,22 +42,23 @@ QString searchState(const Answer& answer, ScoreRange exact) {
     if (answer.exactIsProven() || (answer.finished && !answer.analysis.exact)) {
         return {};
     }
-    const QString state = answer.finished ? "unproven" : "searching";
+    const QString state = answer.finished ? Tr::tr("unproven") : Tr::tr("searching");
     if (exact.found == forbidden) {
-        return "Exact: no assignment found (" + state + ").";
+        return Tr::tr("Exact: no assignment found (%1).").arg(state);
     }
-    return "Exact " + formatScore(exact.found) +
-           (std::isfinite(exact.bound) ? " to " + formatScore(exact.bound) : " or more") + " (" +
-           state + ").";
+    return Tr::tr("Exact %1%2 (%3).")
+        .arg(formatScore(exact.found),
+             std::isfinite(exact.bound) ? Tr::tr(" to %1").arg(formatScore(exact.bound))
+                                        : Tr::tr(" or more"),
+             state);
 }
 
 QString distanceState(const Analysis& analysis) {
     return analysis.integralityDistance
-               ? "Distance " + formatDistance(*analysis.integralityDistance) + '.'
-           : analysis.distanceBounds ? "Distance " +
-                                           formatDistanceRange(analysis.distanceBounds->lower,
-                                                               analysis.distanceBounds->upper) +
-                                           " (proven range)."
+               ? Tr::tr("Distance %1.").arg(formatDistance(*analysis.integralityDistance))
+           : analysis.distanceBounds ? Tr::tr("Distance %1 (proven range).")
+                                           .arg(formatDistanceRange(analysis.distanceBounds->lower,
+                                                                    analysis.distanceBounds->upper))
                                      : QString();
 }
 
@@ -71,40 +72,44 @@ Verdict verdictOn(const Answer& answer, ScoreRange exact) {
     };
     if (const std::optional<double> toBeat = answer.problem->scoreToBeat;
         toBeat && (isInfeasible(analysis.relaxed) || isInfeasible(analysis.exact))) {
-        return {"Infeasible.",
-                "No assignment scores more than " + formatScore(*toBeat) +
-                    ", this model's score to beat. Model > Remove Score to Beat lifts that limit.",
+        return {Tr::tr("Infeasible."),
+                Tr::tr("No assignment scores more than %1, this model's score to beat. Model > "
+                       "Remove Score to Beat lifts that limit.")
+                    .arg(formatScore(*toBeat)),
                 Bad};
     }
     if (isInfeasible(analysis.relaxed)) {
-        return {"Infeasible.", "The tables and the evidence allow nothing, not even fractions.",
-                Bad};
+        return {Tr::tr("Infeasible."),
+                Tr::tr("The tables and the evidence allow nothing, not even fractions."), Bad};
     }
     if (isInfeasible(analysis.exact)) {
-        return {"Infeasible.",
-                answer.marginals().empty()
-                    ? "No assignment is allowed."
-                    : "No assignment is allowed, yet the relaxation finds fractions that score " +
-                          formatScore(analysis.relaxed->value) + '.',
-                Bad};
+        return {
+            Tr::tr("Infeasible."),
+            answer.marginals().empty()
+                ? Tr::tr("No assignment is allowed.")
+                : Tr::tr(
+                      "No assignment is allowed, yet the relaxation finds fractions that score %1.")
+                      .arg(formatScore(analysis.relaxed->value)),
+            Bad};
     }
     QStringList sentences{scoreChain(answer), searchState(answer, exact), distanceState(analysis)};
     if (analysis.untightenedValue) {
-        sentences << "Without its " + countOf(std::ssize(analysis.clusters), "cluster") +
-                         ", relaxed was " + formatScore(*analysis.untightenedValue) + '.';
+        sentences << Tr::tr("Without its %Ln cluster(s), relaxed was %1.", "",
+                            std::ssize(analysis.clusters))
+                         .arg(formatScore(*analysis.untightenedValue));
     }
     sentences.removeAll(QString());
     const QString detail = sentences.join(' ');
     if (analysis.tight == true) {
-        return {analysis.relaxed->integral() ? "Tight." : "Tight, but fractional.", detail,
-                analysis.rounded && !analysis.rounded->feasible() ? Warning : Good};
+        return {analysis.relaxed->integral() ? Tr::tr("Tight.") : Tr::tr("Tight, but fractional."),
+                detail, analysis.rounded && !analysis.rounded->feasible() ? Warning : Good};
     }
     if (analysis.tight == false) {
-        return {"Not tight.", detail, Warning};
+        return {Tr::tr("Not tight."), detail, Warning};
     }
-    return {!answer.finished                       ? "Solving…"
-            : !analysis.relaxed || !analysis.exact ? "Not compared."
-                                                   : "Unproven.",
+    return {!answer.finished                       ? Tr::tr("Solving…")
+            : !analysis.relaxed || !analysis.exact ? Tr::tr("Not compared.")
+                                                   : Tr::tr("Unproven."),
             detail};
 }
 

@@ -1,42 +1,30 @@
 #include "ui/pages/model/verdict_bar.h"
 
-#include "ui/support/labels.h"
 #include "ui/support/theme.h"
 
-#include <QBoxLayout>
 #include <QEvent>
-#include <QLabel>
-#include <QPushButton>
 
 namespace tightrope::ui {
 
-VerdictBar::VerdictBar(ModelSession& session)
-    : session_(session), headline_(headingLabel({}, 1.35)), detail_(plainLabel()),
-      why_(new QPushButton("Why?")), tighten_(new QPushButton("Tighten")), run_(new QPushButton) {
+VerdictBar::VerdictBar(ModelSession& session) : session_(session) {
     headline_->setObjectName("verdictHeadline");
-    headline_->setToolTip(
-        plainToolTip("The relaxation is tight when its score equals the best assignment's."));
+    headline_->setToolTip(plainToolTip(
+        Tr::tr("The relaxation is tight when its score equals the best assignment's.")));
     detail_->setObjectName("verdictDetail");
     detail_->setWordWrap(true);
     detail_->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    detail_->setToolTip(plainToolTip(
+    detail_->setToolTip(plainToolTip(Tr::tr(
         "Relaxed: the best score over the local polytope.\nExact: the best assignment's score.\n"
         "Rounded: the score when each variable takes its largest marginal.\n"
-        "Distance: the mean share of a variable's marginal that misses its exact state."));
+        "Distance: the mean share of a variable's marginal that misses its exact state.")));
     // A steady height, so that the canvas does not jump as the words change.
     detail_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     setFixedHeight(2 * fontMetrics().lineSpacing() + 18);
-    why_->setToolTip("Show the cycles and clusters that hold the fractions up");
-    tighten_->setToolTip("Add the most promising cluster to the model");
+    why_->setToolTip(Tr::tr("Show the cycles and clusters that hold the fractions up"));
+    tighten_->setToolTip(Tr::tr("Add the most promising cluster to the model"));
 
-    auto* line = new QHBoxLayout(this);
-    line->setContentsMargins(10, 0, 6, 0);
-    line->addWidget(headline_);
-    line->addSpacing(4);
-    line->addWidget(detail_, 1);
-    for (QPushButton* button : {run_, why_, tighten_}) {
-        line->addWidget(button);
-    }
+    setLayout(
+        inset(across({headline_, Gap{4}, {detail_, 1}, run_, why_, tighten_}), {10, 0, 6, 0}));
     connect(why_, &QPushButton::clicked, this, &VerdictBar::whyRequested);
     connect(tighten_, &QPushButton::clicked, this, &VerdictBar::tightenRequested);
     connect(run_, &QPushButton::clicked, this, [this] {
@@ -65,16 +53,18 @@ VerdictBar::VerdictBar(ModelSession& session)
 
 Verdict VerdictBar::verdict() const {
     if (session_.graph().variableCount() == 0) {
-        return {"Empty.", "The verdict appears here, and follows every edit."};
+        return {Tr::tr("Empty."), Tr::tr("The verdict appears here, and follows every edit.")};
     }
     if (!session_.failure().isEmpty()) {
-        return {"Not solved.", session_.failure(), Verdict::Tone::Bad};
+        return {Tr::tr("Not solved."), session_.failure(), Verdict::Tone::Bad};
     }
     if (!session_.latestAnswer()) {
-        return {"Solving…", {}};
+        return {Tr::tr("Solving…"), {}};
     }
     const Verdict latest = verdictOn(*session_.latestAnswer(), session_.exactRange());
-    return session_.currentAnswer() ? latest : Verdict{"Solving…", "Out of date: " + latest.detail};
+    return session_.currentAnswer()
+               ? latest
+               : Verdict{Tr::tr("Solving…"), Tr::tr("Out of date: %1").arg(latest.detail)};
 }
 
 void VerdictBar::refresh() {
@@ -99,7 +89,7 @@ void VerdictBar::refresh() {
         return result && result->status == Status::Stopped;
     };
     const bool busy = session_.solveJob().busy();
-    run_->setText(busy ? "Stop" : "Solve again");
+    run_->setText(busy ? Tr::tr("Stop") : Tr::tr("Solve again"));
     run_->setVisible(
         busy || !session_.failure().isEmpty() ||
         (answer && (stopped(answer->analysis.relaxed) || stopped(answer->analysis.exact))));

@@ -1,9 +1,7 @@
 #pragma once
 
 #include "ui/pages/model/verdict.h"
-
-class QLabel;
-class QPushButton;
+#include "ui/support/controls.h"
 
 namespace tightrope::ui {
 
@@ -25,11 +23,11 @@ private:
     void refresh();
 
     ModelSession& session_;
-    QLabel* headline_;
-    QLabel* detail_;
-    QPushButton* why_;
-    QPushButton* tighten_;
-    QPushButton* run_;
+    QLabel* headline_ = headingLabel({}, 1.35);
+    QLabel* detail_ = plainLabel();
+    QPushButton* why_ = new QPushButton(Tr::tr("Why?"));
+    QPushButton* tighten_ = new QPushButton(Tr::tr("Tighten"));
+    QPushButton* run_ = new QPushButton;
     QTimer settle_;
 };
 

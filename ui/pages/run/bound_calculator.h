@@ -1,36 +1,30 @@
 #pragma once
 
 #include "ui/pages/common/workspace.h"
-
-class QComboBox;
-class QDoubleSpinBox;
-class QFormLayout;
-class QLineEdit;
+#include "ui/pages/run/bound_view.h"
+#include "ui/support/controls.h"
+#include "ui/support/notice.h"
+#include "ui/views/charts/chart_view.h"
 
 namespace tightrope::ui {
 
-class BoundView;
-class ChartView;
-class Notice;
-
 /// Any bound from numbers alone, and the examples that would bring it under a target.
 class BoundCalculator : public Page {
-    Q_OBJECT
 public:
     BoundCalculator();
 
-    std::optional<Figure> figure() const override;
+    std::optional<Exportable> exportable() const override;
 
 private:
     void calculate();
 
-    QComboBox* bound_;
-    QFormLayout* form_;
+    QComboBox* bound_ = choiceBox(Tr::tr("Bound"));
+    QFormLayout* form_ = new QFormLayout;
     std::vector<QLineEdit*> fields_; ///< One for each of boundInputs().
     QDoubleSpinBox* target_;
-    Notice* problem_;
-    BoundView* details_;
-    ChartView* chart_;
+    Notice* problem_ = new Notice(Notice::Tone::Problem);
+    BoundView* details_ = new BoundView;
+    ChartView* chart_ = new ChartView;
 };
 
 } // namespace tightrope::ui

@@ -1,12 +1,10 @@
 #include "ui/pages/run/bound_view.h"
 
 #include "ui/support/controls.h"
-#include "ui/support/labels.h"
 #include "ui/support/numbers.h"
 
 #include <tightrope/bounds/bounds.h>
 
-#include <QDoubleSpinBox>
 #include <QScrollBar>
 
 namespace tightrope::ui {
@@ -32,10 +30,10 @@ QString reachingTarget(const BoundReport& report, double target) {
     }
     const std::optional<double> needed = examplesNeeded(report, target);
     if (!needed) {
-        return QString("No number of examples brings it under %1 unless the loss falls too.")
+        return Tr::tr("No number of examples brings it under %1 unless the loss falls too.")
             .arg(target);
     }
-    return QString("All else equal, the number of examples that brings it under %1 is %2.")
+    return Tr::tr("All else equal, the number of examples that brings it under %1 is %2.")
         .arg(target)
         .arg(formatFigure(needed));
 }
@@ -43,9 +41,9 @@ QString reachingTarget(const BoundReport& report, double target) {
 } // namespace
 
 QDoubleSpinBox* makeTargetField() {
-    QDoubleSpinBox* field = decimalBox("Target for the bound", 0, 1, 0);
+    QDoubleSpinBox* field = decimalBox(Tr::tr("Target for the bound"), 0, 1, 0);
     field->setDecimals(3);
-    field->setSpecialValueText("not vacuous");
+    field->setSpecialValueText(Tr::tr("not vacuous"));
     return field;
 }
 
@@ -58,7 +56,7 @@ QString boundVerdict(const BoundReport& report) {
 }
 
 BoundView::BoundView(QWidget* parent) : QTextBrowser(parent) {
-    setAccessibleName("Terms and conditions of the bound");
+    setAccessibleName(Tr::tr("Terms and conditions of the bound"));
     setTabChangesFocus(true);
     document()->setDocumentMargin(10);
     document()->setDefaultStyleSheet("p { margin: 6px 0 2px 0 } h3 { margin: 0 }");
@@ -66,27 +64,28 @@ BoundView::BoundView(QWidget* parent) : QTextBrowser(parent) {
 
 void BoundView::showBound(const BoundReport& report, std::optional<double> target) {
     QString html = "<h3>" + boundVerdict(report).toHtmlEscaped() + "</h3>";
-    html += "<p>It bounds " + asHtml(report.quantity) + ". ";
+    html += Tr::tr("<p>It bounds ") + asHtml(report.quantity) + ". ";
     if (report.vacuous()) {
         html +=
-            QString("That never exceeds %1, so this value says nothing. ").arg(report.vacuousFrom);
+            Tr::tr("That never exceeds %1, so this value says nothing. ").arg(report.vacuousFrom);
     }
     html += reachingTarget(report, target.value_or(report.vacuousFrom)) + "</p>";
     if (!report.remark.empty()) {
-        html += "<p><b>Examples:</b> " + asHtml(report.remark) + "</p>";
+        html += Tr::tr("<p><b>Examples:</b> ") + asHtml(report.remark) + "</p>";
     }
-    html += "<p><b>Conditions</b></p><table cellspacing=0 cellpadding=1>";
+    html += Tr::tr("<p><b>Conditions</b></p><table cellspacing=0 cellpadding=1>");
     std::vector<BoundCondition> conditions = report.conditions;
     std::ranges::stable_sort(conditions, {}, &BoundCondition::met);
     for (const BoundCondition& condition : conditions) {
         html += condition.met()
                     ? "<tr><td>✓&nbsp;</td><td>" + asHtml(condition.requirement)
                     : "<tr><td><b>✗</b>&nbsp;</td><td>" + asHtml(condition.requirement) +
-                          ". <b>Not met:</b> " + asHtml(condition.failure);
+                          Tr::tr(". <b>Not met:</b> ") + asHtml(condition.failure);
         html += "</td></tr>";
     }
-    html += "</table>" + termTable("Terms", report.terms) + termTable("Made from", report.inputs);
-    html += "<p><b>Formula</b></p><p>" + asHtml(report.formula) + "</p>";
+    html += "</table>" + termTable(Tr::tr("Terms"), report.terms) +
+            termTable(Tr::tr("Made from"), report.inputs);
+    html += Tr::tr("<p><b>Formula</b></p><p>") + asHtml(report.formula) + "</p>";
     const int scrolled = verticalScrollBar()->value();
     setHtml(html);
     verticalScrollBar()->setValue(scrolled);

@@ -1,34 +1,19 @@
 #include "ui/pages/run/checkpoint_bar.h"
 
-#include "ui/support/labels.h"
 #include "ui/support/numbers.h"
-#include "ui/views/playback_bar.h"
-
-#include <QBoxLayout>
-#include <QComboBox>
-#include <QLabel>
 
 namespace tightrope::ui {
 
-CheckpointBar::CheckpointBar(RunFocus& focus)
-    : RunPanel(focus), playback_(new PlaybackBar(PlaybackBar::Shape::Row, "Checkpoint", "Replay")),
-      position_(plainLabel()), split_(new QComboBox) {
+CheckpointBar::CheckpointBar(RunFocus& focus) : RunPanel(focus) {
     playback_->setToolTip(
-        "The checkpoint that every tab shows. At the right end it follows the run.");
+        Tr::tr("The checkpoint that every tab shows. At the right end it follows the run."));
     position_->setMinimumWidth(fontMetrics().horizontalAdvance("pass 0.0000, 0.0000 s"));
-    split_->setObjectName("split");
-    split_->setAccessibleName("Which examples");
-    split_->addItems({"Held-out data", "Training data"});
+    split_->setAccessibleName(Tr::tr("Which examples"));
+    split_->addItems({Tr::tr("Held-out data"), Tr::tr("Training data")});
     auto* time = new QComboBox;
-    time->setObjectName("timeAxis");
-    time->setAccessibleName("Time axis");
-    time->addItems({"By passes", "By seconds"});
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(playback_, 1);
-    layout->addWidget(position_);
-    layout->addWidget(split_);
-    layout->addWidget(time);
+    time->setAccessibleName(Tr::tr("Time axis"));
+    time->addItems({Tr::tr("By passes"), Tr::tr("By seconds")});
+    setLayout(inset(across({{playback_, 1}, position_, split_, time})));
 
     connect(playback_, &PlaybackBar::moved, &focus, &RunFocus::chooseCheckpoint);
     connect(split_, &QComboBox::activated, this,
@@ -48,10 +33,12 @@ void CheckpointBar::refresh() {
     position_->clear();
     if (index) {
         const Checkpoint& shown = record.checkpoints[*index];
-        QString text = "pass " + formatFigure(timeOf(shown, TimeAxis::Passes)) + ", " +
-                       QString::number(timeOf(shown, TimeAxis::Seconds), 'f', 2) + " s";
+        QString text = Tr::tr("pass %1, %2 s")
+                           .arg(formatFigure(timeOf(shown, TimeAxis::Passes)),
+                                QString::number(timeOf(shown, TimeAxis::Seconds), 'f', 2));
         if (const Checkpoint* kept = focus().weighted(); kept != nullptr && kept != &shown) {
-            text += "; weights of pass " + formatFigure(timeOf(*kept, TimeAxis::Passes));
+            text +=
+                Tr::tr("; weights of pass %1").arg(formatFigure(timeOf(*kept, TimeAxis::Passes)));
         }
         position_->setText(text);
     }

@@ -1,13 +1,10 @@
 #pragma once
 
 #include "ui/pages/run/panels/run_panel.h"
-
-class QComboBox;
-class QLabel;
+#include "ui/support/controls.h"
+#include "ui/views/playback_bar.h"
 
 namespace tightrope::ui {
-
-class PlaybackBar;
 
 /// Scrubs or replays a run's checkpoints, and picks the time axis and the split for every panel.
 class CheckpointBar : public RunPanel {
@@ -17,9 +14,10 @@ public:
 private:
     void refresh() override;
 
-    PlaybackBar* playback_;
-    QLabel* position_;
-    QComboBox* split_;
+    PlaybackBar* playback_ =
+        new PlaybackBar(PlaybackBar::Shape::Row, Tr::tr("Checkpoint"), Tr::tr("Replay"));
+    QLabel* position_ = plainLabel();
+    QComboBox* split_ = new QComboBox;
 };
 
 } // namespace tightrope::ui

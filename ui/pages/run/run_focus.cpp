@@ -1,5 +1,7 @@
 #include "ui/pages/run/run_focus.h"
 
+#include "ui/support/translation.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -153,9 +155,10 @@ QString RunFocus::waitingHint() const {
         return failure_;
     }
     if (!checkpoint()) {
-        return "This fills in once training has measured its first checkpoint.";
+        return Tr::tr("This fills in once training has measured its first checkpoint.");
     }
-    return inspector_ ? "Solving the examples at this checkpoint…" : "Reading the data…";
+    return inspector_ ? Tr::tr("Solving the examples at this checkpoint…")
+                      : Tr::tr("Reading the data…");
 }
 
 } // namespace tightrope::ui

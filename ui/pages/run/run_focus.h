@@ -64,6 +64,7 @@ signals:
     void changed();
 
 private:
+    /// What an evaluation is of: a checkpoint's weights, and a split.
     using Subject = std::pair<std::shared_ptr<const std::vector<double>>, Split>;
     Subject subject() const;
 

@@ -13,17 +13,13 @@
 #include "ui/pages/run/panels/examples_panel.h"
 #include "ui/pages/run/panels/predict_panel.h"
 #include "ui/pages/run/panels/weights_panel.h"
-#include "ui/support/labels.h"
-#include "ui/support/notice.h"
+#include "ui/support/layouts.h"
 #include "ui/support/numbers.h"
-#include "ui/views/shown_figure.h"
+#include "ui/views/shown_exportable.h"
 
 #include <tightrope/bounds/catalogue.h>
 #include <tightrope/experiment/run/baselines.h>
 #include <tightrope/experiment/run/resolve.h>
-
-#include <QBoxLayout>
-#include <QTabWidget>
 
 namespace tightrope::ui {
 
@@ -37,35 +33,37 @@ QString verdictAt(const RunRecord& record, int checkpoint, Split split) {
     };
     QStringList parts;
     if (record.spec.structure == "parse") {
-        parts << "attachment " + formatPercent(value("accuracy")) + " (attaching to a neighbour: " +
-                     formatPercent(figure(record.facts, "baseline_attachment")) + ')';
+        parts << Tr::tr("attachment %1 (attaching to a neighbour: %2)")
+                     .arg(formatPercent(value("accuracy")),
+                          formatPercent(figure(record.facts, "baseline_attachment")));
     } else if (const auto error = value("hamming")) {
-        parts << "mean error " + formatPercent(error);
+        parts << Tr::tr("mean error %1").arg(formatPercent(error));
     }
     if (const auto integral = value("integral_share")) {
-        parts << formatPercent(integral) + " integral";
+        parts << Tr::tr("%1 integral").arg(formatPercent(integral));
     }
     if (const auto distance = value("integrality_distance")) {
-        parts << "integrality distance " + formatFigure(distance);
+        parts << Tr::tr("integrality distance %1").arg(formatFigure(distance));
     } else if (const auto upper = value("distance_upper")) {
-        parts << "integrality distance between " + formatFigure(value("distance_lower")) + " and " +
-                     formatFigure(upper);
+        parts << Tr::tr("integrality distance between %1 and %2")
+                     .arg(formatFigure(value("distance_lower")), formatFigure(upper));
     }
     if (const auto gibbs = value("gibbs")) {
-        parts << "Gibbs distortion " + formatPercent(gibbs);
+        parts << Tr::tr("Gibbs distortion %1").arg(formatPercent(gibbs));
     }
     QString words =
-        (split == Split::Test ? "Held out: " : "On the training data: ") + parts.join(", ");
+        (split == Split::Test ? Tr::tr("Held out: ") : Tr::tr("On the training data: ")) +
+        parts.join(", ");
     const auto size = figure(record.facts, split == Split::Test ? "test_examples" : "examples");
     if (value("measured") && value("measured") < size) {
-        words += " (on a sample of " + formatFigure(value("measured")) + ')';
+        words += Tr::tr(" (on a sample of %1)").arg(formatFigure(value("measured")));
     }
     QStringList bounds;
     for (const BoundReport& report : headlineBounds(boundsAt(record, checkpoint))) {
         bounds << boundVerdict(report);
     }
-    return words + ".\nBounds: " + (bounds.isEmpty() ? "none is defined here" : bounds.join("; ")) +
-           '.';
+    return Tr::tr("%1.\nBounds: %2.")
+        .arg(words, bounds.isEmpty() ? Tr::tr("none is defined here") : bounds.join("; "));
 }
 
 QString sizeOfRun(const RunRecord& record) {
@@ -74,50 +72,41 @@ QString sizeOfRun(const RunRecord& record) {
     if (!examples || !dimension) {
         return {};
     }
-    const QString lambda = record.spec.lambda ? ", lambda " + formatFigure(record.spec.lambda) : "";
+    const QString lambda =
+        record.spec.lambda ? Tr::tr(", lambda %1").arg(formatFigure(record.spec.lambda)) : "";
     return "  ·  " + toQt(objectiveName(record.spec)) + lambda + "  ·  " +
-           countOf(static_cast<qint64>(*examples), "example") + ", " +
-           countOf(static_cast<qint64>(*dimension), "weight");
+           Tr::tr("%Ln example(s)", "", static_cast<qint64>(*examples)) + ", " +
+           Tr::tr("%Ln weight(s)", "", static_cast<qint64>(*dimension));
 }
 
 } // namespace
 
 RunPage::RunPage(Workspace& workspace, ItemId run)
-    : workspace_(workspace), run_(run), focus_(workspace.session().datasets),
-      name_(headingLabel({}, 1.25)), state_(elidingLabel()),
-      verdict_(new Notice(Notice::Tone::Plain)), problem_(new Notice(Notice::Tone::Problem)),
-      warnings_(new Notice(Notice::Tone::Warning)), tabs_(new QTabWidget) {
+    : workspace_(workspace), run_(run), focus_(workspace.session().datasets) {
     followRun();
     const ItemId dataset = focus_.dataset().id;
-    launcher_ = new RunLauncher(workspace, dataset, "Start a new run");
+    launcher_ = new RunLauncher(workspace, dataset, Tr::tr("Start a new run"));
     launcher_->hide();
     verdict_->setObjectName("verdict");
     state_->setObjectName("state");
     name_->setMinimumWidth(1);
 
     auto* start = new StartButton(workspace.session(), run);
-    auto* options = new QPushButton("Options");
+    auto* options = new QPushButton(Tr::tr("Options"));
     options->setObjectName("options");
     options->setCheckable(true);
-    options->setToolTip("Shows this run's options, to start another run or an experiment from.");
-    auto* header = new QHBoxLayout;
-    header->addWidget(name_);
-    header->addSpacing(8);
-    header->addWidget(state_, 1);
-    header->addWidget(start);
-    header->addWidget(options);
+    options->setToolTip(
+        Tr::tr("Shows this run's options, to start another run or an experiment from."));
+    QBoxLayout* header = across({name_, Gap{8}, {state_, 1}, start, options});
     addTabs();
-    auto* centre = new QVBoxLayout;
-    centre->addLayout(header);
-    centre->addWidget(new DataLinkBar(workspace, dataset));
-    centre->addWidget(problem_);
-    centre->addWidget(warnings_);
-    centre->addWidget(verdict_);
-    centre->addWidget(tabs_, 1);
-    centre->addWidget(new CheckpointBar(focus_));
-    auto* layout = new QHBoxLayout(this);
-    layout->addLayout(centre, 1);
-    layout->addWidget(launcher_);
+    QBoxLayout* centre = down({header,
+                               new DataLinkBar(workspace, dataset),
+                               problem_,
+                               warnings_,
+                               verdict_,
+                               {tabs_, 1},
+                               new CheckpointBar(focus_)});
+    setLayout(across({{centre, 1}, launcher_}));
     setFirstFocus(tabs_);
 
     connect(options, &QPushButton::toggled, this, [this](bool on) {
@@ -137,30 +126,30 @@ RunPage::~RunPage() {
 
 void RunPage::addTabs() {
     tabs_->setObjectName("runTabs");
-    tabs_->setAccessibleName("Views of the run");
+    tabs_->setAccessibleName(Tr::tr("Views of the run"));
     tabs_->setDocumentMode(true);
     const auto add = [this](RunTab tab, const QString& title, QWidget* panel) {
         panel->layout()->setContentsMargins(0, 6, 0, 0);
         tabs_->addTab(panels_[tab] = panel, title);
     };
-    add(RunTab::Curves, "Curves", new CurvesPanel(focus_, workspace_));
-    add(RunTab::Bounds, "Bounds", new BoundsPanel(focus_));
+    add(RunTab::Curves, Tr::tr("Curves"), new CurvesPanel(focus_, workspace_));
+    add(RunTab::Bounds, Tr::tr("Bounds"), new BoundsPanel(focus_));
     if (focus_.hasFactorGraphs()) {
-        add(RunTab::Examples, "Examples", new ExamplesPanel(focus_, workspace_));
-        add(RunTab::Errors, "Errors", new ErrorsPanel(focus_));
+        add(RunTab::Examples, Tr::tr("Examples"), new ExamplesPanel(focus_, workspace_));
+        add(RunTab::Errors, Tr::tr("Errors"), new ErrorsPanel(focus_));
     }
     if (trainsOnOutputs(focus_.record().spec) || !focus_.hasFactorGraphs()) {
-        for (const auto& [tab, title] :
-             {std::pair(RunTab::Outputs, "Outputs"), std::pair(RunTab::Proposals, "Proposals"),
-              std::pair(RunTab::Perturbation, "Perturbation"),
-              std::pair(RunTab::ProposalCount, "Against |T|")}) {
+        for (const auto& [tab, title] : {std::pair(RunTab::Outputs, Tr::tr("Outputs")),
+                                         std::pair(RunTab::Proposals, Tr::tr("Proposals")),
+                                         std::pair(RunTab::Perturbation, Tr::tr("Perturbation")),
+                                         std::pair(RunTab::ProposalCount, Tr::tr("Against |T|"))}) {
             add(tab, title, makeOutputPanel(tab, focus_));
         }
     }
-    add(RunTab::Weights, "Weights", new WeightsPanel(focus_));
-    add(RunTab::Compare, "Compare", new ComparePanel(focus_, workspace_));
+    add(RunTab::Weights, Tr::tr("Weights"), new WeightsPanel(focus_));
+    add(RunTab::Compare, Tr::tr("Compare"), new ComparePanel(focus_, workspace_));
     if (focus_.hasFactorGraphs() || focus_.dataset().synthetic.empty()) {
-        add(RunTab::Predict, "Predict", new PredictPanel(focus_, workspace_.session()));
+        add(RunTab::Predict, Tr::tr("Predict"), new PredictPanel(focus_, workspace_.session()));
     }
 }
 
@@ -175,8 +164,8 @@ bool RunPage::holdsWork() const {
            static_cast<PredictPanel*>(panels_.at(RunTab::Predict))->holdsWork();
 }
 
-std::optional<Figure> RunPage::figure() const {
-    return shownFigure(*tabs_->currentWidget(), toQt(focus_.run().name));
+std::optional<Exportable> RunPage::exportable() const {
+    return shownExportable(*tabs_->currentWidget(), toQt(focus_.run().name));
 }
 
 void RunPage::refresh() {
@@ -205,7 +194,7 @@ void RunPage::showState() {
     warnings_->say(focus_.record().finished() ? listWarnings(runWarnings(focus_.record())) : "");
     const std::optional<int> checkpoint = focus_.checkpoint();
     verdict_->say(checkpoint ? verdictAt(focus_.record(), *checkpoint, focus_.split())
-                             : "Nothing has been measured yet.\n");
+                             : Tr::tr("Nothing has been measured yet.\n"));
     if (!launcher_->isHidden() && focus_.inspector() && !std::exchange(launcherHasData_, true)) {
         launcher_->setSpec(focus_.inputs().chosen);
         launcher_->setData(focus_.inputs().data);

@@ -2,13 +2,13 @@
 
 #include "ui/pages/common/workspace.h"
 #include "ui/pages/run/run_focus.h"
+#include "ui/support/labels.h"
+#include "ui/support/notice.h"
 
-class QLabel;
-class QTabWidget;
+#include <QTabWidget>
 
 namespace tightrope::ui {
 
-class Notice;
 class RunLauncher;
 
 /// One run: its state and verdict, and tabs that look into the chosen checkpoint.
@@ -18,7 +18,7 @@ public:
     RunPage(Workspace& workspace, ItemId run);
     ~RunPage() override;
 
-    std::optional<Figure> figure() const override;
+    std::optional<Exportable> exportable() const override;
     bool holdsWork() const override;
     /// Does nothing if this kind of run has no such tab.
     void showTab(RunTab tab);
@@ -33,12 +33,12 @@ private:
     Workspace& workspace_;
     ItemId run_;
     RunFocus focus_;
-    QLabel* name_;
-    QLabel* state_;
-    Notice* verdict_;
-    Notice* problem_;
-    Notice* warnings_;
-    QTabWidget* tabs_;
+    QLabel* name_ = headingLabel({}, 1.25);
+    QLabel* state_ = elidingLabel();
+    Notice* verdict_ = new Notice(Notice::Tone::Plain);
+    Notice* problem_ = new Notice(Notice::Tone::Problem);
+    Notice* warnings_ = new Notice(Notice::Tone::Warning);
+    QTabWidget* tabs_ = new QTabWidget;
     std::map<RunTab, QWidget*> panels_;
     RunLauncher* launcher_ = nullptr;
     bool launcherHasData_ = false;

@@ -24,29 +24,30 @@ public:
     CurvePlotter(const RunRecord& record, TimeAxis time) : record_(record), time_(time) {}
 
     std::vector<Plot> relaxedTraining() const {
-        return {objective(),
-                chain(),
-                bounds("Bounds on the integrality distance",
-                       {"corollary-1", "covering", "held-out"}, "integrality_distance"),
-                bothSplits("Integral solutions", "integral_share"),
-                bothSplits("Error", "hamming"),
-                figures("Losses against the truth", {"train.l1", "train.ramp", "train.hinge"})};
+        return {
+            objective(),
+            chain(),
+            bounds(Tr::tr("Bounds on the integrality distance"),
+                   {"corollary-1", "covering", "held-out"}, "integrality_distance"),
+            bothSplits(Tr::tr("Integral solutions"), "integral_share"),
+            bothSplits(Tr::tr("Error"), "hamming"),
+            figures(Tr::tr("Losses against the truth"), {"train.l1", "train.ramp", "train.hinge"})};
     }
 
     std::vector<Plot> randomOutputs() const {
-        return {
-            objective(),
-            distortions(),
-            bounds("Bounds on the Gibbs distortion", {"mcallester", "honorio-jaakkola"}, "gibbs"),
-            error(),
-            fullDistortion(),
-            figures("Count of orderings", {"log_orderings"}),
-            figures("Distance to the true weights", {"weight_distance"}),
-            figures("Angle to the true weights", {"weight_angle"}),
-            time_ == TimeAxis::Passes ? figures("Training time (s)", {"seconds"})
-                                      : figures("Passes", {"passes"}),
-            bothSplits("Integrality distance", "integrality_distance"),
-            bothSplits("Integral solutions", "integral_share")};
+        return {objective(),
+                distortions(),
+                bounds(Tr::tr("Bounds on the Gibbs distortion"), {"mcallester", "honorio-jaakkola"},
+                       "gibbs"),
+                error(),
+                fullDistortion(),
+                figures(Tr::tr("Count of orderings"), {"log_orderings"}),
+                figures(Tr::tr("Distance to the true weights"), {"weight_distance"}),
+                figures(Tr::tr("Angle to the true weights"), {"weight_angle"}),
+                time_ == TimeAxis::Passes ? figures(Tr::tr("Training time (s)"), {"seconds"})
+                                          : figures(Tr::tr("Passes"), {"passes"}),
+                bothSplits(Tr::tr("Integrality distance"), "integrality_distance"),
+                bothSplits(Tr::tr("Integral solutions"), "integral_share")};
     }
 
 private:
@@ -60,7 +61,7 @@ private:
         return {.title = std::move(title),
                 .x = x,
                 .y = {.from = 0},
-                .hint = "The curves appear once training has measured a checkpoint."};
+                .hint = Tr::tr("The curves appear once training has measured a checkpoint.")};
     }
 
     void add(Plot& plot, std::string_view name, QString label, int style) const {
@@ -83,35 +84,35 @@ private:
     Plot bothSplits(QString title, const std::string& name) const {
         Plot plot = blank(std::move(title));
         plot.y.percent = isShare(name);
-        add(plot, "train." + name, "Training", 0);
-        add(plot, "test." + name, "Held out", 1);
+        add(plot, "train." + name, Tr::tr("Training"), 0);
+        add(plot, "test." + name, Tr::tr("Held out"), 1);
         if (const auto random = figure(record_.facts, "random." + name)) {
             plot.references.push_back(
-                {QString("random weights, scale %1").arg(record_.spec.randomScale), *random});
+                {Tr::tr("random weights, scale %1").arg(record_.spec.randomScale), *random});
         }
         const auto balanced = figure(record_.facts, "balanced." + name);
         if (balanced && name == "integral_share") {
-            plot.references.push_back({"random, label weights ÷ √features", *balanced});
+            plot.references.push_back({Tr::tr("random, label weights ÷ √features"), *balanced});
         }
         return plot;
     }
 
     Plot objective() const {
-        Plot plot = blank("Objective");
-        add(plot, "primal", "Objective (" + toQt(objectiveName(record_.spec)) + ')', 0);
+        Plot plot = blank(Tr::tr("Objective"));
+        add(plot, "primal", Tr::tr("Objective (%1)").arg(toQt(objectiveName(record_.spec))), 0);
         if (!plot.series.empty() &&
             std::ranges::max(plot.series[0].y) > 20 * plot.series[0].y.back()) {
             plot.y = {.logarithmic = true};
         }
-        add(plot, "dual", "Dual bound", 1);
+        add(plot, "dual", Tr::tr("Dual bound"), 1);
         Series gap{.kind = Series::Kind::Line, .style = 0};
         for (const Checkpoint& checkpoint : record_.checkpoints) {
             const auto primal = figure(checkpoint.figures, "primal");
             const auto dual = figure(checkpoint.figures, "dual");
             if (primal && dual) {
                 gap.add(timeOf(checkpoint, time_), unknownValue, std::max(0.0, *dual), *primal);
-                plot.title =
-                    "Objective, duality gap " + formatPercent(figure(checkpoint.figures, "gap"));
+                plot.title = Tr::tr("Objective, duality gap %1")
+                                 .arg(formatPercent(figure(checkpoint.figures, "gap")));
             }
         }
         if (!gap.x.empty()) {
@@ -120,13 +121,16 @@ private:
         return plot;
     }
 
+    /// The inequalities by which a low training loss makes the relaxation tight (London, Meshi and
+    /// Weller).
     Plot chain() const {
-        Plot plot = blank("Distance ≤ ramp ≤ hinge ≤ 2 × true hinge");
-        add(plot, "train.integrality_distance", "Distance", 0);
-        add(plot, "train.map_ramp", "Ramp", 1);
-        add(plot, "train.map_hinge", "Hinge", 2);
-        Series doubled = figureSeries(record_, "train.hinge", time_, "2 × true hinge", 3);
-        doubled.definition = "Twice the relaxed hinge against the truth, which training minimises.";
+        Plot plot = blank(Tr::tr("Distance ≤ ramp ≤ hinge ≤ 2 × true hinge"));
+        add(plot, "train.integrality_distance", Tr::tr("Distance"), 0);
+        add(plot, "train.map_ramp", Tr::tr("Ramp"), 1);
+        add(plot, "train.map_hinge", Tr::tr("Hinge"), 2);
+        Series doubled = figureSeries(record_, "train.hinge", time_, Tr::tr("2 × true hinge"), 3);
+        doubled.definition =
+            Tr::tr("Twice the relaxed hinge against the truth, which training minimises.");
         for (double& value : doubled.y) {
             value *= 2;
         }
@@ -142,7 +146,7 @@ private:
         Plot plot = blank(std::move(title));
         const bool heldOut = figure(record_.facts, "test_examples").value_or(0) > 0;
         add(plot, (heldOut ? "test." : "train.") + bounded,
-            heldOut ? "Measured, held out" : "Measured, training", 0);
+            heldOut ? Tr::tr("Measured, held out") : Tr::tr("Measured, training"), 0);
         std::vector<Series> curves(names.size());
         double highest = 0;
         for (int index = 0; index < std::ssize(record_.checkpoints); ++index) {
@@ -155,11 +159,13 @@ private:
                 Series& curve = curves[place];
                 curve.add(timeOf(record_.checkpoints[index], time_), report.value);
                 curve.style = static_cast<int>(place) + 1;
-                curve.definition = toQt("Bounds " + report.quantity + ": " + report.formula + '.');
+                curve.definition =
+                    Tr::tr("Bounds %1: %2.").arg(toQt(report.quantity), toQt(report.formula));
                 highest = std::max(highest, report.value);
                 // One checkpoint without the guarantee marks the whole curve.
                 if (curve.name.isEmpty() || !report.guarantee()) {
-                    curve.name = toQt(report.name) + (report.guarantee() ? "" : " (diagnostic)");
+                    curve.name =
+                        toQt(report.name) + (report.guarantee() ? "" : Tr::tr(" (diagnostic)"));
                 }
             }
         }
@@ -172,27 +178,28 @@ private:
     }
 
     Plot distortions() const {
-        Plot plot = figures("Gibbs distortion, max-random and max-all",
+        Plot plot = figures(Tr::tr("Gibbs distortion, max-random and max-all"),
                             {"train.gibbs", "train.max_random", "train.max_all"});
         plot.y.percent = true;
         return plot;
     }
 
     Plot error() const {
-        Plot plot = record_.spec.structure == "parse" ? bothSplits("Attachment score", "accuracy")
-                                                      : bothSplits("Error", "hamming");
+        Plot plot = record_.spec.structure == "parse"
+                        ? bothSplits(Tr::tr("Attachment score"), "accuracy")
+                        : bothSplits(Tr::tr("Error"), "hamming");
         if (const auto baseline = figure(record_.facts, "baseline_attachment")) {
-            plot.references.push_back({"attach to neighbour", *baseline});
+            plot.references.push_back({Tr::tr("attach to neighbour"), *baseline});
         }
         return plot;
     }
 
     Plot fullDistortion() const {
-        Plot plot =
-            figures("The theorem's assumption", {"train.full_distortion", "train.beta_failures"});
+        Plot plot = figures(Tr::tr("The theorem's assumption"),
+                            {"train.full_distortion", "train.beta_failures"});
         plot.y.percent = true;
         if (const auto beta = figure(record_.facts, "beta")) {
-            plot.references.push_back({"1 − beta", 1 - *beta});
+            plot.references.push_back({Tr::tr("1 − beta"), 1 - *beta});
         }
         return plot;
     }
@@ -204,7 +211,7 @@ private:
 } // namespace
 
 Axis axisOf(TimeAxis time) {
-    return {.title = time == TimeAxis::Passes ? "Passes" : "Training time (s)",
+    return {.title = time == TimeAxis::Passes ? Tr::tr("Passes") : Tr::tr("Training time (s)"),
             .logarithmic = true};
 }
 
@@ -238,8 +245,9 @@ Series figureSeries(const RunRecord& record, std::string_view figureName, TimeAx
         }
     }
     if (unproven) {
-        series.name += " (range F to U)";
-        series.definition += " Where exact inference was too costly, only the range is proven.";
+        series.name += Tr::tr(" (range F to U)");
+        series.definition +=
+            Tr::tr(" Where exact inference was too costly, only the range is proven.");
         if (std::ranges::none_of(series.y, [](double value) { return std::isfinite(value); })) {
             series.kind = Series::Kind::Band;
         }
@@ -265,7 +273,7 @@ std::vector<Plot> curvePlots(const RunRecord& record, TimeAxis time) {
 }
 
 Plot termsPlot(const RunRecord& record, const std::string& bound, TimeAxis time) {
-    Plot plot{.title = "Terms of " + toQt(bound), .x = axisOf(time), .y = {.from = 0}};
+    Plot plot{.title = Tr::tr("Terms of %1").arg(toQt(bound)), .x = axisOf(time), .y = {.from = 0}};
     for (int index = 0; index < std::ssize(record.checkpoints); ++index) {
         for (const BoundReport& report : boundsAt(record, index)) {
             if (report.name != bound) {
@@ -284,8 +292,8 @@ Plot termsPlot(const RunRecord& record, const std::string& bound, TimeAxis time)
 }
 
 Plot examplesPlot(const BoundReport& report, double target) {
-    Plot plot{.title = "With more examples, all else equal",
-              .x = {.title = "Examples", .logarithmic = true},
+    Plot plot{.title = Tr::tr("With more examples, all else equal"),
+              .x = {.title = Tr::tr("Examples"), .logarithmic = true},
               .y = {.logarithmic = true},
               .shaded = vacuousRegion(report.vacuousFrom)};
     const auto input = std::ranges::find(report.inputs, "examples", &BoundTerm::name);
@@ -301,13 +309,15 @@ Plot examplesPlot(const BoundReport& report, double target) {
             curve.add(examples, *value);
         }
     }
-    plot.series = {curve,
-                   {.name = "Now", .kind = Series::Kind::Points, .x = {now}, .y = {report.value}}};
+    plot.series = {
+        curve,
+        {.name = Tr::tr("Now"), .kind = Series::Kind::Points, .x = {now}, .y = {report.value}}};
     if (target != report.vacuousFrom) {
-        plot.references.push_back({"target", target});
+        plot.references.push_back({Tr::tr("target"), target});
     }
     if (needed) {
-        plot.references.push_back({formatFigure(needed) + " needed", *needed, Qt::Vertical});
+        plot.references.push_back(
+            {Tr::tr("%1 needed").arg(formatFigure(needed)), *needed, Qt::Vertical});
     }
     return plot;
 }

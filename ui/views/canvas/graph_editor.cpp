@@ -1,6 +1,7 @@
 #include "ui/views/canvas/graph_editor.h"
 
 #include "ui/support/theme.h"
+#include "ui/support/translation.h"
 
 #include <QApplication>
 #include <QMouseEvent>
@@ -40,7 +41,7 @@ GraphEditor::GraphEditor(QWidget* parent) : GraphView(parent) {
 Point GraphEditor::freeSpot() const {
     const QPointF centre = picture().viewport.centre;
     for (int attempt = 0;; ++attempt) {
-        // A spiral, flattened like the view.
+        // Try places along a spiral from the centre, which is wider than tall, as the view is.
         const double radius = 0.35 * std::sqrt(attempt);
         const Point spot{centre.x() + 1.8 * radius * std::cos(2.4 * attempt),
                          centre.y() + 0.7 * radius * std::sin(2.4 * attempt)};
@@ -54,7 +55,8 @@ Point GraphEditor::freeSpot() const {
 
 QString GraphEditor::describe(const GraphPicture::Hit& hit) const {
     return GraphView::describe(hit) +
-           (hit.state >= 0 ? "\nClick a state to clamp it, or shift-click to forbid it." : "");
+           (hit.state >= 0 ? Tr::tr("\nClick a state to clamp it, or shift-click to forbid it.")
+                           : "");
 }
 
 void GraphEditor::paintEvent(QPaintEvent* event) {

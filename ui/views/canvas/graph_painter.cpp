@@ -1,5 +1,6 @@
 #include "ui/views/canvas/graph_painter.h"
 
+#include "ui/support/translation.h"
 #include "ui/views/canvas/stamper.h"
 #include "ui/views/canvas/variable_painter.h"
 
@@ -98,10 +99,10 @@ void paintEdges(QPainter& painter, Stamper& stamper, const GraphPicture& picture
     }
     const bool few = lines.size() < 250;
     const double faded = coarse || lines.size() > 6 * scene.graph().variableCount() ? 0.72 : 0.4;
-    painter.setRenderHint(QPainter::Antialiasing, medium == Medium::Figure || lines.size() < 1500);
+    painter.setRenderHint(QPainter::Antialiasing, medium == Medium::Export || lines.size() < 1500);
     painter.setPen(QPen(blend(colours.mutedText, colours.background, faded),
                         few ? std::clamp(picture.viewport.scale / 90, 1.0, 2.5)
-                        : medium == Medium::Figure ? 0.7
+                        : medium == Medium::Export ? 0.7
                                                    : 0));
     if (medium == Medium::Screen && !scene.lattice().isEmpty()) {
         strokeGridEdges(painter, stamper, std::move(lines), 0.55 * picture.viewport.scale);
@@ -197,8 +198,9 @@ void paintCaption(QPainter& painter, const GraphPicture& picture, const Theme& c
     const int room = static_cast<int>(picture.viewport.size.width()) - 16;
     const QColor plate = withAlpha(colours.background, 0.88);
     if (!shading.caption.isEmpty()) {
-        const QString text = metrics.elidedText(
-            (shading.stale ? "Out of date · " : "") + shading.caption, Qt::ElideRight, room);
+        const QString text =
+            metrics.elidedText((shading.stale ? Tr::tr("Out of date · ") : "") + shading.caption,
+                               Qt::ElideRight, room);
         const QRect box(8, 4, metrics.horizontalAdvance(text) + 2, metrics.height());
         painter.fillRect(box.adjusted(-4, -2, 4, 2), plate);
         painter.setPen(colours.mutedText);
@@ -209,7 +211,7 @@ void paintCaption(QPainter& painter, const GraphPicture& picture, const Theme& c
         return;
     }
     const bool heated = picture.showsHeat();
-    const QString from = heated ? "0 " : "fractionality 0+ ";
+    const QString from = heated ? "0 " : Tr::tr("fractionality 0+ ");
     const int top = static_cast<int>(picture.viewport.size.height()) - metrics.height() - 5;
     const QRect ramp(8 + metrics.horizontalAdvance(from), top + 4, 48, metrics.height() - 8);
     painter.fillRect(QRect(4, top - 2, ramp.right() + 22, metrics.height() + 4), plate);

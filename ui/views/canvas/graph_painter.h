@@ -7,8 +7,9 @@ class QPainter;
 
 namespace tightrope::ui {
 
-/// A screen takes every short cut that pixels allow; a figure stays vectors throughout.
-enum class Medium { Screen, Figure };
+/// On the screen, shapes are cached as pixmaps and a zoomed-out grid is one image. An export is
+/// drawn as vectors throughout.
+enum class Medium { Screen, Export };
 
 /// Draws what is visible in a few batches, over whatever is there.
 void paintGraph(QPainter& painter, const GraphPicture& picture, const Theme& colours,

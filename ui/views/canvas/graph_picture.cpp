@@ -1,7 +1,5 @@
 #include "ui/views/canvas/graph_picture.h"
 
-#include <QLineF>
-
 #include <algorithm>
 #include <numeric>
 

@@ -120,7 +120,7 @@ void GraphScene::placeFactors() const {
             }
             const QPointF along = variableAt(scope.back()) - variableAt(scope.front());
             const double length = std::hypot(along.x(), along.y());
-            // A long edge lends its own length; a short one must bend.
+            // The factor can slide along a long edge. On a short one it must move sideways.
             const bool slides = scope.size() == 2 && length > 1.3;
             aside = length < 1e-6 ? aside
                     : slides      ? along * 0.19

@@ -12,7 +12,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace tightrope::ui {
 namespace {
@@ -36,32 +35,21 @@ QString marginalsCsv(const GraphPicture& picture) {
 } // namespace
 
 GraphView::GraphView(QWidget* parent) : QWidget(parent) {
-    setAccessibleName("Factor graph");
+    setAccessibleName(Tr::tr("Factor graph"));
     setFocusPolicy(Qt::StrongFocus);
     setAttribute(Qt::WA_OpaquePaintEvent);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
 }
 
 void GraphView::setModel(std::shared_ptr<const FactorGraph> graph, Layout positions) {
-    variableEntries_ = std::reduce(graph->stateCounts().begin(), graph->stateCounts().end());
-    const auto show = [this, graph](Layout layout) {
-        setScene(std::make_shared<const GraphScene>(
-            graph, std::make_shared<const Layout>(std::move(layout))));
-        fit();
-    };
-    if (std::ssize(positions) == graph->variableCount()) {
-        layoutJob_.cancel();
-        show(std::move(positions));
-    } else {
-        setScene(GraphScene::empty());
-        layoutJob_.start(
-            {}, [graph](const JobContext& job) { return automaticLayout(*graph, job.control); },
-            show);
-    }
+    setScene(std::make_shared<const GraphScene>(
+        std::move(graph), std::make_shared<const Layout>(std::move(positions))));
+    fit();
 }
 
 void GraphView::setMarginals(std::span<const double> marginals, const QString& caption) {
-    const auto shown = marginals.first(std::min<std::size_t>(marginals.size(), variableEntries_));
+    const auto shown =
+        marginals.first(std::min<std::size_t>(marginals.size(), scene_->variableEntries()));
     setShading({.caption = caption, .marginals = {shown.begin(), shown.end()}});
 }
 
@@ -131,7 +119,7 @@ void GraphView::moveViewport(QPointF centre, double scale) {
     emit viewportChanged();
 }
 
-Figure GraphView::figure(const QString& title) const {
+Exportable GraphView::exportable(const QString& title) const {
     Viewport view = picture().viewport;
     if (fitted_) {
         // No wider than the graph and its caption need.
@@ -146,7 +134,7 @@ Figure GraphView::figure(const QString& title) const {
                 const GraphPicture picture{*scene, *shading, none, view};
                 painter.setFont(font);
                 painter.fillRect(QRectF({}, view.size), printTheme().background);
-                paintGraph(painter, picture, printTheme(), Medium::Figure);
+                paintGraph(painter, picture, printTheme(), Medium::Export);
                 paintCaption(painter, picture, printTheme());
             },
             [scene = scene_, shading, view] { return marginalsCsv({*scene, *shading, {}, view}); }};
@@ -160,7 +148,8 @@ QString GraphView::describe(const GraphPicture::Hit& hit) const {
             names << toQt(graph.variableName(variable));
         }
         return toQt(graph.factorName(hit.factor)) +
-               (names.isEmpty() ? ", a constant" : " over " + names.join(", "));
+               (names.isEmpty() ? Tr::tr(", a constant")
+                                : Tr::tr(" over %1").arg(names.join(", ")));
     }
     if (hit.variable < 0) {
         return {};

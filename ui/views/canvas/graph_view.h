@@ -1,8 +1,7 @@
 #pragma once
 
-#include "ui/jobs/job_runner.h"
 #include "ui/views/canvas/graph_picture.h"
-#include "ui/views/figure_export.h"
+#include "ui/views/exportable.h"
 
 #include <QWidget>
 
@@ -15,8 +14,8 @@ class GraphView : public QWidget {
 public:
     explicit GraphView(QWidget* parent = nullptr);
 
-    /// Fits the graph to the view. Without positions it is first laid out, off the GUI thread.
-    void setModel(std::shared_ptr<const FactorGraph> graph, Layout positions = {});
+    /// Also fits the graph to the view.
+    void setModel(std::shared_ptr<const FactorGraph> graph, Layout positions);
     /// The variables' distributions, one after another; any scopes' after them are ignored.
     void setMarginals(std::span<const double> marginals, const QString& caption = {});
 
@@ -36,7 +35,7 @@ public:
     /// Takes another view's centre and scale, without emitting viewportChanged().
     void follow(const GraphView& other);
     /// What is in view, on white, with every variable's marginals as its numbers.
-    Figure figure(const QString& title) const;
+    Exportable exportable(const QString& title) const;
 
     QSize sizeHint() const override { return {480, 340}; }
     QSize minimumSizeHint() const override { return {120, 120}; }
@@ -68,10 +67,8 @@ private:
     Selection selection_;
     Viewport viewport_;
     QString hint_;
-    int variableEntries_ = 0; ///< Of the model last set, whose scene may be yet to come.
     bool fitted_ = true;
     std::optional<QPointF> pannedFrom_;
-    JobRunner layoutJob_;
 };
 
 } // namespace tightrope::ui

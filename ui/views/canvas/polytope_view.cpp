@@ -2,7 +2,7 @@
 
 #include "ui/support/labels.h"
 
-#include <tightrope/io/text/csv_writer.h>
+#include <tightrope/io/tables/exploration_csv.h>
 
 #include <QAction>
 #include <QMouseEvent>
@@ -22,26 +22,9 @@ QPointF unitLength(QPointF vector) {
     return vector / std::max(std::hypot(vector.x(), vector.y()), 1e-300);
 }
 
-QString projectionCsv(const Projection& projection) {
-    CsvWriter csv;
-    csv.text("polytope").text("x").text("y").text("integral").endRow();
-    for (const auto& [name, outline] :
-         {std::pair("marginal", projection.marginal), std::pair("local", projection.local),
-          std::pair("tightened", projection.tightened.value_or(Outline()))}) {
-        for (const ProjectedVertex& vertex : outline) {
-            csv.text(name)
-                .number(vertex.at.x)
-                .number(vertex.at.y)
-                .text(vertex.integral ? "true" : "false")
-                .endRow();
-        }
-    }
-    return QString::fromStdString(csv.content());
-}
-
 } // namespace
 
-/// The picture at one size, apart from the widget so that a figure can keep it.
+/// The picture at one size, apart from the widget so that an export can keep it.
 class PolytopeView::Drawing {
 public:
     Drawing(const PolytopeView& view, QSizeF size)
@@ -117,7 +100,7 @@ private:
             QPolygonF({frame_.topLeft(), frame_.bottomLeft(), frame_.bottomRight()}));
         painter.setPen(colours.mutedText);
         const auto title = [&](const QString& name, double from, double to, double room) {
-            const QString ranged = QString("%1, %2 to %3")
+            const QString ranged = Tr::tr("%1, %2 to %3")
                                        .arg(name)
                                        .arg(from + 0.0, 0, 'g', 3)
                                        .arg(to + 0.0, 0, 'g', 3);
@@ -191,20 +174,20 @@ private:
             painter.drawLine(at - QPointF(9, 0), at + QPointF(9, 0));
             label(text);
         };
-        stroke(colours.exact, Qt::SolidLine, "Marginal polytope");
+        stroke(colours.exact, Qt::SolidLine, Tr::tr("Marginal polytope"));
         stroke(colours.relaxed, Qt::DashLine,
-               projection_->tightened ? "Tightened polytope" : "Local polytope");
+               projection_->tightened ? Tr::tr("Tightened polytope") : Tr::tr("Local polytope"));
         if (projection_->tightened) {
-            stroke(colours.mutedText, Qt::DotLine, "Local, now cut off");
+            stroke(colours.mutedText, Qt::DotLine, Tr::tr("Local, now cut off"));
         }
         paintVertex(painter, colours, at, true, 3.5);
-        label("Integral vertex");
+        label(Tr::tr("Integral vertex"));
         paintVertex(painter, colours, at, false, 3.5);
-        label("Fractional vertex");
+        label(Tr::tr("Fractional vertex"));
         painter.setPen(QPen(colours.text, 2));
         painter.setBrush(Qt::NoBrush);
         painter.drawEllipse(at, 6, 6);
-        label("Optimum");
+        label(Tr::tr("Optimum"));
     }
 
     std::shared_ptr<const Projection> projection_;
@@ -218,21 +201,15 @@ private:
     Point scale_; ///< Pixels for one unit of each axis.
 };
 
-PolytopeView::PolytopeView(QWidget* parent) : QWidget(parent) {
-    setAccessibleName("Polytopes");
-    setAccessibleDescription("The left and right keys turn the objective, and Home resets it.");
-    setFocusPolicy(Qt::StrongFocus);
-    setContextMenuPolicy(Qt::ActionsContextMenu);
-    addAction("Reset the Objective", QKeySequence(Qt::Key_Home), this, [this] {
+PolytopeView::PolytopeView() {
+    setAccessibleName(Tr::tr("Polytopes"));
+    setAccessibleDescription(
+        Tr::tr("The left and right keys turn the objective, and Home resets it."));
+    addAction(Tr::tr("Reset the Objective"), QKeySequence(Qt::Key_Home), this, [this] {
         objective_ = {1, 1};
         update();
         emit objectiveMoved();
     })->setShortcutContext(Qt::WidgetShortcut);
-    addAction("Export…", this, [this] {
-        if (projection_) {
-            askToExportFigure(this, figure());
-        }
-    });
 }
 
 void PolytopeView::setProjection(std::optional<Projection> projection, const QString& hint) {
@@ -255,38 +232,34 @@ const ProjectedVertex* PolytopeView::exactOptimum() const {
     return projection_ ? furthestVertex(projection_->marginal, objective_) : nullptr;
 }
 
-PolytopeView::Drawing PolytopeView::drawing(QSizeF size) const {
-    return {*this, size};
-}
-
-Figure PolytopeView::figure() const {
+Exportable PolytopeView::exportable() const {
+    if (!projection_) {
+        return {};
+    }
     const QSize size(680, 380);
-    return {"Polytopes", size,
-            [kept = drawing(size), size](QPainter& painter) {
-                painter.fillRect(QRect({}, size), printTheme().background);
-                kept.paint(painter, printTheme());
-            },
-            [projection = projection_] { return projectionCsv(*projection); }};
+    return {
+        Tr::tr("Polytopes"), size,
+        [kept = Drawing(*this, size), size](QPainter& painter) {
+            painter.fillRect(QRect({}, size), printTheme().background);
+            kept.paint(painter, printTheme());
+        },
+        [projection = projection_] { return QString::fromStdString(projectionCsv(*projection)); }};
 }
 
 void PolytopeView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
+    if (!projection_) {
+        paintHint(painter, {}, hint_);
+        return;
+    }
     painter.fillRect(rect(), theme().background);
-    if (hasFocus()) {
-        painter.setPen(blend(theme().accent, theme().background, 0.4));
-        painter.drawRect(rect().adjusted(0, 0, -1, -1));
-    }
-    if (projection_) {
-        drawing(size()).paint(painter, theme());
-    } else {
-        painter.setPen(theme().mutedText);
-        painter.drawText(rect().adjusted(16, 0, -16, 0), Qt::AlignCenter | Qt::TextWordWrap, hint_);
-    }
+    Drawing(*this, size()).paint(painter, theme());
+    paintFrame(painter);
 }
 
 void PolytopeView::aimAt(QPointF direction) {
     if (!direction.isNull()) {
-        objective_ = drawing(size()).objectiveAlong(direction);
+        objective_ = Drawing(*this, size()).objectiveAlong(direction);
         update();
         emit objectiveMoved();
     }
@@ -298,7 +271,7 @@ void PolytopeView::mousePressEvent(QMouseEvent* event) {
 
 void PolytopeView::mouseMoveEvent(QMouseEvent* event) {
     if (projection_ && event->buttons() == Qt::LeftButton) {
-        aimAt(event->position() - drawing(size()).centre());
+        aimAt(event->position() - Drawing(*this, size()).centre());
     }
 }
 
@@ -306,7 +279,7 @@ void PolytopeView::keyPressEvent(QKeyEvent* event) {
     if (projection_ && (event->key() == Qt::Key_Left || event->key() == Qt::Key_Right)) {
         aimAt(QTransform()
                   .rotate(event->key() == Qt::Key_Left ? -5 : 5)
-                  .map(drawing(size()).arrow()));
+                  .map(Drawing(*this, size()).arrow()));
     } else {
         QWidget::keyPressEvent(event);
     }

@@ -1,20 +1,18 @@
 #pragma once
 
 #include "ui/support/theme.h"
-#include "ui/views/figure_export.h"
+#include "ui/views/exportable_view.h"
 
 #include <tightrope/inference/explore/projection.h>
-
-#include <QWidget>
 
 namespace tightrope::ui {
 
 /// Draws the polytopes' shadows on a plane, with an objective that is dragged, or turned by the
 /// arrow keys, and the optimum of each polytope under it.
-class PolytopeView : public QWidget {
+class PolytopeView : public ExportableView {
     Q_OBJECT
 public:
-    explicit PolytopeView(QWidget* parent = nullptr);
+    PolytopeView();
 
     /// Without a projection it shows the hint.
     void setProjection(std::optional<Projection> projection, const QString& hint = {});
@@ -24,14 +22,13 @@ public:
     /// Null if that polytope is empty. The relaxed one is under any tightening.
     const ProjectedVertex* relaxedOptimum() const;
     const ProjectedVertex* exactOptimum() const;
-    Figure figure() const;
-
-    QSize minimumSizeHint() const override { return {240, 120}; }
+    Exportable exportable() const override;
 
 signals:
     void objectiveMoved();
 
 protected:
+    void fillMenu(QMenu& menu) override { menu.addActions(actions()); }
     void paintEvent(QPaintEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
@@ -40,7 +37,6 @@ protected:
 private:
     class Drawing;
 
-    Drawing drawing(QSizeF size) const;
     void aimAt(QPointF direction);
 
     std::shared_ptr<const Projection> projection_;

@@ -7,11 +7,11 @@
 
 namespace tightrope::ui {
 
-/// Draws a small thing once, and from then on copies its pixels wherever the same look recurs, in
-/// this frame or a later one. For the GUI thread only.
+/// A cache of sprites. It draws a small shape once into a pixmap, and copies that wherever the same
+/// shape recurs, in this frame or a later one. For the GUI thread only.
 class Stamper {
 public:
-    /// `setting` is a hash of whatever all the looks depend on, such as the scale and the theme.
+    /// `setting` is a hash of whatever all the shapes depend on, such as the scale and the theme.
     /// Without one, everything is drawn directly.
     Stamper(QPainter& painter, std::optional<std::size_t> setting);
 

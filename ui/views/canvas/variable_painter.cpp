@@ -109,7 +109,7 @@ void VariablePainter::paintLattice() {
     }
     const QRectF area(picture_.viewport.toScreen(scene.bounds().topLeft() - QPointF(0.5, 0.5)),
                       QSizeF(scene.lattice()) * picture_.viewport.scale);
-    if (medium_ == Medium::Figure) {
+    if (medium_ == Medium::Export) {
         // Viewers smooth an enlarged image, which would blur the cells.
         image = image.scaled(image.size() *
                              std::max(1, 1600 / std::max(image.width(), image.height())));
@@ -286,7 +286,7 @@ void VariablePainter::paintCard(QPainter& painter, int variable, const QRectF& b
         useFont(painter, 0.08 * unit);
         painter.setPen(colours_.mutedText);
         painter.drawText(box.translated(0, box.height() + 0.02 * unit), Qt::AlignHCenter,
-                         QString("%1 of %2").arg(states.size()).arg(graph_.states(variable)));
+                         Tr::tr("%1 of %2").arg(states.size()).arg(graph_.states(variable)));
     }
 }
 

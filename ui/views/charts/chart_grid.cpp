@@ -60,29 +60,18 @@ void ChartGrid::resizeEvent(QResizeEvent* event) {
     QScrollArea::resizeEvent(event);
 }
 
-Figure ChartGrid::figure(const QString& title) const {
-    std::vector<Figure> parts;
+Exportable ChartGrid::exportable(const QString& title) const {
+    std::vector<Exportable> parts;
     std::vector<Plot> plots;
-    QSize each;
     for (const ChartView* chart : charts_) {
-        parts.push_back(chart->figure());
-        plots.push_back(chart->plot());
-        each = each.expandedTo(parts.back().size);
-    }
-    const int columns = columns_;
-    const int rows = (static_cast<int>(parts.size()) + columns - 1) / columns;
-    const auto paint = [parts, each, columns](QPainter& painter) {
-        for (int index = 0; index < std::ssize(parts); ++index) {
-            const QPoint corner(index % columns * each.width(), index / columns * each.height());
-            painter.save();
-            painter.translate(corner);
-            parts[index].paint(painter);
-            painter.restore();
+        if (Exportable part = chart->exportable(); part.paint) {
+            parts.push_back(std::move(part));
+            plots.push_back(chart->plot());
         }
-    };
-    return {title, {each.width() * columns, each.height() * rows}, paint, [plots] {
-                return toCsv(plots);
-            }};
+    }
+    Exportable whole = tiled(title, parts, columns_);
+    whole.csv = [plots] { return toCsv(plots); };
+    return parts.empty() ? Exportable() : whole;
 }
 
 } // namespace tightrope::ui

@@ -18,7 +18,7 @@ public:
     void setCursorAt(std::optional<double> x);
     const QList<ChartView*>& charts() const { return charts_; }
     /// Every chart side by side in one drawing.
-    Figure figure(const QString& title) const;
+    Exportable exportable(const QString& title) const;
 
 signals:
     /// The x of the point that was clicked in any of the charts.

@@ -1,11 +1,9 @@
 #include "ui/views/charts/chart_view.h"
 
-#include "ui/views/charts/plot_painter.h"
-#include "ui/views/charts/series_style.h"
+#include "ui/support/translation.h"
 
 #include <QApplication>
 #include <QKeyEvent>
-#include <QMenu>
 #include <QPainter>
 #include <QToolTip>
 
@@ -16,26 +14,6 @@
 namespace tightrope::ui {
 
 namespace {
-
-/// -1 if the series has no point on the scale.
-int nearestIndex(const Series& series, const Scale& scale, double x) {
-    int nearest = -1;
-    double best = std::numeric_limits<double>::infinity();
-    const double target = scale.share(x);
-    for (int index = 0; index < std::ssize(series.x); ++index) {
-        if (const double apart = std::abs(scale.share(series.x[index]) - target); apart < best) {
-            best = apart;
-            nearest = index;
-        }
-    }
-    return nearest;
-}
-
-/// Where the point is drawn, which for a stack is not its own value.
-double drawnHeight(const Series& series, int index) {
-    const bool filled = series.kind == Series::Kind::Stack || series.kind == Series::Kind::Band;
-    return filled ? series.high[index] : series.y[index];
-}
 
 QString readoutOf(const Series& series, int index, const Scale& scale) {
     QStringList parts;
@@ -55,16 +33,12 @@ QString readoutOf(const Series& series, int index, const Scale& scale) {
 
 } // namespace
 
-ChartView::ChartView(QWidget* parent)
-    : QWidget(parent), view_(std::make_unique<PlotView>()),
-      painter_(std::make_unique<PlotPainter>()),
-      linked_(std::make_shared<QList<ChartView*>>(1, this)) {
-    setAccessibleName("Chart");
+ChartView::ChartView() : linked_(std::make_shared<QList<ChartView*>>(1, this)) {
+    setAccessibleName(Tr::tr("Chart"));
     setMouseTracking(true);
-    setFocusPolicy(Qt::StrongFocus);
-    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-    setAccessibleDescription("A chart. The arrow keys step through its points, plus zooms in, "
-                             "Escape resets the zoom, and the menu key offers export.");
+    setAccessibleDescription(
+        Tr::tr("A chart. The arrow keys step through its points, plus zooms in, "
+               "Escape resets the zoom, and the menu key offers export."));
 }
 
 ChartView::~ChartView() {
@@ -80,24 +54,40 @@ void ChartView::link(const QList<ChartView*>& charts) {
 }
 
 void ChartView::setPlot(Plot plot) {
-    plot_ = std::move(plot);
-    if (!plot_.title.isEmpty()) {
-        setAccessibleName(plot_.title);
+    if (!plot.title.isEmpty()) {
+        setAccessibleName(plot.title);
     }
-    refresh();
-}
-
-void ChartView::refresh() {
-    painter_->setPlot(plot_, *view_);
+    const QRectF area = geometry_.area();
+    geometry_ = PlotGeometry(std::move(plot), view_);
+    geometry_.setArea(area);
     picture_ = {};
     update();
 }
 
+bool ChartView::isBlank() const {
+    return !plot().raster &&
+           std::ranges::all_of(plot().series, [](const Series& each) { return each.x.empty(); });
+}
+
+int ChartView::nearestIndex(const Series& series, double x) const {
+    int nearest = -1;
+    double best = std::numeric_limits<double>::infinity();
+    const Scale& scale = geometry_.x();
+    for (int index = 0; index < std::ssize(series.x); ++index) {
+        if (const double apart = std::abs(scale.share(series.x[index]) - scale.share(x));
+            apart < best) {
+            best = apart;
+            nearest = index;
+        }
+    }
+    return nearest;
+}
+
 void ChartView::shareView() {
     for (ChartView* chart : *linked_) {
-        chart->view_->zoomX = view_->zoomX;
-        chart->view_->logarithmicX = view_->logarithmicX;
-        chart->refresh();
+        chart->view_.zoomX = view_.zoomX;
+        chart->view_.logarithmicX = view_.logarithmicX;
+        chart->setPlot(chart->plot());
     }
 }
 
@@ -114,83 +104,86 @@ void ChartView::setCursorAt(std::optional<double> x) {
 }
 
 void ChartView::setLogarithmic(Qt::Orientation axis, bool logarithmic) {
-    (axis == Qt::Horizontal ? view_->logarithmicX : view_->logarithmicY) = logarithmic;
+    (axis == Qt::Horizontal ? view_.logarithmicX : view_.logarithmicY) = logarithmic;
     resetZoom();
 }
 
 bool ChartView::isLogarithmic(Qt::Orientation axis) const {
-    return axis == Qt::Horizontal ? view_->logarithmicX.value_or(plot_.x.logarithmic)
-                                  : view_->logarithmicY.value_or(plot_.y.logarithmic);
+    return axis == Qt::Horizontal ? view_.logarithmicX.value_or(plot().x.logarithmic)
+                                  : view_.logarithmicY.value_or(plot().y.logarithmic);
 }
 
 void ChartView::resetZoom() {
-    view_->zoomX.reset();
+    view_.zoomX.reset();
     for (ChartView* chart : *linked_) {
-        chart->view_->zoomY.reset();
+        chart->view_.zoomY.reset();
     }
     shareView();
 }
 
 void ChartView::zoomTo(const QRectF& pixels) {
-    const QPointF from = painter_->toValues(pixels.bottomLeft());
-    const QPointF to = painter_->toValues(pixels.topRight());
+    const QPointF from = geometry_.toValues(pixels.bottomLeft());
+    const QPointF to = geometry_.toValues(pixels.topRight());
     if (from.x() < to.x()) {
-        view_->zoomX = Interval{from.x(), to.x()};
+        view_.zoomX = Interval{from.x(), to.x()};
     }
-    if (pixels.height() < painter_->area().height() && from.y() < to.y()) {
-        view_->zoomY = Interval{from.y(), to.y()};
+    if (pixels.height() < geometry_.area().height() && from.y() < to.y()) {
+        view_.zoomY = Interval{from.y(), to.y()};
     }
     shareView();
 }
 
-QPointF ChartView::positionOf(double x, double y) const {
-    return painter_->toPixels(x, y);
-}
-
-Figure ChartView::figure() const {
+Exportable ChartView::exportable() const {
+    if (isBlank()) {
+        return {};
+    }
     const QSize size = this->size().expandedTo({640, 400});
-    const auto paint = [plot = plot_, view = *view_, size, font = font()](QPainter& painter) {
-        PlotPainter plotPainter;
-        plotPainter.setPlot(plot, view);
-        plotPainter.paint(painter, size, font, paperPalette());
+    const auto paint = [geometry = geometry_, size, font = font()](QPainter& painter) mutable {
+        PlotChart().paint(painter, size, font, printTheme(), geometry);
     };
-    return {plot_.title.isEmpty() ? "chart" : plot_.title, size, paint,
-            [plot = plot_] { return toCsv(plot); }};
+    return {plot().title.isEmpty() ? "chart" : plot().title, size, paint,
+            [plot = plot()] { return toCsv(plot); }};
 }
 
 bool ChartView::event(QEvent* event) {
     if (event->type() == QEvent::ToolTip) {
         const auto* help = static_cast<QHelpEvent*>(event);
-        const Series* series = painter_->legendEntryAt(help->pos());
-        if (series != nullptr) {
-            QToolTip::showText(help->globalPos(),
-                               "<p>" + series->definition.toHtmlEscaped() +
-                                   " <i>Click to hide or show.</i></p>",
-                               this);
+        const QString name = chart_.legendEntryAt(help->pos());
+        for (const Series& series : plot().series) {
+            if (!name.isEmpty() && series.name.simplified() == name) {
+                QToolTip::showText(help->globalPos(),
+                                   "<p>" + series.definition.toHtmlEscaped() +
+                                       Tr::tr(" <i>Click to hide or show.</i></p>"),
+                                   this);
+            }
         }
-        if (series != nullptr || painter_->area().contains(help->pos())) {
+        if (!name.isEmpty() || geometry_.area().contains(help->pos())) {
             return true;
         }
     } else if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange ||
-               event->type() == QEvent::Resize || event->type() == QEvent::EnabledChange) {
+               event->type() == QEvent::Resize) {
         picture_ = {};
     }
     return QWidget::event(event);
 }
 
 void ChartView::paintEvent(QPaintEvent*) {
+    QPainter painter(this);
+    if (isBlank()) {
+        paintHint(painter, plot().title, plot().hint);
+        return;
+    }
     if (picture_.isNull() || picture_.devicePixelRatio() != devicePixelRatioF()) {
         picture_ = QPixmap(size() * devicePixelRatioF());
         picture_.setDevicePixelRatio(devicePixelRatioF());
-        QPainter painter(&picture_);
-        painter_->paint(painter, size(), font(), palette());
+        QPainter cached(&picture_);
+        chart_.paint(cached, size(), font(), theme(), geometry_);
     }
-    QPainter painter(this);
+    painter.setOpacity(isEnabled() ? 1 : 0.4); // A disabled chart is out of date.
     painter.drawPixmap(0, 0, picture_);
-    painter.setPen(hasFocus() ? palette().color(QPalette::Highlight) : ink(palette(), 0.14));
-    painter.drawRect(rect().adjusted(0, 0, -1, -1));
+    paintFrame(painter);
     painter.setRenderHint(QPainter::Antialiasing);
-    const QRectF& area = painter_->area();
+    const QRectF& area = geometry_.area();
     const auto rule = [&](std::optional<double> x, const QPen& pen) {
         const double at = x ? positionOf(*x, 0).x() : -1;
         const bool inside = at >= area.left() - 1 && at <= area.right() + 1;
@@ -200,33 +193,33 @@ void ChartView::paintEvent(QPaintEvent*) {
         }
         return inside;
     };
-    rule(cursor_, QPen(ink(palette(), 0.75), 1.5));
+    rule(cursor_, QPen(theme().ink(0.75), 1.5));
     if (dragged_) {
-        painter.fillRect(*dragged_, withAlpha(palette().color(QPalette::Highlight), 0.2));
-    } else if (rule(crosshair_, QPen(ink(palette(), 0.4), 1))) {
+        painter.fillRect(*dragged_, withAlpha(theme().accent, 0.2));
+    } else if (rule(crosshair_, QPen(theme().ink(0.4), 1))) {
         paintReadout(painter);
     }
 }
 
 void ChartView::paintReadout(QPainter& painter) const {
-    const PlotGeometry& geometry = painter_->geometry();
-    const QRectF& area = painter_->area();
+    const QRectF& area = geometry_.area();
     QStringList lines;
-    for (const auto& [place, series, offset, width] : geometry.placed()) {
-        const int index = nearestIndex(series, geometry.x(), *crosshair_);
+    for (const auto& [series, offset, width, hidden] : geometry_.placed()) {
+        const int index = nearestIndex(series, *crosshair_);
         if (index < 0) {
             continue;
         }
-        const QPointF at = positionOf(series.x[index] + offset, drawnHeight(series, index));
+        const QPointF at = positionOf(series.x[index] + offset, series.heights()[index]);
         if (!area.adjusted(-2, -2, 2, 2).contains(at) || !std::isfinite(at.y())) {
             continue;
         }
         if (lines.isEmpty()) {
-            lines.append((plot_.x.title.isEmpty() ? "" : plot_.x.title + ": ") +
-                         geometry.x().label(series.x[index]));
+            lines.append((plot().x.title.isEmpty() ? "" : plot().x.title + ": ") +
+                         geometry_.x().label(series.x[index]));
         }
-        paintMarker(painter, at, series.style, seriesColour(series.style, palette()));
-        lines.append(readoutOf(series, index, geometry.y()));
+        painter.setPen(QPen(theme().series(series.style), 8, Qt::SolidLine, Qt::RoundCap));
+        painter.drawPoint(at);
+        lines.append(readoutOf(series, index, geometry_.y()));
     }
     if (lines.isEmpty() || !(underMouse() || hasFocus())) {
         return;
@@ -237,10 +230,10 @@ void ChartView::paintReadout(QPainter& painter) const {
     box.moveLeft(std::max(2.0, x > area.center().x() ? x - box.width() - 10 : x + 10));
     box.moveRight(std::min(box.right(), width() - 2.0));
     box.moveBottom(std::min(box.bottom(), height() - 2.0));
-    painter.setPen(ink(palette(), 0.3));
-    painter.setBrush(withAlpha(palette().color(QPalette::Base), 0.92));
+    painter.setPen(theme().ink(0.3));
+    painter.setBrush(withAlpha(theme().background, 0.92));
     painter.drawRoundedRect(box, 4, 4);
-    painter.setPen(ink(palette(), 1));
+    painter.setPen(theme().ink(1));
     painter.drawText(box.adjusted(6, 4, 0, 0), Qt::AlignLeft, text);
 }
 
@@ -251,7 +244,7 @@ void ChartView::mousePressEvent(QMouseEvent* event) {
 }
 
 void ChartView::mouseMoveEvent(QMouseEvent* event) {
-    const QRectF& area = painter_->area();
+    const QRectF& area = geometry_.area();
     const QPointF at = event->position();
     if (pressedAt_ && (at - *pressedAt_).manhattanLength() > QApplication::startDragDistance()) {
         QRectF band = QRectF(*pressedAt_, at).normalized();
@@ -262,7 +255,7 @@ void ChartView::mouseMoveEvent(QMouseEvent* event) {
         }
         dragged_ = band & area;
     }
-    shareCrosshair(area.contains(at) ? std::optional(painter_->toValues(at).x()) : std::nullopt);
+    shareCrosshair(area.contains(at) ? std::optional(geometry_.toValues(at).x()) : std::nullopt);
 }
 
 void ChartView::mouseReleaseEvent(QMouseEvent* event) {
@@ -277,32 +270,33 @@ void ChartView::mouseReleaseEvent(QMouseEvent* event) {
 }
 
 void ChartView::clickAt(QPointF pixels) {
-    if (const Series* series = painter_->legendEntryAt(pixels)) {
-        if (!view_->hidden.remove(series->name)) {
-            view_->hidden.insert(series->name);
+    if (const QString name = chart_.legendEntryAt(pixels); !name.isEmpty()) {
+        if (!view_.hidden.remove(name)) {
+            view_.hidden.insert(name);
         }
-        refresh();
+        setPlot(plot());
         return;
     }
-    if (!painter_->area().adjusted(-6, -6, 6, 6).contains(pixels)) {
+    if (!geometry_.area().adjusted(-6, -6, 6, 6).contains(pixels)) {
         return;
     }
     double best = std::numeric_limits<double>::infinity();
     std::optional<std::pair<int, int>> nearest;
     double closest = 12;
     std::optional<std::pair<int, int>> hit;
-    for (const auto& [place, series, offset, width] : painter_->geometry().placed()) {
+    for (int place = 0; place < std::ssize(geometry_.placed()); ++place) {
+        const auto& [series, offset, width, hidden] = geometry_.placed()[place];
         // Along a line, only the position on the x axis says which point is meant.
         const double heightWeight = series.kind == Series::Kind::Points ? 1 : 0.05;
         for (int index = 0; index < std::ssize(series.x); ++index) {
             const QPointF apart =
-                positionOf(series.x[index] + offset, drawnHeight(series, index)) - pixels;
+                positionOf(series.x[index] + offset, series.heights()[index]) - pixels;
             if (const double far = std::hypot(apart.x(), heightWeight * apart.y()); far < best) {
                 best = far;
                 nearest = {place, index};
             }
             const double along =
-                std::abs(painter_->toValues(pixels).x() - series.x[index] - offset);
+                std::abs(geometry_.toValues(pixels).x() - series.x[index] - offset);
             const bool onBar =
                 series.kind == Series::Kind::Bars && along <= width / 2 && apart.y() <= 0;
             if (const double far = onBar ? 0 : std::hypot(apart.x(), apart.y()); far < closest) {
@@ -311,7 +305,7 @@ void ChartView::clickAt(QPointF pixels) {
             }
         }
     }
-    const QPointF values = painter_->toValues(pixels);
+    const QPointF values = geometry_.toValues(pixels);
     if (nearest) {
         emit pointClicked(nearest->first, nearest->second);
     }
@@ -324,10 +318,11 @@ void ChartView::clickAt(QPointF pixels) {
 void ChartView::activateHighest() {
     double highest = -std::numeric_limits<double>::infinity();
     std::optional<std::pair<int, int>> found;
-    for (const auto& [place, series, offset, width] : painter_->geometry().placed()) {
-        const int index = nearestIndex(series, painter_->geometry().x(), *crosshair_);
-        if (index >= 0 && drawnHeight(series, index) > highest) {
-            highest = drawnHeight(series, index);
+    for (int place = 0; place < std::ssize(geometry_.placed()); ++place) {
+        const auto& [series, offset, width, hidden] = geometry_.placed()[place];
+        const int index = nearestIndex(series, *crosshair_);
+        if (index >= 0 && series.heights()[index] > highest) {
+            highest = series.heights()[index];
             found = {place, index};
         }
     }
@@ -345,24 +340,24 @@ void ChartView::leaveEvent(QEvent*) {
 }
 
 void ChartView::stepCursor(int steps) {
-    for (const auto& [place, series, offset, width] : painter_->geometry().placed()) {
+    for (int place = 0; place < std::ssize(geometry_.placed()); ++place) {
+        const auto& [series, offset, width, hidden] = geometry_.placed()[place];
         if (series.x.empty()) {
             continue;
         }
         const std::optional<double> from = cursor_ ? cursor_ : crosshair_;
-        const int current = from ? nearestIndex(series, painter_->geometry().x(), *from) : -1;
+        const int current = from ? nearestIndex(series, *from) : -1;
         const int index = std::clamp(current + steps, 0, static_cast<int>(series.x.size()) - 1);
-        const QPointF point(series.x[index], drawnHeight(series, index));
-        const int seriesIndex = place;
+        const QPointF point(series.x[index], series.heights()[index]);
         shareCrosshair(point.x());
-        emit pointClicked(seriesIndex, index);
+        emit pointClicked(place, index);
         emit clicked(point.x(), point.y());
         return;
     }
 }
 
 void ChartView::keyPressEvent(QKeyEvent* event) {
-    const QRectF& area = painter_->area();
+    const QRectF& area = geometry_.area();
     if (event->key() == Qt::Key_Left || event->key() == Qt::Key_Right) {
         stepCursor(event->key() == Qt::Key_Left ? -1 : 1);
     } else if (event->key() == Qt::Key_Return && crosshair_) {
@@ -370,32 +365,27 @@ void ChartView::keyPressEvent(QKeyEvent* event) {
     } else if (event->key() == Qt::Key_Plus) {
         const double x = crosshair_ ? positionOf(*crosshair_, 0).x() : area.center().x();
         zoomTo(area.adjusted((x - area.left()) / 2, 0, (x - area.right()) / 2, 0));
-    } else if (event->key() == Qt::Key_Escape && (view_->zoomX || view_->zoomY)) {
+    } else if (event->key() == Qt::Key_Escape && (view_.zoomX || view_.zoomY)) {
         resetZoom();
     } else {
         QWidget::keyPressEvent(event);
     }
 }
 
-void ChartView::contextMenuEvent(QContextMenuEvent* event) {
-    QMenu menu(this);
+void ChartView::fillMenu(QMenu& menu) {
     for (const Qt::Orientation axis : {Qt::Horizontal, Qt::Vertical}) {
         const bool horizontal = axis == Qt::Horizontal;
-        QAction* action =
-            menu.addAction(horizontal ? "Logarithmic &x axis" : "Logarithmic &y axis");
+        QAction* action = menu.addAction(horizontal ? Tr::tr("Logarithmic &x axis")
+                                                    : Tr::tr("Logarithmic &y axis"));
         action->setCheckable(true);
         action->setChecked(isLogarithmic(axis));
-        action->setEnabled(!plot_.raster && (horizontal ? plot_.x : plot_.y).categories.isEmpty());
+        action->setEnabled(!plot().raster &&
+                           (horizontal ? plot().x : plot().y).categories.isEmpty());
         connect(action, &QAction::toggled, this,
                 [this, axis](bool on) { setLogarithmic(axis, on); });
     }
-    menu.addAction("&Reset zoom", this, &ChartView::resetZoom)
-        ->setEnabled(view_->zoomX || view_->zoomY);
-    menu.addSeparator();
-    menu.addAction("&Copy as image", this, [this] { copyFigureToClipboard(figure()); });
-    menu.addAction("&Export figure or numbers…", this,
-                   [this] { askToExportFigure(this, figure()); });
-    menu.exec(event->globalPos());
+    menu.addAction(Tr::tr("&Reset zoom"), this, &ChartView::resetZoom)
+        ->setEnabled(view_.zoomX || view_.zoomY);
 }
 
 } // namespace tightrope::ui

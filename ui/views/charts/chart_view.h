@@ -1,43 +1,34 @@
 #pragma once
 
-#include "ui/views/charts/plot.h"
-#include "ui/views/figure_export.h"
-
-#include <QWidget>
+#include "ui/views/charts/plot_chart.h"
+#include "ui/views/exportable_view.h"
 
 #include <memory>
 
 namespace tightrope::ui {
 
-class PlotPainter;
-struct PlotView;
-
 /// Shows a Plot. Dragging zooms and a double-click resets; a click on the legend hides a series;
 /// the arrow keys step through the points; the context menu has log axes and export.
-class ChartView : public QWidget {
+class ChartView : public ExportableView {
     Q_OBJECT
 public:
-    explicit ChartView(QWidget* parent = nullptr);
+    ChartView();
     ~ChartView() override;
 
     /// Cheap enough for live updates. The zoom, the log axes and the hidden series stay.
     void setPlot(Plot plot);
-    const Plot& plot() const { return plot_; }
+    const Plot& plot() const { return geometry_.plot(); }
     /// Marks a position on the x axis, such as the iterate being shown.
     void setCursorAt(std::optional<double> x);
     void setLogarithmic(Qt::Orientation axis, bool logarithmic);
     bool isLogarithmic(Qt::Orientation axis) const;
     void resetZoom();
     /// Where a point of the plot lies in the widget, as last painted.
-    QPointF positionOf(double x, double y) const;
-    /// The chart as it is now, on white.
-    Figure figure() const;
+    QPointF positionOf(double x, double y) const { return geometry_.toPixels(x, y); }
+    Exportable exportable() const override;
 
     /// Makes the charts share a crosshair, and the zoom and scale of their x axes.
     static void link(const QList<ChartView*>& charts);
-
-    QSize sizeHint() const override { return {420, 260}; }
-    QSize minimumSizeHint() const override { return {200, 150}; }
 
 signals:
     /// A click in the plot area, in the axes' units.
@@ -56,10 +47,12 @@ protected:
     void mouseDoubleClickEvent(QMouseEvent* event) override;
     void leaveEvent(QEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
-    void contextMenuEvent(QContextMenuEvent* event) override;
+    void fillMenu(QMenu& menu) override;
 
 private:
-    void refresh();
+    bool isBlank() const;
+    /// The index of the series' point that lies nearest to `x`; -1 if none is on the scale.
+    int nearestIndex(const Series& series, double x) const;
     void shareView();
     void shareCrosshair(std::optional<double> x);
     void zoomTo(const QRectF& pixels);
@@ -68,9 +61,9 @@ private:
     void activateHighest();
     void paintReadout(QPainter& painter) const;
 
-    Plot plot_;
-    std::unique_ptr<PlotView> view_;
-    std::unique_ptr<PlotPainter> painter_;
+    PlotView view_;
+    PlotGeometry geometry_;
+    PlotChart chart_;
     QPixmap picture_; ///< The plot without crosshair or cursor; null when out of date.
     std::shared_ptr<QList<ChartView*>> linked_;
     std::optional<double> cursor_;

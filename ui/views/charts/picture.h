@@ -1,32 +1,24 @@
 #pragma once
 
-#include "ui/views/figure_export.h"
-
-#include <QWidget>
+#include "ui/support/theme.h"
+#include "ui/views/exportable_view.h"
 
 namespace tightrope::ui {
 
 /// Shows a drawing that fits itself to a rectangle, and exports it as a chart would.
-class Picture : public QWidget {
+class Picture : public ExportableView {
     Q_OBJECT
 public:
-    /// It holds its own data, and takes its colours from the palette, which in an export is
-    /// paper's.
-    using Drawing = std::function<void(QPainter&, const QRectF&, const QPalette&)>;
-
-    explicit Picture(QWidget* parent = nullptr);
+    /// It holds its own data, so that an export can keep it.
+    using Drawing = std::function<void(QPainter&, const QRectF&, const Theme&)>;
 
     void setDrawing(const QString& title, Drawing drawing);
     /// In place of a drawing.
     void setHint(const QString& title, const QString& hint);
-    Figure figure() const;
-
-    QSize sizeHint() const override { return {320, 240}; }
-    QSize minimumSizeHint() const override { return {140, 110}; }
+    Exportable exportable() const override;
 
 protected:
     void paintEvent(QPaintEvent* event) override;
-    void contextMenuEvent(QContextMenuEvent* event) override;
 
 private:
     QString title_;

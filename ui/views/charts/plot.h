@@ -42,6 +42,10 @@ struct Series {
         high.push_back(atHigh);
     }
     bool hasRange() const { return !low.empty(); }
+    /// Where its line is drawn, which for a band or a placed stack is the upper edge.
+    const std::vector<double>& heights() const {
+        return kind == Kind::Stack || kind == Kind::Band ? high : y;
+    }
 };
 
 struct Axis {

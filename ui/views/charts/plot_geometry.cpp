@@ -1,7 +1,5 @@
 #include "ui/views/charts/plot_geometry.h"
 
-#include "ui/views/charts/series_style.h"
-
 #include <algorithm>
 #include <cmath>
 
@@ -25,15 +23,14 @@ double smallestSpacing(const std::vector<double>& positions) {
 
 } // namespace
 
-PlotGeometry::PlotGeometry(const Plot& plot, const PlotView& view) {
+PlotGeometry::PlotGeometry(Plot plot, const PlotView& view) : plot_(std::move(plot)) {
     std::vector<double> stackTop;
-    for (int index = 0; index < std::ssize(plot.series); ++index) {
-        if (view.hidden.contains(plot.series[index].name)) {
-            continue;
-        }
-        Series series = plot.series[index];
-        series.style = series.style < 0 ? index : series.style;
-        if (series.kind == Series::Kind::Stack) {
+    for (Series series : plot_.series) {
+        series.style = series.style < 0 ? static_cast<int>(placed_.size()) : series.style;
+        const bool hidden = view.hidden.contains(series.name.simplified());
+        if (hidden) {
+            series.x = series.y = series.low = series.high = {};
+        } else if (series.kind == Series::Kind::Stack) {
             stackTop.resize(series.x.size());
             series.low = stackTop;
             for (std::size_t at = 0; at < stackTop.size(); ++at) {
@@ -41,14 +38,16 @@ PlotGeometry::PlotGeometry(const Plot& plot, const PlotView& view) {
             }
             series.high = stackTop;
         }
-        placed_.push_back({index, std::move(series)});
+        placed_.push_back({.series = std::move(series), .hidden = hidden});
     }
     placeBars();
-    chooseScales(plot, view);
+    chooseScales(plot_, view);
 }
 
 void PlotGeometry::placeBars() {
-    const auto isBars = [](const Placed& each) { return each.series.kind == Series::Kind::Bars; };
+    const auto isBars = [](const Placed& each) {
+        return each.series.kind == Series::Kind::Bars && !each.hidden;
+    };
     const double groups = static_cast<double>(std::ranges::count_if(placed_, isBars));
     int group = 0;
     for (Placed& each : placed_) {
@@ -67,7 +66,7 @@ void PlotGeometry::chooseScales(const Plot& plot, const PlotView& view) {
     std::vector<double> xs;
     std::vector<double> ys;
     double xMargin = 0;
-    for (const auto& [index, series, offset, width] : placed_) {
+    for (const auto& [series, offset, width, hidden] : placed_) {
         xs.insert(xs.end(), series.x.begin(), series.x.end());
         if (series.kind == Series::Kind::Bars && !series.x.empty()) {
             xs.push_back(std::ranges::min(series.x) + offset - 0.6 * width);
@@ -121,10 +120,9 @@ std::vector<int> PlotGeometry::visibleIndices(const Series& series) const {
     return indices;
 }
 
-QList<QPointF> PlotGeometry::trace(const Series& series, const std::vector<double>& values,
-                                   const std::vector<int>& indices) const {
+QList<QPointF> PlotGeometry::trace(const Series& series, const std::vector<double>& values) const {
     QList<QPointF> points;
-    for (const int index : indices) {
+    for (const int index : visibleIndices(series)) {
         const double x = x_.share(series.x[index]);
         const double y = y_.share(values[index]);
         if (std::isfinite(x) && std::isfinite(y)) {
@@ -134,8 +132,8 @@ QList<QPointF> PlotGeometry::trace(const Series& series, const std::vector<doubl
     return points;
 }
 
-Shape PlotGeometry::barShape(const Placed& bars, const QColor& colour) const {
-    Shape shape{.kind = Shape::Kind::Area, .brush = withAlpha(colour, 0.85)};
+QList<QPointF> PlotGeometry::barOutline(const Placed& bars) const {
+    QList<QPointF> outline;
     const double base = withinReach(y_.share(0));
     for (const int index : visibleIndices(bars.series)) {
         const double centre = bars.series.x[index] + bars.barOffset;
@@ -143,50 +141,20 @@ Shape PlotGeometry::barShape(const Placed& bars, const QColor& colour) const {
         const double right = withinReach(x_.share(centre + bars.barWidth / 2));
         const double top = y_.share(bars.series.y[index]);
         if (std::isfinite(left) && std::isfinite(top)) {
-            shape.points.append(
+            outline.append(
                 {{left, base}, {left, withinReach(top)}, {right, withinReach(top)}, {right, base}});
         }
     }
-    if (!shape.points.isEmpty()) {
-        shape.lower = {shape.points.front(), shape.points.back()};
-    }
-    return shape;
+    return outline;
 }
 
-std::vector<Shape> PlotGeometry::shapes(const QPalette& palette) const {
-    using Kind = Series::Kind;
-    std::vector<Shape> areas;
-    std::vector<Shape> lines;
-    for (const Placed& each : placed_) {
-        const Series& series = each.series;
-        const QColor colour = seriesColour(series.style, palette);
-        const QPen pen = seriesPen(series.style, series.dashes, palette);
-        if (series.kind == Kind::Bars) {
-            areas.push_back(barShape(each, colour));
-            continue;
-        }
-        const std::vector<int> indices = visibleIndices(series);
-        if (series.hasRange() && series.kind != Kind::Points) {
-            areas.push_back({.kind = Shape::Kind::Area,
-                             .points = trace(series, series.high, indices),
-                             .lower = trace(series, series.low, indices),
-                             .brush = withAlpha(colour, series.kind == Kind::Stack ? 0.4 : 0.2)});
-        }
-        const bool filled = series.kind == Kind::Stack || series.kind == Kind::Band;
-        const QList<QPointF> points = trace(series, filled ? series.high : series.y, indices);
-        if (series.kind != Kind::Points) {
-            lines.push_back({.points = points, .pen = pen});
-        }
-        if (series.kind == Kind::Points || series.kind == Kind::MarkedLine || points.size() == 1) {
-            lines.push_back({.kind = Shape::Kind::Markers,
-                             .points = points,
-                             .pen = QPen(palette.color(QPalette::Base), 0.8),
-                             .brush = colour,
-                             .marker = series.style});
-        }
-    }
-    areas.insert(areas.end(), lines.begin(), lines.end());
-    return areas;
+QPointF PlotGeometry::toPixels(QPointF shares) const {
+    return area_.bottomLeft() + QPointF(shares.x() * area_.width(), -shares.y() * area_.height());
+}
+
+QPointF PlotGeometry::toValues(QPointF pixels) const {
+    return {x_.value((pixels.x() - area_.left()) / area_.width()),
+            y_.value((area_.bottom() - pixels.y()) / area_.height())};
 }
 
 } // namespace tightrope::ui

@@ -150,6 +150,20 @@ std::vector<Tick> Scale::ticks(int count) const {
     return found;
 }
 
+std::vector<Tick> Scale::ticksAcross(double width, const QFontMetricsF& metrics) const {
+    double room = metrics.horizontalAdvance(axis_.categories.isEmpty() ? "00000000" : "000");
+    for (const QString& category : axis_.categories) {
+        room = std::max(room,
+                        std::min(metrics.horizontalAdvance(category) + 10, 3 * metrics.height()));
+    }
+    std::vector<Tick> found = ticks(static_cast<int>(width / room));
+    for (Tick& tick : axis_.categories.isEmpty() ? std::span<Tick>() : found) {
+        tick.label =
+            metrics.elidedText(tick.label, Qt::ElideMiddle, width / std::ssize(found) - 10);
+    }
+    return found;
+}
+
 QString Scale::label(double value) const {
     if (!axis_.categories.isEmpty()) {
         return axis_.categories.value(qRound(value));

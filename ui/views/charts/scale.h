@@ -2,6 +2,8 @@
 
 #include "ui/views/charts/plot.h"
 
+#include <QFontMetricsF>
+
 namespace tightrope::ui {
 
 struct Interval {
@@ -16,7 +18,9 @@ struct Tick {
     QString label;
 };
 
-/// Maps an axis's values to shares of its length, and chooses its ticks.
+/// Maps an axis's values to shares of its length, and chooses its ticks. Qt's own axes cannot do
+/// that for us: one 0 hides a whole series on a QLogValueAxis, and a QValueAxis gives round ticks
+/// only by widening a range that the user may have zoomed to.
 class Scale {
 public:
     Scale() = default;
@@ -30,7 +34,10 @@ public:
     double value(double share) const;
     /// At most about `count` round values.
     std::vector<Tick> ticks(int count) const;
+    /// As many as fit side by side, with the names of categories cut to their room.
+    std::vector<Tick> ticksAcross(double width, const QFontMetricsF& metrics) const;
     QString label(double value) const;
+    const QString& title() const { return axis_.title; }
 
 private:
     double position(double value) const;

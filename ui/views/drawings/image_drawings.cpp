@@ -1,12 +1,11 @@
 #include "ui/views/drawings/image_drawings.h"
 
 #include "ui/support/labels.h"
-#include "ui/views/charts/series_style.h"
+#include "ui/support/theme.h"
 
 #include <QPainter>
 
 #include <algorithm>
-#include <cmath>
 
 namespace tightrope::ui {
 
@@ -22,11 +21,11 @@ struct PixelImage {
 };
 
 QColor labelColour(int label) {
-    return label < 0 ? QColor(Qt::gray) : seriesColour(label, paperPalette());
+    return label < 0 ? QColor(Qt::gray) : printTheme().series(label);
 }
 
 PixelImage inputImage(const Example& example) {
-    PixelImage image{"Image", example.gridWidth};
+    PixelImage image{Tr::tr("Image"), example.gridWidth};
     for (int node = 0; node < example.nodes.size(); ++node) {
         std::array<float, 3> rgb{};
         for (const Feature& feature : example.nodes[node]) {
@@ -45,12 +44,12 @@ PixelImage labelImage(QString caption, int width, const Assignment& labels) {
     return image;
 }
 
-void paintPixels(QPainter& painter, const PixelImage& image, QRectF box, const QPalette& palette) {
+void paintPixels(QPainter& painter, const PixelImage& image, QRectF box, const Theme& colours) {
     const double line = image.caption.isEmpty() ? 0 : painter.fontMetrics().height() + 2;
     const int count = static_cast<int>(image.pixels.size());
     const int height = (count + image.width - 1) / image.width;
     const double side = std::min(box.width() / image.width, (box.height() - line) / height);
-    painter.setPen(ink(palette, 0.85));
+    painter.setPen(colours.ink(0.85));
     painter.drawText(box, Qt::AlignHCenter | Qt::AlignTop, image.caption);
     const QPointF corner(box.center().x() - side * image.width / 2, box.top() + line);
     const auto cell = [&](int pixel) {
@@ -86,7 +85,7 @@ void paintPixels(QPainter& painter, const PixelImage& image, QRectF box, const Q
 /// The images in a grid, over a key to the labels.
 Picture::Drawing imageGrid(std::vector<PixelImage> images, int columns, QStringList labels) {
     return [images = std::move(images), columns, labels = std::move(labels)](
-               QPainter& painter, const QRectF& area, const QPalette& palette) {
+               QPainter& painter, const QRectF& area, const Theme& colours) {
         const double line = painter.fontMetrics().height();
         const int rows = (static_cast<int>(images.size()) + columns - 1) / columns;
         const QSizeF each(area.width() / columns, (area.height() - line) / std::max(1, rows));
@@ -94,10 +93,10 @@ Picture::Drawing imageGrid(std::vector<PixelImage> images, int columns, QStringL
             const QPointF place = QPoint(index % columns, index / columns);
             const QPointF corner(place.x() * each.width(), place.y() * each.height());
             paintPixels(painter, images[index],
-                        QRectF(area.topLeft() + corner, each).adjusted(3, 0, -3, -6), palette);
+                        QRectF(area.topLeft() + corner, each).adjusted(3, 0, -3, -6), colours);
         }
         QRectF key(area.left(), area.bottom() - line, area.width(), line);
-        painter.setPen(ink(palette, 0.85));
+        painter.setPen(colours.ink(0.85));
         for (int label = 0; label < labels.size() && key.width() > 3 * line; ++label) {
             painter.fillRect(QRectF(key.left(), key.top() + 2, line - 4, line - 4),
                              labelColour(label));
@@ -119,7 +118,7 @@ Picture::Drawing imageSampleDrawing(const Dataset& data, bool coloured) {
     std::vector<PixelImage> truths;
     for (const Example& example : std::span(data.examples).first(std::min(6, data.size()))) {
         if (example.gridWidth > 0 && !example.labels.empty()) {
-            truths.push_back(labelImage("Truth", example.gridWidth, example.labels));
+            truths.push_back(labelImage(Tr::tr("Truth"), example.gridWidth, example.labels));
             if (coloured) {
                 images.push_back(inputImage(example));
             }
@@ -159,16 +158,16 @@ Picture::Drawing solvedImageDrawing(const Example& example, bool coloured,
             rounded.crossed.push_back(pixel);
         }
     }
-    relaxed.caption = QString("Relaxed: %1 fractional (•)").arg(relaxed.dotted.size());
+    relaxed.caption = Tr::tr("Relaxed: %1 fractional (•)").arg(relaxed.dotted.size());
     rounded.caption = model.truth.empty()
-                          ? "Rounded"
-                          : QString("Rounded: %1 wrong (×)").arg(rounded.crossed.size());
+                          ? Tr::tr("Rounded")
+                          : Tr::tr("Rounded: %1 wrong (×)").arg(rounded.crossed.size());
     std::vector<PixelImage> images;
     if (coloured) {
         images.push_back(inputImage(example));
     }
     if (!model.truth.empty()) {
-        images.push_back(labelImage("Truth", model.gridWidth, model.truth));
+        images.push_back(labelImage(Tr::tr("Truth"), model.gridWidth, model.truth));
     }
     images.insert(images.end(), {relaxed, rounded});
     QStringList labels;

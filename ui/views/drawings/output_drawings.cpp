@@ -1,7 +1,6 @@
 #include "ui/views/drawings/output_drawings.h"
 
-#include "ui/views/charts/series_style.h"
-#include "ui/views/drawings/tree_layout.h"
+#include <tightrope/model/layout/layout.h>
 
 #include <QPainter>
 #include <QPainterPath>
@@ -21,9 +20,9 @@ QString frequencyText(double frequency) {
 
 class OutputPainter {
 public:
-    OutputPainter(QPainter& painter, const QPalette& palette, const OutputFrame& frame,
+    OutputPainter(QPainter& painter, const Theme& colours, const OutputFrame& frame,
                   const std::vector<DrawnElement>& elements)
-        : painter_(painter), palette_(palette), frame_(frame), elements_(elements),
+        : painter_(painter), colours_(colours), frame_(frame), elements_(elements),
           count_(static_cast<int>(frame.names.size())), line_(painter.fontMetrics().height()) {}
 
     /// A ring keeps each node in the same place in every picture.
@@ -44,7 +43,13 @@ public:
         if (skeleton.empty()) {
             std::ranges::transform(elements_, std::back_inserter(skeleton), &DrawnElement::element);
         }
-        std::vector<QPointF> places = treeLayout(count_, skeleton);
+        std::vector<std::pair<int, int>> arcs;
+        std::ranges::transform(skeleton, std::back_inserter(arcs),
+                               [](Element arc) { return std::pair(arc.from, arc.to); });
+        std::vector<QPointF> places;
+        for (const auto [x, y] : treeLayout(count_, arcs)) {
+            places.emplace_back(x, y);
+        }
         // The first leaf and the root lie half a step from the sides.
         const double halfColumn = area.width() * std::ranges::min(places, {}, &QPointF::x).x();
         const double halfRow = area.height() * std::ranges::min(places, {}, &QPointF::y).y();
@@ -70,15 +75,15 @@ public:
         }
         paintArcs(paths, 0.6);
         for (int node = 0; node < count_; ++node) {
-            painter_.setPen(QPen(ink(palette_, 0.6), 1.5));
-            painter_.setBrush(ink(palette_, 0.06));
+            painter_.setPen(QPen(colours_.ink(0.6), 1.5));
+            painter_.setBrush(colours_.ink(0.06));
             painter_.drawEllipse(places[node], radius, radius);
             if (radius >= 5) {
                 painter_.save();
                 painter_.translate(places[node]);
                 const double shrink = std::min(1.0, 1.7 * radius / line_);
                 painter_.scale(shrink, shrink);
-                write({}, frame_.names[node], ink(palette_, 1));
+                write({}, frame_.names[node], colours_.ink(1));
                 painter_.restore();
             }
         }
@@ -119,7 +124,7 @@ public:
             const QPointF to(centres[word], floor);
             if (head < 0) {
                 paths.emplace_back(QPointF(to.x(), line_)).lineTo(to);
-                write({to.x(), line_ / 2}, "root", ink(palette_, 0.7));
+                write({to.x(), line_ / 2}, "root", colours_.ink(0.7));
                 continue;
             }
             const QPointF from(centres[head] + (word > head ? 6 : -6), floor);
@@ -130,7 +135,7 @@ public:
         paintArcs(paths, 0.5);
         for (int word = 0; word < count_; ++word) {
             write({centres[word], floor + (staggered && word % 2 == 1 ? 1.7 : 0.7) * line_},
-                  frame_.names[word], ink(palette_, 1));
+                  frame_.names[word], colours_.ink(1));
         }
         painter_.restore();
     }
@@ -161,15 +166,14 @@ public:
 
 private:
     QColor colourOf(const DrawnElement& drawn) const {
-        return seriesColour(drawn.wrong ? 5 : 0, palette_);
+        return colours_.series(drawn.wrong ? 5 : 0);
     }
 
     void write(QPointF centre, const QString& text, const QColor& colour, bool backed = false) {
         QRectF box(0, 0, painter_.fontMetrics().horizontalAdvance(text) + 4, line_);
         box.moveCenter(centre);
         if (backed) {
-            painter_.fillRect(box.adjusted(0, 1, 0, -1),
-                              withAlpha(palette_.color(QPalette::Base), 0.85));
+            painter_.fillRect(box.adjusted(0, 1, 0, -1), withAlpha(colours_.background, 0.85));
         }
         painter_.setPen(colour);
         painter_.drawText(box, Qt::AlignCenter | Qt::TextDontClip, text);
@@ -204,7 +208,7 @@ private:
             const QPointF middle = paths[index].pointAtPercent(labelAt);
             if (drawn.wrong && !drawn.frequency) {
                 painter_.setPen(Qt::NoPen);
-                painter_.setBrush(palette_.base());
+                painter_.setBrush(colours_.background);
                 const double arm = std::min(4.0, paths[index].length() / 9);
                 painter_.drawEllipse(middle, 2 * arm, 2 * arm);
                 painter_.setPen(QPen(colourOf(drawn), 0.6 * arm));
@@ -233,7 +237,7 @@ private:
                 box.moveCenter(paths[index].pointAtPercent(labelAt + shift));
                 if (std::ranges::none_of(
                         taken, [&](const QRectF& other) { return other.intersects(box); })) {
-                    write(taken.emplace_back(box).center(), text, ink(palette_, 1), true);
+                    write(taken.emplace_back(box).center(), text, colours_.ink(1), true);
                     break;
                 }
             }
@@ -242,7 +246,7 @@ private:
 
     void paintTile(const QRectF& tile, int index, const DrawnElement* drawn) {
         QStringList lines{frame_.names[index]};
-        painter_.setPen(QPen(ink(palette_, 0.2), 1));
+        painter_.setPen(QPen(colours_.ink(0.2), 1));
         painter_.setBrush(Qt::NoBrush);
         if (drawn != nullptr) {
             const double share = drawn->frequency.value_or(1);
@@ -268,12 +272,12 @@ private:
             text =
                 painter_.fontMetrics().elidedText(text, Qt::ElideRight, qRound(tile.width()) - 4);
         }
-        painter_.setPen(ink(palette_, drawn != nullptr ? 1 : 0.5));
+        painter_.setPen(colours_.ink(drawn != nullptr ? 1 : 0.5));
         painter_.drawText(tile, Qt::AlignCenter, lines.join('\n'));
     }
 
     QPainter& painter_;
-    const QPalette& palette_;
+    const Theme& colours_;
     const OutputFrame& frame_;
     const std::vector<DrawnElement>& elements_;
     int count_;
@@ -297,8 +301,8 @@ std::vector<DrawnElement> markedElements(const std::vector<Element>& output,
 Picture::Drawing outputDrawing(OutputFrame frame, std::vector<DrawnElement> elements,
                                QString caption) {
     return [frame = std::move(frame), elements = std::move(elements), caption = std::move(caption)](
-               QPainter& painter, const QRectF& whole, const QPalette& palette) {
-        painter.setPen(ink(palette, 0.75));
+               QPainter& painter, const QRectF& whole, const Theme& colours) {
+        painter.setPen(colours.ink(0.75));
         QRectF written;
         painter.drawText(whole, Qt::AlignBottom | Qt::AlignLeft | Qt::TextWordWrap, caption,
                          &written);
@@ -306,7 +310,7 @@ Picture::Drawing outputDrawing(OutputFrame frame, std::vector<DrawnElement> elem
         if (frame.names.isEmpty() || area.height() < 20) {
             return;
         }
-        OutputPainter output(painter, palette, frame, elements);
+        OutputPainter output(painter, colours, frame, elements);
         constexpr int mostOnRing = 12;
         if (frame.kind == OutputCanvas::Kind::Tree && frame.names.size() > mostOnRing) {
             output.paintLayers(area);

@@ -12,9 +12,9 @@
 #include <QKeyEvent>
 #include <QMenu>
 #include <QPainter>
+#include <QSortFilterProxyModel>
 #include <QStyledItemDelegate>
 
-#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -86,38 +86,22 @@ public:
     using QAbstractTableModel::QAbstractTableModel;
 
     const Results& results() const { return results_; }
-    /// For each row shown, its place in the results.
-    const std::vector<int>& order() const { return order_; }
 
     void setResults(Results results) {
         beginResetModel();
         results_ = std::move(results);
-        arrange();
         endResetModel();
     }
 
-    void sort(int column, Qt::SortOrder direction) override {
-        emit layoutAboutToBeChanged();
-        const std::vector<int> before = order_;
-        sortColumn_ = column;
-        descending_ = direction == Qt::DescendingOrder;
-        arrange();
-        for (const QModelIndex& kept : persistentIndexList()) {
-            const auto now = std::ranges::find(order_, before[kept.row()]) - order_.begin();
-            changePersistentIndex(kept, index(static_cast<int>(now), kept.column()));
-        }
-        emit layoutChanged();
-    }
-
     int rowCount(const QModelIndex& parent) const override {
-        return parent.isValid() ? 0 : static_cast<int>(order_.size());
+        return parent.isValid() ? 0 : static_cast<int>(results_.rows.size());
     }
     int columnCount(const QModelIndex& parent) const override {
         return parent.isValid() ? 0 : static_cast<int>(results_.columns.size());
     }
 
     QVariant data(const QModelIndex& index, int role) const override {
-        const Cell& cell = cellOf(results_.rows[order_[index.row()]], index.column());
+        const Cell& cell = cellOf(results_.rows[index.row()], index.column());
         if (role == Qt::DisplayRole) {
             return cell.text;
         }
@@ -155,45 +139,48 @@ private:
         return (Qt::AlignVCenter | (numeric ? Qt::AlignRight : Qt::AlignLeft)).toInt();
     }
 
-    void arrange() {
-        order_.resize(results_.rows.size());
-        std::iota(order_.begin(), order_.end(), 0);
-        if (sortColumn_ < 0) {
-            return;
-        }
-        std::ranges::stable_sort(order_, [&](int first, int second) {
-            const Cell& a = cellOf(results_.rows[descending_ ? second : first], sortColumn_);
-            const Cell& b = cellOf(results_.rows[descending_ ? first : second], sortColumn_);
-            if (a.number.has_value() != b.number.has_value()) {
-                return a.number.has_value() != descending_; // Missing numbers always come last.
-            }
-            return a.number ? *a.number < *b.number : a.text < b.text;
-        });
-    }
-
     Results results_;
-    std::vector<int> order_;
-    int sortColumn_ = -1;
-    bool descending_ = false;
 };
 
-ResultTable::ResultTable(QWidget* parent) : QTableView(parent), model_(new Model(this)) {
-    setModel(model_);
+class ResultTable::Sorter : public QSortFilterProxyModel {
+public:
+    using QSortFilterProxyModel::QSortFilterProxyModel;
+
+protected:
+    bool lessThan(const QModelIndex& first, const QModelIndex& second) const override {
+        const auto& rows = static_cast<const Model*>(sourceModel())->results().rows;
+        const Cell& a = cellOf(rows[first.row()], first.column());
+        const Cell& b = cellOf(rows[second.row()], second.column());
+        if (a.number.has_value() != b.number.has_value()) {
+            return a.number.has_value() == (sortOrder() == Qt::AscendingOrder); // Numbers first.
+        }
+        return a.number ? *a.number < *b.number : a.text < b.text;
+    }
+};
+
+void styleAsList(QTableView& table) {
+    table.setSelectionBehavior(QTableView::SelectRows);
+    table.setShowGrid(false);
+    table.setWordWrap(false);
+    table.setTabKeyNavigation(false);
+    table.setHorizontalScrollMode(QTableView::ScrollPerPixel);
+    table.verticalHeader()->hide();
+    table.verticalHeader()->setDefaultSectionSize(table.fontMetrics().height() + 8);
+    table.horizontalHeader()->setHighlightSections(false);
+}
+
+ResultTable::ResultTable(QWidget* parent)
+    : QTableView(parent), model_(new Model(this)), sorter_(new Sorter(this)) {
+    sorter_->setSourceModel(model_);
+    setModel(sorter_);
     setItemDelegate(new PaddedCells(this));
-    setSelectionBehavior(SelectRows);
-    setShowGrid(false);
-    setWordWrap(false);
-    setTabKeyNavigation(false);
-    setHorizontalScrollMode(ScrollPerPixel);
-    verticalHeader()->hide();
-    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
-    horizontalHeader()->setHighlightSections(false);
+    styleAsList(*this);
     horizontalHeader()->setResizeContentsPrecision(40);
     horizontalHeader()->setMaximumSectionSize(40 * fontMetrics().height());
     horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
     setSortingEnabled(true);
     connect(this, &QTableView::activated, this,
-            [this](const QModelIndex& index) { emit rowActivated(model_->order()[index.row()]); });
+            [this](const QModelIndex& index) { emit rowActivated(rowOfResults(index.row())); });
 }
 
 void ResultTable::setResults(Results results) {
@@ -216,38 +203,42 @@ const Results& ResultTable::results() const {
 
 std::optional<int> ResultTable::chosenRow() const {
     const QModelIndex current = currentIndex();
-    return current.isValid() ? std::optional(model_->order()[current.row()]) : std::nullopt;
+    return current.isValid() ? std::optional(rowOfResults(current.row())) : std::nullopt;
 }
 
 void ResultTable::chooseRow(int row) {
-    const auto shown = std::ranges::find(model_->order(), row) - model_->order().begin();
-    selectionModel()->setCurrentIndex(model_->index(static_cast<int>(shown), 0),
+    selectionModel()->setCurrentIndex(sorter_->mapFromSource(model_->index(row, 0)),
                                       QItemSelectionModel::ClearAndSelect |
                                           QItemSelectionModel::Rows);
 }
 
 std::optional<int> ResultTable::topRow() const {
-    return model_->order().empty() ? std::nullopt : std::optional(model_->order().front());
+    return results().rows.empty() ? std::nullopt : std::optional(rowOfResults(0));
 }
 
-Figure ResultTable::figure() const {
+int ResultTable::rowOfResults(int shownRow) const {
+    return sorter_->mapToSource(sorter_->index(shownRow, 0)).row();
+}
+
+Exportable ResultTable::exportable() const {
     return {.title = results().title, .csv = [results = results()] { return toCsv(results); }};
 }
 
 void ResultTable::currentChanged(const QModelIndex& current, const QModelIndex& previous) {
     QTableView::currentChanged(current, previous);
     if (current.isValid() && current.row() != previous.row() && !restoring_) {
-        emit rowChosen(model_->order()[current.row()]);
+        emit rowChosen(rowOfResults(current.row()));
     }
 }
 
 void ResultTable::copyRows() const {
     std::vector<int> rows;
-    for (const QModelIndex& index : selectionModel()->selectedRows()) {
-        rows.push_back(model_->order()[index.row()]);
+    for (int row = 0; row < sorter_->rowCount(); ++row) {
+        if (!selectionModel()->hasSelection() || selectionModel()->isRowSelected(row)) {
+            rows.push_back(rowOfResults(row));
+        }
     }
-    QGuiApplication::clipboard()->setText(
-        writeResults(results(), rows.empty() ? model_->order() : rows, '\t'));
+    QGuiApplication::clipboard()->setText(writeResults(results(), rows, '\t'));
 }
 
 void ResultTable::paintEvent(QPaintEvent* event) {
@@ -270,9 +261,9 @@ void ResultTable::keyPressEvent(QKeyEvent* event) {
 
 void ResultTable::contextMenuEvent(QContextMenuEvent* event) {
     QMenu menu(this);
-    menu.addAction("&Copy", this, &ResultTable::copyRows);
-    menu.addAction("&Export as CSV…", this, [this] { askToExportFigure(this, figure()); });
-    QMenu* sortBy = menu.addMenu("&Sort by");
+    menu.addAction(Tr::tr("&Copy"), this, &ResultTable::copyRows);
+    addExportActions(menu, this, exportable());
+    QMenu* sortBy = menu.addMenu(Tr::tr("&Sort by"));
     for (int column = 0; column < std::ssize(results().columns); ++column) {
         const bool again = horizontalHeader()->sortIndicatorSection() == column &&
                            horizontalHeader()->sortIndicatorOrder() == Qt::AscendingOrder;

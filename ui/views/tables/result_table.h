@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/views/figure_export.h"
+#include "ui/views/exportable.h"
 
 #include <QTableView>
 
@@ -36,6 +36,9 @@ Cell countCell(qint64 count);
 
 QString toCsv(const Results& results);
 
+/// The look and the keys that all read-only tables share: whole rows are selected, without a grid.
+void styleAsList(QTableView& table);
+
 /// Shows Results. It sorts by any column, copies to a spreadsheet and exports as CSV.
 class ResultTable : public QTableView {
     Q_OBJECT
@@ -50,7 +53,7 @@ public:
     void chooseRow(int row);
     /// The row that the sorting puts first.
     std::optional<int> topRow() const;
-    Figure figure() const;
+    Exportable exportable() const;
 
 signals:
     void rowChosen(int row);
@@ -64,9 +67,14 @@ protected:
 
 private:
     class Model;
+    class Sorter;
+
+    /// The place in the results of the row that is shown there.
+    int rowOfResults(int shownRow) const;
     void copyRows() const;
 
     Model* model_;
+    Sorter* sorter_;
     bool restoring_ = false;
 };
 

@@ -111,7 +111,7 @@ public:
         const int entry = index.row() * sheet_.columns + index.column();
         const double score = sheet_.scores[entry];
         if (role == Qt::DisplayRole || role == Qt::EditRole) {
-            return std::isnan(score) ? (role == Qt::EditRole ? "" : "mixed")
+            return std::isnan(score) ? (role == Qt::EditRole ? "" : Tr::tr("mixed"))
                    : score == forbidden && sheet_.unit != TableUnit::Probability
                        ? "forbidden"
                        : QString::number(inUnit(score, sheet_.unit), 'g',
@@ -121,7 +121,7 @@ public:
             return sheet_.marginals[entry];
         }
         if (role == Qt::ToolTipRole && !sheet_.marginals.empty()) {
-            return QString("%1 %2, relaxed marginal %3")
+            return Tr::tr("%1 %2, relaxed marginal %3")
                 .arg(unitName(sheet_.unit), data(index, Qt::EditRole).toString())
                 .arg(sheet_.marginals[entry]);
         }
@@ -154,7 +154,7 @@ private:
 };
 
 ScoreTable::ScoreTable(QWidget* parent) : QTableView(parent), model_(new Model(this)) {
-    setAccessibleName("Table");
+    setAccessibleName(Tr::tr("Table"));
     setModel(model_);
     setItemDelegate(new ScoreCell(this));
     setTabKeyNavigation(false);
@@ -164,9 +164,9 @@ ScoreTable::ScoreTable(QWidget* parent) : QTableView(parent), model_(new Model(t
     verticalHeader()->setMaximumWidth(120);
     verticalHeader()->setTextElideMode(Qt::ElideMiddle);
     setContextMenuPolicy(Qt::ActionsContextMenu);
-    addAction("Copy the table", this, &ScoreTable::copy);
-    addAction("Paste", this, [this] { emit pasted(QApplication::clipboard()->text()); });
-    addAction("Forbid the selected entries", this, [this] {
+    addAction(Tr::tr("Copy the table"), this, &ScoreTable::copy);
+    addAction(Tr::tr("Paste"), this, [this] { emit pasted(QApplication::clipboard()->text()); });
+    addAction(Tr::tr("Forbid the selected entries"), this, [this] {
         if (currentIndex().isValid()) {
             model_->setData(currentIndex(), "forbidden", Qt::EditRole);
         }
@@ -221,7 +221,9 @@ void ScoreTable::keyPressEvent(QKeyEvent* event) {
 }
 
 QString unitName(TableUnit unit) {
-    return unit == TableUnit::Score ? "Score" : unit == TableUnit::Cost ? "Cost" : "Probability";
+    return unit == TableUnit::Score  ? Tr::tr("Score")
+           : unit == TableUnit::Cost ? Tr::tr("Cost")
+                                     : Tr::tr("Probability");
 }
 
 } // namespace tightrope::ui

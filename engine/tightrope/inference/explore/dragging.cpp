@@ -1,5 +1,7 @@
 #include <tightrope/inference/explore/dragging.h>
 
+#include <tightrope/inference/relaxed/catalogue.h>
+
 namespace tightrope {
 
 std::optional<WarmStart> prepareDrag(const Problem& problem, const std::vector<Cluster>& clusters,
@@ -17,8 +19,9 @@ std::optional<WarmStart> prepareDrag(const Problem& problem, const std::vector<C
 
 Analysis followDrag(const Problem& problem, const std::vector<Cluster>& clusters, WarmStart& basis,
                     const RunControl& control) {
+    const std::string simplex(firstRelaxedSolverThat(&RelaxedSolverEntry::staysAtVertices).name);
     return analyse(problem,
-                   {.solveExactly = false, .boundDistance = false, .relaxed = {"glpk", clusters}},
+                   {.solveExactly = false, .boundDistance = false, .relaxed = {simplex, clusters}},
                    control, {{&basis}});
 }
 

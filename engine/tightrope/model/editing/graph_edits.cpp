@@ -3,6 +3,7 @@
 #include <tightrope/core/error.h>
 #include <tightrope/core/unicode.h>
 #include <tightrope/model/editing/presets.h>
+#include <tightrope/model/marginals.h>
 
 #include <fmt/format.h>
 
@@ -344,6 +345,30 @@ void toggleClamp(FactorGraph& graph, int variable, int state) {
     if (!wasClamped) {
         graph.clamp(variable, state);
     }
+}
+
+bool allClampedTo(const FactorGraph& graph, std::span<const int> variables, int state) {
+    return std::ranges::all_of(variables, [&](int variable) {
+        return state >= graph.states(variable) || graph.clampedState(variable) == state;
+    });
+}
+
+void toggleClamps(FactorGraph& graph, std::span<const int> variables, int state) {
+    const bool freeing = allClampedTo(graph, variables, state);
+    for (const int variable : variables) {
+        if (state < graph.states(variable) && (freeing || graph.clampedState(variable) != state)) {
+            toggleClamp(graph, variable, state);
+        }
+    }
+}
+
+Selection fractionalPart(const Coordinates& coordinates, std::span<const double> marginals) {
+    return {indicesWhere(marginals.empty() ? 0 : coordinates.variableCount(),
+                         [&](int variable) {
+                             return fractionality(coordinates.ofVariable(marginals, variable)) >
+                                    integralTolerance;
+                         }),
+            {}};
 }
 
 std::vector<int> unaryFactors(const FactorGraph& graph) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tightrope/model/cluster.h>
+#include <tightrope/model/coordinates.h>
 #include <tightrope/model/factor_graph.h>
 
 namespace tightrope {
@@ -60,6 +61,13 @@ void clearAllEvidence(FactorGraph& graph);
 
 /// Clamps a variable to a state, or frees it if it is clamped there already.
 void toggleClamp(FactorGraph& graph, int variable, int state);
+/// Whether each of the variables that has such a state is clamped to it.
+bool allClampedTo(const FactorGraph& graph, std::span<const int> variables, int state);
+/// Frees them if so, and otherwise clamps each one that has the state.
+void toggleClamps(FactorGraph& graph, std::span<const int> variables, int state);
+
+/// The variables whose marginals are not integral; none if there are no marginals.
+Selection fractionalPart(const Coordinates& coordinates, std::span<const double> marginals);
 
 /// The factors over one variable, or those over several.
 std::vector<int> unaryFactors(const FactorGraph& graph);

@@ -21,4 +21,8 @@ Layout forceLayout(const FactorGraph& graph, const RunControl& control = {});
 /// A grid if it is one, a circle if it is small and dense, and otherwise force-directed.
 Layout automaticLayout(const FactorGraph& graph, const RunControl& control = {});
 
+/// Places in the unit square for the nodes of a forest, whose arcs run from parent to child: a row
+/// for each depth, the leaves evenly spread, and each parent above the middle of its children.
+Layout treeLayout(int nodes, const std::vector<std::pair<int, int>>& arcs);
+
 } // namespace tightrope

@@ -1,12 +1,8 @@
 #include "ui/pages/model/panels/best_panel.h"
 
-#include "ui/support/controls.h"
-#include "ui/support/labels.h"
 #include "ui/support/numbers.h"
 
-#include <QFormLayout>
 #include <QHeaderView>
-#include <QSpinBox>
 
 namespace tightrope::ui {
 namespace {
@@ -22,18 +18,16 @@ QString changesFrom(const FactorGraph& graph, const Assignment& best, const Assi
         }
     }
     return named.join(", ") +
-           (changes > mostNamed ? QString(" and %1 more").arg(changes - mostNamed) : "");
+           (changes > mostNamed ? Tr::tr(" and %1 more").arg(changes - mostNamed) : "");
 }
 
 } // namespace
 
-BestPanel::BestPanel(ModelSession& session)
-    : Panel(session), count_(wholeBox("How many assignments", 1, 1000, 10)),
-      table_(new ResultTable) {
-    table_->setAccessibleName("Best assignments");
+BestPanel::BestPanel(ModelSession& session) : Panel(session) {
+    table_->setAccessibleName(Tr::tr("Best assignments"));
     table_->setSelectionMode(QAbstractItemView::SingleSelection);
     table_->horizontalHeader()->setStretchLastSection(true);
-    arrangeBeside(table_)->addRow("How many", count_);
+    arrangeBeside(table_)->addRow(Tr::tr("How many"), count_);
     connect(count_, &QSpinBox::valueChanged, this, &BestPanel::invalidate);
     connect(&session_, &ModelSession::problemChanged, this, &BestPanel::invalidate);
     connect(table_, &ResultTable::rowChosen, this, &BestPanel::showChosen);
@@ -45,12 +39,12 @@ void BestPanel::refresh() {
     list({}, {});
     session_.setPreview({});
     if (session_.graph().variableCount() == 0) {
-        setNote("Add some variables, and their best assignments are listed here.");
+        setNote(Tr::tr("Add some variables, and their best assignments are listed here."));
         return;
     }
-    setNote("Searching…");
+    setNote(Tr::tr("Searching…"));
     job_.start(
-        "Finding the best assignments",
+        Tr::tr("Finding the best assignments"),
         [graph = session_.model().graph, count = count_->value(),
          seconds = session_.solvers().seconds](const JobContext& job) {
             const Problem problem = compile(*graph);
@@ -70,11 +64,11 @@ void BestPanel::refresh() {
 void BestPanel::list(BestAssignments best, const std::vector<double>& behind) {
     assignments_ = std::move(best.assignments);
     const int count = static_cast<int>(assignments_.size());
-    Results results{.title = "Best assignments",
-                    .columns = {{"Rank"},
-                                {"Score"},
-                                {"Behind by", "The best score minus this one."},
-                                {"Changes from the best"}}};
+    Results results{.title = Tr::tr("Best assignments"),
+                    .columns = {{Tr::tr("Rank")},
+                                {Tr::tr("Score")},
+                                {Tr::tr("Behind by"), Tr::tr("The best score minus this one.")},
+                                {Tr::tr("Changes from the best")}}};
     for (const ScoredAssignment& entry : assignments_) {
         results.rows.push_back(
             {countCell(std::ssize(results.rows) + 1),
@@ -83,12 +77,13 @@ void BestPanel::list(BestAssignments best, const std::vector<double>& behind) {
              {changesFrom(session_.graph(), assignments_[0].assignment, entry.assignment)}});
     }
     table_->setResults(std::move(results));
-    setNote(
-        (best.stopped ? "The search stopped with " + countOf(count, "assignment") + " proven. "
-         : count < count_->value()
-             ? "The model allows " + countOf(count, "assignment") + " in all. "
-             : QString()) +
-        (count > 0 ? "Choose a row, or step with the arrow keys, to see it on the canvas." : ""));
+    setNote((best.stopped ? Tr::tr("The search stopped with %Ln assignment(s) proven. ", "", count)
+             : count < count_->value()
+                 ? Tr::tr("The model allows %Ln assignment(s) in all. ", "", count)
+                 : QString()) +
+            (count > 0
+                 ? Tr::tr("Choose a row, or step with the arrow keys, to see it on the canvas.")
+                 : ""));
 }
 
 void BestPanel::showChosen() {
@@ -99,7 +94,7 @@ void BestPanel::showChosen() {
     }
     Shading shading =
         Shading::ofAssignment(session_.graph(), assignments_[rank].assignment,
-                              QString("Assignment %1 · score %2 · ≠ marks changes from the best")
+                              Tr::tr("Assignment %1 · score %2 · ≠ marks changes from the best")
                                   .arg(rank + 1)
                                   .arg(formatScore(assignments_[rank].value)));
     shading.markDifferences(assignments_[rank].assignment, assignments_[0].assignment);

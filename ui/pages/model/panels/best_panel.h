@@ -1,15 +1,13 @@
 #pragma once
 
 #include "ui/pages/model/panels/panel.h"
+#include "ui/support/controls.h"
 #include "ui/views/tables/result_table.h"
-
-class QSpinBox;
 
 namespace tightrope::ui {
 
 /// Lists the K best assignments, and shows the chosen one on the canvas.
 class BestPanel : public Panel {
-    Q_OBJECT
 public:
     explicit BestPanel(ModelSession& session);
 
@@ -19,8 +17,8 @@ private:
     void list(BestAssignments best, const std::vector<double>& behind);
     void showChosen();
 
-    QSpinBox* count_;
-    ResultTable* table_;
+    QSpinBox* count_ = wholeBox(Tr::tr("How many assignments"), 1, 1000, 10);
+    ResultTable* table_ = new ResultTable;
     std::vector<ScoredAssignment> assignments_;
 };
 

@@ -1,15 +1,15 @@
 #include "ui/pages/model/panels/panel.h"
 
 #include "ui/support/labels.h"
+#include "ui/support/layouts.h"
 
 #include <QFormLayout>
-#include <QLabel>
 
 namespace tightrope::ui {
 
 Panel::Panel(ModelSession& session) : session_(session) {
     connect(&job_, &JobRunner::failed, this,
-            [this](const QString& message) { setNote("Not possible: " + message); });
+            [this](const QString& message) { setNote(Tr::tr("Not possible: %1").arg(message)); });
 }
 
 QFormLayout* Panel::arrangeBeside(QWidget* content) {
@@ -21,14 +21,8 @@ QFormLayout* Panel::arrangeBeside(QWidget* content) {
     note_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     auto* side = new QWidget;
     side->setFixedWidth(19 * fontMetrics().height());
-    auto* column = new QVBoxLayout(side);
-    column->setContentsMargins({});
-    column->addLayout(form);
-    column->addWidget(note_, 1);
-    auto* line = new QHBoxLayout(this);
-    line->setContentsMargins(8, 6, 4, 4);
-    line->addWidget(side);
-    line->addWidget(content, 1);
+    side->setLayout(inset(down({form, {note_, 1}})));
+    setLayout(inset(across({side, {content, 1}}), {8, 6, 4, 4}));
     return form;
 }
 

@@ -10,7 +10,6 @@ namespace tightrope::ui {
 /// One tab under the canvas. It may draw on the canvas until it is hidden. If its job fails, the
 /// reason becomes its note.
 class Panel : public LiveWidget {
-    Q_OBJECT
 protected:
     explicit Panel(ModelSession& session);
 

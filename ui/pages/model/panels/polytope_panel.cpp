@@ -1,12 +1,7 @@
 #include "ui/pages/model/panels/polytope_panel.h"
 
 #include "ui/support/controls.h"
-#include "ui/support/labels.h"
 #include "ui/support/numbers.h"
-#include "ui/views/canvas/polytope_view.h"
-
-#include <QComboBox>
-#include <QFormLayout>
 
 #include <algorithm>
 #include <cmath>
@@ -33,11 +28,11 @@ bool anyScoreIn(const FactorGraph& graph, std::span<const int> factors) {
 } // namespace
 
 PolytopePanel::PolytopePanel(ModelSession& session)
-    : Panel(session), axes_{choiceBox("Direction across"), choiceBox("Direction up")},
-      view_(new PolytopeView) {
+    : Panel(session),
+      axes_{choiceBox(Tr::tr("Direction across")), choiceBox(Tr::tr("Direction up"))} {
     QFormLayout* form = arrangeBeside(view_);
-    form->addRow("Across", axes_[0]);
-    form->addRow("Up", axes_[1]);
+    form->addRow(Tr::tr("Across"), axes_[0]);
+    form->addRow(Tr::tr("Up"), axes_[1]);
     for (QComboBox* box : axes_) {
         connect(box, &QComboBox::activated, this, [this, box] {
             box->setProperty("chosen", box->currentData());
@@ -48,8 +43,9 @@ PolytopePanel::PolytopePanel(ModelSession& session)
     connect(view_, &PolytopeView::objectiveMoved, this, [this] {
         describeOptima();
         if (const ProjectedVertex* best = view_->relaxedOptimum()) {
-            session_.setPreview(Shading{.caption = "Polytope · the relaxed optimum under the arrow",
-                                        .marginals = best->marginals});
+            session_.setPreview(
+                Shading{.caption = Tr::tr("Polytope · the relaxed optimum under the arrow"),
+                        .marginals = best->marginals});
         }
     });
 }
@@ -64,10 +60,10 @@ void PolytopePanel::listAxes() {
             box->addItem(text,
                          QVariantList{static_cast<int>(axis.kind), axis.variable, axis.state});
         };
-        offer("Own scores", {OwnScores});
-        offer("Couplings", {JointScores});
-        offer("Mean state", {MeanState});
-        offer("Agreement", {Agreement});
+        offer(Tr::tr("Own scores"), {OwnScores});
+        offer(Tr::tr("Couplings"), {JointScores});
+        offer(Tr::tr("Mean state"), {MeanState});
+        offer(Tr::tr("Agreement"), {Agreement});
         for (int variable = 0; variable < std::min(graph.variableCount(), mostProjectedVariables);
              ++variable) {
             for (int state = 0; state < std::min(graph.states(variable), 8); ++state) {
@@ -92,15 +88,15 @@ void PolytopePanel::refresh() {
     const int count = session_.graph().variableCount();
     if (count == 0 || count > mostProjectedVariables) {
         view_->setProjection(
-            {}, QString("The polytopes are drawn for models of 1 to %1 variables. Copy a part of a "
-                        "larger one into a new model to see its own.")
+            {}, Tr::tr("The polytopes are drawn for models of 1 to %1 variables. Copy a part of a "
+                       "larger one into a new model to see its own.")
                     .arg(mostProjectedVariables));
         return;
     }
-    view_->setProjection({}, "Tracing the outlines…");
+    view_->setProjection({}, Tr::tr("Tracing the outlines…"));
     view_->setAxisTitles(axes_[0]->currentText(), axes_[1]->currentText());
     job_.start(
-        "Tracing the polytopes",
+        Tr::tr("Tracing the polytopes"),
         [model = session_.model(), x = chosenAxis(*axes_[0]),
          y = chosenAxis(*axes_[1])](const JobContext& job) {
             return projectPolytopes(compile(*model.graph), model.clusters, x, y,
@@ -109,9 +105,11 @@ void PolytopePanel::refresh() {
         [this](std::optional<Projection> projection) {
             if (!projection || projection->local.empty()) {
                 view_->setProjection(
-                    {}, projection
-                            ? "Nothing is allowed, so both polytopes are empty."
-                            : "Stopped before the outlines were complete. Try a smaller model.");
+                    {},
+                    projection
+                        ? Tr::tr("Nothing is allowed, so both polytopes are empty.")
+                        : Tr::tr(
+                              "Stopped before the outlines were complete. Try a smaller model."));
             } else {
                 view_->setProjection(std::move(projection));
                 describeOptima();
@@ -122,18 +120,18 @@ void PolytopePanel::refresh() {
 void PolytopePanel::describeOptima() {
     const Point weights = view_->objective();
     const auto reach = [weights](const ProjectedVertex* vertex) {
-        return vertex == nullptr ? "none"
+        return vertex == nullptr ? Tr::tr("none")
                                  : formatScore(weights.x * vertex->at.x + weights.y * vertex->at.y);
     };
     const ProjectedVertex* relaxed = view_->relaxedOptimum();
-    setNote(
-        QString("Objective: %1 × across %2 %3 × up\nRelaxed optimum: %4%5\nExact optimum: %6\n\n"
-                "Drag in the picture to turn the objective.")
-            .arg(weights.x, 0, 'f', 2)
-            .arg(weights.y < 0 ? "−" : "+")
-            .arg(std::abs(weights.y), 0, 'f', 2)
-            .arg(reach(relaxed), relaxed == nullptr || relaxed->integral ? "" : ", fractional",
-                 reach(view_->exactOptimum())));
+    setNote(Tr::tr("Objective: %1 × across %2 %3 × up\nRelaxed optimum: %4%5\nExact optimum: %6\n\n"
+                   "Drag in the picture to turn the objective.")
+                .arg(weights.x, 0, 'f', 2)
+                .arg(weights.y < 0 ? "−" : "+")
+                .arg(std::abs(weights.y), 0, 'f', 2)
+                .arg(reach(relaxed),
+                     relaxed == nullptr || relaxed->integral ? "" : Tr::tr(", fractional"),
+                     reach(view_->exactOptimum())));
 }
 
 } // namespace tightrope::ui

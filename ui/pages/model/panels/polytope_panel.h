@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/pages/model/panels/panel.h"
+#include "ui/views/canvas/polytope_view.h"
 
 #include <array>
 
@@ -8,11 +9,8 @@ class QComboBox;
 
 namespace tightrope::ui {
 
-class PolytopeView;
-
 /// Projects a small model's polytopes onto two chosen directions.
 class PolytopePanel : public Panel {
-    Q_OBJECT
 public:
     explicit PolytopePanel(ModelSession& session);
 
@@ -22,7 +20,7 @@ private:
     void describeOptima();
 
     std::array<QComboBox*, 2> axes_;
-    PolytopeView* view_;
+    PolytopeView* view_ = new PolytopeView;
 };
 
 } // namespace tightrope::ui

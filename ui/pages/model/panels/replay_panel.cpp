@@ -1,33 +1,24 @@
 #include "ui/pages/model/panels/replay_panel.h"
 
-#include "ui/support/controls.h"
-#include "ui/support/labels.h"
 #include "ui/support/numbers.h"
-#include "ui/views/charts/chart_view.h"
-#include "ui/views/playback_bar.h"
 
 #include <tightrope/inference/relaxed/catalogue.h>
-
-#include <QComboBox>
-#include <QFormLayout>
 
 #include <algorithm>
 #include <cmath>
 
 namespace tightrope::ui {
 
-ReplayPanel::ReplayPanel(ModelSession& session)
-    : Panel(session), solver_(choiceBox("Solver to replay")), playback_(new PlaybackBar),
-      chart_(new ChartView) {
+ReplayPanel::ReplayPanel(ModelSession& session) : Panel(session) {
     solver_->addItem("auto");
     for (const RelaxedSolverEntry& entry : relaxedSolvers()) {
         if (entry.hasIterates) {
             addChoice(*solver_, toQt(entry.name), toQt(entry.description));
         }
     }
-    chart_->setAccessibleName("Primal and dual curves");
+    chart_->setAccessibleName(Tr::tr("Primal and dual curves"));
     QFormLayout* form = arrangeBeside(chart_);
-    form->addRow("Solver", solver_);
+    form->addRow(Tr::tr("Solver"), solver_);
     form->addRow(playback_);
 
     connect(solver_, &QComboBox::currentIndexChanged, this, &ReplayPanel::invalidate);
@@ -44,12 +35,12 @@ void ReplayPanel::refresh() {
     job_.cancel();
     load({});
     if (session_.graph().variableCount() == 0) {
-        setNote("Add some variables, and the solver's work can be played here.");
+        setNote(Tr::tr("Add some variables, and the solver's work can be played here."));
         return;
     }
-    setNote("Recording the solver…");
+    setNote(Tr::tr("Recording the solver…"));
     job_.start(
-        "Recording the solver",
+        Tr::tr("Recording the solver"),
         [model = session_.model(), solver = solver_->currentText().toStdString(),
          seconds = session_.solvers().seconds](const JobContext& job) {
             return recordReplay(compile(*model.graph), {solver, model.clusters},
@@ -61,44 +52,47 @@ void ReplayPanel::refresh() {
 void ReplayPanel::load(Replay replay) {
     replay_ = std::move(replay);
     session_.setPreview({});
-    Series dual{.name = "Dual bound",
+    Series dual{.name = Tr::tr("Dual bound"),
                 .style = 5,
                 .dashes = 0,
-                .definition = "No point of the polytope scores higher."};
-    Series primal{.name = "Primal score",
+                .definition = Tr::tr("No point of the polytope scores higher.")};
+    Series primal{.name = Tr::tr("Primal score"),
                   .style = 0,
                   .dashes = 1,
-                  .definition = "The best score of a feasible point so far."};
+                  .definition = Tr::tr("The best score of a feasible point so far.")};
     for (const ReplayFrame& frame : replay_.frames) {
         dual.add(static_cast<double>(frame.step), frame.upperBound);
         primal.add(static_cast<double>(frame.step), frame.value);
     }
     dual.kind = primal.kind =
         replay_.frames.size() < 30 ? Series::Kind::MarkedLine : Series::Kind::Line;
-    chart_->setPlot({.x = {.title = "Sweeps and pivots", .whole = true},
-                     .y = {.title = "Score"},
-                     .series = {dual, primal},
-                     .hint = "The dual bound falls and the primal score rises until they meet."});
+    chart_->setPlot(
+        {.x = {.title = Tr::tr("Sweeps and pivots"), .whole = true},
+         .y = {.title = Tr::tr("Score")},
+         .series = {dual, primal},
+         .hint = Tr::tr("The dual bound falls and the primal score rises until they meet.")});
     chart_->setCursorAt({});
     playback_->setFrameCount(static_cast<int>(replay_.frames.size()));
     if (!replay_.frames.empty()) {
-        setNote(QString("%1 ended %2 after %3. Press Play to watch it on the canvas.")
-                    .arg(toQt(replay_.solver), toString(replay_.status),
-                         countOf(replay_.frames.back().step, "step")));
+        setNote(Tr::tr("%1 ended %2 after %Ln step(s). Press Play to watch it on the canvas.", "",
+                       replay_.frames.back().step)
+                    .arg(toQt(replay_.solver), toString(replay_.status)));
     }
 }
 
 void ReplayPanel::showFrame(int index) {
     const ReplayFrame& frame = replay_.frames[index];
-    const QString moment = QString("step %1, %2").arg(frame.step).arg(toQt(frame.phase));
-    session_.setPreview(Shading{.caption = "Replay · " + moment +
-                                           (frame.feasible ? "" : " · beliefs, not yet consistent"),
-                                .marginals = {frame.marginals.begin(), frame.marginals.end()}});
+    const QString moment = Tr::tr("step %1, %2").arg(frame.step).arg(toQt(frame.phase));
+    session_.setPreview(Shading{
+        .caption = Tr::tr("Replay · %1%2")
+                       .arg(moment, frame.feasible ? "" : Tr::tr(" · beliefs, not yet consistent")),
+        .marginals = {frame.marginals.begin(), frame.marginals.end()}});
     chart_->setCursorAt(static_cast<double>(frame.step));
-    setNote(
-        toQt(replay_.solver) + ", " + moment + "\nDual bound: " +
-        (frame.upperBound == -forbidden ? "none yet" : formatScore(frame.upperBound)) +
-        "\nPrimal score: " + (frame.value == forbidden ? "none yet" : formatScore(frame.value)));
+    setNote(Tr::tr("%1, %2\nDual bound: %3\nPrimal score: %4")
+                .arg(toQt(replay_.solver), moment,
+                     frame.upperBound == -forbidden ? Tr::tr("none yet")
+                                                    : formatScore(frame.upperBound),
+                     frame.value == forbidden ? Tr::tr("none yet") : formatScore(frame.value)));
 }
 
 } // namespace tightrope::ui

@@ -1,19 +1,16 @@
 #pragma once
 
 #include "ui/pages/model/panels/panel.h"
+#include "ui/support/controls.h"
+#include "ui/views/charts/chart_view.h"
+#include "ui/views/playback_bar.h"
 
 #include <tightrope/inference/explore/replay.h>
 
-class QComboBox;
-
 namespace tightrope::ui {
-
-class ChartView;
-class PlaybackBar;
 
 /// Plays a relaxed solver's iterates on the canvas, over its primal and dual curves.
 class ReplayPanel : public Panel {
-    Q_OBJECT
 public:
     explicit ReplayPanel(ModelSession& session);
 
@@ -22,9 +19,9 @@ private:
     void load(Replay replay);
     void showFrame(int index);
 
-    QComboBox* solver_;
-    PlaybackBar* playback_;
-    ChartView* chart_;
+    QComboBox* solver_ = choiceBox(Tr::tr("Solver to replay"));
+    PlaybackBar* playback_ = new PlaybackBar;
+    ChartView* chart_ = new ChartView;
     Replay replay_;
 };
 

@@ -1,37 +1,24 @@
 #include "ui/pages/model/panels/rounding_panel.h"
 
-#include "ui/support/controls.h"
-#include "ui/support/labels.h"
 #include "ui/support/numbers.h"
-#include "ui/views/charts/chart_view.h"
-#include "ui/views/playback_bar.h"
 
 #include <tightrope/inference/explore/replay.h>
 #include <tightrope/inference/rounding/schemes.h>
 
-#include <QCheckBox>
-#include <QComboBox>
-#include <QFormLayout>
-#include <QSpinBox>
-
 #include <algorithm>
-#include <cmath>
 
 namespace tightrope::ui {
 
 RoundingPanel::RoundingPanel(ModelSession& session)
-    : Panel(session), scheme_(choiceBox("Rounding scheme")), polish_(new QCheckBox("Polish")),
-      seed_(wholeBox("Rounding seed", 0, 9999, 0)),
-      draws_(wholeBox("Draws", 1, 100'000, RoundingOptions().draws)), playback_(new PlaybackBar),
-      chart_(new ChartView) {
+    : Panel(session), draws_(wholeBox(Tr::tr("Draws"), 1, 100'000, RoundingOptions().draws)) {
     for (const RoundingScheme& scheme : roundingSchemes()) {
         addChoice(*scheme_, toQt(scheme.name), toQt(scheme.description));
     }
-    polish_->setToolTip("Improve the result by changing one variable at a time");
-    seed_->setPrefix("seed ");
-    chart_->setAccessibleName("Distance of the rounding");
+    polish_->setToolTip(Tr::tr("Improve the result by changing one variable at a time"));
+    seed_->setPrefix(Tr::tr("seed "));
+    chart_->setAccessibleName(Tr::tr("Distance of the rounding"));
     QFormLayout* form = arrangeBeside(chart_);
-    draws_->setSuffix(" draws");
+    draws_->setSuffix(Tr::tr(" draws"));
     form->addRow(rowOf({scheme_, polish_}));
     form->addRow(rowOf({draws_, seed_}));
     form->addRow(playback_);
@@ -60,21 +47,22 @@ void RoundingPanel::refresh() {
     job_.cancel();
     session_.setPreview({});
     playback_->setFrameCount(0);
-    chart_->setPlot({.hint = "How far the rounding lands from the exact answer is shown here."});
+    chart_->setPlot(
+        {.hint = Tr::tr("How far the rounding lands from the exact answer is shown here.")});
     seed_->parentWidget()->setEnabled(roundingSchemes()[scheme_->currentIndex()].randomised);
     answer_ = session_.currentAnswer();
     if (!answer_ || answer_->marginals().empty()) {
         answer_.reset();
-        setNote("Rounding needs a relaxed solution.");
+        setNote(Tr::tr("Rounding needs a relaxed solution."));
         return;
     }
-    setNote("Rounding…");
+    setNote(Tr::tr("Rounding…"));
     const RoundingOptions options{.scheme = scheme_->currentText().toStdString(),
                                   .polish = polish_->isChecked(),
                                   .draws = draws_->value(),
                                   .seed = static_cast<std::uint64_t>(seed_->value())};
     job_.start(
-        "Rounding",
+        Tr::tr("Rounding"),
         [answer = answer_, options, exact = reference()](const JobContext& job) {
             RoundingResult result =
                 roundMarginals(*answer->problem, answer->marginals(), options, job.control, exact);
@@ -92,7 +80,7 @@ void RoundingPanel::refresh() {
 
 void RoundingPanel::plot() {
     const Analysis& analysis = answer_->analysis;
-    Plot plot{.hint = "The distance needs a proven exact answer."};
+    Plot plot{.hint = Tr::tr("The distance needs a proven exact answer.")};
     if (!result_.draws.empty()) {
         const bool measured = !reference().empty();
         std::vector<double> values;
@@ -101,9 +89,10 @@ void RoundingPanel::plot() {
             values.push_back(measured ? draw.distanceToReference.value_or(forbidden) : draw.value);
         }
         std::erase(values, forbidden);
-        plot.x.title = measured ? "Distance from the exact answer" : "Score of the allowed draws";
-        plot.y = {.title = "Draws", .whole = true};
-        plot.hint = "Every draw is forbidden.";
+        plot.x.title = measured ? Tr::tr("Distance from the exact answer")
+                                : Tr::tr("Score of the allowed draws");
+        plot.y = {.title = Tr::tr("Draws"), .whole = true};
+        plot.hint = Tr::tr("Every draw is forbidden.");
         if (!values.empty()) {
             const auto [low, high] = std::ranges::minmax(values);
             plot.series = {histogram({}, values, measured ? 0 : low,
@@ -111,12 +100,13 @@ void RoundingPanel::plot() {
         }
         if (analysis.integralityDistance) {
             plot.references = {
-                {"integrality distance", *analysis.integralityDistance, Qt::Vertical}};
+                {Tr::tr("integrality distance"), *analysis.integralityDistance, Qt::Vertical}};
         }
     } else if (analysis.integralityDistance) {
-        plot.x.categories = {"This rounding", "Integrality distance", "Lemma 2: 2 ×",
-                             QString("As published: %1 ×").arg(answer_->graph->maxStates())};
-        plot.y = {.title = "Distance", .from = 0};
+        plot.x.categories = {Tr::tr("This rounding"), Tr::tr("Integrality distance"),
+                             Tr::tr("Lemma 2: 2 ×"),
+                             Tr::tr("As published: %1 ×").arg(answer_->graph->maxStates())};
+        plot.y = {.title = Tr::tr("Distance"), .from = 0};
         plot.series = {
             {.kind = Series::Kind::Bars,
              .x = {0, 1, 2, 3},
@@ -129,15 +119,16 @@ void RoundingPanel::plot() {
 void RoundingPanel::explain() {
     const Analysis& analysis = answer_->analysis;
     QString note =
-        (result_.draws.empty() ? "Score "
-                               : "Best of " + countOf(std::ssize(result_.draws), "draw") + ": ") +
+        (result_.draws.empty() ? Tr::tr("Score ")
+                               : Tr::tr("Best of %Ln draw(s): ", "", std::ssize(result_.draws))) +
         formatScore(result_.value);
     if (!reference().empty()) {
-        note += ", distance " + formatDistance(distance(result_.assignment, reference()));
+        note +=
+            Tr::tr(", distance %1").arg(formatDistance(distance(result_.assignment, reference())));
     }
     note += '.';
     if (analysis.roundingBound) {
-        note += QString(" Lemma 2 holds the largest-marginal scheme to %1 (as published, %2).")
+        note += Tr::tr(" Lemma 2 holds the largest-marginal scheme to %1 (as published, %2).")
                     .arg(formatDistance(*analysis.roundingBound),
                          formatDistance(*analysis.publishedRoundingBound));
     }
@@ -163,12 +154,12 @@ void RoundingPanel::showDecided(int count) {
     for (const int step : std::span(forbiddenSteps_).first(broken)) {
         shading.marks[result_.order[step]] = Shading::Mark::Forbidden;
     }
-    shading.caption = QString("Rounding (%1) · %2 of %3 decided")
+    shading.caption = Tr::tr("Rounding (%1) · %2 of %3 decided")
                           .arg(toQt(result_.scheme))
                           .arg(count)
                           .arg(result_.order.size()) +
-                      (reference().empty() ? "" : QString(" · %1 ≠ exact").arg(departures)) +
-                      (broken == 0 ? "" : QString(" · %1 × forbidden").arg(broken));
+                      (reference().empty() ? "" : Tr::tr(" · %1 ≠ exact").arg(departures)) +
+                      (broken == 0 ? "" : Tr::tr(" · %1 × forbidden").arg(broken));
     session_.setPreview(std::move(shading));
 }
 

@@ -1,19 +1,14 @@
 #pragma once
 
 #include "ui/pages/model/panels/panel.h"
-
-class QCheckBox;
-class QComboBox;
-class QSpinBox;
+#include "ui/support/controls.h"
+#include "ui/views/charts/chart_view.h"
+#include "ui/views/playback_bar.h"
 
 namespace tightrope::ui {
 
-class ChartView;
-class PlaybackBar;
-
 /// Plays a rounding scheme variable by variable, and sets its error beside Lemma 2's bounds.
 class RoundingPanel : public Panel {
-    Q_OBJECT
 public:
     explicit RoundingPanel(ModelSession& session);
 
@@ -24,12 +19,12 @@ private:
     void explain();
     void showDecided(int count);
 
-    QComboBox* scheme_;
-    QCheckBox* polish_;
-    QSpinBox* seed_;
+    QComboBox* scheme_ = choiceBox(Tr::tr("Rounding scheme"));
+    QCheckBox* polish_ = new QCheckBox(Tr::tr("Polish"));
+    QSpinBox* seed_ = wholeBox(Tr::tr("Rounding seed"), 0, 9999, 0);
     QSpinBox* draws_;
-    PlaybackBar* playback_;
-    ChartView* chart_;
+    PlaybackBar* playback_ = new PlaybackBar;
+    ChartView* chart_ = new ChartView;
     std::shared_ptr<const Answer> answer_; ///< What was rounded.
     RoundingResult result_;
     std::vector<int> forbiddenSteps_;

@@ -12,7 +12,6 @@ namespace tightrope::ui {
 
 /// Chooses the solvers that answer for this page, and runs all of them side by side.
 class SolversPanel : public Panel {
-    Q_OBJECT
 public:
     explicit SolversPanel(ModelSession& session);
 
@@ -25,7 +24,7 @@ private:
     QComboBox* relaxed_;
     QComboBox* exact_;
     QSpinBox* seconds_;
-    ResultTable* table_;
+    ResultTable* table_ = new ResultTable;
 };
 
 } // namespace tightrope::ui

@@ -1,15 +1,12 @@
 #include "ui/pages/model/panels/sweep_panel.h"
 
 #include "ui/pages/model/panels/sweep_plots.h"
-#include "ui/support/controls.h"
 #include "ui/views/charts/chart_view.h"
 
-#include <QComboBox>
-#include <QFormLayout>
-#include <QPushButton>
+#include <tightrope/io/tables/exploration_csv.h>
+
 #include <QScopedValueRollback>
 #include <QSlider>
-#include <QSpinBox>
 
 #include <cmath>
 
@@ -23,27 +20,30 @@ bool sweepsQuickly(const FactorGraph& graph) {
     for (int factor = 0; factor < graph.factorCount(); ++factor) {
         entries += graph.scores(factor).size();
     }
-    return entries <= 2000;
+    constexpr std::size_t mostEntries = 2000; // A larger model waits for the Plot button.
+    return entries <= mostEntries;
 }
 
 } // namespace
 
 SweepPanel::SweepPanel(ModelSession& session)
-    : Panel(session), reach_(decimalBox("Largest scale", 1, 100, 2)),
-      compute_(new QPushButton("Plot")), charts_{new ChartView, new ChartView} {
+    : Panel(session), charts_{new ChartView, new ChartView} {
     QFormLayout* form = arrangeBeside(rowOf({charts_[0], charts_[1]}));
     addParameter(form, 0);
     addParameter(form, 1);
-    auto* numbers = new QPushButton("CSV…");
-    numbers->setAccessibleName("Export the sweep as CSV");
-    compute_->setToolTip("Solve the model at every scale");
-    reach_->setPrefix("to ");
+    QPushButton* numbers = pushButton("CSV…", Tr::tr("Export the sweep's numbers"), this, [this] {
+        askToExport(this, {.title = Tr::tr("Sweep"), .csv = [this] {
+                               return QString::fromStdString(scaleSweepCsv(axes(), points_));
+                           }});
+    });
+    compute_->setToolTip(Tr::tr("Solve the model at every scale"));
+    reach_->setPrefix(Tr::tr("to "));
     reach_->setSingleStep(1);
     reach_->setDecimals(1);
-    reach_->setToolTip("The largest scale");
+    reach_->setToolTip(Tr::tr("The largest scale"));
     form->addRow(rowOf({reach_, compute_, numbers}));
-    charts_[0]->setAccessibleName("Gap against scale");
-    charts_[1]->setAccessibleName("Distance against scale");
+    charts_[0]->setAccessibleName(Tr::tr("Gap against scale"));
+    charts_[1]->setAccessibleName(Tr::tr("Distance against scale"));
     ChartView::link({charts_[0], charts_[1]});
 
     redraw_.setSingleShot(true);
@@ -51,10 +51,6 @@ SweepPanel::SweepPanel(ModelSession& session)
     connect(&redraw_, &QTimer::timeout, this, &SweepPanel::plot);
     connect(reach_, &QDoubleSpinBox::valueChanged, this, &SweepPanel::invalidate);
     connect(compute_, &QPushButton::clicked, this, &SweepPanel::startSweep);
-    connect(numbers, &QPushButton::clicked, this, [this] {
-        askToExportFigure(this,
-                          {.title = "Sweep", .csv = [this] { return sweepCsv(axes(), points_); }});
-    });
     for (ChartView* chart : charts_) {
         connect(chart, &ChartView::clicked, this, [this](double x, double y) {
             gesture_ = session_.workspace().document().newGesture();
@@ -73,23 +69,24 @@ SweepPanel::SweepPanel(ModelSession& session)
 }
 
 void SweepPanel::addParameter(QFormLayout* form, int index) {
-    const QString name = index == 0 ? "First" : "Second";
+    const QString name = index == 0 ? Tr::tr("First") : Tr::tr("Second");
     Parameter& parameter = parameters_[index];
-    parameter = {choiceBox(name + " factors to scale"), new QSlider(Qt::Horizontal),
-                 decimalBox(name + " scale", 0, 2, 1)};
+    parameter = {choiceBox(Tr::tr("%1 factors to scale").arg(name)), new QSlider(Qt::Horizontal),
+                 decimalBox(Tr::tr("%1 scale").arg(name), 0, 2, 1)};
     for (const auto& [text, target] :
-         {std::pair("nothing else", Target::Nothing), std::pair("all couplings", Target::Joint),
-          std::pair("variables' own scores", Target::Unary),
-          std::pair("the selected factors", Target::Selected)}) {
+         {std::pair(Tr::tr("nothing else"), Target::Nothing),
+          std::pair(Tr::tr("all couplings"), Target::Joint),
+          std::pair(Tr::tr("variables' own scores"), Target::Unary),
+          std::pair(Tr::tr("the selected factors"), Target::Selected)}) {
         if (index == 1 || target != Target::Nothing) {
             parameter.target->addItem(text, static_cast<int>(target));
         }
     }
-    parameter.slider->setAccessibleName(name + " scale slider");
+    parameter.slider->setAccessibleName(Tr::tr("%1 scale slider").arg(name));
     parameter.slider->setSingleStep(5);
     parameter.slider->setPageStep(25);
     parameter.scale->setPrefix("× ");
-    form->addRow(index == 0 ? "Scale" : "and", parameter.target);
+    form->addRow(index == 0 ? Tr::tr("Scale") : "and", parameter.target);
     form->addRow(rowOf({parameter.slider, parameter.scale}));
 
     connect(parameter.target, &QComboBox::currentIndexChanged, this, &SweepPanel::invalidate);
@@ -155,10 +152,10 @@ void SweepPanel::refresh() {
     }
     const bool possible = !parameters_[0].factors.empty();
     compute_->setEnabled(possible);
-    setNote(!possible ? "There are no such factors to scale."
+    setNote(!possible ? Tr::tr("There are no such factors to scale.")
             : sweepsQuickly(*base_)
-                ? "Drag a slider, or click a plot, to set the model to that scale."
-                : "This model is large: press Plot to solve it at every scale.");
+                ? Tr::tr("Drag a slider, or click a plot, to set the model to that scale.")
+                : Tr::tr("This model is large: press Plot to solve it at every scale."));
     plot();
     if (possible && sweepsQuickly(*base_)) {
         session_.prepareForDragging();
@@ -169,7 +166,7 @@ void SweepPanel::refresh() {
 void SweepPanel::startSweep() {
     points_.clear();
     job_.start(
-        "Sweeping",
+        Tr::tr("Sweeping"),
         [this, base = base_, clusters = session_.model().clusters,
          swept = axes()](const JobContext& job) {
             // One core stays free for the answer that follows the slider.
@@ -193,7 +190,7 @@ void SweepPanel::startSweep() {
 void SweepPanel::applyScales() {
     const QScopedValueRollback own(applying_, true);
     session_.edit(
-        "Scale factors",
+        Tr::tr("Scale factors"),
         [this](ProjectModel& model) {
             auto graph = std::make_shared<FactorGraph>(*base_);
             for (const Parameter& parameter : parameters_) {

@@ -1,14 +1,12 @@
 #pragma once
 
 #include "ui/pages/model/panels/panel.h"
+#include "ui/support/controls.h"
 
 #include <tightrope/inference/explore/scale_sweep.h>
 
 #include <array>
 
-class QComboBox;
-class QDoubleSpinBox;
-class QPushButton;
 class QSlider;
 
 namespace tightrope::ui {
@@ -17,7 +15,6 @@ class ChartView;
 
 /// Sliders that scale factors in the model itself, over plots of what every scale would give.
 class SweepPanel : public Panel {
-    Q_OBJECT
 public:
     explicit SweepPanel(ModelSession& session);
 
@@ -43,8 +40,8 @@ private:
     void markScale();
 
     std::array<Parameter, 2> parameters_;
-    QDoubleSpinBox* reach_;
-    QPushButton* compute_;
+    QDoubleSpinBox* reach_ = decimalBox(Tr::tr("Largest scale"), 1, 100, 2);
+    QPushButton* compute_ = new QPushButton(Tr::tr("Plot"));
     std::array<ChartView*, 2> charts_;
     std::shared_ptr<const FactorGraph> base_;
     std::vector<ScalePoint> points_;

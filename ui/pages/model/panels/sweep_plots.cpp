@@ -3,8 +3,6 @@
 #include "ui/support/labels.h"
 #include "ui/support/theme.h"
 
-#include <tightrope/io/text/csv_writer.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -18,29 +16,31 @@ Axis scaleAxisOf(const ScaleAxis& axis, const QString& title) {
 std::array<Plot, 2> sweepCurves(const ScaleAxis& axis, std::span<const ScalePoint> points) {
     std::vector<ScalePoint> ordered(points.begin(), points.end());
     std::ranges::sort(ordered, {}, &ScalePoint::column);
-    Series gap{.name = "Integrality gap",
+    Series gap{.name = Tr::tr("Integrality gap"),
                .style = 5,
                .dashes = 0,
-               .definition = "The relaxed score minus the exact score, where proven."};
-    Series apart{
-        .name = "Distance", .style = 0, .definition = "The integrality distance, where proven."};
-    Series floor{
-        .name = "Fractionality", .style = 1, .definition = "F, which the distance is never below."};
+               .definition = Tr::tr("The relaxed score minus the exact score, where proven.")};
+    Series apart{.name = Tr::tr("Distance"),
+                 .style = 0,
+                 .definition = Tr::tr("The integrality distance, where proven.")};
+    Series floor{.name = Tr::tr("Fractionality"),
+                 .style = 1,
+                 .definition = Tr::tr("F, which the distance is never below.")};
     for (const ScalePoint& point : ordered) {
         const double scale = axis.scale(point.column);
         gap.add(scale, point.tight == true ? 0 : point.gap.value_or(std::nan("")));
         apart.add(scale, point.distance.value_or(std::nan("")));
         floor.add(scale, point.fractionality.value_or(std::nan("")));
     }
-    const Axis scale = scaleAxisOf(axis, "Scale");
+    const Axis scale = scaleAxisOf(axis, Tr::tr("Scale"));
     return {Plot{.x = scale,
                  .y = {.from = 0},
                  .series = {gap},
-                 .hint = "The gap at each scale, where it is proven."},
+                 .hint = Tr::tr("The gap at each scale, where it is proven.")},
             Plot{.x = scale,
                  .y = {.from = 0},
                  .series = {apart, floor},
-                 .hint = "The distance at each scale."}};
+                 .hint = Tr::tr("The distance at each scale.")}};
 }
 
 template <class Colour>
@@ -52,8 +52,8 @@ Plot sweepMap(std::span<const ScaleAxis> axes, std::span<const ScalePoint> point
         image.setPixelColor(point.column, image.height() - 1 - point.row, colourOf(point));
     }
     return {.title = title,
-            .x = scaleAxisOf(axes[0], "First scale"),
-            .y = scaleAxisOf(axes[1], "Second scale"),
+            .x = scaleAxisOf(axes[0], Tr::tr("First scale")),
+            .y = scaleAxisOf(axes[1], Tr::tr("Second scale")),
             .series = {{.kind = Series::Kind::Points, .x = {at.x()}, .y = {at.y()}}},
             .raster = Raster{image, QRectF(QPointF(axes[0].scale(-0.5), axes[1].scale(-0.5)),
                                            QPointF(axes[0].scale(axes[0].steps - 0.5),
@@ -71,31 +71,15 @@ std::array<Plot, 2> sweepPlots(std::span<const ScaleAxis> axes, std::span<const 
     const QColor unproven(0x9aa5b4);
     const bool allProven = std::ranges::all_of(
         points, [](const ScalePoint& point) { return point.distance.has_value(); });
-    const QString grey = allProven ? "" : ", grey unproven";
-    return {
-        sweepMap(axes, points, at, "Pale is tight" + grey,
-                 [&](const ScalePoint& point) {
-                     return point.tight ? printTheme().heat(*point.tight ? 0 : 0.85) : unproven;
-                 }),
-        sweepMap(axes, points, at, "Distance: pale 0, dark ½" + grey, [&](const ScalePoint& point) {
-            return point.distance ? printTheme().heat(2 * *point.distance) : unproven;
-        })};
-}
-
-QString sweepCsv(std::span<const ScaleAxis> axes, std::span<const ScalePoint> points) {
-    CsvWriter csv;
-    csv.text("scale");
-    (axes.size() == 2 ? csv.text("second_scale") : csv).text("tight").text("integrality_gap");
-    csv.text("integrality_distance").text("fractionality").endRow();
-    for (const ScalePoint& point : points) {
-        csv.number(axes[0].scale(point.column));
-        (axes.size() == 2 ? csv.number(axes[1].scale(point.row)) : csv)
-            .text(!point.tight   ? ""
-                  : *point.tight ? "true"
-                                 : "false");
-        csv.number(point.gap).number(point.distance).number(point.fractionality).endRow();
-    }
-    return QString::fromStdString(csv.content());
+    const QString grey = allProven ? "" : Tr::tr(", grey unproven");
+    return {sweepMap(axes, points, at, Tr::tr("Pale is tight%1").arg(grey),
+                     [&](const ScalePoint& point) {
+                         return point.tight ? printTheme().heat(*point.tight ? 0 : 0.85) : unproven;
+                     }),
+            sweepMap(axes, points, at, Tr::tr("Distance: pale 0, dark ½%1").arg(grey),
+                     [&](const ScalePoint& point) {
+                         return point.distance ? printTheme().heat(2 * *point.distance) : unproven;
+                     })};
 }
 
 } // namespace tightrope::ui

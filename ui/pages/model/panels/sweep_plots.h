@@ -13,6 +13,4 @@ namespace tightrope::ui {
 std::array<Plot, 2> sweepPlots(std::span<const ScaleAxis> axes, std::span<const ScalePoint> points,
                                QPointF at);
 
-QString sweepCsv(std::span<const ScaleAxis> axes, std::span<const ScalePoint> points);
-
 } // namespace tightrope::ui

@@ -1,17 +1,15 @@
 #include "ui/pages/model/panels/variables_panel.h"
 
-#include "ui/support/labels.h"
+#include "ui/support/layouts.h"
 #include "ui/support/numbers.h"
 #include "ui/support/theme.h"
+#include "ui/views/tables/result_table.h"
 
 #include <tightrope/io/text/csv_writer.h>
 
 #include <QAction>
-#include <QBoxLayout>
 #include <QHeaderView>
-#include <QLabel>
 #include <QScopedValueRollback>
-#include <QTableView>
 
 #include <algorithm>
 #include <array>
@@ -65,19 +63,20 @@ public:
     }
 
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
-        static constexpr std::array<std::pair<const char*, const char*>, ColumnCount> headings{{
-            {"Variable", "Sorts in the model's own order"},
-            {"Fractionality", "1 minus the variable's largest marginal"},
-            {"Rounded", "The state with the largest marginal"},
-            {"Exact", "The state in a best assignment"},
-            {"Truth", "The state that the data was made from, or labelled with"},
-            {"Relaxed marginals", "The states that have any weight in the relaxed solution"},
+        static const std::array<std::pair<QString, QString>, ColumnCount> headings{{
+            {Tr::tr("Variable"), Tr::tr("Sorts in the model's own order")},
+            {Tr::tr("Fractionality"), Tr::tr("1 minus the variable's largest marginal")},
+            {Tr::tr("Rounded"), Tr::tr("The state with the largest marginal")},
+            {Tr::tr("Exact"), Tr::tr("The state in a best assignment")},
+            {Tr::tr("Truth"), Tr::tr("The state that the data was made from, or labelled with")},
+            {Tr::tr("Relaxed marginals"),
+             Tr::tr("The states that have any weight in the relaxed solution")},
         }};
         if (orientation != Qt::Horizontal || (role != Qt::DisplayRole && role != Qt::ToolTipRole)) {
             return {};
         }
         if (section == Exact && answer_ && !answer_->exact().empty() && !answer_->exactIsProven()) {
-            return "Best found";
+            return Tr::tr("Best found");
         }
         return role == Qt::DisplayRole ? headings[section].first : headings[section].second;
     }
@@ -123,7 +122,7 @@ private:
         const auto marginals = weights(variable);
         if (column == Name) {
             return toQt(graph.variableName(variable)) +
-                   (graph.clampedState(variable) ? " (clamped)" : "");
+                   (graph.clampedState(variable) ? Tr::tr(" (clamped)") : "");
         }
         if (column == Fractionality) {
             return marginals.empty() ? "" : formatMarginal(fractionality(marginals));
@@ -169,20 +168,12 @@ private:
 };
 
 VariablesPanel::VariablesPanel(ModelSession& session)
-    : Panel(session), model_(new Model(session, this)), table_(new QTableView),
-      hint_(hintLabel("Each variable's answers will be listed here, the most fractional first.")) {
+    : Panel(session), model_(new Model(session, this)) {
     table_->setModel(model_);
-    table_->setAccessibleName("Variables");
+    table_->setAccessibleName(Tr::tr("Variables"));
     table_->setObjectName("Variables");
-    table_->setSelectionBehavior(QAbstractItemView::SelectRows);
-    table_->setEditTriggers(QAbstractItemView::NoEditTriggers);
-    table_->setTabKeyNavigation(false);
+    styleAsList(*table_);
     table_->setAlternatingRowColors(true);
-    table_->setShowGrid(false);
-    table_->setWordWrap(false);
-    table_->verticalHeader()->hide();
-    table_->verticalHeader()->setDefaultSectionSize(table_->fontMetrics().height() + 7);
-    table_->horizontalHeader()->setHighlightSections(false);
     table_->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft);
     table_->horizontalHeader()->setStretchLastSection(true);
     table_->setFrameShape(QFrame::NoFrame);
@@ -190,14 +181,11 @@ VariablesPanel::VariablesPanel(ModelSession& session)
     table_->horizontalHeader()->setSortIndicator(Model::Fractionality, Qt::DescendingOrder);
     table_->setSortingEnabled(true);
     table_->setContextMenuPolicy(Qt::ActionsContextMenu);
-    table_->addAction("Export as CSV…", this, [this] {
-        askToExportFigure(this, {.title = "Variables", .csv = [this] { return model_->csv(); }});
+    table_->addAction(Tr::tr("Export as CSV…"), this, [this] {
+        askToExport(this, {.title = Tr::tr("Variables"), .csv = [this] { return model_->csv(); }});
     });
-    auto* frame = new QVBoxLayout(this);
-    frame->setContentsMargins({});
-    frame->addWidget(table_);
     hint_->setAlignment(Qt::AlignCenter);
-    frame->addWidget(hint_);
+    setLayout(inset(down({table_, hint_})));
 
     connect(&session_, &ModelSession::answerChanged, this, &VariablesPanel::invalidate);
     connect(&session_, &ModelSession::problemChanged, this, &VariablesPanel::invalidate);

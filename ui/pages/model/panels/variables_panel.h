@@ -1,8 +1,9 @@
 #pragma once
 
 #include "ui/pages/model/panels/panel.h"
+#include "ui/support/labels.h"
 
-class QTableView;
+#include <QTableView>
 
 namespace tightrope::ui {
 
@@ -22,8 +23,9 @@ private:
     void showSelection();
 
     Model* model_;
-    QTableView* table_;
-    QLabel* hint_;
+    QTableView* table_ = new QTableView;
+    QLabel* hint_ = hintLabel(
+        Tr::tr("Each variable's answers will be listed here, the most fractional first."));
     bool linking_ = false;
 };
 

@@ -1,27 +1,20 @@
 #include "ui/pages/model/panels/why_panel.h"
 
-#include "ui/support/controls.h"
-#include "ui/support/labels.h"
-#include "ui/views/charts/chart_view.h"
-
 #include <QGridLayout>
-#include <QListWidget>
-#include <QPushButton>
 
 namespace tightrope::ui {
 
-WhyPanel::WhyPanel(ModelSession& session)
-    : Panel(session), list_(new QListWidget), chart_(new ChartView),
-      one_(new QPushButton("Tighten this")), all_(new QPushButton("Tighten all")),
-      none_(new QPushButton("Remove tightening")) {
-    list_->setAccessibleName("What holds the fractions up");
+WhyPanel::WhyPanel(ModelSession& session) : Panel(session) {
+    list_->setAccessibleName(Tr::tr("What holds the fractions up"));
     list_->setWordWrap(true);
     list_->setSpacing(2);
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     list_->setResizeMode(QListView::Adjust);
-    chart_->setAccessibleName("The bound as it is tightened");
-    one_->setToolTip("Require that these variables' marginals come from one joint distribution");
-    all_->setToolTip("Go on adding clusters until the solution is integral or none is left");
+    chart_->setAccessibleName(Tr::tr("The bound as it is tightened"));
+    one_->setToolTip(
+        Tr::tr("Require that these variables' marginals come from one joint distribution"));
+    all_->setToolTip(
+        Tr::tr("Go on adding clusters until the solution is integral or none is left"));
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins(8, 6, 4, 4);
     grid->addWidget(list_, 0, 0);
@@ -37,7 +30,7 @@ WhyPanel::WhyPanel(ModelSession& session)
     connect(&tightenJob_, &JobRunner::busyChanged, this, &WhyPanel::enableButtons);
     connect(&job_, &JobRunner::failed, this, [this](const QString& message) {
         list_->clear();
-        list_->addItem("The search failed: " + message);
+        list_->addItem(Tr::tr("The search failed: %1").arg(message));
     });
     connect(&session_, &ModelSession::problemChanged, this, [this] {
         job_.cancel();
@@ -68,15 +61,16 @@ void WhyPanel::refresh() {
         answer && !answer->marginals().empty() && !answer->analysis.relaxed->integral();
     list_->clear();
     list_->addItem(
-        fractional ? "Looking for frustrated cycles and clusters…"
-        : !answer  ? "Whatever makes the relaxation fractional is listed here, once it is solved."
-        : answer->marginals().empty()
-            ? "There is no relaxed solution to explain."
-            : "Nothing is wrong. The relaxed solution is integral, so it is a best assignment.");
+        fractional ? Tr::tr("Looking for frustrated cycles and clusters…")
+        : !answer
+            ? Tr::tr("Whatever makes the relaxation fractional is listed here, once it is solved.")
+        : answer->marginals().empty() ? Tr::tr("There is no relaxed solution to explain.")
+                                      : Tr::tr("Nothing is wrong. The relaxed solution is "
+                                               "integral, so it is a best assignment."));
     list_->item(0)->setFlags(Qt::ItemIsEnabled);
     if (fractional) {
         job_.start(
-            "Looking for frustration",
+            Tr::tr("Looking for frustration"),
             [answer](const JobContext& job) {
                 return findObstructions(*answer->problem, answer->marginals(), 50, job.control);
             },
@@ -92,8 +86,9 @@ void WhyPanel::list(std::vector<Obstruction> obstructions) {
         list_->addItem(toQt(describe(obstruction, session_.graph())));
     }
     if (obstructions_.empty()) {
-        list_->addItem("No violated cycle or cluster was found. The fractions may come from tied "
-                       "assignments, or from a knot larger than the search looks for.");
+        list_->addItem(
+            Tr::tr("No violated cycle or cluster was found. The fractions may come from tied "
+                   "assignments, or from a knot larger than the search looks for."));
         list_->item(0)->setFlags(Qt::ItemIsEnabled);
     } else {
         list_->setCurrentRow(0);
@@ -115,33 +110,35 @@ void WhyPanel::tightenOne() {
     tightenWhenFound_ = !searched_;
     if (!obstructions_.empty()) {
         const Cluster cluster = obstructions_[std::max(0, list_->currentRow())].cluster;
-        session_.edit("Tighten", [&](ProjectModel& model) { model.clusters.push_back(cluster); });
+        session_.edit(Tr::tr("Tighten"),
+                      [&](ProjectModel& model) { model.clusters.push_back(cluster); });
     }
 }
 
 void WhyPanel::tightenAll() {
     tightenJob_.start(
-        "Tightening",
+        Tr::tr("Tightening"),
         [model = session_.model(), seconds = session_.solvers().seconds](const JobContext& job) {
             return tightenFully(compile(*model.graph), {.clusters = model.clusters},
                                 job.control.within(seconds));
         },
         [this](const TighteningResult& result) {
             if (result.clusters == session_.model().clusters) {
-                session_.workspace().showStatus("There was nothing to add.");
+                session_.workspace().showStatus(Tr::tr("There was nothing to add."));
                 return;
             }
             for (std::size_t round = 1; round < result.bounds.size(); ++round) {
                 steps_.push_back({result.clusters.size(), result.bounds[round]});
             }
-            session_.edit("Tighten all",
+            session_.edit(Tr::tr("Tighten all"),
                           [&](ProjectModel& model) { model.clusters = result.clusters; });
         });
 }
 
 void WhyPanel::removeTightening() {
     if (!session_.model().clusters.empty()) {
-        session_.edit("Remove the tightening", [](ProjectModel& model) { model.clusters.clear(); });
+        session_.edit(Tr::tr("Remove the tightening"),
+                      [](ProjectModel& model) { model.clusters.clear(); });
     }
 }
 
@@ -164,18 +161,20 @@ void WhyPanel::noteBound() {
 }
 
 void WhyPanel::plotBounds() {
-    Plot plot{.x = {.title = "Tightening step", .from = 0, .whole = true},
-              .y = {.title = "Score"},
-              .hint = "The bound falls here as you tighten."};
+    Plot plot{.x = {.title = Tr::tr("Tightening step"), .from = 0, .whole = true},
+              .y = {.title = Tr::tr("Score")},
+              .hint = Tr::tr("The bound falls here as you tighten.")};
     if (stepsOf_ == session_.model().graph && steps_.size() > 1) {
-        Series bound{
-            .name = "Relaxed bound", .kind = Series::Kind::MarkedLine, .style = 5, .dashes = 0};
+        Series bound{.name = Tr::tr("Relaxed bound"),
+                     .kind = Series::Kind::MarkedLine,
+                     .style = 5,
+                     .dashes = 0};
         for (const Step& step : steps_) {
             bound.add(static_cast<double>(bound.x.size()), step.bound);
         }
         plot.series = {bound};
         if (const auto& answer = session_.latestAnswer(); answer && answer->exactIsProven()) {
-            plot.references = {{"exact", answer->analysis.exact->value}};
+            plot.references = {{Tr::tr("exact"), answer->analysis.exact->value}};
         }
     }
     chart_->setPlot(std::move(plot));

@@ -1,19 +1,17 @@
 #pragma once
 
 #include "ui/pages/model/panels/panel.h"
+#include "ui/support/controls.h"
+#include "ui/views/charts/chart_view.h"
 
 #include <tightrope/inference/tightening/tightening.h>
 
-class QListWidget;
-class QPushButton;
+#include <QListWidget>
 
 namespace tightrope::ui {
 
-class ChartView;
-
 /// Lists what holds the fractions up, adds it to the model as tightening, and plots the bound.
 class WhyPanel : public Panel {
-    Q_OBJECT
 public:
     explicit WhyPanel(ModelSession& session);
 
@@ -38,11 +36,11 @@ private:
     void plotBounds();
     void enableButtons();
 
-    QListWidget* list_;
-    ChartView* chart_;
-    QPushButton* one_;
-    QPushButton* all_;
-    QPushButton* none_;
+    QListWidget* list_ = new QListWidget;
+    ChartView* chart_ = new ChartView;
+    QPushButton* one_ = new QPushButton(Tr::tr("Tighten this"));
+    QPushButton* all_ = new QPushButton(Tr::tr("Tighten all"));
+    QPushButton* none_ = new QPushButton(Tr::tr("Remove tightening"));
     std::vector<Obstruction> obstructions_;
     bool searched_ = false;
     bool tightenWhenFound_ = false;

@@ -1,51 +1,29 @@
 #include "ui/pages/run/outputs/output_panel.h"
 
-#include "ui/support/labels.h"
-#include "ui/support/notice.h"
-
-#include <QBoxLayout>
-#include <QPushButton>
-#include <QSpinBox>
-
 namespace tightrope::ui {
 
-OutputPanel::OutputPanel(RunFocus& focus)
-    : RunPanel(focus), controls_(new QHBoxLayout), views_(new QHBoxLayout),
-      waiting_(new Notice(Notice::Tone::Plain)) {
-    auto* layout = new QVBoxLayout(this);
+OutputPanel::OutputPanel(RunFocus& focus) : RunPanel(focus) {
     QLabel* working = hintLabel();
     working->setFixedWidth(fontMetrics().horizontalAdvance("Updating… 100% "));
     connect(&job_, &JobRunner::busyChanged, working,
-            [working](bool busy) { working->setText(busy ? "Updating…" : ""); });
+            [working](bool busy) { working->setText(busy ? Tr::tr("Updating…") : ""); });
     connect(&job_, &JobRunner::progressed, working, [this, working] {
         if (const std::optional<double> share = job_.progress().share) {
-            working->setText(QString("Updating… %1%").arg(qRound(100 * *share)));
+            working->setText(Tr::tr("Updating… %1%").arg(qRound(100 * *share)));
         }
     });
-    auto* top = new QHBoxLayout;
-    top->addLayout(controls_, 1);
-    top->addWidget(working);
-    layout->addLayout(top);
-    layout->addWidget(waiting_);
-    layout->addLayout(views_, 1);
+    setLayout(down({across({{controls_, 1}, working}), waiting_, {views_, 1}}));
     connect(&job_, &JobRunner::failed, waiting_, &Notice::say);
 }
 
 void OutputPanel::addExampleChooser() {
-    example_ = new QSpinBox;
-    example_->setObjectName("example");
-    example_->setAccessibleName("Example");
-    example_->setMinimum(1);
-    auto* worst = new QPushButton("Worst");
-    worst->setObjectName("worstExample");
-    worst->setToolTip("Goes to the example with the highest distortion.");
-    controls_->addWidget(plainLabel("Example"));
-    controls_->addWidget(example_);
-    controls_->addWidget(worst);
-    controls_->addSpacing(12);
+    example_ = wholeBox(Tr::tr("Example"), 1, 99, 1);
+    QPushButton* worst =
+        pushButton(Tr::tr("Worst"), Tr::tr("Goes to the example with the highest distortion."),
+                   this, [this] { chooseWorst(); });
+    controls_->addLayout(across({plainLabel(Tr::tr("Example")), example_, worst, Gap{12}}));
     connect(example_, &QSpinBox::valueChanged, this,
             [this](int number) { focus().chooseExample(number - 1); });
-    connect(worst, &QPushButton::clicked, this, &OutputPanel::chooseWorst);
 }
 
 void OutputPanel::chooseWorst() {
@@ -53,7 +31,7 @@ void OutputPanel::chooseWorst() {
         return;
     }
     search_.start(
-        "Finding the worst example",
+        Tr::tr("Finding the worst example"),
         [inspector = OutputInspector(*focus().inspector()), checkpoint = *focus().weighted(),
          split = focus().split()](const JobContext& job) {
             const auto distortions = inspector.distortions(checkpoint, split, job.control);

@@ -1,14 +1,11 @@
 #pragma once
 
 #include "ui/pages/run/panels/run_panel.h"
+#include "ui/support/controls.h"
+#include "ui/support/notice.h"
 #include "ui/views/drawings/output_drawings.h"
 
-class QBoxLayout;
-class QSpinBox;
-
 namespace tightrope::ui {
-
-class Notice;
 
 /// A tab that looks into a run of max-all or max-random: a row of controls over its views.
 class OutputPanel : public RunPanel {
@@ -41,9 +38,9 @@ private:
     void suspend() override;
     void chooseWorst();
 
-    QBoxLayout* controls_;
-    QBoxLayout* views_;
-    Notice* waiting_;
+    QBoxLayout* controls_ = new QHBoxLayout;
+    QBoxLayout* views_ = new QHBoxLayout;
+    Notice* waiting_ = new Notice(Notice::Tone::Plain);
     QSpinBox* example_ = nullptr;
     std::tuple<std::shared_ptr<const std::vector<double>>, Split, int> requested_;
     JobRunner search_;

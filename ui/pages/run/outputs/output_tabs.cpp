@@ -1,15 +1,12 @@
 #include "ui/pages/run/outputs/output_tabs.h"
 
 #include "ui/pages/run/outputs/output_panel.h"
-#include "ui/support/labels.h"
+#include "ui/support/controls.h"
 #include "ui/support/numbers.h"
 #include "ui/views/charts/chart_view.h"
 #include "ui/views/playback_bar.h"
 #include "ui/views/tables/result_table.h"
 
-#include <QBoxLayout>
-#include <QLabel>
-#include <QPushButton>
 #include <QSlider>
 
 #include <set>
@@ -37,10 +34,10 @@ struct DecodedExample {
     std::vector<Element> truth;
 
     Picture::Drawing draw(const ShownOutput& output, const ShownOutput* before = nullptr) const {
-        QString caption = "Score " + formatFigure(output.score);
+        QString caption = Tr::tr("Score %1").arg(formatFigure(output.score));
         if (output.distortion > 0) {
-            caption +=
-                ", distortion " + formatPercent(output.distortion) + ". ✗ is not in the truth.";
+            caption += Tr::tr(", distortion %1. ✗ is not in the truth.")
+                           .arg(formatPercent(output.distortion));
         }
         return outputDrawing(
             frame,
@@ -49,8 +46,8 @@ struct DecodedExample {
     }
 
     void drawTruthOn(Picture& picture) const {
-        decoding.truth ? picture.setDrawing("Truth", draw(*decoding.truth))
-                       : picture.setHint("Truth", "This example has no labels.");
+        decoding.truth ? picture.setDrawing(Tr::tr("Truth"), draw(*decoding.truth))
+                       : picture.setHint(Tr::tr("Truth"), Tr::tr("This example has no labels."));
     }
 };
 
@@ -72,7 +69,7 @@ protected:
     Picture* addPicture(const QString& name) {
         auto* picture = new Picture;
         picture->setObjectName(name);
-        picture->setHint("Decoding…", {});
+        picture->setHint(Tr::tr("Decoding…"), {});
         views().addWidget(picture, 1);
         return picture;
     }
@@ -87,7 +84,8 @@ public:
 
 private:
     Job makeJob() override {
-        const QString title = "Decoded (" + toQt(focus().record().spec.decoder) + " decoder)";
+        const QString title =
+            Tr::tr("Decoded (%1 decoder)").arg(toQt(focus().record().spec.decoder));
         return [this, title](const Subject& at, const JobContext& job) -> Show {
             return [this, title, example = decodeExample(at, job.control)] {
                 example.drawTruthOn(*truth_);
@@ -105,18 +103,18 @@ class ProposalsPanel : public ExampleOutputPanel {
 public:
     explicit ProposalsPanel(RunFocus& focus)
         : ExampleOutputPanel(focus), climb_(addPicture("climb")), members_(new ChartView),
-          step_(new PlaybackBar(PlaybackBar::Shape::Row, "Local changes made", "Climb")) {
-        step_->setToolTip("Replays the local changes from the random start.");
-        auto* next = new QPushButton("Next proposal");
+          step_(new PlaybackBar(PlaybackBar::Shape::Row, Tr::tr("Local changes made"),
+                                Tr::tr("Climb"))) {
+        step_->setToolTip(Tr::tr("Replays the local changes from the random start."));
+        QPushButton* next =
+            pushButton(Tr::tr("Next proposal"), {}, this, [this] { choose(shown_ + 1); });
         members_->setObjectName("proposals");
-        members_->setPlot({.title = "The members of T"});
-        controls().addWidget(step_, 1);
-        controls().addWidget(next);
-        controls().addWidget(plainLabel("or click one in the chart"));
+        members_->setPlot({.title = Tr::tr("The members of T")});
+        controls().addLayout(
+            across({{step_, 1}, next, plainLabel(Tr::tr("or click one in the chart"))}), 1);
         views().addWidget(members_, 1);
 
         connect(step_, &PlaybackBar::moved, this, &ProposalsPanel::showStep);
-        connect(next, &QPushButton::clicked, this, [this] { choose(shown_ + 1); });
         connect(members_, &ChartView::pointClicked, this, [this](int series, int index) {
             if (series < 2) {
                 choose(series == 0 ? index : example_.decoding.violator.value_or(0));
@@ -154,19 +152,19 @@ private:
         if (step >= std::ssize(path_)) {
             return;
         }
-        const QString stage = step == 0
-                                  ? "its random start"
-                                  : QString("change %1 of %2").arg(step).arg(path_.size() - 1);
-        climb_->setDrawing(QString("Proposal %1: %2").arg(shown_ + 1).arg(stage),
+        const QString stage = step == 0 ? Tr::tr("its random start")
+                                        : Tr::tr("change %1 of %2").arg(step).arg(path_.size() - 1);
+        climb_->setDrawing(Tr::tr("Proposal %1: %2").arg(shown_ + 1).arg(stage),
                            example_.draw(path_[step], step > 0 ? &path_[step - 1] : nullptr));
         const Decoding& decoding = example_.decoding;
-        Series members{.name = "Proposals", .kind = Series::Kind::Points, .style = 0};
-        Series violator{.name = "Violator",
-                        .kind = Series::Kind::Points,
-                        .style = 5,
-                        .definition =
-                            "The proposal with the largest hinge, which training moves away from."};
-        Series climbed{.name = "This climb", .style = 6, .dashes = 2};
+        Series members{.name = Tr::tr("Proposals"), .kind = Series::Kind::Points, .style = 0};
+        Series violator{
+            .name = Tr::tr("Violator"),
+            .kind = Series::Kind::Points,
+            .style = 5,
+            .definition =
+                Tr::tr("The proposal with the largest hinge, which training moves away from.")};
+        Series climbed{.name = Tr::tr("This climb"), .style = 6, .dashes = 2};
         std::set<std::vector<Element>> distinct;
         for (const ShownOutput& proposal : decoding.proposals) {
             distinct.insert(proposal.elements);
@@ -175,19 +173,20 @@ private:
         if (decoding.violator) {
             violator.add(members.x[*decoding.violator], members.y[*decoding.violator]);
         } else {
-            violator.name = "No violator";
+            violator.name = Tr::tr("No violator");
         }
         for (int index = 0; index <= step; ++index) {
             climbed.add(path_[index].score, path_[index].distortion);
         }
-        Plot plot{.title = QString("The %1 members of T, %2 distinct")
+        Plot plot{.title = Tr::tr("The %1 members of T, %2 distinct")
                                .arg(decoding.proposals.size())
                                .arg(distinct.size()),
-                  .x = {.title = "Score"},
-                  .y = {.title = "Distortion", .from = -0.03, .to = 1.05, .percent = true},
+                  .x = {.title = Tr::tr("Score")},
+                  .y = {.title = Tr::tr("Distortion"), .from = -0.03, .to = 1.05, .percent = true},
                   .series = {members, violator, climbed}};
         if (decoding.truth) {
-            plot.references.push_back({"the truth's score", decoding.truth->score, Qt::Vertical});
+            plot.references.push_back(
+                {Tr::tr("the truth's score"), decoding.truth->score, Qt::Vertical});
         }
         members_->setPlot(std::move(plot));
     }
@@ -207,16 +206,14 @@ public:
     explicit PerturbationPanel(RunFocus& focus)
         : ExampleOutputPanel(focus), truth_(addPicture("truth")),
           frequencies_(addPicture("frequencies")), slider_(new QSlider(Qt::Horizontal)),
-          value_(plainLabel()), theorem_(new QPushButton("The theorem's alpha")) {
+          value_(plainLabel()), theorem_(new QPushButton(Tr::tr("The theorem's alpha"))) {
         slider_->setObjectName("alpha");
-        slider_->setAccessibleName("Alpha");
+        slider_->setAccessibleName(Tr::tr("Alpha"));
         slider_->setToolTip(
-            "At 0 the weights are pure noise; far to the right the noise vanishes.");
+            Tr::tr("At 0 the weights are pure noise; far to the right the noise vanishes."));
         slider_->setRange(0, 100);
         value_->setMinimumWidth(fontMetrics().horizontalAdvance("alpha = 00.000"));
-        controls().addWidget(value_);
-        controls().addWidget(slider_, 1);
-        controls().addWidget(theorem_);
+        controls().addLayout(across({value_, {slider_, 1}, theorem_}), 1);
         connect(slider_, &QSlider::valueChanged, this, [this](int position) {
             alpha_ = std::pow(1 + mostAlpha, position / 100.0) - 1;
             recompute();
@@ -237,7 +234,7 @@ private:
     Job makeJob() override {
         const std::optional<double> theorem = figure(focus().weighted()->figures, "alpha");
         const double alpha = alpha_.value_or(theorem.value_or(1));
-        value_->setText("alpha = " + alphaText(alpha));
+        value_->setText(Tr::tr("alpha = %1").arg(alphaText(alpha)));
         theorem_->setEnabled(theorem && alpha_);
         if (!alpha_) {
             const QSignalBlocker blocker(slider_);
@@ -272,7 +269,7 @@ private:
                                 .frequency = each.share});
         }
         QString caption =
-            QString("Over %1 weights drawn from N(alpha w, I). Dashed is not in the truth.")
+            Tr::tr("Over %1 weights drawn from N(alpha w, I). Dashed is not in the truth.")
                 .arg(draws);
         const auto most = std::max<std::ptrdiff_t>(30, frame.names.size());
         const auto wrong =
@@ -280,16 +277,17 @@ private:
         const bool arcs =
             frame.kind != OutputCanvas::Kind::Set && frame.kind != OutputCanvas::Kind::Labelling;
         if (arcs && std::ssize(wrong) > most) {
-            caption += QString(" Only the %1 commonest of those are drawn.").arg(most);
+            caption += Tr::tr(" Only the %1 commonest of those are drawn.").arg(most);
             std::ranges::stable_sort(wrong, std::greater(), &DrawnElement::frequency);
             elements.erase(wrong.begin() + most, elements.end());
         }
         if (std::ranges::all_of(found, [](const auto& each) { return each.share < 0.15; })) {
-            caption += " Nothing is decoded often: try a larger alpha.";
+            caption += Tr::tr(" Nothing is decoded often: try a larger alpha.");
         }
         example.drawTruthOn(*truth_);
-        frequencies_->setDrawing("How often each is decoded, at alpha = " + alphaText(alpha),
-                                 outputDrawing(frame, elements, caption));
+        frequencies_->setDrawing(
+            Tr::tr("How often each is decoded, at alpha = %1").arg(alphaText(alpha)),
+            outputDrawing(frame, elements, caption));
     }
 
     Picture* truth_;
@@ -307,8 +305,8 @@ public:
         : OutputPanel(focus), accuracy_(new ChartView), time_(new ChartView) {
         accuracy_->setObjectName("accuracyAgainstProposals");
         controls().addWidget(
-            hintLabel("T is the set of proposals that the decoder chooses among. "
-                      "To vary its size in training, sweep Proposals in an experiment."));
+            hintLabel(Tr::tr("T is the set of proposals that the decoder chooses among. "
+                             "To vary its size in training, sweep Proposals in an experiment.")));
         views().addWidget(accuracy_);
         views().addWidget(time_);
         ChartView::link({accuracy_, time_});
@@ -329,21 +327,21 @@ private:
     }
 
     void showCurve(const ProposalCurve& curve) {
-        const Axis proposals{.title = "Proposals, |T|", .logarithmic = true, .whole = true};
-        const Series blank{.name = "Approximate decoder", .kind = Series::Kind::MarkedLine};
-        Plot accuracy{.title =
-                          "Accuracy" +
-                          (curve.examples > 0 ? " on " + countOf(curve.examples, "example") : "") +
-                          ", with its 95% interval",
+        const Axis proposals{.title = Tr::tr("Proposals, |T|"), .logarithmic = true, .whole = true};
+        const Series blank{.name = Tr::tr("Approximate decoder"), .kind = Series::Kind::MarkedLine};
+        Plot accuracy{.title = Tr::tr("Accuracy%1, with its 95% interval")
+                                   .arg(curve.examples > 0
+                                            ? Tr::tr(" on %Ln example(s)", "", curve.examples)
+                                            : ""),
                       .x = proposals,
-                      .y = {.title = "1 − distortion", .percent = true},
+                      .y = {.title = Tr::tr("1 − distortion"), .percent = true},
                       .series = {blank},
-                      .hint = "Decoding…"};
-        Plot time{.title = "Time to decode an example",
+                      .hint = Tr::tr("Decoding…")};
+        Plot time{.title = Tr::tr("Time to decode an example"),
                   .x = proposals,
-                  .y = {.title = "Milliseconds", .logarithmic = true},
+                  .y = {.title = Tr::tr("Milliseconds"), .logarithmic = true},
                   .series = {blank},
-                  .hint = "Decoding…"};
+                  .hint = Tr::tr("Decoding…")};
         for (const ProposalTrial& trial : curve.trials) {
             const double right = 1 - trial.distortion;
             accuracy.series[0].add(trial.proposals, right, right - trial.interval,
@@ -351,8 +349,8 @@ private:
             time.series[0].add(trial.proposals, 1000 * trial.secondsEach);
         }
         if (curve.exact) {
-            accuracy.references.push_back({"exact decoder", 1 - curve.exact->distortion});
-            time.references.push_back({"exact decoder", 1000 * curve.exact->secondsEach});
+            accuracy.references.push_back({Tr::tr("exact decoder"), 1 - curve.exact->distortion});
+            time.references.push_back({Tr::tr("exact decoder"), 1000 * curve.exact->secondsEach});
         }
         accuracy_->setPlot(std::move(accuracy));
         time_->setPlot(std::move(time));

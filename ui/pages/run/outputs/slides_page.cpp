@@ -1,18 +1,8 @@
 #include "ui/pages/run/outputs/slides_page.h"
 
-#include "ui/support/controls.h"
-#include "ui/support/labels.h"
-#include "ui/views/charts/chart_view.h"
-#include "ui/views/shown_figure.h"
-#include "ui/views/tables/result_table.h"
+#include "ui/views/shown_exportable.h"
 
-#include <QBoxLayout>
-#include <QCheckBox>
-#include <QComboBox>
 #include <QHeaderView>
-#include <QLabel>
-#include <QPushButton>
-#include <QSpinBox>
 
 namespace tightrope::ui {
 
@@ -35,25 +25,26 @@ Cell estimateCell(std::optional<double> mean, std::optional<double> interval, Un
 }
 
 Results slidesResults(const std::vector<TableRow>& rows) {
-    const Column published{"slides", "The value that Honorio and Jaakkola report."};
+    const Column published{"slides", Tr::tr("The value that Honorio and Jaakkola report.")};
     Results results{
-        .title = "Random outputs",
-        .columns = {{"Space"},
-                    {"Method",
-                     "all: trains and decodes over every output. random: over the proposals "
-                     "T. random/all: trains over T and decodes over every output."},
-                    {"Train distortion", "The mean, with its 95% interval."},
+        .title = Tr::tr("Random outputs"),
+        .columns = {{Tr::tr("Space")},
+                    {Tr::tr("Method"),
+                     Tr::tr("all: trains and decodes over every output. random: over the proposals "
+                            "T. random/all: trains over T and decodes over every output.")},
+                    {Tr::tr("Train distortion"), Tr::tr("The mean, with its 95% interval.")},
                     published,
-                    {"Test distortion", "The mean, with its 95% interval."},
+                    {Tr::tr("Test distortion"), Tr::tr("The mean, with its 95% interval.")},
                     published,
-                    {"Distance", "|w - w*| / sqrt(parts), to the true weights."},
+                    {Tr::tr("Distance"), Tr::tr("|w - w*| / sqrt(parts), to the true weights.")},
                     published,
-                    {"Angle", "To the true weights."},
+                    {Tr::tr("Angle"), Tr::tr("To the true weights.")},
                     published,
-                    {"Time",
-                     "Training time over that of \"all\". It depends on the implementation."},
+                    {Tr::tr("Time"),
+                     Tr::tr(
+                         "Training time over that of \"all\". It depends on the implementation.")},
                     published},
-        .hint = "Press Start to fill in the table."};
+        .hint = Tr::tr("Press Start to fill in the table.")};
     for (const TableRow& row : rows) {
         std::vector<Cell>& cells = results.rows.emplace_back();
         cells = {{toQt(row.space)}, {toQt(row.method)}};
@@ -85,9 +76,9 @@ Results slidesResults(const std::vector<TableRow>& rows) {
 }
 
 Plot slidesPlot(const std::vector<TableRow>& rows) {
-    Plot plot{.title = "Test distortion, with 95% intervals", .y = {.percent = true}};
-    Series ours{.name = "Here", .kind = Series::Kind::Points};
-    Series slides{.name = "The slides", .kind = Series::Kind::Points};
+    Plot plot{.title = Tr::tr("Test distortion, with 95% intervals"), .y = {.percent = true}};
+    Series ours{.name = Tr::tr("Here"), .kind = Series::Kind::Points};
+    Series slides{.name = Tr::tr("The slides"), .kind = Series::Kind::Points};
     for (const TableRow& row : rows) {
         if (row.method == "random/all") {
             continue;
@@ -113,47 +104,30 @@ Plot slidesPlot(const std::vector<TableRow>& rows) {
 } // namespace
 
 SlidesPage::SlidesPage()
-    : spaces_(choiceBox("Spaces")), repetitions_(new QSpinBox), seed_(new QSpinBox),
-      withoutH_(new QCheckBox("Without H")), button_(new QPushButton), state_(plainLabel()),
-      table_(new ResultTable), distortions_(new ChartView), scaling_(new ChartView) {
-    spaces_->addItem("every space");
+    : repetitions_(wholeBox(Tr::tr("Repetitions"), 2, 1000, ReproduceOptions().repetitions)) {
+    spaces_->addItem(Tr::tr("every space"));
     for (const std::string& space : options_.spaces) {
         spaces_->addItem(toQt(space));
     }
-    repetitions_->setObjectName("repetitions");
-    repetitions_->setAccessibleName("Repetitions");
-    repetitions_->setRange(2, 1000);
-    repetitions_->setValue(options_.repetitions);
-    repetitions_->setSuffix(" repetitions");
-    seed_->setAccessibleName("Seed");
-    seed_->setPrefix("seed ");
-    seed_->setMaximum(999999);
+    repetitions_->setSuffix(Tr::tr(" repetitions"));
+    seed_->setPrefix(Tr::tr("seed "));
     withoutH_->setObjectName("withoutH");
-    withoutH_->setToolTip(plainToolTip("The ablation: the hinge leaves out H, the distance between "
-                                       "the outputs' parts. Random then loses its lead."));
-    button_->setObjectName("startTable");
+    withoutH_->setToolTip(
+        plainToolTip(Tr::tr("The ablation: the hinge leaves out H, the distance between "
+                            "the outputs' parts. Random then loses its lead.")));
     state_->setObjectName("state");
     table_->setObjectName("slidesTable");
-    scaling_->setObjectName("scaling");
-    auto* header = new QHBoxLayout;
-    header->addWidget(headingLabel("The slides' table", 1.25));
-    header->addSpacing(8);
-    header->addWidget(state_, 1);
-    for (QWidget* control :
-         std::initializer_list<QWidget*>{spaces_, repetitions_, seed_, withoutH_, button_}) {
-        header->addWidget(control);
-    }
-    auto* charts = new QHBoxLayout;
-    charts->addWidget(distortions_, 3);
-    charts->addWidget(scaling_, 2);
-    auto* layout = new QVBoxLayout(this);
-    layout->addLayout(header);
-    layout->addWidget(
-        hintLabel("Honorio and Jaakkola compare training over all outputs with training "
-                  "over a few random ones. " +
-                  toQt(reconstructionNote)));
-    layout->addWidget(table_);
-    layout->addLayout(charts, 1);
+    QBoxLayout* header = across({headingLabel(Tr::tr("The slides' table"), 1.25),
+                                 Gap{8},
+                                 {state_, 1},
+                                 across({spaces_, repetitions_, seed_, withoutH_, button_})});
+    QBoxLayout* charts = across({{distortions_, 3}, {scaling_, 2}});
+    setLayout(down({header,
+                    hintLabel(Tr::tr("Honorio and Jaakkola compare training over all outputs with "
+                                     "training over a few random ones. %1")
+                                  .arg(toQt(reconstructionNote))),
+                    table_,
+                    {charts, 1}}));
     table_->setFixedHeight(table_->verticalHeader()->defaultSectionSize() * 21 / 2);
 
     connect(button_, &QPushButton::clicked, this,
@@ -161,13 +135,13 @@ SlidesPage::SlidesPage()
     connect(spaces_, &QComboBox::currentIndexChanged, this, &SlidesPage::start);
     connect(withoutH_, &QCheckBox::toggled, this, &SlidesPage::start);
     connect(&jobs_, &JobRunner::busyChanged, this,
-            [this](bool busy) { button_->setText(busy ? "Stop" : "Start"); });
+            [this](bool busy) { button_->setText(busy ? Tr::tr("Stop") : Tr::tr("Start")); });
     showScaling({});
     start();
 }
 
-std::optional<Figure> SlidesPage::figure() const {
-    return shownFigure(*this, "Random outputs");
+std::optional<Exportable> SlidesPage::exportable() const {
+    return shownExportable(*this, Tr::tr("Random outputs"));
 }
 
 void SlidesPage::start() {
@@ -181,7 +155,7 @@ void SlidesPage::start() {
     static constexpr std::array sizes{4, 5, 6, 7, 10, 14, 20, 28, 38, 50};
     const bool timed = scaling_->plot().series.front().x.size() == sizes.size();
     jobs_.start(
-        "Reproducing the table",
+        Tr::tr("Reproducing the table"),
         [this, options = options_, timed](const JobContext& job) {
             const auto post = [&](const std::vector<TableRow>& rows) {
                 job.post([this, rows] { showRows(rows); });
@@ -203,26 +177,28 @@ void SlidesPage::start() {
 void SlidesPage::showRows(const std::vector<TableRow>& rows) {
     const int done =
         rows.empty() ? 0 : std::ranges::min(rows, {}, &TableRow::repetitions).repetitions;
-    state_->setText(QString("%1 of %2 repetitions").arg(done).arg(options_.repetitions) +
-                    (options_.withoutH ? ", without H (the slides have no such figures)" : ""));
+    state_->setText(
+        Tr::tr("%1 of %2 repetitions").arg(done).arg(options_.repetitions) +
+        (options_.withoutH ? Tr::tr(", without H (the slides have no such figures)") : ""));
     table_->setResults(slidesResults(rows));
     distortions_->setPlot(slidesPlot(rows));
 }
 
 void SlidesPage::showScaling(const std::vector<ScalingPoint>& points) {
     Series random{.name = "max-random", .kind = Series::Kind::MarkedLine};
-    Series all{.name = "max-all, while it can enumerate", .kind = Series::Kind::MarkedLine};
+    Series all{.name = Tr::tr("max-all, while it can enumerate"), .kind = Series::Kind::MarkedLine};
     for (const ScalingPoint& point : points) {
         random.add(point.nodes, 1000 * point.maxRandomSeconds);
         if (point.maxAllSeconds) {
             all.add(point.nodes, 1000 * *point.maxAllSeconds);
         }
     }
-    scaling_->setPlot({.title = "Time for one example",
-                       .x = {.title = "Nodes in the tree", .logarithmic = true, .whole = true},
-                       .y = {.title = "Milliseconds", .logarithmic = true},
-                       .series = {random, all},
-                       .hint = "This is measured once the table is complete."});
+    scaling_->setPlot(
+        {.title = Tr::tr("Time for one example"),
+         .x = {.title = Tr::tr("Nodes in the tree"), .logarithmic = true, .whole = true},
+         .y = {.title = Tr::tr("Milliseconds"), .logarithmic = true},
+         .series = {random, all},
+         .hint = Tr::tr("This is measured once the table is complete.")});
 }
 
 } // namespace tightrope::ui

@@ -1,37 +1,22 @@
 #include "ui/pages/run/panels/bounds_panel.h"
 
-#include "ui/pages/run/bound_view.h"
-#include "ui/support/labels.h"
-#include "ui/views/charts/chart_view.h"
-#include "ui/views/tables/result_table.h"
+#include "ui/support/controls.h"
 
 #include <tightrope/bounds/bounds.h>
 #include <tightrope/bounds/catalogue.h>
 
-#include <QBoxLayout>
-#include <QDoubleSpinBox>
-#include <QFormLayout>
 #include <QHeaderView>
 
 namespace tightrope::ui {
 
-BoundsPanel::BoundsPanel(RunFocus& focus)
-    : RunPanel(focus), table_(new ResultTable), target_(makeTargetField()), details_(new BoundView),
-      terms_(new ChartView), examples_(new ChartView) {
+BoundsPanel::BoundsPanel(RunFocus& focus) : RunPanel(focus), target_(makeTargetField()) {
     table_->setObjectName("bounds");
     table_->horizontalHeader()->setStretchLastSection(true);
     auto* targetRow = new QFormLayout;
-    targetRow->addRow("Target for the bound", target_);
-    auto* left = new QVBoxLayout;
-    left->addWidget(table_);
-    left->addLayout(targetRow);
-    left->addWidget(details_, 1);
-    auto* right = new QVBoxLayout;
-    right->addWidget(terms_);
-    right->addWidget(examples_);
-    auto* layout = new QHBoxLayout(this);
-    layout->addLayout(left, 1);
-    layout->addLayout(right, 1);
+    targetRow->addRow(Tr::tr("Target for the bound"), target_);
+    QBoxLayout* left = down({table_, targetRow, {details_, 1}});
+    QBoxLayout* right = down({terms_, examples_});
+    setLayout(across({{left, 1}, {right, 1}}));
 
     connect(table_, &ResultTable::rowChosen, this, [this](int row) {
         chosen_ = reports_[row].name;
@@ -45,12 +30,14 @@ void BoundsPanel::refresh() {
     const std::optional<int> checkpoint = focus().checkpoint();
     reports_ = checkpoint ? boundsAt(focus().record(), *checkpoint) : std::vector<BoundReport>();
     Results results{
-        .title = "Bounds",
-        .columns = {{"Bound", "Choose one to see its terms and conditions."},
-                    {"Value", "Never clipped, even where it is vacuous."},
-                    {"Standing", "A guarantee has all its conditions met; a diagnostic does not."},
-                    {"Examples needed", "To bring it under the target, all else equal."}},
-        .hint = checkpoint ? "No bound is defined at this checkpoint's weights."
+        .title = Tr::tr("Bounds"),
+        .columns = {{Tr::tr("Bound"), Tr::tr("Choose one to see its terms and conditions.")},
+                    {Tr::tr("Value"), Tr::tr("Never clipped, even where it is vacuous.")},
+                    {Tr::tr("Status"),
+                     Tr::tr("A guarantee has all its conditions met; a diagnostic does not.")},
+                    {Tr::tr("Examples needed"),
+                     Tr::tr("To bring it under the target, all else equal.")}},
+        .hint = checkpoint ? Tr::tr("No bound is defined at this checkpoint's weights.")
                            : focus().waitingHint()};
     for (const BoundReport& report : reports_) {
         results.rows.push_back({{.text = toQt(report.name), .toolTip = toQt(report.quantity)},
@@ -68,8 +55,8 @@ void BoundsPanel::refresh() {
 void BoundsPanel::showChosenBound() {
     if (reports_.empty()) {
         details_->clear();
-        terms_->setPlot({.title = "Terms", .hint = table_->results().hint});
-        examples_->setPlot({.title = "With more examples", .hint = table_->results().hint});
+        terms_->setPlot({.title = Tr::tr("Terms"), .hint = table_->results().hint});
+        examples_->setPlot({.title = Tr::tr("With more examples"), .hint = table_->results().hint});
         return;
     }
     if (const auto headlines = headlineBounds(reports_); chosen_.empty() && !headlines.empty()) {

@@ -1,14 +1,13 @@
 #pragma once
 
+#include "ui/pages/run/bound_view.h"
 #include "ui/pages/run/panels/run_panel.h"
+#include "ui/views/charts/chart_view.h"
+#include "ui/views/tables/result_table.h"
 
 class QDoubleSpinBox;
 
 namespace tightrope::ui {
-
-class BoundView;
-class ChartView;
-class ResultTable;
 
 /// Every bound at the chosen checkpoint; the chosen one opens into its terms and conditions.
 class BoundsPanel : public RunPanel {
@@ -21,11 +20,11 @@ private:
 
     std::vector<BoundReport> reports_;
     std::string chosen_;
-    ResultTable* table_;
+    ResultTable* table_ = new ResultTable;
     QDoubleSpinBox* target_;
-    BoundView* details_;
-    ChartView* terms_;
-    ChartView* examples_;
+    BoundView* details_ = new BoundView;
+    ChartView* terms_ = new ChartView;
+    ChartView* examples_ = new ChartView;
 };
 
 } // namespace tightrope::ui

@@ -2,20 +2,10 @@
 
 #include "ui/pages/common/figure_names.h"
 #include "ui/pages/common/workspace.h"
-#include "ui/support/controls.h"
-#include "ui/support/labels.h"
-#include "ui/views/charts/chart_grid.h"
-#include "ui/views/tables/result_table.h"
 
 #include <tightrope/experiment/run/baselines.h>
 #include <tightrope/experiment/run/figure_catalogue.h>
 #include <tightrope/experiment/run/resolve.h>
-
-#include <QBoxLayout>
-#include <QComboBox>
-#include <QListWidget>
-#include <QMenu>
-#include <QPushButton>
 
 namespace tightrope::ui {
 
@@ -25,7 +15,7 @@ Plot overlayPlot(const std::vector<ProjectRun>& runs, const std::string& name, T
     Plot plot{.title = figureLabel(name),
               .x = axisOf(time),
               .y = {.from = 0, .percent = isShare(name)},
-              .hint = "None of the ticked runs has this figure."};
+              .hint = Tr::tr("None of the ticked runs has this figure.")};
     for (int index = 0; index < std::ssize(runs); ++index) {
         Series series =
             figureSeries(*runs[index].record, name, time, toQt(runs[index].name), index);
@@ -38,9 +28,11 @@ Plot overlayPlot(const std::vector<ProjectRun>& runs, const std::string& name, T
 
 Results comparisonResults(const std::vector<ProjectRun>& runs,
                           const std::vector<std::string>& names, const Trainings& trainings) {
-    Results results{.title = "Runs compared",
-                    .columns = {{"Run"}, {"State"}, {"Trained on", "The loss that it minimises."}},
-                    .hint = "Tick the runs to compare."};
+    Results results{.title = Tr::tr("Runs compared"),
+                    .columns = {{Tr::tr("Run")},
+                                {Tr::tr("State")},
+                                {Tr::tr("Trained on"), Tr::tr("The loss that it minimises.")}},
+                    .hint = Tr::tr("Tick the runs to compare.")};
     for (const std::string& name : names) {
         results.columns.push_back({figureLabel(name).replace(", ", ",\n"), figureDefinition(name)});
     }
@@ -61,35 +53,24 @@ Results comparisonResults(const std::vector<ProjectRun>& runs,
 } // namespace
 
 ComparePanel::ComparePanel(RunFocus& focus, Workspace& workspace)
-    : RunPanel(focus), workspace_(workspace), runs_(new QListWidget), extra_(new QComboBox),
-      variants_(new QMenu(this)), charts_(new ChartGrid), table_(new ResultTable) {
-    runs_->setObjectName("comparedRuns");
-    runs_->setAccessibleName("Runs to overlay");
+    : RunPanel(focus), workspace_(workspace) {
+    runs_->setAccessibleName(Tr::tr("Runs to overlay"));
     runs_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     charts_->setObjectName("overlays");
     table_->setObjectName("comparison");
     variants_->setObjectName("baselines");
-    extra_->setAccessibleName("Figure in the last chart");
-    extra_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     for (const FigureInfo& info : figureCatalogue()) {
         if (info.scope != FigureInfo::Scope::Run) {
             addChoice(*extra_, toQt(info.label), toQt(info.definition), toQt(info.name));
         }
     }
     extra_->setCurrentIndex(extra_->findData("seconds"));
-    auto* beside = new QPushButton("Train beside it");
-    beside->setToolTip("Trains a baseline on the same data, and overlays it.");
+    auto* beside = new QPushButton(Tr::tr("Train beside it"));
+    beside->setToolTip(Tr::tr("Trains a baseline on the same data, and overlays it."));
     beside->setMenu(variants_);
-    auto* choices = new QVBoxLayout;
-    choices->addWidget(runs_, 1);
-    choices->addWidget(beside);
-    choices->addWidget(extra_);
-    auto* bottom = new QHBoxLayout;
-    bottom->addLayout(choices, 1);
-    bottom->addWidget(table_, 4);
-    auto* layout = new QVBoxLayout(this);
-    layout->addWidget(charts_, 2);
-    layout->addLayout(bottom, 1);
+    QBoxLayout* choices = down({{runs_, 1}, beside, extra_});
+    QBoxLayout* bottom = across({{choices, 1}, {table_, 4}});
+    setLayout(down({{charts_, 2}, {bottom, 1}}));
 
     connect(variants_, &QMenu::aboutToShow, this, &ComparePanel::offerVariants);
     connect(extra_, &QComboBox::activated, this, &ComparePanel::refresh);

@@ -1,15 +1,14 @@
 #pragma once
 
 #include "ui/pages/run/panels/run_panel.h"
+#include "ui/support/controls.h"
+#include "ui/views/charts/chart_grid.h"
+#include "ui/views/tables/result_table.h"
 
-class QComboBox;
-class QListWidget;
-class QMenu;
+#include <QListWidget>
+#include <QMenu>
 
 namespace tightrope::ui {
-
-class ChartGrid;
-class ResultTable;
 
 /// Overlays any of the project's runs, and trains the usual baselines beside this one.
 class ComparePanel : public RunPanel {
@@ -23,11 +22,11 @@ private:
     std::vector<ProjectRun> checkedRuns() const;
 
     Workspace& workspace_;
-    QListWidget* runs_;
-    QComboBox* extra_;
-    QMenu* variants_;
-    ChartGrid* charts_;
-    ResultTable* table_;
+    QListWidget* runs_ = new QListWidget;
+    QComboBox* extra_ = choiceBox(Tr::tr("Figure in the last chart"));
+    QMenu* variants_ = new QMenu(this);
+    ChartGrid* charts_ = new ChartGrid;
+    ResultTable* table_ = new ResultTable;
     std::map<ItemId, bool> checked_; ///< Where the user has said so.
 };
 

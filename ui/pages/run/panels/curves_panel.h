@@ -1,10 +1,10 @@
 #pragma once
 
 #include "ui/pages/run/panels/run_panel.h"
+#include "ui/views/charts/chart_grid.h"
 
 namespace tightrope::ui {
 
-class ChartGrid;
 class ExampleList;
 
 /// The live charts. Clicking a point lists that checkpoint's examples below them.
@@ -15,7 +15,7 @@ public:
 private:
     void refresh() override;
 
-    ChartGrid* charts_;
+    ChartGrid* charts_ = new ChartGrid;
     ExampleList* examples_;
     std::shared_ptr<const RunRecord> plotted_;
     TimeAxis plottedTime_ = TimeAxis::Passes;

@@ -1,10 +1,7 @@
 #include "ui/pages/run/panels/errors_panel.h"
 
 #include "ui/support/labels.h"
-#include "ui/support/notice.h"
 #include "ui/support/numbers.h"
-#include "ui/views/charts/chart_view.h"
-#include "ui/views/tables/result_table.h"
 
 #include <QGridLayout>
 
@@ -16,12 +13,14 @@ namespace {
 
 Results labelResults(const Evaluation& evaluation) {
     Results results{
-        .title = "Scores by label",
-        .columns = {{"Label"},
-                    {"Precision", "Of the times the label was given, the share that were right."},
-                    {"Recall", "Of the times the label was true, the share that were found."},
-                    {"F1", "The harmonic mean of precision and recall."},
-                    {"Support", "How often the label is true."}}};
+        .title = Tr::tr("Scores by label"),
+        .columns = {{Tr::tr("Label")},
+                    {Tr::tr("Precision"),
+                     Tr::tr("Of the times the label was given, the share that were right.")},
+                    {Tr::tr("Recall"),
+                     Tr::tr("Of the times the label was true, the share that were found.")},
+                    {"F1", Tr::tr("The harmonic mean of precision and recall.")},
+                    {Tr::tr("Support"), Tr::tr("How often the label is true.")}}};
     for (const LabelScore& label : evaluation.labels) {
         results.rows.push_back({{toQt(label.name)},
                                 percentCell(label.precision()),
@@ -33,10 +32,11 @@ Results labelResults(const Evaluation& evaluation) {
 }
 
 Results confusionResults(const Evaluation& evaluation) {
-    Results results{.title = "Confusion matrix", .columns = {{"True \\ given"}}};
+    Results results{.title = Tr::tr("Confusion matrix"), .columns = {{Tr::tr("True \\ given")}}};
     for (std::size_t truth = 0; truth < evaluation.classes.size(); ++truth) {
         const QString name = toQt(evaluation.classes[truth]);
-        results.columns.push_back({name, "Variables that the rounding labelled " + name + '.'});
+        results.columns.push_back(
+            {name, Tr::tr("Variables that the rounding labelled %1.").arg(name)});
         const auto& counts = evaluation.confusion[truth];
         const double total = std::accumulate(counts.begin(), counts.end(), 0.0);
         std::vector<Cell>& row = results.rows.emplace_back(1, Cell{name});
@@ -49,15 +49,15 @@ Results confusionResults(const Evaluation& evaluation) {
 }
 
 Plot causesPlot(const ErrorSplit& errors) {
-    Plot plot{.title = "What causes the errors",
-              .x = {.categories = {"Model", "Relaxation", "Rounding"}},
-              .y = {.title = "Wrong labels", .whole = true}};
+    Plot plot{.title = Tr::tr("What causes the errors"),
+              .x = {.categories = {Tr::tr("Model"), Tr::tr("Relaxation"), Tr::tr("Rounding")}},
+              .y = {.title = Tr::tr("Wrong labels"), .whole = true}};
     Series bars{.kind = Series::Kind::Bars};
     for (const std::int64_t count : {errors.model, errors.relaxation, errors.rounding}) {
         bars.add(static_cast<double>(bars.x.size()), static_cast<double>(count));
     }
     if (errors.unproven > 0) {
-        plot.x.categories.append("Unproven");
+        plot.x.categories.append(Tr::tr("Unproven"));
         bars.add(3, static_cast<double>(errors.unproven));
     }
     plot.series = {bars};
@@ -67,41 +67,40 @@ Plot causesPlot(const ErrorSplit& errors) {
 QString causesInWords(const ErrorSplit& errors) {
     const std::int64_t wrong = errors.model + errors.relaxation + errors.rounding + errors.unproven;
     if (errors.variables == 0) {
-        return "These examples have no labels, so there are no errors to count.";
+        return Tr::tr("These examples have no labels, so there are no errors to count.");
     }
     if (wrong == 0) {
-        return "All " + countOf(errors.variables, "label") + " are right.";
+        return Tr::tr("All %Ln label(s) are right.", "", errors.variables);
     }
     QString words =
-        QString("%1 of %2 are wrong (%3 of all). The model causes %4: the exact answer is wrong "
-                "there too. The relaxation causes %5, and the rounding of ties %6.")
-            .arg(formatFigure(wrong), countOf(errors.variables, "label"),
-                 formatPercent(static_cast<double>(wrong) / errors.variables),
+        Tr::tr("%1 of %Ln label(s) are wrong (%2 of all). The model causes %3: the exact answer is "
+               "wrong there too. The relaxation causes %4, and the rounding of ties %5.",
+               "", errors.variables)
+            .arg(formatFigure(wrong), formatPercent(static_cast<double>(wrong) / errors.variables),
                  formatFigure(errors.model), formatFigure(errors.relaxation),
                  formatFigure(errors.rounding));
     if (errors.unproven > 0) {
-        words += " For " + formatFigure(errors.unproven) + ", no exact answer was affordable.";
+        words +=
+            Tr::tr(" For %1, no exact answer was affordable.").arg(formatFigure(errors.unproven));
     }
     return words;
 }
 
 } // namespace
 
-ErrorsPanel::ErrorsPanel(RunFocus& focus)
-    : RunPanel(focus), verdict_(new Notice(Notice::Tone::Plain)), labels_(new ResultTable),
-      confusion_(new ResultTable), causes_(new ChartView) {
+ErrorsPanel::ErrorsPanel(RunFocus& focus) : RunPanel(focus) {
     verdict_->setObjectName("errorCauses");
     labels_->setObjectName("labelScores");
     confusion_->setObjectName("confusion");
-    causes_->setToolTip(plainToolTip(
+    causes_->setToolTip(plainToolTip(Tr::tr(
         "Model: the exact answer is wrong too. Relaxation: the exact answer is right, but the "
-        "marginals prefer another state. Rounding: it broke a tie the wrong way."));
+        "marginals prefer another state. Rounding: it broke a tie the wrong way.")));
     auto* layout = new QGridLayout(this);
     layout->addWidget(verdict_, 0, 0, 1, 2);
-    layout->addWidget(headingLabel("Scores by label"), 1, 0);
+    layout->addWidget(headingLabel(Tr::tr("Scores by label")), 1, 0);
     layout->addWidget(labels_, 2, 0);
     layout->addWidget(causes_, 3, 0);
-    layout->addWidget(headingLabel("Confusion matrix"), 1, 1);
+    layout->addWidget(headingLabel(Tr::tr("Confusion matrix")), 1, 1);
     layout->addWidget(confusion_, 2, 1, 2, 1);
     layout->setRowStretch(2, 3);
     layout->setRowStretch(3, 2);
@@ -122,7 +121,8 @@ void ErrorsPanel::refresh() {
     shown_ = evaluation;
     labels_->setResults(labelResults(evaluation ? *evaluation : Evaluation()));
     confusion_->setResults(confusionResults(evaluation ? *evaluation : Evaluation()));
-    causes_->setPlot(evaluation ? causesPlot(evaluation->errors) : Plot{"What causes the errors"});
+    causes_->setPlot(evaluation ? causesPlot(evaluation->errors)
+                                : Plot{Tr::tr("What causes the errors")});
 }
 
 } // namespace tightrope::ui

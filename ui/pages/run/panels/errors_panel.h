@@ -1,12 +1,11 @@
 #pragma once
 
 #include "ui/pages/run/panels/run_panel.h"
+#include "ui/support/notice.h"
+#include "ui/views/charts/chart_view.h"
+#include "ui/views/tables/result_table.h"
 
 namespace tightrope::ui {
-
-class ChartView;
-class Notice;
-class ResultTable;
 
 /// Which labels go wrong, and whether the model, the relaxation or the rounding is to blame.
 class ErrorsPanel : public RunPanel {
@@ -17,10 +16,10 @@ private:
     void refresh() override;
 
     std::shared_ptr<const Evaluation> shown_;
-    Notice* verdict_;
-    ResultTable* labels_;
-    ResultTable* confusion_;
-    ChartView* causes_;
+    Notice* verdict_ = new Notice(Notice::Tone::Plain);
+    ResultTable* labels_ = new ResultTable;
+    ResultTable* confusion_ = new ResultTable;
+    ChartView* causes_ = new ChartView;
 };
 
 } // namespace tightrope::ui

@@ -2,13 +2,7 @@
 
 #include "ui/pages/common/figure_names.h"
 #include "ui/pages/common/workspace.h"
-#include "ui/support/labels.h"
 #include "ui/support/numbers.h"
-#include "ui/views/tables/result_table.h"
-
-#include <QBoxLayout>
-#include <QLabel>
-#include <QPushButton>
 
 #include <algorithm>
 #include <numeric>
@@ -24,21 +18,24 @@ Cell distanceCell(const ExampleFigures& example) {
     if (example.distanceLower == example.distanceUpper) {
         return numberCell(example.distanceUpper);
     }
-    return {formatFigure(example.distanceLower) + " to " + formatFigure(example.distanceUpper),
-            example.distanceUpper, "Unproven: without an exact answer, only this range is known."};
+    return {Tr::tr("%1 to %2")
+                .arg(formatFigure(example.distanceLower), formatFigure(example.distanceUpper)),
+            example.distanceUpper,
+            Tr::tr("Unproven: without an exact answer, only this range is known.")};
 }
 
 /// A row for each example, in the data's order.
 Results exampleResults(const Evaluation& evaluation, const RunInspector& inspector, Split split) {
     Results results{
-        .title = "Examples",
-        .columns = {{"Rank", "Worst first: by integrality distance, then error, then hinge."},
-                    {"Example", "Its name, or its place in this split."},
-                    {"Distance", figureDefinition("integrality_distance")},
-                    {"Error", figureDefinition("hamming")},
-                    {"Hinge", figureDefinition("hinge")},
-                    {"Gap", figureDefinition("integrality_gap")},
-                    {"Line", "Where it starts in its file."}}};
+        .title = Tr::tr("Examples"),
+        .columns = {{Tr::tr("Rank"),
+                     Tr::tr("Worst first: by integrality distance, then error, then hinge.")},
+                    {Tr::tr("Example"), Tr::tr("Its name, or its place in this split.")},
+                    {Tr::tr("Distance"), figureDefinition("integrality_distance")},
+                    {Tr::tr("Error"), figureDefinition("hamming")},
+                    {Tr::tr("Hinge"), figureDefinition("hinge")},
+                    {Tr::tr("Gap"), figureDefinition("integrality_gap")},
+                    {Tr::tr("Line"), Tr::tr("Where it starts in its file.")}}};
     for (int index = 0; index < std::ssize(evaluation.examples); ++index) {
         const ExampleFigures& figures = evaluation.examples[index];
         const Example& example = inspector.example(split, index);
@@ -66,22 +63,17 @@ Results exampleResults(const Evaluation& evaluation, const RunInspector& inspect
 } // namespace
 
 ExampleList::ExampleList(RunFocus& focus, Workspace& workspace)
-    : RunPanel(focus), workspace_(workspace), header_(new QHBoxLayout), title_(headingLabel({})),
-      open_(new QPushButton("Open as model")), table_(new ResultTable) {
+    : RunPanel(focus), workspace_(workspace) {
     table_->setObjectName("examples");
     table_->setSelectionMode(QAbstractItemView::SingleSelection);
     table_->sortByColumn(0, Qt::AscendingOrder);
     open_->setObjectName("openExample");
     open_->setToolTip(
-        "Adds the example, under this checkpoint's weights and with its truth, to the "
-        "project's models. A double-click does the same.");
-    title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        Tr::tr("Adds the example, under this checkpoint's weights and with its truth, to the "
+               "project's models. A double-click does the same."));
     header_->addWidget(title_, 1);
     header_->addWidget(open_);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addLayout(header_);
-    layout->addWidget(table_);
+    setLayout(inset(down({header_, table_})));
     connect(table_, &ResultTable::rowChosen, this, &ExampleList::choiceChanged);
     connect(table_, &ResultTable::rowActivated, this, &ExampleList::openAsModel);
     connect(open_, &QPushButton::clicked, this, [this] { openAsModel(chosen().value_or(0)); });
@@ -99,7 +91,7 @@ void ExampleList::refresh() {
     const std::shared_ptr<const Evaluation> evaluation = focus().evaluation();
     if (!evaluation) {
         listing_.cancel();
-        table_->setResults({.title = "Examples", .hint = focus().waitingHint()});
+        table_->setResults({.title = Tr::tr("Examples"), .hint = focus().waitingHint()});
     } else if (evaluation != listed_) {
         listing_.start(
             {},
@@ -115,9 +107,9 @@ void ExampleList::refresh() {
     }
     listed_ = evaluation;
     const bool current = focus().evaluationIsCurrent() && !listing_.busy();
-    title_->setText(current ? "Worst first, at pass " +
-                                  formatFigure(timeOf(*focus().weighted(), TimeAxis::Passes))
-                            : (evaluation ? "Stale: updating…" : "Examples"));
+    title_->setText(current ? Tr::tr("Worst first, at pass %1")
+                                  .arg(formatFigure(timeOf(*focus().weighted(), TimeAxis::Passes)))
+                            : (evaluation ? Tr::tr("Stale: updating…") : Tr::tr("Examples")));
     open_->setEnabled(chosen().has_value());
 }
 

@@ -1,14 +1,10 @@
 #pragma once
 
 #include "ui/pages/run/panels/run_panel.h"
-
-class QBoxLayout;
-class QLabel;
-class QPushButton;
+#include "ui/support/controls.h"
+#include "ui/views/tables/result_table.h"
 
 namespace tightrope::ui {
-
-class ResultTable;
 
 /// The examples at the chosen checkpoint, worst first. Any of them opens as a model.
 class ExampleList : public RunPanel {
@@ -28,10 +24,10 @@ private:
     void openAsModel(int example);
 
     Workspace& workspace_;
-    QBoxLayout* header_;
-    QLabel* title_;
-    QPushButton* open_;
-    ResultTable* table_;
+    QBoxLayout* header_ = new QHBoxLayout;
+    QLabel* title_ = elidingLabel(1);
+    QPushButton* open_ = new QPushButton(Tr::tr("Open as model"));
+    ResultTable* table_ = new ResultTable;
     std::shared_ptr<const Evaluation> listed_;
     JobRunner listing_;
     JobRunner opening_;

@@ -1,17 +1,11 @@
 #include "ui/pages/run/panels/examples_panel.h"
 
 #include "ui/pages/run/panels/example_list.h"
-#include "ui/support/labels.h"
+#include "ui/support/layouts.h"
 #include "ui/support/numbers.h"
-#include "ui/views/canvas/graph_view.h"
-#include "ui/views/charts/chart_view.h"
 #include "ui/views/drawings/image_drawings.h"
 
 #include <tightrope/model/layout/layout.h>
-
-#include <QBoxLayout>
-#include <QLabel>
-#include <QStackedWidget>
 
 namespace tightrope::ui {
 
@@ -46,32 +40,23 @@ Plot distancesPlot(const Evaluation& evaluation) {
         proven &= example.againstExact || example.distanceLower == example.distanceUpper;
     }
     const double most = distances.empty() ? 0 : std::ranges::max(distances);
-    return {.title = proven ? "Integrality distances" : "Integrality distances (U where unproven)",
-            .x = {.title = "Distance"},
-            .y = {.title = "Examples", .logarithmic = true, .whole = true},
+    return {.title = proven ? Tr::tr("Integrality distances")
+                            : Tr::tr("Integrality distances (U where unproven)"),
+            .x = {.title = Tr::tr("Distance")},
+            .y = {.title = Tr::tr("Examples"), .logarithmic = true, .whole = true},
             .series = {histogram({}, distances, 0, most <= 0.5 ? 0.5 : 1, 20)}};
 }
 
 } // namespace
 
 ExamplesPanel::ExamplesPanel(RunFocus& focus, Workspace& workspace)
-    : RunPanel(focus), list_(new ExampleList(focus, workspace)), distances_(new ChartView),
-      caption_(hintLabel()), views_(new QStackedWidget), canvas_(new GraphView),
-      images_(new Picture) {
-    caption_->setObjectName("exampleCaption");
-    images_->setObjectName("exampleImages");
-    canvas_->setAccessibleName("The example's marginals");
+    : RunPanel(focus), list_(new ExampleList(focus, workspace)) {
+    canvas_->setAccessibleName(Tr::tr("The example's marginals"));
     views_->addWidget(images_);
     views_->addWidget(canvas_);
-    auto* left = new QVBoxLayout;
-    left->addWidget(list_, 3);
-    left->addWidget(distances_, 2);
-    auto* right = new QVBoxLayout;
-    right->addWidget(views_, 1);
-    right->addWidget(caption_);
-    auto* layout = new QHBoxLayout(this);
-    layout->addLayout(left, 1);
-    layout->addLayout(right, 1);
+    QBoxLayout* left = down({{list_, 3}, {distances_, 2}});
+    QBoxLayout* right = down({{views_, 1}, caption_});
+    setLayout(across({{left, 1}, {right, 1}}));
     connect(list_, &ExampleList::choiceChanged, this, &ExamplesPanel::solveChosen);
 }
 
@@ -79,7 +64,7 @@ void ExamplesPanel::refresh() {
     const std::shared_ptr<const Evaluation> evaluation = focus().evaluation();
     if (!evaluation || evaluation != counted_) {
         distances_->setPlot(evaluation ? distancesPlot(*evaluation)
-                                       : Plot{"Integrality distances"});
+                                       : Plot{Tr::tr("Integrality distances")});
     }
     counted_ = evaluation;
     distances_->setEnabled(focus().evaluationIsCurrent());
@@ -91,7 +76,7 @@ void ExamplesPanel::solveChosen() {
     if (!counted_ || !list_->chosen() || !inspector || focus().weighted() == nullptr) {
         jobs_.cancel();
         weights_.reset();
-        images_->setHint("Marginals", focus().waitingHint());
+        images_->setHint(Tr::tr("Marginals"), focus().waitingHint());
         views_->setCurrentWidget(images_);
         caption_->clear();
         return;
@@ -130,8 +115,10 @@ void ExamplesPanel::solveChosen() {
 }
 
 void ExamplesPanel::showSolved(const Solved& solved) {
-    const QString title = toQt(solved.model.name) + " at pass " + formatFigure(solved.pass);
-    caption_->setText("Drag the slider or press Replay to watch this example through training.");
+    const QString title =
+        Tr::tr("%1 at pass %2").arg(toQt(solved.model.name), formatFigure(solved.pass));
+    caption_->setText(
+        Tr::tr("Drag the slider or press Replay to watch this example through training."));
     if (solved.images) {
         images_->setDrawing(title, solved.images);
         views_->setCurrentWidget(images_);

@@ -1,18 +1,18 @@
 #pragma once
 
 #include "ui/pages/run/panels/run_panel.h"
+#include "ui/support/labels.h"
+#include "ui/views/canvas/graph_view.h"
+#include "ui/views/charts/chart_view.h"
+#include "ui/views/charts/picture.h"
 
 #include <tightrope/model/point.h>
 
-class QLabel;
-class QStackedWidget;
+#include <QStackedWidget>
 
 namespace tightrope::ui {
 
-class ChartView;
 class ExampleList;
-class GraphView;
-class Picture;
 
 /// One example's marginals at the chosen checkpoint, beside the list and the histogram of all.
 class ExamplesPanel : public RunPanel {
@@ -27,11 +27,11 @@ private:
     void showSolved(const Solved& solved);
 
     ExampleList* list_;
-    ChartView* distances_;
-    QLabel* caption_;
-    QStackedWidget* views_;
-    GraphView* canvas_;
-    Picture* images_;
+    ChartView* distances_ = new ChartView;
+    QLabel* caption_ = hintLabel();
+    QStackedWidget* views_ = new QStackedWidget;
+    GraphView* canvas_ = new GraphView;
+    Picture* images_ = new Picture;
 
     std::shared_ptr<const Evaluation> counted_;
     /// The example and the weights that are on show or on their way.

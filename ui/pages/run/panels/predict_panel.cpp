@@ -1,12 +1,7 @@
 #include "ui/pages/run/panels/predict_panel.h"
 
 #include "ui/pages/common/encoding_dialog.h"
-#include "ui/pages/common/file_field.h"
-#include "ui/pages/run/bound_view.h"
-#include "ui/support/controls.h"
 #include "ui/support/file_dialogs.h"
-#include "ui/support/labels.h"
-#include "ui/support/notice.h"
 #include "ui/support/numbers.h"
 
 #include <tightrope/experiment/project/project_data.h>
@@ -14,12 +9,8 @@
 #include <tightrope/experiment/sweep/run_history.h>
 #include <tightrope/io/data_files.h>
 
-#include <QBoxLayout>
-#include <QDoubleSpinBox>
 #include <QFileInfo>
 #include <QHeaderView>
-#include <QPushButton>
-#include <QSpinBox>
 
 namespace tightrope::ui {
 
@@ -47,7 +38,7 @@ QString predictionInWords(const Prediction& prediction, const Predictions& all, 
         }
     }
     if (words.isEmpty()) {
-        return "(none)";
+        return Tr::tr("(none)");
     }
     return words.mid(0, mostWords).join(", ") + (words.size() > mostWords ? ", …" : "");
 }
@@ -55,16 +46,18 @@ QString predictionInWords(const Prediction& prediction, const Predictions& all, 
 } // namespace
 
 Results predictionResults(const Dataset& data, const Predictions& predictions) {
-    Results results{.title = "Predictions",
-                    .columns = {{"Example", "Its name, or its place in the data."},
-                                {"Line", "Where it starts in its file."},
-                                {"Distance ≥", "F: the integrality distance is at least this."},
-                                {"Distance ≤", "U: the integrality distance is at most this."},
-                                {"Prediction"}}};
+    Results results{
+        .title = Tr::tr("Predictions"),
+        .columns = {{Tr::tr("Example"), Tr::tr("Its name, or its place in the data.")},
+                    {Tr::tr("Line"), Tr::tr("Where it starts in its file.")},
+                    {Tr::tr("Distance ≥"), Tr::tr("F: the integrality distance is at least this.")},
+                    {Tr::tr("Distance ≤"), Tr::tr("U: the integrality distance is at most this.")},
+                    {Tr::tr("Prediction")}}};
     const bool stopped = !std::ranges::all_of(predictions.examples, &Prediction::finished);
     if (stopped) {
-        results.columns.insert(results.columns.begin() + 2,
-                               {"Finished", "After a stop, an example gets only a quick answer."});
+        results.columns.insert(
+            results.columns.begin() + 2,
+            {Tr::tr("Finished"), Tr::tr("After a stop, an example gets only a quick answer.")});
     }
     for (int index = 0; index < data.size(); ++index) {
         const Prediction& prediction = predictions.examples[index];
@@ -76,56 +69,49 @@ Results predictionResults(const Dataset& data, const Predictions& predictions) {
                numberCell(prediction.distanceUpper),
                {predictionInWords(prediction, predictions, data.kind)}};
         if (stopped) {
-            row.insert(row.begin() + 2, {prediction.finished ? "yes" : "no"});
+            row.insert(row.begin() + 2, {prediction.finished ? Tr::tr("yes") : Tr::tr("no")});
         }
     }
     return results;
 }
 
-PredictPanel::PredictPanel(RunFocus& focus, Session& session)
-    : RunPanel(focus), session_(session), file_(new FileField("New data")),
-      wordColumn_(columnBox("Word column")), labelColumn_(columnBox("Label column")),
-      fresh_(wholeBox("Fresh examples", 1, 1'000'000, 1000)),
-      seed_(wholeBox("Seed of the fresh examples", 0, 999'999, 0)), delta_(new QDoubleSpinBox),
-      predict_(new QPushButton("Predict")), certify_(new QPushButton("Certify")),
-      save_(new QPushButton("Save predictions…")), outcome_(new Notice(Notice::Tone::Plain)),
-      problem_(new Notice(Notice::Tone::Problem)), table_(new ResultTable),
-      certificate_(new BoundView) {
+PredictPanel::PredictPanel(RunFocus& focus, Session& session) : RunPanel(focus), session_(session) {
     predict_->setObjectName("predict");
     certify_->setObjectName("certify");
     save_->setObjectName("savePredictions");
     outcome_->setObjectName("outcome");
     table_->setObjectName("predictions");
     table_->horizontalHeader()->setStretchLastSection(true);
-    predict_->setToolTip("Labels every example, with the range of its integrality distance.");
-    certify_->setToolTip("Bounds the expected integrality distance. The data needs no labels.");
+    predict_->setToolTip(
+        Tr::tr("Labels every example, with the range of its integrality distance."));
+    certify_->setToolTip(
+        Tr::tr("Bounds the expected integrality distance. The data needs no labels."));
     certificate_->setPlaceholderText(
-        "Certify bounds the relaxation's expected distance, from examples "
-        "that training never saw. They need no labels.");
-    fresh_->setPrefix("or ");
-    fresh_->setSuffix(" fresh examples");
-    fresh_->setToolTip("Generated like the training data, but never seen in training.");
-    seed_->setPrefix("seed ");
-    delta_->setLocale(QLocale::c());
+        Tr::tr("Certify bounds the relaxation's expected distance, from examples "
+               "that training never saw. They need no labels."));
+    fresh_->setPrefix(Tr::tr("or "));
+    fresh_->setSuffix(Tr::tr(" fresh examples"));
+    fresh_->setToolTip(Tr::tr("Generated like the training data, but never seen in training."));
+    seed_->setPrefix(Tr::tr("seed "));
     delta_->setPrefix("δ = ");
     delta_->setDecimals(4);
     delta_->setRange(0.0001, 0.5);
     delta_->setSingleStep(0.01);
     delta_->setValue(focus.record().spec.delta);
-    delta_->setAccessibleName("Delta");
-    delta_->setToolTip("The chance that the certificate is wrong.");
-    QWidget* columns =
-        rowOf({plainLabel("Word column"), wordColumn_, plainLabel("Label column"), labelColumn_});
-    QPushButton* encoding =
-        pushButton("Encoding…", "Chooses the character set that the file is written in.", this,
-                   [this] { chooseEncoding([this] { forgetResults(); }); });
-    setLayout(
-        down({across({plainLabel("New data"), {file_, 1}, encoding, columns, fresh_, seed_}),
-              across({predict_, save_, Gap{}, delta_, certify_}),
-              problem_,
-              outcome_,
-              {across({{table_, 1}, {certificate_, 1}}), 1},
-              hintLabel("For batches, save the project and run: tightrope predict PROJECT DATA")}));
+    delta_->setToolTip(Tr::tr("The chance that the certificate is wrong."));
+    QWidget* columns = rowOf({plainLabel(Tr::tr("Word column")), wordColumn_,
+                              plainLabel(Tr::tr("Label column")), labelColumn_});
+    QPushButton* encoding = pushButton(
+        Tr::tr("Encoding…"), Tr::tr("Chooses the character set that the file is written in."), this,
+        [this] { chooseEncoding([this] { forgetResults(); }); });
+    setLayout(down(
+        {across({plainLabel(Tr::tr("New data")), {file_, 1}, encoding, columns, fresh_, seed_}),
+         across({predict_, save_, Gap{}, delta_, certify_}),
+         problem_,
+         outcome_,
+         {across({{table_, 1}, {certificate_, 1}}), 1},
+         hintLabel(
+             Tr::tr("For batches, save the project and run: tightrope predict PROJECT DATA"))}));
     columns->setVisible(focus.dataset().schema.format.starts_with("conll"));
     encoding->setEnabled(false);
 
@@ -190,9 +176,10 @@ void PredictPanel::forgetResults() {
     outcome_->say({});
     problem_->say({});
     certificate_->clear();
-    table_->setResults({.title = "Predictions",
-                        .hint = "Once the run has trained, choose new data and press Predict. A "
-                                "file must have the training data's format."});
+    table_->setResults(
+        {.title = Tr::tr("Predictions"),
+         .hint = Tr::tr("Once the run has trained, choose new data and press Predict. A "
+                        "file must have the training data's format.")});
     refresh();
 }
 
@@ -209,10 +196,10 @@ std::function<LoadedData(const RunControl&)> PredictPanel::newData() const {
 }
 
 void PredictPanel::startPredicting() {
-    outcome_->say("Predicting…");
+    outcome_->say(Tr::tr("Predicting…"));
     const QString weights = weightsInUse();
     jobs_.start(
-        "Predicting",
+        Tr::tr("Predicting"),
         [record = focus().run().record, load = newData()](const JobContext& job) {
             auto labelled = std::make_shared<Labelled>();
             labelled->data = load(job.control);
@@ -225,10 +212,11 @@ void PredictPanel::startPredicting() {
             labelled_ = std::move(labelled);
             const auto quick =
                 std::ranges::count(labelled_->predictions.examples, false, &Prediction::finished);
-            QString words = "Labelled " + countOf(labelled_->data.data.size(), "example") + '.';
+            QString words = Tr::tr("Labelled %Ln example(s).", "", labelled_->data.data.size());
             if (quick > 0) {
-                words += " Stopping left " + countOf(quick, "example") +
-                         " with only a quick answer, marked here and in a saved file.";
+                words += Tr::tr(" Stopping left %Ln example(s) with only a quick answer, marked "
+                                "here and in a saved file.",
+                                "", quick);
             }
             outcome_->say(
                 (words + weights + '\n' + listWarnings(labelled_->data.warnings)).trimmed());
@@ -237,9 +225,9 @@ void PredictPanel::startPredicting() {
 }
 
 void PredictPanel::startCertifying() {
-    outcome_->say("Certifying…");
+    outcome_->say(Tr::tr("Certifying…"));
     jobs_.start(
-        "Certifying",
+        Tr::tr("Certifying"),
         [project = session_.document.project(), run = focus().run(), load = newData(),
          delta = delta_->value()](const JobContext& job) mutable {
             *project.run(run.id) = run; // While it trains, this is ahead of the project's copy.
@@ -256,43 +244,44 @@ QString PredictPanel::weightsInUse() const {
     const RunRecord& record = focus().record();
     return record.finished()
                ? QString()
-               : " The run was unfinished, at pass " +
-                     formatFigure(timeOf(record.checkpoints.back(), TimeAxis::Passes)) + '.';
+               : Tr::tr(" The run was unfinished, at pass %1.")
+                     .arg(formatFigure(timeOf(record.checkpoints.back(), TimeAxis::Passes)));
 }
 
 void PredictPanel::showCertificate(const Certificate& certificate, const QString& remarks) {
     certificate_->showBound(certificate.bound);
-    QString words =
-        QString(
-            "On %1, %2 of the relaxed solutions are integral, and the mean integrality distance "
-            "is %3. The bound on its expectation: %4.")
-            .arg(countOf(certificate.examples, "example"), formatPercent(certificate.integralShare),
-                 certificate.distanceLower == certificate.distanceUpper
-                     ? formatFigure(certificate.distanceUpper)
-                     : "between " + formatFigure(certificate.distanceLower) + " and " +
-                           formatFigure(certificate.distanceUpper),
-                 boundVerdict(certificate.bound));
+    QString words = Tr::tr("On %Ln example(s), %1 of the relaxed solutions are integral, and the "
+                           "mean integrality distance is %2. The bound on its expectation: %3.",
+                           "", certificate.examples)
+                        .arg(formatPercent(certificate.integralShare),
+                             certificate.distanceLower == certificate.distanceUpper
+                                 ? formatFigure(certificate.distanceUpper)
+                                 : Tr::tr("between %1 and %2")
+                                       .arg(formatFigure(certificate.distanceLower),
+                                            formatFigure(certificate.distanceUpper)),
+                             boundVerdict(certificate.bound));
     if (certificate.unsolved > 0) {
-        words += " Stopping left " + countOf(certificate.unsolved, "example") +
-                 " unsolved, each counted at its worst.";
+        words += Tr::tr(" Stopping left %Ln example(s) unsolved, each counted at its worst.", "",
+                        certificate.unsolved);
     }
     outcome_->say((words + remarks).trimmed());
 }
 
 void PredictPanel::savePredictions() {
     const QFileInfo source(file_->path());
-    askForFileToWrite(this, "Save predictions", {"CSV (*.csv)", "The data's own format (*)"},
-                      file_->path().isEmpty()
-                          ? "predictions.csv"
-                          : source.path() + '/' + source.baseName() + "-predictions.csv",
-                      [this, labelled = labelled_](const QString& path) {
-                          jobs_.start(
-                              "Saving predictions",
-                              [labelled, file = toPath(path)](const JobContext&) {
-                                  writePredictions(file, labelled->data, labelled->predictions);
-                              },
-                              [this, path] { outcome_->say("Saved the predictions in " + path); });
-                      });
+    askForFileToWrite(
+        this, Tr::tr("Save predictions"),
+        {Tr::tr("CSV (*.csv)"), Tr::tr("The data's own format (*)")},
+        file_->path().isEmpty() ? "predictions.csv"
+                                : source.path() + '/' + source.baseName() + "-predictions.csv",
+        [this, labelled = labelled_](const QString& path) {
+            jobs_.start(
+                Tr::tr("Saving predictions"),
+                [labelled, file = toPath(path)](const JobContext&) {
+                    writePredictions(file, labelled->data, labelled->predictions);
+                },
+                [this, path] { outcome_->say(Tr::tr("Saved the predictions in %1").arg(path)); });
+        });
 }
 
 } // namespace tightrope::ui

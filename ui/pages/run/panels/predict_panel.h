@@ -1,11 +1,11 @@
 #pragma once
 
+#include "ui/pages/common/file_field.h"
+#include "ui/pages/run/bound_view.h"
 #include "ui/pages/run/panels/run_panel.h"
+#include "ui/support/controls.h"
+#include "ui/support/notice.h"
 #include "ui/views/tables/result_table.h"
-
-class QDoubleSpinBox;
-class QPushButton;
-class QSpinBox;
 
 namespace tightrope {
 struct Certificate;
@@ -13,10 +13,6 @@ struct LoadedData;
 } // namespace tightrope
 
 namespace tightrope::ui {
-
-class BoundView;
-class FileField;
-class Notice;
 
 /// A row for each example, in the data's order. It marks the quick answers that follow a stop.
 Results predictionResults(const Dataset& data, const Predictions& predictions);
@@ -47,21 +43,21 @@ private:
     void savePredictions();
 
     Session& session_;
-    FileField* file_;
-    QSpinBox* wordColumn_;
-    QSpinBox* labelColumn_;
+    FileField* file_ = new FileField(Tr::tr("New data"));
+    QSpinBox* wordColumn_ = columnBox(Tr::tr("Word column"));
+    QSpinBox* labelColumn_ = columnBox(Tr::tr("Label column"));
     std::string encoding_;
     void (PredictPanel::*latest_)() = nullptr;
-    QSpinBox* fresh_;
-    QSpinBox* seed_;
-    QDoubleSpinBox* delta_;
-    QPushButton* predict_;
-    QPushButton* certify_;
-    QPushButton* save_;
-    Notice* outcome_;
-    Notice* problem_;
-    ResultTable* table_;
-    BoundView* certificate_;
+    QSpinBox* fresh_ = wholeBox(Tr::tr("Fresh examples"), 1, 1'000'000, 1000);
+    QSpinBox* seed_ = wholeBox(Tr::tr("Seed of the fresh examples"), 0, 999'999, 0);
+    QDoubleSpinBox* delta_ = decimalBox(Tr::tr("Delta"), 0, 0.5, 0);
+    QPushButton* predict_ = new QPushButton(Tr::tr("Predict"));
+    QPushButton* certify_ = new QPushButton(Tr::tr("Certify"));
+    QPushButton* save_ = new QPushButton(Tr::tr("Save predictions…"));
+    Notice* outcome_ = new Notice(Notice::Tone::Plain);
+    Notice* problem_ = new Notice(Notice::Tone::Problem);
+    ResultTable* table_ = new ResultTable;
+    BoundView* certificate_ = new BoundView;
 
     std::shared_ptr<const Labelled> labelled_;
 

@@ -1,9 +1,6 @@
 #include "ui/pages/run/panels/weights_panel.h"
 
 #include "ui/support/labels.h"
-#include "ui/support/numbers.h"
-#include "ui/views/charts/chart_view.h"
-#include "ui/views/tables/result_table.h"
 
 #include <QGridLayout>
 
@@ -17,8 +14,7 @@ struct WeightsPanel::Views {
     Plot spread;
 };
 
-WeightsPanel::WeightsPanel(RunFocus& focus)
-    : RunPanel(focus), table_(new ResultTable), paths_(new ChartView), spread_(new ChartView) {
+WeightsPanel::WeightsPanel(RunFocus& focus) : RunPanel(focus) {
     table_->setObjectName("weights");
     showNothing();
     auto* layout = new QGridLayout(this);
@@ -35,14 +31,15 @@ WeightsPanel::Views WeightsPanel::describe(const RunInspector& inspector, const 
     constexpr int listed = 500;
     constexpr int traced = 6;
     const std::vector<double>& weights = *checkpoint.weights;
-    Views views{
-        .table = {.title = "Largest weights",
-                  .columns = {{"Weight", "The 500 largest in size."}, {"Value"}}},
-        .paths = {.title = "The largest weights over the run", .x = axisOf(time)},
-        .spread = {
-            .title = "All " + countOf(std::ssize(weights), "weight"),
-            .x = {.title = "Value"},
-            .y = {.title = "Weights", .logarithmic = weights.size() > 10000, .whole = true}}};
+    Views views{.table = {.title = Tr::tr("Largest weights"),
+                          .columns = {{Tr::tr("Weight"), Tr::tr("The 500 largest in size.")},
+                                      {Tr::tr("Value")}}},
+                .paths = {.title = Tr::tr("The largest weights over the run"), .x = axisOf(time)},
+                .spread = {.title = Tr::tr("All %Ln weight(s)", "", std::ssize(weights)),
+                           .x = {.title = Tr::tr("Value")},
+                           .y = {.title = Tr::tr("Weights"),
+                                 .logarithmic = weights.size() > 10000,
+                                 .whole = true}}};
     for (const NamedWeight& weight : inspector.largestWeights(checkpoint, listed)) {
         views.table.rows.push_back({{toQt(weight.name)}, numberCell(weight.value)});
         if (views.paths.series.size() == traced) {
@@ -64,9 +61,9 @@ WeightsPanel::Views WeightsPanel::describe(const RunInspector& inspector, const 
 }
 
 void WeightsPanel::showNothing() {
-    table_->setResults({.title = "Largest weights", .hint = focus().waitingHint()});
-    paths_->setPlot({.title = "The largest weights over the run"});
-    spread_->setPlot({.title = "All weights"});
+    table_->setResults({.title = Tr::tr("Largest weights"), .hint = focus().waitingHint()});
+    paths_->setPlot({.title = Tr::tr("The largest weights over the run")});
+    spread_->setPlot({.title = Tr::tr("All weights")});
 }
 
 void WeightsPanel::refresh() {

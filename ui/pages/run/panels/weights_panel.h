@@ -1,11 +1,10 @@
 #pragma once
 
 #include "ui/pages/run/panels/run_panel.h"
+#include "ui/views/charts/chart_view.h"
+#include "ui/views/tables/result_table.h"
 
 namespace tightrope::ui {
-
-class ChartView;
-class ResultTable;
 
 /// The largest weights at the chosen checkpoint, and how they got there.
 class WeightsPanel : public RunPanel {
@@ -19,9 +18,9 @@ private:
     void refresh() override;
     void showNothing();
 
-    ResultTable* table_;
-    ChartView* paths_;
-    ChartView* spread_;
+    ResultTable* table_ = new ResultTable;
+    ChartView* paths_ = new ChartView;
+    ChartView* spread_ = new ChartView;
 };
 
 } // namespace tightrope::ui

@@ -1,8 +1,7 @@
-#include "ui/views/shown_figure.h"
+#include "ui/views/shown_exportable.h"
 
 #include "ui/views/canvas/graph_view.h"
 #include "ui/views/charts/chart_grid.h"
-#include "ui/views/charts/picture.h"
 #include "ui/views/tables/result_table.h"
 
 namespace tightrope::ui {
@@ -21,22 +20,19 @@ const View* visibleView(const QWidget& panel, bool focused) {
 
 } // namespace
 
-std::optional<Figure> shownFigure(const QWidget& panel, const QString& title) {
+std::optional<Exportable> shownExportable(const QWidget& panel, const QString& title) {
     for (const bool focused : {true, false}) {
         if (const auto* grid = visibleView<ChartGrid>(panel, focused)) {
-            return grid->figure(title);
+            return grid->exportable(title);
         }
         if (const auto* canvas = visibleView<GraphView>(panel, focused)) {
-            return canvas->figure(title);
+            return canvas->exportable(title);
         }
-        if (const auto* picture = visibleView<Picture>(panel, focused)) {
-            return picture->figure();
-        }
-        if (const auto* chart = visibleView<ChartView>(panel, focused)) {
-            return chart->figure();
+        if (const auto* drawing = visibleView<ExportableView>(panel, focused)) {
+            return drawing->exportable();
         }
         if (const auto* table = visibleView<ResultTable>(panel, focused)) {
-            return table->figure();
+            return table->exportable();
         }
     }
     return std::nullopt;

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <tightrope/model/editing/graph_edits.h>
+
+namespace tightrope {
+
+/// Selected variables, or selected factors, whose tables have one shape and are edited as one.
+/// A variable's table is the first factor over it alone, which is added when it is first needed.
+struct TableGroup {
+    bool ofVariables = false;
+    std::vector<int> shape; ///< The number of states along each side.
+    std::vector<int> members;
+
+    /// Factors come first, the widest leading.
+    static std::vector<TableGroup> within(const FactorGraph& graph, const Selection& selection);
+
+    int entries() const;
+    /// The members' table, with NaN where they disagree.
+    std::vector<double> sharedScores(const FactorGraph& graph) const;
+
+    void setEntries(FactorGraph& graph, std::span<const int> entries, double score) const;
+    /// `scores` holds one table for all the members, or one for each in turn.
+    void setTables(FactorGraph& graph, std::span<const double> scores) const;
+};
+
+} // namespace tightrope

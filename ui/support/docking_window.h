@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QDockWidget>
+#include <QMainWindow>
+
+namespace tightrope::ui {
+
+/// A window, or a part of a page, whose docks the user can move, float and hide. Their arrangement
+/// is kept in the preferences, and shared by all windows with the same key.
+class DockingWindow : public QMainWindow {
+public:
+    explicit DockingWindow(QString key) : key_(std::move(key)) {}
+
+    /// `size` is its width at a side, or its height at the bottom.
+    QDockWidget* addDock(const QString& title, QWidget* content, Qt::DockWidgetArea area, int size);
+    /// An entry that shows or hides each dock, and one that puts them all back.
+    void addDockActions(QMenu& menu);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+
+private:
+    struct Dock {
+        QDockWidget* widget;
+        Qt::DockWidgetArea area;
+        int size;
+    };
+
+    void putBack(const Dock& dock);
+
+    QString key_;
+    std::vector<Dock> docks_;
+};
+
+} // namespace tightrope::ui
