@@ -59,6 +59,9 @@ void ModelSession::followDocument() {
         selection_ = {fewerVariables ? std::vector<int>() : selection_.variables,
                       fewerFactors ? std::vector<int>() : selection_.factors};
     }
+    if (before.graph->variableCount() != graph().variableCount()) {
+        setSpotlight({});
+    }
     if (answer_ && !std::ranges::equal(answer_->graph->stateCounts(), graph().stateCounts())) {
         answer_.reset();
     }
@@ -241,6 +244,12 @@ void ModelSession::setPreview(std::optional<Shading> preview) {
         preview_ = std::move(preview);
         emit decorationChanged();
     }
+}
+
+void ModelSession::setSpotlight(Spotlight spotlight) {
+    std::ranges::sort(spotlight.variables);
+    spotlight_ = std::move(spotlight);
+    emit spotlightChanged();
 }
 
 void ModelSession::highlight(std::vector<Cluster> clusters) {

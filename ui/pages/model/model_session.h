@@ -3,6 +3,7 @@
 #include "ui/pages/common/workspace.h"
 #include "ui/views/canvas/graph_scene.h"
 #include "ui/views/canvas/shading.h"
+#include "ui/views/canvas/spotlight.h"
 
 #include <tightrope/inference/analysis.h>
 #include <tightrope/inference/explore/score_gaps.h>
@@ -89,6 +90,9 @@ public:
     void setPreview(std::optional<Shading> preview);
     const std::vector<Cluster>& highlighted() const { return highlighted_; }
     void highlight(std::vector<Cluster> clusters);
+    /// It ends when the number of variables changes, or the user presses Escape on the canvas.
+    const Spotlight& spotlight() const { return spotlight_; }
+    void setSpotlight(Spotlight spotlight);
 
 signals:
     void sceneChanged();
@@ -100,6 +104,7 @@ signals:
     void selectionChanged();
     void unitChanged();
     void decorationChanged();
+    void spotlightChanged();
 
 private:
     void followDocument();
@@ -123,6 +128,7 @@ private:
     QString failure_;
     std::optional<Shading> preview_;
     std::vector<Cluster> highlighted_;
+    Spotlight spotlight_;
     QTimer grace_; ///< After an edit, the old answer is greyed only once this has run out.
     JobRunner solveJob_;
     JobRunner layoutJob_;
