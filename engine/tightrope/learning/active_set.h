@@ -12,7 +12,7 @@ public:
     /// What one thread needs to work on any example.
     struct Workspace {
         const GraphSet& graphs;
-        std::vector<double> scratch;
+        ZeroBuffer scratch;
         std::vector<double> scores;
         std::vector<int> slotOf; ///< By coordinate, if there are few enough; -1 between uses.
     };

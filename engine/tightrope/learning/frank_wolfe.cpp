@@ -32,8 +32,8 @@ public:
     FrankWolfe(const GraphSet& graphs, const FrankWolfeOptions& options)
         : graphs_(graphs), options_(options),
           importance_(relativeWeights(options.exampleWeights, graphs.size())), work_{graphs},
-          sets_(graphs.size()), weights_(graphs.dimension()), average_(graphs.dimension()),
-          gaps_(graphs.size(), 1), cachedGaps_(graphs.size(), 1) {
+          sets_(graphs.size()), weights_(graphs.dimension()), gaps_(graphs.size(), 1),
+          cachedGaps_(graphs.size(), 1) {
         oracles_.emplace_back(graphs, options.inference);
         startSweep(Asking);
     }
@@ -66,14 +66,15 @@ public:
         const auto isExample = [&](int example) {
             return example >= 0 && example < graphs_.size();
         };
-        StateReader::require(cursor_ >= 0 && cursor_ < std::ssize(order_) &&
-                             std::ranges::all_of(order_, isExample) &&
-                             std::ssize(weights_) == graphs_.dimension() &&
-                             average_.size() == weights_.size() && gaps_.size() == sets_.size() &&
-                             cachedGaps_.size() == sets_.size() && calls_ >= 0 &&
-                             calls_ < std::int64_t{1} << 60 && cachedSweeps_ <= mostCachedSweeps &&
-                             (phase_ != Checking || order_.size() == sets_.size()) &&
-                             std::isfinite(squaredNorm(weights_) + squaredNorm(average_)));
+        StateReader::require(
+            cursor_ >= 0 && cursor_ < std::ssize(order_) &&
+            std::ranges::all_of(order_, isExample) && std::ssize(weights_) == graphs_.dimension() &&
+            (average_.size() == weights_.size() ||
+             (average_.empty() && snapshots_ == 0 && phase_ != Checking)) &&
+            gaps_.size() == sets_.size() && cachedGaps_.size() == sets_.size() && calls_ >= 0 &&
+            calls_ < std::int64_t{1} << 60 && cachedSweeps_ <= mostCachedSweeps &&
+            (phase_ != Checking || order_.size() == sets_.size()) &&
+            std::isfinite(squaredNorm(weights_) + squaredNorm(average_)));
         for (int example = 0; example < graphs_.size(); ++example) {
             StateReader::require(sets_[example].consistent(graphs_, example));
         }
@@ -156,6 +157,7 @@ private:
     void updateAverage() {
         using Vector = Eigen::Map<Eigen::VectorXd>;
         const double share = 1 / (1 + averagedShare * static_cast<double>(snapshots_++));
+        average_.resize(weights_.size());
         Vector average(average_.data(), graphs_.dimension());
         average += share * (Vector(weights_.data(), graphs_.dimension()) - average);
     }
@@ -225,7 +227,7 @@ private:
 
     std::vector<ActiveSet> sets_;
     std::vector<double> weights_;
-    std::vector<double> average_;
+    std::vector<double> average_;    ///< Empty during the first sweep, to save time and memory.
     std::vector<double> gaps_;       ///< Each example's, when the oracle was last asked.
     std::vector<double> cachedGaps_; ///< The same among cached answers, at the last visit.
     std::vector<int> order_;

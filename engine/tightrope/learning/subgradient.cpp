@@ -49,7 +49,7 @@ class StochasticDescent final : public Trainer {
 public:
     StochasticDescent(SubgradientSource source, DescentOptions options)
         : source_(std::move(source)), options_(std::move(options)),
-          passLength_(passLength(options_)), values_(options_.start), average_(values_),
+          passLength_(passLength(options_)), values_(std::move(options_.start)), average_(values_),
           squares_(squaredNorm(values_)) {}
 
     void step(const RunControl& control) override {
@@ -95,11 +95,11 @@ public:
 
     void save(const StateWriter& state) const override { transfer(state, *this); }
     void load(const StateReader& state) override {
+        const std::size_t dimension = values_.size();
         transfer(state, *this);
         StateReader::require(
-            values_.size() == options_.start.size() && average_.size() == values_.size() &&
-            scale_ > 0 && scale_ <= 1 &&
-            std::isfinite(squares_ + squaredNorm(values_) + squaredNorm(average_)));
+            values_.size() == dimension && average_.size() == values_.size() && scale_ > 0 &&
+            scale_ <= 1 && std::isfinite(squares_ + squaredNorm(values_) + squaredNorm(average_)));
     }
 
 private:

@@ -71,24 +71,19 @@ void fitDeviations(ColumnMap& map, std::span<const WeightedRows> rows, double ro
     }
 }
 
-/// Scales each column that is mostly 0 by the root mean square of its other values, without
-/// centring it. The column of a rare category stays as it is.
-void keepSparseColumns(ColumnMap& map, std::span<const WeightedRows> rows, double rowCount) {
-    std::vector<double> squares(map.size());
+/// Centring a column that is mostly 0 would fill it, and hardly change it. It is still divided by
+/// its deviation, or the default lambda would keep a rare category from teaching anything.
+void leaveSparseColumnsUncentred(ColumnMap& map, std::span<const WeightedRows> rows,
+                                 double rowCount) {
     std::vector<double> filled(map.size());
     for (const auto [block, weight] : rows) {
         for (const auto [column, value] : block->all()) {
-            if (!std::isnan(value)) {
-                const int input = inputAtPosition(map, column);
-                filled[input] += weight;
-                squares[input] += weight * value * value;
-            }
+            filled[inputAtPosition(map, column)] += weight;
         }
     }
     for (int input = 0; input < map.size(); ++input) {
         if (filled[input] < sparseShare * rowCount) {
             map.means[input] = 0;
-            map.factors[input] = squares[input] > 0 ? std::sqrt(filled[input] / squares[input]) : 0;
         }
     }
 }
@@ -153,7 +148,7 @@ ColumnMap fitColumns(const FeatureColumns& columns, std::span<const WeightedRows
     if ((scaling == Scaling::Standard || scaling == Scaling::StandardDense) && totalWeight > 0) {
         fitDeviations(map, rows, totalWeight);
         if (scaling == Scaling::StandardDense) {
-            keepSparseColumns(map, rows, totalWeight);
+            leaveSparseColumnsUncentred(map, rows, totalWeight);
         }
         if (rowCount * map.centredCount() > limits::tableEntries / 4.0) {
             throw Error(

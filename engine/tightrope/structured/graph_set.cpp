@@ -10,6 +10,14 @@
 
 namespace tightrope {
 
+std::span<double> ZeroBuffer::take(std::size_t count) {
+    if (count > count_) {
+        values_.reset(static_cast<double*>(std::calloc(count, sizeof(double))));
+        count_ = values_ ? count : throw std::bad_alloc();
+    }
+    return {values_.get(), count};
+}
+
 bool GraphSet::hasTruth(int example) const {
     return std::ranges::all_of(labels_[example], [](int label) { return label >= 0; });
 }

@@ -3,6 +3,8 @@
 #include <tightrope/model/coordinates.h>
 #include <tightrope/structured/dataset.h>
 
+#include <cstdlib>
+
 namespace tightrope {
 
 using Weights = std::span<const double>;
@@ -23,6 +25,18 @@ struct ChainScores {
     Weights transitions;       ///< A row for each state of the earlier item.
     std::vector<bool>
         linked; ///< For each item but the last: whether the table joins it to the next.
+};
+
+/// Working space as large as the weights, of which one example touches little. It comes from
+/// calloc, so a page takes neither time nor memory until it is written.
+class ZeroBuffer {
+public:
+    /// All zeros, provided that the last user cleared what it wrote.
+    std::span<double> take(std::size_t count);
+
+private:
+    std::unique_ptr<double, void (*)(void*)> values_{nullptr, std::free};
+    std::size_t count_ = 0;
 };
 
 /// Examples as factor graphs whose scores are linear in the weights: each coordinate of the local
@@ -62,11 +76,10 @@ public:
     virtual void listFeatures(int example, std::span<const int> coordinates,
                               std::span<const double> amounts,
                               std::vector<Feature>& terms) const = 0;
-    /// The inner product of that sum with the feature vector of each of `others`. `scratch` may be
-    /// sized and used as weights, and is all zeros between calls.
+    /// The inner product of that sum with the feature vector of each of `others`.
     virtual void productsWith(int example, std::span<const int> coordinates,
                               std::span<const double> amounts, std::span<const int> others,
-                              std::span<double> products, std::vector<double>& scratch) const = 0;
+                              std::span<double> products, ZeroBuffer& buffer) const = 0;
     /// No point of this example's polytope has a longer feature vector.
     virtual double featureBound(int example) const = 0;
     virtual std::string weightName(int index) const = 0;
@@ -110,8 +123,8 @@ public:
     }
     void productsWith(int example, std::span<const int> coordinates,
                       std::span<const double> amounts, std::span<const int> others,
-                      std::span<double> products, std::vector<double>& scratch) const override {
-        scratch.resize(dimension());
+                      std::span<double> products, ZeroBuffer& buffer) const override {
+        const std::span<double> scratch = buffer.take(dimension());
         addFeatures(example, coordinates, amounts, scratch);
         scoresAt(example, scratch, others, products);
         visitAll(example, coordinates, amounts, [&](int index, double) { scratch[index] = 0; });

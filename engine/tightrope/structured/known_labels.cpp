@@ -62,9 +62,9 @@ public:
 
     void productsWith(int example, std::span<const int> coordinates,
                       std::span<const double> amounts, std::span<const int> others,
-                      std::span<double> products, std::vector<double>& scratch) const override {
+                      std::span<double> products, ZeroBuffer& buffer) const override {
         whole_->productsWith(example, coordinates, known(example, coordinates, amounts), others,
-                             products, scratch);
+                             products, buffer);
         clearUnknown(example, others, products);
     }
 

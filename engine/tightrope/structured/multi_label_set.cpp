@@ -183,8 +183,8 @@ public:
     /// No two coordinates share a weight.
     void productsWith(int example, std::span<const int> coordinates,
                       std::span<const double> amounts, std::span<const int> others,
-                      std::span<double> products, std::vector<double>& scratch) const override {
-        scratch.resize(shape_->size());
+                      std::span<double> products, ZeroBuffer& buffer) const override {
+        const std::span<double> scratch = buffer.take(shape_->size());
         for (std::size_t at = 0; at < coordinates.size(); ++at) {
             scratch[coordinates[at]] =
                 amounts[at] * (isLabel(coordinates[at]) ? squares_[example] : 1);

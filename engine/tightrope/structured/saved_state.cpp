@@ -1,6 +1,7 @@
 #include <tightrope/structured/saved_state.h>
 
 #include <tightrope/core/cbor.h>
+#include <tightrope/core/limits.h>
 
 #include <nlohmann/json.hpp>
 
@@ -21,12 +22,57 @@ bool hasFieldsLeft(const nlohmann::json& value) {
     return !value.is_structured() || std::any_of(value.begin(), value.end(), hasFieldsLeft);
 }
 
+/// Early in training, a large model's weights are nearly all 0. Those that are not are stored with
+/// their places, so that saving does not copy the whole array several times.
+bool storeIfSparse(const StateWriter& state, const char* name, const std::vector<double>& values) {
+    constexpr std::size_t shortest = 100'000;
+    if (values.size() < shortest) {
+        return false;
+    }
+    std::vector<int> places;
+    std::vector<double> kept;
+    for (int place = 0; place < std::ssize(values); ++place) {
+        if (values[place] != 0) {
+            places.push_back(place);
+            kept.push_back(values[place]);
+            if (kept.size() > values.size() / 4) {
+                return false;
+            }
+        }
+    }
+    const StateWriter sparse = state.group(name);
+    sparse("size", static_cast<int>(values.size()));
+    sparse("places", places);
+    sparse("values", kept);
+    return true;
+}
+
+void loadSparse(const StateReader& sparse, std::vector<double>& values) {
+    int size = 0;
+    std::vector<int> places;
+    std::vector<double> kept;
+    sparse("size", size);
+    sparse("places", places);
+    sparse("values", kept);
+    StateReader::require(size >= 0 && size <= limits::tableEntries && places.size() == kept.size());
+    values.assign(size, 0);
+    for (std::size_t at = 0; at < places.size(); ++at) {
+        StateReader::require(places[at] >= 0 && places[at] < size);
+        values[places[at]] = kept[at];
+    }
+}
+
 } // namespace
 
 StateWriter::StateWriter() : fields_(std::make_shared<nlohmann::json>(nlohmann::json::object())) {}
 
 template <class Value>
 void StateWriter::operator()(const char* name, const Value& value) const {
+    if constexpr (std::is_same_v<Value, std::vector<double>>) {
+        if (storeIfSparse(*this, name, value)) {
+            return;
+        }
+    }
     if constexpr (isNumberArray<Value>) {
         const auto* bytes = reinterpret_cast<const std::uint8_t*>(value.data());
         (*fields_)[name] = nlohmann::json::binary(
@@ -60,6 +106,11 @@ void StateReader::operator()(const char* name, Value& value) const {
     const auto stored = fields_->find(name);
     if (stored == fields_->end()) {
         return;
+    }
+    if constexpr (std::is_same_v<Value, std::vector<double>>) {
+        if (stored->is_object()) {
+            return loadSparse(group(name), value);
+        }
     }
     if constexpr (isNumberArray<Value>) {
         const auto* bytes = stored->get_ptr<const std::string*>();

@@ -218,16 +218,31 @@ private slots:
     void thousandsOfCategoriesStaySparse() {
         constexpr int categories = 3000;
         const auto data = std::make_shared<Dataset>(
-            Dataset{.features = {.count = categories + 1}, .labelNames = {"odd", "large"}});
+            Dataset{.features = {.count = categories + 1}, .labelNames = {"third", "large"}});
         for (int row = 0; row < 2 * categories; ++row) {
             const int category = row / 2;
-            Example& example =
-                data->examples.emplace_back(Example{.labels = {category % 2, row % 2}});
+            Example& example = data->examples.emplace_back(
+                Example{.labels = {category % 3 == 0 ? 1 : 0, row % 2}});
             example.nodes.addRow(std::vector<Feature>{{category, 1}, {categories, 1e6 + row % 2}});
         }
         const RunRecord record = trained({}, {data});
         QCOMPARE(record.spec.scale, "standard-dense");
         QCOMPARE(last(record, "train.hamming"), 0.0);
+    }
+
+    void longArraysOfZerosAreSavedSmall() {
+        std::vector<double> weights(1'000'000);
+        weights[7] = -1.5;
+        weights.back() = 2;
+        const StateWriter writer;
+        writer("weights", weights);
+        const std::string bytes = writer.takeBytes();
+        QVERIFY(bytes.size() < 100);
+        const StateReader reader(bytes);
+        std::vector<double> loaded;
+        reader("weights", loaded);
+        reader.finish();
+        QVERIFY(loaded == weights);
     }
 
     void aStoppedPredictionMarksItsAnswers() {

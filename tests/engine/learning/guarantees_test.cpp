@@ -131,12 +131,29 @@ private slots:
         const RunRecord refit =
             trainQuietly(withHistory(project, {spec.base}, imported.data), imported.data);
         QVERIFY(!lastBound(refit, "held-out").guarantee());
+        QCOMPARE(inputOf(lastBound(refit, "corollary-1"), "runs"), 3.0);
         QVERIFY(!certify(refit, reordered).bound.guarantee());
         const RunData untested{imported.data.train};
         const ItemId alone = project.add(ProjectRun{
             .dataset = best.dataset,
             .record = std::make_shared<const RunRecord>(trainQuietly({spec.base}, untested))});
         QVERIFY(!certify(project, alone, reordered).bound.guarantee());
+    }
+
+    void aSweepOfTheHeldOutShareUsesUpEveryShare() {
+        const RunData data{rows(60, 1)};
+        Project project;
+        const ItemId dataset = project.add(ProjectDataset());
+        addExperiment(project, dataset,
+                      {.base = unjoined(), .sweeps = {parseSweep("holdout", "0,0.5")}});
+        for (ProjectRun& run : project.runs) {
+            run.record = std::make_shared<const RunRecord>(trainQuietly(*run.record, data));
+        }
+        const ItemId other =
+            project.add(ProjectRun{.dataset = dataset,
+                                   .record = std::make_shared<const RunRecord>(
+                                       trainQuietly({unjoined()}, {rows(20, 2)}))});
+        QCOMPARE(inputOf(certify(project, other, *data.train).bound, "seen-share"), 0.5);
     }
 
     void aHalfIsVacuousOnBinaryPairwiseModels() {

@@ -138,11 +138,11 @@ private slots:
             graphs.scoresAt(0, weights, featured, found);
             VERIFY_NEAR(std::inner_product(found.begin(), found.end(), amounts.begin(), 0.0),
                         expected, 1e-9);
-            std::vector<double> scratch;
+            ZeroBuffer scratch;
             graphs.productsWith(0, featured, amounts, featured, found, scratch);
             VERIFY_NEAR(std::inner_product(found.begin(), found.end(), amounts.begin(), 0.0),
                         squaredNorm(sum), 1e-9);
-            QCOMPARE(squaredNorm(scratch), 0.0);
+            QCOMPARE(squaredNorm(scratch.take(graphs.dimension())), 0.0);
             std::vector<Feature> terms;
             graphs.listFeatures(0, featured, amounts, terms);
             for (const auto [index, value] : terms) {

@@ -94,7 +94,8 @@ private:
                               ? 1.0 / run_.train.size()
                               : std::clamp(4.0 / run_.train.size(), 1.0 / 64, 1.0 / 4);
         // Weights of zero tie every assignment, which says nothing about an untrained model.
-        if (wantsCheckpoint() && squaredNorm(trainer_->weights()) > 0) {
+        if (wantsCheckpoint() && run_.spec.start != "zero" &&
+            squaredNorm(trainer_->weights()) > 0) {
             record_.checkpoints.push_back(snapshot());
         }
     }

@@ -4,6 +4,7 @@
 #include <tightrope/experiment/project/project_data.h>
 #include <tightrope/experiment/run/data_hashes.h>
 #include <tightrope/experiment/run/released_runs.h>
+#include <tightrope/experiment/run/resolve.h>
 
 #include <algorithm>
 #include <set>
@@ -46,15 +47,16 @@ private:
     RunData data_;
 };
 
-/// The started runs, with one to stand for each fold and seed of an experiment: its other settings
-/// see the same examples.
+/// The started runs, with one to stand for all those of an experiment that split the data alike.
 std::vector<const ProjectRun*> runsWithOwnData(const Project& project) {
-    std::set<std::tuple<ItemId, int, std::uint64_t>> listed;
+    std::set<std::tuple<ItemId, int, std::uint64_t, double, std::optional<int>>> listed;
     std::vector<const ProjectRun*> runs;
     for (const ProjectRun& run : project.runs) {
         const RunSpec& spec = run.record->spec;
         if (run.record->started() &&
-            (run.experiment == 0 || listed.emplace(run.experiment, spec.fold, spec.seed).second)) {
+            (run.experiment == 0 ||
+             listed.emplace(run.experiment, spec.fold, spec.seed, spec.holdout, spec.examples)
+                 .second)) {
             runs.push_back(&run);
         }
     }
@@ -82,12 +84,26 @@ void markKnown(const RunRecord& record, const Hashes& known, const Dataset& data
     }
 }
 
+/// Training one of an experiment's runs again gives the same weights, so it pays the same delta /
+/// J.
+void inheritComparison(const Project& project, RunRecord& record, const RunData& data) {
+    const RunSpec resolved = resolve(record.spec, *data.train);
+    for (const ProjectRun& run : project.runs) {
+        const auto compared = figure(run.record->facts, "runs_compared");
+        if (compared > figure(record.facts, "runs_compared") && run.record->spec == resolved &&
+            run.record->dataDigest == digestOf(data)) {
+            record.facts["runs_compared"] = *compared;
+        }
+    }
+}
+
 } // namespace
 
 RunRecord withHistory(const Project& project, RunRecord record, const RunData& data) {
     if (record.started()) {
         return record;
     }
+    inheritComparison(project, record, data);
     const RunControl unlimited;
     Recounter recounter(project, unlimited);
     const Dataset& source = data.test && record.spec.folds < 2 ? *data.test : *data.train;
