@@ -1,9 +1,11 @@
+find_path(BOOST_MATH_INCLUDE_DIR boost/math/distributions/students_t.hpp REQUIRED)
 tightrope_sources(sources tightrope)
 add_library(tightrope-engine STATIC ${sources})
 tightrope_join_folders(tightrope-engine)
 add_library(Tightrope::engine ALIAS tightrope-engine)
 target_compile_features(tightrope-engine PUBLIC cxx_std_20)
 target_include_directories(tightrope-engine PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+target_include_directories(tightrope-engine SYSTEM PRIVATE ${BOOST_MATH_INCLUDE_DIR})
 target_link_libraries(tightrope-engine
     PUBLIC "$<BUILD_INTERFACE:Eigen3::Eigen;fmt::fmt>" Threads::Threads
     PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> fmt::fmt pugixml::pugixml SQLite::SQLite3 ZLIB::ZLIB

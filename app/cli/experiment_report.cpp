@@ -49,8 +49,10 @@ std::string spreadCell(const Spread& spread, int runs) {
 /// Error beside tightness; on training data only where nothing is held out.
 std::vector<std::size_t> headlineColumns(const ExperimentResults& results) {
     std::vector<std::size_t> shown;
-    for (const std::string name : {"hamming", "distance_upper", "integral_share"}) {
-        const std::array names{"test." + name, "train." + name};
+    for (const FigureId id :
+         {FigureId::Hamming, FigureId::DistanceUpper, FigureId::IntegralShare}) {
+        const std::array names{FigureKey(Split::Test, id).name(),
+                               FigureKey(Split::Train, id).name()};
         const auto found =
             std::ranges::find_first_of(results.columns, names, {}, &ResultColumn::name);
         if (found != results.columns.end()) {

@@ -131,12 +131,12 @@ private:
         }
         const RunData data =
             generateData(kind_, {.examples = examples_, .seed = options_.seed}, context.reading());
-        if (data.train->kind == DataKind::Outputs) {
+        if (!data.train->traits().hasLabels()) {
             throw Error(
                 fmt::format("no file format holds {0}; train on synthetic:{0} directly", kind_));
         }
         context.warn(writeDataset(*out_, *data.train, context.allOrNothing()));
-        if (data.train->recipe && data.train->recipe->featureBound) {
+        if (data.train->recipe->featureBound) {
             context.warn(fmt::format("a file holds only the examples; train on synthetic:{} for "
                                      "bounds that are guarantees",
                                      kind_));

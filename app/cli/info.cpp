@@ -70,17 +70,16 @@ Json fileInfo(const LoadedData& loaded, Context& context) {
     context.warn(loaded.warnings);
     const Dataset& data = loaded.data;
     const DataSummary summary = summarise(data);
-    constexpr std::array kinds{"multi-label", "sequences", "graphs", "outputs"};
     Json info{{"kind", "dataset"},
               {"format", loaded.schema.format},
-              {"data_kind", kinds[static_cast<int>(data.kind)]},
+              {"data_kind", data.traits().name},
               {"examples", summary.examples},
               {"labelled_examples", summary.labelledExamples},
               {"features", summary.features},
               {"labels", data.labelCount()},
               {"sparse", data.sparse}};
-    const bool graphs = data.kind == DataKind::Graphs;
-    info["nodes"] = data.kind != DataKind::MultiLabel ? Json(summary.rows) : Json();
+    const bool graphs = data.traits().hasEdges;
+    info["nodes"] = !data.traits().isTable ? Json(summary.rows) : Json();
     info["edges"] = graphs ? Json(summary.edges) : Json();
     info["edge_features"] = graphs ? Json(data.edgeFeatures.count) : Json();
     info["label_counts"] = info["columns"] = Json::array();
@@ -96,7 +95,7 @@ Json fileInfo(const LoadedData& loaded, Context& context) {
                                    {"non_zero", column.nonZero},
                                    {"missing", column.missing}});
     }
-    if (data.kind == DataKind::MultiLabel && data.labelCount() == 0) {
+    if (data.traits().isTable && data.labelCount() == 0) {
         context.warn("no labels were found; --labels names the columns that hold them");
     }
     context.warn(summary.warnings);
@@ -155,8 +154,8 @@ Json projectInfo(const std::string& file, Context& context) {
                                 {"experiment", run.experiment != 0 ? Json(run.experiment) : Json()},
                                 {"status", statusName(run.record->status)},
                                 {"checkpoints", checkpoints.size()},
-                                {"passes", orNull(figure(last, "passes"))},
-                                {"primal", orNull(figure(last, "primal"))}});
+                                {"passes", orNull(figure(last, FigureId::Passes))},
+                                {"primal", orNull(figure(last, FigureId::Primal))}});
     }
     return info;
 }

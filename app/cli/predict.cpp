@@ -11,23 +11,15 @@
 namespace tightrope::cli {
 namespace {
 
-Json predictionJson(const Prediction& prediction, const Predictions& all, DataKind kind) {
+Json predictionJson(const Prediction& prediction, const Predictions& all) {
     if (!prediction.heads.empty()) {
         return {{"heads", prediction.heads}, {"distance_bounds", nullptr}};
     }
-    if (kind == DataKind::Outputs) {
+    if (all.scheme.variables.empty()) {
         return {{"elements", prediction.labels}, {"distance_bounds", nullptr}};
     }
-    Json labels = Json::array();
-    for (std::size_t at = 0; at < prediction.labels.size(); ++at) {
-        if (kind != DataKind::MultiLabel) {
-            labels.push_back(all.labelNames[prediction.labels[at]]);
-        } else if (prediction.labels[at] == 1) {
-            labels.push_back(all.labelNames[at]);
-        }
-    }
     return {
-        {"labels", labels},
+        {"labels", all.scheme.labelsOf(prediction.labels)},
         {"distance_bounds", {orNull(prediction.distanceLower), orNull(prediction.distanceUpper)}}};
 }
 
@@ -63,7 +55,7 @@ public:
             for (int index = 0; index < loaded.data.size(); ++index) {
                 const Prediction& prediction = predictions.examples[index];
                 const std::string& name = loaded.data.examples[index].name;
-                examples.push_back(predictionJson(prediction, predictions, loaded.data.kind));
+                examples.push_back(predictionJson(prediction, predictions));
                 examples.back()["example"] = name.empty() ? std::to_string(index + 1) : name;
                 examples.back()["finished"] = prediction.finished;
             }

@@ -1,7 +1,6 @@
 #include "app/cli/run_report.h"
 
 #include <tightrope/bounds/bounds.h>
-#include <tightrope/experiment/run/figure_catalogue.h>
 #include <tightrope/experiment/run/resolve.h>
 #include <tightrope/experiment/run/run_options.h>
 
@@ -34,28 +33,34 @@ Json countJson(std::optional<double> count) {
     return count ? Json(static_cast<std::int64_t>(*count)) : Json(nullptr);
 }
 
-Json splitJson(const Figures& figures, const std::string& prefix) {
-    if (!figures.contains(prefix + "measured")) {
+Json splitJson(const Figures& figures, Split split) {
+    using enum FigureId;
+    const auto get = [&](FigureId id) { return figure(figures, {split, id}); };
+    if (!get(Measured)) {
         return nullptr;
     }
-    const auto get = [&](std::string_view name) {
-        return figure(figures, prefix + std::string(name));
-    };
-    Json object{{"examples", countJson(get("measured"))},
-                {"hinge", orNull(get("hinge") ? get("hinge") : get("output_hinge"))},
-                {"hamming", orNull(get("hamming"))},
-                {"integral_share", orNull(get("integral_share"))},
-                {"integrality_distance", orNull(get("integrality_distance"))},
-                {"distance_bounds", get("distance_upper") ? Json{orNull(get("distance_lower")),
-                                                                 orNull(get("distance_upper"))}
-                                                          : Json(nullptr)}};
+    Json object{{"examples", countJson(get(Measured))},
+                {"hinge", orNull(get(Hinge) ? get(Hinge) : get(OutputHinge))},
+                {"hamming", orNull(get(Hamming))},
+                {"integral_share", orNull(get(IntegralShare))},
+                {"integrality_distance", orNull(get(IntegralityDistance))},
+                {"distance_bounds",
+                 get(DistanceUpper) ? Json{orNull(get(DistanceLower)), orNull(get(DistanceUpper))}
+                                    : Json(nullptr)}};
     for (const FigureInfo& info : figureCatalogue()) {
-        const bool shown = info.name == "measured" || info.name.starts_with("distance_");
-        if (info.scope == FigureInfo::Scope::Split && !shown && get(info.name)) {
-            object[std::string(info.name)] = *get(info.name);
+        const bool shown =
+            info.id == Measured || info.id == DistanceLower || info.id == DistanceUpper;
+        if (!shown && get(info.id)) {
+            object[std::string(info.name)] = *get(info.id);
         }
     }
     return object;
+}
+
+/// A fact of the run, or a figure of its last checkpoint.
+std::optional<double> lastValue(const RunRecord& record, FigureId id) {
+    const bool isFact = infoOf(id).scope == FigureInfo::Scope::OfRun || record.checkpoints.empty();
+    return figure(isFact ? record.facts : record.checkpoints.back().figures, id);
 }
 
 std::string describeProgress(const RunRecord& record) {
@@ -63,7 +68,7 @@ std::string describeProgress(const RunRecord& record) {
     return fmt::format("{} after {:.4g} passes and {:.3g} s",
                        record.status == RunStatus::Completed ? "stopped at the limit"
                                                              : runStatusName(record),
-                       last.at("passes"), last.at("seconds"));
+                       last.at(FigureId::Passes), last.at(FigureId::Seconds));
 }
 
 std::string describeNeed(const BoundReport& report, double target) {
@@ -97,11 +102,12 @@ void printBoundSummary(const RunRecord& record) {
     for (std::size_t index = 0; index < reasons.size(); ++index) {
         rows.push_back({fmt::format("[{}] {}", index + 1, reasons[index])});
     }
-    if (const auto runs = figure(record.facts, "runs_compared")) {
+    if (const auto runs = figure(record.facts, FigureId::RunsCompared)) {
         rows.push_back(
             {fmt::format("Delta is shared among the {} runs of its experiment.", *runs)});
     }
-    if (record.facts.contains("feature_bound") && figure(record.facts, "test_examples") == 0) {
+    if (record.facts.has(FigureId::FeatureBound) &&
+        figure(record.facts, FigureId::TestExamples) == 0) {
         rows.push_back({"For the held-out bound, give --test DATA or --holdout FRACTION."});
     }
     printTable(rows);
@@ -145,29 +151,30 @@ void printBound(const BoundReport& report, std::optional<double> target) {
     printTable(rows);
 }
 
-Json runJson(const RunRecord& record, ItemId id) {
+Json runJson(const RunRecord& record, ItemId run) {
+    using enum FigureId;
     const Figures last = record.checkpoints.empty() ? Figures{{"passes", 0}, {"seconds", 0}}
                                                     : record.checkpoints.back().figures;
-    Json object{{"examples", countJson(figure(record.facts, "examples"))},
-                {"dimension", countJson(figure(record.facts, "dimension"))},
-                {"passes", countJson(std::ceil(last.at("passes")))},
-                {"seconds", last.at("seconds")},
+    Json object{{"examples", countJson(figure(record.facts, Examples))},
+                {"dimension", countJson(figure(record.facts, Dimension))},
+                {"passes", countJson(std::ceil(last.at(Passes)))},
+                {"seconds", last.at(Seconds)},
                 {"status", runStatusName(record)},
                 {"finished", record.finished()},
-                {"run", id != 0 ? Json(id) : Json()},
+                {"run", run != 0 ? Json(run) : Json()},
                 {"objective", objectiveName(record.spec)},
-                {"primal", orNull(figure(last, "primal"))},
-                {"dual", orNull(figure(last, "dual"))},
-                {"gap", orNull(figure(last, "gap"))},
-                {"weight_norm", orNull(figure(last, "weight_norm"))}};
-    for (const char* name : {"proposals", "alpha", "log_orderings", "weight_distance",
-                             "weight_angle", "beta", "baseline_attachment"}) {
-        if (const auto value = figure(last.contains(name) ? last : record.facts, name)) {
-            object[name] = *value;
+                {"primal", orNull(figure(last, Primal))},
+                {"dual", orNull(figure(last, Dual))},
+                {"gap", orNull(figure(last, Gap))},
+                {"weight_norm", orNull(figure(last, WeightNorm))}};
+    for (const FigureId id :
+         {Proposals, Alpha, LogOrderings, WeightDistance, WeightAngle, Beta, BaselineAttachment}) {
+        if (const auto value = lastValue(record, id)) {
+            object[std::string(infoOf(id).name)] = *value;
         }
     }
-    object["train"] = splitJson(last, "train.");
-    object["test"] = splitJson(last, "test.");
+    object["train"] = splitJson(last, Split::Train);
+    object["test"] = splitJson(last, Split::Test);
     object["bounds"] = Json::object();
     for (const BoundReport& report : lastBounds(record)) {
         object["bounds"][report.name] = boundJson(report);
@@ -179,6 +186,7 @@ Json runJson(const RunRecord& record, ItemId id) {
 }
 
 void printRun(const RunRecord& record) {
+    using enum FigureId;
     if (record.checkpoints.empty()) {
         printTable(
             {{"Stopped before training began, while the data was being turned into features."}});
@@ -188,36 +196,34 @@ void printRun(const RunRecord& record) {
     const RunSpec& spec = record.spec;
     Rows summary{
         {"Model",
-         fmt::format("{} weights, structure {}, {} training examples", record.facts.at("dimension"),
-                     spec.structure, record.facts.at("examples"))},
+         fmt::format("{} weights, structure {}, {} training examples", record.facts.at(Dimension),
+                     spec.structure, record.facts.at(Examples))},
         {"Trainer",
          fmt::format("{}, minimising the {} with lambda {:.4g}", spec.trainer,
                      objectiveName(spec) + (trainsOnOutputs(spec) ? " loss" : ""), *spec.lambda)},
         {"Status", describeProgress(record)}};
-    for (const char* name :
-         {"primal", "dual", "gap", "weight_norm", "proposals", "beta", "log_orderings",
-          "weight_distance", "weight_angle", "baseline_attachment"}) {
-        if (const auto value = figure(last.contains(name) ? last : record.facts, name)) {
-            summary.push_back({std::string(findFigure(name)->label), formatNumber(value, 6)});
+    for (const FigureId id : {Primal, Dual, Gap, WeightNorm, Proposals, Beta, LogOrderings,
+                              WeightDistance, WeightAngle, BaselineAttachment}) {
+        if (const auto value = lastValue(record, id)) {
+            summary.push_back({std::string(infoOf(id).label), formatNumber(value, 6)});
         }
     }
     printTable(summary);
 
-    const bool tested = last.contains("test.measured");
+    const bool tested = last.has({Split::Test, Measured});
     Rows rows{{}, {"", "Training", tested ? "Held out" : ""}};
     for (const FigureInfo& info : figureCatalogue()) {
-        const auto training = figure(last, "train." + std::string(info.name));
-        const auto heldOut = figure(last, "test." + std::string(info.name));
+        const auto training = figure(last, {Split::Train, info.id});
+        const auto heldOut = figure(last, {Split::Test, info.id});
         const bool unproven =
-            info.name == "integrality_distance" && last.contains("train.distance_upper");
+            info.id == IntegralityDistance && last.has({Split::Train, DistanceUpper});
         if (training || heldOut || unproven) {
             const auto show = [&](std::optional<double> value) {
                 return !value && unproven
                            ? "unproven"
-                           : formatNumber(
-                                 value, info.name == "measured" || info.name == "weight" ? 10 : 4);
+                           : formatNumber(value, info.unit == FigureUnit::Count ? 10 : 4);
             };
-            const bool attachment = info.name == "accuracy" && spec.structure == "parse";
+            const bool attachment = info.id == Accuracy && trainsParser(spec);
             rows.push_back({attachment ? "Attachment score" : std::string(info.label),
                             show(training), tested ? show(heldOut) : ""});
         }

@@ -8,7 +8,7 @@
 namespace tightrope::cli {
 
 /// From the last checkpoint. `id` is the run's in a project, or 0.
-Json runJson(const RunRecord& record, ItemId id);
+Json runJson(const RunRecord& record, ItemId run);
 void printRun(const RunRecord& record);
 
 /// `examples_needed` is what would bring the bound under `target`.

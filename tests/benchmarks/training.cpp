@@ -130,7 +130,7 @@ void againstTextbook(const Settings& settings) {
     const PreparedRun run({spec}, data);
     int passes = 0;
     const double baseline =
-        cpuSeconds([&] { passes = TextbookFrankWolfe(*run.train.graphs, 0.1).run(0.01); });
+        cpuSeconds([&] { passes = TextbookFrankWolfe(run.train.graphs(), 0.1).run(0.01); });
     const TrainingCost ours = costOfTraining(spec, data);
     const TrainingCost weaker = costOfTraining({.scale = "standard", .lambda = 0.01}, data);
     printTable(
@@ -230,7 +230,7 @@ void failureRates(const Settings& /*settings*/) {
     for (std::uint64_t seed = 0; seed < repeats; ++seed) {
         const RunRecord record = train({{.checkpoints = 1, .seed = seed}},
                                        generateData("planted-clique", {.seed = seed}));
-        const auto truths = trueValues(*fresh.train.graphs, *record.checkpoints.back().weights);
+        const auto truths = trueValues(fresh.train.graphs(), *record.checkpoints.back().weights);
         for (const BoundReport& report : boundsAt(record, 0)) {
             if (report.guarantee()) {
                 Tally& tally = tallies[report.name];

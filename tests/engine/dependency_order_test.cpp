@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <fstream>
+#include <iterator>
 
 namespace tightrope::test {
 namespace {
@@ -106,6 +107,28 @@ private slots:
             }
         }
         QVERIFY(includes > 0);
+    }
+
+    /// What differs between kinds of data belongs in a task.
+    void fewFilesAskWhatKindTheDataIs() {
+        QStringList asking;
+        for (const char* folder : {"engine/tightrope", "ui", "app"}) {
+            for (const auto& entry :
+                 std::filesystem::recursive_directory_iterator(sourceFile(folder))) {
+                const std::string file = entry.path().lexically_relative(sourceFile(".")).string();
+                if (!entry.is_regular_file() || layerOf(file) == "io") {
+                    continue;
+                }
+                std::ifstream stream(entry.path());
+                const std::string text(std::istreambuf_iterator<char>(stream), {});
+                if (text.find("DataKind") != std::string::npos ||
+                    text.find("Recipe") != std::string::npos) {
+                    asking.append(file.c_str());
+                }
+            }
+        }
+        QVERIFY(asking.contains("engine/tightrope/learning/tasks/catalogue.cpp"));
+        QVERIFY2(asking.size() <= 8, qPrintable(asking.join(", ")));
     }
 };
 

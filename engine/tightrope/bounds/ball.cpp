@@ -67,7 +67,6 @@ BoundEntry theoremRampBound() {
                         .quantity = expectedDistance,
                         .formula = "mean ramp + 8/m + 2 sqrt((d ln(mBR) + ln(2/delta)) / 2m)",
                         .empirical = "the ramp against the MAP",
-                        .figure = "train.map_ramp",
                         .flaw = movingReference,
                         .terms = rampTerms});
 }
@@ -77,7 +76,6 @@ BoundEntry theoremHingeBound() {
                         .quantity = expectedDistance,
                         .formula = "mean hinge + 8/m + 2 sqrt((d ln(mBR) + ln(2/delta)) / 2m)",
                         .empirical = "the hinge against the MAP",
-                        .figure = "train.map_hinge",
                         .flaw = movingReference,
                         .terms = hingeTerms});
 }
@@ -87,7 +85,6 @@ BoundEntry riskBound() {
                         .quantity = "the expected distance from the relaxed solution to the truth",
                         .formula = "mean ramp + 8/m + 2 sqrt((d ln(mBR) + ln(2/delta)) / 2m)",
                         .empirical = "the ramp against the truth",
-                        .figure = "train.ramp",
                         .terms = rampTerms});
 }
 
@@ -96,7 +93,6 @@ BoundEntry corollaryBound() {
                         .quantity = expectedDistance,
                         .formula = "2 mean hinge + 8/m + 2 sqrt((d ln(mBR) + ln(2/delta)) / 2m)",
                         .empirical = "the hinge against the truth",
-                        .figure = "mean_hinge",
                         .terms = corollaryTerms});
 }
 
@@ -105,7 +101,6 @@ BoundEntry coveringBound() {
                         .quantity = expectedDistance,
                         .formula = "klinv(mean g + 4/m, (d ln(1 + 2mBR) + ln(1/delta)) / m) + 4/m",
                         .empirical = "g = min(1, twice the hinge against the truth)",
-                        .figure = "mean_capped_hinge",
                         .terms = coveringTerms});
 }
 
@@ -115,7 +110,6 @@ BoundEntry roundingBound() {
                      .quantity = "the expected distance from the rounding to the MAP",
                      .formula = "min(k, 2) times corollary-1",
                      .empirical = "the hinge against the truth",
-                     .figure = "mean_hinge",
                      .terms = roundingTerms});
     entry.inputs.insert(std::ranges::find(entry.inputs, "delta"), "states");
     return entry;

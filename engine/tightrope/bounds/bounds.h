@@ -13,22 +13,22 @@ struct BoundInputs {
     double delta = 0.05;
     double runs = 1; ///< J: choosing among runs by their bounds costs delta / J each.
 
-    double dimension = 0;    ///< d
-    double featureBound = 0; ///< B
-    double radius = 0;       ///< R
-    double states = 2;       ///< k
-    double checkpoints = 1;  ///< K
+    double dimension = 0;    ///< d, the number of weights.
+    double featureBound = 0; ///< B: no feature vector is longer.
+    double radius = 0;       ///< R: no weight vector is longer.
+    double states = 2;       ///< k, the most states of a variable.
+    double checkpoints = 1;  ///< K, the planned checkpoints that share delta.
     double seenShare = 0;    ///< Of the held-out inputs, those that are not fresh.
     /// j: the j-th look that was not planned takes 1 / (j (j + 1)) of a checkpoint's share of
     /// delta. It is 0 at a planned checkpoint.
     double look = 0;
     bool binaryPairwise = false; ///< Whether the integrality distance is at most 1/2 anyway.
 
-    double parts = 0;       ///< l
-    double squaredNorm = 0; ///< q
-    double beta = 0.5;
-    double nonZeros = 0;   ///< s
-    double logOutputs = 0; ///< ln r
+    double parts = 0;       ///< l, the parts that occur in the sample.
+    double squaredNorm = 0; ///< q, of the weights.
+    double beta = 0.5;      ///< A proposal has distortion 1 with chance at least 1 - beta.
+    double nonZeros = 0;    ///< s, the weights that are not 0.
+    double logOutputs = 0;  ///< ln r, where no example has more than r outputs.
 };
 
 /// Numbers alone check no condition, so this is a diagnostic. boundsAt() checks them against a run.

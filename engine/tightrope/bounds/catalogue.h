@@ -38,13 +38,11 @@ struct BrokenAssumption {
 /// The quantity of the bounds on the relaxation's tightness.
 inline constexpr std::string_view expectedDistance = "the expected integrality distance";
 
-/// A run reports the bound wherever it has measured `figure`.
 struct BoundEntry {
     std::string_view name;
     std::string_view quantity;
     std::string_view formula;
     std::string_view empirical;           ///< What `BoundInputs::empirical` is the mean of.
-    std::string_view figure;              ///< The figure of a run that holds that mean.
     std::vector<std::string_view> inputs; ///< Names in boundInputs().
     std::vector<Assumption> assumptions;
     std::string_view flaw; ///< Why it is a diagnostic whatever the data; otherwise empty.

@@ -1,9 +1,12 @@
+// PAC-Bayes bounds on the Gibbs distortion: McAllester's (2007), whose empirical term is a maximum
+// over all outputs, and Honorio and Jaakkola's (2016), whose maximum is over random outputs.
+
 #include <tightrope/bounds/gibbs.h>
 
 #include <tightrope/bounds/catalogue.h>
 #include <tightrope/bounds/confidence.h>
-#include <tightrope/core/counting.h>
 #include <tightrope/core/error.h>
+#include <tightrope/core/statistics.h>
 
 #include <algorithm>
 #include <cmath>
@@ -56,7 +59,6 @@ BoundEntry mcAllesterBound() {
             .quantity = "the expected Gibbs distortion",
             .formula = "max-all + q/n + sqrt((q ln(2nl/q) + ln(2n/delta)) / 2(n-1))",
             .empirical = "max-all",
-            .figure = "train.max_all",
             .inputs = {"examples", "empirical", "parts", "squared-norm", "delta", "runs"},
             .assumptions = {IndependentExamples, ExactEmpiricalTerm, FeaturesCountParts},
             .terms = mcAllesterTerms};
@@ -69,7 +71,6 @@ BoundEntry honorioJaakkolaBound() {
             .formula = "mcallester on max-random + sqrt(1/n) + c sqrt(s ln(l+1) ln^3(n+1) / n) + "
                        "3 sqrt((s (ln l + 2 ln(nr)) + ln(4/delta)) / n)",
             .empirical = "max-random",
-            .figure = "train.max_random",
             .inputs = {"examples", "empirical", "parts", "squared-norm", "beta", "non-zeros",
                        "log-outputs", "delta", "runs"},
             .assumptions = {IndependentExamples, ExactEmpiricalTerm, FeaturesCountParts,

@@ -1,3 +1,6 @@
+// The Chernoff bound, in its Kullback-Leibler form, on the mean of values in [0, 1] from examples
+// that training never saw (the test set bound of Langford, 2005).
+
 #include <tightrope/bounds/catalogue.h>
 #include <tightrope/bounds/confidence.h>
 
@@ -27,7 +30,6 @@ BoundEntry heldOutBound() {
         .quantity = expectedDistance,
         .formula = "klinv(mean U + seen share, ln(K/delta) / m)",
         .empirical = "U on held-out examples",
-        .figure = "test.distance_upper",
         .inputs = {"examples", "empirical", "checkpoints", "seen-share", "look", "delta", "runs"},
         .assumptions = {Assumption::IndependentExamples, Assumption::UnseenExamples},
         .terms = heldOutTerms};

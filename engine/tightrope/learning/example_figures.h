@@ -15,10 +15,11 @@ struct Losses {
 struct ExampleFigures {
     bool solved = false; ///< False if the work was stopped first; the rest are then mere bounds.
     bool integral = false;
-    double distanceLower = 0; ///< F
-    double distanceUpper = 1; ///< U
-    Assignment rounded;       ///< Empty unless solved.
-    Marginals marginals;      ///< The variables' part of the relaxed solution; empty if integral.
+    /// The integrality distance lies between these (F and U in the manual).
+    double distanceLower = 0;
+    double distanceUpper = 1;
+    Assignment rounded;  ///< Empty unless solved.
+    Marginals marginals; ///< The variables' part of the relaxed solution; empty if integral.
 
     /// These need labels.
     std::optional<Losses> againstTruth;

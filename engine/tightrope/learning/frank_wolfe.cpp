@@ -1,8 +1,11 @@
-#include <tightrope/learning/frank_wolfe.h>
+// Block-coordinate Frank-Wolfe on the dual of the structured SVM (BCFW; Lacoste-Julien, Jaggi,
+// Schmidt and Pletscher, 2013). As in Osokin et al. (2016), each example caches the oracle's past
+// answers, takes pairwise steps between them, and is visited according to its duality gap.
 
 #include <tightrope/core/parallel.h>
 #include <tightrope/core/random.h>
 #include <tightrope/learning/active_set.h>
+#include <tightrope/learning/trainer.h>
 
 #include <Eigen/Core>
 
@@ -24,17 +27,20 @@ constexpr double leastReusingChance = 0.2;
 /// About this share of all the weights so far goes into their mean.
 constexpr double averagedShare = 0.1;
 constexpr double negligibleGap = 1e-12;
+/// The mean of the weights is updated this often in a sweep, since that costs a pass over them.
+constexpr int snapshotsPerSweep = 8;
+/// A check solves this many examples in one step, in parallel.
+constexpr int checkedPerStep = 512;
 
 /// A round is one sweep that asks the oracle, then a few over its cached answers. When the gaps
 /// seen on the way look small enough, a check at fixed weights proves the gap or refutes it.
 class FrankWolfe final : public Trainer {
 public:
-    FrankWolfe(const GraphSet& graphs, const FrankWolfeOptions& options)
-        : graphs_(graphs), options_(options),
-          importance_(relativeWeights(options.exampleWeights, graphs.size())), work_{graphs},
-          sets_(graphs.size()), weights_(graphs.dimension()), gaps_(graphs.size(), 1),
-          cachedGaps_(graphs.size(), 1) {
-        oracles_.emplace_back(graphs, options.inference);
+    explicit FrankWolfe(const TrainingProblem& problem)
+        : graphs_(problem.examples.graphs()), settings_(problem.settings),
+          importance_(problem.relativeWeights()), work_{graphs_}, sets_(graphs_.size()),
+          weights_(graphs_.dimension()), gaps_(graphs_.size(), 1), cachedGaps_(graphs_.size(), 1) {
+        oracles_.emplace_back(graphs_, settings_.inference);
         startSweep(Asking);
     }
 
@@ -56,7 +62,7 @@ public:
         for (int example = 0; example < graphs_.size(); ++example) {
             loss += importance_[example] * sets_[example].meanLoss();
         }
-        return loss / graphs_.size() - options_.lambda / 2 * squaredNorm(weights_);
+        return loss / graphs_.size() - settings_.lambda / 2 * squaredNorm(weights_);
     }
 
     void save(const StateWriter& state) const override { transfer(state, *this); }
@@ -113,7 +119,7 @@ private:
         phase_ = phase;
         cursor_ = 0;
         hingeSum_ = 0;
-        Random random(options_.seed, ++sweeps_, 0xbcf);
+        Random random(settings_.seed, ++sweeps_, 0xbcf);
         const std::vector<double>& gaps = phase == Reusing ? cachedGaps_ : gaps_;
         const double mean = meanOf(gaps);
         const double least = phase == Checking ? 1
@@ -140,13 +146,13 @@ private:
             sets_[example].add(example, direction_, work_);
             ++calls_;
         }
-        const double stepScale = importance_[example] / (options_.lambda * graphs_.size());
+        const double stepScale = importance_[example] / (settings_.lambda * graphs_.size());
         cachedGaps_[example] =
             importance_[example] * sets_[example].optimise(example, stepScale, weights_, work_);
         if (phase_ == Asking) {
             gaps_[example] = cachedGaps_[example];
         }
-        const int stride = std::max(1, static_cast<int>(order_.size()) / 8);
+        const int stride = std::max(1, static_cast<int>(order_.size()) / snapshotsPerSweep);
         if (++cursor_ % stride == 0 && sweeps_ > 1) {
             updateAverage();
         }
@@ -163,9 +169,9 @@ private:
     }
 
     bool checkSome(const RunControl& control) {
-        const int count = std::min(512, graphs_.size() - cursor_);
+        const int count = std::min(checkedPerStep, graphs_.size() - cursor_);
         while (std::ssize(oracles_) < std::min(control.threadCount(), count)) {
-            oracles_.emplace_back(graphs_, options_.inference);
+            oracles_.emplace_back(graphs_, settings_.inference);
         }
         std::vector<std::optional<double>> hinges(count);
         std::vector<Direction> directions(count);
@@ -201,17 +207,18 @@ private:
                    meanOf(cachedGaps_) > cachedProgress * seenGap) {
             startSweep(Reusing);
         } else {
-            const bool promising = seenGap <= optimism_ * options_.gap * *dual() + negligibleGap;
+            const bool promising = seenGap <= optimism_ * settings_.gap * *dual() + negligibleGap;
             startSweep(checkDue_ && promising ? Checking : Asking);
         }
     }
 
-    /// A failed check teaches how far the gaps seen on the way can be trusted.
+    /// Whether the check that has just ended proves the gap. If not, the next one waits until the
+    /// gaps seen during sweeps are smaller in proportion, but by no more than a factor of 8 in all.
     bool isProven(double seenGap) {
         const double primal =
-            options_.lambda / 2 * squaredNorm(average_) + hingeSum_ / graphs_.size();
+            settings_.lambda / 2 * squaredNorm(average_) + hingeSum_ / graphs_.size();
         const double gap = primal - *dual();
-        if (gap <= options_.gap * primal || gap <= negligibleGap) {
+        if (gap <= settings_.gap * primal || gap <= negligibleGap) {
             return true;
         }
         optimism_ = std::clamp(0.95 * seenGap / gap, std::min(optimism_, 0.25), optimism_);
@@ -219,7 +226,7 @@ private:
     }
 
     const GraphSet& graphs_;
-    FrankWolfeOptions options_;
+    const Settings& settings_;
     std::vector<double> importance_; ///< Each example's weight over the mean weight.
     ActiveSet::Workspace work_;
     std::deque<Oracle> oracles_;
@@ -239,14 +246,20 @@ private:
     std::uint64_t snapshots_ = 0;
     std::int64_t calls_ = 0;
     double hingeSum_ = 0;
-    /// How many times the proven gap the gaps seen on the way are expected to be.
+    /// The gaps seen during a sweep overstate the gap of the averaged weights. A check starts once
+    /// they are within this factor of the target.
     double optimism_ = 2;
 };
 
 } // namespace
 
-std::unique_ptr<Trainer> makeFrankWolfe(const GraphSet& graphs, const FrankWolfeOptions& options) {
-    return std::make_unique<FrankWolfe>(graphs, options);
+TrainerEntry frankWolfeTrainer() {
+    return {.name = "bcfw",
+            .provesGap = true,
+            .defaultPasses = 1000,
+            .make = [](const TrainingProblem& problem) -> std::unique_ptr<Trainer> {
+                return std::make_unique<FrankWolfe>(problem);
+            }};
 }
 
 } // namespace tightrope

@@ -4,6 +4,7 @@
 #include <tightrope/inference/distance_bounds.h>
 #include <tightrope/inference/exact/exact_solver.h>
 #include <tightrope/learning/viterbi.h>
+#include <tightrope/structured/loss.h>
 
 #include <algorithm>
 #include <deque>
@@ -11,7 +12,7 @@
 namespace tightrope {
 namespace {
 
-/// A few milliseconds for each fractional example.
+/// The work that exact inference gets on each fractional example: a few milliseconds.
 constexpr double exactWork = 3e6;
 
 Losses lossesAgainst(Oracle& oracle, const Problem& problem, const RelaxedResult& relaxed,
@@ -19,8 +20,8 @@ Losses lossesAgainst(Oracle& oracle, const Problem& problem, const RelaxedResult
     // An upper bound less a feasible point's score can only overstate the losses.
     const double hinge = oracle.solveAugmented(reference, control).upperBound;
     const double lead = std::max(0.0, relaxed.value - problem.score(reference));
-    return {distance(*problem.coordinates, relaxed.marginals, reference),
-            std::clamp(hinge - lead, 0.0, 1.0), hinge};
+    return {Loss(reference).of(*problem.coordinates, relaxed.marginals),
+            std::clamp(hinge - lead, 0.0, Loss::largest), hinge};
 }
 
 int knownLabelCount(const GraphSet& graphs, int example) {
@@ -52,13 +53,14 @@ ExampleFigures measureChain(const GraphSet& graphs, int example, Weights weights
         return {};
     }
     const auto lossesOf = [&](const Assignment& reference) -> std::optional<Losses> {
-        const auto worst = mostViolatingPath(chain, reference, 1, control);
+        const auto worst =
+            mostViolatingPath(chain, *graphs.coordinates(example), reference, 1, control);
         if (!worst) {
             return std::nullopt;
         }
         const double lead = std::max(0.0, best->value - scoreOf(chain, reference));
-        return Losses{distance(best->assignment, reference),
-                      std::clamp(worst->value - lead, 0.0, 1.0), worst->value};
+        return Losses{Loss(reference).of(best->assignment),
+                      std::clamp(worst->value - lead, 0.0, Loss::largest), worst->value};
     };
     const Assignment& labels = graphs.labels(example);
     const std::optional<double> error = labelError(graphs, example, best->assignment);

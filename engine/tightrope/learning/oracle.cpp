@@ -4,12 +4,14 @@
 #include <tightrope/inference/exact/exact_solver.h>
 #include <tightrope/inference/tightening/tightening.h>
 #include <tightrope/learning/viterbi.h>
+#include <tightrope/structured/loss.h>
 
 #include <algorithm>
 
 namespace tightrope {
 namespace {
 
+/// Tightened inference adds at most this many short cycles.
 constexpr int mostCycles = 20'000;
 /// Solvers are kept for reuse until their models have this many entries in all.
 constexpr std::int64_t mostSolverEntries = 4'000'000;
@@ -21,7 +23,8 @@ std::optional<double> Oracle::hinge(int example, Weights weights, std::span<cons
     if (graphs_.isChain()) {
         ChainScores chain;
         graphs_.fillChain(example, weights, chain);
-        const auto worst = mostViolatingPath(std::move(chain), reference, scale, control);
+        const auto worst = mostViolatingPath(std::move(chain), *graphs_.coordinates(example),
+                                             reference, scale, control);
         if (worst && direction != nullptr) {
             directionToPath(example, worst->assignment, *direction);
         }
@@ -43,7 +46,7 @@ void Oracle::directionToPath(int example, std::span<const int> path, Direction& 
     const Assignment& truth = graphs_.labels(example);
     direction.coordinates.clear();
     direction.amounts.clear();
-    direction.loss = distance(path, truth);
+    direction.loss = Loss(truth).of(path);
     const auto move = [&](int from, int to) {
         if (from != to) {
             const double amount = from < to ? 1 : -1;
@@ -109,12 +112,9 @@ RelaxedResult Oracle::solve(const RunControl& control) {
 
 RelaxedResult Oracle::solveAugmented(std::span<const int> reference, const RunControl& control) {
     const Coordinates& shape = *problem_.coordinates;
-    const double shift = 1 - problem_.score(reference);
+    const double shift = Loss::largest - problem_.score(reference);
     plainScores_.assign(problem_.scores.begin(), problem_.scores.begin() + shape.variableEntries());
-    for (int variable = 0; variable < shape.variableCount(); ++variable) {
-        problem_.scores[shape.variableOffset(variable) + reference[variable]] -=
-            1.0 / shape.variableCount();
-    }
+    Loss(reference).augment(shape, problem_.scores);
     RelaxedResult result = solve(control);
     std::ranges::copy(plainScores_, problem_.scores.begin());
     result.value += shift;
@@ -130,7 +130,7 @@ void Oracle::directionTo(std::span<const double> marginals, Direction& direction
     const Assignment& truth = graphs_.labels(example_);
     direction.coordinates.clear();
     direction.amounts.clear();
-    direction.loss = distance(shape, marginals, truth);
+    direction.loss = Loss(truth).of(shape, marginals);
     const auto addTable = [&](int start, int size, int trueEntry) {
         if (marginals[trueEntry] == 1) {
             return;

@@ -1,23 +1,17 @@
 #pragma once
 
 #include <tightrope/inference/relaxed/relaxed_solver.h>
-#include <tightrope/structured/graph_set.h>
+#include <tightrope/learning/settings.h>
 
 #include <unordered_map>
 
 namespace tightrope {
 
-enum class Inference {
-    Relaxed,   ///< Over the local polytope.
-    Tightened, ///< Over that, cut by up to 20,000 short cycles.
-    Exact,
-};
-
 /// A point of the polytope minus the truth, on the coordinates that have features.
 struct Direction {
     std::vector<int> coordinates;
     std::vector<double> amounts;
-    double loss = 0; ///< The point's distance from the truth.
+    double loss = 0; ///< The point's loss against the truth.
 };
 
 /// Inference on one example at a time. Every solve starts cold, so that answers never depend on
@@ -38,7 +32,7 @@ public:
 
     /// A stopped solve may have no point, and then only its upper bound holds.
     RelaxedResult solve(const RunControl& control);
-    /// Maximises the distance from `reference` plus the score, less the reference's own score.
+    /// Maximises the loss against `reference` plus the score, less the reference's own score.
     RelaxedResult solveAugmented(std::span<const int> reference, const RunControl& control);
     /// From the example's truth to the marginals.
     void directionTo(std::span<const double> marginals, Direction& direction) const;

@@ -1,27 +1,34 @@
 #include <tightrope/learning/output_measuring.h>
 
+#include <tightrope/bounds/gibbs.h>
+#include <tightrope/core/statistics.h>
 #include <tightrope/structured/outputs/proposals.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numbers>
 #include <numeric>
 
 namespace tightrope {
-namespace {
 
-/// The 97.5% point of Student's t: tabulated at first, then by its expansion about the normal.
-double studentQuantile(int degrees) {
-    constexpr std::array<double, 6> first{12.706, 4.303, 3.182, 2.776, 2.571, 2.447};
-    if (degrees <= std::ssize(first)) {
-        return first[degrees - 1];
+int proposalCount(const Settings& settings, const Figures& facts, double squaredNorm) {
+    if (settings.proposals.count) {
+        return *settings.proposals.count;
     }
-    const double inverse = 1.0 / degrees;
-    return 1.95996 + inverse * (2.3723 + inverse * (2.8225 + inverse * 2.5558));
+    const double beta = std::clamp(figure(facts, FigureId::Beta).value_or(0.5), 0.0, 1 - 1e-12);
+    const double needed =
+        proposalsNeeded(std::max(1.0, figure(facts, FigureId::Examples).value_or(1)), beta,
+                        settings.proposals.growsWithWeights ? squaredNorm : 0);
+    return static_cast<int>(std::min<double>(needed, ProposalRule::most));
 }
 
-} // namespace
+OutputMethod outputMethodOf(const Settings& settings, const Figures& facts, double squaredNorm) {
+    return {.objective = settings.objective,
+            .trainsOnAll = settings.trainer->searchesAllOutputs,
+            .decodesExactly = settings.decodesExactly,
+            .proposals = proposalCount(settings, facts, squaredNorm),
+            .seed = settings.seed};
+}
 
 Random proposalStream(const OutputMethod& method, int example, std::uint64_t stream) {
     return Random(method.seed, example, (std::uint64_t{1} << 62) + stream);
@@ -92,7 +99,8 @@ Estimate estimateMean(std::span<const double> trials) {
         for (const double trial : trials) {
             squares += (trial - estimate.mean) * (trial - estimate.mean);
         }
-        estimate.interval = studentQuantile(count - 1) * std::sqrt(squares / (count - 1) / count);
+        estimate.interval =
+            studentQuantile(count - 1, 0.975) * std::sqrt(squares / (count - 1) / count);
     }
     return estimate;
 }

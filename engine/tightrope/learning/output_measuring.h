@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tightrope/structured/outputs/output_space.h>
+#include <tightrope/learning/trainer.h>
 
 namespace tightrope {
 
@@ -12,6 +12,10 @@ struct OutputMethod {
     int proposals = 1;
     std::uint64_t seed = 0;
 };
+
+/// How many proposals the settings ask for, in a run with these facts.
+int proposalCount(const Settings& settings, const Figures& facts, double squaredNorm);
+OutputMethod outputMethodOf(const Settings& settings, const Figures& facts, double squaredNorm);
 
 /// The same proposals whenever the seed, the example and the stream are the same.
 Random proposalStream(const OutputMethod& method, int example, std::uint64_t stream = 0);
@@ -41,7 +45,7 @@ OutputFigures measureOutputs(const OutputSet& outputs, int example, Weights weig
                              const OutputMethod& method, ExactMeasures exact,
                              const RunControl& control = {});
 
-/// One draw from N(alpha w, I).
+/// One draw of the Gibbs decoder's weights, from N(alpha w, I).
 std::vector<double> perturbed(Weights weights, double alpha, std::uint64_t seed, int draw);
 
 /// A mean over independent trials, and half the width of its 95% interval, by Student's t.

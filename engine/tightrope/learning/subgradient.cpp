@@ -1,6 +1,12 @@
-#include <tightrope/learning/subgradient.h>
+// Subgradient descent on the regularised hinge, for three trainers that differ in how they find an
+// example's most violating answer: over a polytope (Ratliff, Bagnell and Zinkevich, 2007), over all
+// outputs, or over random ones (Honorio and Jaakkola, 2016). The stochastic steps follow Pegasos
+// (Shalev-Shwartz et al., 2007), with polynomial-decay averaging (Shamir and Zhang, 2013).
 
 #include <tightrope/core/parallel.h>
+#include <tightrope/learning/oracle.h>
+#include <tightrope/learning/output_measuring.h>
+#include <tightrope/learning/tasks/task.h>
 #include <tightrope/structured/outputs/proposals.h>
 
 #include <Eigen/Core>
@@ -13,54 +19,66 @@
 namespace tightrope {
 namespace {
 
+/// Appends a subgradient of one example's hinge at the weights times `scale`, whose squared norm is
+/// given. What it appends after a stop is ignored.
+using SubgradientSource =
+    std::function<void(int example, Weights weights, double scale, double squaredNorm, Random&,
+                       const RunControl&, std::vector<Feature>& terms)>;
+
 Eigen::Map<Eigen::VectorXd> asVector(std::vector<double>& values) {
     return {values.data(), std::ssize(values)};
 }
 
 /// A pass is as long as if each example were written out as often as its weight says, within
 /// these multiples of the number of examples.
-int passLength(const DescentOptions& options) {
+int passLength(const std::vector<double>& weights) {
     constexpr double longest = 8;
-    const std::vector<double>& weights = options.exampleWeights;
+    const auto examples = static_cast<double>(weights.size());
     const double total = std::round(std::accumulate(weights.begin(), weights.end(), 0.0));
-    return static_cast<int>(std::clamp(total, 1.0 * options.examples, longest * options.examples));
+    return static_cast<int>(std::clamp(total, examples, longest * examples));
 }
 
 /// The example of each step of a pass, before shuffling, by systematic sampling. Visiting a heavy
 /// example more often keeps the steps as small as they are without weights.
-std::vector<int> examplesOfPass(const DescentOptions& options, int length, std::uint64_t pass) {
-    const std::vector<double> weights = relativeWeights(options.exampleWeights, options.examples);
+std::vector<int> examplesOfPass(const TrainingProblem& problem, int length, std::uint64_t pass) {
+    const std::vector<double> weights = problem.relativeWeights();
+    const int count = problem.examples.size();
     // Away from 0 and 1, so that rounding never moves a step between whole weights.
-    const double offset = std::clamp(Random(options.seed, pass, 0x5fe).uniform(), 1e-4, 1 - 1e-4);
+    const double offset =
+        std::clamp(Random(problem.settings.seed, pass, 0x5fe).uniform(), 1e-4, 1 - 1e-4);
     std::vector<int> examples;
     double reached = 0;
-    for (int example = 0; example < options.examples; ++example) {
-        reached += weights[example] * length / options.examples;
+    for (int example = 0; example < count; ++example) {
+        reached += weights[example] * length / count;
         while (static_cast<double>(examples.size()) + offset < reached) {
             examples.push_back(example);
         }
     }
-    examples.resize(length, options.examples - 1);
+    examples.resize(length, count - 1);
     return examples;
 }
 
-/// The weights are kept as scale_ times values_, so that shrinking them costs nothing.
+/// One example a step, of size 1 / (1 / firstStep + lambda t). Its result is a running mean of the
+/// weights that favours the latest. They are kept as scale_ times values_, so that shrinking them
+/// costs nothing.
 class StochasticDescent final : public Trainer {
 public:
-    StochasticDescent(SubgradientSource source, DescentOptions options)
-        : source_(std::move(source)), options_(std::move(options)),
-          passLength_(passLength(options_)), values_(std::move(options_.start)), average_(values_),
-          squares_(squaredNorm(values_)) {}
+    StochasticDescent(SubgradientSource source, const TrainingProblem& problem,
+                      std::optional<double> radius)
+        : source_(std::move(source)), problem_(problem),
+          firstStep_(problem.task.firstStep(problem)), radius_(radius),
+          passLength_(passLength(problem.exampleWeights)), values_(problem.startingWeights()),
+          average_(values_), squares_(squaredNorm(values_)) {}
 
     void step(const RunControl& control) override {
         const int cursor = static_cast<int>(steps_ % passLength_);
         if (cursor == 0 || order_.empty()) {
-            examples_ = examplesOfPass(options_, passLength_, steps_ / passLength_);
+            examples_ = examplesOfPass(problem_, passLength_, steps_ / passLength_);
             order_.resize(passLength_);
             std::iota(order_.begin(), order_.end(), 0);
-            Random(options_.seed, steps_ / passLength_, 0x5fd).shuffle(order_);
+            Random(problem_.settings.seed, steps_ / passLength_, 0x5fd).shuffle(order_);
         }
-        Random random(options_.seed, order_[cursor], steps_ + 0x10000);
+        Random random(problem_.settings.seed, order_[cursor], steps_ + 0x10000);
         terms_.clear();
         source_(examples_[order_[cursor]], values_, scale_, squares_ * scale_ * scale_, random,
                 control.nested(), terms_);
@@ -68,19 +86,20 @@ public:
             return;
         }
         const double size =
-            1 / (1 / options_.firstStep + options_.lambda * static_cast<double>(++steps_));
-        scale_ *= std::max(1 - size * options_.lambda, 1e-9);
+            1 / (1 / firstStep_ + problem_.settings.lambda * static_cast<double>(++steps_));
+        scale_ *= std::max(1 - size * problem_.settings.lambda, 1e-9);
         for (const auto [index, slope] : terms_) {
             const double change = -size * slope / scale_;
             squares_ += change * (2 * values_[index] + change);
             values_[index] += change;
         }
-        if (options_.radius && squares_ > 0) {
-            scale_ = std::min(scale_, *options_.radius / std::sqrt(squares_));
+        if (radius_ && squares_ > 0) {
+            scale_ = std::min(scale_, *radius_ / std::sqrt(squares_));
         }
-        // A snapshot costs a pass over the weights. Most of the change comes in the first steps.
+        // Updating the mean costs a pass over the weights, so it is done at each of the first 16
+        // steps, which change most, and then 64 times a pass.
         const bool snapshot = steps_ < 16 || steps_ % std::max(1, passLength_ / 64) == 0;
-        if (snapshot || scale_ < 1e-30) {
+        if (snapshot || scale_ < 1e-30) { // Before the scale can underflow.
             asVector(values_) *= std::exchange(scale_, 1);
             squares_ = squaredNorm(values_);
         }
@@ -113,7 +132,9 @@ private:
     }
 
     SubgradientSource source_;
-    DescentOptions options_;
+    TrainingProblem problem_;
+    double firstStep_;
+    std::optional<double> radius_; ///< The weights are projected onto this ball.
     int passLength_;
     std::vector<int> examples_; ///< Of this pass.
     std::vector<int> order_;    ///< Places in `examples_`.
@@ -127,31 +148,34 @@ private:
     std::uint64_t snapshots_ = 0;
 };
 
+/// All examples a step, in parallel, of size firstStep / sqrt(t). Its result is the latest weights.
 class BatchDescent final : public Trainer {
 public:
-    BatchDescent(SubgradientSource source, DescentOptions options)
-        : source_(std::move(source)), options_(std::move(options)), weights_(options_.start),
-          terms_(options_.examples) {}
+    BatchDescent(SubgradientSource source, const TrainingProblem& problem)
+        : source_(std::move(source)), problem_(problem),
+          firstStep_(problem.task.firstStep(problem)), weights_(problem.startingWeights()),
+          terms_(problem.examples.size()) {}
 
     void step(const RunControl& control) override {
         const RunControl nested = control.nested();
         const double squares = squaredNorm(weights_);
-        parallelFor(options_.examples, control.threadCount(), [&](int example, int /*worker*/) {
-            Random random(options_.seed, example, steps_ + 0x10000);
-            terms_[example].clear();
-            if (!nested.shouldStop()) {
-                source_(example, weights_, 1, squares, random, nested, terms_[example]);
-            }
-        });
+        parallelFor(problem_.examples.size(), control.threadCount(),
+                    [&](int example, int /*worker*/) {
+                        Random random(problem_.settings.seed, example, steps_ + 0x10000);
+                        terms_[example].clear();
+                        if (!nested.shouldStop()) {
+                            source_(example, weights_, 1, squares, random, nested, terms_[example]);
+                        }
+                    });
         if (control.shouldStop()) {
             return;
         }
-        const double size = options_.firstStep / std::sqrt(static_cast<double>(++steps_));
-        asVector(weights_) *= std::max(0.0, 1 - size * options_.lambda);
-        const auto importance = relativeWeights(options_.exampleWeights, options_.examples);
-        for (int example = 0; example < options_.examples; ++example) {
+        const double size = firstStep_ / std::sqrt(static_cast<double>(++steps_));
+        asVector(weights_) *= std::max(0.0, 1 - size * problem_.settings.lambda);
+        const auto importance = problem_.relativeWeights();
+        for (int example = 0; example < problem_.examples.size(); ++example) {
             for (const auto [index, slope] : terms_[example]) {
-                weights_[index] -= importance[example] * size * slope / options_.examples;
+                weights_[index] -= importance[example] * size * slope / problem_.examples.size();
             }
         }
     }
@@ -162,7 +186,8 @@ public:
     void save(const StateWriter& state) const override { transfer(state, *this); }
     void load(const StateReader& state) override {
         transfer(state, *this);
-        StateReader::require(weights_.size() == options_.start.size() &&
+        StateReader::require(weights_.size() ==
+                                 static_cast<std::size_t>(problem_.examples.dimension()) &&
                              std::isfinite(squaredNorm(weights_)));
     }
 
@@ -173,50 +198,70 @@ private:
     }
 
     SubgradientSource source_;
-    DescentOptions options_;
+    TrainingProblem problem_;
+    double firstStep_;
     std::vector<double> weights_;
     std::vector<std::vector<Feature>> terms_;
     std::uint64_t steps_ = 0;
 };
 
-} // namespace
-
-SubgradientSource hingeSubgradients(const GraphSet& graphs, Inference inference) {
-    return [&graphs, oracle = std::make_shared<Oracle>(graphs, inference), direction = Direction()](
-               int example, Weights weights, double scale, double /*squaredNorm*/,
-               Random& /*random*/, const RunControl& control, std::vector<Feature>& terms) mutable {
+std::unique_ptr<Trainer> descendOnPolytope(const TrainingProblem& problem) {
+    const GraphSet& graphs = problem.examples.graphs();
+    auto source = [&graphs, oracle = std::make_shared<Oracle>(graphs, problem.settings.inference),
+                   direction = Direction()](int example, Weights weights, double scale,
+                                            double /*squaredNorm*/, Random& /*random*/,
+                                            const RunControl& control,
+                                            std::vector<Feature>& terms) mutable {
         if (oracle->hinge(example, weights, graphs.labels(example), control, &direction, scale)) {
             graphs.listFeatures(example, direction.coordinates, direction.amounts, terms);
         }
     };
+    // This ball holds the optimum, and is the one that the bounds assume.
+    const double radius = 1 / std::sqrt(problem.settings.lambda);
+    return std::make_unique<StochasticDescent>(std::move(source), problem, radius);
 }
 
-SubgradientSource outputSubgradients(const OutputSet& outputs, const OutputObjective& objective,
-                                     ProposalCount proposals) {
-    return [&outputs, objective, proposals = std::move(proposals)](
-               int example, Weights weights, double scale, double squares, Random& random,
-               const RunControl& control, std::vector<Feature>& terms) {
+std::unique_ptr<Trainer> descendOnOutputs(const TrainingProblem& problem) {
+    const auto source = [&outputs = problem.examples, &settings = problem.settings,
+                         &facts = problem.facts](int example, Weights weights, double scale,
+                                                 double squares, Random& random,
+                                                 const RunControl& control,
+                                                 std::vector<Feature>& terms) {
         const auto space = outputs.space(example, weights, scale);
         const Output& truth = outputs.truth(example);
+        const OutputObjective& objective = settings.objective;
         const Violation worst =
-            proposals ? worstProposal(*space, truth,
-                                      drawProposals(*space, proposals(squares), random, control),
-                                      objective)
-                      : space->mostViolating(objective, control);
+            settings.trainer->searchesAllOutputs
+                ? space->mostViolating(objective, control)
+                : worstProposal(*space, truth,
+                                drawProposals(*space, proposalCount(settings, facts, squares),
+                                              random, control),
+                                objective);
         if (worst.hinge > 0) {
             const double slope = objective.slope(space->distortion(worst.output));
             space->listFeatures(worst.output, slope, terms);
             space->listFeatures(truth, -slope, terms);
         }
     };
+    if (problem.task.traits.descendsInBatches) {
+        return std::make_unique<BatchDescent>(source, problem);
+    }
+    return std::make_unique<StochasticDescent>(source, problem, std::nullopt);
 }
 
-std::unique_ptr<Trainer> makeStochasticDescent(SubgradientSource source, DescentOptions options) {
-    return std::make_unique<StochasticDescent>(std::move(source), std::move(options));
+} // namespace
+
+TrainerEntry subgradientTrainer() {
+    return {.name = "subgradient", .startsFast = true, .make = descendOnPolytope};
 }
 
-std::unique_ptr<Trainer> makeBatchDescent(SubgradientSource source, DescentOptions options) {
-    return std::make_unique<BatchDescent>(std::move(source), std::move(options));
+TrainerEntry maxAllTrainer() {
+    return {
+        .name = "max-all", .onOutputs = true, .searchesAllOutputs = true, .make = descendOnOutputs};
+}
+
+TrainerEntry maxRandomTrainer() {
+    return {.name = "max-random", .onOutputs = true, .make = descendOnOutputs};
 }
 
 } // namespace tightrope

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <tightrope/core/run_control.h>
+#include <tightrope/learning/figures.h>
+#include <tightrope/learning/settings.h>
 #include <tightrope/structured/saved_state.h>
 
 namespace tightrope {
 
-/// The examples' weights over their mean. An empty list stands for `count` equal ones.
-std::vector<double> relativeWeights(std::vector<double> weights, int count);
+class Task;
 
 /// A trainer works in small steps. Its state after a given number of them depends neither on
 /// threads, nor on stops, nor on having been saved and loaded.
@@ -27,5 +27,40 @@ public:
     /// Throws Error if the state is damaged.
     virtual void load(const StateReader& state) = 0;
 };
+
+/// What a trainer minimises: lambda/2 |w|^2 plus the weighted mean hinge of these examples.
+/// All that it refers to must outlive the trainer.
+struct TrainingProblem {
+    const Task& task;
+    const OutputSet& examples; ///< Each has its truth.
+    const Settings& settings;
+    const Figures& facts;
+    std::vector<double> exampleWeights; ///< Each above 0.
+
+    /// Each example's weight over the mean weight.
+    std::vector<double> relativeWeights() const;
+    /// Throws Error if the settings list the wrong number of weights.
+    std::vector<double> startingWeights() const;
+};
+
+struct TrainerEntry {
+    std::string_view name;
+    /// Whether its hinge is a maximum over outputs. Otherwise it is over a polytope, and the
+    /// examples must be factor graphs.
+    bool onOutputs = false;
+    bool searchesAllOutputs = false;
+    /// Whether it works on the dual, and so starts from zero and stops at a proven gap.
+    bool provesGap = false;
+    /// Whether its first steps are its largest, so that its curves should start after one.
+    bool startsFast = false;
+    int defaultPasses = 20;
+    std::unique_ptr<Trainer> (*make)(const TrainingProblem&) = nullptr;
+};
+
+std::span<const TrainerEntry> trainerCatalogue();
+
+/// Normal weights, with the settings' deviation. After a stop, the rest of them are 0.
+std::vector<double> randomWeights(const Settings& settings, int dimension, std::uint64_t stream,
+                                  const RunControl& control = {});
 
 } // namespace tightrope

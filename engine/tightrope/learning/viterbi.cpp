@@ -1,6 +1,7 @@
 #include <tightrope/learning/viterbi.h>
 
 #include <tightrope/inference/tables/max_plus.h>
+#include <tightrope/structured/loss.h>
 
 #include <algorithm>
 
@@ -51,16 +52,14 @@ std::optional<ScoredAssignment> bestPath(const ChainScores& chain, const RunCont
     return ScoredAssignment{value, std::move(path)};
 }
 
-std::optional<ScoredAssignment> mostViolatingPath(ChainScores chain, std::span<const int> reference,
-                                                  double scale, const RunControl& control) {
+std::optional<ScoredAssignment> mostViolatingPath(ChainScores chain, const Coordinates& shape,
+                                                  std::span<const int> reference, double scale,
+                                                  const RunControl& control) {
     const double referenceScore = scoreOf(chain, reference);
-    const double cost = 1 / (scale * static_cast<double>(reference.size()));
-    for (int item = 0; item < std::ssize(reference); ++item) {
-        chain.items[item * chain.states + reference[item]] -= cost;
-    }
+    Loss(reference).augment(shape, chain.items, scale);
     std::optional<ScoredAssignment> worst = bestPath(chain, control);
     if (worst) {
-        worst->value = std::max(0.0, 1 + scale * (worst->value - referenceScore));
+        worst->value = std::max(0.0, Loss::largest + scale * (worst->value - referenceScore));
     }
     return worst;
 }

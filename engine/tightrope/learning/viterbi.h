@@ -13,9 +13,10 @@ double scoreOf(const ChainScores& chain, std::span<const int> assignment);
 /// Among ties, the lowest states win from the start of the chain. Nothing if it is stopped.
 std::optional<ScoredAssignment> bestPath(const ChainScores& chain, const RunControl& control);
 
-/// The path with the most score, times `scale`, plus distance from `reference`. Its value is the
+/// The path with the most score, times `scale`, plus loss against `reference`. Its value is the
 /// hinge: that sum less the reference's score.
-std::optional<ScoredAssignment> mostViolatingPath(ChainScores chain, std::span<const int> reference,
-                                                  double scale, const RunControl& control);
+std::optional<ScoredAssignment> mostViolatingPath(ChainScores chain, const Coordinates& shape,
+                                                  std::span<const int> reference, double scale,
+                                                  const RunControl& control);
 
 } // namespace tightrope

@@ -22,6 +22,12 @@ constexpr double largestFeature = 1e100;
 /// A column is sparse if it is set in less than this share of the rows.
 constexpr double sparseShare = 0.05;
 
+/// One example's rows, and how much each of them counts.
+struct WeightedRows {
+    const FeatureRows* rows = nullptr;
+    double weight = 1;
+};
+
 std::vector<int> columnsInUse(int count, std::span<const WeightedRows> rows) {
     std::vector<int> used;
     if (count <= widestKeptWhole) {
@@ -111,8 +117,13 @@ bool ColumnMap::consistent() const {
            std::ranges::all_of(factors, finite);
 }
 
-ColumnMap fitColumns(const FeatureColumns& columns, std::span<const WeightedRows> rows,
-                     Scaling scaling) {
+ColumnMap fitColumns(const FeatureColumns& columns, const Dataset& train,
+                     FeatureRows Example::* member, Scaling scaling) {
+    std::vector<WeightedRows> rows;
+    rows.reserve(train.examples.size());
+    for (const Example& example : train.examples) {
+        rows.push_back({&(example.*member), example.weight});
+    }
     ColumnMap map{.sourceCount = columns.count,
                   .sources = columnsInUse(columns.count, rows),
                   .unitLength = scaling == Scaling::Unit};
@@ -169,7 +180,7 @@ RowMapper::RowMapper(const ColumnMap& map, const FeatureColumns& columns, const 
             centred_.push_back({input, -map.means[input] * map.factors[input]});
         }
     }
-    const bool complete = !data.sparse && data.kind == DataKind::MultiLabel;
+    const bool complete = !data.sparse && data.traits().isTable;
     if (map.names.empty() || columns.names.empty()) {
         if (complete && columns.count != map.sourceCount) {
             throw Error(data.name, 0,
@@ -192,7 +203,7 @@ RowMapper::RowMapper(const ColumnMap& map, const FeatureColumns& columns, const 
     }
     const std::unordered_set<std::string_view> oneHot(columns.oneHot.begin(), columns.oneHot.end());
     for (const std::string_view name : map.names) {
-        // One word of a one-hot column, "colour=red", may well be absent.
+        // "colour=red" may well be absent, if the reader says that "colour" is a column of words.
         bool needed = complete;
         for (auto end = name.find('='); end < name.size(); end = name.find('=', end + 1)) {
             needed = needed && !oneHot.contains(name.substr(0, end));

@@ -2,21 +2,20 @@
 
 #include <tightrope/structured/dataset.h>
 
+#include <array>
+
 namespace tightrope {
 
 enum class Scaling {
-    None,
     Standard,
     /// As Standard, but a column that is mostly 0 is not centred, so that rows stay sparse.
     StandardDense,
     Unit,
+    None,
 };
 
-/// One example's rows, and how much each of them counts.
-struct WeightedRows {
-    const FeatureRows* rows = nullptr;
-    double weight = 1;
-};
+inline constexpr std::array<std::string_view, 4> scalingNames{"standard", "standard-dense", "unit",
+                                                              "none"};
 
 /// How a file's columns become a model's inputs. It is fitted on the training set alone.
 struct ColumnMap {
@@ -45,9 +44,10 @@ struct ColumnMap {
     }
 };
 
+/// `member` picks the rows of the nodes or of the edges, which `columns` describes.
 /// Throws Error if standardising would make wide sparse rows too large to hold.
-ColumnMap fitColumns(const FeatureColumns& columns, std::span<const WeightedRows> rows,
-                     Scaling scaling);
+ColumnMap fitColumns(const FeatureColumns& columns, const Dataset& train,
+                     FeatureRows Example::* member, Scaling scaling);
 
 /// Applies a ColumnMap to one dataset, whose columns may be in another order.
 class RowMapper {

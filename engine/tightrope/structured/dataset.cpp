@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace tightrope {
@@ -17,10 +18,10 @@ bool fitsColumns(const FeatureRows& rows, const FeatureColumns& columns) {
 }
 
 const char* labelFault(const Example& example, const Dataset& dataset) {
-    if (example.labels.empty() || dataset.kind == DataKind::Outputs) {
+    if (example.labels.empty() || !dataset.traits().hasLabels()) {
         return nullptr;
     }
-    const bool multiLabel = dataset.kind == DataKind::MultiLabel;
+    const bool multiLabel = dataset.traits().isTable;
     if (std::ssize(example.labels) != (multiLabel ? dataset.labelCount() : example.nodeCount())) {
         return "has the wrong number of labels";
     }
@@ -33,8 +34,7 @@ const char* labelFault(const Example& example, const Dataset& dataset) {
 
 const char* exampleFault(const Example& example, const Dataset& dataset) {
     const int nodes = example.nodeCount();
-    const bool oneRow = dataset.kind == DataKind::MultiLabel || dataset.kind == DataKind::Outputs;
-    if (oneRow && example.nodes.size() != 1) {
+    if (!dataset.traits().labelsNodes && example.nodes.size() != 1) {
         return "must have one row of features";
     }
     if (!(example.weight >= 0 && example.weight <= 1e100)) {
@@ -70,6 +70,16 @@ const char* exampleFault(const Example& example, const Dataset& dataset) {
 
 } // namespace
 
+const KindTraits& traitsOf(DataKind kind) {
+    static constexpr std::array<KindTraits, 4> traits{{
+        {.name = "multi-label", .description = "multi-label data", .isTable = true},
+        {.name = "sequences", .description = "sequences", .labelsNodes = true},
+        {.name = "graphs", .description = "graphs", .labelsNodes = true, .hasEdges = true},
+        {.name = "outputs", .description = "generated outputs"},
+    }};
+    return traits[static_cast<int>(kind)];
+}
+
 bool Feature::operator==(const Feature& other) const {
     return column == other.column &&
            (value == other.value || (std::isnan(value) && std::isnan(other.value)));
@@ -98,6 +108,15 @@ void FeatureRows::addRow(std::span<const Feature> features) {
 
 int Example::nodeCount() const {
     return std::max(nodes.size(), static_cast<int>(tokens.size()));
+}
+
+Dataset Dataset::subset(std::span<const int> indices) const {
+    Dataset part{
+        kind, name, sparse, features, edgeFeatures, labelNames, {}, recipe, unlistedLabelsAreOff};
+    for (const int index : indices) {
+        part.examples.push_back(examples[index]);
+    }
+    return part;
 }
 
 void validate(const Dataset& dataset) {

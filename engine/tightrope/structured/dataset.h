@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tightrope/model/factor_graph.h>
+#include <tightrope/structured/label_scheme.h>
 
 #include <memory>
 
@@ -70,6 +71,21 @@ enum class DataKind {
     Outputs,    ///< Generated: the key of the input's random bits, and the true elements.
 };
 
+/// What holds for all data of one kind.
+struct KindTraits {
+    std::string_view name;        ///< As `tightrope info` prints it.
+    std::string_view description; ///< For messages.
+    bool isTable = false;         ///< An example is one row, with a value for each label.
+    bool labelsNodes = false;     ///< An example has several items or nodes, each with one label.
+    bool hasEdges = false;        ///< The file says which nodes are joined.
+
+    /// False for generated outputs, which no file format holds either.
+    bool hasLabels() const { return isTable || labelsNodes; }
+    bool isSequence() const { return labelsNodes && !hasEdges; }
+};
+
+const KindTraits& traitsOf(DataKind kind);
+
 /// Stands in `Example::labels` for a label that is not known.
 inline constexpr int unknownLabel = -1;
 
@@ -104,14 +120,21 @@ struct Recipe;
 struct Dataset {
     DataKind kind = DataKind::MultiLabel;
     std::string name;    ///< For messages: the file's path, or "synthetic:NAME".
-    bool sparse = false; ///< Whether the file was sparse or text, and so is not standardised.
+    bool sparse = false; ///< Whether the file leaves out the features that are 0.
     FeatureColumns features;
     FeatureColumns edgeFeatures;
     /// Distinct. Training and test data are matched by these. Empty if there are no labels.
     std::vector<std::string> labelNames;
     std::vector<Example> examples;
     std::shared_ptr<const Recipe> recipe; ///< Null unless generated.
+    /// Whether rows list only the labels that are on, so that one which no row names is off
+    /// throughout, and not unknown.
+    bool unlistedLabelsAreOff = false;
 
+    const KindTraits& traits() const { return traitsOf(kind); }
+    bool isGenerated() const { return recipe != nullptr; }
+    /// The same columns and labels, with only the examples at these indices.
+    Dataset subset(std::span<const int> indices) const;
     int size() const { return static_cast<int>(examples.size()); }
     int labelCount() const { return static_cast<int>(labelNames.size()); }
 };
@@ -131,7 +154,7 @@ struct Prediction {
     /// Empty for a parse.
     Assignment labels;
     std::vector<int> heads; ///< A parse only.
-    /// F and U, between which the integrality distance lies. A parse has none.
+    /// The integrality distance lies between these (F and U in the manual). A parse has none.
     std::optional<double> distanceLower;
     std::optional<double> distanceUpper;
     bool finished = true; ///< False for the quick answer that an example gets after a stop.
@@ -140,6 +163,7 @@ struct Prediction {
 struct Predictions {
     std::vector<std::string> labelNames; ///< The model's, which may differ from the data's.
     std::vector<Prediction> examples;    ///< In the data's order.
+    LabelScheme scheme;                  ///< What the states in `Prediction::labels` mean.
 };
 
 } // namespace tightrope

@@ -36,6 +36,14 @@ void GraphSet::setDimension(std::int64_t dimension) {
     dimension_ = static_cast<int>(dimension);
 }
 
+std::shared_ptr<const Coordinates> pairwiseShape(std::vector<int> states, std::vector<int> pairs) {
+    std::vector<int> starts;
+    for (int start = 0; start <= std::ssize(pairs); start += 2) {
+        starts.push_back(start);
+    }
+    return std::make_shared<Coordinates>(std::move(states), std::move(pairs), std::move(starts));
+}
+
 double squaredNorm(std::span<const Feature> row) {
     double sum = 0;
     for (const Feature& feature : row) {

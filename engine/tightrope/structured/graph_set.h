@@ -57,6 +57,8 @@ public:
     bool hasTruth(int example) const;
 
     virtual UnseenLabels unseenLabels(int /*example*/) const { return {}; }
+    /// How many different labels occur in the examples that the model has no place for.
+    int unseenLabelCount() const { return unseenLabelCount_; }
 
     /// Whether the examples are chains with one table of transitions, as fillChain() needs.
     virtual bool isChain() const { return false; }
@@ -88,9 +90,11 @@ protected:
     void addExample(std::shared_ptr<const Coordinates> coordinates, Assignment labels);
     /// Throws Error if there are more weights than can be held.
     void setDimension(std::int64_t dimension);
+    void setUnseenLabelCount(int count) { unseenLabelCount_ = count; }
 
 private:
     int dimension_ = 0;
+    int unseenLabelCount_ = 0;
     std::vector<std::shared_ptr<const Coordinates>> coordinates_;
     std::vector<Assignment> labels_;
 };
@@ -154,6 +158,10 @@ private:
         }
     }
 };
+
+/// The coordinates of variables with these numbers of states. `pairs` has two variables for each
+/// edge.
+std::shared_ptr<const Coordinates> pairwiseShape(std::vector<int> states, std::vector<int> pairs);
 
 double squaredNorm(std::span<const Feature> row);
 double squaredNorm(Weights weights);

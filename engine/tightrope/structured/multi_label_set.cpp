@@ -1,3 +1,6 @@
+// Multi-label classification as a binary pairwise model (Finley and Joachims, 2008). Only the
+// state "on" of a label, and the entry "both on" of a pair, have features.
+
 #include <tightrope/structured/graph_models.h>
 
 #include <tightrope/core/error.h>
@@ -13,10 +16,10 @@
 namespace tightrope {
 namespace {
 
-std::shared_ptr<const Coordinates> labelCoordinates(const Encoding& encoding) {
-    const auto labels = std::ssize(encoding.labelNames);
-    std::vector<int> pairs = encoding.labelTree;
-    if (encoding.structure == Structure::Full) {
+std::shared_ptr<const Coordinates> labelCoordinates(const FeatureMap& map) {
+    const auto labels = std::ssize(map.labelNames);
+    std::vector<int> pairs = map.labelTree;
+    if (map.structure == Structure::Full) {
         if (2 * labels * labels > limits::tableEntries / 10) {
             throw Error(fmt::format("{} labels are too many to join every pair; use the structure "
                                     "'tree' or 'none'",
@@ -28,19 +31,14 @@ std::shared_ptr<const Coordinates> labelCoordinates(const Encoding& encoding) {
             }
         }
     }
-    std::vector<int> starts;
-    for (int start = 0; start <= std::ssize(pairs); start += 2) {
-        starts.push_back(start);
-    }
-    return std::make_shared<Coordinates>(std::vector<int>(labels, 2), std::move(pairs),
-                                         std::move(starts));
+    return pairwiseShape(std::vector<int>(labels, 2), std::move(pairs));
 }
 
 /// The model's index for each of the data's labels.
-std::vector<int> labelOrder(const Encoding& encoding, const Dataset& data) {
-    std::vector<int> order = matchLabels(data.labelNames, encoding.labelNames);
+std::vector<int> labelOrder(const FeatureMap& map, const Dataset& data) {
+    std::vector<int> order = matchLabels(data.labelNames, map.labelNames);
     if (!order.empty() && std::ranges::count(order, unseenLabel) == std::ssize(order)) {
-        if (order.size() != encoding.labelNames.size()) {
+        if (order.size() != map.labelNames.size()) {
             throw Error(data.name, 0, "none of its labels is one that the training data had");
         }
         std::iota(order.begin(), order.end(), 0); // One file names them, the other numbers them.
@@ -75,22 +73,23 @@ UnseenLabels countUnseen(const Example& example, const std::vector<int>& unseen)
 
 class MultiLabelSet final : public GraphSet {
 public:
-    MultiLabelSet(const Encoding& encoding, const Dataset& data, const StopCheck& checkStop)
-        : names_(encoding.labelNames), columns_(encoding.nodes),
-          labelCount_(static_cast<int>(names_.size())), width_(columns_.size() + 1),
-          shape_(labelCoordinates(encoding)) {
+    MultiLabelSet(const FeatureMap& map, const Dataset& data, const StopCheck& checkStop)
+        : names_(map.labelNames), columns_(map.nodes), labelCount_(static_cast<int>(names_.size())),
+          width_(columns_.size() + 1), shape_(labelCoordinates(map)) {
         setDimension(std::int64_t{labelCount_} * width_ + shape_->scopeCount());
         double stored = static_cast<double>(columns_.centredCount()) * data.size();
         for (const Example& example : data.examples) {
             stored += static_cast<double>(example.nodes.all().size());
         }
+        // Dense rows are faster once a third of their cells are filled.
         dense_ = 3 * stored > static_cast<double>(width_) * data.size();
         if (dense_) {
             denseRows_.setZero(width_, data.size());
         }
         const RowMapper mapper(columns_, data.features, data);
-        const std::vector<int> order = labelOrder(encoding, data);
+        const std::vector<int> order = labelOrder(map, data);
         const std::vector<int> unseen = unseenInUse(order, data);
+        setUnseenLabelCount(static_cast<int>(unseen.size()));
         std::vector<Feature> inputs;
         for (const Example& example : data.examples) {
             checkStop();
@@ -104,9 +103,9 @@ public:
             } else {
                 sparseRows_.addRow(inputs);
             }
-            // A sparse file lists only the labels that are on.
-            Assignment labels(labelCount_,
-                              example.labels.empty() || !data.sparse ? unknownLabel : 0);
+            Assignment labels(labelCount_, example.labels.empty() || !data.unlistedLabelsAreOff
+                                               ? unknownLabel
+                                               : 0);
             for (std::size_t label = 0; label < example.labels.size(); ++label) {
                 if (order[label] >= 0) {
                     labels[order[label]] = example.labels[label];
@@ -239,9 +238,9 @@ private:
 
 } // namespace
 
-std::shared_ptr<const GraphSet> makeMultiLabelSet(const Encoding& encoding, const Dataset& data,
+std::shared_ptr<const GraphSet> makeMultiLabelSet(const FeatureMap& map, const Dataset& data,
                                                   const StopCheck& checkStop) {
-    return std::make_shared<MultiLabelSet>(encoding, data, checkStop);
+    return std::make_shared<MultiLabelSet>(map, data, checkStop);
 }
 
 } // namespace tightrope

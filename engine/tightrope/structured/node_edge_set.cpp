@@ -10,6 +10,7 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <set>
 
 namespace tightrope {
 namespace {
@@ -17,22 +18,24 @@ namespace {
 /// Node weights run feature by feature, a label each; then edge weights, a pair of labels each.
 class NodeEdgeSet final : public VisitedGraphSet<NodeEdgeSet> {
 public:
-    NodeEdgeSet(const Encoding& encoding, const Dataset& data, const StopCheck& checkStop)
-        : names_(encoding.labelNames), nodeColumns_(encoding.nodes), edgeColumns_(encoding.edges),
-          states_(static_cast<int>(names_.size())), chain_(encoding.structure == Structure::Chain) {
+    NodeEdgeSet(const FeatureMap& map, const Dataset& data, const StopCheck& checkStop)
+        : names_(map.labelNames), nodeColumns_(map.nodes), edgeColumns_(map.edges),
+          states_(static_cast<int>(names_.size())), chain_(map.structure == Structure::Chain) {
+        // Beside the columns there is a bias, and in a chain one input for each of its ends.
         const std::int64_t nodeWeights =
             (nodeColumns_.size() + (chain_ ? 3 : 1)) * std::ssize(names_);
         const std::int64_t edgeWeights = (edgeColumns_.size() + 1) * std::ssize(names_) * states_;
-        setDimension(nodeWeights + (encoding.structure == Structure::None ? 0 : edgeWeights));
+        setDimension(nodeWeights + (map.structure == Structure::None ? 0 : edgeWeights));
         edgeBase_ = static_cast<int>(nodeWeights);
         const RowMapper nodeMapper(nodeColumns_, data.features, data);
         const RowMapper edgeMapper(edgeColumns_, data.edgeFeatures, data);
         const std::vector<int> stateOf = matchLabels(data.labelNames, names_);
         std::map<std::vector<int>, std::shared_ptr<const Coordinates>> shapes;
+        std::set<int> unseen;
         for (const Example& example : data.examples) {
             checkStop();
             addNodes(example, nodeMapper);
-            std::vector<int> pairs = addEdges(example, encoding.structure, edgeMapper);
+            std::vector<int> pairs = addEdges(example, map.structure, edgeMapper);
             const double entries = (example.nodeCount() + 0.5 * pairs.size() * states_) * states_;
             if (entries > limits::tableEntries) {
                 throw Error(
@@ -43,14 +46,20 @@ public:
             }
             Assignment labels = example.labels;
             for (int& label : labels) {
+                if (label >= 0 && stateOf[label] == unseenLabel) {
+                    unseen.insert(label);
+                }
                 label = label < 0 ? label : stateOf[label];
             }
             pairs.push_back(example.nodeCount());
             auto& shape = shapes[pairs];
             pairs.pop_back();
-            shape = shape ? shape : makeShape(example.nodeCount(), std::move(pairs));
+            shape = shape ? shape
+                          : pairwiseShape(std::vector<int>(example.nodeCount(), states_),
+                                          std::move(pairs));
             addExample(shape, std::move(labels));
         }
+        setUnseenLabelCount(static_cast<int>(unseen.size()));
     }
 
     template <class Use>
@@ -190,15 +199,6 @@ private:
         return pairs;
     }
 
-    std::shared_ptr<const Coordinates> makeShape(int nodes, std::vector<int> pairs) const {
-        std::vector<int> starts;
-        for (int start = 0; start <= std::ssize(pairs); start += 2) {
-            starts.push_back(start);
-        }
-        return std::make_shared<Coordinates>(std::vector<int>(nodes, states_), std::move(pairs),
-                                             std::move(starts));
-    }
-
     std::vector<std::string> names_;
     ColumnMap nodeColumns_;
     ColumnMap edgeColumns_;
@@ -212,9 +212,9 @@ private:
 
 } // namespace
 
-std::shared_ptr<const GraphSet> makeNodeEdgeSet(const Encoding& encoding, const Dataset& data,
+std::shared_ptr<const GraphSet> makeNodeEdgeSet(const FeatureMap& map, const Dataset& data,
                                                 const StopCheck& checkStop) {
-    return std::make_shared<NodeEdgeSet>(encoding, data, checkStop);
+    return std::make_shared<NodeEdgeSet>(map, data, checkStop);
 }
 
 } // namespace tightrope

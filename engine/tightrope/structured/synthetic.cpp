@@ -90,7 +90,8 @@ Sampler plantedClique(const Request& /*request*/) {
              .features = {1, {"observation"}},
              .edgeFeatures = {2, {"coupling", "nuisance"}},
              .labelNames = {"-1", "+1"},
-             .recipe = std::make_shared<Recipe>(Recipe{Recipe::Model::Spins, std::sqrt(3.0)})},
+             .recipe = std::make_shared<Recipe>(
+                 Recipe{.featureBound = std::sqrt(3.0), .tiesWeights = true})},
             draw,
             128};
 }
@@ -152,7 +153,7 @@ Sampler segmentation(const Request& request) {
              .features = {3, {"red", "green", "blue"}},
              .edgeFeatures = {1, {"contrast"}},
              .labelNames = {"background", "disc", "box"},
-             .recipe = std::make_shared<Recipe>(Recipe{Recipe::Model::Tables, bound})},
+             .recipe = std::make_shared<Recipe>(Recipe{.featureBound = bound})},
             draw,
             10.0 * side * side};
 }
@@ -189,7 +190,7 @@ Sampler multiLabel(const Request& request) {
     const double bound = std::sqrt(labels * (features + 1.0) + labels * (labels - 1.0) / 2);
     return {{.features = {features, numberedNames("x", features)},
              .labelNames = numberedNames("y", labels),
-             .recipe = std::make_shared<Recipe>(Recipe{Recipe::Model::Tables, bound})},
+             .recipe = std::make_shared<Recipe>(Recipe{.featureBound = bound})},
             draw,
             labels + 2.0 * features};
 }
@@ -239,10 +240,12 @@ std::function<Assignment(Random&)> labellingSampler(const Problem& problem,
     for (const int states : problem.coordinates->stateCounts()) {
         count *= states;
     }
-    if (count > 1 << 16) {
+    constexpr double mostListed = 1 << 16;
+    constexpr int gibbsSweeps = 30;
+    if (count > mostListed) {
         return [problem, start = best.assignment](Random& random) {
             Assignment labels = start;
-            for (int sweep = 0; sweep < 30; ++sweep) {
+            for (int sweep = 0; sweep < gibbsSweeps; ++sweep) {
                 resample(problem, labels, random);
             }
             return labels;
@@ -283,23 +286,23 @@ Sampler drawnGraph(const Request& request) {
     return {{.kind = DataKind::Graphs,
              .features = {states, numberedNames("evidence for state ", states)},
              .labelNames = numberedNames("", states),
-             .recipe = std::make_shared<Recipe>(
-                 Recipe{.model = Recipe::Model::DrawnGraph, .graph = graph})},
+             .recipe = std::make_shared<Recipe>(Recipe{.tiesWeights = true, .graph = graph})},
             draw,
             3.0 * problem.coordinates->variableEntries()};
 }
 
 Sampler labelledOutputs(const Request& request, Recipe recipe) {
-    const std::shared_ptr<const Family> family = familyOf(recipe);
+    const std::shared_ptr<const Family> family = recipe.family;
     Random shared = request.sharedRandom();
     recipe.trueWeights.resize(PairParts(family->elementCount()).dimension());
     std::ranges::generate(recipe.trueWeights, [&] { return shared.uniform(); });
-    recipe.listedOutputs = keepOutputsListed(recipe);
+    recipe.listedOutputs = keepOutputsListed(recipe.shape);
     const Dataset blank{.kind = DataKind::Outputs,
                         .features = {1, {"key"}},
                         .recipe = std::make_shared<Recipe>(std::move(recipe))};
-    // In a large space one climb already takes long.
-    const int climbs = std::clamp(12'800 / family->elementCount(), 2, 32);
+    // Where the outputs are too many to list, the truth is the best of 32 proposals. One proposal
+    // takes long in a space of over 400 elements, so those use fewer, and never under 2.
+    const int climbs = std::clamp(32 * 400 / family->elementCount(), 2, 32);
     const auto draw = [blank, climbs, &control = request.control](Random& random) {
         Dataset single = blank;
         addDenseRow(single.examples.emplace_back().nodes,
@@ -316,19 +319,26 @@ Sampler labelledOutputs(const Request& request, Recipe recipe) {
 }
 
 Sampler trees(const Request& request) {
-    return labelledOutputs(request, {.model = Recipe::Model::Trees, .size = request.size(0, 6)});
+    const int nodes = request.size(0, 6);
+    return labelledOutputs(request,
+                           {.family = spanningTrees(nodes), .shape = {OutputKind::Tree, nodes, 1}});
 }
 
 Sampler dags(const Request& request) {
-    return labelledOutputs(
-        request,
-        {.model = Recipe::Model::Dags, .size = request.size(0, 5), .limit = request.size(1, 2)});
+    constexpr OutputShape published{OutputKind::Dag, 5, 2};
+    const OutputShape shape{OutputKind::Dag, request.size(0, published.nodes),
+                            request.size(1, published.limit)};
+    // Honorio and Jaakkola's table is matched by a beta of 0.85, where their formula gives 5/6.
+    return labelledOutputs(request,
+                           {.family = fullDags(shape.nodes, shape.limit),
+                            .shape = shape,
+                            .fittedBeta = shape == published ? std::optional(0.85) : std::nullopt});
 }
 
 Sampler sets(const Request& request) {
-    return labelledOutputs(
-        request,
-        {.model = Recipe::Model::Sets, .size = request.size(0, 15), .limit = request.size(1, 4)});
+    const OutputShape shape{OutputKind::Set, request.size(0, 15), request.size(1, 4)};
+    return labelledOutputs(request,
+                           {.family = fixedSizeSets(shape.nodes, shape.limit), .shape = shape});
 }
 
 constexpr std::array<std::pair<SyntheticKind, Sampler (*)(const Request&)>, 7> generators{{

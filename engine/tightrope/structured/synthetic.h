@@ -31,4 +31,7 @@ std::span<const SyntheticKind> syntheticKinds();
 RunData generateData(std::string_view name, const SyntheticOptions& options = {},
                      const RunControl& control = {});
 
+/// Whether "NAME" or "NAME:SIZES" generates trees, DAGs or sets, which are not factor graphs.
+bool generatesOutputs(std::string_view name);
+
 } // namespace tightrope

@@ -3,7 +3,6 @@
 #include <tightrope/model/problem.h>
 #include <tightrope/model/score_range.h>
 #include <tightrope/structured/recipe.h>
-#include <tightrope/structured/synthetic.h>
 
 #include <fmt/format.h>
 
@@ -17,11 +16,11 @@ namespace {
 /// has the same edges, in increasing order.
 class SpinSet final : public VisitedGraphSet<SpinSet> {
 public:
-    SpinSet(const Encoding& encoding, const Dataset& data)
+    SpinSet(const FeatureMap& map, const Dataset& data)
         : names_(data.features.names), nodeColumns_(data.features.count),
           nodeCount_(data.examples.front().nodeCount()), bound_(*data.recipe->featureBound) {
         std::vector<std::vector<int>> scopes;
-        if (encoding.structure != Structure::None) {
+        if (map.structure != Structure::None) {
             for (const auto [from, to] : data.examples.front().edges) {
                 scopes.push_back({from, to});
             }
@@ -74,16 +73,48 @@ std::pair<double, double> centreAndReach(std::span<const double> scores) {
                         : std::pair(0.0, 0.0);
 }
 
+/// The groups that share a weight in a drawn graph: factors named alike but for a final number,
+/// and otherwise those of one arity.
+struct FactorGroups {
+    std::vector<std::string> names;
+    std::vector<int> groupOf; ///< For each factor; -1 if its finite scores are all equal.
+};
+
+FactorGroups groupFactors(const FactorGraph& graph) {
+    FactorGroups groups;
+    std::map<std::string, int> indices;
+    for (int factor = 0; factor < graph.factorCount(); ++factor) {
+        if (centreAndReach(graph.scores(factor)).second == 0) {
+            groups.groupOf.push_back(-1);
+            continue;
+        }
+        std::string name = graph.hasFactorName(factor) ? graph.factorName(factor) : "";
+        name.erase(name.find_last_not_of("0123456789 _-") + 1);
+        if (name.empty()) {
+            const std::size_t arity = graph.scope(factor).size();
+            name = arity == 1   ? "unary factors"
+                   : arity == 2 ? "pairwise factors"
+                                : fmt::format("factors of {} variables", arity);
+        }
+        const auto [entry, added] = indices.try_emplace(name, static_cast<int>(indices.size()));
+        if (added) {
+            groups.names.push_back(name);
+        }
+        groups.groupOf.push_back(entry->second);
+    }
+    return groups;
+}
+
 /// Weight 0 scales the mean observation. Each other weight scales one group's drawn scores, which
 /// are centred and divided by their total reach, so that every feature lies in [-1, 1].
 class DrawnGraphSet final : public VisitedGraphSet<DrawnGraphSet> {
 public:
-    DrawnGraphSet(const Encoding& encoding, const Dataset& data) {
+    DrawnGraphSet(const FeatureMap& map, const Dataset& data) {
         const FactorGraph& graph = *data.recipe->graph;
         FactorGroups groups = groupFactors(graph);
         const Problem drawn = compile(graph);
         const auto shape =
-            encoding.structure == Structure::None
+            map.structure == Structure::None
                 ? std::make_shared<const Coordinates>(drawn.coordinates->stateCounts(),
                                                       std::vector<std::vector<int>>{})
                 : drawn.coordinates;
@@ -162,36 +193,11 @@ private:
 
 } // namespace
 
-FactorGroups groupFactors(const FactorGraph& graph) {
-    FactorGroups groups;
-    std::map<std::string, int> indices;
-    for (int factor = 0; factor < graph.factorCount(); ++factor) {
-        if (centreAndReach(graph.scores(factor)).second == 0) {
-            groups.groupOf.push_back(-1);
-            continue;
-        }
-        std::string name = graph.hasFactorName(factor) ? graph.factorName(factor) : "";
-        name.erase(name.find_last_not_of("0123456789 _-") + 1);
-        if (name.empty()) {
-            const std::size_t arity = graph.scope(factor).size();
-            name = arity == 1   ? "unary factors"
-                   : arity == 2 ? "pairwise factors"
-                                : fmt::format("factors of {} variables", arity);
-        }
-        const auto [entry, added] = indices.try_emplace(name, static_cast<int>(indices.size()));
-        if (added) {
-            groups.names.push_back(name);
-        }
-        groups.groupOf.push_back(entry->second);
+std::shared_ptr<const GraphSet> makeTiedSet(const FeatureMap& map, const Dataset& data) {
+    if (!data.recipe->graph) {
+        return std::make_shared<SpinSet>(map, data);
     }
-    return groups;
-}
-
-std::shared_ptr<const GraphSet> makeTiedSet(const Encoding& encoding, const Dataset& data) {
-    if (data.recipe->model == Recipe::Model::Spins) {
-        return std::make_shared<SpinSet>(encoding, data);
-    }
-    return std::make_shared<DrawnGraphSet>(encoding, data);
+    return std::make_shared<DrawnGraphSet>(map, data);
 }
 
 } // namespace tightrope

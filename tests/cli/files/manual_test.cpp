@@ -2,8 +2,8 @@
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 
-#include <tightrope/experiment/run/figure_catalogue.h>
 #include <tightrope/io/text/bytes.h>
+#include <tightrope/learning/figures.h>
 
 #include <QFileInfo>
 #include <QRegularExpression>

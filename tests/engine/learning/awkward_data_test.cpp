@@ -6,6 +6,7 @@
 #include <tightrope/experiment/run/predict.h>
 #include <tightrope/experiment/run/prepared_run.h>
 #include <tightrope/experiment/run/train.h>
+#include <tightrope/learning/oracle.h>
 #include <tightrope/structured/graph_models.h>
 #include <tightrope/structured/synthetic.h>
 
@@ -144,7 +145,7 @@ private slots:
         const PreparedRun run(record, {data});
         const std::vector<double>& weights = *record.checkpoints.back().weights;
         for (int index = 0; index < std::ssize(weights); ++index) {
-            const std::string name = run.train.graphs->weightName(index);
+            const std::string name = run.train.graphs().weightName(index);
             if (name.find(data->labelNames[2]) != std::string::npos) {
                 QCOMPARE(weights[index], 0.0);
             }
@@ -200,10 +201,10 @@ private slots:
         const auto data = tagged(20, 4, 0.3);
         data->examples[1].labels[2] = unknownLabel;
         const PreparedRun run({}, {data});
-        const std::vector<double> weights = run.randomWeights(0);
-        Oracle oracle(*run.taught, Inference::Relaxed);
+        const std::vector<double> weights = randomWeights(run.settings, run.dimension(), 0);
+        Oracle oracle(run.taught->graphs(), Inference::Relaxed);
         for (int example = 0; example < 20; ++example) {
-            const Assignment& truth = run.taught->labels(example);
+            const Assignment& truth = run.taught->graphs().labels(example);
             Direction quick;
             Direction general;
             const double hinge = *oracle.hinge(example, weights, truth, {}, &quick, 0.1);

@@ -50,14 +50,15 @@ class GuaranteesTest : public QObject {
 
     /// As format 1 held it.
     static RunRecord asReleased(RunRecord record) {
-        record.blobs.erase("other-inputs");
-        for (const char* name : {"distinct_examples", "largest_scope", "looks"}) {
+        record.blobs.erase(blob::otherInputs);
+        record.looks = 0;
+        for (const char* name : {"distinct_examples", "largest_scope"}) {
             record.facts.erase(name);
         }
         for (Checkpoint& checkpoint : record.checkpoints) {
-            std::erase_if(checkpoint.figures, [](const auto& entry) {
-                return entry.first.starts_with("distinct.") || entry.first == "look";
-            });
+            std::erase_if(checkpoint.figures,
+                          [](const auto& entry) { return entry.first.starts_with("distinct."); });
+            checkpoint.state.look = 0;
         }
         upgradeReleasedRun(record, 1);
         return record;

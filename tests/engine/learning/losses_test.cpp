@@ -116,8 +116,8 @@ private slots:
                                     generateData("planted-clique", {.examples = 2}),
                                     generateData("drawn-graph", {.examples = 2, .graph = graph})}) {
             const PreparedRun run({}, data);
-            const GraphSet& graphs = *run.train.graphs;
-            const std::vector<double> weights = run.randomWeights(0);
+            const GraphSet& graphs = run.train.graphs();
+            const std::vector<double> weights = randomWeights(run.settings, run.dimension(), 0);
             std::vector<double> scores(graphs.coordinates(0)->size());
             graphs.fillScores(0, weights, scores);
             std::vector<int> featured;

@@ -206,8 +206,8 @@ private slots:
         const RunData data = generateData("sets:5000:3", {.examples = 2});
         const PreparedRun run({}, data);
         QVERIFY(run.facts.at("parts") > run.facts.at("dimension"));
-        const std::vector<double> weights = run.randomWeights(0);
-        const auto space = run.train.outputs->space(0, weights, 2);
+        const std::vector<double> weights = randomWeights(run.settings, run.dimension(), 0);
+        const auto space = run.train.examples->space(0, weights, 2);
         Output top{7, 2500, 4999};
         space->climb(top, nullptr, {});
         for (int item = 0; item < 5000; ++item) {
@@ -232,8 +232,8 @@ private slots:
 
     void everySpaceAgreesWithBruteForce() {
         for (const auto& run : smallRuns()) {
-            const OutputSet& outputs = *run->train.outputs;
-            const std::vector<double> weights = run->randomWeights(0);
+            const OutputSet& outputs = *run->train.examples;
+            const std::vector<double> weights = randomWeights(run->settings, run->dimension(), 0);
             for (int example = 0; example < outputs.size(); ++example) {
                 const double scale = std::pow(3.0, example % 3 - 1);
                 const auto space = outputs.space(example, weights, scale);

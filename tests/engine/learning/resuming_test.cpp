@@ -13,7 +13,6 @@ namespace {
 
 std::vector<std::pair<Figures, std::vector<double>>> outcomeOf(const RunRecord& record) {
     std::vector<std::pair<Figures, std::vector<double>>> outcome{{record.facts, {}}};
-    outcome.front().first.erase("looks");
     for (const Checkpoint& checkpoint : record.checkpoints) {
         outcome.emplace_back(checkpoint.figures,
                              checkpoint.weights ? *checkpoint.weights : std::vector<double>());
@@ -133,7 +132,7 @@ private slots:
         for (int seed = 0; seed < 300; ++seed) {
             Random random(seed);
             RunRecord record = sound;
-            const char* name = seed % 3 == 0 ? "encoding" : "resume";
+            const char* name = seed % 3 == 0 ? blob::featureMap : blob::resume;
             std::string bytes = *record.blobs.at(name);
             bytes[random.below(static_cast<int>(bytes.size()))] ^=
                 static_cast<char>(1 << random.below(8));

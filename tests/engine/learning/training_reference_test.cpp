@@ -43,8 +43,8 @@ RunData dataOf(const TabRow& row) {
 
 /// Divides the labels' own weights by the root of their number.
 std::vector<double> balanced(std::vector<double> weights, const PreparedRun& run) {
-    const int width = run.encoding.nodes.size() + 1;
-    for (double& weight : std::span(weights).first(width * run.encoding.labelNames.size())) {
+    const int width = run.map.nodes.size() + 1;
+    for (double& weight : std::span(weights).first(width * run.map.labelNames.size())) {
         weight /= std::sqrt(width);
     }
     return weights;
@@ -71,8 +71,8 @@ private slots:
         QCOMPARE(referenceRows("fixed_sine").size(), datasetCount);
         for (const TabRow& row : referenceRows("fixed_sine")) {
             const PreparedRun run({}, dataOf(row));
-            QCOMPARE(run.train.dimension(), std::stoi(row.at("d")));
-            std::vector<double> weights(run.train.dimension());
+            QCOMPARE(run.dimension(), std::stoi(row.at("d")));
+            std::vector<double> weights(run.dimension());
             for (int k = 0; k < std::ssize(weights); ++k) {
                 weights[k] = std::sin(k * k + 1);
             }
@@ -91,7 +91,8 @@ private slots:
                     VERIFY_NEAR(figures.at(split + ours), numberIn(row, split + theirs), 1e-6);
                 }
                 VERIFY_NEAR(
-                    meanExactHinge(*(split == "train" ? run.train : run.test).graphs, weights),
+                    meanExactHinge(run.part(split == "train" ? Split::Train : Split::Test).graphs(),
+                                   weights),
                     numberIn(row, split + "_exact_hinge"), 1e-6);
             }
         }
@@ -133,7 +134,8 @@ private slots:
                 const PreparedRun run({}, {dataOf(means[at]).train});
                 Figures sums;
                 for (int draw = 0; draw < draws; ++draw) {
-                    std::vector<double> weights = run.randomWeights(draw);
+                    std::vector<double> weights =
+                        randomWeights(run.settings, run.dimension(), draw);
                     weights = scale == "gaussian" ? weights : balanced(weights, run);
                     Measurement measurement(run, weights, Measurement::Extent::Whole);
                     QVERIFY(measurement.measure(Depth::Quick, {}));

@@ -147,20 +147,17 @@ private slots:
 
     void foldsCoverTheDataOnce() {
         const RunData data = generateData("multi-label:3:4", {.examples = 23});
-        const Encoding encoding = fitEncoding(*data.train, Structure::None, Scaling::None);
         std::multiset<std::uint64_t> tested;
         for (int fold = 0; fold < 4; ++fold) {
             const RunData split =
                 splitData({.folds = 4, .fold = fold, .seed = std::uint64_t(fold)}, data);
             QCOMPARE(split.train->size() + split.test->size(), 23);
-            QCOMPARE(std::ranges::count(occursIn(inputHashes(*split.test, encoding),
-                                                 inputHashes(*split.train, encoding)),
-                                        true),
+            QCOMPARE(std::ranges::count(
+                         occursIn(inputHashes(*split.test), inputHashes(*split.train)), true),
                      0);
-            std::ranges::copy(inputHashes(*split.test, encoding),
-                              std::inserter(tested, tested.end()));
+            std::ranges::copy(inputHashes(*split.test), std::inserter(tested, tested.end()));
         }
-        const std::vector<std::uint64_t> all = inputHashes(*data.train, encoding);
+        const std::vector<std::uint64_t> all = inputHashes(*data.train);
         QVERIFY(tested == std::multiset(all.begin(), all.end()));
         const RunData few = splitData({.examples = 5, .holdout = 0.3}, {data.train});
         QCOMPARE(few.train->size(), 5);

@@ -87,8 +87,9 @@ Project fullProject(const std::filesystem::path& folder) {
                      .checkpoints = {{{{"passes", 0}, {"seconds", 1e-7}}, nullptr},
                                      {{{"passes", 1}, {"primal", 2.0 / 3}}, constant(sparse)},
                                      {{{"passes", 2}}, constant(std::vector{0.1, -2.0, 3e300})}},
-                     .blobs = {{"encoding", constant(std::string("\0\xff", 2))},
-                               {"resume", constant(std::string())}}};
+                     .blobs = {{blob::featureMap, constant(std::string("\0\xff", 2))},
+                               {"resume", constant(std::string())}},
+                     .needsEveryLabel = true};
     project.add(ProjectRun{.name = "Paused",
                            .dataset = fruit,
                            .experiment = sweep,

@@ -35,7 +35,7 @@ private slots:
         const ImportedData imported = importData(scratch.write("a.conll", text));
         const RunRecord record = train({.spec = {.lambda = 0.001, .passes = 3}}, imported.data);
         const std::string stored = storedText(imported, record);
-        const Encoding whole = PreparedRun(record, imported.data).encoding;
+        const FeatureMap whole = PreparedRun(record, imported.data).map;
         const std::vector<double>& weights = *record.checkpoints.back().weights;
         std::map<bool, int> words;
         for (int input = 0; input < whole.nodes.size(); ++input) {
@@ -48,7 +48,7 @@ private slots:
         QVERIFY(words[false] > 0 && words[true] > 0);
 
         RunRecord unpruned = record;
-        unpruned.blobs["encoding"] = std::make_shared<const std::string>(whole.toBytes());
+        unpruned.blobs[blob::featureMap] = std::make_shared<const std::string>(whole.toBytes());
         const Dataset other = readDataset(sampleFile("names.conll")).data;
         for (const Dataset* data : {imported.data.train.get(), &other}) {
             QVERIFY(std::ranges::equal(predict(record, *data).examples,

@@ -93,11 +93,18 @@ private slots:
         graph.setScoreToBeat(-0.79);
         Project project;
         project.add(ProjectModel{.graph = std::make_shared<const FactorGraph>(graph)});
-        project.add(ProjectDataset{.schema = {.encoding = "KOI8-R"}});
+        const ItemId data = project.add(ProjectDataset{.schema = {.encoding = "KOI8-R"}});
+        const Checkpoint stop{
+            .state = {.measured = true, .provisional = true, .interrupted = true, .look = 2}};
+        project.add(ProjectRun{.dataset = data,
+                               .record = std::make_shared<const RunRecord>(
+                                   RunRecord{.checkpoints = {stop}, .looks = 3})});
         ProjectStore(file_).save(project);
         const Project found = ProjectStore(file_).load();
         QCOMPARE(found.models[0].graph->scoreToBeat(), -0.79);
         QCOMPARE(found.datasets[0].schema.encoding, "KOI8-R");
+        QVERIFY(found.runs[0].record->checkpoints[0].state == stop.state);
+        QCOMPARE(found.runs[0].record->looks, 3);
     }
 
     void theSampleOfVersionOneOpens() {

@@ -2,17 +2,14 @@
 
 #include "ui/support/labels.h"
 
-#include <tightrope/experiment/run/figure_catalogue.h>
-
-#include <algorithm>
-#include <array>
+#include <tightrope/learning/figures.h>
 
 namespace tightrope::ui {
 
 QString figureLabel(std::string_view name) {
     const FigureInfo* info = findFigure(name);
-    const QString label =
-        toQt(info != nullptr ? info->label : name) + (name == "seconds" ? " (s)" : "");
+    const QString label = toQt(info != nullptr ? info->label : name) +
+                          (info != nullptr && info->unit == FigureUnit::Duration ? " (s)" : "");
     if (name.starts_with("train.")) {
         return Tr::tr("%1, training").arg(label);
     }
@@ -25,10 +22,8 @@ QString figureDefinition(std::string_view name) {
 }
 
 bool isShare(std::string_view name) {
-    constexpr std::array endings{"hamming",  "_share", "distortion", "_failures", "attachment",
-                                 "accuracy", "gibbs",  "max_random", "max_all"};
-    return name == "gap" ||
-           std::ranges::any_of(endings, [&](const char* ending) { return name.ends_with(ending); });
+    const FigureInfo* info = findFigure(name);
+    return info != nullptr && info->unit == FigureUnit::Share;
 }
 
 } // namespace tightrope::ui

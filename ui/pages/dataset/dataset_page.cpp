@@ -131,7 +131,7 @@ void DatasetPage::showContents(const Contents& contents) {
     summary_->setText(
         describeData(train.kind, contents.summary) +
         (data_.test ? Tr::tr("; %Ln example(s) held out", "", data_.test->size()) : ""));
-    warnings_->say(train.recipe ? QString() : listWarnings(contents.summary.warnings));
+    warnings_->say(train.isGenerated() ? QString() : listWarnings(contents.summary.warnings));
     labels_->setPlot(labelPlot(contents.summary));
     features_->setResults(contents.features);
     const bool images = train.size() > 0 && train.examples.front().gridWidth > 0;
@@ -142,7 +142,7 @@ void DatasetPage::showContents(const Contents& contents) {
     images_->setVisible(images);
     labels_->setVisible(!images && !contents.summary.labels.empty());
     export_->setEnabled(true);
-    export_->setVisible(train.kind != DataKind::Outputs); // No format holds them.
+    export_->setVisible(train.traits().hasLabels()); // No format holds them.
     exportHeldOut_->setEnabled(data_.test != nullptr);
     launcher_->setData(data_);
 }

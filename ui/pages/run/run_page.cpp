@@ -32,7 +32,7 @@ QString verdictAt(const RunRecord& record, int checkpoint, Split split) {
                       std::string(split == Split::Test ? "test." : "train.") + name);
     };
     QStringList parts;
-    if (record.spec.structure == "parse") {
+    if (trainsParser(record.spec)) {
         parts << Tr::tr("attachment %1 (attaching to a neighbour: %2)")
                      .arg(formatPercent(value("accuracy")),
                           formatPercent(figure(record.facts, "baseline_attachment")));

@@ -5,8 +5,9 @@
 #include "ui/support/numbers.h"
 
 #include <tightrope/bounds/bounds.h>
-#include <tightrope/experiment/run/figure_catalogue.h>
 #include <tightrope/experiment/run/resolve.h>
+#include <tightrope/experiment/run/run_bounds.h>
+#include <tightrope/learning/figures.h>
 
 #include <algorithm>
 #include <cmath>
@@ -27,8 +28,7 @@ public:
         return {
             objective(),
             chain(),
-            bounds(Tr::tr("Bounds on the integrality distance"),
-                   {"corollary-1", "covering", "held-out"}, "integrality_distance"),
+            bounds(Tr::tr("Bounds on the integrality distance"), FigureId::IntegralityDistance),
             bothSplits(Tr::tr("Integral solutions"), "integral_share"),
             bothSplits(Tr::tr("Error"), "hamming"),
             figures(Tr::tr("Losses against the truth"), {"train.l1", "train.ramp", "train.hinge"})};
@@ -37,8 +37,7 @@ public:
     std::vector<Plot> randomOutputs() const {
         return {objective(),
                 distortions(),
-                bounds(Tr::tr("Bounds on the Gibbs distortion"), {"mcallester", "honorio-jaakkola"},
-                       "gibbs"),
+                bounds(Tr::tr("Bounds on the Gibbs distortion"), FigureId::Gibbs),
                 error(),
                 fullDistortion(),
                 figures(Tr::tr("Count of orderings"), {"log_orderings"}),
@@ -141,11 +140,16 @@ private:
         return plot;
     }
 
-    Plot bounds(QString title, const std::vector<std::string>& names,
-                const std::string& bounded) const {
+    Plot bounds(QString title, FigureId bounded) const {
+        std::vector<std::string_view> names;
+        for (const RunBound& bound : runBounds()) {
+            if (bound.bounded == bounded && bound.plotted) {
+                names.push_back(bound.name);
+            }
+        }
         Plot plot = blank(std::move(title));
         const bool heldOut = figure(record_.facts, "test_examples").value_or(0) > 0;
-        add(plot, (heldOut ? "test." : "train.") + bounded,
+        add(plot, FigureKey(heldOut ? Split::Test : Split::Train, bounded).name(),
             heldOut ? Tr::tr("Measured, held out") : Tr::tr("Measured, training"), 0);
         std::vector<Series> curves(names.size());
         double highest = 0;
@@ -185,9 +189,8 @@ private:
     }
 
     Plot error() const {
-        Plot plot = record_.spec.structure == "parse"
-                        ? bothSplits(Tr::tr("Attachment score"), "accuracy")
-                        : bothSplits(Tr::tr("Error"), "hamming");
+        Plot plot = trainsParser(record_.spec) ? bothSplits(Tr::tr("Attachment score"), "accuracy")
+                                               : bothSplits(Tr::tr("Error"), "hamming");
         if (const auto baseline = figure(record_.facts, "baseline_attachment")) {
             plot.references.push_back({Tr::tr("attach to neighbour"), *baseline});
         }

@@ -10,6 +10,8 @@ namespace tightrope {
 namespace {
 
 constexpr std::string_view jsonSuffix = ".json";
+const std::string oldFeatureMapPart = "state/encoding";
+const std::string featureMapPart = std::string("state/") + blob::featureMap;
 
 /// Format 1 stored U+FFFD for each byte of a path that was not UTF-8. Where just one file has a
 /// name that would be stored so, that is the one; its digest is still checked before it is used.
@@ -39,15 +41,20 @@ void upgradeProject(Project& project) {
     }
     for (ProjectRun& run : project.runs) {
         RunRecord record = *run.record;
-        for (Checkpoint& checkpoint : record.checkpoints) {
-            // Format 1 left this figure out when it was 0.
-            if (checkpoint.figures.contains("test.measured")) {
-                checkpoint.figures.emplace("test.seen_share", 0.0);
-            }
-        }
         upgradeReleasedRun(record, plannedRuns[run.experiment]);
         run.record = std::make_shared<const RunRecord>(std::move(record));
     }
+}
+
+/// Format 1 kept a checkpoint's state among its figures.
+nlohmann::json checkpointFrom(nlohmann::json figures) {
+    if (figures.contains("test.measured")) { // It left this figure out when it was 0.
+        figures.emplace("test.seen_share", 0.0);
+    }
+    return {{"measured", figures.contains("weight_norm")},
+            {"provisional", figures.contains("provisional")},
+            {"interrupted", figures.contains("interrupted")},
+            {"figures", figures}};
 }
 
 class Format1Parts {
@@ -64,7 +71,10 @@ public:
                            {"ruled_out", description(item, "evidence")}});
         }
         if (name.starts_with("state/")) {
-            return state(key);
+            return state({item, name == featureMapPart ? oldFeatureMapPart : name});
+        }
+        if (name.starts_with("figures/")) {
+            return toCbor(checkpointFrom(description(item, name)));
         }
         if (name == "scores" || name == "positions" || name.starts_with("weights/")) {
             return encodeNumbers(decodeFormat1Numbers(stored_.read(key)));
@@ -88,10 +98,10 @@ private:
 
     std::string state(const PartKey& key) const {
         std::string bytes = stored_.read(key);
-        const std::string encoding = stored_.read({key.first, "state/encoding"});
+        const std::string map = stored_.read({key.first, oldFeatureMapPart});
         const std::string trainer = description(key.first, "record").at("options").at("trainer");
         try {
-            return migrateFormat1State(key.second, bytes, trainer, encoding);
+            return migrateFormat1State(key.second, bytes, trainer, map);
         } catch (const Error&) {
             return bytes; // Unsound state is refused when it is used, and the rest still opens.
         }
@@ -109,6 +119,7 @@ PartSource migrateFormat1(const PartSource& stored) {
                      .upgrade = upgradeProject};
     for (auto [item, name] : stored.keys) {
         name.resize(name.size() - (name.ends_with(jsonSuffix) ? jsonSuffix.size() : 0));
+        name = name == oldFeatureMapPart ? featureMapPart : name;
         parts.keys.emplace(item, name == "names" || name == "evidence" ? "graph" : name);
     }
     return parts;

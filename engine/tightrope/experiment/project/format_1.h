@@ -14,8 +14,8 @@ PartSource migrateFormat1(const PartSource& stored);
 std::vector<double> decodeFormat1Numbers(std::string_view bytes);
 
 /// One of a run's blobs, with named fields. Throws Error if it is cut short.
-/// `trainer` is the run's option of that name, and `encoding` its blob as stored.
+/// `trainer` is the run's option of that name, and `featureMap` its blob as stored.
 std::string migrateFormat1State(const std::string& name, std::string_view bytes,
-                                const std::string& trainer, std::string_view encoding);
+                                const std::string& trainer, std::string_view featureMap);
 
 } // namespace tightrope

@@ -3,6 +3,8 @@
 #include <tightrope/core/limits.h>
 #include <tightrope/structured/saved_state.h>
 
+#include <array>
+
 namespace tightrope {
 namespace {
 
@@ -44,20 +46,31 @@ public:
         }
     }
 
-    void copyEnum(const StateWriter& state, const char* name, EnumNames values) {
+    std::string_view copyEnum(const StateWriter& state, const char* name, EnumNames values) {
         const int ordinal = next<int>();
         StateReader::require(ordinal >= 0 && ordinal < std::ssize(values));
         state(name, ordinal, values);
+        return values.begin()[ordinal];
     }
 
 private:
     std::string_view rest_;
 };
 
-void nameEncoding(PackedValues& packed, const StateWriter& state) {
-    packed.copyEnum(state, "kind", {"multi-label", "sequences", "graphs", "outputs"});
-    packed.copyEnum(state, "structure", {"full", "tree", "none", "chain", "graph", "parse"});
-    packed.copy<bool>(state, {"words", "tied"});
+/// The kinds of data, by their stored ordinals.
+enum Format1Kind { MultiLabelKind, SequencesKind, GraphsKind, OutputsKind };
+
+void nameFeatureMap(PackedValues& packed, const StateWriter& state) {
+    const int kind = packed.next<int>();
+    const bool parse =
+        packed.copyEnum(state, "structure", {"full", "tree", "none", "chain", "graph", "parse"}) ==
+        "parse";
+    packed.copy<bool>(state, {"words"});
+    const bool tied = packed.next<bool>();
+    StateReader::require(kind >= MultiLabelKind && kind <= OutputsKind);
+    const std::array<std::string, 4> tasks{"multi-label", parse ? "parsing" : "tagging",
+                                           tied ? "tied-graphs" : "graphs", "generated-outputs"};
+    state("task", tasks[kind]);
     packed.copy<Strings>(state, {"labels"});
     packed.copy<Integers>(state, {"label_tree"});
     packed.copy<Strings>(state, {"tags"});
@@ -91,14 +104,13 @@ void nameFrankWolfe(PackedValues& packed, const StateWriter& state) {
 }
 
 void nameResumption(PackedValues& packed, const StateWriter& state, const std::string& trainer,
-                    std::string_view encoding) {
-    constexpr int generatedOutputs = 3;
+                    std::string_view featureMap) {
     packed.copy<double>(state, {"seconds", "next_checkpoint"});
     packed.copy<std::uint64_t>(state, {"checkpoints"});
     const StateWriter own = state.group("trainer");
     if (trainer == "bcfw") {
         nameFrankWolfe(packed, own);
-    } else if (PackedValues(encoding).next<int>() == generatedOutputs) {
+    } else if (PackedValues(featureMap).next<int>() == OutputsKind) {
         packed.copy<std::uint64_t>(own, {"steps"});
         packed.copy<Numbers>(own, {"weights"});
     } else {
@@ -131,15 +143,15 @@ std::vector<double> decodeFormat1Numbers(std::string_view bytes) {
 }
 
 std::string migrateFormat1State(const std::string& name, std::string_view bytes,
-                                const std::string& trainer, std::string_view encoding) {
+                                const std::string& trainer, std::string_view featureMap) {
     PackedValues packed(bytes);
     const StateWriter state;
     if (name == "state/encoding") {
-        nameEncoding(packed, state);
+        nameFeatureMap(packed, state);
     } else if (name == "state/inputs") {
         packed.copy<std::vector<std::uint64_t>>(state, {"hashes"});
     } else {
-        nameResumption(packed, state, trainer, encoding);
+        nameResumption(packed, state, trainer, featureMap);
     }
     return state.takeBytes();
 }

@@ -196,8 +196,12 @@ private:
     }
     StoredFields description(const std::string& name) { return StoredFields(fromCbor(take(name))); }
     std::vector<double> numbers(const std::string& name) { return decodeNumbers(take(name)); }
-    Figures figuresAt(std::size_t checkpoint) {
-        return figuresFromJson(fromCbor(take(fmt::format("figures/{}", checkpoint))));
+    Checkpoint withoutWeights(std::size_t index) {
+        StoredFields object = description(fmt::format("figures/{}", index));
+        Checkpoint checkpoint{figuresFromJson(object.take("figures"))};
+        checkpointFields(checkpoint, object);
+        object.finish();
+        return checkpoint;
     }
 
     void readFactors(FactorGraph& graph) {
@@ -333,7 +337,7 @@ private:
         record->checkpoints.resize(storedInteger(object.take("checkpoints"), std::ssize(unread_)));
         object.finish();
         if (!record->checkpoints.empty()) {
-            record->checkpoints.back().figures = figuresAt(record->checkpoints.size() - 1);
+            record->checkpoints.back() = withoutWeights(record->checkpoints.size() - 1);
         }
         requireStored(!record->finished() || (!record->checkpoints.empty() && record->spec.lambda),
                       "a finished run has no result");
@@ -343,7 +347,7 @@ private:
     void readCheckpoints(RunRecord& record) {
         for (std::size_t index = 0; index < record.checkpoints.size(); ++index) {
             Checkpoint& checkpoint = record.checkpoints[index];
-            checkpoint.figures = figuresAt(index);
+            checkpoint = withoutWeights(index);
             if (const std::string name = fmt::format("weights/{}", index); has(name)) {
                 checkpoint.weights = std::make_shared<const std::vector<double>>(numbers(name));
                 requireStored(allFinite(*checkpoint.weights), "a weight is not a finite number");

@@ -183,8 +183,11 @@ private:
         });
         for (std::size_t index = 0; index < record.checkpoints.size(); ++index) {
             const Checkpoint& checkpoint = record.checkpoints[index];
-            visit_({run.id, fmt::format("figures/{}", index)}, run.record,
-                   [&] { return toCbor(checkpoint.figures); });
+            visit_({run.id, fmt::format("figures/{}", index)}, run.record, [&] {
+                json fields{{"figures", checkpoint.figures}};
+                checkpointFields(checkpoint, fieldsInto(fields));
+                return toCbor(fields);
+            });
             if (checkpoint.weights) {
                 visit_({run.id, fmt::format("weights/{}", index)}, checkpoint.weights,
                        [&] { return encodeNumbers(*checkpoint.weights); });

@@ -1,5 +1,6 @@
 #include <tightrope/experiment/project/project.h>
-#include <tightrope/structured/recipe.h>
+#include <tightrope/experiment/run/resolve.h>
+#include <tightrope/structured/synthetic.h>
 
 #include <algorithm>
 #include <array>
@@ -21,13 +22,14 @@ bool sameContents(const std::shared_ptr<Value>& a, const std::shared_ptr<Value>&
 
 bool sameRecord(const RunRecord& a, const RunRecord& b) {
     const auto sameCheckpoint = [](const Checkpoint& x, const Checkpoint& y) {
-        return x.figures == y.figures && sameContents(x.weights, y.weights);
+        return x.figures == y.figures && x.state == y.state && sameContents(x.weights, y.weights);
     };
     const auto sameBlob = [](const auto& x, const auto& y) {
         return x.first == y.first && sameContents(x.second, y.second);
     };
     return a.spec == b.spec && a.dataDigest == b.dataDigest && a.status == b.status &&
-           a.facts == b.facts && std::ranges::equal(a.checkpoints, b.checkpoints, sameCheckpoint) &&
+           a.facts == b.facts && a.looks == b.looks && a.needsEveryLabel == b.needsEveryLabel &&
+           std::ranges::equal(a.checkpoints, b.checkpoints, sameCheckpoint) &&
            std::ranges::equal(a.blobs, b.blobs, sameBlob);
 }
 
@@ -120,7 +122,7 @@ Project withProgressOf(Project saved, const Project& current) {
 }
 
 bool usesFactorGraphs(const ProjectDataset& dataset, const RunSpec& spec) {
-    return spec.structure != "parse" && !generatesOutputs(dataset.synthetic);
+    return !trainsParser(spec) && !generatesOutputs(dataset.synthetic);
 }
 
 } // namespace tightrope

@@ -66,6 +66,15 @@ void runFields(auto& run, auto&& field) {
 
 void recordFields(auto& record, auto&& field) {
     field("data_digest", record.dataDigest);
+    field("looks", record.looks);
+    field("needs_every_label", record.needsEveryLabel);
+}
+
+void checkpointFields(auto& checkpoint, auto&& field) {
+    field("measured", checkpoint.state.measured);
+    field("provisional", checkpoint.state.provisional);
+    field("interrupted", checkpoint.state.interrupted);
+    field("look", checkpoint.state.look);
 }
 
 } // namespace tightrope

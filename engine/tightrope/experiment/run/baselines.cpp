@@ -43,7 +43,7 @@ std::vector<Baseline> baselinesFor(const RunSpec& resolved, const Dataset& data)
             baselines.push_back({std::move(name), spec});
         }
     };
-    if (resolved.structure != "parse") {
+    if (!trainsParser(resolved)) {
         offer("without edges", "structure", "none");
     }
     offer("shuffled labels", "shuffle-labels", "true");

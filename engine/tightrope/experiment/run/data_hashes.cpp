@@ -61,7 +61,7 @@ void putRows(HashedBytes& bytes, const FeatureRows& rows, const ColumnKey& keyOf
 /// A table's columns go by position, so that the same rows match in any format.
 ColumnKey ownKeys(const Dataset& data, const FeatureColumns& columns) {
     std::vector<std::uint64_t> hashes;
-    if (data.kind != DataKind::MultiLabel) {
+    if (!data.traits().isTable) {
         std::ranges::transform(columns.names, std::back_inserter(hashes), hashBytes);
     }
     return [hashes = std::move(hashes)](int column) {
@@ -124,11 +124,11 @@ Hashes inputHashes(const Dataset& data) {
     return hashInputs(data, ownKeys(data, data.features));
 }
 
-Hashes inputHashes(const Dataset& data, const Encoding& encoding) {
-    if (data.kind != DataKind::MultiLabel || encoding.tied) {
+Hashes inputHashes(const Dataset& data, const FeatureMap& map) {
+    if (!data.traits().isTable) {
         return inputHashes(data);
     }
-    const RowMapper mapper(encoding.nodes, data.features, data);
+    const RowMapper mapper(map.nodes, data.features, data);
     return hashInputs(data, [&](int column) {
         const int input = mapper.inputOf(column);
         return input >= 0 ? std::optional<std::uint64_t>(input) : std::nullopt;
@@ -161,13 +161,13 @@ int distinctCount(Hashes inputs) {
     return static_cast<int>(std::ranges::unique(inputs).begin() - inputs.begin());
 }
 
-Hashes otherInputs(const RunData& given, const Encoding& encoding, const Hashes& trained) {
+Hashes otherInputs(const RunData& given, const FeatureMap& map, const Hashes& trained) {
     Hashes all;
     if (given.train->size() > std::ssize(trained)) {
-        all = inputHashes(*given.train, encoding);
+        all = inputHashes(*given.train, map);
     }
     if (given.test) {
-        std::ranges::copy(inputHashes(*given.test, encoding), std::back_inserter(all));
+        std::ranges::copy(inputHashes(*given.test, map), std::back_inserter(all));
     }
     std::ranges::sort(all);
     all.erase(std::ranges::unique(all).begin(), all.end());
@@ -180,8 +180,8 @@ Hashes otherInputs(const RunData& given, const Encoding& encoding, const Hashes&
 
 Hashes storedHashes(const RunRecord& record, std::string_view blob) {
     Hashes hashes;
-    if (const auto found = record.blobs.find(blob); found != record.blobs.end() && found->second) {
-        const StateReader state(*found->second);
+    if (const std::string* bytes = record.findBlob(blob)) {
+        const StateReader state(*bytes);
         state("hashes", hashes);
         state.finish();
     }

@@ -2,6 +2,8 @@
 
 #include <tightrope/core/error.h>
 #include <tightrope/core/random.h>
+#include <tightrope/experiment/run/resolve.h>
+#include <tightrope/learning/tasks/task.h>
 
 #include <fmt/format.h>
 
@@ -12,13 +14,13 @@
 namespace tightrope {
 namespace {
 
-bool isLabelled(const Example& example, const RunSpec& spec, PartlyLabelled partly) {
-    if (spec.structure == "parse") {
-        return !example.heads.empty();
-    }
-    const auto isKnown = [](int label) { return label != unknownLabel; };
-    return std::ranges::any_of(example.labels, isKnown) &&
-           (partly == PartlyLabelled::Kept || std::ranges::all_of(example.labels, isKnown));
+/// Keeps this file's random numbers apart from the rest of a run's.
+constexpr std::uint64_t splitStream = 0x5b117;
+
+bool isLabelled(const Example& example, const Task& task, bool needsEveryLabel) {
+    const std::vector<int>& truth = task.truthOf(example);
+    const auto unknown = std::ranges::count(truth, unknownLabel);
+    return unknown < std::ssize(truth) && (unknown == 0 || !needsEveryLabel);
 }
 
 /// Where the held-out examples lie in a random order of `count`.
@@ -40,19 +42,8 @@ std::shared_ptr<const Dataset> subset(const std::shared_ptr<const Dataset>& data
     if (std::ssize(chosen) == data->size()) {
         return data;
     }
-    auto part = std::make_shared<Dataset>(Dataset{data->kind,
-                                                  data->name,
-                                                  data->sparse,
-                                                  data->features,
-                                                  data->edgeFeatures,
-                                                  data->labelNames,
-                                                  {},
-                                                  data->recipe});
     std::ranges::sort(chosen);
-    for (const int index : chosen) {
-        part->examples.push_back(data->examples[index]);
-    }
-    return part;
+    return std::make_shared<Dataset>(data->subset(chosen));
 }
 
 std::shared_ptr<const Dataset> withoutWeightless(const std::shared_ptr<const Dataset>& data) {
@@ -83,7 +74,7 @@ std::shared_ptr<const Dataset> withShuffledLabels(const Dataset& data, Random ra
             shuffled->examples[indices[at]].heads = data.examples[sources[at]].heads;
         }
     }
-    if (bySize.size() > 1 && data.kind != DataKind::MultiLabel) {
+    if (bySize.size() > 1 && !data.traits().isTable) {
         std::vector<int> pool;
         for (const Example& example : data.examples) {
             pool.insert(pool.end(), example.labels.begin(), example.labels.end());
@@ -100,10 +91,12 @@ std::shared_ptr<const Dataset> withShuffledLabels(const Dataset& data, Random ra
 } // namespace
 
 HeldOutSplit holdOut(const RunSpec& resolved, const Dataset& data, bool hasTest,
-                     PartlyLabelled partly) {
+                     bool needsEveryLabel) {
+    const Task& task = taskFor(resolved, data);
     std::vector<int> kept;
     for (int index = 0; index < data.size(); ++index) {
-        if (data.examples[index].weight > 0 && isLabelled(data.examples[index], resolved, partly)) {
+        if (data.examples[index].weight > 0 &&
+            isLabelled(data.examples[index], task, needsEveryLabel)) {
             kept.push_back(index);
         }
     }
@@ -116,7 +109,7 @@ HeldOutSplit holdOut(const RunSpec& resolved, const Dataset& data, bool hasTest,
                     fmt::format("{} examples cannot fill {} folds", kept.size(), resolved.folds));
     }
     // Folds are the same for every seed, so that together they cover the data once.
-    Random(resolved.folds > 1 ? 0 : resolved.seed, 0, 0x5b117).shuffle(kept);
+    Random(resolved.folds > 1 ? 0 : resolved.seed, 0, splitStream).shuffle(kept);
     const auto [first, last] = heldOutRange(resolved, static_cast<int>(kept.size()), hasTest);
     std::vector<int> heldOut(kept.begin() + first, kept.begin() + last);
     kept.erase(kept.begin() + first, kept.begin() + last);
@@ -126,22 +119,22 @@ HeldOutSplit holdOut(const RunSpec& resolved, const Dataset& data, bool hasTest,
     return {std::move(kept), std::move(heldOut)};
 }
 
-RunData splitData(const RunSpec& resolved, const RunData& given, PartlyLabelled partly) {
+RunData splitData(const RunSpec& resolved, const RunData& given, bool needsEveryLabel) {
     const Dataset& data = *given.train;
-    auto [kept, heldOut] = holdOut(resolved, data, given.test != nullptr, partly);
+    auto [kept, heldOut] = holdOut(resolved, data, given.test != nullptr, needsEveryLabel);
     RunData split = given;
     if (!heldOut.empty()) {
         split.test = subset(given.train, std::move(heldOut));
     } else if (given.test) {
         split.test = withoutWeightless(given.test);
     }
-    if (resolved.examples > std::ssize(kept) && !data.recipe) {
+    if (resolved.examples > std::ssize(kept) && !data.isGenerated()) {
         throw Error(data.name, 0,
                     fmt::format("{} examples were asked for, and there are {} to train on",
                                 *resolved.examples, kept.size()));
     }
     if (resolved.examples && *resolved.examples < std::ssize(kept)) {
-        Random(resolved.seed, 1, 0x5b117).shuffle(kept);
+        Random(resolved.seed, 1, splitStream).shuffle(kept);
         kept.resize(*resolved.examples);
     }
     split.train = subset(given.train, std::move(kept));
@@ -149,22 +142,24 @@ RunData splitData(const RunSpec& resolved, const RunData& given, PartlyLabelled 
         split.test = nullptr;
     }
     if (resolved.shuffleLabels) {
-        split.train = withShuffledLabels(*split.train, Random(resolved.seed, 2, 0x5b117));
-        split.test = split.test ? withShuffledLabels(*split.test, Random(resolved.seed, 3, 0x5b117))
-                                : nullptr;
+        split.train = withShuffledLabels(*split.train, Random(resolved.seed, 2, splitStream));
+        split.test = split.test
+                         ? withShuffledLabels(*split.test, Random(resolved.seed, 3, splitStream))
+                         : nullptr;
     }
     return split;
 }
 
 int trainingCount(const RunSpec& spec, const Dataset& data) {
-    const auto [first, last] = heldOutRange(spec, data.size(), data.recipe != nullptr);
+    const auto [first, last] = heldOutRange(spec, data.size(), data.isGenerated());
     const int left = data.size() - (last - first);
     return std::max(1, std::min(left, spec.examples.value_or(left)));
 }
 
-int labelledCount(const RunSpec& resolved, const Dataset& data, PartlyLabelled partly) {
+int labelledCount(const RunSpec& resolved, const Dataset& data, bool needsEveryLabel) {
+    const Task& task = taskFor(resolved, data);
     return static_cast<int>(std::ranges::count_if(data.examples, [&](const Example& example) {
-        return isLabelled(example, resolved, partly);
+        return isLabelled(example, task, needsEveryLabel);
     }));
 }
 

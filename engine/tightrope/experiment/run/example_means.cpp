@@ -1,7 +1,5 @@
 #include <tightrope/experiment/run/example_means.h>
 
-#include <tightrope/bounds/catalogue.h>
-
 #include <algorithm>
 #include <numeric>
 
@@ -14,8 +12,8 @@ auto lossOf(std::optional<Losses> ExampleFigures::* losses, double Losses::* los
     };
 }
 
-void addAccuracy(std::span<const ExampleFigures> examples, const ExampleCounts& counts,
-                 const std::string& prefix, Figures& figures) {
+void addAccuracy(std::span<const ExampleFigures> examples, const ExampleCounts& counts, Split split,
+                 Figures& figures) {
     double known = 0;
     double wrong = 0;
     for (std::size_t at = 0; at < examples.size(); ++at) {
@@ -24,13 +22,13 @@ void addAccuracy(std::span<const ExampleFigures> examples, const ExampleCounts& 
         wrong += counts.weighted[at] * std::round(examples[at].hamming.value_or(0) * labels);
     }
     if (known > 0) {
-        figures[prefix + "accuracy"] = 1 - wrong / known;
+        figures[{split, FigureId::Accuracy}] = 1 - wrong / known;
     }
 }
 
 } // namespace
 
-ExampleCounts countsOf(const EncodedData& data, std::span<const int> examples) {
+ExampleCounts countsOf(const MappedData& data, std::span<const int> examples) {
     ExampleCounts counts;
     Hashes inputs;
     for (const int example : examples) {
@@ -43,57 +41,53 @@ ExampleCounts countsOf(const EncodedData& data, std::span<const int> examples) {
     return counts;
 }
 
-ExampleCounts countsOf(const EncodedData& data) {
+ExampleCounts countsOf(const MappedData& data) {
     std::vector<int> all(data.size());
     std::iota(all.begin(), all.end(), 0);
     return countsOf(data, all);
 }
 
-bool isBoundTerm(std::string_view name) {
-    return name == "test.seen_share" ||
-           std::ranges::count(boundCatalogue(), name, &BoundEntry::figure) > 0;
-}
-
-void addExampleCounts(const ExampleCounts& counts, const std::string& prefix, Figures& figures) {
+void addExampleCounts(const ExampleCounts& counts, Split split, Figures& figures) {
     const auto sumOf = [](const std::vector<double>& values) {
         return std::accumulate(values.begin(), values.end(), 0.0);
     };
-    figures[prefix + "measured"] = static_cast<double>(counts.weighted.size());
-    figures[distinctPrefix + prefix + "measured"] = std::round(sumOf(counts.distinct));
+    figures[{split, FigureId::Measured}] = static_cast<double>(counts.weighted.size());
+    figures[FigureKey(split, FigureId::Measured).distinct()] = std::round(sumOf(counts.distinct));
     if (std::ranges::count(counts.weighted, 1.0) < std::ssize(counts.weighted)) {
-        figures[prefix + "weight"] = sumOf(counts.weighted);
+        figures[{split, FigureId::Weight}] = sumOf(counts.weighted);
     }
 }
 
 void addExampleMeans(std::span<const ExampleFigures> examples, const ExampleCounts& counts,
-                     const std::string& prefix, Figures& figures) {
+                     Split split, Figures& figures) {
     using Of = ExampleFigures;
-    const auto add = [&](const char* name, auto get, bool partial = false) {
-        addMean(figures, prefix + name, examples, counts, get, partial);
+    const auto add = [&](FigureId id, auto get, bool partial = false) {
+        addMean(figures, {split, id}, examples, counts, get, partial);
     };
-    add("distance_lower", &Of::distanceLower);
-    add("distance_upper", &Of::distanceUpper);
+    add(FigureId::DistanceLower, &Of::distanceLower);
+    add(FigureId::DistanceUpper, &Of::distanceUpper);
     if (!std::ranges::all_of(examples, &Of::solved)) {
         return;
     }
-    add("integral_share", [](const Of& example) { return example.integral ? 1.0 : 0.0; });
-    add("hamming", &Of::hamming, true);
-    add("l1", lossOf(&Of::againstTruth, &Losses::l1), true);
-    add("ramp", lossOf(&Of::againstTruth, &Losses::ramp), true);
-    add("hinge", lossOf(&Of::againstTruth, &Losses::hinge), true);
-    add("integrality_distance", &Of::integralityDistance);
-    add("integrality_gap", &Of::integralityGap);
-    add("rounding_distance", &Of::roundingDistance);
-    add("map_ramp", lossOf(&Of::againstExact, &Losses::ramp));
-    add("map_hinge", lossOf(&Of::againstExact, &Losses::hinge));
-    if (figures.contains(prefix + "integrality_distance")) {
-        add("map_hamming", &Of::exactHamming, true);
+    add(FigureId::IntegralShare, [](const Of& example) { return example.integral ? 1.0 : 0.0; });
+    add(FigureId::Hamming, &Of::hamming, true);
+    add(FigureId::L1, lossOf(&Of::againstTruth, &Losses::l1), true);
+    add(FigureId::Ramp, lossOf(&Of::againstTruth, &Losses::ramp), true);
+    add(FigureId::Hinge, lossOf(&Of::againstTruth, &Losses::hinge), true);
+    add(FigureId::IntegralityDistance, &Of::integralityDistance);
+    add(FigureId::IntegralityGap, &Of::integralityGap);
+    add(FigureId::RoundingDistance, &Of::roundingDistance);
+    add(FigureId::MapRamp, lossOf(&Of::againstExact, &Losses::ramp));
+    add(FigureId::MapHinge, lossOf(&Of::againstExact, &Losses::hinge));
+    if (figures.has({split, FigureId::IntegralityDistance})) {
+        add(FigureId::MapHamming, &Of::exactHamming, true);
     }
-    addAccuracy(examples, counts, prefix, figures);
+    addAccuracy(examples, counts, split, figures);
 }
 
 void addSeenShare(const std::vector<bool>& seen, const ExampleCounts& counts, Figures& figures) {
-    addMean(figures, "test.seen_share", seen, counts, [](bool is) { return is ? 1.0 : 0.0; });
+    addMean(figures, {Split::Test, FigureId::SeenShare}, seen, counts,
+            [](bool is) { return is ? 1.0 : 0.0; });
 }
 
 } // namespace tightrope

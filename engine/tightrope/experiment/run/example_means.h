@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tightrope/experiment/run/prepared_run.h>
+#include <tightrope/experiment/run/run_bounds.h>
 #include <tightrope/learning/example_figures.h>
 
 #include <cmath>
@@ -8,17 +9,14 @@
 
 namespace tightrope {
 
-/// Before a figure's name: the same mean with all copies of one input counted as one example.
-inline const std::string distinctPrefix = "distinct.";
-
 /// How much each of some examples counts in a mean.
 struct ExampleCounts {
     std::vector<double> weighted; ///< Its instance weight.
     std::vector<double> distinct; ///< 1 over the number of copies of its input among them.
 };
 
-ExampleCounts countsOf(const EncodedData& data, std::span<const int> examples);
-ExampleCounts countsOf(const EncodedData& data);
+ExampleCounts countsOf(const MappedData& data, std::span<const int> examples);
+ExampleCounts countsOf(const MappedData& data);
 
 /// The weighted mean of what `get` gives, if every item gives it, or with `partial` if any does.
 template <class Items, class Get>
@@ -37,29 +35,25 @@ std::optional<double> weightedMean(const Items& items, std::span<const double> c
     return total > 0 && std::isfinite(sum) ? std::optional(sum / total) : std::nullopt;
 }
 
-/// Whether some bound reads the figure of this name.
-bool isBoundTerm(std::string_view name);
-
-/// Adds that mean under `name`. If a bound is made from it, the distinct mean is added too.
+/// Adds that mean. If a bound is made from it, the mean over distinct inputs is added too.
 template <class Items, class Get>
-void addMean(Figures& figures, const std::string& name, const Items& items,
-             const ExampleCounts& counts, Get get, bool partial = false) {
+void addMean(Figures& figures, FigureKey key, const Items& items, const ExampleCounts& counts,
+             Get get, bool partial = false) {
     if (const auto mean = weightedMean(items, counts.weighted, get, partial)) {
-        figures[name] = *mean;
+        figures[key] = *mean;
     }
     if (const auto mean = weightedMean(items, counts.distinct, get, partial);
-        mean && isBoundTerm(name)) {
-        figures[distinctPrefix + name] = *mean;
+        mean && isBoundTerm(key)) {
+        figures[key.distinct()] = *mean;
     }
 }
 
-/// Adds "measured" and "weight" after `prefix`, and how many of the examples are distinct.
-void addExampleCounts(const ExampleCounts& counts, const std::string& prefix, Figures& figures);
-/// The means over examples, by their names in figureCatalogue() after `prefix`. A mean that some
-/// example leaves unproven is left out.
+/// Adds how many examples were measured, their total weight, and how many are distinct.
+void addExampleCounts(const ExampleCounts& counts, Split split, Figures& figures);
+/// Adds the means over examples. A mean that some example leaves unproven is left out.
 void addExampleMeans(std::span<const ExampleFigures> examples, const ExampleCounts& counts,
-                     const std::string& prefix, Figures& figures);
-/// Adds "test.seen_share".
+                     Split split, Figures& figures);
+/// Adds the share of held-out examples that are not fresh.
 void addSeenShare(const std::vector<bool>& seen, const ExampleCounts& counts, Figures& figures);
 
 } // namespace tightrope

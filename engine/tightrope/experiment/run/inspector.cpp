@@ -2,8 +2,6 @@
 
 #include <tightrope/experiment/run/prepared_run.h>
 #include <tightrope/learning/measuring.h>
-#include <tightrope/structured/recipe.h>
-#include <tightrope/structured/synthetic.h>
 
 #include <fmt/format.h>
 
@@ -18,35 +16,19 @@ std::optional<double> ratio(std::int64_t part, std::int64_t whole) {
                      : std::nullopt;
 }
 
-const GraphSet& graphsOf(const EncodedData& part) {
-    if (!part.graphs) {
-        throw Error(part.data ? "this run's examples are not factor graphs"
-                              : "this run has no held-out data");
-    }
-    return *part.graphs;
-}
-
-void nameVariables(FactorGraph& graph, const Encoding& encoding, const Dataset& data,
-                   const Example& example) {
-    const FactorGraph* drawn = data.recipe ? data.recipe->graph.get() : nullptr;
-    for (int variable = 0; variable < graph.variableCount(); ++variable) {
-        if (drawn != nullptr) {
-            std::vector<std::string> states(drawn->states(variable));
-            for (int state = 0; state < std::ssize(states); ++state) {
-                states[state] = drawn->stateName(variable, state);
-            }
-            graph.setVariableName(variable, drawn->variableName(variable));
-            graph.setStateNames(variable, std::move(states));
-        } else if (encoding.kind == DataKind::MultiLabel) {
-            graph.setVariableName(variable, encoding.labelNames[variable]);
-            graph.setStateNames(variable, {"off", "on"});
-        } else {
-            if (!example.tokens.empty()) {
-                graph.setVariableName(
-                    variable, fmt::format("{} {}", variable + 1, example.tokens[variable].form));
-            }
-            graph.setStateNames(variable, encoding.labelNames);
+void nameVariables(FactorGraph& graph, const LabelScheme& scheme, const Example& example) {
+    for (int index = 0; index < graph.variableCount(); ++index) {
+        const LabelScheme::Variable& variable = scheme.variable(index);
+        if (!example.tokens.empty()) {
+            graph.setVariableName(index,
+                                  fmt::format("{} {}", index + 1, example.tokens[index].form));
+        } else if (!variable.name.empty()) {
+            graph.setVariableName(index, variable.name);
         }
+        std::vector<std::string> states;
+        std::ranges::transform(variable.states, std::back_inserter(states),
+                               &LabelScheme::State::name);
+        graph.setStateNames(index, std::move(states));
     }
 }
 
@@ -68,21 +50,18 @@ void countCause(const Coordinates& shape, const ExampleFigures& figures, int var
     }
 }
 
-void scoreClasses(Evaluation& evaluation) {
-    for (std::size_t label = 0; label < evaluation.labels.size(); ++label) {
-        LabelScore& score = evaluation.labels[label];
-        score.truePositives = evaluation.confusion[label][label];
-        for (std::size_t other = 0; other < evaluation.classes.size(); ++other) {
-            score.falsePositives += other == label ? 0 : evaluation.confusion[other][label];
-            score.falseNegatives += other == label ? 0 : evaluation.confusion[label][other];
-        }
+void scoreLabels(int truth, int answer, std::vector<LabelScore>& labels) {
+    if (answer >= 0) {
+        ++(answer == truth ? labels[answer].truePositives : labels[answer].falsePositives);
+    }
+    if (truth >= 0 && answer != truth) {
+        ++labels[truth].falseNegatives;
     }
 }
 
-void tally(const GraphSet& graphs, const Encoding& encoding, Evaluation& evaluation) {
-    const bool multiLabel = encoding.kind == DataKind::MultiLabel;
-    evaluation.classes = multiLabel ? std::vector<std::string>{"off", "on"} : encoding.labelNames;
-    for (const std::string& name : encoding.labelNames) {
+void tally(const GraphSet& graphs, const LabelScheme& scheme, Evaluation& evaluation) {
+    evaluation.classes = scheme.classes;
+    for (const std::string& name : scheme.labels) {
         evaluation.labels.push_back({name});
     }
     for (int example = 0; example < graphs.size(); ++example) {
@@ -92,6 +71,7 @@ void tally(const GraphSet& graphs, const Encoding& encoding, Evaluation& evaluat
         }
     }
     const std::size_t classes = evaluation.classes.size();
+    const LabelScheme::State unseenState{.classIndex = static_cast<int>(classes) - 1};
     evaluation.confusion.assign(classes, std::vector<std::int64_t>(classes));
     for (int example = 0; example < graphs.size(); ++example) {
         const ExampleFigures& figures = evaluation.examples[example];
@@ -102,22 +82,16 @@ void tally(const GraphSet& graphs, const Encoding& encoding, Evaluation& evaluat
         }
         for (int variable = 0; variable < std::ssize(figures.rounded); ++variable) {
             const int truth = graphs.labels(example)[variable];
-            const int answer = figures.rounded[variable];
             if (truth == unknownLabel) {
                 continue;
             }
-            ++evaluation.confusion[truth == unseenLabel ? classes - 1 : truth][answer];
+            const std::vector<LabelScheme::State>& states = scheme.variable(variable).states;
+            const LabelScheme::State& given = states[figures.rounded[variable]];
+            const LabelScheme::State& right = truth == unseenLabel ? unseenState : states[truth];
+            ++evaluation.confusion[right.classIndex][given.classIndex];
+            scoreLabels(right.label, given.label, evaluation.labels);
             countCause(*graphs.coordinates(example), figures, variable, truth, evaluation.errors);
-            if (multiLabel) {
-                LabelScore& score = evaluation.labels[variable];
-                score.truePositives += answer == 1 && truth == 1 ? 1 : 0;
-                score.falsePositives += answer == 1 && truth != 1 ? 1 : 0;
-                score.falseNegatives += answer != 1 && truth == 1 ? 1 : 0;
-            }
         }
-    }
-    if (!multiLabel) {
-        scoreClasses(evaluation);
     }
 }
 
@@ -138,12 +112,8 @@ std::optional<double> LabelScore::f1() const {
 RunInspector::RunInspector(const RunRecord& record, const RunData& data)
     : run_(std::make_shared<const PreparedRun>(record, data)) {}
 
-const EncodedData& RunInspector::part(Split split) const {
-    return split == Split::Train ? run_->train : run_->test;
-}
-
 int RunInspector::exampleCount(Split split) const {
-    return part(split).size();
+    return run_->size(split);
 }
 
 const Example& RunInspector::example(Split split, int index) const {
@@ -151,16 +121,16 @@ const Example& RunInspector::example(Split split, int index) const {
         throw Error(
             fmt::format("there is no example {} among these {}", index + 1, exampleCount(split)));
     }
-    return part(split).data->examples[index];
+    return run_->part(split).data->examples[index];
 }
 
 bool RunInspector::hasFactorGraphs() const {
-    return run_->train.graphs != nullptr;
+    return run_->task.traits.hasRelaxation;
 }
 
 ExampleModel RunInspector::model(const Checkpoint& checkpoint, Split split, int index) const {
     const Example& source = example(split, index);
-    const GraphSet& graphs = graphsOf(part(split));
+    const GraphSet& graphs = run_->part(split).graphs();
     Oracle oracle(graphs, Inference::Relaxed);
     ExampleModel model{
         .name = !source.name.empty()
@@ -169,16 +139,17 @@ ExampleModel RunInspector::model(const Checkpoint& checkpoint, Split split, int 
                                   index + 1),
         .graph = toFactorGraph(oracle.load(index, weightsOf(checkpoint, graphs.dimension()))),
         .truth = graphs.hasTruth(index) ? graphs.labels(index) : Assignment(),
-        .gridWidth = source.gridWidth};
-    nameVariables(model.graph, run_->encoding, *part(split).data, source);
+        .gridWidth = source.gridWidth,
+        .isSequence = run_->train.data->traits().isSequence()};
+    nameVariables(model.graph, run_->labelScheme(), source);
     return model;
 }
 
 Marginals RunInspector::marginals(const Checkpoint& checkpoint, Split split, int index,
                                   const RunControl& control) const {
     example(split, index);
-    const GraphSet& graphs = graphsOf(part(split));
-    Oracle oracle(graphs, polytopeOf(run_->spec));
+    const GraphSet& graphs = run_->part(split).graphs();
+    Oracle oracle(graphs, run_->settings.polytope());
     const Problem& problem = oracle.load(index, weightsOf(checkpoint, graphs.dimension()));
     const Marginals found = oracle.solve(control).marginals;
     if (found.empty()) {
@@ -197,32 +168,29 @@ Marginals RunInspector::marginals(const Checkpoint& checkpoint, Split split, int
 
 Evaluation RunInspector::evaluate(const Checkpoint& checkpoint, Split split,
                                   const RunControl& control) const {
-    const GraphSet& graphs = graphsOf(part(split));
+    const GraphSet& graphs = run_->part(split).graphs();
     const Weights weights = weightsOf(checkpoint, graphs.dimension());
     Evaluation evaluation{.examples = std::vector<ExampleFigures>(graphs.size())};
-    forEachWithOracle(graphs, polytopeOf(run_->spec), graphs.size(), control,
+    forEachWithOracle(graphs, run_->settings.polytope(), graphs.size(), control,
                       [&](Oracle& oracle, int index, const RunControl& nested) {
                           evaluation.examples[index] =
                               measureExample(oracle, graphs, index, weights, Depth::Full, nested);
                       });
-    tally(graphs, run_->encoding, evaluation);
+    tally(graphs, run_->labelScheme(), evaluation);
     return evaluation;
 }
 
 std::vector<NamedWeight> RunInspector::largestWeights(const Checkpoint& checkpoint,
                                                       int limit) const {
-    const EncodedData& train = run_->train;
-    const Weights weights = weightsOf(checkpoint, train.dimension());
+    const Weights weights = weightsOf(checkpoint, run_->dimension());
     std::vector<int> order(weights.size());
     std::iota(order.begin(), order.end(), 0);
-    const auto last = order.begin() + std::clamp(limit, 0, train.dimension());
+    const auto last = order.begin() + std::clamp(limit, 0, run_->dimension());
     std::ranges::partial_sort(
         order, last, {}, [&](int index) { return std::pair(-std::abs(weights[index]), index); });
     std::vector<NamedWeight> largest;
     for (const int index : std::span(order.begin(), last)) {
-        largest.push_back(
-            {train.graphs ? train.graphs->weightName(index) : train.outputs->weightName(index),
-             weights[index], index});
+        largest.push_back({run_->taught->weightName(index), weights[index], index});
     }
     return largest;
 }

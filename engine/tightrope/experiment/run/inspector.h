@@ -7,14 +7,13 @@
 
 namespace tightrope {
 
-enum class Split { Train, Test };
-
 /// One example under one checkpoint's weights.
 struct ExampleModel {
     std::string name;
     FactorGraph graph; ///< With the names of its labels, or its words.
     Assignment truth;  ///< Empty unless every label is known.
     int gridWidth = 0;
+    bool isSequence = false;
 };
 
 struct LabelScore {
@@ -55,11 +54,11 @@ struct NamedWeight {
     int index = 0; ///< Its place among the weights.
 };
 
-struct EncodedData;
 struct PreparedRun;
 
-/// Looks into a run's examples. Making one encodes the data, so keep it, and make it off the GUI
-/// thread. It serves every checkpoint of the run, later ones too, from any number of threads.
+/// Looks into a run's examples. Making one maps the data to features, so keep it, and make it off
+/// the GUI thread. It serves every checkpoint of the run, later ones too, from any number of
+/// threads.
 class RunInspector {
 public:
     /// Throws Error if the data is not what the record was trained on.
@@ -83,8 +82,6 @@ public:
 
 private:
     friend class OutputInspector;
-
-    const EncodedData& part(Split split) const;
 
     std::shared_ptr<const PreparedRun> run_;
 };

@@ -15,49 +15,44 @@ public:
         Reference, ///< A small sample of the training set alone.
     };
 
+    /// The examples of one split that are measured.
+    struct Sample {
+        Split split;
+        std::vector<int> chosen;
+        ExampleCounts counts;
+    };
+
+    /// One family of figures.
+    class Measures {
+    public:
+        virtual ~Measures() = default;
+        virtual void measure(Depth depth, const RunControl& control) = 0;
+        /// Those that go with the run's trainer also set the objective to its mean loss.
+        virtual void addTo(Figures& figures) const = 0;
+    };
+
     /// The run and the weights must outlive it.
     Measurement(const PreparedRun& run, Weights weights, Extent extent);
+    Measurement(const Measurement&) = delete;
+    Measurement& operator=(const Measurement&) = delete;
 
     /// False if it was stopped first.
     bool measure(Depth depth, const RunControl& control);
     Figures figures() const;
 
+    const PreparedRun& run;
+    const Weights weights;
+    const Extent extent;
+    const double squaredLength;        ///< Of the weights.
+    const std::vector<Sample> samples; ///< None is empty, and the training split's is first.
+
 private:
-    struct Part {
-        const EncodedData& encoded;
-        std::string prefix;
-        std::vector<int> chosen;
-        ExampleCounts counts; ///< Of those chosen.
-        std::vector<ExampleFigures> graphs;
-        std::vector<std::optional<OutputFigures>> outputs;
-        std::vector<double> gibbsDraws;
-    };
-
-    Part makePart(const EncodedData& encoded, std::string prefix) const;
-    void measureGraphs(Part& part, Depth depth, const RunControl& control) const;
-    void measureOutputsOf(Part& part, Depth depth, const RunControl& control) const;
-    void drawGibbs(const RunControl& control);
-    std::optional<double> meanDistortion(const Part& part, Weights drawn, int draw, int stride,
-                                         const RunControl& control) const;
-    void measureHinges(const GraphSet& graphs, Inference inference,
-                       std::vector<std::optional<double>>& hinges, const RunControl& control) const;
-    void addObjective(Figures& figures) const;
-    void addOutputFigures(const Part& part, Figures& figures) const;
-    void addWeightFigures(Figures& figures) const;
-
-    const PreparedRun& run_;
-    Weights weights_;
-    Extent extent_;
-    double squaredNorm_;
-    OutputMethod method_;
-    std::optional<double> alpha_;
-    Part train_;
-    Part test_;
-    /// Relaxed, for every training example. The bounds on the distance hold against any fixed
-    /// assignment, so state 0 stands in for a label that is unknown.
-    std::vector<std::optional<double>> hinges_;
-    /// What the trainer minimises, where that differs: it is exact, or skips unknown labels.
-    std::vector<std::optional<double>> trainedHinges_;
+    std::vector<std::unique_ptr<Measures>> measures_;
 };
+
+/// The errors, losses and distances of the relaxation, for a task that has one.
+std::unique_ptr<Measurement::Measures> relaxationMeasures(const Measurement& measurement);
+/// The distortions and hinges of max-all and max-random.
+std::unique_ptr<Measurement::Measures> outputMeasures(const Measurement& measurement);
 
 } // namespace tightrope

@@ -39,12 +39,12 @@ double labelBytes(const Dataset* data) {
 }
 
 /// What one thread holds to solve the largest example: its scores, marginals and messages.
-double solverBytes(const EncodedData& part) {
+double solverBytes(const GraphSet& graphs, bool onOutputs) {
     constexpr double arrays = 4;
+    const bool sharesTable = graphs.isChain() && !onOutputs;
     double largest = 0;
-    for (int example = 0; part.graphs && example < part.size(); ++example) {
-        const Coordinates& shape = *part.graphs->coordinates(example);
-        const bool sharesTable = part.graphs->isChain() && !part.outputs;
+    for (int example = 0; example < graphs.size(); ++example) {
+        const Coordinates& shape = *graphs.coordinates(example);
         largest = std::max<double>(largest, sharesTable ? shape.variableEntries() : shape.size());
     }
     return arrays * largest * sizeof(double);
@@ -62,21 +62,27 @@ void requireMemoryToTrain(const PreparedRun& run, int threads, bool saved) {
     // The trainer's weights, mean and scratch, and the last checkpoint. A saved run adds its first
     // and latest checkpoints, the random reference, and the stored state on its way to the file.
     const double weightCopies = saved ? 15 : 4;
-    const double weights = weightCopies * run.train.dimension() * sizeof(double);
-    const double labels = 2 * (labelBytes(run.train.data.get()) + labelBytes(run.test.data.get()));
-    const double solvers = (threads + 1) * std::max(solverBytes(run.train), solverBytes(run.test));
-    requireMemory(weights + labels + solvers, *run.train.data,
-                  fmt::format("training {} weights for {} labels", run.train.dimension(),
-                              run.encoding.labelNames.size()));
+    double bytes = weightCopies * run.dimension() * sizeof(double);
+    double solver = 0;
+    for (const Split split : {Split::Train, Split::Test}) {
+        if (run.size(split) > 0 && run.task.traits.hasRelaxation) {
+            bytes += 2 * labelBytes(run.part(split).data.get());
+            solver = std::max(
+                solver, solverBytes(run.part(split).graphs(), run.settings.trainer->onOutputs));
+        }
+    }
+    requireMemory(bytes + (threads + 1) * solver, *run.train.data,
+                  fmt::format("training {} weights for {} labels", run.dimension(),
+                              run.map.labelNames.size()));
 }
 
-void requireMemoryToPredict(const EncodedData& data, int threads) {
+void requireMemoryToPredict(const MappedData& data, int threads) {
     double answers = 0;
-    for (int example = 0; data.graphs && example < data.size(); ++example) {
-        answers += data.graphs->coordinates(example)->variableCount();
+    for (int example = 0; example < data.size(); ++example) {
+        answers += data.graphs().coordinates(example)->variableCount();
     }
     requireMemory(2 * answers * sizeof(int) + labelBytes(data.data.get()) +
-                      threads * solverBytes(data),
+                      threads * solverBytes(data.graphs(), false),
                   *data.data, fmt::format("labelling {} examples", data.size()));
 }
 

@@ -10,6 +10,7 @@ namespace tightrope {
 void requireMemoryForLabels(const RunData& data, int copies);
 /// `saved` says whether the trainer's state is stored as it goes.
 void requireMemoryToTrain(const PreparedRun& run, int threads, bool saved);
-void requireMemoryToPredict(const EncodedData& data, int threads);
+/// The examples must be factor graphs.
+void requireMemoryToPredict(const MappedData& data, int threads);
 
 } // namespace tightrope

@@ -3,9 +3,8 @@
 #include <tightrope/core/parallel.h>
 #include <tightrope/core/stopwatch.h>
 #include <tightrope/experiment/run/prepared_run.h>
+#include <tightrope/learning/output_measuring.h>
 #include <tightrope/structured/outputs/proposals.h>
-#include <tightrope/structured/recipe.h>
-#include <tightrope/structured/synthetic.h>
 
 #include <algorithm>
 
@@ -31,24 +30,21 @@ struct OutputInspector::View {
 
 namespace {
 
-OutputCanvas canvasOf(const PreparedRun& run, const EncodedData& part, int index) {
-    using enum OutputCanvas::Kind;
-    OutputCanvas canvas{run.encoding.structure == Structure::Parse ? Parse : Labelling};
-    int count = part.data->examples[index].nodeCount();
-    if (run.encoding.kind == DataKind::Outputs) {
-        const Recipe& recipe = *part.data->recipe;
-        canvas.kind = recipe.model == Recipe::Model::Trees  ? Tree
-                      : recipe.model == Recipe::Model::Dags ? Dag
-                                                            : Set;
-        count = recipe.size;
-    } else if (run.encoding.kind == DataKind::MultiLabel) {
-        canvas.nodes = run.encoding.labelNames;
+OutputCanvas canvasOf(const PreparedRun& run, Split split, int index) {
+    const MappedData& part = run.part(split);
+    const OutputShape shape = part.examples->shape(index);
+    OutputCanvas canvas{shape.kind};
+    const LabelScheme scheme = run.labelScheme();
+    for (const LabelScheme::Variable& variable : scheme.variables) {
+        if (!variable.name.empty()) {
+            canvas.nodes.push_back(variable.name);
+        }
     }
     for (const Token& token : part.data->examples[index].tokens) {
         canvas.nodes.push_back(token.form);
         canvas.tags.push_back(token.tag);
     }
-    while (std::ssize(canvas.nodes) < count) {
+    while (std::ssize(canvas.nodes) < shape.nodes) {
         canvas.nodes.push_back(std::to_string(canvas.nodes.size()));
     }
     return canvas;
@@ -99,19 +95,16 @@ struct DecoderTally {
 } // namespace
 
 OutputInspector::OutputInspector(RunInspector inspector) : inspector_(std::move(inspector)) {
-    if (!inspector_.run_->train.outputs) {
+    if (!inspector_.run_->settings.trainer->onOutputs) {
         throw Error("only runs of max-all and max-random have proposals");
     }
 }
 
 OutputInspector::View OutputInspector::view(const Checkpoint& checkpoint, Split split) const {
-    const EncodedData& part = inspector_.part(split);
-    if (!part.outputs) {
-        throw Error("this run has no held-out data");
-    }
-    const Weights weights = weightsOf(checkpoint, part.dimension());
     const PreparedRun& run = *inspector_.run_;
-    return {*part.outputs, weights, outputMethodOf(run.spec, run.facts, squaredNorm(weights))};
+    const Weights weights = weightsOf(checkpoint, run.dimension());
+    return {run.outputs(split), weights,
+            outputMethodOf(run.settings, run.facts, squaredNorm(weights))};
 }
 
 std::vector<std::optional<double>> OutputInspector::distortions(const Checkpoint& checkpoint,
@@ -141,7 +134,7 @@ Decoding OutputInspector::decode(const Checkpoint& checkpoint, Split split, int 
         drawProposals(*space, at.method.proposals, random, control);
     const Output& best = bestProposal(*space, proposals);
     Decoding decoding{
-        .canvas = canvasOf(*inspector_.run_, inspector_.part(split), index),
+        .canvas = canvasOf(*inspector_.run_, split, index),
         .decoded = at.show(*space, index, at.method.decodesExactly ? space->best(control) : best),
         .bestProposal = static_cast<int>(&best - proposals.data())};
     for (const Output& proposal : proposals) {

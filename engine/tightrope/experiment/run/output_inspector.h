@@ -7,7 +7,7 @@ namespace tightrope {
 
 /// What an example's elements are drawn on.
 struct OutputCanvas {
-    enum class Kind { Tree, Dag, Set, Parse, Labelling };
+    using Kind = OutputKind;
 
     Kind kind = Kind::Tree;
     std::vector<std::string> nodes; ///< The names of the nodes, items, words or variables.
@@ -19,8 +19,8 @@ struct ShownOutput {
     double score = 0;
     /// Against the truth; 0 if the example has none.
     double distortion = 0;
-    double partDistance = 0; ///< H
-    double margin = 0;       ///< M
+    double partDistance = 0; ///< The parts on which it differs from the truth (H in the manual).
+    double margin = 0;       ///< The truth's lead in score (M in the manual).
     double hinge = 0;        ///< As the run trains on it.
 };
 
@@ -28,7 +28,7 @@ struct Decoding {
     OutputCanvas canvas;
     std::optional<ShownOutput> truth;
     ShownOutput decoded;                ///< By the run's decoder.
-    std::vector<ShownOutput> proposals; ///< T, in the order drawn, as the checkpoint measured it.
+    std::vector<ShownOutput> proposals; ///< In the order drawn, as the checkpoint measured it.
     int bestProposal = 0;               ///< The approximate decoder's choice.
     std::optional<int> violator;        ///< The one with the largest hinge, if any has a hinge.
 };

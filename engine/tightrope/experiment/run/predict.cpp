@@ -6,52 +6,56 @@
 #include <tightrope/experiment/run/memory_needs.h>
 #include <tightrope/experiment/run/released_runs.h>
 #include <tightrope/experiment/run/run_bounds.h>
+#include <tightrope/experiment/run/run_options.h>
 #include <tightrope/inference/rounding/local_search.h>
+#include <tightrope/learning/output_measuring.h>
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 namespace tightrope {
 namespace {
 
-const std::string& blobOf(const RunRecord& record, std::string_view name) {
-    const auto found = record.blobs.find(name);
-    if (record.checkpoints.empty() || found == record.blobs.end() || !found->second) {
+FeatureMap trainedFeatureMap(const RunRecord& record) {
+    std::optional<FeatureMap> map = storedFeatureMap(record);
+    // Without the hashes of its inputs, no example would be known to be fresh.
+    if (record.checkpoints.empty() || !map || record.findBlob(blob::inputs) == nullptr) {
         throw Error("the run has no weights yet; train it first");
     }
-    return *found->second;
+    return std::move(*map);
 }
 
 /// A run's last weights, and new data as they see it.
 struct AppliedModel {
-    Encoding encoding;
-    EncodedData encoded;
+    Settings settings;
+    FeatureMap map;
+    const Task& task;
+    MappedData mapped;
     Weights weights;
 
     AppliedModel(const RunRecord& record, const Dataset& data, const RunControl& control)
-        : encoding(Encoding::fromBytes(blobOf(record, "encoding"))) {
+        : settings(settingsOf(record.spec)), map(trainedFeatureMap(record)),
+          task(taskOf(map, data)) {
         if (data.examples.empty()) {
             throw Error(data.name, 0, "it has no examples");
         }
         // An alias that owns nothing: the caller's data outlives this.
-        encoded =
-            encodeData(record.spec, encoding, {std::shared_ptr<void>(), &data}, StopCheck(control));
-        requireMemoryToPredict(encoded, control.threadCount());
+        mapped = mapData(map, {std::shared_ptr<void>(), &data}, settings, StopCheck(control));
         // A run killed just after resuming may end at a checkpoint whose weights were dropped.
         auto latest = record.checkpoints.end() - 1;
         while (!latest->weights && latest != record.checkpoints.begin()) {
             --latest;
         }
-        weights = weightsOf(*latest, encoded.dimension());
+        weights = weightsOf(*latest, mapped.examples->dimension());
     }
 
-    std::vector<ExampleFigures> measure(const RunSpec& spec, const RunControl& control) const {
-        std::vector<ExampleFigures> examples(encoded.size());
-        forEachWithOracle(*encoded.graphs, polytopeOf(spec), encoded.size(), control,
+    std::vector<ExampleFigures> measure(const RunControl& control) const {
+        requireMemoryToPredict(mapped, control.threadCount());
+        std::vector<ExampleFigures> examples(mapped.size());
+        forEachWithOracle(mapped.graphs(), settings.polytope(), mapped.size(), control,
                           [&](Oracle& oracle, int example, const RunControl& nested) {
-                              examples[example] = measureExample(oracle, *encoded.graphs, example,
+                              examples[example] = measureExample(oracle, mapped.graphs(), example,
                                                                  weights, Depth::Distances, nested);
                               examples[example].exact = Assignment();
                               examples[example].marginals = Marginals();
@@ -65,7 +69,7 @@ struct AppliedModel {
 class QuickAnswers {
 public:
     QuickAnswers(const AppliedModel& model, const RunControl& control)
-        : model_(model), graphs_(*model.encoded.graphs), oracle_(graphs_, Inference::Relaxed),
+        : model_(model), graphs_(model.mapped.graphs()), oracle_(graphs_, Inference::Relaxed),
           time_(control) {}
 
     Assignment answerFor(int example) {
@@ -95,36 +99,35 @@ private:
 
 void predictOutputs(const RunRecord& record, const AppliedModel& model, const RunControl& control,
                     std::vector<Prediction>& predictions) {
-    const Dataset& data = *model.encoded.data;
-    const OutputSet& outputs = *model.encoded.outputs;
-    OutputMethod method = outputMethodOf(record.spec, record.facts, squaredNorm(model.weights));
+    const Dataset& data = *model.mapped.data;
+    const OutputSet& outputs = *model.mapped.examples;
+    OutputMethod method = outputMethodOf(model.settings, record.facts, squaredNorm(model.weights));
     method.decodesExactly = method.decodesExactly && !outputs.whyNoDecoder();
     parallelFor(data.size(), control.threadCount(), [&](int example, int /*worker*/) {
+        const auto quick = control.shouldStop() ? model.task.answerAfterStop(data.examples[example])
+                                                : std::nullopt;
         Prediction& prediction = predictions[example];
-        if (data.kind != DataKind::Outputs && control.shouldStop()) {
-            // Scoring the arcs is most of the work, so each word attaches to the one before it.
-            prediction.heads.resize(data.examples[example].nodeCount());
-            std::iota(prediction.heads.begin(), prediction.heads.end(), 0);
-        } else {
-            (data.kind == DataKind::Outputs ? prediction.labels : prediction.heads) = decode(
-                *outputs.space(example, model.weights, 1), method, example, control.nested());
-        }
+        prediction =
+            model.task.predictionOf(quick ? *quick
+                                          : decode(*outputs.space(example, model.weights, 1),
+                                                   method, example, control.nested()));
         prediction.finished = !control.shouldStop();
     });
 }
 
 /// The last weights of a finished run that stands alone owe nothing to its held-out data.
 bool wasStoppedOrChosen(const RunRecord& record) {
-    return !record.finished() || figure(record.facts, "runs_compared") > 1 ||
-           record.facts.contains("test_chosen_on");
+    return !record.finished() || figure(record.facts, FigureId::RunsCompared) > 1 ||
+           record.facts.has(FigureId::TestChosenOn);
 }
 
 /// Marks in `stale` the examples that are not fresh, and says so if they are too many.
-std::vector<BrokenAssumption> markStale(const RunRecord& record, const EncodedData& data,
+std::vector<BrokenAssumption> markStale(const RunRecord& record, const MappedData& data,
                                         std::vector<bool>& stale) {
-    const std::vector<bool> trained = occursIn(data.inputs, storedHashes(record, "inputs"));
-    const std::vector<bool> other = occursIn(
-        data.inputs, wasStoppedOrChosen(record) ? storedHashes(record, "other-inputs") : Hashes());
+    const std::vector<bool> trained = occursIn(data.inputs, storedHashes(record, blob::inputs));
+    const std::vector<bool> other =
+        occursIn(data.inputs,
+                 wasStoppedOrChosen(record) ? storedHashes(record, blob::otherInputs) : Hashes());
     stale.resize(data.size());
     for (int example = 0; example < data.size(); ++example) {
         stale[example] = stale[example] || trained[example] || other[example];
@@ -133,7 +136,7 @@ std::vector<BrokenAssumption> markStale(const RunRecord& record, const EncodedDa
     std::vector<BrokenAssumption> broken = checkFresh(
         trainedOn, static_cast<double>(std::ranges::count(stale, true)) - trainedOn, data.size());
     if (wasStoppedOrChosen(record) && needsRecount(record) &&
-        figure(record.facts, "test_examples") != 0) {
+        figure(record.facts, FigureId::TestExamples) != 0) {
         broken.push_back({Assumption::UnseenExamples,
                           "the data on which the run was stopped or chosen is not "
                           "at hand to compare; relink it"});
@@ -145,12 +148,13 @@ std::vector<BrokenAssumption> markStale(const RunRecord& record, const EncodedDa
 
 Predictions predict(const RunRecord& record, const Dataset& data, const RunControl& control) {
     const AppliedModel model(record, data, control);
-    Predictions predictions{model.encoding.labelNames, std::vector<Prediction>(data.size())};
-    if (!model.encoded.graphs) {
+    Predictions predictions{model.map.labelNames, std::vector<Prediction>(data.size()),
+                            model.task.labelScheme(model.map, data)};
+    if (!model.task.traits.hasRelaxation) {
         predictOutputs(record, model, control, predictions.examples);
         return predictions;
     }
-    std::vector<ExampleFigures> examples = model.measure(record.spec, control);
+    std::vector<ExampleFigures> examples = model.measure(control);
     QuickAnswers quick(model, control);
     for (int example = 0; example < data.size(); ++example) {
         ExampleFigures& figures = examples[example];
@@ -169,16 +173,15 @@ Certificate certify(const RunRecord& record, const Dataset& data, double delta,
         throw Error(fmt::format("delta must lie between 0 and 1, not {}", delta));
     }
     const AppliedModel model(record, data, control);
-    if (!model.encoded.graphs) {
+    if (!model.task.traits.hasRelaxation) {
         throw Error("this run uses no relaxation, so there is no integrality distance to certify");
     }
-    blobOf(record, "inputs"); // Without them, no example is known to be fresh.
-    std::vector<BrokenAssumption> broken = markStale(record, model.encoded, chosenOn);
-    const std::vector<ExampleFigures> examples = model.measure(record.spec, control);
-    const ExampleCounts counts = countsOf(model.encoded);
+    std::vector<BrokenAssumption> broken = markStale(record, model.mapped, chosenOn);
+    const std::vector<ExampleFigures> examples = model.measure(control);
+    const ExampleCounts counts = countsOf(model.mapped);
     Figures means;
-    addExampleCounts(counts, "test.", means);
-    addExampleMeans(examples, counts, "test.", means);
+    addExampleCounts(counts, Split::Test, means);
+    addExampleMeans(examples, counts, Split::Test, means);
     addSeenShare(chosenOn, counts, means);
     std::optional<BoundReport> bound = heldOutBoundFrom(
         means, {.delta = delta, .binaryPairwise = isBinaryPairwise(record)}, std::move(broken));
@@ -192,8 +195,8 @@ Certificate certify(const RunRecord& record, const Dataset& data, double delta,
             .integralShare = *weightedMean(
                 examples, counts.weighted,
                 [](const ExampleFigures& example) { return example.integral ? 1.0 : 0.0; }),
-            .distanceLower = means.at("test.distance_lower"),
-            .distanceUpper = means.at("test.distance_upper")};
+            .distanceLower = means.at({Split::Test, FigureId::DistanceLower}),
+            .distanceUpper = means.at({Split::Test, FigureId::DistanceUpper})};
 }
 
 } // namespace tightrope

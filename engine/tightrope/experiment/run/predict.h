@@ -17,8 +17,9 @@ struct Certificate {
     int examples = 0;
     int unsolved = 0; ///< Cut short by a stop; each counts with a distance of up to 1.
     double integralShare = 0;
-    double distanceLower = 0; ///< The mean of F.
-    double distanceUpper = 1; ///< The mean of U.
+    /// The mean integrality distance on these examples lies between these.
+    double distanceLower = 0;
+    double distanceUpper = 1;
 };
 
 /// Bounds the expected integrality distance of a run's last weights, from data that needs no

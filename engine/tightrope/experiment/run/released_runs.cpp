@@ -1,29 +1,32 @@
 #include <tightrope/experiment/run/released_runs.h>
 
-#include <tightrope/experiment/run/example_means.h>
+#include <tightrope/experiment/run/data_split.h>
+#include <tightrope/experiment/run/prepared_run.h>
+#include <tightrope/experiment/run/run_bounds.h>
 
 #include <algorithm>
 
 namespace tightrope {
 namespace {
 
-/// Adds "distinct." versions of the bounds' terms that start with `prefix`. The examples' own
-/// losses were not kept, so these are upper bounds: the sum over all rows counts each distinct
-/// input at least `fewestCopies` times. They are exact if every input has as many copies.
-void addDistinctTerms(Figures& figures, const std::string& prefix, double rows, double distinct,
+/// Adds the means over distinct inputs of the bounds' terms on one split, or with no split on the
+/// whole training set. The examples' own losses were not kept, so these are upper bounds: the sum
+/// over all rows counts each distinct input at least `fewestCopies` times. They are exact if every
+/// input has as many copies.
+void addDistinctTerms(Figures& figures, std::optional<Split> split, double rows, double distinct,
                       double fewestCopies) {
-    Figures added;
-    for (const auto& [name, mean] : figures) {
-        if (name.starts_with(prefix) && isBoundTerm(name)) {
-            added[distinctPrefix + name] = mean * (rows / (distinct * fewestCopies));
+    for (const FigureInfo& info : figureCatalogue()) {
+        const FigureKey key = split ? FigureKey(*split, info.id) : info.id;
+        if (isBoundTerm(key) && figures.has(key) && !figures.has(key.distinct())) {
+            figures[key.distinct()] = figures.at(key) * (rows / (distinct * fewestCopies));
         }
     }
-    figures.merge(added);
 }
 
 /// For a split whose figures cover all of `inputs`, or an evenly spaced sample of them.
-void addDistinctOfSplit(Figures& figures, const std::string& prefix, const Hashes& inputs) {
-    const double measured = figure(figures, prefix + "measured").value_or(0);
+void addDistinctOfSplit(Figures& figures, Split split, const Hashes& inputs) {
+    const FigureKey key(split, FigureId::Measured);
+    const double measured = figure(figures, key).value_or(0);
     if (measured < 1 || measured > static_cast<double>(inputs.size())) {
         return;
     }
@@ -32,60 +35,60 @@ void addDistinctOfSplit(Figures& figures, const std::string& prefix, const Hashe
         sample.push_back(inputs[at * inputs.size() / count]);
     }
     const int distinct = distinctCount(sample);
-    figures.emplace(distinctPrefix + prefix + "measured", distinct);
-    addDistinctTerms(figures, prefix, measured, distinct, std::ranges::min(copyCounts(sample)));
+    figures.emplace(key.distinct().name(), distinct);
+    addDistinctTerms(figures, split, measured, distinct, std::ranges::min(copyCounts(sample)));
 }
 
 } // namespace
 
 void upgradeReleasedRun(RunRecord& record, int runsCompared) {
+    record.needsEveryLabel = record.started();
     if (runsCompared > 1) {
-        record.facts["runs_compared"] = runsCompared;
+        record.facts[FigureId::RunsCompared] = runsCompared;
     }
-    const Hashes trained = storedHashes(record, "inputs");
-    if (trained.empty() || record.facts.contains("distinct_examples")) {
+    const Hashes trained = storedHashes(record, blob::inputs);
+    if (trained.empty() || record.facts.has(FigureId::DistinctExamples)) {
         return;
     }
     const int distinct = distinctCount(trained);
     const int fewestCopies = std::ranges::min(copyCounts(trained));
-    record.facts["distinct_examples"] = distinct;
+    record.facts[FigureId::DistinctExamples] = distinct;
+    const FigureKey testMeasured(Split::Test, FigureId::Measured);
     for (Checkpoint& checkpoint : record.checkpoints) {
         Figures& figures = checkpoint.figures;
-        addDistinctTerms(figures, "mean_", static_cast<double>(trained.size()), distinct,
-                         fewestCopies);
-        addDistinctOfSplit(figures, "train.", trained);
-        const std::optional<double> tested = figure(figures, "test.measured");
+        addDistinctTerms(figures, {}, static_cast<double>(trained.size()), distinct, fewestCopies);
+        addDistinctOfSplit(figures, Split::Train, trained);
+        const std::optional<double> tested = figure(figures, testMeasured);
         if (!tested) {
             continue;
         }
-        if (figures.contains("provisional")) {
-            record.facts["looks"] = 1;
+        if (checkpoint.state.provisional) {
+            record.looks = 1;
         }
-        if (!record.facts.contains("test_seen")) { // Generated, and so without copies.
-            figures["distinct.test.measured"] = *tested;
-            addDistinctTerms(figures, "test.", *tested, *tested, 1);
+        if (!record.facts.has(FigureId::TestSeen)) { // Generated, and so without copies.
+            figures[testMeasured.distinct()] = *tested;
+            addDistinctTerms(figures, Split::Test, *tested, *tested, 1);
         }
     }
 }
 
 bool needsRecount(const RunRecord& record) {
-    return record.started() && !record.blobs.contains("other-inputs");
+    return record.started() && record.findBlob(blob::otherInputs) == nullptr;
 }
 
 void recountHeldOut(RunRecord& record, const RunData& data) {
-    const auto stored = record.blobs.find("encoding");
-    if (stored == record.blobs.end() || !stored->second || digestOf(data) != record.dataDigest) {
+    const auto map = digestOf(data) == record.dataDigest ? storedFeatureMap(record) : std::nullopt;
+    if (!map) {
         return;
     }
-    const Encoding encoding = Encoding::fromBytes(*stored->second);
-    if (const auto test = splitData(record.spec, data, partlyLabelledIn(record)).test) {
-        const Hashes inputs = inputHashes(*test, encoding);
+    if (const auto test = splitData(record.spec, data, record.needsEveryLabel).test) {
+        const Hashes inputs = inputHashes(*test, *map);
         for (Checkpoint& checkpoint : record.checkpoints) {
-            addDistinctOfSplit(checkpoint.figures, "test.", inputs);
+            addDistinctOfSplit(checkpoint.figures, Split::Test, inputs);
         }
     }
-    storeHashes(record, "other-inputs",
-                otherInputs(data, encoding, storedHashes(record, "inputs")));
+    storeHashes(record, blob::otherInputs,
+                otherInputs(data, *map, storedHashes(record, blob::inputs)));
 }
 
 } // namespace tightrope

@@ -6,6 +6,7 @@
 #include <tightrope/core/parallel.h>
 #include <tightrope/core/stopwatch.h>
 #include <tightrope/experiment/run/prepared_run.h>
+#include <tightrope/learning/output_measuring.h>
 #include <tightrope/structured/outputs/proposals.h>
 #include <tightrope/structured/recipe.h>
 #include <tightrope/structured/synthetic.h>
@@ -71,7 +72,7 @@ std::optional<Repetition> repeatOnce(std::string_view space, std::uint64_t seed,
                               data);
         const Stopwatch training;
         const std::unique_ptr<Trainer> trainer = run.makeTrainer();
-        while (trainer->passes() < *run.spec.passes) {
+        while (trainer->passes() < run.settings.passes) {
             if (control.shouldStop()) {
                 return std::nullopt;
             }
@@ -80,13 +81,13 @@ std::optional<Repetition> repeatOnce(std::string_view space, std::uint64_t seed,
         const double trainSeconds = training.seconds();
         const std::vector<double> weights = trainer->weights();
         const std::vector<double>& truth = data.train->recipe->trueWeights;
-        OutputMethod method = outputMethodOf(run.spec, run.facts, 0);
+        OutputMethod method = outputMethodOf(run.settings, run.facts, 0);
         for (int row = random ? 1 : 0; row <= (random ? 2 : 0); ++row) {
             method.decodesExactly = row != 1;
             const Stopwatch testing;
-            const double testDistortion = meanDistortion(*run.test.outputs, weights, method);
+            const double testDistortion = meanDistortion(run.outputs(Split::Test), weights, method);
             const double testSeconds = testing.seconds();
-            values[row] = {meanDistortion(*run.train.outputs, weights, method),
+            values[row] = {meanDistortion(run.outputs(Split::Train), weights, method),
                            testDistortion,
                            weightDistance(weights, truth),
                            weightAngle(weights, truth).value_or(90),

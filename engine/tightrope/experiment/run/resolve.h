@@ -7,9 +7,13 @@
 namespace tightrope {
 
 struct Dataset;
+class Task;
 
 /// Fills in what depends on the data. Throws Error if the options do not suit it or each other.
 RunSpec resolve(RunSpec spec, const Dataset& data);
+/// Throws Error if the spec's structure does not suit the data.
+const Task& taskFor(const RunSpec& spec, const Dataset& data);
+bool trainsParser(const RunSpec& spec);
 /// Whether the trainer is max-all or max-random.
 bool trainsOnOutputs(const RunSpec& resolved);
 /// Whether an option has any effect on a resolved spec's run, so that a form can hide the rest.

@@ -2,7 +2,8 @@
 
 #include <tightrope/bounds/gibbs.h>
 #include <tightrope/core/error.h>
-#include <tightrope/experiment/run/example_means.h>
+#include <tightrope/experiment/run/run_options.h>
+#include <tightrope/learning/settings.h>
 
 #include <fmt/format.h>
 
@@ -14,8 +15,8 @@ namespace tightrope {
 namespace {
 
 /// A missing figure becomes NaN, which evaluateBound() refuses, so no bound is made without it.
-double termOf(const Figures& figures, std::string_view name) {
-    return figure(figures, name).value_or(std::numeric_limits<double>::quiet_NaN());
+double termOf(const Figures& figures, FigureKey key) {
+    return figure(figures, key).value_or(std::numeric_limits<double>::quiet_NaN());
 }
 
 std::optional<BoundReport> boundIfDefined(std::string_view name, const BoundInputs& inputs,
@@ -54,27 +55,29 @@ double weightedExamples(double rows, std::optional<double> totalWeight) {
 
 class CheckpointBounds {
 public:
-    CheckpointBounds(const RunRecord& record, const Figures& figures, int runsCompared)
-        : record_(record), spec_(record.spec), facts_(record.facts), figures_(figures),
-          inputs_{.examples = weightedExamples(fact("examples"), figure(facts_, "total_weight")),
+    CheckpointBounds(const RunRecord& record, const Checkpoint& checkpoint, int runsCompared)
+        : record_(record), spec_(record.spec), settings_(settingsOf(spec_)), facts_(record.facts),
+          figures_(checkpoint.figures), state_(checkpoint.state),
+          inputs_{.examples = weightedExamples(fact(FigureId::Examples),
+                                               figure(facts_, FigureId::TotalWeight)),
                   .delta = spec_.delta,
-                  .runs =
-                      std::max<double>(runsCompared, figure(facts_, "runs_compared").value_or(1)),
-                  .dimension = fact("dimension"),
-                  .featureBound = fact("feature_bound"),
-                  .radius = 1 / std::sqrt(spec_.lambda.value_or(0)),
-                  .states = fact("states"),
+                  .runs = std::max<double>(runsCompared,
+                                           figure(facts_, FigureId::RunsCompared).value_or(1)),
+                  .dimension = fact(FigureId::Dimension),
+                  .featureBound = fact(FigureId::FeatureBound),
+                  .radius = 1 / std::sqrt(settings_.lambda),
+                  .states = fact(FigureId::States),
                   .binaryPairwise = isBinaryPairwise(record),
-                  .parts = fact("parts"),
-                  .squaredNorm = std::pow(measured("weight_norm"), 2),
-                  .beta = fact("beta"),
-                  .nonZeros = measured("non_zeros"),
-                  .logOutputs = fact("log_outputs")} {}
+                  .parts = fact(FigureId::Parts),
+                  .squaredNorm = std::pow(measured(FigureId::WeightNorm), 2),
+                  .beta = fact(FigureId::Beta),
+                  .nonZeros = measured(FigureId::NonZeros),
+                  .logOutputs = fact(FigureId::LogOutputs)} {}
 
     std::vector<BoundReport> list() const {
         std::vector<BoundReport> reports;
-        for (const BoundEntry& entry : boundCatalogue()) {
-            if (auto report = entry.figure.starts_with("test.") ? heldOut() : onTraining(entry)) {
+        for (const RunBound& entry : runBounds()) {
+            if (auto report = entry.term.split() == Split::Test ? heldOut() : onTraining(entry)) {
                 reports.push_back(std::move(*report));
             }
         }
@@ -82,122 +85,148 @@ public:
     }
 
 private:
-    double fact(std::string_view name) const { return termOf(facts_, name); }
-    double measured(std::string_view name) const { return termOf(figures_, name); }
+    double fact(FigureKey key) const { return termOf(facts_, key); }
+    double measured(FigureKey key) const { return termOf(figures_, key); }
 
     /// Each planned checkpoint has one share of delta, and all unplanned looks have one between
     /// them. A run that was looked at and also made all K checkpoints therefore needs K + 1 shares.
     double sharesOfDelta() const {
-        const auto planned = std::ranges::count_if(record_.checkpoints, [](const Checkpoint& made) {
-            return !made.figures.contains("provisional");
-        });
-        const bool oneMore = figures_.contains("provisional") ||
-                             (facts_.contains("looks") && planned >= spec_.checkpoints);
+        const auto planned = std::ranges::count_if(
+            record_.checkpoints, [](const Checkpoint& made) { return !made.state.provisional; });
+        const bool oneMore =
+            state_.provisional || (record_.looks > 0 && planned >= spec_.checkpoints);
         return spec_.checkpoints + (oneMore ? 1 : 0);
     }
 
     std::optional<BoundReport> heldOut() const {
-        // Generated examples have no "test_seen", since they are independent by construction.
-        std::vector<BrokenAssumption> broken =
-            checkFresh(figure(facts_, "test_seen").value_or(0),
-                       figure(facts_, "test_chosen_on").value_or(0), fact("test_examples"));
-        if (figures_.contains("interrupted")) {
+        // Generated examples are never counted as seen, since they are independent by construction.
+        std::vector<BrokenAssumption> broken = checkFresh(
+            figure(facts_, FigureId::TestSeen).value_or(0),
+            figure(facts_, FigureId::TestChosenOn).value_or(0), fact(FigureId::TestExamples));
+        if (state_.interrupted) {
             broken.push_back({Assumption::UnseenExamples,
                               "the run was paused by hand, with the held-out curves in view"});
-        } else if (figures_.contains("provisional") && !figures_.contains("look")) {
+        } else if (state_.provisional && state_.look == 0) {
             broken.push_back({Assumption::UnseenExamples,
                               "the run was stopped, and its earlier stops were not counted"});
         }
         BoundInputs inputs = inputs_;
         inputs.checkpoints = sharesOfDelta();
-        inputs.look = figure(figures_, "look").value_or(0);
+        inputs.look = state_.look;
         return heldOutBoundFrom(figures_, inputs, std::move(broken));
     }
 
     /// These hold for all weights at once, so checkpoints and looks cost them nothing.
-    std::optional<BoundReport> onTraining(const BoundEntry& entry) const {
+    std::optional<BoundReport> onTraining(const RunBound& entry) const {
         std::vector<BrokenAssumption> broken;
         checkBall(broken);
         checkSample(entry, broken);
-        if (facts_.contains("parts")) {
+        if (facts_.has(FigureId::Parts)) {
             checkProposals(broken);
         }
         BoundInputs all = inputs_;
-        all.empirical = measured(entry.figure);
+        all.empirical = measured(entry.term);
         BoundInputs distinct = inputs_;
-        distinct.examples = fact("distinct_examples");
-        distinct.empirical = measured(distinctPrefix + std::string(entry.figure));
+        distinct.examples = fact(FigureId::DistinctExamples);
+        distinct.empirical = measured(entry.term.distinct());
         return largerBound(entry.name, all, distinct, broken);
     }
 
-    void checkSample(const BoundEntry& entry, std::vector<BrokenAssumption>& broken) const {
+    void checkSample(const RunBound& entry, std::vector<BrokenAssumption>& broken) const {
         if (spec_.shuffleLabels) {
             broken.push_back({Assumption::IndependentExamples,
                               "shuffling gave each example the labels of another"});
         }
-        if (!entry.figure.starts_with("train.")) {
+        if (entry.term.split() != Split::Train) {
             return;
         }
-        if (!(measured("train.measured") >= fact("examples"))) {
+        if (!(measured({Split::Train, FigureId::Measured}) >= fact(FigureId::Examples))) {
             broken.push_back({Assumption::ExactEmpiricalTerm,
                               fmt::format("the empirical term was estimated from {} of {} examples",
-                                          measured("train.measured"), fact("examples"))});
-        } else if (facts_.contains("partly_labelled_examples") &&
-                   entry.quantity != expectedDistance) {
+                                          measured({Split::Train, FigureId::Measured}),
+                                          fact(FigureId::Examples))});
+        } else if (facts_.has(FigureId::PartlyLabelledExamples) &&
+                   entry.bounded != FigureId::IntegralityDistance) {
             broken.push_back({Assumption::ExactEmpiricalTerm,
                               "the loss against the truth is unknown where labels are missing"});
         }
     }
 
     void checkBall(std::vector<BrokenAssumption>& broken) const {
-        if (fact("feature_bound_known") != 1) {
+        if (fact(FigureId::FeatureBoundKnown) != 1) {
             broken.push_back({Assumption::KnownFeatureBound, "B was measured on the sample"});
         }
-        if (fact("features_fixed") != 1) {
-            broken.push_back(
-                {Assumption::FixedFeatures, spec_.scale.starts_with("standard")
-                                                ? "the features were standardised on the sample"
-                                            : spec_.structure == "tree"
-                                                ? "the tree was chosen on the sample"
-                                                : "the features were fitted to the sample"});
+        if (fact(FigureId::FeaturesFixed) != 1) {
+            const bool standardised = settings_.scaling == Scaling::Standard ||
+                                      settings_.scaling == Scaling::StandardDense;
+            broken.push_back({Assumption::FixedFeatures,
+                              standardised ? "the features were standardised on the sample"
+                              : settings_.structure == Structure::Tree
+                                  ? "the tree was chosen on the sample"
+                                  : "the features were fitted to the sample"});
         }
-        if (!(measured("weight_norm") <= inputs_.radius * (1 + 1e-12))) {
+        if (!(measured(FigureId::WeightNorm) <= inputs_.radius * (1 + 1e-12))) {
             broken.push_back({Assumption::WeightsInBall,
                               fmt::format("the weights have length {:.4g}, beyond R = {:.4g}",
-                                          measured("weight_norm"), inputs_.radius)});
+                                          measured(FigureId::WeightNorm), inputs_.radius)});
         }
     }
 
     void checkProposals(std::vector<BrokenAssumption>& broken) const {
-        if (spec_.structure == "parse" || facts_.contains("feature_bound")) {
+        if (settings_.structure == Structure::Parse || facts_.has(FigureId::FeatureBound)) {
             broken.push_back({Assumption::FeaturesCountParts,
                               "a part here has many features, while H counts each part once"});
-        } else if (!(fact("parts") <= fact("dimension"))) {
+        } else if (!(fact(FigureId::Parts) <= fact(FigureId::Dimension))) {
             broken.push_back(
                 {Assumption::FeaturesCountParts, "the parts are so many that they share weights"});
         }
-        if (const double failures = measured("train.beta_failures"); failures > 0) {
+        if (const double failures = measured({Split::Train, FigureId::BetaFailures});
+            failures > 0) {
             broken.push_back({Assumption::FullDistortion,
                               fmt::format("the chance of full distortion is below 1 - beta on "
                                           "{:.0f}% of the examples",
                                           100 * failures)});
         }
         const double needed = proposalsNeeded(inputs_.examples, inputs_.beta, inputs_.squaredNorm);
-        if (measured("proposals") < needed) {
+        if (measured(FigureId::Proposals) < needed) {
             broken.push_back({Assumption::EnoughProposals,
                               fmt::format("{} proposals were drawn, and the theorem asks for {}",
-                                          measured("proposals"), needed)});
+                                          measured(FigureId::Proposals), needed)});
         }
     }
 
     const RunRecord& record_;
     const RunSpec& spec_;
+    const Settings settings_;
     const Figures& facts_;
     const Figures& figures_;
+    const Checkpoint::State& state_;
     BoundInputs inputs_;
 };
 
 } // namespace
+
+std::span<const RunBound> runBounds() {
+    using enum FigureId;
+    constexpr bool plotted = true;
+    static const std::vector<RunBound> bounds{
+        {"theorem-1-ramp", {Split::Train, MapRamp}, IntegralityDistance},
+        {"theorem-1-hinge", {Split::Train, MapHinge}, IntegralityDistance},
+        {"risk", {Split::Train, Ramp}, L1},
+        {"corollary-1", MeanHinge, IntegralityDistance, plotted},
+        {"covering", MeanCappedHinge, IntegralityDistance, plotted},
+        {"rounding", MeanHinge, RoundingDistance},
+        {"held-out", {Split::Test, DistanceUpper}, IntegralityDistance, plotted},
+        {"mcallester", {Split::Train, MaxAll}, Gibbs, plotted},
+        {"honorio-jaakkola", {Split::Train, MaxRandom}, Gibbs, plotted},
+    };
+    return bounds;
+}
+
+bool isBoundTerm(FigureKey key) {
+    return key == FigureKey(Split::Test, FigureId::SeenShare) ||
+           std::ranges::count(runBounds(), key, &RunBound::term) > 0;
+}
 
 std::vector<BrokenAssumption> checkFresh(double trainedOn, double chosenOn, double examples) {
     if (trainedOn + chosenOn <= examples / 10) {
@@ -213,33 +242,37 @@ std::vector<BrokenAssumption> checkFresh(double trainedOn, double chosenOn, doub
 }
 
 bool isBinaryPairwise(const RunRecord& record) {
-    return termOf(record.facts, "states") <= 2 && !(termOf(record.facts, "largest_scope") > 2);
+    return termOf(record.facts, FigureId::States) <= 2 &&
+           !(termOf(record.facts, FigureId::LargestScope) > 2);
 }
 
 std::optional<BoundReport> heldOutBoundFrom(const Figures& figures, const BoundInputs& inputs,
                                             std::vector<BrokenAssumption> broken) {
-    const auto filledFrom = [&](const std::string& prefix) {
+    const auto filledFrom = [&](bool distinct) {
+        const auto key = [distinct](FigureId id) {
+            return distinct ? FigureKey(Split::Test, id).distinct() : FigureKey(Split::Test, id);
+        };
         BoundInputs filled = inputs;
-        filled.examples = weightedExamples(termOf(figures, prefix + "measured"),
-                                           figure(figures, prefix + "weight"));
-        filled.empirical = termOf(figures, prefix + "distance_upper");
-        filled.seenShare = termOf(figures, prefix + "seen_share");
+        filled.examples = weightedExamples(termOf(figures, key(FigureId::Measured)),
+                                           figure(figures, key(FigureId::Weight)));
+        filled.empirical = termOf(figures, key(FigureId::DistanceUpper));
+        filled.seenShare = termOf(figures, key(FigureId::SeenShare));
         return filled;
     };
-    if (!figures.contains("distinct.test.measured")) {
+    if (!figures.has(FigureKey(Split::Test, FigureId::Measured).distinct())) {
         broken.push_back({Assumption::IndependentExamples,
                           "copies among the held-out examples have not been "
                           "counted, which needs the run's data"});
-        return boundIfDefined("held-out", filledFrom("test."), broken);
+        return boundIfDefined("held-out", filledFrom(false), broken);
     }
-    return largerBound("held-out", filledFrom("test."), filledFrom("distinct.test."), broken);
+    return largerBound("held-out", filledFrom(false), filledFrom(true), broken);
 }
 
 std::vector<BoundReport> boundsAt(const RunRecord& record, int checkpoint, int runsCompared) {
     if (checkpoint < 0 || checkpoint >= std::ssize(record.checkpoints)) {
         return {};
     }
-    return CheckpointBounds(record, record.checkpoints[checkpoint].figures, runsCompared).list();
+    return CheckpointBounds(record, record.checkpoints[checkpoint], runsCompared).list();
 }
 
 } // namespace tightrope

@@ -6,6 +6,18 @@
 
 namespace tightrope {
 
+/// How a run reports one of the bounds in boundCatalogue().
+struct RunBound {
+    std::string_view name;
+    FigureKey term;       ///< Its empirical term. A run that has not measured this lacks the bound.
+    FigureId bounded;     ///< The figure whose expectation it bounds.
+    bool plotted = false; ///< Whether the curves show it beside that figure.
+};
+
+std::span<const RunBound> runBounds();
+/// Whether some bound reads this figure.
+bool isBoundTerm(FigureKey key);
+
 /// Independent draws can repeat an input, so a few repeats are no sign of leakage; many are.
 /// Of the examples, `trainedOn` occur in the training set, and `chosenOn` others in data on which
 /// the run was stopped or chosen.
@@ -13,7 +25,7 @@ std::vector<BrokenAssumption> checkFresh(double trainedOn, double chosenOn, doub
 
 bool isBinaryPairwise(const RunRecord& record);
 
-/// The bound from the "test." figures, which fill in the examples, the empirical term and the seen
+/// The bound from the held-out figures, which fill in the examples, the empirical term and the seen
 /// share of `inputs`. Nothing if one of them is missing.
 std::optional<BoundReport> heldOutBoundFrom(const Figures& figures, const BoundInputs& inputs,
                                             std::vector<BrokenAssumption> broken);

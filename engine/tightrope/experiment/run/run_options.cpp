@@ -3,11 +3,12 @@
 #include <tightrope/core/catalogue.h>
 #include <tightrope/core/error.h>
 #include <tightrope/core/words.h>
-#include <tightrope/experiment/run/option_values.h>
+#include <tightrope/learning/trainer.h>
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace tightrope {
 namespace {
@@ -96,6 +97,35 @@ RunOption flagOption(const Wording& wording, bool RunSpec::* field) {
     return option;
 }
 
+std::optional<std::vector<double>> parseWeightList(std::string_view text) {
+    std::vector<double> weights;
+    for (const std::string_view piece : split(text, ',')) {
+        const std::optional<double> weight = parseFinite<double>(piece);
+        if (!weight || std::abs(*weight) > 1e12) {
+            return std::nullopt;
+        }
+        weights.push_back(*weight);
+    }
+    return weights;
+}
+
+/// "auto", and then the names.
+std::vector<std::string> autoOr(const auto& names) {
+    std::vector<std::string> choices{"auto"};
+    for (const std::string_view name : names) {
+        choices.emplace_back(name);
+    }
+    return choices;
+}
+
+/// `names` are in the enum's order. Any other name leaves `value` as it is.
+template <class Enum>
+void parseChoice(Enum& value, std::span<const std::string_view> names, std::string_view name) {
+    if (const auto found = std::ranges::find(names, name); found != names.end()) {
+        value = static_cast<Enum>(found - names.begin());
+    }
+}
+
 bool isStart(std::string_view text) {
     return text == "zero" || text == "random" || parseWeightList(text);
 }
@@ -103,7 +133,7 @@ bool isStart(std::string_view text) {
 bool isProposalCount(std::string_view text) {
     const int count = parseFinite<int>(trimmed(text)).value_or(0);
     return text == "auto" || text == "beta" || text == "theorem" ||
-           (count >= 1 && count <= mostProposals);
+           (count >= 1 && count <= ProposalRule::most);
 }
 
 std::vector<RunOption> makeRunOptions() {
@@ -112,14 +142,14 @@ std::vector<RunOption> makeRunOptions() {
     return {
         choiceOption(
             {"structure", "Structure", "Which variables are joined; 'none' is the baseline"},
-            &Spec::structure, {"auto", "full", "tree", "none", "chain", "graph", "parse"}),
+            &Spec::structure, autoOr(structureNames)),
         choiceOption({"scale", "Feature scaling",
                       "Standardise each column or only the dense ones, or give each row length 1"},
-                     &Spec::scale, {"auto", "standard", "standard-dense", "unit", "none"}),
+                     &Spec::scale, autoOr(scalingNames)),
         choiceOption({"trainer", "Trainer", "How the weights are found"}, &Spec::trainer,
-                     {"auto", "bcfw", "subgradient", "max-all", "max-random"}),
+                     autoOr(trainerCatalogue() | std::views::transform(&TrainerEntry::name))),
         choiceOption({"inference", "Inference", "How bcfw and subgradient solve each example"},
-                     &Spec::inference, {"relaxed", "tightened", "exact"}),
+                     &Spec::inference, {inferenceNames.begin(), inferenceNames.end()}),
         numberOption(
             {"lambda", "Regularisation", "The objective is lambda/2 |w|^2 plus the mean loss"},
             &Spec::lambda, 1e-12, 1e12),
@@ -135,10 +165,10 @@ std::vector<RunOption> makeRunOptions() {
                       "The deviation of a random start, and of the reference line's weights", true},
                      &Spec::randomScale, 1e-12, 1e12),
         choiceOption({"loss", "Loss", "The hinge of max-all and max-random"}, &Spec::loss,
-                     {"auto", "product", "additive", "product-without-h"}),
+                     autoOr(outputLossNames)),
         textOption({"proposals", "Proposals", "|T|: a number, or as 'beta' or the 'theorem' asks"},
                    &Spec::proposals,
-                   fmt::format("beta, theorem or a number from 1 to {}", mostProposals),
+                   fmt::format("beta, theorem or a number from 1 to {}", ProposalRule::most),
                    isProposalCount),
         choiceOption(
             {"distortion", "Distortion", "The share of wrong elements, or 1 for any error", true},
@@ -173,18 +203,6 @@ std::vector<RunOption> makeRunOptions() {
 
 } // namespace
 
-std::optional<std::vector<double>> parseWeightList(std::string_view text) {
-    std::vector<double> weights;
-    for (const std::string_view piece : split(text, ',')) {
-        const std::optional<double> weight = parseFinite<double>(piece);
-        if (!weight || std::abs(*weight) > 1e12) {
-            return std::nullopt;
-        }
-        weights.push_back(*weight);
-    }
-    return weights;
-}
-
 std::span<const RunOption> runOptions() {
     static const std::vector<RunOption> options = makeRunOptions();
     return options;
@@ -202,6 +220,29 @@ std::vector<std::pair<std::string, std::string>> changedOptions(const RunSpec& s
         }
     }
     return changed;
+}
+
+Settings settingsOf(const RunSpec& spec) {
+    const auto trainers = trainerCatalogue();
+    const auto trainer = std::ranges::find(trainers, spec.trainer, &TrainerEntry::name);
+    Settings settings{
+        .trainer = trainer != trainers.end() ? &*trainer : &trainers.front(),
+        .lambda = spec.lambda.value_or(0),
+        .gap = spec.gap,
+        .passes = spec.passes.value_or(0),
+        .start = {spec.start == "random",
+                  parseWeightList(spec.start).value_or(std::vector<double>())},
+        .randomScale = spec.randomScale,
+        .objective = {.zeroOne = spec.distortion == "zero-one"},
+        .proposals = {parseFinite<int>(trimmed(spec.proposals)), spec.proposals == "theorem"},
+        .decodesExactly = spec.decoder == "exact",
+        .secondOrder = spec.parts == "second-order",
+        .seed = spec.seed};
+    parseChoice(settings.structure, structureNames, spec.structure);
+    parseChoice(settings.scaling, scalingNames, spec.scale);
+    parseChoice(settings.inference, inferenceNames, spec.inference);
+    parseChoice(settings.objective.loss, outputLossNames, spec.loss);
+    return settings;
 }
 
 } // namespace tightrope

@@ -31,4 +31,9 @@ const RunOption& findRunOption(std::string_view name);
 /// The options that differ from the defaults, as pairs of name and value.
 std::vector<std::pair<std::string, std::string>> changedOptions(const RunSpec& spec);
 
+struct Settings;
+
+/// The one place where options are parsed. Those still at "auto" get placeholders; see resolve().
+Settings settingsOf(const RunSpec& spec);
+
 } // namespace tightrope

@@ -4,9 +4,9 @@
 
 namespace tightrope {
 
-std::optional<double> figure(const Figures& figures, std::string_view name) {
-    const auto found = figures.find(name);
-    return found == figures.end() ? std::nullopt : std::optional(found->second);
+const std::string* RunRecord::findBlob(std::string_view name) const {
+    const auto found = blobs.find(name);
+    return found == blobs.end() ? nullptr : found->second.get();
 }
 
 std::optional<int> RunRecord::lastMeasured() const {
@@ -20,16 +20,16 @@ std::optional<int> RunRecord::lastMeasured() const {
 
 std::vector<std::string> runWarnings(const RunRecord& record) {
     std::vector<std::string> warnings;
-    const auto warnOf = [&](const char* fact, const char* start, const char* noun) {
+    const auto warnOf = [&](FigureId fact, const char* start, const char* noun) {
         if (const auto count = figure(record.facts, fact)) {
             warnings.push_back(start + counted(static_cast<std::int64_t>(*count), noun));
         }
     };
-    warnOf("unlabelled_examples", "left out for lack of labels: ", "example");
-    warnOf("unseen_labels",
+    warnOf(FigureId::UnlabelledExamples, "left out for lack of labels: ", "example");
+    warnOf(FigureId::UnseenLabels,
            "in the test data but never seen in training, and so counted as errors: ", "label");
     if (!record.checkpoints.empty() &&
-        figure(record.checkpoints.back().figures, "weight_norm") == 0) {
+        figure(record.checkpoints.back().figures, FigureId::WeightNorm) == 0) {
         warnings.emplace_back("the weights are all zero, which ties every answer, so these figures "
                               "say nothing about a trained model");
     }

@@ -7,7 +7,8 @@
 namespace tightrope {
 
 /// Everything that decides a run's result, apart from its data. The fields are the options of
-/// `tightrope train`; "auto" and missing numbers are chosen from the data.
+/// `tightrope train`, as users and projects write them; "auto" and missing numbers are chosen from
+/// the data. The engine works from the Settings that they are parsed into.
 struct RunSpec {
     std::string structure = "auto"; ///< full, tree, none, chain, graph or parse.
     std::string scale = "auto";     ///< standard, standard-dense, unit or none.
@@ -20,7 +21,7 @@ struct RunSpec {
     double randomScale = 1;     ///< The deviation of random weights: the start and the reference.
 
     std::string loss = "auto";          ///< product, additive or product-without-h.
-    std::string proposals = "auto";     ///< |T|: a number, "beta" or "theorem".
+    std::string proposals = "auto";     ///< A number, "beta" or "theorem".
     std::string distortion = "natural"; ///< Or "zero-one".
     std::string decoder = "auto";       ///< exact or approximate.
     std::string parts = "auto";         ///< A parser's: arcs or second-order.

@@ -6,7 +6,6 @@
 #include <tightrope/experiment/run/memory_needs.h>
 #include <tightrope/experiment/run/released_runs.h>
 #include <tightrope/experiment/run/watcher.h>
-#include <tightrope/structured/unused_names.h>
 
 #include <algorithm>
 #include <cmath>
@@ -17,8 +16,10 @@ namespace {
 using Extent = Measurement::Extent;
 
 constexpr int referenceJob = -1;
-constexpr double secondsBetweenLooks = 0.03;
+constexpr double secondsBetweenUpdates = 0.03;
 constexpr double secondsBetweenSaves = 3;
+/// The largest share of a time limit that is kept back for measuring.
+constexpr double mostKeptBack = 0.7;
 /// Beyond this many weights in all, only every few checkpoints keep theirs.
 constexpr double mostKeptWeights = 1.5e6;
 /// How long after a stop or a deadline the weights may still be measured.
@@ -28,21 +29,20 @@ constexpr std::chrono::milliseconds shortestGrace(150);
 
 std::optional<Figures> measureReferences(const PreparedRun& run, const RunControl& control) {
     Figures references;
-    std::vector<double> weights = run.randomWeights(1, control);
-    const auto measureAs = [&](const std::string& prefix) {
+    std::vector<double> weights = randomWeights(run.settings, run.dimension(), 1, control);
+    const auto measureAs = [&](Reference reference) {
         Measurement measurement(run, weights, Extent::Reference);
         measurement.measure(Depth::Full, control);
-        for (const auto& [name, value] : measurement.figures()) {
-            references[prefix + name.substr(name.find('.'))] = value;
+        const Figures found = measurement.figures();
+        for (const FigureInfo& info : figureCatalogue()) {
+            if (const auto value = figure(found, {Split::Train, info.id})) {
+                references[{reference, info.id}] = *value;
+            }
         }
     };
-    measureAs("random");
-    if (run.encoding.kind == DataKind::MultiLabel && run.encoding.structure == Structure::Full) {
-        const int width = run.encoding.nodes.size() + 1;
-        for (double& weight : std::span(weights).first(run.encoding.labelNames.size() * width)) {
-            weight /= std::sqrt(width);
-        }
-        measureAs("balanced");
+    measureAs(Reference::Random);
+    if (run.task.balance(run.map, weights)) {
+        measureAs(Reference::Balanced);
     }
     return control.shouldStop() ? std::nullopt : std::optional(references);
 }
@@ -56,16 +56,10 @@ public:
           run_(std::move(run)), trainer_(run_.makeTrainer()), watcher_(std::in_place, control) {}
 
     RunRecord run() && {
-        if (record_.blobs.contains("resume")) {
-            resume();
+        if (const std::string* state = record_.findBlob(blob::resume)) {
+            resume(StateReader(*state));
         } else {
-            const Hashes chosenOn = storedHashes(record_, "chosen-on");
             begin();
-            storeHashes(record_, "other-inputs",
-                        otherInputs(data_, run_.encoding, run_.train.inputs));
-            if (!chosenOn.empty()) {
-                storeHashes(record_, "chosen-on", chosenOn);
-            }
         }
         save();
         for (int index = 0; index < std::ssize(record_.checkpoints); ++index) {
@@ -80,28 +74,31 @@ public:
 
 private:
     bool trained() const {
-        return trainer_->converged() || trainer_->passes() >= *run_.spec.passes;
+        return trainer_->converged() || trainer_->passes() >= run_.settings.passes;
     }
     bool wantsCheckpoint() const {
         return hooks_.curves && std::ssize(record_.checkpoints) + 1 < run_.spec.checkpoints;
     }
 
     void begin() {
-        record_ = {.spec = run_.spec, .dataDigest = run_.dataDigest, .facts = run_.facts};
-        storeHashes(record_, "inputs", run_.train.inputs);
-        // Subgradient steps are at their largest first, so their curve starts after one example.
-        nextCheckpoint_ = run_.spec.trainer == "subgradient"
+        record_.spec = run_.spec;
+        record_.dataDigest = run_.dataDigest;
+        record_.facts = run_.facts;
+        record_.checkpoints.clear();
+        storeHashes(record_, blob::inputs, run_.train.inputs);
+        storeHashes(record_, blob::otherInputs, otherInputs(data_, run_.map, run_.train.inputs));
+        // The curves start after one example, or else after four, within 1/64 to 1/4 of a pass.
+        nextCheckpoint_ = run_.settings.trainer->startsFast
                               ? 1.0 / run_.train.size()
                               : std::clamp(4.0 / run_.train.size(), 1.0 / 64, 1.0 / 4);
         // Weights of zero tie every assignment, which says nothing about an untrained model.
-        if (wantsCheckpoint() && run_.spec.start != "zero" &&
+        if (wantsCheckpoint() && !run_.settings.start.isDefault() &&
             squaredNorm(trainer_->weights()) > 0) {
             record_.checkpoints.push_back(snapshot());
         }
     }
 
-    void resume() {
-        const StateReader state(*record_.blobs.at("resume"));
+    void resume(const StateReader& state) {
         std::uint64_t checkpoints = 0;
         state("seconds", seconds_);
         state("next_checkpoint", nextCheckpoint_);
@@ -115,33 +112,34 @@ private:
 
     /// The record names only the features that predict() needs, with the latest weights that it
     /// has.
-    void storeEncoding() {
+    void storeFeatureMap() {
         std::shared_ptr<const std::vector<double>> latest;
         for (const Checkpoint& checkpoint : record_.checkpoints) {
             latest = checkpoint.weights ? checkpoint.weights : latest;
         }
-        if (!encodedFor_ || *encodedFor_ != latest) {
-            encodedFor_ = latest;
-            record_.blobs["encoding"] = std::make_shared<const std::string>(
-                withoutUnusedNames(run_.encoding, latest ? Weights(*latest) : Weights()).toBytes());
+        if (!mapStoredFor_ || *mapStoredFor_ != latest) {
+            mapStoredFor_ = latest;
+            FeatureMap map = run_.map;
+            run_.task.forgetUnusedText(map, latest ? Weights(*latest) : Weights());
+            record_.blobs[blob::featureMap] = std::make_shared<const std::string>(map.toBytes());
         }
     }
 
     void save() {
-        storeEncoding();
+        storeFeatureMap();
         if (record_.finished()) {
-            record_.blobs.erase("resume");
+            record_.blobs.erase(blob::resume);
         } else if (hooks_.onSave || (hooks_.resumable && !watcher_)) {
             const auto lasting =
                 std::ranges::count_if(record_.checkpoints, [](const Checkpoint& checkpoint) {
-                    return !checkpoint.figures.contains("provisional");
+                    return !checkpoint.state.provisional;
                 });
             const StateWriter state;
             state("seconds", seconds_);
             state("next_checkpoint", nextCheckpoint_);
             state("checkpoints", static_cast<std::uint64_t>(lasting));
             trainer_->save(state.group("trainer"));
-            record_.blobs["resume"] = std::make_shared<const std::string>(state.takeBytes());
+            record_.blobs[blob::resume] = std::make_shared<const std::string>(state.takeBytes());
         }
         if (hooks_.onSave) {
             const Stopwatch saving;
@@ -152,20 +150,22 @@ private:
 
     void notify() {
         if (hooks_.onUpdate) {
-            storeEncoding();
+            storeFeatureMap();
             hooks_.onUpdate(record_);
         }
     }
 
     Checkpoint snapshot() const {
-        Checkpoint checkpoint{{{"passes", trainer_->passes()}, {"seconds", seconds_}},
-                              std::make_shared<const std::vector<double>>(trainer_->weights())};
+        Checkpoint checkpoint{.weights =
+                                  std::make_shared<const std::vector<double>>(trainer_->weights())};
+        checkpoint.figures[FigureId::Passes] = trainer_->passes();
+        checkpoint.figures[FigureId::Seconds] = seconds_;
         if (!std::isfinite(squaredNorm(*checkpoint.weights))) {
             throw Error("the weights overflowed; scale the features, or raise lambda",
                         Error::Kind::Failure);
         }
         if (const std::optional<double> dual = trainer_->dual()) {
-            checkpoint.figures["dual"] = *dual;
+            checkpoint.figures[FigureId::Dual] = *dual;
         }
         return checkpoint;
     }
@@ -174,14 +174,14 @@ private:
         if (!record_.checkpoints[index].measured()) {
             watcher_->submit(
                 index, [this, checkpoint = record_.checkpoints[index]](const RunControl& control) {
-                    Measurement measurement(run_, weightsOf(checkpoint, run_.train.dimension()),
+                    Measurement measurement(run_, weightsOf(checkpoint, run_.dimension()),
                                             Extent::Sampled);
                     return measurement.measure(Depth::Full, control)
                                ? std::optional(measurement.figures())
                                : std::nullopt;
                 });
         }
-        if (index == 0 && !record_.facts.contains("random.measured")) {
+        if (index == 0 && !record_.facts.has({Reference::Random, FigureId::Measured})) {
             watcher_->submit(referenceJob, [this](const RunControl& control) {
                 return measureReferences(run_, control);
             });
@@ -194,15 +194,17 @@ private:
         const auto remaining =
             static_cast<double>(run_.spec.checkpoints - std::ssize(record_.checkpoints));
         nextCheckpoint_ =
-            trainer_->passes() * std::pow(*run_.spec.passes / trainer_->passes(), 1 / remaining);
+            trainer_->passes() * std::pow(run_.settings.passes / trainer_->passes(), 1 / remaining);
         watch(static_cast<int>(record_.checkpoints.size()) - 1);
     }
 
     static void enter(Checkpoint& checkpoint, Figures figures) {
+        checkpoint.state.measured = !figures.empty();
         checkpoint.figures.merge(figures);
-        const auto primal = figure(checkpoint.figures, "primal");
-        if (const auto dual = figure(checkpoint.figures, "dual"); primal && dual) {
-            checkpoint.figures["gap"] = *primal > 0 ? std::max(0.0, 1 - *dual / *primal) : 0;
+        const auto primal = figure(checkpoint.figures, FigureId::Primal);
+        if (const auto dual = figure(checkpoint.figures, FigureId::Dual); primal && dual) {
+            checkpoint.figures[FigureId::Gap] =
+                *primal > 0 ? std::max(0.0, 1 - *dual / *primal) : 0;
         }
     }
 
@@ -221,9 +223,10 @@ private:
         }
     }
 
+    /// Drops the weights of all but every few measured checkpoints of a large model.
     void thinWeights() {
         const int stride = static_cast<int>(std::ceil(static_cast<double>(run_.spec.checkpoints) *
-                                                      run_.train.dimension() / mostKeptWeights));
+                                                      run_.dimension() / mostKeptWeights));
         for (int index = 0; stride > 1 && index + 1 < std::ssize(record_.checkpoints); ++index) {
             if (index % stride != 0 && record_.checkpoints[index].measured()) {
                 record_.checkpoints[index].weights = nullptr;
@@ -231,6 +234,7 @@ private:
         }
     }
 
+    /// Saving takes a tenth of the time at most.
     void saveIfDue() {
         if (hooks_.onSave && clock_.seconds() >= nextSave_) {
             save();
@@ -244,10 +248,12 @@ private:
         if (control_.deadline) {
             const double budget =
                 std::chrono::duration<double>(*control_.deadline - started_).count();
-            const double passes = 2.0 * (run_.train.size() + run_.test.size()) / run_.train.size();
+            const double passes =
+                2.0 * (run_.train.size() + run_.size(Split::Test)) / run_.train.size();
             const double needed = sessionPasses > 0 ? passes * sessionSeconds / sessionPasses : 0;
             *limited.deadline -= std::chrono::duration_cast<RunControl::Clock::duration>(
-                std::chrono::duration<double>(std::min(needed, 0.7 * std::max(budget, 0.0))));
+                std::chrono::duration<double>(
+                    std::min(needed, mostKeptBack * std::max(budget, 0.0))));
         }
         return limited;
     }
@@ -267,21 +273,20 @@ private:
             const Stopwatch stretch;
             do {
                 trainer_->step(limited);
-            } while (!trained() && !due() && stretch.seconds() < secondsBetweenLooks &&
+            } while (!trained() && !due() && stretch.seconds() < secondsBetweenUpdates &&
                      !limited.shouldStop());
             seconds_ += stretch.seconds();
             if (due() && !trained()) {
                 addCheckpoint();
             }
             // Each checkpoint that waits holds its weights, so a large model lets none pile up.
-            const bool waits =
-                control_.threadCount() == 1 || run_.train.dimension() > mostKeptWeights;
+            const bool waits = control_.threadCount() == 1 || run_.dimension() > mostKeptWeights;
             while (waits && !limited.shouldStop() && watcher_->help(limited)) {
             }
             collect();
             saveIfDue();
             control_.report({.stage = "training",
-                             .share = std::min(1.0, trainer_->passes() / *run_.spec.passes)});
+                             .share = std::min(1.0, trainer_->passes() / run_.settings.passes)});
         }
     }
 
@@ -322,6 +327,17 @@ private:
         return {measurement.figures(), false};
     }
 
+    void markProvisional(Checkpoint& last) {
+        last.state.provisional = true;
+        last.state.interrupted = hooks_.curves && control_.stop.stop_requested() && !trained();
+        last.state.look = last.figures.has({Split::Test, FigureId::Measured}) ? ++record_.looks : 0;
+        // The manual lists these among the figures, for those who read them by name.
+        last.figures[FigureId::Provisional] = 1;
+        if (last.state.interrupted) {
+            last.figures[FigureId::Interrupted] = 1;
+        }
+    }
+
     void conclude() {
         const bool caughtUp = trained() && catchUp(trainingControl(seconds_, trainer_->passes()));
         collect();
@@ -332,13 +348,7 @@ private:
         if (caughtUp && whole) {
             record_.status = trainer_->converged() ? RunStatus::Converged : RunStatus::Completed;
         } else {
-            last.figures["provisional"] = 1;
-            if (last.figures.contains("test.measured")) {
-                last.figures["look"] = ++record_.facts["looks"];
-            }
-            if (hooks_.curves && control_.stop.stop_requested() && !trained()) {
-                last.figures["interrupted"] = 1;
-            }
+            markProvisional(last);
         }
         record_.checkpoints.push_back(std::move(last));
         thinWeights();
@@ -353,7 +363,7 @@ private:
     const RunControl::Clock::time_point started_ = RunControl::Clock::now();
     std::unique_ptr<Trainer> trainer_;
     std::optional<Watcher> watcher_;
-    std::optional<std::shared_ptr<const std::vector<double>>> encodedFor_;
+    std::optional<std::shared_ptr<const std::vector<double>>> mapStoredFor_;
 
     double seconds_ = 0;        ///< Of training alone, over all sessions.
     double nextCheckpoint_ = 0; ///< In passes.

@@ -153,7 +153,7 @@ ItemId addExperiment(Project& project, ItemId dataset, const ExperimentSpec& spe
     for (int position = 0; position < std::ssize(planned); ++position) {
         RunRecord record{.spec = planned[position].spec, .blobs = history.blobs};
         if (planned.size() > 1) {
-            record.facts["runs_compared"] = static_cast<double>(planned.size());
+            record.facts[FigureId::RunsCompared] = static_cast<double>(planned.size());
         }
         project.add(ProjectRun{.name = nameOfPlannedRun(spec, planned[position]),
                                .dataset = dataset,

@@ -1,7 +1,6 @@
 #include <tightrope/experiment/sweep/results.h>
 
 #include <tightrope/core/error.h>
-#include <tightrope/experiment/run/figure_catalogue.h>
 #include <tightrope/io/text/csv_writer.h>
 
 #include <algorithm>
@@ -42,16 +41,15 @@ std::vector<ResultColumn> columnsFor(const std::vector<ResultRow>& rows,
         }
     };
     const auto addFigure = [&](const FigureInfo& info) {
-        const std::string name(info.name);
         const std::string label(info.label);
         const std::string definition(info.definition);
-        add({name, label, definition});
-        add({"test." + name, label + " (held out)", definition});
-        add({"train." + name, label + " (training)", definition});
+        add({std::string(info.name), label, definition});
+        add({FigureKey(Split::Test, info.id).name(), label + " (held out)", definition});
+        add({FigureKey(Split::Train, info.id).name(), label + " (training)", definition});
     };
-    for (const char* name :
-         {"hamming", "integrality_distance", "distance_upper", "integral_share"}) {
-        addFigure(*findFigure(name));
+    for (const FigureId id : {FigureId::Hamming, FigureId::IntegralityDistance,
+                              FigureId::DistanceUpper, FigureId::IntegralShare}) {
+        addFigure(infoOf(id));
     }
     for (const ResultRow& row : rows) {
         for (const BoundReport& bound : row.bounds) {

@@ -2,7 +2,7 @@
 
 #include <tightrope/core/error.h>
 #include <tightrope/experiment/project/project_data.h>
-#include <tightrope/experiment/run/data_hashes.h>
+#include <tightrope/experiment/run/prepared_run.h>
 #include <tightrope/experiment/run/released_runs.h>
 #include <tightrope/experiment/run/resolve.h>
 
@@ -19,7 +19,7 @@ public:
         : project_(project), control_(control) {}
 
     std::shared_ptr<const RunRecord> recordOf(const ProjectRun& run) {
-        if (!needsRecount(*run.record) || figure(run.record->facts, "test_examples") == 0) {
+        if (!needsRecount(*run.record) || figure(run.record->facts, FigureId::TestExamples) == 0) {
             return run.record;
         }
         const ProjectDataset& dataset = *project_.dataset(run.dataset);
@@ -66,15 +66,14 @@ std::vector<const ProjectRun*> runsWithOwnData(const Project& project) {
 /// Marks the examples whose inputs, as the record's model reads them, are among `known`.
 void markKnown(const RunRecord& record, const Hashes& known, const Dataset& data,
                std::vector<bool>& marks) {
-    const auto stored = record.blobs.find("encoding");
-    if (known.empty() || stored == record.blobs.end() || !stored->second) {
+    const auto map = known.empty() ? std::nullopt : storedFeatureMap(record);
+    if (!map) {
         return;
     }
-    const Encoding encoding = Encoding::fromBytes(*stored->second);
     Hashes inputs;
     try {
-        checkKind(encoding, data);
-        inputs = inputHashes(data, encoding);
+        taskOf(*map, data);
+        inputs = inputHashes(data, *map);
     } catch (const Error&) {
         return; // That model cannot read this data, so it was never measured on it.
     }
@@ -89,10 +88,10 @@ void markKnown(const RunRecord& record, const Hashes& known, const Dataset& data
 void inheritComparison(const Project& project, RunRecord& record, const RunData& data) {
     const RunSpec resolved = resolve(record.spec, *data.train);
     for (const ProjectRun& run : project.runs) {
-        const auto compared = figure(run.record->facts, "runs_compared");
-        if (compared > figure(record.facts, "runs_compared") && run.record->spec == resolved &&
-            run.record->dataDigest == digestOf(data)) {
-            record.facts["runs_compared"] = *compared;
+        const auto compared = figure(run.record->facts, FigureId::RunsCompared);
+        if (compared > figure(record.facts, FigureId::RunsCompared) &&
+            run.record->spec == resolved && run.record->dataDigest == digestOf(data)) {
+            record.facts[FigureId::RunsCompared] = *compared;
         }
     }
 }
@@ -109,9 +108,9 @@ RunRecord withHistory(const Project& project, RunRecord record, const RunData& d
     const Dataset& source = data.test && record.spec.folds < 2 ? *data.test : *data.train;
     std::vector<bool> used(source.size());
     for (const ProjectRun* run : runsWithOwnData(project)) {
-        if (figure(run->record->facts, "runs_compared") > 1) {
+        if (figure(run->record->facts, FigureId::RunsCompared) > 1) {
             const auto earlier = recounter.recordOf(*run);
-            markKnown(*earlier, storedHashes(*earlier, "other-inputs"), source, used);
+            markKnown(*earlier, storedHashes(*earlier, blob::otherInputs), source, used);
         }
     }
     if (std::ranges::count(used, true) > 0) {
@@ -122,7 +121,7 @@ RunRecord withHistory(const Project& project, RunRecord record, const RunData& d
                 chosenOn.push_back(inputs[example]);
             }
         }
-        storeHashes(record, "chosen-on", chosenOn);
+        storeHashes(record, blob::chosenOn, chosenOn);
     }
     return record;
 }
@@ -137,9 +136,9 @@ Certificate certify(const Project& project, ItemId run, const Dataset& data, dou
     const auto record = recounter.recordOf(*project.run(run));
     std::vector<bool> chosenOn(data.size());
     for (const ProjectRun* other : runsWithOwnData(project)) {
-        if (other->id != run && figure(other->record->facts, "test_examples") != 0) {
+        if (other->id != run && figure(other->record->facts, FigureId::TestExamples) != 0) {
             const auto rival = recounter.recordOf(*other);
-            markKnown(*rival, storedHashes(*rival, "other-inputs"), data, chosenOn);
+            markKnown(*rival, storedHashes(*rival, blob::otherInputs), data, chosenOn);
             checkStop();
         }
     }
@@ -151,7 +150,7 @@ bool recountReleasedRuns(Project& project, const RunControl& control) {
     bool changed = false;
     for (ProjectRun& run : project.runs) {
         // Generated data has no copies to count.
-        if (run.record->facts.contains("test_seen") && !control.shouldStop()) {
+        if (run.record->facts.has(FigureId::TestSeen) && !control.shouldStop()) {
             auto record = recounter.recordOf(run);
             changed = changed || record != run.record;
             run.record = std::move(record);

@@ -14,7 +14,7 @@ std::pair<bool, double> advanceOf(const RunRecord& record) {
     return {record.finished(),
             record.checkpoints.empty()
                 ? -1
-                : figure(record.checkpoints.back().figures, "passes").value_or(0)};
+                : figure(record.checkpoints.back().figures, FigureId::Passes).value_or(0)};
 }
 
 /// Starting a run fills in the options that were left to the data, and changes no others.

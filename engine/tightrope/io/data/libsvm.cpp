@@ -98,6 +98,7 @@ public:
         }
         loaded_.schema.twoClass = isTwoClass();
         loaded_.data.sparse = true;
+        loaded_.data.unlistedLabelsAreOff = true;
         nameLabels();
         chooseFirstIndex();
         loaded_.data.examples.reserve(rows_.size());

@@ -14,4 +14,15 @@ struct Element {
     auto operator<=>(const Element& other) const = default;
 };
 
+enum class OutputKind { Tree, Dag, Set, Parse, Labelling };
+
+/// What the outputs of one example are.
+struct OutputShape {
+    OutputKind kind = OutputKind::Labelling;
+    int nodes = 0; ///< The nodes, items, words or variables.
+    int limit = 0; ///< The most parents of a node, or the size of a set.
+
+    auto operator<=>(const OutputShape& other) const = default;
+};
+
 } // namespace tightrope

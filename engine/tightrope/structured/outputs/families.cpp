@@ -1,8 +1,7 @@
 #include <tightrope/structured/outputs/families.h>
 
-#include <tightrope/core/counting.h>
 #include <tightrope/core/error.h>
-#include <tightrope/structured/recipe.h>
+#include <tightrope/core/statistics.h>
 
 #include <fmt/format.h>
 
@@ -418,17 +417,6 @@ std::shared_ptr<const Family> fixedSizeSets(int items, int size) {
     checkSize("the size of a set", size, 2,
               std::min({items - 1, largestOutput, mostSwaps / items}));
     return std::make_shared<FixedSizeSets>(items, size);
-}
-
-std::shared_ptr<const Family> familyOf(const Recipe& recipe) {
-    switch (recipe.model) {
-    case Recipe::Model::Trees:
-        return spanningTrees(recipe.size);
-    case Recipe::Model::Dags:
-        return fullDags(recipe.size, recipe.limit);
-    default:
-        return fixedSizeSets(recipe.size, recipe.limit);
-    }
 }
 
 bool precedes(const Output& first, const Output& second) {

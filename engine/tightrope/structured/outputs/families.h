@@ -1,7 +1,6 @@
 #pragma once
 
 #include <tightrope/structured/outputs/output_space.h>
-#include <tightrope/structured/recipe.h>
 
 namespace tightrope {
 
@@ -37,7 +36,6 @@ std::shared_ptr<const Family> spanningTrees(int nodes);
 /// The DAGs with as many arcs as the limit on parents allows.
 std::shared_ptr<const Family> fullDags(int nodes, int parents);
 std::shared_ptr<const Family> fixedSizeSets(int items, int size);
-std::shared_ptr<const Family> familyOf(const Recipe& recipe);
 
 /// Whether one sorted output has the smaller bitmask.
 bool precedes(const Output& first, const Output& second);

@@ -1,6 +1,7 @@
 #include <tightrope/structured/outputs/output_space.h>
 
 #include <tightrope/inference/exact/exact_solver.h>
+#include <tightrope/structured/loss.h>
 
 #include <algorithm>
 #include <cmath>
@@ -67,7 +68,7 @@ public:
         return list;
     }
 
-    double distortion(const Output& output) const override { return distance(output, truth_); }
+    double distortion(const Output& output) const override { return Loss(truth_).of(output); }
 
     double partDistance(const Output& output) const override {
         std::vector<int> differing;
@@ -84,11 +85,8 @@ public:
                             const RunControl& control) const override {
         if (objective.loss == OutputLoss::Additive && !objective.zeroOne) {
             Problem augmented = problem_;
-            augmented.constant = 1 - score(truth_);
-            for (int variable = 0; variable < shape_.variableCount(); ++variable) {
-                augmented.scores[shape_.variableOffset(variable) + truth_[variable]] -=
-                    1.0 / shape_.variableCount();
-            }
+            augmented.constant = Loss::largest - score(truth_);
+            Loss(truth_).augment(shape_, augmented.scores);
             ExactResult result = solve(augmented, control);
             return {std::move(result.assignment), std::max(0.0, result.value), result.upperBound};
         }
@@ -180,7 +178,7 @@ private:
             slack += sums[output[variable]] - sums[before];
             wrong += (before == truth_[variable] ? 1 : 0) -
                      (output[variable] == truth_[variable] ? 1 : 0);
-            use(output, static_cast<double>(wrong) / variables, slack);
+            use(output, Loss(truth_).ofMistakes(wrong), slack);
             variable = 0;
         }
     }
@@ -204,6 +202,11 @@ public:
     }
     std::unique_ptr<OutputSpace> space(int example, Weights weights, double scale) const override {
         return std::make_unique<LabellingSpace>(*graphs_, example, truth(example), weights, scale);
+    }
+
+    const GraphSet& graphs() const override { return *graphs_; }
+    OutputShape shape(int example) const override {
+        return {OutputKind::Labelling, graphs_->coordinates(example)->variableCount()};
     }
 
     double logCount(int example) const override {

@@ -16,6 +16,10 @@ double OutputObjective::hinge(double natural, double partDistance, double margin
     return distortion(natural) * std::max(0.0, wanted - margin);
 }
 
+const GraphSet& OutputSet::graphs() const {
+    throw Error("this run's examples are not factor graphs");
+}
+
 std::optional<std::string> whyNotEnumerable(double logCount) {
     if (logCount <= std::log(mostEnumerated)) {
         return std::nullopt;

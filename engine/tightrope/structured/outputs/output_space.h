@@ -2,7 +2,7 @@
 
 #include <tightrope/core/random.h>
 #include <tightrope/core/run_control.h>
-#include <tightrope/structured/encoding.h>
+#include <tightrope/structured/feature_map.h>
 #include <tightrope/structured/outputs/element.h>
 
 namespace tightrope {
@@ -11,11 +11,16 @@ namespace tightrope {
 /// variable.
 using Output = std::vector<int>;
 
+/// The hinge of an output with distortion d, whose score is M below the truth's, and which differs
+/// from the truth on H parts.
 enum class OutputLoss {
     Product,         ///< d max(0, 1 + H - M)
-    ProductWithoutH, ///< d max(0, 1 - M)
     Additive,        ///< max(0, d - M)
+    ProductWithoutH, ///< d max(0, 1 - M)
 };
+
+inline constexpr std::array<std::string_view, 3> outputLossNames{"product", "additive",
+                                                                 "product-without-h"};
 
 struct OutputObjective {
     OutputLoss loss = OutputLoss::Product;
@@ -54,7 +59,7 @@ public:
 
     /// These compare with the truth, so the example must have one.
     virtual double distortion(const Output& output) const = 0;
-    /// H
+    /// The number of parts on which the output and the truth differ (H in the manual).
     virtual double partDistance(const Output& output) const = 0;
 
     /// The exact decoder, if OutputSet::whyNoDecoder() allows it.
@@ -80,11 +85,16 @@ public:
     virtual std::unique_ptr<OutputSpace> space(int example, Weights weights,
                                                double scale) const = 0;
 
+    /// The factor graphs whose labellings the outputs are. Throws Error for other outputs.
+    virtual const GraphSet& graphs() const;
+
+    virtual OutputShape shape(int example) const = 0;
     /// The logarithm of the number of outputs.
     virtual double logCount(int example) const = 0;
-    /// For the space's own distortion; with the 0/1 one, beta is 1/2.
+    /// A proposal is assumed to be wholly wrong with chance 1 - beta. This is for the space's own
+    /// distortion; with the 0/1 one, beta is 1/2.
     virtual double beta() const = 0;
-    /// l: the parts that occur in some output of some example.
+    /// How many parts occur in some output of some example (l in the manual).
     virtual double activeParts() const = 0;
     virtual std::optional<std::string> whyNoDecoder() const = 0;
     virtual std::optional<std::string> whyNoMaxAll(const OutputObjective& objective) const = 0;
@@ -99,7 +109,7 @@ std::optional<std::string> whyNotEnumerable(double logCount);
 /// Generated trees, DAGs or sets. A part is a pair of elements.
 std::shared_ptr<const OutputSet> makePairSet(const Dataset& data);
 /// A sentence's trees, each with one root. Second order adds sibling and grandparent parts.
-std::shared_ptr<const OutputSet> makeParseSet(const Encoding& encoding, const Dataset& data,
+std::shared_ptr<const OutputSet> makeParseSet(const FeatureMap& map, const Dataset& data,
                                               bool secondOrder);
 /// The labellings of factor graphs. A part is a coordinate that has features.
 std::shared_ptr<const OutputSet> makeLabellingSet(std::shared_ptr<const GraphSet> graphs);

@@ -47,11 +47,11 @@ struct OutputTable {
 /// Built when an exact method first needs it, and shared by the sets of one family while any lives.
 class LazyTable {
 public:
-    static std::shared_ptr<LazyTable> of(const Recipe& recipe) {
+    static std::shared_ptr<LazyTable> of(const OutputShape& shape) {
         static std::mutex mutex;
-        static std::map<std::tuple<Recipe::Model, int, int>, std::weak_ptr<LazyTable>> tables;
+        static std::map<OutputShape, std::weak_ptr<LazyTable>> tables;
         const std::scoped_lock lock(mutex);
-        std::weak_ptr<LazyTable>& known = tables[{recipe.model, recipe.size, recipe.limit}];
+        std::weak_ptr<LazyTable>& known = tables[shape];
         std::shared_ptr<LazyTable> table = known.lock();
         if (!table) {
             known = table = std::make_shared<LazyTable>();
@@ -253,8 +253,8 @@ private:
 class PairSet final : public OutputSet {
 public:
     explicit PairSet(const Dataset& data)
-        : recipe_(data.recipe), family_(familyOf(*recipe_)), parts_(family_->elementCount()),
-          table_(LazyTable::of(*recipe_)) {
+        : shape_(data.recipe->shape), family_(data.recipe->family), parts_(family_->elementCount()),
+          table_(LazyTable::of(shape_)) {
         for (const Example& example : data.examples) {
             const auto key = example.nodes[0];
             inputs_.emplace_back(key.empty() ? 0 : static_cast<std::uint64_t>(key[0].value));
@@ -270,6 +270,7 @@ public:
                                            weights, scale);
     }
 
+    OutputShape shape(int /*example*/) const override { return shape_; }
     double logCount(int /*example*/) const override { return family_->logCount(); }
     double beta() const override { return family_->beta(); }
 
@@ -319,12 +320,11 @@ private:
     bool canOccur(int lower, int higher) const {
         const Element first = family_->element(lower);
         const Element second = family_->element(higher);
-        const bool oneParent = recipe_->model == Recipe::Model::Trees || recipe_->limit == 1;
         return !(first.from == second.to && first.to == second.from) &&
-               !(oneParent && first.to == second.to);
+               !(shape_.limit == 1 && first.to == second.to);
     }
 
-    std::shared_ptr<const Recipe> recipe_;
+    OutputShape shape_;
     std::shared_ptr<const Family> family_;
     PairParts parts_;
     std::shared_ptr<LazyTable> table_;
@@ -338,8 +338,8 @@ std::shared_ptr<const OutputSet> makePairSet(const Dataset& data) {
     return std::make_shared<PairSet>(data);
 }
 
-std::shared_ptr<const void> keepOutputsListed(const Recipe& recipe) {
-    return LazyTable::of(recipe);
+std::shared_ptr<const void> keepOutputsListed(const OutputShape& shape) {
+    return LazyTable::of(shape);
 }
 
 } // namespace tightrope

@@ -25,21 +25,21 @@ std::uint64_t lengthBucket(int length) {
 
 } // namespace
 
-int ParseFeatures::tagCount(const Encoding& encoding) {
+int ParseFeatures::tagCount(const FeatureMap& map) {
     // Besides the root, the last index takes unknown tags and any that would not fit a 64-bit set.
-    return static_cast<int>(std::min<std::size_t>(encoding.tags.size() + 2, 64));
+    return static_cast<int>(std::min<std::size_t>(map.tags.size() + 2, 64));
 }
 
-int ParseFeatures::dimension(const Encoding& encoding, bool secondOrder) {
-    const int tags = tagCount(encoding);
+int ParseFeatures::dimension(const FeatureMap& map, bool secondOrder) {
+    const int tags = tagCount(map);
     return hashedWeights + (secondOrder ? tables * tags * tags * tags : 0);
 }
 
-ParseFeatures::ParseFeatures(const Encoding& encoding, const std::vector<Token>& tokens)
-    : tags_(tagCount(encoding)), words_{{1, 1, 1, 1, 1}, {2, 2, 2, 2, 2}} {
+ParseFeatures::ParseFeatures(const FeatureMap& map, const std::vector<Token>& tokens)
+    : tags_(tagCount(map)), words_{{1, 1, 1, 1, 1}, {2, 2, 2, 2, 2}} {
     for (const Token& token : tokens) {
         const std::string form = lowerCase(token.form);
-        const auto known = std::ranges::find(encoding.tags, token.tag) - encoding.tags.begin();
+        const auto known = std::ranges::find(map.tags, token.tag) - map.tags.begin();
         words_.push_back({.form = hashText(form),
                           .lemma = hashText(token.lemma.empty() ? prefixOf(form, 5) : token.lemma),
                           .tag = hashText(token.tag),

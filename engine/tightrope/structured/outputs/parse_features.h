@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tightrope/structured/encoding.h>
+#include <tightrope/structured/feature_map.h>
 
 #include <array>
 
@@ -11,9 +11,9 @@ namespace tightrope {
 class ParseFeatures {
 public:
     static constexpr int hashedWeights = 1 << 19;
-    static int dimension(const Encoding& encoding, bool secondOrder);
+    static int dimension(const FeatureMap& map, bool secondOrder);
 
-    ParseFeatures(const Encoding& encoding, const std::vector<Token>& tokens);
+    ParseFeatures(const FeatureMap& map, const std::vector<Token>& tokens);
 
     int words() const { return static_cast<int>(words_.size()) - 3; }
     /// Replaces `indices` with the weights that the arc scores.
@@ -33,7 +33,7 @@ public:
 private:
     static constexpr int rootTag = 0;
     static constexpr int tables = 8;
-    static int tagCount(const Encoding& encoding);
+    static int tagCount(const FeatureMap& map);
 
     struct Word {
         std::uint64_t form = 0;

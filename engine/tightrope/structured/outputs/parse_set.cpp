@@ -317,8 +317,8 @@ private:
 
 class ParseSet final : public OutputSet {
 public:
-    ParseSet(const Encoding& encoding, const Dataset& data, bool secondOrder)
-        : dimension_(ParseFeatures::dimension(encoding, secondOrder)), secondOrder_(secondOrder) {
+    ParseSet(const FeatureMap& map, const Dataset& data, bool secondOrder)
+        : dimension_(ParseFeatures::dimension(map, secondOrder)), secondOrder_(secondOrder) {
         for (const Example& example : data.examples) {
             if (example.nodeCount() > longestSentence) {
                 throw Error(data.name, example.line,
@@ -330,7 +330,7 @@ public:
             if (reached.size() != example.heads.size() + 1) {
                 throw Error(data.name, example.line, "the heads of this sentence form a cycle");
             }
-            sentences_.emplace_back(encoding, example.tokens);
+            sentences_.emplace_back(map, example.tokens);
             truths_.push_back(example.heads);
             longest_ = std::max(longest_, example.nodeCount());
         }
@@ -344,6 +344,9 @@ public:
                                             weights, scale);
     }
 
+    OutputShape shape(int example) const override {
+        return {OutputKind::Parse, sentences_[example].words(), 1};
+    }
     double logCount(int example) const override {
         const int words = sentences_[example].words();
         return (words - 1) * std::log(words);
@@ -376,10 +379,9 @@ private:
 
 } // namespace
 
-std::shared_ptr<const OutputSet> makeParseSet(const Encoding& encoding, const Dataset& data,
+std::shared_ptr<const OutputSet> makeParseSet(const FeatureMap& map, const Dataset& data,
                                               bool secondOrder) {
-    checkKind(encoding, data);
-    return std::make_shared<ParseSet>(encoding, data, secondOrder);
+    return std::make_shared<ParseSet>(map, data, secondOrder);
 }
 
 } // namespace tightrope

@@ -1,5 +1,7 @@
 #include "ui/pages/run/outputs/output_panel.h"
 
+#include <tightrope/experiment/run/resolve.h>
+
 namespace tightrope::ui {
 
 OutputPanel::OutputPanel(RunFocus& focus) : RunPanel(focus) {
@@ -63,7 +65,7 @@ void OutputPanel::refresh() {
         if (example_->value() != focus().example() + 1) {
             example_->setValue(focus().example() + 1);
         }
-        const bool sentences = focus().record().spec.structure == "parse";
+        const bool sentences = trainsParser(focus().record().spec);
         views_->setDirection(sentences ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
     }
     const std::tuple wanted(focus().weighted()->weights, focus().split(),

@@ -4,8 +4,8 @@
 #include "ui/pages/common/workspace.h"
 
 #include <tightrope/experiment/run/baselines.h>
-#include <tightrope/experiment/run/figure_catalogue.h>
 #include <tightrope/experiment/run/resolve.h>
+#include <tightrope/learning/figures.h>
 
 namespace tightrope::ui {
 
@@ -60,7 +60,7 @@ ComparePanel::ComparePanel(RunFocus& focus, Workspace& workspace)
     table_->setObjectName("comparison");
     variants_->setObjectName("baselines");
     for (const FigureInfo& info : figureCatalogue()) {
-        if (info.scope != FigureInfo::Scope::Run) {
+        if (info.scope != FigureInfo::Scope::OfRun) {
             addChoice(*extra_, toQt(info.label), toQt(info.definition), toQt(info.name));
         }
     }
@@ -127,7 +127,7 @@ void ComparePanel::refresh() {
     const std::string extra = extra_->currentData().toString().toStdString();
     const std::vector<std::string> names{
         split + "hamming", split + (focus().hasFactorGraphs() ? "integrality_distance" : "gibbs"),
-        (findFigure(extra)->scope == FigureInfo::Scope::Split ? split : "") + extra};
+        (findFigure(extra)->scope == FigureInfo::Scope::OfSplit ? split : "") + extra};
     std::vector<Plot> plots;
     plots.reserve(names.size());
     for (const std::string& name : names) {

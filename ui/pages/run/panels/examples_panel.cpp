@@ -92,7 +92,6 @@ void ExamplesPanel::solveChosen() {
     jobs_.start(
         {},
         [inspector, example, checkpoint = *focus().weighted(), layout = layout_,
-         sequence = focus().inputs().data.train->kind == DataKind::Sequences,
          coloured = hasColourImages(focus().dataset().synthetic)](const JobContext& job) {
             const auto [split, index] = example;
             Solved solved{inspector->model(checkpoint, split, index),
@@ -106,8 +105,8 @@ void ExamplesPanel::solveChosen() {
                     std::make_shared<const FactorGraph>(std::move(solved.model.graph));
                 solved.scene = std::make_shared<const GraphScene>(
                     graph, layout ? layout
-                                  : std::make_shared<const Layout>(
-                                        exampleLayout(*graph, sequence, job.control)));
+                                  : std::make_shared<const Layout>(exampleLayout(
+                                        *graph, solved.model.isSequence, job.control)));
             }
             return solved;
         },

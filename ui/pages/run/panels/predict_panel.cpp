@@ -22,19 +22,19 @@ struct PredictPanel::Labelled {
 
 namespace {
 
-QString predictionInWords(const Prediction& prediction, const Predictions& all, DataKind kind) {
+QString predictionInWords(const Prediction& prediction, const Predictions& all) {
     constexpr int mostWords = 60;
     QStringList words;
     for (const int head : prediction.heads) {
         words.append(QString::number(head));
     }
-    for (int index = 0; index < std::ssize(prediction.labels) && words.size() <= mostWords;
-         ++index) {
-        const int label = prediction.labels[index];
-        if (kind == DataKind::Outputs) {
-            words.append(QString::number(label));
-        } else if (kind != DataKind::MultiLabel || label == 1) {
-            words.append(toQt(all.labelNames[kind == DataKind::MultiLabel ? index : label]));
+    if (all.scheme.variables.empty()) {
+        for (const int element : prediction.labels) {
+            words.append(QString::number(element));
+        }
+    } else {
+        for (const std::string& label : all.scheme.labelsOf(prediction.labels)) {
+            words.append(toQt(label));
         }
     }
     if (words.isEmpty()) {
@@ -67,7 +67,7 @@ Results predictionResults(const Dataset& data, const Predictions& predictions) {
                example.line > 0 ? countCell(example.line) : numberCell({}),
                numberCell(prediction.distanceLower),
                numberCell(prediction.distanceUpper),
-               {predictionInWords(prediction, predictions, data.kind)}};
+               {predictionInWords(prediction, predictions)}};
         if (stopped) {
             row.insert(row.begin() + 2, {prediction.finished ? Tr::tr("yes") : Tr::tr("no")});
         }

@@ -1,0 +1,18 @@
+#include <tightrope/core/statistics.h>
+
+#include <boost/math/distributions/students_t.hpp>
+
+namespace tightrope {
+
+double logChoose(double count, double chosen) {
+    // The three terms nearly cancel, so they need the extra digits.
+    const auto logFactorial = [](long double number) { return boost::math::lgamma(number + 1); };
+    return static_cast<double>(logFactorial(count) - logFactorial(chosen) -
+                               logFactorial(count - chosen));
+}
+
+double studentQuantile(int degrees, double probability) {
+    return quantile(boost::math::students_t(degrees), probability);
+}
+
+} // namespace tightrope

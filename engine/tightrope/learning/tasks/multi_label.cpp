@@ -1,0 +1,72 @@
+#include <tightrope/learning/tasks/task.h>
+
+#include <tightrope/structured/graph_models.h>
+
+#include <cmath>
+
+namespace tightrope {
+namespace {
+
+/// A table whose labels are each on or off.
+class MultiLabelTask final : public TableTask {
+public:
+    MultiLabelTask() : TableTask({.name = "multi-label"}) {}
+
+    std::vector<Structure> structuresFor(const Dataset& data) const override {
+        // The time of a pass grows with the square of the labels that are fully joined.
+        constexpr int mostJoinedByDefault = 300;
+        if (data.labelCount() > mostJoinedByDefault) {
+            return {Structure::Tree, Structure::Full, Structure::None};
+        }
+        return {Structure::Full, Structure::Tree, Structure::None};
+    }
+
+    void fit(FeatureMap& map, const Dataset& train, Scaling scaling,
+             const StopCheck& checkStop) const override {
+        map.nodes = fitColumns(train.features, train, &Example::nodes, scaling);
+        if (map.structure == Structure::Tree && map.labelTree.empty()) {
+            map.labelTree = chowLiuTree(train, checkStop);
+        }
+    }
+
+    bool balance(const FeatureMap& map, std::span<double> weights) const override {
+        const int width = map.nodes.size() + 1;
+        for (double& weight : weights.first(map.labelNames.size() * width)) {
+            weight /= std::sqrt(width);
+        }
+        return map.structure == Structure::Full;
+    }
+
+    LabelScheme labelScheme(const FeatureMap& map, const Dataset& /*data*/) const override {
+        LabelScheme scheme{.labels = map.labelNames, .classes = {"off", "on"}};
+        for (int label = 0; label < std::ssize(map.labelNames); ++label) {
+            scheme.variables.push_back({map.labelNames[label], {{"off", -1, 0}, {"on", label, 1}}});
+        }
+        return scheme;
+    }
+
+private:
+    std::shared_ptr<const GraphSet> makeGraphs(const FeatureMap& map, const Dataset& data,
+                                               const StopCheck& checkStop) const override {
+        return makeMultiLabelSet(map, data, checkStop);
+    }
+
+    FeatureFacts featureFacts(const FeatureMap& map, const MappedData& train) const override {
+        FeatureFacts facts = TableTask::featureFacts(map, train);
+        facts.namedBySample = !train.data->features.oneHot.empty();
+        if (map.nodes.unitLength) { // With its bias, a row's squared length is 2.
+            const Coordinates& shape = *train.graphs().coordinates(0);
+            facts.knownBound = std::sqrt(2.0 * shape.variableCount() + shape.scopeCount());
+        }
+        return facts;
+    }
+};
+
+} // namespace
+
+const Task* multiLabelTask() {
+    static const MultiLabelTask task;
+    return &task;
+}
+
+} // namespace tightrope

@@ -1,0 +1,126 @@
+#include <tightrope/learning/tasks/task.h>
+
+#include <tightrope/core/words.h>
+#include <tightrope/structured/recipe.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tightrope {
+
+double TrainingSample::lambdaFor(double size) const {
+    const double lambda = std::clamp(size / count, 1e-9, 1e9);
+    return parseNumber(fmt::format("{:.1e}", lambda)).value_or(lambda);
+}
+
+double TrainingSample::meanOf(const std::function<double(const Example&)>& size) const {
+    double sum = 0;
+    double total = 0;
+    for (const int index : kept) {
+        sum += data.examples[index].weight * size(data.examples[index]);
+        total += data.examples[index].weight;
+    }
+    return sum / total;
+}
+
+std::string_view GraphTask::defaultTrainer(const Settings& settings) const {
+    return settings.start.isDefault() ? "bcfw" : "subgradient";
+}
+
+double GraphTask::firstStep(const TrainingProblem& problem) const {
+    // The product hinge asks for a margin of up to one for each part, and the others for 1 in all.
+    const bool marginForEachPart = problem.settings.trainer->onOutputs &&
+                                   problem.settings.objective.loss == OutputLoss::Product;
+    const GraphSet& graphs = problem.examples.graphs();
+    double squares = 0;
+    double margins = 0;
+    for (int example = 0; example < graphs.size(); ++example) {
+        const Coordinates& shape = *graphs.coordinates(example);
+        const double weight = problem.exampleWeights[example];
+        squares += weight * std::pow(graphs.featureBound(example), 2);
+        margins += weight * (marginForEachPart ? shape.variableCount() + shape.scopeCount() : 1);
+    }
+    return margins / std::max(squares, 1e-300);
+}
+
+std::shared_ptr<const OutputSet> GraphTask::apply(const FeatureMap& map, const Dataset& data,
+                                                  const Settings& /*settings*/,
+                                                  const StopCheck& checkStop) const {
+    return makeLabellingSet(makeGraphs(map, data, checkStop));
+}
+
+GraphTask::FeatureFacts GraphTask::featureFacts(const FeatureMap& map,
+                                                const MappedData& train) const {
+    const auto labels = static_cast<double>(map.labelNames.size());
+    const bool generated = train.data->isGenerated();
+    const bool unscaled = map.nodes.factors.empty() && !map.nodes.unitLength;
+    return {.omittedWeights = labels * (map.nodes.sourceCount - map.nodes.size()) +
+                              labels * labels * (map.edges.sourceCount - map.edges.size()),
+            .knownBound = generated && unscaled ? train.data->recipe->featureBound : std::nullopt,
+            .namedBySample = !generated};
+}
+
+void GraphTask::addFacts(const FeatureMap& map, const MappedData& train,
+                         const std::optional<MappedData>& test, Figures& facts) const {
+    const GraphSet& graphs = train.graphs();
+    const FeatureFacts features = featureFacts(map, train);
+    double bound = features.knownBound.value_or(0);
+    for (int example = 0; !features.knownBound && example < graphs.size(); ++example) {
+        bound = std::max(bound, graphs.featureBound(example));
+    }
+    const bool fitted = features.namedBySample || !map.nodes.factors.empty() ||
+                        map.nodes.filledMissing || map.structure == Structure::Tree;
+    facts[FigureId::Dimension] = graphs.dimension() + features.omittedWeights;
+    facts[FigureId::FeatureBound] = bound;
+    facts[FigureId::FeatureBoundKnown] = features.knownBound ? 1 : 0;
+    facts[FigureId::FeaturesFixed] = fitted ? 0 : 1;
+    // Only a drawn graph has factors of more than two variables, and its examples share one shape.
+    const Coordinates& shape = *graphs.coordinates(0);
+    std::size_t largest = map.structure == Structure::None ? 1 : 2;
+    for (int scope = 0; scope < shape.scopeCount(); ++scope) {
+        largest = std::max(largest, shape.scope(scope).size());
+    }
+    facts[FigureId::LargestScope] = static_cast<double>(largest);
+    facts[FigureId::States] = shape.maxStates();
+    if (test && test->graphs().unseenLabelCount() > 0) {
+        facts[FigureId::UnseenLabels] = test->graphs().unseenLabelCount();
+    }
+}
+
+Scaling TableTask::defaultScaling(const Dataset& data) const {
+    if (data.sparse || data.isGenerated()) {
+        return Scaling::None;
+    }
+    // Centring every column of a large table that is nine tenths zeros, as one with thousands of
+    // categories is, would multiply the time and memory that it takes.
+    constexpr double largeTable = 4e6;
+    double stored = 0;
+    for (const Example& example : data.examples) {
+        stored += static_cast<double>(example.nodes.all().size());
+    }
+    const double cells = static_cast<double>(data.size()) * data.features.count;
+    return cells > std::max(largeTable, 10 * stored) ? Scaling::StandardDense : Scaling::Standard;
+}
+
+double TableTask::defaultLambda(const Settings& settings, const TrainingSample& sample) const {
+    if (settings.scaling == Scaling::Standard || settings.scaling == Scaling::StandardDense) {
+        return 0.1;
+    }
+    // Otherwise a row's size is ten times its squared length, with the bias. Where a bound can be
+    // a guarantee, its radius may not depend on the sample, so a typical length stands in.
+    constexpr double ofUnitRow = 20;
+    if (settings.scaling == Scaling::Unit) {
+        return sample.lambdaFor(ofUnitRow);
+    }
+    if (sample.data.isGenerated()) {
+        return sample.lambdaFor(10 + 3.0 * sample.data.features.count);
+    }
+    return sample.lambdaFor(sample.meanOf([](const Example& example) {
+        const double squares = squaredNorm(example.nodes.all());
+        return std::isfinite(squares) ? 10 * (squares + 1) : double{ofUnitRow};
+    }));
+}
+
+} // namespace tightrope
