@@ -18,9 +18,15 @@ Json predictionJson(const Prediction& prediction, const Predictions& all) {
     if (all.scheme.variables.empty()) {
         return {{"elements", prediction.labels}, {"distance_bounds", nullptr}};
     }
-    return {
+    Json object{
         {"labels", all.scheme.labelsOf(prediction.labels)},
         {"distance_bounds", {orNull(prediction.distanceLower), orNull(prediction.distanceUpper)}}};
+    for (std::size_t label = 0; label < all.labelValues.size(); ++label) {
+        const std::vector<std::string>& names = all.labelValues[label];
+        const int value = prediction.labels[label];
+        object["values"][all.labelNames[label]] = names.empty() ? Json(value) : Json(names[value]);
+    }
+    return object;
 }
 
 class Predict : public Command {

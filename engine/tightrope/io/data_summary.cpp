@@ -3,6 +3,7 @@
 #include <tightrope/core/unicode.h>
 #include <tightrope/core/words.h>
 #include <tightrope/io/data/reading.h>
+#include <tightrope/learning/tasks/task.h>
 
 #include <fmt/format.h>
 
@@ -120,17 +121,15 @@ void summariseColumns(const Dataset& data, DataSummary& summary) {
 }
 
 std::vector<LabelSummary> summariseLabels(const Dataset& data) {
+    const LabelScheme scheme = labelSchemeOf(data);
     std::vector<LabelSummary> labels;
-    labels.reserve(data.labelNames.size());
-    for (const std::string& name : data.labelNames) {
+    labels.reserve(scheme.labels.size());
+    for (const std::string& name : scheme.labels) {
         labels.push_back({name, 0});
     }
     for (const Example& example : data.examples) {
-        for (std::size_t index = 0; index < example.labels.size(); ++index) {
-            const int label = example.labels[index];
-            if (data.kind == DataKind::MultiLabel) {
-                labels[index].count += label == 1;
-            } else if (data.kind != DataKind::Outputs && label != unknownLabel) {
+        for (std::size_t index = 0; !labels.empty() && index < example.labels.size(); ++index) {
+            if (const int label = scheme.labelOf(index, example.labels[index]); label >= 0) {
                 ++labels[label].count;
             }
         }
@@ -224,6 +223,9 @@ std::vector<std::string> spellingWarnings(const Dataset& data) {
         warnAboutSpellings(warnings, data.features.names, "columns or values");
     }
     warnAboutSpellings(warnings, data.labelNames, "labels");
+    for (const std::vector<std::string>& values : data.labelValues) {
+        warnAboutSpellings(warnings, values, "values of a label");
+    }
     return warnings;
 }
 

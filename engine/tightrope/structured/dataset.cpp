@@ -25,9 +25,12 @@ const char* labelFault(const Example& example, const Dataset& dataset) {
     if (std::ssize(example.labels) != (multiLabel ? dataset.labelCount() : example.nodeCount())) {
         return "has the wrong number of labels";
     }
-    const auto [least, most] = std::ranges::minmax(example.labels);
-    if (least < unknownLabel || most >= (multiLabel ? 2 : dataset.labelCount())) {
-        return "has a label out of range";
+    for (std::size_t at = 0; at < example.labels.size(); ++at) {
+        const auto named = dataset.labelValues.empty() ? 0 : std::ssize(dataset.labelValues[at]);
+        const auto values = !multiLabel ? dataset.labelCount() : named > 0 ? named : 2;
+        if (example.labels[at] < unknownLabel || example.labels[at] >= values) {
+            return "has a label out of range";
+        }
     }
     return nullptr;
 }
@@ -111,8 +114,10 @@ int Example::nodeCount() const {
 }
 
 Dataset Dataset::subset(std::span<const int> indices) const {
-    Dataset part{
-        kind, name, sparse, features, edgeFeatures, labelNames, {}, recipe, unlistedLabelsAreOff};
+    Dataset part{kind,       name,         sparse,
+                 features,   edgeFeatures, labelNames,
+                 {},         recipe,       unlistedLabelsAreOff,
+                 labelValues};
     for (const int index : indices) {
         part.examples.push_back(examples[index]);
     }
@@ -124,6 +129,11 @@ void validate(const Dataset& dataset) {
         if (!columns->names.empty() && std::ssize(columns->names) != columns->count) {
             throw Error(dataset.name, 0, "some columns have names and others have none");
         }
+    }
+    if (!dataset.labelValues.empty() &&
+        (!dataset.traits().isTable || dataset.labelValues.size() != dataset.labelNames.size())) {
+        throw Error(dataset.name, 0,
+                    "only a table's labels have named values, with a list for each");
     }
     for (int index = 0; index < dataset.size(); ++index) {
         if (const char* fault = exampleFault(dataset.examples[index], dataset)) {

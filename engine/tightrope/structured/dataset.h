@@ -65,7 +65,7 @@ struct Token {
 };
 
 enum class DataKind {
-    MultiLabel, ///< One row of features, and a 0 or 1 for each of the dataset's labels.
+    MultiLabel, ///< One row of features, and a value for each of the dataset's labels.
     Sequences,  ///< A row of features or a token for each item, and a label for each.
     Graphs,     ///< A row for each node and for each edge, and a label for each node.
     Outputs,    ///< Generated: the key of the input's random bits, and the true elements.
@@ -130,6 +130,9 @@ struct Dataset {
     /// Whether rows list only the labels that are on, so that one which no row names is off
     /// throughout, and not unknown.
     bool unlistedLabelsAreOff = false;
+    /// For each of a table's labels, the names of its values, which `Example::labels` indexes; none
+    /// for a label that is on or off. Empty if all of them are.
+    std::vector<std::vector<std::string>> labelValues;
 
     const KindTraits& traits() const { return traitsOf(kind); }
     bool isGenerated() const { return recipe != nullptr; }
@@ -164,6 +167,7 @@ struct Predictions {
     std::vector<std::string> labelNames; ///< The model's, which may differ from the data's.
     std::vector<Prediction> examples;    ///< In the data's order.
     LabelScheme scheme;                  ///< What the states in `Prediction::labels` mean.
+    std::vector<std::vector<std::string>> labelValues; ///< The model's; see Dataset.
 };
 
 } // namespace tightrope

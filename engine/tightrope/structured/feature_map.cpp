@@ -12,6 +12,7 @@ void transferFeatureMap(const auto& state, auto& map) {
     state("structure", map.structure, {"full", "tree", "none", "chain", "graph", "parse"});
     state("words", map.words);
     state("labels", map.labelNames);
+    state("label_values", map.labelValues);
     state("label_tree", map.labelTree);
     state("tags", map.tags);
     ColumnMap::transfer(state.group("nodes"), map.nodes);
@@ -33,6 +34,8 @@ FeatureMap FeatureMap::fromBytes(std::string_view bytes) {
     state.finish();
     const std::vector<int>& tree = map.labelTree;
     StateReader::require(map.nodes.consistent() && map.edges.consistent() && tree.size() % 2 == 0);
+    StateReader::require(map.labelValues.empty() ||
+                         map.labelValues.size() == map.labelNames.size());
     for (std::size_t at = 0; at < tree.size(); at += 2) {
         StateReader::require(tree[at] >= 0 && tree[at] < tree[at + 1] &&
                              tree[at + 1] < std::ssize(map.labelNames));

@@ -19,6 +19,7 @@ struct FeatureMap {
     Structure structure = Structure::None;
     bool words = false; ///< Whether a sequence's features are made from its tokens.
     std::vector<std::string> labelNames;
+    std::vector<std::vector<std::string>> labelValues; ///< As in Dataset.
     ColumnMap nodes;
     ColumnMap edges;
     std::vector<int> labelTree;    ///< The Chow-Liu tree's edges, two labels each.

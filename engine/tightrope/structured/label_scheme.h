@@ -29,13 +29,16 @@ struct LabelScheme {
         return variables[std::min(index, variables.size() - 1)];
     }
 
+    /// -1 if the state asserts none, or is negative because it is unknown.
+    int labelOf(std::size_t index, int state) const {
+        return state < 0 ? -1 : variable(index).states[state].label;
+    }
+
     /// The labels that a labelling asserts, in the order of its variables.
     std::vector<std::string> labelsOf(std::span<const int> labelling) const {
         std::vector<std::string> asserted;
         for (std::size_t index = 0; index < labelling.size(); ++index) {
-            const int state = labelling[index];
-            if (const int label = state < 0 ? -1 : variable(index).states[state].label;
-                label >= 0) {
+            if (const int label = labelOf(index, labelling[index]); label >= 0) {
                 asserted.push_back(labels[label]);
             }
         }

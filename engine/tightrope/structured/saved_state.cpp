@@ -162,6 +162,8 @@ template void StateWriter::operator()(const char*, const std::vector<int>&) cons
 template void StateWriter::operator()(const char*, const std::vector<std::uint64_t>&) const;
 template void StateWriter::operator()(const char*, const std::vector<double>&) const;
 template void StateWriter::operator()(const char*, const std::vector<std::string>&) const;
+template void StateWriter::operator()(const char*,
+                                      const std::vector<std::vector<std::string>>&) const;
 
 template void StateReader::operator()(const char*, bool&) const;
 template void StateReader::operator()(const char*, int&) const;
@@ -173,5 +175,6 @@ template void StateReader::operator()(const char*, std::vector<int>&) const;
 template void StateReader::operator()(const char*, std::vector<std::uint64_t>&) const;
 template void StateReader::operator()(const char*, std::vector<double>&) const;
 template void StateReader::operator()(const char*, std::vector<std::string>&) const;
+template void StateReader::operator()(const char*, std::vector<std::vector<std::string>>&) const;
 
 } // namespace tightrope

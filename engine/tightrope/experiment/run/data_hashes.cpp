@@ -107,6 +107,9 @@ std::string digestOf(const RunData& data) {
             continue;
         }
         add(part->labelNames, inputHashes(*part));
+        if (!part->labelValues.empty()) {
+            add(part->labelValues);
+        }
         for (const Example& example : part->examples) {
             add(example.labels, example.heads);
             for (const Token& token : example.tokens) {

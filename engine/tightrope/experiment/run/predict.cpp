@@ -149,7 +149,7 @@ std::vector<BrokenAssumption> markStale(const RunRecord& record, const MappedDat
 Predictions predict(const RunRecord& record, const Dataset& data, const RunControl& control) {
     const AppliedModel model(record, data, control);
     Predictions predictions{model.map.labelNames, std::vector<Prediction>(data.size()),
-                            model.task.labelScheme(model.map, data)};
+                            model.task.labelScheme(model.map, data), model.map.labelValues};
     if (!model.task.traits.hasRelaxation) {
         predictOutputs(record, model, control, predictions.examples);
         return predictions;

@@ -43,6 +43,17 @@ void addExampleCell(CsvWriter& csv, const Dataset& data, int index) {
     }
 }
 
+void addLabelCell(CsvWriter& csv, const std::vector<std::vector<std::string>>& labelValues,
+                  int label, int value) {
+    if (value == unknownLabel) {
+        csv.text("NA");
+    } else if (labelValues.empty() || labelValues[label].empty()) {
+        csv.integer(value);
+    } else {
+        csv.text(labelValues[label][value]);
+    }
+}
+
 /// A last column marks the quick answers of a prediction that was stopped, if there are any.
 class PredictionRows {
 public:
@@ -69,8 +80,8 @@ void addMultiLabelPredictions(CsvWriter& csv, const Dataset& data, const Predict
     for (int index = 0; index < data.size(); ++index) {
         const Prediction& prediction = predictions.examples[index];
         addExampleCell(csv, data, index);
-        for (const int label : prediction.labels) {
-            csv.integer(label);
+        for (int label = 0; label < std::ssize(prediction.labels); ++label) {
+            addLabelCell(csv, predictions.labelValues, label, prediction.labels[label]);
         }
         csv.number(prediction.distanceLower).number(prediction.distanceUpper);
         rows.endRow(prediction);
@@ -141,19 +152,17 @@ Written datasetAsCsv(const Dataset& data, char separator, const RunControl& cont
     csv.endRow();
     for (const Example& example : data.examples) {
         stopWritingIfAsked(control);
-        std::vector<double> row(data.features.count + data.labelCount(), NAN);
-        std::fill_n(row.begin(), data.features.count, 0);
+        std::vector<double> row(data.features.count);
         for (const Feature& feature : example.nodes[0]) {
             row[feature.column] = feature.value;
-        }
-        for (std::size_t label = 0; label < example.labels.size(); ++label) {
-            if (example.labels[label] != unknownLabel) {
-                row[data.features.count + label] = example.labels[label];
-            }
         }
         for (const double cell : row) {
             // Not empty, because a row of empty cells would be skipped.
             std::isnan(cell) ? csv.text("NA") : csv.number(cell);
+        }
+        for (int label = 0; label < data.labelCount(); ++label) {
+            addLabelCell(csv, data.labelValues, label,
+                         example.labels.empty() ? unknownLabel : example.labels[label]);
         }
         csv.endRow();
     }

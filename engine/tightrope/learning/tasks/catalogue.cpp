@@ -58,7 +58,13 @@ const Task& taskFor(const Dataset& data, std::optional<Structure> structure) {
 FeatureMap unfittedMap(const Task& task, const Dataset& train, Structure structure) {
     return {.task = std::string(task.traits.name),
             .structure = structure,
-            .labelNames = train.labelNames};
+            .labelNames = train.labelNames,
+            .labelValues = train.labelValues};
+}
+
+LabelScheme labelSchemeOf(const Dataset& data) {
+    const Task& task = taskFor(data);
+    return task.labelScheme(unfittedMap(task, data, Structure::None), data);
 }
 
 const Task& taskOf(const FeatureMap& map, const Dataset& data) {

@@ -29,6 +29,13 @@ public:
         }
     }
 
+    void checkData(const FeatureMap& /*map*/, const Dataset& data) const override {
+        if (!data.labelValues.empty()) {
+            throw Error(data.name, 0,
+                        "its labels have named values, and the model's are on or off");
+        }
+    }
+
     bool balance(const FeatureMap& map, std::span<double> weights) const override {
         const int width = map.nodes.size() + 1;
         for (double& weight : weights.first(map.labelNames.size() * width)) {

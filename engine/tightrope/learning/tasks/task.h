@@ -158,6 +158,8 @@ std::vector<Structure> structuresFor(const Dataset& data);
 const Task& taskFor(const Dataset& data, std::optional<Structure> structure = {});
 /// What Task::fit() starts from.
 FeatureMap unfittedMap(const Task& task, const Dataset& train, Structure structure);
+/// What the data's own labels mean, before there is a model.
+LabelScheme labelSchemeOf(const Dataset& data);
 /// The task that fitted the map. Throws Error if it cannot take this data.
 const Task& taskOf(const FeatureMap& map, const Dataset& data);
 
