@@ -16,6 +16,7 @@ struct TaskEntry {
 /// Among the tasks for one kind of data, an earlier one is preferred.
 static std::span<const TaskEntry> taskCatalogue() {
     static const std::vector<TaskEntry> entries{
+        {DataKind::MultiLabel, TIGHTROPE_ENTRY(const Task*, multiClassTask)},
         {DataKind::MultiLabel, TIGHTROPE_ENTRY(const Task*, multiLabelTask)},
         {DataKind::Sequences, TIGHTROPE_ENTRY(const Task*, taggingTask)},
         {DataKind::Sequences, TIGHTROPE_ENTRY(const Task*, parsingTask)},
