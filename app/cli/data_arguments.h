@@ -29,7 +29,7 @@ inline void declareDataOptions(Arguments& arguments, DataOptions& options) {
                   "Leave a column out; may be repeated");
     arguments.add("--keep", options.keptColumns, "NAME",
                   "Make a feature of a column that looks like identifiers, or categories of one "
-                  "that mixes numbers with words; may be repeated");
+                  "that mixes numbers with words, or classes of a label's cells; may be repeated");
     declareTextOptions(arguments, options);
 }
 

@@ -15,6 +15,7 @@ struct DataOptions {
     std::vector<std::string> labelColumns; ///< By name; these outrank `labels`.
     std::vector<std::string> ignoredColumns;
     /// Features, even if they look like identifiers; categories, if they mix numbers with words.
+    /// A label column among them has named values, whatever its cells look like.
     std::vector<std::string> keptColumns;
     std::string encoding; ///< The character set, as iconv names it; empty for UTF-8.
     int wordColumn = 0;   ///< Of a CoNLL file, from 1; 0 leaves it to the file.
@@ -36,6 +37,8 @@ struct TableSchema {
     std::map<std::string, std::string> units;        ///< Such as "kg", if every number had it.
     /// For each column of dates: "dmy", "mdy", or "ymd" if every year came first.
     std::map<std::string, std::string> dateOrders;
+    /// The values of each label that is not just on or off.
+    std::map<std::string, std::vector<std::string>> labelValues;
     std::string listColumn;    ///< The one column that lists each row's labels, if there is one,
     std::string listSeparator; ///< and what stands between them, if any row had two.
     std::vector<std::string> identifierColumns; ///< Those ignored without being asked.

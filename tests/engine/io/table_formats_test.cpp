@@ -163,7 +163,7 @@ private slots:
     void thePreviewWarnsOfUselessColumns() {
         std::string text = "row,who,same,x,p,q\n";
         for (int row = 0; row < 12; ++row) {
-            text += fmt::format("{0},n{0},3,{1},{2},0\n", row, row % 2 * 4, row % 3 == 0);
+            text += fmt::format("{0},n{0},3,{1},{2},0\n", row, row % 2 * 4.5, row % 3 == 0);
         }
         const DataPreview preview = previewData(scratch_.write("a.csv", text),
                                                 scratch_.write("b.csv", "same,x,p,q\n3,1,0,1"),
@@ -171,9 +171,9 @@ private slots:
         QVERIFY(preview.hasChoices && preview.columns[5].canBeLabel &&
                 !preview.columns[3].canBeLabel);
         QCOMPARE(preview.columns[1].role, PreviewColumn::Role::Ignored);
-        QCOMPARE(preview.rows[1], (Names{"1", "n1", "3", "4", "false", "0"}));
-        QCOMPARE(preview.summary.columns[1].mean, 2.0);
-        QCOMPARE(preview.summary.columns[1].deviation, 2.0);
+        QCOMPARE(preview.rows[1], (Names{"1", "n1", "3", "4.5", "false", "0"}));
+        QCOMPARE(preview.summary.columns[1].mean, 2.25);
+        QCOMPARE(preview.summary.columns[1].deviation, 2.25);
         QCOMPARE(preview.summary.labels[0].count, 4);
         const QString warnings = fmt::format("{}", fmt::join(preview.warnings, "\n")).c_str();
         for (const char* part : {"'who' holds text or identifiers", "apart: 'same'", "'row' holds",

@@ -82,7 +82,12 @@ private slots:
         row("python.csv", "a,t\n1,\"['b, c', 'a']\"\n2,[]\n3,['a']",
             "a=1 > 1 1; a=2 > 0 0; a=3 > 1 0");
         row("blanks.csv", "a,t\n1,haze road\n2,haze\n3,road", "a=1 > 1 1; a=2 > 1 0; a=3 > 0 1");
-        row("cities.csv", "a,t\n1,New York\n2,New Delhi", "a=1 > 0 1; a=2 > 1 0");
+        row("cities.csv", "a,t\n1,New York\n2,New Delhi", "a=1 > 1; a=2 > 0");
+        row("classes.csv", "a,t\n1,mid\n2,low\n3,\n4,high", "a=1 > 2; a=2 > 1; a=3 > ; a=4 > 0");
+        row("scale.csv", "a,t\n1,very low\n2,low\n3,high\n4,very high",
+            "a=1 > 3; a=2 > 1; a=3 > 0; a=4 > 2");
+        row("grades.csv", "a,t\n1,A\n2,F", "a=1 > 0; a=2 > 1");
+        row("codes.csv", "a,t\n1,3\n2,5.0\n3,5\n4,3", "a=1 > 0; a=2 > 1; a=3 > 1; a=4 > 0");
         row("numbers.csv", "a,t\n1,\"3,7\"\n2,7", "a=1 > 1 1; a=2 > 0 1");
         const QString two = "a real;b real";
         row("data-line.arff", arffOf(two, " 0.5,2,1\n3,4,0"), plain);
@@ -113,6 +118,7 @@ private slots:
         row("ditto.tsv", "a\tk\ty\n1\t\"\t1\n2\t\"\t0", "2:", "looks like rows");
         row("joined.csv", "0,1,2,0,1\n5,6,7,1,0", "1:", "header that pandas writes");
         row("three.csv", "a,y\n1,1\n2,-1\n3,0", "4:", "both 0 and -1");
+        row("measured.csv", "a,y\n1,0.5\n2,0.5\n3,2.5\n4,2.5", "2:", "--keep");
         row("maybe.csv", "a,y\n1,yes\n2,maybe\n3,maybe", "3:", "0 or 1");
         row("detected.csv", "a,y\nn.d.,1\nn.d.,0\n<0.1,0\n0.5,1", "2:", "column 'a'");
         row("counts.csv", "a,y\nlow,1\nlow,0\nlow,0\n3,1\n7,1", "2:", "--keep");

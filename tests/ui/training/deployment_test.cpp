@@ -130,6 +130,39 @@ class DeploymentTest : public QObject {
     QTemporaryDir folder_;
 
 private slots:
+    void namedValuesArePredictedByName() {
+        QString text = "@relation 'soil: -C -2'\n@attribute rain real\n@attribute level "
+                       "{low,mid,high}\n@attribute wet {0,1}\n@data\n";
+        for (int row = 0; row < 120; ++row) {
+            text += QString("%1,%2,%3\n")
+                        .arg(row % 3 * 10 + 0.01 * row)
+                        .arg(std::array{"low", "mid", "high"}[row % 3])
+                        .arg(row % 3 / 2);
+        }
+        writeText(folder_.filePath("soil.arff"), text);
+        writeText(folder_.filePath("fields.csv"), "rain\n10.5\n20.5\n");
+        MainWindow window;
+        window.show();
+        window.openFile(folder_.filePath("soil.arff"));
+        auto& dialog = shown<ImportDialog>(window);
+        WAIT_FOR(shown<QLabel>(dialog, "summary").text().contains("120"));
+        press(dialog, "import");
+        press(window, "startRun");
+        WAIT_FOR(shown<QLabel>(window, "state").text().startsWith("Co"));
+        chooseTab(window, "runTabs", "Errors");
+        const auto& scores = shown<ResultTable>(window, "labelScores").results().rows;
+        WAIT_FOR(scores.size() == 4);
+        QCOMPARE(scores[2][0].text, "level=mid");
+        QCOMPARE(scores[2][3].number, 1.0);
+        chooseTab(window, "runTabs", "Predict");
+        typeInto(shown<FileField>(window, "New data"), folder_.filePath("fields.csv"));
+        press(window, "predict");
+        const auto& answers = shown<ResultTable>(window, "predictions").results().rows;
+        WAIT_FOR(answers.size() == 2);
+        QCOMPARE(answers[0].back().text, "level=mid");
+        QCOMPARE(answers[1].back().text, "level=high, wet");
+    }
+
     void theWholeJob() {
         QVERIFY(QDir(folder_.path()).mkdir("data") && QDir(folder_.path()).mkdir("elsewhere"));
         {

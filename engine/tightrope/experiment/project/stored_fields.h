@@ -31,6 +31,7 @@ void schemaFields(auto& schema, auto&& field) {
     field("decimal_marks", schema.table.decimalMarks);
     field("units", schema.table.units);
     field("date_orders", schema.table.dateOrders);
+    field("label_values", schema.table.labelValues);
     field("list_column", schema.table.listColumn);
     field("list_separator", schema.table.listSeparator);
     field("identifier_columns", schema.table.identifierColumns);

@@ -27,6 +27,7 @@ public:
         }
         Dataset& data = loaded_.data;
         data.labelNames = labels_.names();
+        data.labelValues = labels_.namedValues();
         data.sparse = table_.sparse;
         data.examples.reserve(table_.rows.size());
         for (std::size_t row = 0; row < table_.rows.size(); ++row) {
@@ -121,10 +122,12 @@ private:
         using enum PreviewColumn::Role;
         preview.hasChoices = true;
         std::vector<bool> binary(table_.columns.size(), true);
+        std::vector<bool> whole = binary;
         for (const SparseRow& row : table_.rows) {
             source_.reached(row.place);
             for (const auto& [column, value] : row.cells) {
                 const std::vector<std::string>& words = table_.columns[column].words.names();
+                whole[column] = whole[column] && !(value > std::floor(value));
                 if (binary[column] && !std::isnan(value)) {
                     binary[column] = words.empty()
                                          ? value == 0 || std::abs(value) == 1
@@ -146,7 +149,7 @@ private:
                                        kind == Kind::Label     ? Label
                                        : kind == Kind::Ignored ? Ignored
                                                                : Feature,
-                                       binary[index] || (!number && kind != Kind::Date)});
+                                       whole[index] && kind != Kind::Date});
         }
         for (std::size_t row = 0; row < std::min(table_.rows.size(), previewRows); ++row) {
             std::vector<std::string>& cells = preview.rows.emplace_back();

@@ -47,6 +47,16 @@ std::vector<std::string_view> itemsOfList(std::string_view cell, std::string_vie
     return items;
 }
 
+/// Whether every cell of several words is a word that never stands alone before one that does, as
+/// "very low" is beside "low".
+bool blanksFollowQualifiers(const std::vector<std::string>& cells) {
+    const std::set<std::string_view> whole(cells.begin(), cells.end());
+    return std::ranges::all_of(cells, [&](const std::string& cell) {
+        const auto items = itemsOfList(cell, " ");
+        return items.size() < 2 || (!whole.contains(items.front()) && whole.contains(items.back()));
+    });
+}
+
 /// Blanks separate if some cell is made wholly of words that other cells have too. So "haze road"
 /// is two labels beside "haze" and "road water", and "New York" is one beside "New Delhi".
 bool blanksSeparateLabels(const std::vector<std::string>& cells) {
@@ -56,12 +66,13 @@ bool blanksSeparateLabels(const std::vector<std::string>& cells) {
             ++cellsWith[item];
         }
     }
-    return std::ranges::any_of(cells, [&](const std::string& cell) {
-        const auto items = itemsOfList(cell, " ");
-        return items.size() > 1 && std::ranges::all_of(items, [&](std::string_view item) {
-                   return cellsWith[item] > 1 || parseInteger(item);
-               });
-    });
+    return !blanksFollowQualifiers(cells) &&
+           std::ranges::any_of(cells, [&](const std::string& cell) {
+               const auto items = itemsOfList(cell, " ");
+               return items.size() > 1 && std::ranges::all_of(items, [&](std::string_view item) {
+                          return cellsWith[item] > 1 || parseInteger(item);
+                      });
+           });
 }
 
 std::string markBetweenLabels(const std::vector<std::string>& cells) {
@@ -75,7 +86,7 @@ std::string markBetweenLabels(const std::vector<std::string>& cells) {
     return {};
 }
 
-/// A stray word among 0s and 1s is a mistake, and a column of numbers is a measurement.
+/// Whether some cell of a lone label column holds several labels.
 bool listsLabels(const Table& table, const TableColumn& column) {
     const bool decimalCommas = std::ranges::any_of(
         table.schema.decimalMarks, [](const auto& entry) { return entry.second == ","; });
@@ -97,8 +108,52 @@ bool listsLabels(const Table& table, const TableColumn& column) {
         several = several || numbered || withoutListBrackets(word) != word ||
                   word.find_first_of(listSeparators) != std::string::npos;
     }
-    return several || (named && !valued);
+    return several || (named && !valued && blanksSeparateLabels(column.words.names()));
 }
+
+/// What a cell is called as a named value: "2" for 2.0 too. Empty if it is missing.
+std::string valueNameIn(const Table& table, std::size_t row, int column) {
+    if (std::isnan(table.rows[row][column])) {
+        return {};
+    }
+    const std::string text = table.text(row, column);
+    const auto number =
+        text.find_first_of(".eE") != std::string::npos ? parseNumber(text) : std::nullopt;
+    return number && *number == std::floor(*number) ? fmt::to_string(*number) : text;
+}
+
+/// What the cells of a label column are, from how many rows hold each.
+struct ValueTally {
+    std::int64_t rows = 0;
+    std::int64_t otherRows = 0; ///< Those that are neither on nor off.
+    std::int64_t distinct = 0;
+    bool onlyWords = true; ///< No number, and no word of several letters for true or false.
+    bool fractions = false;
+    bool minusOne = false;
+
+    explicit ValueTally(const std::map<std::string, std::int64_t>& counts)
+        : distinct(std::ssize(counts)) {
+        for (const auto& [name, count] : counts) {
+            const std::optional<int> onOrOff = labelValueOfWord(name);
+            const bool number = readSpreadsheetNumber(name).any();
+            rows += count;
+            otherRows += onOrOff ? 0 : count;
+            onlyWords = onlyWords && !number && !(onOrOff && name.size() > 1);
+            fractions = fractions || (number && !onOrOff && !parseInteger(name));
+            minusOne = minusOne || onOrOff == -1;
+        }
+    }
+
+    /// Numbers, or words beside yes and no, name values if they recur. A rare one among 0s and 1s
+    /// is a mistake, many different numbers are a measurement, and -1 may mean "unknown".
+    bool namesValues() const {
+        constexpr int mostCodes = 1000;
+        const bool recur =
+            otherRows >= std::max<std::int64_t>(2, rows / 20) && rows >= 2 * distinct;
+        return otherRows > 0 &&
+               (onlyWords || (recur && distinct <= mostCodes && !fractions && !minusOne));
+    }
+};
 
 } // namespace
 
@@ -115,11 +170,12 @@ std::optional<int> labelValueOfWord(std::string_view word) {
 
 TableLabels::TableLabels(Source& source, Table& table, const DataRequest& request)
     : source_(source), table_(table), mixesZeroAndMinusOne_(ColumnChoices(request).plain()),
-      offValues_(table.labelColumns.size()) {
-    listed_ =
-        table.labelColumns.size() == 1 &&
-        (request.training != nullptr ? !request.training->table.listColumn.empty()
-                                     : listsLabels(table, table.columns[table.labelColumns[0]]));
+      namedValues_(table.labelColumns.size()), offValues_(table.labelColumns.size()) {
+    listed_ = table.labelColumns.size() == 1 &&
+              (request.training != nullptr
+                   ? !request.training->table.listColumn.empty()
+                   : !ColumnChoices(request).keeps(table.columns[table.labelColumns[0]].name) &&
+                         listsLabels(table, table.columns[table.labelColumns[0]]));
     if (listed_) {
         readLists(table, request.training);
         return;
@@ -128,7 +184,55 @@ TableLabels::TableLabels(Source& source, Table& table, const DataRequest& reques
         names_.add(table.columns[column].name);
         std::ranges::transform(table.columns[column].words.names(),
                                std::back_inserter(values_.emplace_back()), labelValueOfWord);
+        readValues(table, values_.size() - 1, request);
     }
+}
+
+void TableLabels::readValues(Table& table, std::size_t label, const DataRequest& request) {
+    const int index = table.labelColumns[label];
+    const TableColumn& column = table.columns[index];
+    const DataSchema* training = request.training;
+    const bool kept = std::ranges::count(request.options.keptColumns, column.name) > 0;
+    const auto isOnOrOff = [](std::optional<int> value) { return value.has_value(); };
+    const bool plainlyOnOrOff =
+        column.type != TableColumn::Type::Number && std::ranges::all_of(values_[label], isOnOrOff);
+    if (training != nullptr ? !training->table.labelValues.contains(column.name)
+                            : plainlyOnOrOff && !kept) {
+        return;
+    }
+    std::map<std::string, std::int64_t> counts;
+    for (std::size_t row = 0; row < table.rows.size(); ++row) {
+        source_.reached(table.rows[row].place);
+        ++counts[valueNameIn(table, row, index)];
+    }
+    counts.erase("");
+    NameIndex& values = namedValues_[label];
+    if (training != nullptr) {
+        for (const std::string& name : training->table.labelValues.at(column.name)) {
+            values.add(name);
+        }
+    } else if (const ValueTally tally(counts); !kept && !tally.namesValues()) {
+        return;
+    } else if (!kept && !tally.onlyWords) {
+        source_.warn({}, fmt::format("the label {} is not just on or off, so its {} values are "
+                                     "taken as classes, in no order",
+                                     inQuotes(column.name), counts.size()));
+    }
+    for (const auto& [name, count] : counts) {
+        values.add(name);
+    }
+    if (values.size() > 0) {
+        table.schema.labelValues[column.name] = values.names();
+    }
+}
+
+std::vector<std::vector<std::string>> TableLabels::namedValues() const {
+    std::vector<std::vector<std::string>> names;
+    if (std::ranges::any_of(namedValues_,
+                            [](const NameIndex& values) { return values.size() > 0; })) {
+        std::ranges::transform(namedValues_, std::back_inserter(names), &NameIndex::names);
+    }
+    return names;
 }
 
 void TableLabels::readLists(Table& table, const DataSchema* training) {
@@ -186,10 +290,14 @@ int TableLabels::labelIn(std::size_t row, std::size_t label) {
     if (std::isnan(cell) || (!number && column.words.names()[static_cast<int>(cell)].empty())) {
         return unknownLabel;
     }
+    if (namedValues_[label].size() > 0) {
+        return namedValues_[label].find(valueNameIn(table_, row, index));
+    }
     const auto value = number ? labelValueOfNumber(cell) : values_[label][static_cast<int>(cell)];
     if (!value) {
         source_.fail(table_.rows[row].place,
-                     fmt::format("the label {} must be 0 or 1, or true or false, not {}",
+                     fmt::format("the label {} must be 0 or 1, or true or false, not {}; if its "
+                                 "values are classes, say so with --keep",
                                  inQuotes(column.name), inQuotes(table_.text(row, index))));
     }
     if (*value == 1) {
