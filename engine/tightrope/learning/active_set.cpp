@@ -1,3 +1,7 @@
+// One example's block of the dual, for pairwise Frank-Wolfe steps (Lacoste-Julien and Jaggi, 2015).
+// The block is a convex combination of the oracle's past answers. Given their Gram matrix, moving
+// mass from one answer to another is an exact line search that never reads the weights.
+
 #include <tightrope/learning/active_set.h>
 
 #include <algorithm>
@@ -10,10 +14,12 @@
 namespace tightrope {
 namespace {
 
+/// Beyond this many answers, the quarter with the smallest shares are merged into one.
 constexpr int mostAnswers = 48;
 /// An answer is dropped after this many additions without a share.
 constexpr int mostIdle = 2;
-/// The other examples soon move the weights, so a visit stops at this share of its gap.
+/// The other examples soon move the weights, so a visit stops once the example's duality gap has
+/// fallen to this share of what it was.
 constexpr double goodEnough = 0.3;
 /// Slots are looked up in a table up to this coordinate. A chain of 2,000 labels has far more.
 constexpr int mostTabulated = 1 << 22;

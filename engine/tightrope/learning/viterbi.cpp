@@ -1,3 +1,6 @@
+// The Viterbi algorithm (1967), run from the end of the chain so that the path can be read off from
+// its start, where ties are broken.
+
 #include <tightrope/learning/viterbi.h>
 
 #include <tightrope/inference/tables/max_plus.h>

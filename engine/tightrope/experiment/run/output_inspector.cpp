@@ -218,7 +218,8 @@ OutputInspector::proposalCurve(const Checkpoint& checkpoint, Split split,
                                std::span<const int> counts, const RunControl& control,
                                const std::function<void(const ProposalCurve&)>& onPartial) const {
     const View at = view(checkpoint, split);
-    const int wanted = std::min(200, at.outputs.size());
+    constexpr int mostExamples = 200;
+    const int wanted = std::min(mostExamples, at.outputs.size());
     std::vector<DecoderTally> tallies(counts.size());
     DecoderTally exact;
     ProposalCurve curve;

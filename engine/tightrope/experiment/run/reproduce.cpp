@@ -127,11 +127,12 @@ TableRow summariseRow(const PublishedSpace& space, std::size_t method, bool comp
 
 /// The mean over enough calls to time.
 double secondsPerCall(const std::function<void(int)>& call, const RunControl& control) {
+    constexpr double enoughSeconds = 0.05;
     const Stopwatch stopwatch;
     int calls = 0;
     do {
         call(calls++);
-    } while (stopwatch.seconds() < 0.05 && !control.shouldStop());
+    } while (stopwatch.seconds() < enoughSeconds && !control.shouldStop());
     return stopwatch.seconds() / calls;
 }
 

@@ -229,6 +229,7 @@ bool isBoundTerm(FigureKey key) {
 }
 
 std::vector<BrokenAssumption> checkFresh(double trainedOn, double chosenOn, double examples) {
+    // Up to a tenth of them only raise the bound, each by counting with a distance of 1.
     if (trainedOn + chosenOn <= examples / 10) {
         return {};
     }

@@ -1,3 +1,6 @@
+// Drives a trainer. It steps on the calling thread, hands each checkpoint to a Watcher to be
+// measured, saves as it goes, and measures the last weights on every example.
+
 #include <tightrope/experiment/run/train.h>
 
 #include <tightrope/core/stopwatch.h>

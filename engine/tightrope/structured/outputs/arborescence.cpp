@@ -1,3 +1,6 @@
+// The maximum spanning arborescence (Chu and Liu, 1965; Edmonds, 1967), in Tarjan's form for dense
+// graphs (1977), and a Lagrangian search over it for objectives that are not sums over arcs.
+
 #include <tightrope/structured/outputs/arborescence.h>
 
 #include <algorithm>

@@ -1,3 +1,7 @@
+// The three families of outputs in Honorio and Jaakkola's experiment: how to count them, draw one
+// uniformly, and list its local changes. DAGs are drawn layer by layer, each layer's size in
+// proportion to the number of ways to finish, as in Kuipers and Moffa (2015).
+
 #include <tightrope/structured/outputs/families.h>
 
 #include <tightrope/core/error.h>

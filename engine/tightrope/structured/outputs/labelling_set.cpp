@@ -1,3 +1,6 @@
+// The labellings of a factor graph as a space of outputs. A proposal climbs by iterated conditional
+// modes (Besag, 1986), and max-all's product hinge enumerates the labellings in Gray-code order.
+
 #include <tightrope/structured/outputs/output_space.h>
 
 #include <tightrope/inference/exact/exact_solver.h>

@@ -1,3 +1,6 @@
+// Graph-based dependency parsing (McDonald et al., 2005). With sibling and grandparent parts, exact
+// decoding is NP-hard, and proposals climb from random trees instead (Zhang et al., 2014).
+
 #include <tightrope/structured/outputs/output_space.h>
 
 #include <tightrope/core/error.h>
