@@ -49,7 +49,7 @@ struct TableSchema {
 
 /// Revision 1 of the readers of tables and LIBSVM let a stray quote join rows, passed over weights
 /// and kept unused label numbers. A saved run needs its own files to be read as they were then.
-inline constexpr int latestTableRevision = 2;
+inline constexpr int latestReaderRevision = 2;
 
 /// How training data was laid out, so that test data and new data can be read to match.
 struct DataSchema {
@@ -60,7 +60,7 @@ struct DataSchema {
     int columns = 0;       ///< Of a table or a CoNLL file, labels included.
     int firstIndex = 1;    ///< What a LIBSVM file counts features from.
     bool twoClass = false; ///< Whether a LIBSVM file has the labels -1 and +1, which make one.
-    int tableRevision = 1;
+    int readerRevision = 1;
     TableSchema table;
     std::string encoding; ///< As in DataOptions.
 

@@ -72,7 +72,7 @@ bool ignoresTheSameColumns(const DataSchema& older, const DataSchema& latest) {
 bool isOlderReading(const ProjectDataset& known, const ProjectDataset& entry) {
     const DataSchema& older = known.schema;
     const DataSchema& latest = entry.schema;
-    if (older.tableRevision >= latest.tableRevision || older.format != latest.format ||
+    if (older.readerRevision >= latest.readerRevision || older.format != latest.format ||
         known.train.digest != entry.train.digest || known.test.digest != entry.test.digest) {
         return false;
     }
@@ -179,7 +179,7 @@ LoadedData loadNewData(const Project& project, const ProjectRun& run, const NewD
             throw Error("a number of examples is only for synthetic:NAME");
         }
         DataSchema schema = dataset.schema;
-        schema.tableRevision = latestTableRevision; // Only the run's own files need an older one.
+        schema.readerRevision = latestReaderRevision; // Only the run's own files need an older one.
         return dataset.synthetic.empty()
                    ? readDatasetLike(wanted.source, schema, control, wanted.options)
                    : readDataset(wanted.source, wanted.options, control);

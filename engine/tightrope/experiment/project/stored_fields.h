@@ -24,7 +24,7 @@ void schemaFields(auto& schema, auto&& field) {
     field("columns", schema.columns);
     field("first_index", schema.firstIndex);
     field("two_class", schema.twoClass);
-    field("table_revision", schema.tableRevision);
+    field("reader_revision", schema.readerRevision);
     field("column_names", schema.table.columnNames);
     field("has_header", schema.table.hasHeader);
     field("categories", schema.table.categories);

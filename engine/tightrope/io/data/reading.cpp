@@ -62,7 +62,7 @@ LoadedData readRequested(Source& source, const DataRequest& request) {
         source.warn({}, warning);
     }
     loaded.schema.format = format.name;
-    loaded.schema.tableRevision = latestTableRevision;
+    loaded.schema.readerRevision = latestReaderRevision;
     loaded.schema.encoding = request.options.encoding;
     loaded.schema.labelNames = loaded.data.labelNames;
     loaded.digest = digestOfBytes(source.text());

@@ -87,7 +87,7 @@ ColumnChoices::Use ColumnChoices::of(std::string_view name) const {
 }
 
 bool followsFirstRevision(const DataRequest& request) {
-    return request.training != nullptr && request.training->tableRevision == 1;
+    return request.training != nullptr && request.training->readerRevision == 1;
 }
 
 std::int64_t checkRowCount(Source& source) {
