@@ -141,7 +141,7 @@ std::span<const FigureInfo> figureCatalogue() {
 }
 
 const FigureInfo& infoOf(FigureId id) {
-    return *std::ranges::find(figureCatalogue(), id, &FigureInfo::id);
+    return figureCatalogue()[static_cast<std::size_t>(id)];
 }
 
 const FigureInfo* findFigure(std::string_view name) {

@@ -8,7 +8,7 @@
 /// A figure is a number that a run reports. docs/figures.md lists them.
 namespace tightrope {
 
-/// figureCatalogue() names and defines each.
+/// figureCatalogue() names and defines each, in this order.
 enum class FigureId {
     Examples,
     TestExamples,

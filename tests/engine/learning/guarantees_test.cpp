@@ -5,6 +5,7 @@
 #include <tightrope/bounds/confidence.h>
 #include <tightrope/experiment/project/project_data.h>
 #include <tightrope/experiment/run/released_runs.h>
+#include <tightrope/experiment/run/run_bounds.h>
 #include <tightrope/experiment/run/train.h>
 #include <tightrope/experiment/sweep/experiment.h>
 #include <tightrope/experiment/sweep/run_history.h>
@@ -172,6 +173,17 @@ private slots:
         graph->addFactor({0, 1, 2}, {1, 0, 0, 1, 0, 1, 1, 0});
         const RunData triples = generateData("drawn-graph", {.examples = 8, .graph = graph});
         QCOMPARE(lastBound(trainQuietly({}, triples), "held-out").vacuousFrom, 1.0);
+    }
+
+    void theCataloguesAgree() {
+        QVERIFY(std::ranges::equal(runBounds(), boundCatalogue(), {}, &RunBound::name,
+                                   &BoundEntry::name));
+        for (const FigureInfo& info : figureCatalogue()) {
+            QVERIFY2(&infoOf(info.id) == &info && findFigure(info.name) == &info,
+                     std::string(info.name).c_str());
+        }
+        QCOMPARE(FigureKey(Split::Test, FigureId::DistanceUpper).distinct().name(),
+                 "distinct.test.distance_upper");
     }
 
     void noBoundLacksATerm() {

@@ -141,9 +141,8 @@ void ColumnChooser::giveRole(Role role) {
         const PreviewColumn& column = columns_[index];
         const bool selected = list_->item(index)->isSelected();
         if (selected && role == Role::Label && !column.canBeLabel) {
-            emit refused(
-                Tr::tr("\"%1\" cannot be a label: it is neither on or off, nor a list of labels.")
-                    .arg(toQt(column.name)));
+            emit refused(Tr::tr("\"%1\" cannot be a label: it holds measurements or dates.")
+                             .arg(toQt(column.name)));
             return;
         }
         if ((selected ? role : column.role) == Role::Label) {

@@ -213,16 +213,8 @@ public:
     /// Averaging the loss over n labels regularises each of them by lambda / n. The default for
     /// tables suits ten labels or so, and fewer get as little each as those ten do.
     double defaultLambda(const Settings& settings, const TrainingSample& sample) const override {
-        return TableTask::defaultLambda(settings, sample) * std::min(sample.data.labelCount(), 10) /
-               10;
-    }
-
-    void fit(FeatureMap& map, const Dataset& train, Scaling scaling,
-             const StopCheck& checkStop) const override {
-        map.nodes = fitColumns(train.features, train, &Example::nodes, scaling);
-        if (map.structure == Structure::Tree && map.labelTree.empty()) {
-            map.labelTree = treeOfValues(train, checkStop);
-        }
+        return roundedLambda(TableTask::defaultLambda(settings, sample) *
+                             std::min(sample.data.labelCount(), 10) / 10);
     }
 
     /// A value goes by its own name if there is one label, and otherwise as "size=low".
@@ -253,14 +245,16 @@ private:
         return std::make_shared<MultiClassSet>(map, data, checkStop);
     }
 
+    std::vector<int> labelTree(const Dataset& train, const StopCheck& checkStop) const override {
+        return treeOfValues(train, checkStop);
+    }
+
     /// The sample decides which values there are, so the features are never fixed beforehand.
     FeatureFacts featureFacts(const FeatureMap& map, const MappedData& train) const override {
-        const Coordinates& shape = *train.graphs().coordinates(0);
-        FeatureFacts facts{.omittedWeights = 1.0 * shape.variableEntries() *
-                                             (map.nodes.sourceCount - map.nodes.size())};
-        if (map.nodes.unitLength) { // With its bias, a row's squared length is 2.
-            facts.knownBound = std::sqrt(2.0 * shape.variableCount() + shape.scopeCount());
-        }
+        FeatureFacts facts = TableTask::featureFacts(map, train);
+        facts.namedBySample = true;
+        facts.omittedWeights = 1.0 * train.graphs().coordinates(0)->variableEntries() *
+                               (map.nodes.sourceCount - map.nodes.size());
         return facts;
     }
 };

@@ -21,14 +21,6 @@ public:
         return {Structure::Full, Structure::Tree, Structure::None};
     }
 
-    void fit(FeatureMap& map, const Dataset& train, Scaling scaling,
-             const StopCheck& checkStop) const override {
-        map.nodes = fitColumns(train.features, train, &Example::nodes, scaling);
-        if (map.structure == Structure::Tree && map.labelTree.empty()) {
-            map.labelTree = chowLiuTree(train, checkStop);
-        }
-    }
-
     void checkData(const FeatureMap& /*map*/, const Dataset& data) const override {
         if (!data.labelValues.empty()) {
             throw Error(data.name, 0,
@@ -58,14 +50,8 @@ private:
         return makeMultiLabelSet(map, data, checkStop);
     }
 
-    FeatureFacts featureFacts(const FeatureMap& map, const MappedData& train) const override {
-        FeatureFacts facts = TableTask::featureFacts(map, train);
-        facts.namedBySample = !train.data->features.oneHot.empty();
-        if (map.nodes.unitLength) { // With its bias, a row's squared length is 2.
-            const Coordinates& shape = *train.graphs().coordinates(0);
-            facts.knownBound = std::sqrt(2.0 * shape.variableCount() + shape.scopeCount());
-        }
-        return facts;
+    std::vector<int> labelTree(const Dataset& train, const StopCheck& checkStop) const override {
+        return chowLiuTree(train, checkStop);
     }
 };
 

@@ -10,9 +10,8 @@
 
 namespace tightrope {
 
-double TrainingSample::lambdaFor(double size) const {
-    const double lambda = std::clamp(size / count, 1e-9, 1e9);
-    return parseNumber(fmt::format("{:.1e}", lambda)).value_or(lambda);
+double roundedLambda(double lambda) {
+    return parseNumber(fmt::format("{:.1e}", std::clamp(lambda, 1e-9, 1e9))).value_or(lambda);
 }
 
 double TrainingSample::meanOf(const std::function<double(const Example&)>& size) const {
@@ -121,6 +120,25 @@ double TableTask::defaultLambda(const Settings& settings, const TrainingSample& 
         const double squares = squaredNorm(example.nodes.all());
         return std::isfinite(squares) ? 10 * (squares + 1) : double{ofUnitRow};
     }));
+}
+
+void TableTask::fit(FeatureMap& map, const Dataset& train, Scaling scaling,
+                    const StopCheck& checkStop) const {
+    map.nodes = fitColumns(train.features, train, &Example::nodes, scaling);
+    if (map.structure == Structure::Tree && map.labelTree.empty()) {
+        map.labelTree = labelTree(train, checkStop);
+    }
+}
+
+GraphTask::FeatureFacts TableTask::featureFacts(const FeatureMap& map,
+                                                const MappedData& train) const {
+    FeatureFacts facts = GraphTask::featureFacts(map, train);
+    facts.namedBySample = !train.data->features.oneHot.empty();
+    if (map.nodes.unitLength) { // With its bias, a row's squared length is 2.
+        const Coordinates& shape = *train.graphs().coordinates(0);
+        facts.knownBound = std::sqrt(2.0 * shape.variableCount() + shape.scopeCount());
+    }
+    return facts;
 }
 
 } // namespace tightrope

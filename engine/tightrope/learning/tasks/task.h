@@ -15,15 +15,18 @@ struct MappedData {
     const GraphSet& graphs() const { return examples->graphs(); }
 };
 
+/// To two digits, so that a default reads well and can be typed again.
+double roundedLambda(double lambda);
+
 /// The examples that a default may depend on, which are never those held out.
 struct TrainingSample {
     const Dataset& data;
     std::vector<int> kept; ///< Indices in `data`.
     double count = 0;      ///< How many are trained on, each counted as often as its weight says.
 
-    /// The default lambda: a measure of an example's size over `count`, to two digits. The loss is
+    /// The default lambda: a measure of an example's size over `count`. The loss is
     /// a mean over variables while features add up, so lambda must grow with the examples' size.
-    double lambdaFor(double size) const;
+    double lambdaFor(double size) const { return roundedLambda(size / count); }
     /// The weighted mean of `size` over the examples.
     double meanOf(const std::function<double(const Example&)>& size) const;
 };
@@ -149,6 +152,13 @@ public:
 
     Scaling defaultScaling(const Dataset& data) const override;
     double defaultLambda(const Settings& settings, const TrainingSample& sample) const override;
+    void fit(FeatureMap& map, const Dataset& train, Scaling scaling,
+             const StopCheck& checkStop) const override;
+
+protected:
+    /// The spanning tree of most mutual information between labels, two labels an edge.
+    virtual std::vector<int> labelTree(const Dataset& train, const StopCheck& checkStop) const = 0;
+    FeatureFacts featureFacts(const FeatureMap& map, const MappedData& train) const override;
 };
 
 /// The structures of every task that takes this data, the default first.
