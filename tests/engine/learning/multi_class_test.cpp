@@ -176,6 +176,18 @@ private slots:
         }
     }
 
+    void theDefaultStructureIsAffordable() {
+        const auto defaultFor = [](int labels, int values) {
+            Dataset data{.labelNames = std::vector<std::string>(labels)};
+            data.labelValues.assign(labels, std::vector<std::string>(values));
+            return structuresFor(data).front();
+        };
+        QCOMPARE(defaultFor(10, 5), Structure::Full);
+        QCOMPARE(defaultFor(100, 10), Structure::Tree);
+        QCOMPARE(defaultFor(2, 1000), Structure::None);
+        QCOMPARE(defaultFor(1, 3), Structure::None);
+    }
+
     void valuesAreMatchedByNameAndAnUnseenOneIsAnError() {
         const auto errorOn = [](const std::shared_ptr<Dataset>& test) {
             return train({}, {table(100, 1), test}, {}, {.curves = false})

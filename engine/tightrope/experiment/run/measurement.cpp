@@ -82,6 +82,7 @@ Figures Measurement::figures() const {
         addExampleCounts(sample.counts, sample.split, figures);
         if (sample.split == Split::Test) {
             std::vector<bool> seen;
+            seen.reserve(sample.chosen.size());
             for (const int example : sample.chosen) {
                 seen.push_back(run.testSeen[example]);
             }

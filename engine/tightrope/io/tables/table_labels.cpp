@@ -304,10 +304,12 @@ int TableLabels::labelIn(std::size_t row, std::size_t label) {
         return 1;
     }
     if (offValues_[label].value_or(*value) != *value && !mixesZeroAndMinusOne_) {
-        source_.fail(table_.rows[row].place,
-                     fmt::format("the label {} has both 0 and -1, and either may mean that it is "
-                                 "unknown; write 0 for off and ? for unknown",
-                                 inQuotes(column.name)));
+        source_.fail(
+            table_.rows[row].place,
+            fmt::format(
+                "the label {} has both 0 and -1, and either may mean that it is "
+                "unknown; write 0 for off and ? for unknown, or make classes of them with --keep",
+                inQuotes(column.name)));
     }
     offValues_[label] = value;
     return 0;

@@ -201,10 +201,13 @@ public:
         if (data.labelValues.empty()) {
             return {};
         }
-        if (data.labelCount() == 1) {
+        // Even a tree may join the two labels with the most values.
+        std::vector<int> states = stateCountsOf(data);
+        std::ranges::sort(states, std::greater());
+        if (states.size() == 1 || 1.0 * states[0] * states[1] > mostJoinedByDefault) {
             return {Structure::None, Structure::Full, Structure::Tree};
         }
-        if (entriesOfAllPairs(stateCountsOf(data)) > mostJoinedByDefault) {
+        if (entriesOfAllPairs(states) > mostJoinedByDefault) {
             return {Structure::Tree, Structure::Full, Structure::None};
         }
         return {Structure::Full, Structure::Tree, Structure::None};
