@@ -33,4 +33,9 @@ inline void declareDataOptions(Arguments& arguments, DataOptions& options) {
     declareTextOptions(arguments, options);
 }
 
+inline void declareTestEncoding(Arguments& arguments, DataOptions& options) {
+    arguments.add("--test-encoding", options.testEncoding, "NAME",
+                  "The character set of --test, if only the training data is UTF-8");
+}
+
 } // namespace tightrope::cli

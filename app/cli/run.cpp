@@ -31,6 +31,7 @@ public:
         arguments.add("--data", data_, "DATA",
                       "Add an experiment on this data, given as to 'train'");
         arguments.add("--test", test_, "DATA", "The experiment's held-out data");
+        declareTestEncoding(arguments, options_);
         declareDataOptions(arguments, options_);
         arguments.add("--set", settings_, "NAME=VALUE",
                       "Fix an option of 'train'; may be repeated");

@@ -23,6 +23,7 @@ public:
             "data", data_, "DATA",
             "A dataset; synthetic:NAME; or a model file, to sample examples from its graph");
         arguments.add("--test", test_, "DATA", "Held-out data");
+        declareTestEncoding(arguments, dataOptions_);
         declareDataOptions(arguments, dataOptions_);
         for (const RunOption& option : runOptions()) {
             const std::string flag = "--" + option.name;

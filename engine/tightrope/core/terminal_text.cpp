@@ -33,6 +33,11 @@ std::string printable(std::string_view text, std::string_view kept) {
     std::string shown;
     shown.reserve(text.size());
     while (!text.empty()) {
+        if (text[0] >= ' ' && text[0] <= '~') { // Most of any output, and quick to tell.
+            shown += text[0];
+            text.remove_prefix(1);
+            continue;
+        }
         const char* start = text.data();
         const utf8proc_int32_t code = takeCharacter(text);
         if (code < 0) {

@@ -138,6 +138,13 @@ private slots:
         FaultRows::verify([](const std::string& path) { readDataset(path, {.labels = "-1"}); });
     }
 
+    void labelsAgreeOnHowTheyWriteOff() {
+        VERIFY_REFUSED(read("a.csv", "x,a,b\n1,1,-1\n2,0,1", {.labels = "-2"}),
+                       "3:", "'a' has 0 where 'b' has -1");
+        QCOMPARE(tableText(read("a.csv", "x,a,b\n1,yes,-1\n2,no,1", {.labels = "-2"}).data),
+                 "x=1 > 1 0; x=2 > 0 1");
+    }
+
     void identifiersNameTheRowsAndAreNoFeatures() {
         const auto withFirst = [&](const char* name, const std::function<std::string(int)>& cell,
                                    const Names& kept = {}) {

@@ -4,6 +4,7 @@
 
 #include <tightrope/core/random.h>
 #include <tightrope/core/words.h>
+#include <tightrope/experiment/project/text_by_digest.h>
 #include <tightrope/io/any_file.h>
 #include <tightrope/io/formats.h>
 #include <tightrope/io/text/csv_writer.h>

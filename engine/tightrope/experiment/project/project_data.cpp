@@ -1,11 +1,11 @@
 #include <tightrope/experiment/project/project_data.h>
 
 #include <tightrope/core/words.h>
+#include <tightrope/experiment/project/text_by_digest.h>
 #include <tightrope/io/any_file.h>
 #include <tightrope/io/data/reading.h>
 #include <tightrope/io/formats.h>
 #include <tightrope/io/text/compression.h>
-#include <tightrope/io/text/encoding.h>
 #include <tightrope/structured/synthetic.h>
 
 #include <algorithm>

@@ -47,6 +47,13 @@ std::string dataOptionsOf(const ProjectDataset& dataset) {
     for (const std::string& column : schema.table.keptColumns) {
         text += shellOption("keep", column);
     }
+    if (!schema.encoding.empty()) {
+        text += shellOption("encoding", schema.encoding);
+    }
+    for (const auto& [name, column] : {std::pair("word-column", schema.wordColumn),
+                                       std::pair("label-column", schema.labelColumn)}) {
+        text += column > 0 ? shellOption(name, std::to_string(column)) : "";
+    }
     return text;
 }
 

@@ -9,7 +9,8 @@ namespace {
 
 ExactResult solveByBranchAndCut(const Problem& problem, const ExactOptions& options,
                                 const RunControl& control) {
-    if (options.workLimit > 0) { // GLPK's work cannot be counted, so any limit is taken as spent.
+    // GLPK's work cannot be counted, so any limit is taken as spent.
+    if (options.workLimit > 0 || control.shouldStop()) {
         return {};
     }
     const RegionGraph graph(problem.coordinates, {});

@@ -22,7 +22,7 @@ class ConllReader {
 public:
     ConllReader(Source& source, const DataRequest& request)
         : source_(source), blocks_(checkSequenceCount(source)),
-          layout_(findConllLayout(source, request)) {}
+          layout_(findConllLayout(source, request)), ignored_(request.options.ignoredColumns) {}
 
     LoadedData read() {
         LoadedData loaded;
@@ -61,6 +61,7 @@ public:
         for (const auto& column : layout_.features) {
             loaded.schema.featureColumns.push_back(column.here + 1);
         }
+        loaded.schema.ignoredColumns = ignored_;
         return loaded;
     }
 
@@ -96,6 +97,7 @@ private:
     Source& source_;
     std::size_t blocks_;
     ConllLayout layout_;
+    std::vector<std::string> ignored_;
     NameIndex labels_;
     NameIndex features_;
     std::vector<Feature> row_;

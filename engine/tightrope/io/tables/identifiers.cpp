@@ -117,11 +117,13 @@ IdentifierHint hintInName(std::string_view name) {
         return IdentifierHint::Plain;
     }
     if (words.front() == "unnamed" || last.ends_with("id") ||
-        isOneOf(last, {"#",       "index",    "idx",    "row",      "rownames", "no",
-                       "nr",      "num",      "number", "key",      "code",     "serial",
-                       "ref",     "record",   "name",   "email",    "phone",    "account",
-                       "patient", "customer", "user",   "username", "person",   "subject",
-                       "sample",  "title",    "url",    "file",     "filename"})) {
+        isOneOf(last, {"#",           "index",     "idx",    "row",      "rownames", "no",
+                       "nr",          "num",       "number", "key",      "code",     "serial",
+                       "ref",         "record",    "name",   "email",    "phone",    "account",
+                       "patient",     "customer",  "user",   "username", "person",   "subject",
+                       "sample",      "title",     "url",    "file",     "filename", "sku",
+                       "barcode",     "invoice",   "ticket", "case",     "obs",      "observation",
+                       "participant", "respondent"})) {
         return IdentifierHint::Possible;
     }
     const auto measures = [](std::string_view word) {

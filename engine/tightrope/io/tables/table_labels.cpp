@@ -312,6 +312,19 @@ int TableLabels::labelIn(std::size_t row, std::size_t label) {
                 inQuotes(column.name)));
     }
     offValues_[label] = value;
+    // A label that is never 0 may still use -1 for "unknown", if the others use 0 for off.
+    if (!mixesZeroAndMinusOne_ &&
+        (number || parseNumber(column.words.names()[static_cast<int>(cell)]))) {
+        const std::size_t first = firstOffLabel_.value_or(label);
+        if (offValues_[first] != value) {
+            source_.fail(table_.rows[row].place,
+                         fmt::format("the label {} has {} where {} has {}, and either may mean "
+                                     "unknown; write 0 for off and ? for unknown",
+                                     inQuotes(column.name), *value, inQuotes(names_.names()[first]),
+                                     -1 - *value));
+        }
+        firstOffLabel_ = first;
+    }
     return 0;
 }
 

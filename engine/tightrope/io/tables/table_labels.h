@@ -35,6 +35,7 @@ private:
     std::vector<std::vector<std::optional<int>>> values_; ///< For each label column's words.
     std::vector<NameIndex> namedValues_;                  ///< Empty for a label that is on or off.
     std::vector<std::optional<int>> offValues_;           ///< Whether each label has used 0 or -1.
+    std::optional<std::size_t> firstOffLabel_; ///< The first to have written that as a number.
 };
 
 } // namespace tightrope

@@ -2,7 +2,6 @@
 
 #include <tightrope/core/unicode.h>
 #include <tightrope/core/words.h>
-#include <tightrope/io/text/digest.h>
 
 #include <fmt/format.h>
 
@@ -119,34 +118,6 @@ std::string joinAccents(std::string_view text, const std::string& file, const Ru
     return joined;
 }
 
-/// Reads each line that is not UTF-8 as Windows-1252, whose five unused bytes stand for themselves.
-std::string withWindows1252Lines(std::string_view bytes, const std::string& file,
-                                 const RunControl& control) {
-    std::array<std::string, 256> letters;
-    for (char32_t code = 0; code < letters.size(); ++code) {
-        const std::string byte(1, static_cast<char>(code));
-        if (appendDecoded(letters[code], byte, "WINDOWS-1252", file, {}) == 0) {
-            appendCodePoint(letters[code], code);
-        }
-    }
-    std::string text;
-    while (!bytes.empty()) {
-        if (control.shouldStop()) {
-            throw ReadingStopped(file);
-        }
-        std::string_view line =
-            bytes.substr(0, std::min(bytes.find_first_of("\r\n"), bytes.size() - 1) + 1);
-        bytes.remove_prefix(line.size());
-        line.remove_prefix(line.starts_with(utf8Mark) ? utf8Mark.size() : 0);
-        if (isUtf8(line)) {
-            text += line;
-        } else {
-            std::ranges::for_each(line, [&](unsigned char byte) { text += letters[byte]; });
-        }
-    }
-    return text;
-}
-
 } // namespace
 
 std::string decodedText(const std::string& file, std::string bytes, const std::string& encoding,
@@ -183,25 +154,6 @@ std::string decodedText(const std::string& file, std::string bytes, const std::s
         text = joinAccents(text, file, control);
     }
     return text;
-}
-
-std::optional<std::string> textWithDigest(const std::string& file, const std::string& bytes,
-                                          const std::string& digest, const std::string& encoding,
-                                          const RunControl& control) {
-    std::optional<std::string> text;
-    const auto matches = [&](std::string candidate, const std::string& name) {
-        try {
-            text = decodedText(file, std::move(candidate), name, control);
-            return digestOfBytes(*text) == digest;
-        } catch (const EncodingError&) {
-            return false;
-        }
-    };
-    const bool found = matches(bytes, encoding) || (!encoding.empty() && matches(bytes, {})) ||
-                       (bytes.find('\0') != std::string::npos
-                            ? matches(bytes, "UTF-16LE") || matches(bytes, "UTF-16BE")
-                            : matches(withWindows1252Lines(bytes, file, control), {}));
-    return found ? std::move(text) : std::nullopt;
 }
 
 bool isUtf8Text(std::string_view bytes) {

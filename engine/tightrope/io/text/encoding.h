@@ -2,8 +2,6 @@
 
 #include <tightrope/io/text/bytes.h>
 
-#include <optional>
-
 /// From bytes to UTF-8. `encoding` is a name that iconv knows, or empty for UTF-8; a byte order
 /// mark outranks it. `file` is for messages.
 namespace tightrope {
@@ -17,13 +15,6 @@ public:
 /// The text with "\n" line ends and joined accents, and without byte order marks or zero bytes.
 std::string decodedText(const std::string& file, std::string bytes, const std::string& encoding,
                         const RunControl& control = {});
-
-/// The text that has this digest, if the bytes give it in `encoding`, in UTF-8, or in an encoding
-/// that a project need not name: Windows-1252, alone or mixed with UTF-8, and UTF-16 without a
-/// mark.
-std::optional<std::string> textWithDigest(const std::string& file, const std::string& bytes,
-                                          const std::string& digest, const std::string& encoding,
-                                          const RunControl& control);
 
 /// Whether the bytes are UTF-8 and show no sign of the encodings that can pass for it.
 bool isUtf8Text(std::string_view bytes);
