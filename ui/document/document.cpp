@@ -5,24 +5,6 @@
 #include <iterator>
 
 namespace tightrope::ui {
-namespace {
-
-/// Roughly, the memory of the graphs that only `kept` has.
-std::int64_t bytesOnlyIn(const Project& kept, const Project& current) {
-    std::int64_t numbers = 0;
-    for (const ProjectModel& model : kept.models) {
-        const ProjectModel* now = current.model(model.id);
-        if (now != nullptr && now->graph == model.graph) {
-            continue;
-        }
-        for (int factor = 0; factor < model.graph->factorCount(); ++factor) {
-            numbers += std::ssize(model.graph->scores(factor)) + 4;
-        }
-    }
-    return 8 * numbers;
-}
-
-} // namespace
 
 /// Holds the other version of the items that an edit touched, and swaps them in both to undo and
 /// to redo. Whatever else has changed meanwhile is left alone.

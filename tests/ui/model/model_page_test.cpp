@@ -202,6 +202,8 @@ private slots:
         QCOMPARE(verdict.headline, "Unproven.");
         QCOMPARE(verdict.detail, "Relaxed 9.000000. Exact 5.000000 to 9.000000 (unproven). "
                                  "Distance 0.20 to 0.41 (proven range).");
+        answer.analysis.exact->stopReason = StopReason::TimeLimit;
+        QVERIFY(ui::verdictOn(answer, {5, 9}).detail.contains("(unproven at the time limit)"));
         QCOMPARE(ui::formatMarginal(1e-5), "0+");
         QCOMPARE(ui::formatMarginal(0), "0");
     }

@@ -15,6 +15,7 @@ TextPreview::TextPreview() {
     setReadOnly(true);
     setTabChangesFocus(true);
     setLineWrapMode(NoWrap);
+    setTabStopDistance(4 * fontMetrics().height());
     connect(&job_, &JobRunner::failed, this, &QPlainTextEdit::setPlainText);
 }
 
@@ -39,6 +40,7 @@ void askForEncoding(QWidget* parent, const QString& path, const std::string& cur
     QComboBox* names = choiceBox(Tr::tr("Encoding"));
     names->setEditable(true);
     names->setMaxVisibleItems(20);
+    QObject::connect(names->lineEdit(), &QLineEdit::returnPressed, dialog, &QDialog::accept);
     names->addItems({"UTF-8", Tr::tr("windows-1252  Western European"),
                      Tr::tr("windows-1250  Central European"), Tr::tr("windows-1251  Cyrillic"),
                      Tr::tr("KOI8-R  Cyrillic"), Tr::tr("windows-1253  Greek"),
@@ -64,7 +66,8 @@ void askForEncoding(QWidget* parent, const QString& path, const std::string& cur
         down({advice, names, {preview, 1}, dialogButtons(*dialog, Tr::tr("Use this encoding"))}));
     QObject::connect(names, &QComboBox::currentTextChanged, preview,
                      [=] { preview->showFile(path, encoding()); });
-    QObject::connect(dialog, &QDialog::accepted, parent, [=] { chosen(encoding()); });
+    QObject::connect(
+        dialog, &QDialog::accepted, parent, [=] { chosen(encoding()); }, Qt::SingleShotConnection);
     preview->showFile(path, current);
     dialog->open();
 }

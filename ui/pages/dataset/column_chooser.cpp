@@ -40,6 +40,7 @@ ColumnChooser::ColumnChooser()
     list_->setAccessibleName(Tr::tr("Columns"));
     list_->setSelectionMode(QAbstractItemView::ExtendedSelection);
     list_->setUniformItemSizes(true);
+    list_->setTextElideMode(Qt::ElideMiddle);
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     const auto roleButton = [this](const QString& text, Role role) {
         return pushButton(text, Tr::tr("Gives the selected columns this role."), this,
@@ -125,7 +126,7 @@ void ColumnChooser::showChoicesFor(const DataPreview* preview) {
         const PreviewColumn& column = columns_[index];
         QListWidgetItem* item = list_->item(index);
         item->setText(roleName(column.role) + ":  " + toQt(column.name));
-        item->setToolTip(plainToolTip(toQt(column.type)));
+        item->setToolTip(plainToolTip(toQt(column.name + ": " + column.type)));
         QFont font = list_->font();
         font.setBold(column.role == Role::Label);
         font.setStrikeOut(column.role == Role::Ignored);

@@ -3,9 +3,8 @@
 #include "ui/pages/dataset/data_tables.h"
 
 #include <tightrope/experiment/project/project_data.h>
-#include <tightrope/io/formats.h>
+#include <tightrope/experiment/project/project_edits.h>
 
-#include <QFileInfo>
 #include <QRadioButton>
 
 namespace tightrope::ui {
@@ -39,22 +38,6 @@ Results previewResults(const DataPreview& preview) {
         }
     }
     return results;
-}
-
-/// "yeast-test.arff" beside "yeast-train.arff.gz", if there is such a file.
-QString testFileBeside(const QString& train) {
-    const QFileInfo file(fromPath(withoutCompression(toPath(train))));
-    QString name = file.fileName();
-    if (!name.contains("train")) {
-        return {};
-    }
-    name.replace("train", "test");
-    for (const char* packing : {"", ".gz", ".xz", ".bz2", ".zst"}) {
-        if (const QString path = file.path() + '/' + name + packing; QFileInfo(path).isFile()) {
-            return path;
-        }
-    }
-    return {};
 }
 
 } // namespace
@@ -103,7 +86,7 @@ ImportDialog::ImportDialog(const QString& path, QWidget* parent) : QDialog(paren
         columns_->clear();
         lines_->hide();
         encoding_.clear();
-        test_->setPath(testFileBeside(train_->path()));
+        test_->setPath(fromPath(testFileBeside(toPath(train_->path()))));
     });
     train_->setPath(path);
 }

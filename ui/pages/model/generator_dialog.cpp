@@ -41,12 +41,7 @@ GeneratorDialog::GeneratorDialog(Workspace& workspace)
     });
     create_ = buttons->button(QDialogButtonBox::Ok);
 
-    auto* grid = new QGridLayout(this);
-    grid->addLayout(form_, 0, 0);
-    grid->addWidget(preview_, 0, 1);
-    grid->addWidget(buttons, 1, 0, 1, 2);
-    grid->setColumnStretch(1, 1);
-    grid->setColumnMinimumWidth(0, 260);
+    setLayout(down({across({{form_, 1}, {preview_, 2}}), buttons}));
     resize(800, 500);
     create_->setDefault(true);
     kind_->setFocus();

@@ -6,30 +6,6 @@
 #include <ranges>
 
 namespace tightrope::ui {
-namespace {
-
-std::vector<double> marginalsOfGroup(const TableGroup& group, const ModelSession& session) {
-    const auto& answer = session.latestAnswer();
-    if (group.members.size() != 1 || !answer || answer->marginals().empty()) {
-        return {};
-    }
-    const int member = group.members[0];
-    const Coordinates& coordinates = *answer->problem->coordinates;
-    if (group.ofVariables) {
-        const auto weights = coordinates.ofVariable(answer->marginals(), member);
-        return {weights.begin(), weights.end()};
-    }
-    std::vector<double> marginals;
-    if (member < answer->graph->factorCount() &&
-        std::ranges::equal(answer->graph->scope(member), session.graph().scope(member))) {
-        for (const int entry : coordinatesOfFactor(*answer->graph, member, coordinates)) {
-            marginals.push_back(answer->marginals()[entry]);
-        }
-    }
-    return marginals;
-}
-
-} // namespace
 
 QString titleOf(const TableGroup& group) {
     const auto& [ofVariables, shape, members] = group;
@@ -51,9 +27,12 @@ ScoreSheet sheetOf(const TableGroup& group, const ModelSession& session) {
     const std::shared_ptr<const FactorGraph>& graph = session.model().graph;
     ScoreSheet sheet{.columns = shape.size() < 2 ? 1 : shape.back(),
                      .scores = group.sharedScores(*graph),
-                     .marginals = marginalsOfGroup(group, session),
                      .unit = session.unit(),
                      .stale = session.looksStale()};
+    if (const auto& answer = session.latestAnswer()) {
+        sheet.marginals = group.marginalsOfEntries(
+            *graph, *answer->graph, *answer->problem->coordinates, answer->marginals());
+    }
     const auto scope = ofVariables ? std::span(members).first(1) : graph->scope(members[0]);
     const auto label = [graph, named = members.size() == 1 && shape.size() > 1](int variable,
                                                                                 int state) {

@@ -113,7 +113,7 @@ void ScoreLadder::paintEvent(QPaintEvent* /*event*/) {
         // Where the scores are long and look alike, their differences say more.
         const bool relative = rung.drop > 0 && hidesGap(rung.score, *rung.drop);
         painter.drawText(words, Qt::AlignVCenter | Qt::AlignRight,
-                         relative ? Tr::tr("%1 lower").arg(formatFigure(rung.drop))
+                         relative ? Tr::tr("relaxed − %1").arg(formatFigure(rung.drop))
                                   : formatScore(rung.score));
     }
 }

@@ -7,6 +7,13 @@
 namespace tightrope::ui {
 namespace {
 
+QString unproven(std::optional<StopReason> reason) {
+    return reason == StopReason::TimeLimit     ? Tr::tr("unproven at the time limit")
+           : reason == StopReason::Interrupted ? Tr::tr("unproven, as it was stopped")
+           : reason == StopReason::Numerical   ? Tr::tr("unproven because of rounding errors")
+                                               : Tr::tr("unproven");
+}
+
 /// "Relaxed a > exact b > rounded c", as far as those are known.
 QString scoreChain(const Answer& answer) {
     const Analysis& analysis = answer.analysis;
@@ -25,7 +32,8 @@ QString scoreChain(const Answer& answer) {
     if (const auto& relaxed = analysis.relaxed; relaxed && relaxed->status == Status::Optimal) {
         append(Tr::tr("relaxed"), relaxed->value, {});
     } else if (relaxed) {
-        chain = Tr::tr("relaxed at most %1 (unproven)").arg(formatScore(relaxed->upperBound));
+        chain = Tr::tr("relaxed at most %1 (%2)")
+                    .arg(formatScore(relaxed->upperBound), unproven(relaxed->stopReason));
     }
     if (answer.exactIsProven()) {
         append(Tr::tr("exact"), analysis.exact->value, answer.gaps.relaxedOverExact);
@@ -42,7 +50,8 @@ QString searchState(const Answer& answer, ScoreRange exact) {
     if (answer.exactIsProven() || (answer.finished && !answer.analysis.exact)) {
         return {};
     }
-    const QString state = answer.finished ? Tr::tr("unproven") : Tr::tr("searching");
+    const QString state =
+        answer.finished ? unproven(answer.analysis.exact->stopReason) : Tr::tr("searching");
     if (exact.found == forbidden) {
         return Tr::tr("Exact: no assignment found (%1).").arg(state);
     }

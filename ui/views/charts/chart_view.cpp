@@ -148,9 +148,9 @@ Exportable ChartView::exportable() const {
 bool ChartView::event(QEvent* event) {
     if (event->type() == QEvent::ToolTip) {
         const auto* help = static_cast<QHelpEvent*>(event);
-        const QString name = chart_.legendEntryAt(help->pos());
+        const QString name = chart_.legend().entryAt(help->pos());
         for (const Series& series : plot().series) {
-            if (!name.isEmpty() && series.name.simplified() == name) {
+            if (!name.isEmpty() && series.name == name) {
                 QToolTip::showText(help->globalPos(),
                                    "<p>" + series.definition.toHtmlEscaped() +
                                        Tr::tr(" <i>Click to hide or show.</i></p>"),
@@ -270,7 +270,7 @@ void ChartView::mouseReleaseEvent(QMouseEvent* event) {
 }
 
 void ChartView::clickAt(QPointF pixels) {
-    if (const QString name = chart_.legendEntryAt(pixels); !name.isEmpty()) {
+    if (const QString name = chart_.legend().entryAt(pixels); !name.isEmpty()) {
         if (!view_.hidden.remove(name)) {
             view_.hidden.insert(name);
         }

@@ -99,11 +99,8 @@ void paintBackdrop(QPainter& painter, const PlotGeometry& geometry, const Theme&
     }
 }
 
-void paintAnnotations(QPainter& painter, const PlotGeometry& geometry, QFont font,
-                      const Theme& colours) {
-    font.setPixelSize(qRound(0.92 * QFontInfo(font).pixelSize()));
-    painter.setFont(font);
-    const double height = QFontMetricsF(font).height();
+void paintAnnotations(QPainter& painter, const PlotGeometry& geometry, const Theme& colours) {
+    const double height = QFontMetricsF(painter.font()).height();
     const QRectF& area = geometry.area();
     LabelPlacer labels(painter, geometry);
     for (const auto& [series, offset, width, hidden] : geometry.placed()) {

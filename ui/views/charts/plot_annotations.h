@@ -12,7 +12,6 @@ namespace tightrope::ui {
 void paintBackdrop(QPainter& painter, const PlotGeometry& geometry, const Theme& colours);
 
 /// Over the series: whiskers, reference lines, and the names of stacks, lines and the region.
-void paintAnnotations(QPainter& painter, const PlotGeometry& geometry, QFont font,
-                      const Theme& colours);
+void paintAnnotations(QPainter& painter, const PlotGeometry& geometry, const Theme& colours);
 
 } // namespace tightrope::ui

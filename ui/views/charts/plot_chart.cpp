@@ -8,20 +8,11 @@
 #include <QChart>
 #include <QGraphicsLayout>
 #include <QGraphicsScene>
-#include <QLegendMarker>
 #include <QLineSeries>
 #include <QScatterSeries>
 
 namespace tightrope::ui {
-namespace {
-
-/// Qt Charts reads every name as markup.
-QString asMarkup(const QString& text) {
-    return text.toHtmlEscaped();
-}
-
-} // namespace
-
+/// Qt Charts reads every title and label as markup, so each is escaped on its way in.
 class PlotChart::Scene : public QGraphicsScene {
 public:
     Scene() {
@@ -38,29 +29,28 @@ public:
         }
         x_->setGridLineVisible(false);
         y_->setLineVisible(false);
-        // Attached, the legend has one row and cuts the names short. Detached, it wraps.
-        chart_->legend()->detachFromChart();
-        chart_->legend()->setMarkerShape(QLegend::MarkerShapeFromSeries);
-        chart_->legend()->layout()->setContentsMargins(0, 0, 0, 0);
+        chart_->legend()->hide();
+        chart_->setMargins({2, 4, 14, 0});
         surround_->setPen(Qt::NoPen);
         surround_->setZValue(surroundLevel);
     }
 
     /// Returns the plot area.
-    QRectF show(const PlotGeometry& geometry, QSizeF size, QFont font, const Theme& colours) {
-        font.setPixelSize(QFontInfo(font).pixelSize());
-        chart_->setTitleFont(boldFont(font));
-        font.setPixelSize(qRound(0.92 * font.pixelSize()));
-        chart_->setTitleBrush(colours.ink(1));
-        chart_->setTitle(asMarkup(geometry.plot().title));
-        chart_->legend()->setFont(font);
-        showSeries(geometry, colours);
-        const double legendHeight = placeLegend(size);
-        chart_->setMargins({2, 4, 14, static_cast<int>(legendHeight) + 2});
+    QRectF show(const PlotGeometry& geometry, QSizeF size, const QFont& titleFont,
+                const QFont& font, const Theme& colours) {
+        chart_->setTitleFont(titleFont);
+        chart_->setTitleBrush(colours.text);
+        chart_->setTitle(geometry.plot().title.toHtmlEscaped());
+        used_ = 0;
+        for (const PlotGeometry::Placed& placed : geometry.placed()) {
+            addSeries(geometry, placed, colours);
+        }
+        while (chart_->series().size() > used_) {
+            dropLastSeries();
+        }
 
         const QFontMetricsF metrics(font);
-        const QSizeF room =
-            size - QSizeF(4 * metrics.height(), 4 * metrics.height() + legendHeight);
+        const QSizeF room = size - QSizeF(4, 4) * metrics.height();
         showAxis(*x_, geometry.x(), geometry.x().ticksAcross(room.width(), metrics), font, colours);
         showAxis(*y_, geometry.y(),
                  geometry.y().ticks(std::min(9, qRound(room.height() / (2 * metrics.height())))),
@@ -78,34 +68,9 @@ public:
         return chart_->plotArea();
     }
 
-    QList<QGraphicsTextItem*> legendTexts() const {
-        QList<QGraphicsTextItem*> texts;
-        for (QGraphicsItem* item : items()) {
-            auto* text = qgraphicsitem_cast<QGraphicsTextItem*>(item);
-            if (text != nullptr && text->isVisible() && chart_->legend()->isAncestorOf(text)) {
-                texts << text;
-            }
-        }
-        return texts;
-    }
-
 private:
     /// Below everything that Qt Charts draws, apart from the series.
     static constexpr double surroundLevel = -10;
-
-    /// Puts the legend along the bottom, and returns the height that its rows take.
-    double placeLegend(QSizeF size) {
-        QLegend& legend = *chart_->legend();
-        legend.setGeometry({{4, 0}, size - QSizeF(8, 0)});
-        legend.layout()->invalidate();
-        legend.layout()->activate();
-        double height = 0;
-        for (const QGraphicsTextItem* text : legendTexts()) {
-            height = std::max(height, text->sceneBoundingRect().bottom() + 2);
-        }
-        legend.setY(size.height() - height);
-        return height;
-    }
 
     static void showAxis(QCategoryAxis& axis, const Scale& scale, const std::vector<Tick>& ticks,
                          const QFont& font, const Theme& colours) {
@@ -115,11 +80,11 @@ private:
         axis.setStartValue(-1);
         for (const Tick& tick : ticks) {
             // Two ticks may not have the same label, so each gets a comment that is not shown.
-            axis.append(asMarkup(tick.label) + QString("<!--%1-->").arg(axis.count()),
+            axis.append(tick.label.toHtmlEscaped() + QString("<!--%1-->").arg(axis.count()),
                         std::clamp(tick.share, 0.0, 1.0));
         }
         axis.setRange(0, 1);
-        axis.setTitleText(asMarkup(scale.title()));
+        axis.setTitleText(scale.title().toHtmlEscaped());
         axis.setTitleFont(font);
         axis.setLabelsFont(font);
         axis.setTitleBrush(colours.ink(0.72));
@@ -167,7 +132,6 @@ private:
         area.upperSeries()->replace(upper);
     }
 
-    /// The last Qt series that it adds is the one for the legend.
     void addSeries(const PlotGeometry& geometry, const PlotGeometry::Placed& placed,
                    const Theme& colours) {
         using enum Series::Kind;
@@ -194,34 +158,11 @@ private:
                 QScatterSeries::MarkerShapeCircle, QScatterSeries::MarkerShapeRectangle,
                 QScatterSeries::MarkerShapeTriangle, QScatterSeries::MarkerShapeRotatedRectangle};
             auto& markers = nextSeries<QScatterSeries>();
-            markers.setMarkerShape(
-                shapes[(series.style + std::max(0, series.dashes)) % shapes.size()]);
+            markers.setMarkerShape(shapes[series.style % shapes.size()]);
             markers.setMarkerSize(9);
             markers.setBrush(colour);
             markers.setPen(QPen(colours.background, 0.8));
             markers.replace(points);
-        }
-    }
-
-    void showSeries(const PlotGeometry& geometry, const Theme& colours) {
-        used_ = 0;
-        std::map<qsizetype, const PlotGeometry::Placed*> listed;
-        for (const PlotGeometry::Placed& placed : geometry.placed()) {
-            addSeries(geometry, placed, colours);
-            listed[used_ - 1] = &placed;
-        }
-        while (chart_->series().size() > used_) {
-            dropLastSeries();
-        }
-        for (qsizetype index = 0; index < used_; ++index) {
-            QLegendMarker& marker = *chart_->legend()->markers(chart_->series()[index]).first();
-            const QString name = listed.contains(index) ? listed[index]->series.name : QString();
-            marker.setVisible(!name.isEmpty());
-            if (!name.isEmpty()) {
-                marker.setLabel(listed[index]->hidden ? "<s>" + asMarkup(name) + "</s>"
-                                                      : asMarkup(name));
-                marker.setLabelBrush(colours.ink(listed[index]->hidden ? 0.4 : 0.9));
-            }
         }
     }
 
@@ -240,26 +181,24 @@ void PlotChart::paint(QPainter& painter, QSizeF size, const QFont& font, const T
     if (!scene_) {
         scene_ = std::make_unique<Scene>(); // Most of a page's charts are never shown.
     }
-    const QRectF whole({}, size);
+    // Sizes in pixels keep the layout the same on the screen, in SVG and in PDF.
+    QFont small = font;
+    small.setPixelSize(QFontInfo(font).pixelSize());
+    const QFont titleFont = boldFont(small);
+    small.setPixelSize(small.pixelSize() - 1);
+    const QRectF above({}, size - QSizeF(0, legend_.layOut(geometry, size, QFontMetricsF(small))));
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.fillRect(whole, colours.background);
-    geometry.setArea(scene_->show(geometry, size, font, colours));
+    painter.setFont(small);
+    painter.fillRect(QRectF({}, size), colours.background);
+    geometry.setArea(scene_->show(geometry, above.size(), titleFont, small, colours));
     paintBackdrop(painter, geometry, colours);
-    scene_->render(&painter, whole, whole);
-    paintAnnotations(painter, geometry, font, colours);
+    scene_->render(&painter, above, above);
+    painter.fillRect(QRectF(above.bottomLeft(), QPointF(size.width(), size.height())),
+                     colours.background);
+    paintAnnotations(painter, geometry, colours);
+    legend_.paint(painter, geometry, colours);
     painter.restore();
-}
-
-QString PlotChart::legendEntryAt(QPointF pixels) const {
-    constexpr QMarginsF withMarker(24, 0, 0, 0);
-    for (const QGraphicsTextItem* text :
-         scene_ ? scene_->legendTexts() : QList<QGraphicsTextItem*>()) {
-        if ((text->sceneBoundingRect() + withMarker).contains(pixels)) {
-            return text->toPlainText();
-        }
-    }
-    return {};
 }
 
 } // namespace tightrope::ui

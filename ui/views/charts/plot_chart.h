@@ -1,7 +1,6 @@
 #pragma once
 
-#include "ui/support/theme.h"
-#include "ui/views/charts/plot_geometry.h"
+#include "ui/views/charts/plot_legend.h"
 
 #include <memory>
 
@@ -10,8 +9,8 @@ namespace tightrope::ui {
 /// Draws a plot with Qt Charts, on screen and in exports alike. No other code sees that
 /// module, which is deprecated from Qt 6.10.
 ///
-/// QChart lays out and draws the title, the axes, the grid, the legend and the series. Scale places
-/// the values and picks the ticks, and plot_annotations.h adds the marks that Qt Charts lacks.
+/// QChart lays out and draws the title, the axes, the grid and the series. Scale places the values
+/// and picks the ticks; PlotLegend and plot_annotations.h add what Qt Charts lacks.
 class PlotChart {
 public:
     PlotChart();
@@ -20,12 +19,13 @@ public:
     /// Also tells `geometry` where its plot area now lies.
     void paint(QPainter& painter, QSizeF size, const QFont& font, const Theme& colours,
                PlotGeometry& geometry);
-    /// The name whose legend entry is there, as last painted; empty if there is none.
-    QString legendEntryAt(QPointF pixels) const;
+    /// As last painted.
+    const PlotLegend& legend() const { return legend_; }
 
 private:
     class Scene;
     std::unique_ptr<Scene> scene_;
+    PlotLegend legend_;
 };
 
 } // namespace tightrope::ui

@@ -27,7 +27,7 @@ PlotGeometry::PlotGeometry(Plot plot, const PlotView& view) : plot_(std::move(pl
     std::vector<double> stackTop;
     for (Series series : plot_.series) {
         series.style = series.style < 0 ? static_cast<int>(placed_.size()) : series.style;
-        const bool hidden = view.hidden.contains(series.name.simplified());
+        const bool hidden = view.hidden.contains(series.name);
         if (hidden) {
             series.x = series.y = series.low = series.high = {};
         } else if (series.kind == Series::Kind::Stack) {

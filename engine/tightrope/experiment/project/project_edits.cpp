@@ -2,6 +2,7 @@
 
 #include <tightrope/experiment/project/project_data.h>
 #include <tightrope/experiment/run/run_options.h>
+#include <tightrope/io/formats.h>
 
 #include <algorithm>
 #include <set>
@@ -78,6 +79,22 @@ Project onlyItems(Project project, std::span<const ItemId> ids) {
     return project;
 }
 
+std::int64_t bytesOnlyIn(const Project& kept, const Project& current) {
+    constexpr std::int64_t overheadOfAFactor = 32;
+    std::int64_t bytes = 0;
+    for (const ProjectModel& model : kept.models) {
+        const ProjectModel* now = current.model(model.id);
+        if (now != nullptr && now->graph == model.graph) {
+            continue;
+        }
+        for (int factor = 0; factor < model.graph->factorCount(); ++factor) {
+            bytes += static_cast<std::int64_t>(model.graph->scores(factor).size_bytes()) +
+                     overheadOfAFactor;
+        }
+    }
+    return bytes;
+}
+
 Project withItemsOf(Project project, Project earlier, std::span<const ItemId> ids) {
     for (const ItemId id : ids) {
         if (nameOf(earlier, id) == nullptr && nameOf(project, id) != nullptr) {
@@ -115,6 +132,23 @@ std::string nameForRun(const Project& project, ItemId dataset, const RunSpec& sp
         name = wanted + " (" + std::to_string(copy) + ')';
     }
     return name;
+}
+
+std::filesystem::path testFileBeside(const std::filesystem::path& train) {
+    constexpr std::string_view word = "train";
+    std::string name = withoutCompression(train).filename();
+    const std::size_t place = name.rfind(word);
+    if (place == std::string::npos) {
+        return {};
+    }
+    name.replace(place, word.size(), "test");
+    for (const char* packing : {"", ".gz", ".xz", ".bz2", ".zst"}) {
+        if (std::error_code absent;
+            is_regular_file(train.parent_path() / (name + packing), absent)) {
+            return train.parent_path() / (name + packing);
+        }
+    }
+    return {};
 }
 
 bool relinkBoth(ProjectDataset& dataset, const std::filesystem::path& file,

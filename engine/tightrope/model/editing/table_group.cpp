@@ -1,5 +1,7 @@
 #include <tightrope/model/editing/table_group.h>
 
+#include <tightrope/model/problem.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -77,6 +79,28 @@ std::vector<double> TableGroup::sharedScores(const FactorGraph& graph) const {
                                [](double a, double b) { return a == b ? a : std::nan(""); });
     }
     return shared;
+}
+
+std::vector<double> TableGroup::marginalsOfEntries(const FactorGraph& graph,
+                                                   const FactorGraph& solved,
+                                                   const Coordinates& coordinates,
+                                                   std::span<const double> marginals) const {
+    if (members.size() != 1 || marginals.empty()) {
+        return {};
+    }
+    const int member = members[0];
+    if (ofVariables) {
+        const auto weights = coordinates.ofVariable(marginals, member);
+        return {weights.begin(), weights.end()};
+    }
+    std::vector<double> weights;
+    if (member < solved.factorCount() &&
+        std::ranges::equal(solved.scope(member), graph.scope(member))) {
+        for (const int entry : coordinatesOfFactor(solved, member, coordinates)) {
+            weights.push_back(marginals[entry]);
+        }
+    }
+    return weights;
 }
 
 void TableGroup::setEntries(FactorGraph& graph, std::span<const int> entries, double score) const {

@@ -18,6 +18,12 @@ struct TableGroup {
     /// The members' table, with NaN where they disagree.
     std::vector<double> sharedScores(const FactorGraph& graph) const;
 
+    /// The marginal of each entry, for a group of one. `solved` is the version of the graph that
+    /// the marginals are for. Empty for a larger group, or if that version lacks the factor.
+    std::vector<double> marginalsOfEntries(const FactorGraph& graph, const FactorGraph& solved,
+                                           const Coordinates& coordinates,
+                                           std::span<const double> marginals) const;
+
     void setEntries(FactorGraph& graph, std::span<const int> entries, double score) const;
     /// `scores` holds one table for all the members, or one for each in turn.
     void setTables(FactorGraph& graph, std::span<const double> scores) const;

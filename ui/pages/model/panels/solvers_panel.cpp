@@ -1,6 +1,7 @@
 #include "ui/pages/model/panels/solvers_panel.h"
 
 #include "ui/support/controls.h"
+#include "ui/support/numbers.h"
 
 #include <tightrope/inference/exact/catalogue.h>
 #include <tightrope/inference/relaxed/catalogue.h>
@@ -68,6 +69,9 @@ void SolversPanel::refresh() {
             lines << Tr::tr("%1: %2, in %3 ms.")
                          .arg(side, toQt(result->solver))
                          .arg(1000 * result->seconds, 0, 'f', 2);
+            for (const auto& [stage, seconds] : result->stages) {
+                lines.last() += Tr::tr(" %1: %2.").arg(toQt(stage), formatFigure(1000 * seconds));
+            }
         }
     };
     if (const auto answer = session_.currentAnswer()) {

@@ -1,7 +1,5 @@
 #include "ui/pages/model/panels/why_panel.h"
 
-#include <QGridLayout>
-
 namespace tightrope::ui {
 
 WhyPanel::WhyPanel(ModelSession& session) : Panel(session) {
@@ -15,13 +13,8 @@ WhyPanel::WhyPanel(ModelSession& session) : Panel(session) {
         Tr::tr("Require that these variables' marginals come from one joint distribution"));
     all_->setToolTip(
         Tr::tr("Go on adding clusters until the solution is integral or none is left"));
-    auto* grid = new QGridLayout(this);
-    grid->setContentsMargins(8, 6, 4, 4);
-    grid->addWidget(list_, 0, 0);
-    grid->addWidget(rowOf({one_, all_, none_}), 1, 0);
-    grid->addWidget(chart_, 0, 1, 2, 1);
-    grid->setColumnStretch(0, 5);
-    grid->setColumnStretch(1, 4);
+    QBoxLayout* choices = down({list_, across({one_, all_, none_})});
+    setLayout(inset(across({{choices, 5}, {chart_, 4}}), {8, 6, 4, 4}));
 
     connect(list_, &QListWidget::currentRowChanged, this, &WhyPanel::highlightChosen);
     connect(one_, &QPushButton::clicked, this, &WhyPanel::tightenOne);

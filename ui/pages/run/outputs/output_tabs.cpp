@@ -5,7 +5,6 @@
 #include "ui/support/numbers.h"
 #include "ui/views/charts/chart_view.h"
 #include "ui/views/playback_bar.h"
-#include "ui/views/tables/result_table.h"
 
 #include <QSlider>
 

@@ -1,9 +1,8 @@
 #include "ui/pages/run/panels/errors_panel.h"
 
 #include "ui/support/labels.h"
+#include "ui/support/layouts.h"
 #include "ui/support/numbers.h"
-
-#include <QGridLayout>
 
 #include <numeric>
 
@@ -95,17 +94,9 @@ ErrorsPanel::ErrorsPanel(RunFocus& focus) : RunPanel(focus) {
     causes_->setToolTip(plainToolTip(Tr::tr(
         "Model: the exact answer is wrong too. Relaxation: the exact answer is right, but the "
         "marginals prefer another state. Rounding: it broke a tie the wrong way.")));
-    auto* layout = new QGridLayout(this);
-    layout->addWidget(verdict_, 0, 0, 1, 2);
-    layout->addWidget(headingLabel(Tr::tr("Scores by label")), 1, 0);
-    layout->addWidget(labels_, 2, 0);
-    layout->addWidget(causes_, 3, 0);
-    layout->addWidget(headingLabel(Tr::tr("Confusion matrix")), 1, 1);
-    layout->addWidget(confusion_, 2, 1, 2, 1);
-    layout->setRowStretch(2, 3);
-    layout->setRowStretch(3, 2);
-    layout->setColumnStretch(0, 2);
-    layout->setColumnStretch(1, 3);
+    QBoxLayout* left = down({headingLabel(Tr::tr("Scores by label")), {labels_, 3}, {causes_, 2}});
+    QBoxLayout* right = down({headingLabel(Tr::tr("Confusion matrix")), confusion_});
+    setLayout(down({verdict_, {across({{left, 1}, {right, 1}}), 1}}));
 }
 
 void ErrorsPanel::refresh() {

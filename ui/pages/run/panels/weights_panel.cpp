@@ -1,8 +1,7 @@
 #include "ui/pages/run/panels/weights_panel.h"
 
 #include "ui/support/labels.h"
-
-#include <QGridLayout>
+#include "ui/support/layouts.h"
 
 #include <algorithm>
 
@@ -17,12 +16,7 @@ struct WeightsPanel::Views {
 WeightsPanel::WeightsPanel(RunFocus& focus) : RunPanel(focus) {
     table_->setObjectName("weights");
     showNothing();
-    auto* layout = new QGridLayout(this);
-    layout->addWidget(table_, 0, 0, 2, 1);
-    layout->addWidget(paths_, 0, 1);
-    layout->addWidget(spread_, 1, 1);
-    layout->setColumnStretch(0, 2);
-    layout->setColumnStretch(1, 3);
+    setLayout(across({{table_, 1}, {down({paths_, spread_}), 1}}));
     connect(paths_, &ChartView::clicked, &focus, &RunFocus::chooseCheckpointAt);
 }
 
