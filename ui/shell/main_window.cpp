@@ -24,7 +24,7 @@ namespace {
 
 constexpr PageKey galleryKey = ItemId{0};
 /// A run's page holds its encoded data and solved examples, so only the latest few stay open.
-constexpr int mostItemPages = 6;
+constexpr int mostItemPages = 4;
 
 } // namespace
 

@@ -207,7 +207,7 @@ private slots:
         for (int count = 0; count < 20; ++count) {
             window.showItem(window.trainings().addRun(dataset.id, {}));
         }
-        QCOMPARE(window.findChildren<Page*>().size(), 7); // Six runs and the gallery.
+        QCOMPARE(window.findChildren<Page*>().size(), 5); // Four runs and the gallery.
         WAIT_FOR(onItsPage.expired());
         window.showItem(window.document().project().runs.front().id);
         QVERIFY(shown<QLabel>(window, "state").text().startsWith("Not started"));

@@ -9,14 +9,6 @@
 namespace tightrope::ui {
 namespace {
 
-Project withShards(Project project, const QStringList& paths) {
-    for (const QString& path : paths) {
-        const std::string file = toPath(path).string();
-        mergeRuns(project, ProjectStore(file).load(), file);
-    }
-    return project;
-}
-
 /// Runs that have moved on here in the meantime are left alone.
 int takeRecords(Session& session, const Project& before, const Project& merged) {
     Document& document = session.document;
@@ -43,7 +35,13 @@ void askToMergeShards(Workspace& workspace) {
             oneOffJob(workspace, workspace.widget())
                 .start(
                     Tr::tr("Merging"),
-                    [before, paths](const JobContext&) { return withShards(before, paths); },
+                    [merged = before, paths](const JobContext&) mutable {
+                        for (const QString& path : paths) {
+                            mergeRuns(merged, ProjectStore(toPath(path)).load(),
+                                      toPath(path).string());
+                        }
+                        return merged;
+                    },
                     [&workspace, before](const Project& merged) {
                         const int taken = takeRecords(workspace.session(), before, merged);
                         workspace.showStatus(Tr::tr("Took %Ln run(s) from the shards.", "", taken));

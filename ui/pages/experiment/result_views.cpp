@@ -6,9 +6,9 @@
 
 #include <tightrope/bounds/bounds.h>
 #include <tightrope/experiment/run/run_options.h>
+#include <tightrope/experiment/sweep/result_queries.h>
 
 #include <algorithm>
-#include <numeric>
 
 namespace tightrope::ui {
 
@@ -37,43 +37,12 @@ std::vector<Cell> settingCells(const std::vector<std::string>& values, bool cont
     return cells;
 }
 
-/// Error, tightness and the bounds first: they are what a sweep is usually for.
-std::vector<int> columnOrder(const ExperimentResults& results) {
-    static const std::vector<std::string> leading{
-        "test.hamming", "train.hamming", "test.integral_share", "test.integrality_distance"};
-    std::vector<int> order(results.columns.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](int index) {
-        const ResultColumn& column = results.columns[index];
-        const auto place = std::ranges::find(leading, column.name) - leading.begin();
-        return place + (place == std::ssize(leading) && !column.isBound ? 1 : 0);
-    });
-    return order;
-}
-
 Column columnHeading(const ResultColumn& column) {
     return {toQt(column.label).replace(" (", "\n(").replace(": ", ":\n"), toQt(column.definition)};
 }
 
 QString formatResult(const ResultColumn& column, std::optional<double> value) {
     return isShare(column.name) ? formatPercent(value) : formatFigure(value);
-}
-
-bool inGroup(const ResultRow& row, const ResultGroup& group) {
-    return row.plan.values == group.values && row.plan.control == group.control;
-}
-
-/// The run of a group with the highest value in a column; null if none has one.
-const ResultRow* highestRun(const ExperimentResults& results, const ResultGroup& group,
-                            int column) {
-    const ResultRow* highest = nullptr;
-    for (const ResultRow& row : results.rows) {
-        if (inGroup(row, group) && row.values[column] &&
-            (highest == nullptr || row.values[column] > highest->values[column])) {
-            highest = &row;
-        }
-    }
-    return highest;
 }
 
 QString whyVacuousOrDiagnostic(const BoundReport& report) {
@@ -171,9 +140,7 @@ Results summaryTable(const ExperimentResults& results) {
     }
     for (const ResultGroup& group : results.groups) {
         std::vector<Cell> cells = settingCells(group.values, group.control);
-        cells.push_back(countCell(std::ranges::count_if(results.rows, [&](const ResultRow& row) {
-            return inGroup(row, group) && row.status != RunStatus::Unfinished;
-        })));
+        cells.push_back(countCell(finishedRuns(results, group)));
         for (const int index : order) {
             const ResultColumn& column = results.columns[index];
             const Spread& spread = group.spreads[index];

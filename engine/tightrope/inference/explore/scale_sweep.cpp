@@ -13,6 +13,15 @@ double ScaleAxis::scale(double step) const {
     return from + (to - from) * step / (steps - 1);
 }
 
+bool sweepsQuickly(const FactorGraph& graph) {
+    constexpr std::size_t mostEntries = 2000;
+    std::size_t entries = 0;
+    for (int factor = 0; factor < graph.factorCount(); ++factor) {
+        entries += graph.scores(factor).size();
+    }
+    return entries <= mostEntries;
+}
+
 std::vector<ScalePoint> sweepScales(const FactorGraph& graph, std::span<const Cluster> clusters,
                                     std::span<const ScaleAxis> axes, const RunControl& control,
                                     const std::function<void(const ScalePoint&)>& onPoint) {

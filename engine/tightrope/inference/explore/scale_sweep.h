@@ -24,6 +24,9 @@ struct ScalePoint {
     std::optional<double> fractionality; ///< F, which needs no exact answer.
 };
 
+/// Whether the model is so small that a sweep can start without being asked for.
+bool sweepsQuickly(const FactorGraph& graph);
+
 /// Solves the model at every point of one axis or two, in parallel, and returns the points that
 /// were finished, row by row. A factor on both axes takes both scales. Exact search gets a fixed
 /// amount of work at each point. `onPoint` is called from the working threads, one at a time.

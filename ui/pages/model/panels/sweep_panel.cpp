@@ -11,20 +11,8 @@
 #include <cmath>
 
 namespace tightrope::ui {
-namespace {
 
 constexpr int ticksPerUnit = 100;
-
-bool sweepsQuickly(const FactorGraph& graph) {
-    std::size_t entries = 0;
-    for (int factor = 0; factor < graph.factorCount(); ++factor) {
-        entries += graph.scores(factor).size();
-    }
-    constexpr std::size_t mostEntries = 2000; // A larger model waits for the Plot button.
-    return entries <= mostEntries;
-}
-
-} // namespace
 
 SweepPanel::SweepPanel(ModelSession& session)
     : Panel(session), charts_{new ChartView, new ChartView} {
