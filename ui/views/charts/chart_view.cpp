@@ -142,7 +142,7 @@ Exportable ChartView::exportable() const {
         PlotChart().paint(painter, size, font, printTheme(), geometry);
     };
     return {plot().title.isEmpty() ? "chart" : plot().title, size, paint,
-            [plot = plot()] { return toCsv(plot); }};
+            [plot = plot()] { return toCsv(std::span(&plot, 1)); }};
 }
 
 bool ChartView::event(QEvent* event) {

@@ -95,8 +95,4 @@ QString toCsv(std::span<const Plot> plots) {
     return QString::fromStdString(csv.content());
 }
 
-QString toCsv(const Plot& plot) {
-    return toCsv(std::span(&plot, 1));
-}
-
 } // namespace tightrope::ui

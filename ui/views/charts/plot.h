@@ -96,9 +96,7 @@ Series histogram(QString name, std::span<const double> values, double from, doub
 /// bucket's lowest and highest value.
 std::vector<int> reducedIndices(std::span<const double> values, int limit = 2000);
 
-/// One row for each point, at full precision.
-QString toCsv(const Plot& plot);
-/// The same for plots that share an x axis, in one table.
+/// One row for each point, at full precision. The plots share an x axis.
 QString toCsv(std::span<const Plot> plots);
 
 } // namespace tightrope::ui

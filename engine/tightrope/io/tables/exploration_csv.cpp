@@ -23,6 +23,28 @@ std::string scaleSweepCsv(std::span<const ScaleAxis> axes, std::span<const Scale
     return csv.content();
 }
 
+std::string variablesCsv(const FactorGraph& graph, std::span<const double> marginals,
+                         const std::vector<NamedAssignment>& assignments) {
+    CsvWriter csv;
+    csv.text("variable").text("fractionality");
+    for (const auto& [heading, states] : assignments) {
+        csv.text(heading);
+    }
+    csv.endRow();
+    for (int variable = 0, offset = 0; variable < graph.variableCount();
+         offset += graph.states(variable++)) {
+        csv.text(graph.variableName(variable));
+        csv.number(marginals.empty() ? std::nullopt
+                                     : std::optional(fractionality(
+                                           marginals.subspan(offset, graph.states(variable)))));
+        for (const auto& [heading, states] : assignments) {
+            csv.text(states.empty() ? "" : graph.stateName(variable, states[variable]));
+        }
+        csv.endRow();
+    }
+    return csv.content();
+}
+
 std::string projectionCsv(const Projection& projection) {
     CsvWriter csv;
     csv.text("polytope").text("x").text("y").text("integral").endRow();

@@ -379,6 +379,13 @@ std::vector<int> jointFactors(const FactorGraph& graph) {
     return indicesWhere(graph.factorCount(), [&](int f) { return graph.scope(f).size() > 1; });
 }
 
+bool anyScoreIn(const FactorGraph& graph, std::span<const int> factors) {
+    return std::ranges::any_of(factors, [&graph](int factor) {
+        return std::ranges::any_of(graph.scores(factor),
+                                   [](double score) { return score != 0 && score != forbidden; });
+    });
+}
+
 std::vector<int> factorsAround(const FactorGraph& graph, std::span<const int> variables) {
     const std::vector<bool> chosen = marked(graph.variableCount(), variables);
     const auto isChosen = [&chosen](int variable) { return chosen[variable]; };

@@ -72,6 +72,9 @@ Selection fractionalPart(const Coordinates& coordinates, std::span<const double>
 /// The factors over one variable, or those over several.
 std::vector<int> unaryFactors(const FactorGraph& graph);
 std::vector<int> jointFactors(const FactorGraph& graph);
+/// Whether any of these factors has an entry that is neither 0 nor forbidden.
+bool anyScoreIn(const FactorGraph& graph, std::span<const int> factors);
+
 /// The joint factors that lie among the variables, or if there are none, those that touch them.
 std::vector<int> factorsAround(const FactorGraph& graph, std::span<const int> variables);
 /// The variables and factors whose names contain the text; an exact match comes alone.

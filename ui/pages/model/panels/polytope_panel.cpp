@@ -18,13 +18,6 @@ ProjectionAxis chosenAxis(const QComboBox& box) {
             parts[2].toInt()};
 }
 
-bool anyScoreIn(const FactorGraph& graph, std::span<const int> factors) {
-    return std::ranges::any_of(factors, [&graph](int factor) {
-        return std::ranges::any_of(graph.scores(factor),
-                                   [](double score) { return score != 0 && score != forbidden; });
-    });
-}
-
 } // namespace
 
 PolytopePanel::PolytopePanel(ModelSession& session)

@@ -5,7 +5,7 @@
 #include "ui/support/theme.h"
 #include "ui/views/tables/result_table.h"
 
-#include <tightrope/io/text/csv_writer.h>
+#include <tightrope/io/tables/exploration_csv.h>
 
 #include <QAction>
 #include <QHeaderView>
@@ -82,25 +82,12 @@ public:
     }
 
     QString csv() const {
-        CsvWriter csv;
-        for (int column = 0; column < Relaxed; ++column) {
-            csv.text(headerData(column, Qt::Horizontal, Qt::DisplayRole)
-                         .toString()
-                         .toLower()
-                         .toStdString());
-        }
-        csv.endRow();
-        for (const int variable : order_) {
-            csv.text(model_.graph->variableName(variable));
-            csv.number(weights(variable).empty() ? std::nullopt
-                                                 : std::optional(fractionality(weights(variable))));
-            for (const int column : {Rounded, Exact, Truth}) {
-                const auto states = assignment(column);
-                csv.text(states.empty() ? "" : model_.graph->stateName(variable, states[variable]));
-            }
-            csv.endRow();
-        }
-        return QString::fromStdString(csv.content());
+        const bool proven = answer_ && answer_->exactIsProven();
+        return QString::fromStdString(
+            variablesCsv(*model_.graph, answer_ ? answer_->marginals() : std::span<const double>(),
+                         {{"rounded", assignment(Rounded)},
+                          {proven ? "exact" : "best found", assignment(Exact)},
+                          {"truth", model_.truth}}));
     }
 
 private:
