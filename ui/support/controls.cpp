@@ -56,6 +56,7 @@ QPushButton* pushButton(const QString& text, const QString& toolTip, QObject* re
 
 QDialogButtonBox* dialogButtons(QDialog& dialog, const QString& acceptText,
                                 std::function<void()> accept) {
+    dialog.setAttribute(Qt::WA_DeleteOnClose);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     buttons->button(QDialogButtonBox::Ok)->setText(acceptText);
     QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);

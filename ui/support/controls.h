@@ -33,6 +33,7 @@ QPushButton* pushButton(const QString& text, const QString& toolTip, QObject* re
                         std::function<void()> run);
 
 /// Cancel, and a default button with this text. It calls `accept`, or else accepts the dialog.
+/// The dialog is deleted when it closes.
 QDialogButtonBox* dialogButtons(QDialog& dialog, const QString& acceptText,
                                 std::function<void()> accept = {});
 

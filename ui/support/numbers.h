@@ -2,8 +2,6 @@
 
 #include "ui/support/translation.h"
 
-#include <QString>
-
 #include <optional>
 
 /// How the window writes each kind of number. Counts go through Tr::tr(), for their plurals.

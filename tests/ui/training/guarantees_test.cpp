@@ -65,7 +65,7 @@ private slots:
     void aBinaryPairwiseBoundIsVacuousFromAHalf() {
         Workbench bench;
         trainRun(bench, generatedDataset(bench.window, "multi-label:3:2"), {.examples = 6});
-        QCOMPARE(bench.named<ChartGrid>("curves").charts()[2]->plot().shaded->from, 0.5);
+        QCOMPARE(bench.named<ChartGrid>("curves").charts()[2]->plot().vacuousFrom, 0.5);
         const std::vector<Cell> row = heldOut(bench);
         QVERIFY(*row[1].number > 0.5 && *row[1].number < 1);
         QVERIFY(row[2].text.startsWith("vacuous") && *row[3].number > 6);

@@ -34,7 +34,6 @@ void askForEncoding(QWidget* parent, const QString& path, const std::string& cur
                     const EncodingChosen& chosen) {
     auto* dialog = new QDialog(parent);
     dialog->setObjectName("encodingDialog");
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(Tr::tr("Choose an encoding"));
     dialog->resize(620, 400);
     QComboBox* names = choiceBox(Tr::tr("Encoding"));

@@ -1,9 +1,6 @@
 #pragma once
 
 #include "ui/support/translation.h"
-#include "ui/views/charts/plot.h"
-
-#include <QString>
 
 #include <string_view>
 
@@ -15,10 +12,5 @@ QString figureLabel(std::string_view name);
 QString figureDefinition(std::string_view name);
 /// Whether a figure reads best as a percentage.
 bool isShare(std::string_view name);
-
-/// The part of a bound's chart from BoundReport::vacuousFrom upwards.
-inline ShadedRegion vacuousRegion(double from) {
-    return {Tr::tr("vacuous"), from};
-}
 
 } // namespace tightrope::ui

@@ -27,14 +27,6 @@ RunLauncher::RunLauncher(Workspace& workspace, ItemId dataset, const QString& st
     updateButtons();
 }
 
-void RunLauncher::setSpec(const RunSpec& spec) {
-    form_->setSpec(spec);
-}
-
-const RunSpec& RunLauncher::spec() const {
-    return form_->spec();
-}
-
 void RunLauncher::setData(const RunData& data) {
     if (data.train != data_.train) {
         data_ = data;
@@ -49,7 +41,6 @@ void RunLauncher::updateButtons() {
 
 void RunLauncher::planExperiment() {
     auto* dialog = new ExperimentDialog(form_->spec(), data_.train, data_.test != nullptr, this);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QDialog::accepted, this, [this, dialog] { startExperiment(dialog->spec()); });
     dialog->open();
 }

@@ -13,8 +13,7 @@ class RunLauncher : public QWidget {
 public:
     RunLauncher(Workspace& workspace, ItemId dataset, const QString& startText);
 
-    void setSpec(const RunSpec& spec);
-    const RunSpec& spec() const;
+    RunForm& form() const { return *form_; }
     /// Experiments need it, and it narrows the form to what applies.
     void setData(const RunData& data);
 

@@ -1,7 +1,6 @@
 #include "ui/pages/dataset/dataset_page.h"
 
 #include "ui/pages/common/data_link_bar.h"
-#include "ui/pages/common/run_launcher.h"
 #include "ui/pages/dataset/data_tables.h"
 #include "ui/support/file_dialogs.h"
 #include "ui/views/drawings/image_drawings.h"
@@ -74,7 +73,7 @@ DatasetPage::DatasetPage(Workspace& workspace, ItemId dataset)
     for (const ProjectRun& run : workspace.document().project().runs) {
         spec.holdout = run.dataset == dataset ? run.record->spec.holdout : spec.holdout;
     }
-    proposeSpec(spec);
+    form().setSpec(spec);
 
     connect(again_, &QPushButton::clicked, this, &DatasetPage::refresh);
     connect(&job_, &JobRunner::failed, this, [this](const QString& message) {
@@ -92,10 +91,6 @@ DatasetPage::DatasetPage(Workspace& workspace, ItemId dataset)
 
 const ProjectDataset& DatasetPage::dataset() const {
     return *workspace_.document().project().dataset(dataset_);
-}
-
-void DatasetPage::proposeSpec(const RunSpec& spec) {
-    launcher_->setSpec(spec);
 }
 
 std::optional<Exportable> DatasetPage::exportable() const {
@@ -151,7 +146,7 @@ void DatasetPage::exportData(bool heldOut) {
     const auto write = [this, heldOut](const QString& path) {
         writeInBackground(workspace_, path,
                           [datasets = workspace_.session().datasets, dataset = dataset(),
-                           spec = launcher_->spec(), heldOut, path](const RunControl& control) {
+                           spec = form().spec(), heldOut, path](const RunControl& control) {
                               const RunData data = datasets->load(dataset, spec, control);
                               return writeDataset(toPath(path), heldOut ? *data.test : *data.train,
                                                   control);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/pages/common/run_launcher.h"
 #include "ui/pages/common/workspace.h"
 #include "ui/support/controls.h"
 #include "ui/support/notice.h"
@@ -11,15 +12,12 @@
 
 namespace tightrope::ui {
 
-class RunLauncher;
-
 /// What a dataset holds, beside the form that trains on it.
 class DatasetPage : public Page {
 public:
     DatasetPage(Workspace& workspace, ItemId dataset);
 
-    /// Fills in the form.
-    void proposeSpec(const RunSpec& spec);
+    RunForm& form() const { return launcher_->form(); }
     std::optional<Exportable> exportable() const override;
 
 private:

@@ -14,7 +14,7 @@ namespace {
 void addDataset(Workspace& workspace, const ProjectDataset& dataset, const RunSpec& spec = {}) {
     const ItemId id = workspace.document().add(Tr::tr("Add %1").arg(toQt(dataset.name)), dataset);
     auto* page = static_cast<DatasetPage*>(workspace.showItem(id));
-    page->proposeSpec(spec);
+    page->form().setSpec(spec);
     page->takeFocus();
 }
 
@@ -22,7 +22,6 @@ void addDataset(Workspace& workspace, const ProjectDataset& dataset, const RunSp
 
 void askToImport(Workspace& workspace, const QString& path) {
     auto* dialog = new ImportDialog(path, workspace.widget());
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
     QObject::connect(dialog, &ImportDialog::imported, workspace.widget(),
                      [&workspace](const ProjectDataset& dataset, const RunSpec& spec) {
                          addDataset(workspace, dataset, spec);
@@ -32,7 +31,6 @@ void askToImport(Workspace& workspace, const QString& path) {
 
 void askToGenerateData(Workspace& workspace) {
     auto* dialog = new QDialog(workspace.widget());
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(Tr::tr("Generate data"));
     dialog->setMinimumWidth(440);
     auto* kinds = new QComboBox;

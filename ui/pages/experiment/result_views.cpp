@@ -251,7 +251,7 @@ SpreadPlot spreadPlot(const ExperimentResults& results, int column, int against)
         const ResultRow& highest = *highestRun(results, *group, column);
         spread.runs[index].push_back(highest.run);
         if (shown.isBound) {
-            plot.shaded = vacuousRegion(highest.bound(shown)->vacuousFrom);
+            plot.vacuousFrom = highest.bound(shown)->vacuousFrom;
         }
     }
     plot.title += diagnostic ? Tr::tr(" (diagnostic)") : "";

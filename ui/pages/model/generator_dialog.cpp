@@ -30,7 +30,6 @@ GeneratorDialog::GeneratorDialog(Workspace& workspace)
       degree_(decimalBox(Tr::tr("Mean degree"), 0, 1000, GeneratorOptions().degree)),
       noise_(decimalBox(Tr::tr("Noise"), 0, 0.99, GeneratorOptions().noise)) {
     setWindowTitle(Tr::tr("Generate a model"));
-    setAttribute(Qt::WA_DeleteOnClose);
     fillForm();
     preview_->setAccessibleName(Tr::tr("Preview"));
     QDialogButtonBox* buttons = dialogButtons(*this, Tr::tr("Create"), [this] {

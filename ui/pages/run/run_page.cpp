@@ -110,7 +110,7 @@ RunPage::RunPage(Workspace& workspace, ItemId run)
     setFirstFocus(tabs_);
 
     connect(options, &QPushButton::toggled, this, [this](bool on) {
-        launcher_->setSpec(focus_.record().spec);
+        launcher_->form().setSpec(focus_.record().spec);
         launcherHasData_ = false;
         launcher_->setVisible(on);
         showState();
@@ -175,7 +175,7 @@ void RunPage::refresh() {
 
 void RunPage::suspend() {
     // What was typed here belongs to the run that was started from it.
-    launcher_->setSpec(focus_.record().spec);
+    launcher_->form().setSpec(focus_.record().spec);
     launcherHasData_ = false;
     invalidate();
 }
@@ -196,7 +196,7 @@ void RunPage::showState() {
     verdict_->say(checkpoint ? verdictAt(focus_.record(), *checkpoint, focus_.split())
                              : Tr::tr("Nothing has been measured yet.\n"));
     if (!launcher_->isHidden() && focus_.inspector() && !std::exchange(launcherHasData_, true)) {
-        launcher_->setSpec(focus_.inputs().chosen);
+        launcher_->form().setSpec(focus_.inputs().chosen);
         launcher_->setData(focus_.inputs().data);
     }
 }

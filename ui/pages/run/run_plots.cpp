@@ -159,7 +159,7 @@ private:
                 if (place == std::ssize(names)) {
                     continue;
                 }
-                plot.shaded = vacuousRegion(report.vacuousFrom);
+                plot.vacuousFrom = report.vacuousFrom;
                 Series& curve = curves[place];
                 curve.add(timeOf(record_.checkpoints[index], time_), report.value);
                 curve.style = static_cast<int>(place) + 1;
@@ -282,7 +282,7 @@ Plot termsPlot(const RunRecord& record, const std::string& bound, TimeAxis time)
             if (report.name != bound) {
                 continue;
             }
-            plot.shaded = vacuousRegion(report.vacuousFrom);
+            plot.vacuousFrom = report.vacuousFrom;
             plot.series.resize(report.terms.size(), {.kind = Series::Kind::Stack});
             for (std::size_t term = 0; term < report.terms.size(); ++term) {
                 plot.series[term].name = toQt(report.terms[term].label);
@@ -298,7 +298,7 @@ Plot examplesPlot(const BoundReport& report, double target) {
     Plot plot{.title = Tr::tr("With more examples, all else equal"),
               .x = {.title = Tr::tr("Examples"), .logarithmic = true},
               .y = {.logarithmic = true},
-              .shaded = vacuousRegion(report.vacuousFrom)};
+              .vacuousFrom = report.vacuousFrom};
     const auto input = std::ranges::find(report.inputs, "examples", &BoundTerm::name);
     const double now = input != report.inputs.end() ? input->value : 1000;
     const std::optional<double> needed = examplesNeeded(report, target);

@@ -65,12 +65,6 @@ struct ReferenceLine {
     Qt::Orientation orientation = Qt::Horizontal;
 };
 
-/// Everything at or above `from` on the y axis, hatched and labelled.
-struct ShadedRegion {
-    QString label;
-    double from = 0;
-};
-
 /// A picture under the series, such as a map of two parameters. Its top row lies at the highest y.
 struct Raster {
     QImage image;
@@ -84,7 +78,7 @@ struct Plot {
     Axis y;
     std::vector<Series> series;
     std::vector<ReferenceLine> references;
-    std::optional<ShadedRegion> shaded;
+    std::optional<double> vacuousFrom; ///< From this height up, the plot is hatched and labelled.
     std::optional<Raster> raster;
     QString hint; ///< Shown while there is nothing to draw.
 };

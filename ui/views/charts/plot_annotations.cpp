@@ -1,14 +1,16 @@
 #include "ui/views/charts/plot_annotations.h"
 
+#include "ui/support/translation.h"
+
 namespace tightrope::ui {
 namespace {
 
-/// The part of the plot area that the shaded region covers; not valid if there is none.
+/// The part of the plot area that the vacuous region covers; not valid if there is none.
 QRectF shadedArea(const PlotGeometry& geometry) {
     QRectF region = geometry.area();
-    const std::optional<ShadedRegion>& shaded = geometry.plot().shaded;
-    region.setBottom(shaded ? std::min(region.bottom(), geometry.toPixels(0, shaded->from).y())
-                            : region.top());
+    const std::optional<double> from = geometry.plot().vacuousFrom;
+    region.setBottom(from ? std::min(region.bottom(), geometry.toPixels(0, *from).y())
+                          : region.top());
     return region;
 }
 
@@ -138,8 +140,7 @@ void paintAnnotations(QPainter& painter, const PlotGeometry& geometry, const The
     }
     if (const double lowest = shadedArea(geometry).bottom() - height - 1; lowest > area.top()) {
         painter.setPen(colours.ink(0.75));
-        labels.writeAlong(geometry.plot().shaded->label,
-                          {lowest, (lowest + area.top()) / 2, area.top()});
+        labels.writeAlong(Tr::tr("vacuous"), {lowest, (lowest + area.top()) / 2, area.top()});
     }
 }
 

@@ -8,7 +8,7 @@
 /// The marks on a plot that Qt Charts has no item for.
 namespace tightrope::ui {
 
-/// Under the series: the raster, or the shaded region.
+/// Under the series: the raster, or the vacuous region.
 void paintBackdrop(QPainter& painter, const PlotGeometry& geometry, const Theme& colours);
 
 /// Over the series: whiskers, reference lines, and the names of stacks, lines and the region.

@@ -8,7 +8,8 @@ namespace tightrope::ui {
 CurvesPanel::CurvesPanel(RunFocus& focus, Workspace& workspace)
     : RunPanel(focus), examples_(new ExampleList(focus, workspace)) {
     charts_->setObjectName("curves");
-    examples_->addButton(pushButton(Tr::tr("Hide"), {}, this, [this] { examples_->hide(); }));
+    examples_->header().addWidget(
+        pushButton(Tr::tr("Hide"), {}, this, [this] { examples_->hide(); }));
     examples_->setMaximumHeight(12 * fontMetrics().height());
     setLayout(down({{charts_, 1}, examples_}));
     examples_->hide();

@@ -83,10 +83,6 @@ std::optional<int> ExampleList::chosen() const {
     return table_->chosenRow();
 }
 
-void ExampleList::addButton(QPushButton* button) {
-    header_->addWidget(button);
-}
-
 void ExampleList::refresh() {
     const std::shared_ptr<const Evaluation> evaluation = focus().evaluation();
     if (!evaluation) {

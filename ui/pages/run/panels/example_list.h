@@ -14,7 +14,8 @@ public:
 
     /// It stays the same example from one checkpoint to the next.
     std::optional<int> chosen() const;
-    void addButton(QPushButton* button);
+    /// The row with its title and its buttons.
+    QBoxLayout& header() const { return *header_; }
 
 signals:
     void choiceChanged();
