@@ -70,11 +70,13 @@ void MainWindow::watchDocument() {
         const Project& project = session_.document.project();
         banner_->dismiss("error");
         banner_->dismiss("warning");
-        showItem(!project.experiments.empty() ? project.experiments.back().id
-                 : !project.runs.empty()      ? project.runs.back().id
-                 : !project.models.empty()    ? project.models.front().id
-                 : !project.datasets.empty()  ? project.datasets.front().id
-                                              : 0);
+        const ItemId left = lastShownItem(session_.file.path());
+        showItem(nameOf(project, left) != nullptr ? left
+                 : !project.experiments.empty()   ? project.experiments.back().id
+                 : !project.runs.empty()          ? project.runs.back().id
+                 : !project.models.empty()        ? project.models.front().id
+                 : !project.datasets.empty()      ? project.datasets.front().id
+                                                  : 0);
     });
     connect(&session_.document, &Document::modifiedChanged, this, &MainWindow::updateTitle);
     connect(&JobFailures::instance(), &JobFailures::failed, this,
@@ -89,6 +91,7 @@ void MainWindow::watchFile() {
         if (!session_.file.path().isEmpty()) {
             recoveredFrom_.clear();
             noteRecentFile(session_.file.path());
+            notePlace();
         }
         updateTitle();
     });
@@ -131,6 +134,7 @@ Page* MainWindow::showPage(PageKey key) {
     currentPage()->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     page->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
     stack_->setCurrentWidget(page);
+    notePlace();
     emit pageChanged(page);
     closeStalePages();
     return page;
@@ -332,6 +336,13 @@ void MainWindow::showOwnership(ProjectFile::Ownership ownership) {
                       {reload, {Tr::tr("Overwrite it"), overwrite}, copy});
     } else {
         banner_->dismiss("ownership");
+    }
+}
+
+void MainWindow::notePlace() {
+    const ItemId* item = std::get_if<ItemId>(&pages_.back().first);
+    if (item != nullptr && *item > 0 && !session_.file.path().isEmpty()) {
+        noteShownItem(session_.file.path(), *item);
     }
 }
 

@@ -64,6 +64,8 @@ private:
     void confirmDiscard(const std::function<void()>& then);
     void showOwnership(ProjectFile::Ownership ownership);
     void updateTitle();
+    /// So that the project reopens at the same page.
+    void notePlace();
 
     Session session_;
     ProjectTree* tree_ = nullptr;

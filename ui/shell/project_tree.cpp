@@ -5,6 +5,7 @@
 #include "ui/support/theme.h"
 
 #include <QAction>
+#include <QHeaderView>
 #include <QPainter>
 #include <QScopedValueRollback>
 #include <QScrollBar>
@@ -19,7 +20,10 @@ ProjectTree::ProjectTree(Document& document, QWidget* parent)
     setHeaderHidden(true);
     setFrameShape(NoFrame);
     setIndentation(12);
-    setTextElideMode(Qt::ElideMiddle); // An experiment's runs differ at the end of their names.
+    // Long names scroll into view, and are never cut.
+    header()->setStretchLastSection(false);
+    header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    setTextElideMode(Qt::ElideNone);
     setUniformRowHeights(true);
     setEditTriggers(DoubleClicked);
     setContextMenuPolicy(Qt::ActionsContextMenu);
@@ -111,7 +115,8 @@ void ProjectTree::refresh() {
                                                               : new QTreeWidgetItem(above->second);
         item->setText(0, toQt(row.name));
         item->setData(0, Qt::UserRole, qlonglong{row.id});
-        item->setSizeHint(0, {0, fontMetrics().height() + 8});
+        const QSize text = QFontMetrics(boldFont(font())).size(Qt::TextSingleLine, item->text(0));
+        item->setSizeHint(0, text + QSize(row.id > 0 ? 0 : 32, 8));
         if (row.id > 0) {
             item->setToolTip(0, plainToolTip(toQt(row.name)));
             item->setFlags(item->flags() | Qt::ItemIsEditable);
@@ -125,6 +130,12 @@ void ProjectTree::refresh() {
     }
     highlight(highlighted_);
     verticalScrollBar()->setValue(scrolled);
+}
+
+void ProjectTree::resizeEvent(QResizeEvent* event) {
+    header()->setMinimumSectionSize(viewport()->width());
+    header()->resizeSections(QHeaderView::ResizeToContents);
+    QTreeWidget::resizeEvent(event);
 }
 
 void ProjectTree::paintEvent(QPaintEvent* event) {

@@ -19,6 +19,7 @@ signals:
     void chosen(tightrope::ItemId item);
 
 protected:
+    void resizeEvent(QResizeEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 
 private:

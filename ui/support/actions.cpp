@@ -89,6 +89,19 @@ std::span<const ActionEntry> actionEntries() {
          Tr::tr("goes to the Polytope panel")},
         {BestPanel, Tr::tr("K best"), "Alt+7", ModelPage, Tr::tr("goes to the K best panel")},
         {SolversPanel, Tr::tr("Solvers"), "Alt+8", ModelPage, Tr::tr("goes to the Solvers panel")},
+        {IslandsPanel, Tr::tr("Islands"), "Alt+9", ModelPage, Tr::tr("goes to the Islands panel")},
+        {ShowWhole, Tr::tr("Show the &Whole Model"), "Ctrl+Shift+L", ModelPage,
+         Tr::tr("shows every variable again")},
+
+        {ShowAlone, Tr::tr("Show the Selection A&lone"), "Ctrl+L", Canvas,
+         Tr::tr("hides all but the selected variables")},
+        {AddNeighbours, Tr::tr("Add &Neighbours"), "N", Canvas,
+         Tr::tr("also selects the variables that share a factor with the selected ones")},
+        {Extract, Tr::tr("Extract the &Selection"), "Ctrl+Shift+X", Canvas,
+         Tr::tr("makes a model of the selected variables, with the others held at their relaxed "
+                "states")},
+        {PasteNames, Tr::tr("Paste Na&mes"), "Ctrl+Shift+V", Canvas,
+         Tr::tr("names the selected variables, or all, from a copied list")},
         {AddVariable, Tr::tr("Add &Variable"), "V", Canvas, Tr::tr("adds a variable"), "variable"},
         {AddFactor, "Agree", "F", Canvas, Tr::tr("adds a factor over the selected variables")},
         {Cut, Tr::tr("Cu&t"), "Ctrl+X", Canvas, Tr::tr("cuts the selection")},
@@ -116,6 +129,11 @@ QString actionText(ActionId id) {
     return actionEntry(id).text;
 }
 
+QString actionHelp(ActionId id) {
+    const QString& help = actionEntry(id).help;
+    return help.left(1).toUpper() + help.mid(1);
+}
+
 QList<QKeySequence> actionShortcuts(ActionId id) {
     const QString keys = actionEntry(id).keys;
     return keys.isEmpty() ? QList<QKeySequence>() : QKeySequence::listFromString(keys);
@@ -129,7 +147,7 @@ QAction* dressAction(QAction* action, ActionId id) {
     const ActionEntry& entry = actionEntry(id);
     action->setIcon(entry.icon != nullptr ? namedIcon(entry.icon) : QIcon());
     action->setShortcuts(actionShortcuts(id));
-    action->setToolTip(entry.help.left(1).toUpper() + entry.help.mid(1));
+    action->setToolTip(actionHelp(id));
     // Keys without a modifier must not fire while the user types elsewhere.
     action->setShortcutContext(entry.scope == Scope::Canvas ? Qt::WidgetWithChildrenShortcut
                                : entry.scope == Scope::Tree ? Qt::WidgetShortcut

@@ -55,6 +55,12 @@ enum class ActionId {
     PolytopePanel,
     BestPanel,
     SolversPanel,
+    IslandsPanel,
+    ShowAlone,
+    AddNeighbours,
+    ShowWhole,
+    Extract,
+    PasteNames,
     AddVariable,
     AddFactor,
     Cut,
@@ -69,6 +75,8 @@ enum class ActionId {
 
 /// As a menu shows it, with "&" before the mnemonic.
 QString actionText(ActionId id);
+/// What it does, for a tooltip.
+QString actionHelp(ActionId id);
 QList<QKeySequence> actionShortcuts(ActionId id);
 /// Gives an action that Qt made, such as Undo, its keys, its tooltip and its icon.
 QAction* dressAction(QAction* action, ActionId id);

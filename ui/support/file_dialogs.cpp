@@ -76,7 +76,9 @@ void askForFileToWrite(QWidget* parent, const QString& title, FileKind kind,
     }
     for (const Format& format : formats()) {
         if (format.kind == kind && kind != FileKind::Project && format.writes()) {
-            filters << toQt(format.title) + " (*" + toQt(format.extensions.front()) + ')';
+            // toulbar2 knows a file of logarithms only by this extension in capitals.
+            filters << toQt(format.title) + " (*" +
+                           toQt(format.extensions.front()).replace(".lg", ".LG") + ')';
         }
     }
     askForFileToWrite(parent, title, filters, suggestion, chosen, kind);
@@ -106,7 +108,9 @@ void askForFileToWrite(QWidget* parent, const QString& title, const QStringList&
     };
     QObject::connect(dialog, &QFileDialog::filterSelected, dialog, useExtensionOf);
     useExtensionOf(filters.value(0));
-    dialog->selectFile(suggestion);
+    // Qt adds no extension to a name with a dot in it, such as "grid10x10.f5".
+    const QString extension = '.' + dialog->defaultSuffix();
+    dialog->selectFile(suggestion.endsWith(extension) ? suggestion : suggestion + extension);
     dialog->open();
 }
 

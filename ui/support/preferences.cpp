@@ -35,6 +35,18 @@ void noteRecentFile(const QString& path) {
     preferences().setValue("recent", files.mid(0, 8));
 }
 
+qint64 lastShownItem(const QString& project) {
+    return preferences().value("shown").toMap().value(project, -1).toLongLong();
+}
+
+void noteShownItem(const QString& project, qint64 item) {
+    QVariantMap shown = preferences().value("shown").toMap();
+    const QStringList recent = preferences().value("recent").toStringList();
+    shown.removeIf([&](QVariantMap::iterator entry) { return !recent.contains(entry.key()); });
+    shown[project] = item;
+    preferences().setValue("shown", shown);
+}
+
 QString recentFolder() {
     const QStringList files = recentFiles();
     return files.isEmpty() ? QDir::currentPath() : QFileInfo(files[0]).path();

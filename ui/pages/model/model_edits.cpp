@@ -10,6 +10,7 @@
 #include <QMimeData>
 
 #include <algorithm>
+#include <numeric>
 
 namespace tightrope::ui {
 namespace {
@@ -171,6 +172,17 @@ bool pasteGraph(ModelSession& session) {
         insertPart(session, Tr::tr("Paste"), copied->part);
     }
     return copied != nullptr;
+}
+
+void pasteNames(ModelSession& session) {
+    std::vector<int> variables = session.selection().variables;
+    if (variables.empty()) {
+        variables.resize(session.graph().variableCount());
+        std::iota(variables.begin(), variables.end(), 0);
+    }
+    session.editGraph(Tr::tr("Paste names"), [&](FactorGraph& graph) {
+        renameVariables(graph, variables, QApplication::clipboard()->text().toStdString());
+    });
 }
 
 void duplicateSelection(ModelSession& session) {

@@ -1,6 +1,7 @@
 #include "ui/pages/model/model_menus.h"
 
 #include "ui/pages/model/answer_views.h"
+#include "ui/pages/model/loose_part.h"
 #include "ui/pages/model/model_edits.h"
 #include "ui/pages/model/model_files.h"
 #include "ui/pages/model/panels/why_panel.h"
@@ -82,6 +83,7 @@ void ModelMenus::fillEditMenu() {
         }
     });
     parts_.inspector.addAction(paste); // So that it works straight after choosing the unit.
+    canvasAction(edit_, ActionId::PasteNames, Nothing, [this] { pasteNames(session_); });
     canvasAction(edit_, ActionId::Duplicate, Anything, [this] {
         duplicateSelection(session_);
         parts_.views.mainView().fit();
@@ -94,6 +96,7 @@ void ModelMenus::fillEditMenu() {
         session_.select({variables, jointFactors(session_.graph())});
     });
     canvasAction(edit_, ActionId::SelectFractional, Nothing, [this] { selectFractional(); });
+    canvasAction(edit_, ActionId::AddNeighbours, Variables, [this] { addNeighbours(session_); });
     canvasAction(edit_, ActionId::SelectFactors, Variables, [this] {
         session_.select({{}, factorsAround(session_.graph(), session_.selection().variables)});
     });
@@ -169,6 +172,12 @@ void ModelMenus::fillModelMenu() {
                                         [this] { removeScoreToBeat(session_); });
     connect(model_, &QMenu::aboutToShow, toBeat,
             [this, toBeat] { toBeat->setEnabled(session_.graph().scoreToBeat().has_value()); });
+    model_->addSeparator();
+    canvasAction(model_, ActionId::ShowAlone, Needs::Variables,
+                 [this] { showSelectionAlone(session_); });
+    addActionTo(*model_, ActionId::ShowWhole, this, [this] { session_.setSpotlight({}); });
+    canvasAction(model_, ActionId::Extract, Needs::Variables,
+                 [this] { extractSelection(session_); });
     model_->addSeparator();
     addActionTo(*model_, ActionId::Why, this, [this] { explain(); });
     addActionTo(*model_, ActionId::Tighten, this, [this] { tighten(); });

@@ -4,6 +4,7 @@
 #include "ui/pages/model/model_menus.h"
 #include "ui/pages/model/model_summary.h"
 #include "ui/pages/model/panels/best_panel.h"
+#include "ui/pages/model/panels/islands_panel.h"
 #include "ui/pages/model/panels/polytope_panel.h"
 #include "ui/pages/model/panels/replay_panel.h"
 #include "ui/pages/model/panels/rounding_panel.h"
@@ -37,7 +38,8 @@ ModelPage::ModelPage(Workspace& workspace, ItemId model)
                            {ActionId::SweepPanel, new SweepPanel(session_)},
                            {ActionId::PolytopePanel, new PolytopePanel(session_)},
                            {ActionId::BestPanel, new BestPanel(session_)},
-                           {ActionId::SolversPanel, new SolversPanel(session_)}};
+                           {ActionId::SolversPanel, new SolversPanel(session_)},
+                           {ActionId::IslandsPanel, new IslandsPanel(session_)}};
     for (const auto& [action, panel] : panels) {
         panels_->addTab(panel, actionText(action));
     }

@@ -3,6 +3,7 @@
 #include "ui/support/labels.h"
 
 #include <tightrope/inference/explore/dragging.h>
+#include <tightrope/model/layout/network.h>
 
 #include <algorithm>
 
@@ -29,7 +30,8 @@ bool Answer::exactIsProven() const {
 }
 
 ModelSession::ModelSession(Workspace& workspace, ItemId id)
-    : workspace_(workspace), model_(*workspace.document().project().model(id)) {
+    : workspace_(workspace), model_(*workspace.document().project().model(id)),
+      isNetwork_(isBayesianNetwork(graph())) {
     grace_.setSingleShot(true);
     grace_.setInterval(80);
     connect(&grace_, &QTimer::timeout, this, &ModelSession::answerChanged);

@@ -64,6 +64,8 @@ public:
 
     const Selection& selection() const { return selection_; }
     void select(Selection selection);
+    /// Whether the model was a Bayesian network when its page opened.
+    bool isNetwork() const { return isNetwork_; }
     TableUnit unit() const { return unit_; }
     void setUnit(TableUnit unit);
 
@@ -117,7 +119,8 @@ private:
     std::shared_ptr<const GraphScene> scene_ = GraphScene::empty();
     std::shared_ptr<const Layout> automaticLayout_; ///< Stands in until an edit stores it.
     Selection selection_;
-    TableUnit unit_ = TableUnit::Score;
+    bool isNetwork_;
+    TableUnit unit_ = isNetwork_ ? TableUnit::Probability : TableUnit::Score;
     SolverChoice solvers_;
     std::shared_ptr<const Answer> answer_;
     ScoreRange exactRange_;

@@ -96,6 +96,10 @@ void ModelSummary::showModel() {
     if (!graph.ruledOut().empty()) {
         size += Tr::tr(" Evidence rules out %Ln state(s).", "", std::ssize(graph.ruledOut()));
     }
+    if (session_.isNetwork()) {
+        size += Tr::tr("\n\nThis is a Bayesian network, and the answer is its most probable "
+                       "assignment. The relaxed marginals are not the variables' probabilities.");
+    }
     size_->setText(size);
     toBeat_->setText(Tr::tr("Score to beat: %1").arg(formatScore(graph.scoreToBeat().value_or(0))));
     toBeat_->parentWidget()->setVisible(graph.scoreToBeat().has_value());

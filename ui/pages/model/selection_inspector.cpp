@@ -13,6 +13,7 @@ SelectionInspector::SelectionInspector(ModelSession& session)
     for (const TableUnit each : {TableUnit::Score, TableUnit::Cost, TableUnit::Probability}) {
         unit->addItem(unitName(each));
     }
+    unit->setCurrentIndex(static_cast<int>(session.unit()));
     unit->setToolTip(
         plainToolTip(Tr::tr("How tables are shown, typed and pasted. Scores add up and are "
                             "maximised. A cost is minus the score, and a probability is its "

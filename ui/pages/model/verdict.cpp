@@ -109,17 +109,31 @@ Verdict verdictOn(const Answer& answer, ScoreRange exact) {
     }
     sentences.removeAll(QString());
     const QString detail = sentences.join(' ');
+    const bool forbiddenRounding = analysis.rounded && !analysis.rounded->feasible();
+    if (analysis.tight == true && analysis.relaxed->integral()) {
+        return {Tr::tr("Tight."), detail, Good,
+                Tr::tr("You can trust the relaxation: its answer is a best assignment.")};
+    }
     if (analysis.tight == true) {
-        return {analysis.relaxed->integral() ? Tr::tr("Tight.") : Tr::tr("Tight, but fractional."),
-                detail, analysis.rounded && !analysis.rounded->feasible() ? Warning : Good};
+        const bool roundingIsBest = answer.gaps.relaxedOverRounded == 0;
+        return {
+            Tr::tr("Tight, but fractional."), detail, roundingIsBest ? Good : Warning,
+            roundingIsBest ? Tr::tr("Several answers tie. Rounding gives a best one.")
+            : forbiddenRounding
+                ? Tr::tr("Several answers tie, and rounding gives a forbidden one. Use the exact "
+                         "answer.")
+                : Tr::tr("Several answers tie, and rounding misses them. Use the exact answer.")};
     }
     if (analysis.tight == false) {
-        return {Tr::tr("Not tight."), detail, Warning};
+        return {Tr::tr("Not tight."), detail, Warning,
+                Tr::tr("The relaxation promises a score that no assignment reaches.")};
     }
-    return {!answer.finished                       ? Tr::tr("Solving…")
-            : !analysis.relaxed || !analysis.exact ? Tr::tr("Not compared.")
-                                                   : Tr::tr("Unproven."),
-            detail};
+    if (!answer.finished) {
+        return {Tr::tr("Solving…"), detail};
+    }
+    return {!analysis.relaxed || !analysis.exact ? Tr::tr("Not compared.") : Tr::tr("Unproven."),
+            detail, Neutral,
+            Tr::tr("It is not known whether an assignment reaches the relaxation's score.")};
 }
 
 } // namespace tightrope::ui

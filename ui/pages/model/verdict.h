@@ -11,6 +11,7 @@ struct Verdict {
     QString headline;
     QString detail;
     Tone tone = Tone::Neutral;
+    QString advice; ///< What to trust, without a number or a term of art. It may be empty.
 };
 
 Verdict verdictOn(const Answer& answer, ScoreRange exact);

@@ -19,12 +19,15 @@ VerdictBar::VerdictBar(ModelSession& session) : session_(session) {
         "Distance: the mean share of a variable's marginal that misses its exact state.")));
     // A steady height, so that the canvas does not jump as the words change.
     detail_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    setFixedHeight(2 * fontMetrics().lineSpacing() + 18);
+    setFixedHeight(3 * fontMetrics().lineSpacing() + 12);
     why_->setToolTip(Tr::tr("Show the cycles and clusters that hold the fractions up"));
     tighten_->setToolTip(Tr::tr("Add the most promising cluster to the model"));
 
-    setLayout(
-        inset(across({headline_, Gap{4}, {detail_, 1}, run_, why_, tighten_}), {10, 0, 6, 0}));
+    advice_->setObjectName("verdictAdvice");
+    QBoxLayout* words = inset(down({advice_, {detail_, 1}}), {0, 4, 0, 0});
+    words->setSpacing(0);
+    detail_->setAlignment(Qt::AlignTop);
+    setLayout(inset(across({headline_, Gap{4}, {words, 1}, run_, why_, tighten_}), {10, 0, 6, 0}));
     connect(why_, &QPushButton::clicked, this, &VerdictBar::whyRequested);
     connect(tighten_, &QPushButton::clicked, this, &VerdictBar::tightenRequested);
     connect(run_, &QPushButton::clicked, this, [this] {
@@ -72,6 +75,8 @@ void VerdictBar::refresh() {
     const Verdict shown = verdict();
     const auto answer = session_.currentAnswer();
     headline_->setText(shown.headline);
+    advice_->setText(shown.advice);
+    advice_->setToolTip(plainToolTip(shown.advice));
     detail_->setText(shown.detail);
     detail_->setEnabled(answer || !session_.latestAnswer() || !session_.failure().isEmpty());
     QPalette tinted;

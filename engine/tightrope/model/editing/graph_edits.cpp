@@ -2,6 +2,7 @@
 
 #include <tightrope/core/error.h>
 #include <tightrope/core/unicode.h>
+#include <tightrope/core/words.h>
 #include <tightrope/model/editing/presets.h>
 #include <tightrope/model/marginals.h>
 
@@ -97,9 +98,14 @@ public:
         if (wanted.starts_with('x') && wanted.find_first_not_of("0123456789", 1) == wanted.npos) {
             return numbered();
         }
+        // A copy of "Algebra 2" is "Algebra 3".
+        const std::size_t space = wanted.rfind(' ');
+        const auto number =
+            space == wanted.npos ? std::nullopt : parseFinite<int>(wanted.substr(space + 1));
+        const std::string stem = number > 0 ? wanted.substr(0, space) : wanted;
         std::string name = wanted;
-        for (int copy = 2; !taken_.insert(name).second; ++copy) {
-            name = fmt::format("{} {}", wanted, copy);
+        for (std::int64_t copy = number > 0 ? *number : 2; !taken_.insert(name).second; ++copy) {
+            name = fmt::format("{} {}", stem, copy);
         }
         return name;
     }
@@ -245,6 +251,37 @@ void renameVariable(FactorGraph& graph, int variable, const std::string& name) {
         }
     }
     graph.setVariableName(variable, name);
+}
+
+void renameVariables(FactorGraph& graph, std::span<const int> variables, std::string_view text) {
+    std::vector<std::string> names;
+    while (!text.empty()) {
+        for (std::string_view line = takeUntil(text, '\n'); !line.empty();) {
+            if (const std::string_view name = trimmed(takeUntil(line, '\t')); !name.empty()) {
+                names.emplace_back(name);
+            }
+        }
+    }
+    if (names.size() != variables.size()) {
+        throw Error(fmt::format("there are {}, but the text has {}",
+                                counted(std::ssize(variables), "variable"),
+                                counted(std::ssize(names), "name")));
+    }
+    const std::vector<bool> renamed = marked(graph.variableCount(), variables);
+    std::unordered_set<std::string> taken;
+    for (int variable = 0; variable < graph.variableCount(); ++variable) {
+        if (!renamed[variable]) {
+            taken.insert(graph.variableName(variable));
+        }
+    }
+    for (const std::string& name : names) {
+        if (!taken.insert(name).second) {
+            throw Error(fmt::format("two variables would be called {}", name));
+        }
+    }
+    for (std::size_t at = 0; at < names.size(); ++at) {
+        graph.setVariableName(variables[at], std::move(names[at]));
+    }
 }
 
 void renameState(FactorGraph& graph, int variable, int state, const std::string& name) {

@@ -35,6 +35,9 @@ Selection appendGraph(FactorGraph& graph, const FactorGraph& part);
 int addFreshVariable(FactorGraph& graph, int states);
 /// Throws Error if another variable has the name.
 void renameVariable(FactorGraph& graph, int variable, const std::string& name);
+/// Gives the variables the names in `text`, one to a line or with tabs between, in order. Throws
+/// Error, with the graph unchanged, unless there is one for each and all names end up distinct.
+void renameVariables(FactorGraph& graph, std::span<const int> variables, std::string_view text);
 /// Throws Error if the name is empty or another state of the variable has it.
 void renameState(FactorGraph& graph, int variable, int state, const std::string& name);
 

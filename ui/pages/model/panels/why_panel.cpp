@@ -1,8 +1,31 @@
 #include "ui/pages/model/panels/why_panel.h"
 
+#include "ui/support/numbers.h"
+
+#include <tightrope/inference/explore/broken_law.h>
+
 namespace tightrope::ui {
 
+namespace {
+
+QString lawAsHtml(const std::optional<BrokenLaw>& broken) {
+    if (!broken) {
+        return Tr::tr("No mixture of assignments has these marginals, though no single inequality "
+                      "over one state of each variable shows it.");
+    }
+    QString html = toQt(broken->law).toHtmlEscaped() + "<table cellpadding=1>";
+    for (const auto& [words, probability] : broken->events) {
+        html += QString("<tr><td align=right><b>%1</b>&nbsp;&nbsp;</td><td>%2</td></tr>")
+                    .arg(formatMarginal(probability), toQt(words).toHtmlEscaped());
+    }
+    return html + "</table><b>" + toQt(broken->breach).toHtmlEscaped() + "</b>";
+}
+
+} // namespace
+
 WhyPanel::WhyPanel(ModelSession& session) : Panel(session) {
+    law_->setAccessibleName(Tr::tr("What the relaxed solution breaks"));
+    law_->setTabChangesFocus(true);
     list_->setAccessibleName(Tr::tr("What holds the fractions up"));
     list_->setWordWrap(true);
     list_->setSpacing(2);
@@ -14,9 +37,18 @@ WhyPanel::WhyPanel(ModelSession& session) : Panel(session) {
     all_->setToolTip(
         Tr::tr("Go on adding clusters until the solution is integral or none is left"));
     QBoxLayout* choices = down({list_, across({one_, all_, none_})});
-    setLayout(inset(across({{choices, 5}, {chart_, 4}}), {8, 6, 4, 4}));
+    setLayout(inset(across({{choices, 1}, {law_, 1}, {chart_, 1}}), {8, 6, 4, 4}));
 
-    connect(list_, &QListWidget::currentRowChanged, this, &WhyPanel::highlightChosen);
+    connect(list_, &QListWidget::currentRowChanged, this, &WhyPanel::showChosen);
+    // Only the user's own choice moves the view.
+    for (const auto chosen : {&QListWidget::clicked, &QListWidget::activated}) {
+        connect(list_, chosen, this, [this](const QModelIndex& index) {
+            if (index.row() < std::ssize(obstructions_)) {
+                session_.setSpotlight(
+                    {obstructions_[index.row()].cluster.variables, session_.spotlight().alone});
+            }
+        });
+    }
     connect(one_, &QPushButton::clicked, this, &WhyPanel::tightenOne);
     connect(all_, &QPushButton::clicked, this, &WhyPanel::tightenAll);
     connect(none_, &QPushButton::clicked, this, &WhyPanel::removeTightening);
@@ -80,8 +112,10 @@ void WhyPanel::list(std::vector<Obstruction> obstructions) {
     }
     if (obstructions_.empty()) {
         list_->addItem(
-            Tr::tr("No violated cycle or cluster was found. The fractions may come from tied "
-                   "assignments, or from a knot larger than the search looks for."));
+            Tr::tr("No violated cycle or cluster is left to add. The fractions come from "
+                   "assignments that tie, or from a larger "
+                   "group of variables than the search looks at. Try the Exact view, clamp a "
+                   "fractional variable, or extract an island to study it alone."));
         list_->item(0)->setFlags(Qt::ItemIsEnabled);
     } else {
         list_->setCurrentRow(0);
@@ -89,6 +123,23 @@ void WhyPanel::list(std::vector<Obstruction> obstructions) {
     enableButtons();
     if (std::exchange(tightenWhenFound_, false)) {
         tightenOne();
+    }
+}
+
+void WhyPanel::showChosen() {
+    highlightChosen();
+    lawJob_.cancel();
+    law_->clear();
+    const int row = list_->currentRow();
+    if (const auto answer = session_.currentAnswer();
+        answer && row >= 0 && row < std::ssize(obstructions_)) {
+        lawJob_.start(
+            {},
+            [answer, cluster = obstructions_[row].cluster](const JobContext&) {
+                return lawAsHtml(findBrokenLaw(cluster, *answer->graph,
+                                               *answer->problem->coordinates, answer->marginals()));
+            },
+            [this](const QString& html) { law_->setHtml(html); });
     }
 }
 
@@ -170,10 +221,12 @@ void WhyPanel::plotBounds() {
             plot.references = {{Tr::tr("exact"), answer->analysis.exact->value}};
         }
     }
+    chart_->setVisible(!plot.series.empty());
     chart_->setPlot(std::move(plot));
 }
 
 void WhyPanel::enableButtons() {
+    law_->setVisible(!obstructions_.empty());
     one_->setEnabled(!obstructions_.empty() && !tightenJob_.busy());
     all_->setEnabled(one_->isEnabled());
     none_->setEnabled(!session_.model().clusters.empty());

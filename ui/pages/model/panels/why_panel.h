@@ -7,6 +7,7 @@
 #include <tightrope/inference/tightening/tightening.h>
 
 #include <QListWidget>
+#include <QTextBrowser>
 
 namespace tightrope::ui {
 
@@ -32,11 +33,13 @@ private:
 
     void refresh() override;
     void list(std::vector<Obstruction> obstructions);
+    void showChosen();
     void noteBound();
     void plotBounds();
     void enableButtons();
 
     QListWidget* list_ = new QListWidget;
+    QTextBrowser* law_ = new QTextBrowser;
     ChartView* chart_ = new ChartView;
     QPushButton* one_ = new QPushButton(Tr::tr("Tighten this"));
     QPushButton* all_ = new QPushButton(Tr::tr("Tighten all"));
@@ -47,6 +50,7 @@ private:
     std::shared_ptr<const FactorGraph> stepsOf_;
     std::vector<Step> steps_;
     JobRunner tightenJob_;
+    JobRunner lawJob_;
 };
 
 } // namespace tightrope::ui
