@@ -64,6 +64,7 @@ ModelSummary::ModelSummary(ModelSession& session)
         figures_.back()->setToolTip(name->toolTip());
         form->addRow(name, figures_.back());
     }
+    size_->setObjectName("modelSize");
     toBeat_->setObjectName("scoreToBeat");
     toBeat_->setWordWrap(true);
     toBeat_->setToolTip(plainToolTip(

@@ -37,6 +37,7 @@ Results islandResults(const FactorGraph& graph, const std::vector<std::vector<in
 } // namespace
 
 IslandsPanel::IslandsPanel(ModelSession& session) : Panel(session) {
+    table_->setAccessibleName(Tr::tr("Islands"));
     table_->setSelectionMode(QAbstractItemView::SingleSelection);
     table_->horizontalHeader()->setStretchLastSection(true);
     const auto button = [this](const QString& text, ActionId id, void (*run)(ModelSession&)) {
