@@ -45,6 +45,7 @@ tightrope_tests(cli)
 if(TARGET tightrope-ui)
     tightrope_tests(ui)
     target_link_libraries(ui-tests PRIVATE tightrope-ui)
+    add_dependencies(ui-tests tightrope-gui)
 endif()
 
 if(NOT TIGHTROPE_SANITIZERS)

@@ -41,6 +41,9 @@ picture() {
     import -window root png:- | convert - -strip +dither -colors 255 "PNG8:$images/$1.png"
 }
 
+"$images/../../build/bin/tightrope-gui" "$images/../../tests/data/samples/garden.bif" \
+    --export "$images/network.png"
+
 start light
 picture gallery
 click 300 180 # The frustrated triangle.

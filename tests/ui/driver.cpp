@@ -169,12 +169,13 @@ void Workbench::paste(const QString& text) {
 }
 
 QPoint Workbench::nameOf(int variable) {
-    const QRectF box = canvas().picture().variableBox(variable);
-    return QPointF(box.center().x(), box.top() + box.width() / 6).toPoint();
+    const ui::GraphPicture picture = canvas().picture();
+    const QRectF box = picture.variableBox(variable);
+    return QPointF(box.center().x(), box.top() + 0.8 * picture.lettering()).toPoint();
 }
 
 QPoint Workbench::stateOf(int variable, int state) {
-    return canvas().picture().stateRow(variable, state).center().toPoint();
+    return canvas().picture().stateBox(variable, state).center().toPoint();
 }
 
 QPoint Workbench::squareOf(int factor) {

@@ -7,6 +7,7 @@
 #include "ui/shell/main_window.h"
 #include "ui/support/labels.h"
 #include "ui/support/preferences.h"
+#include "ui/views/export_dialog.h"
 
 #include <QActionGroup>
 #include <QMenuBar>

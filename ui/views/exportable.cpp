@@ -1,41 +1,32 @@
 #include "ui/views/exportable.h"
 
-#include "ui/support/file_dialogs.h"
 #include "ui/support/labels.h"
+#include "ui/support/theme.h"
+#include "ui/views/canvas/lettering.h"
 
 #include <tightrope/core/error.h>
 #include <tightrope/io/text/output_file.h>
 
 #include <QBuffer>
-#include <QClipboard>
 #include <QFileInfo>
-#include <QGuiApplication>
-#include <QMenu>
-#include <QMessageBox>
 #include <QPainter>
 #include <QPdfWriter>
+#include <QPicture>
 #include <QRegularExpression>
 #include <QSvgGenerator>
+
+#include <cmath>
 
 namespace tightrope::ui {
 
 namespace {
 
-constexpr int exportDotsPerInch = 96;
-
-void paintOn(QPaintDevice& device, const Exportable& item) {
+void paintOn(QPaintDevice& device, const Exportable& item, double scale = 1) {
     QPainter painter(&device);
+    painter.scale(scale, scale);
+    painter.fillRect(QRect({}, item.size), printTheme().background);
     painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
     item.paint(painter);
-}
-
-QImage imageOf(const Exportable& item) {
-    constexpr int pixelsPerUnit = 3; // Sharp on a projector or in print.
-    QImage image(item.size * pixelsPerUnit, QImage::Format_ARGB32_Premultiplied);
-    image.setDevicePixelRatio(pixelsPerUnit);
-    image.fill(Qt::white);
-    paintOn(image, item);
-    return image;
 }
 
 QByteArray encoded(const Exportable& item, const QString& path) {
@@ -64,7 +55,7 @@ QByteArray encoded(const Exportable& item, const QString& path) {
         pdf.setPageMargins({});
         paintOn(pdf, item);
     } else if (suffix == "png" && item.paint) {
-        imageOf(item).save(&buffer, "PNG");
+        printImageOf(item).save(&buffer, "PNG");
     } else {
         throw Error(path.toStdString(), 0,
                     "this cannot be exported as \"." + suffix.toStdString() + '"');
@@ -73,6 +64,24 @@ QByteArray encoded(const Exportable& item, const QString& path) {
 }
 
 } // namespace
+
+std::function<void(QPainter&)> recorded(const std::function<void(QPainter&)>& paint) {
+    QPicture recording;
+    QPainter recorder(&recording);
+    recorder.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
+    paint(recorder);
+    recorder.end();
+    return [bytes = QByteArray(recording.data(), recording.size())](QPainter& painter) {
+        QPicture copy; // Playing changes a picture, so threads cannot share one.
+        copy.setData(bytes.constData(), bytes.size());
+        painter.save();
+        // Undoes the scaling that playing applies for the device's resolution.
+        painter.scale(1.0 * copy.logicalDpiX() / painter.device()->logicalDpiX(),
+                      1.0 * copy.logicalDpiY() / painter.device()->logicalDpiY());
+        copy.play(&painter);
+        painter.restore();
+    };
+}
 
 Exportable tiled(const QString& title, const std::vector<Exportable>& parts, int columns) {
     QSize each;
@@ -84,7 +93,6 @@ Exportable tiled(const QString& title, const std::vector<Exportable>& parts, int
         for (int index = 0; index < std::ssize(parts); ++index) {
             painter.save();
             painter.translate(index % columns * each.width(), index / columns * each.height());
-            painter.setClipRect(QRect({}, each));
             parts[index].paint(painter);
             painter.restore();
         }
@@ -95,48 +103,86 @@ Exportable tiled(const QString& title, const std::vector<Exportable>& parts, int
             parts.empty() ? nullptr : parts[0].csv};
 }
 
+Exportable annotated(Exportable item, const QString& caption) {
+    constexpr int margin = 10;
+    constexpr int narrowest = 420;
+    item.notes.push_back({{}, [caption] { return caption.simplified(); }});
+    const int width = std::max(item.size.width(), narrowest);
+    // A wide figure is usually shown reduced, so its notes grow with it.
+    const double em = std::floor(std::max(13.0, width / 75.0));
+    std::vector<TextBlock> paragraphs;
+    double height = 0;
+    for (const FigureNote& note : std::exchange(item.notes, {})) {
+        if (const QString text = item.paint ? note.text() : QString(); !text.isEmpty()) {
+            paragraphs.emplace_back(text, note.bold, (width - 2 * margin) / em);
+            height += em * (paragraphs.back().height() + 0.4);
+        }
+    }
+    if (paragraphs.empty()) {
+        return item;
+    }
+    item.paint = [paint = item.paint, size = item.size, paragraphs, width, em](QPainter& painter) {
+        painter.save();
+        painter.translate((width - size.width()) / 2.0, 0);
+        paint(painter);
+        painter.restore();
+        painter.setPen(printTheme().text);
+        QRectF box(margin, size.height(), width - 2 * margin, 0);
+        for (const TextBlock& paragraph : paragraphs) {
+            box = {box.bottomLeft(), QSizeF(box.width(), em * (paragraph.height() + 0.4))};
+            paragraph.draw(painter, box, em, Qt::AlignLeft);
+        }
+    };
+    item.size = {width, item.size.height() + qCeil(height) + margin};
+    return item;
+}
+
+Exportable scaledToWidth(Exportable item, int width) {
+    const double scale = static_cast<double>(width) / item.size.width();
+    item.size = {width, qCeil(scale * item.size.height())};
+    item.paint = [paint = item.paint, scale](QPainter& painter) {
+        painter.scale(scale, scale);
+        paint(painter);
+    };
+    return item;
+}
+
+QImage imageOf(const Exportable& item, double pixelsPerUnit) {
+    constexpr double inchesPerMetre = 100 / 2.54;
+    QImage image((item.size * pixelsPerUnit).expandedTo({1, 1}),
+                 QImage::Format_ARGB32_Premultiplied);
+    if (image.isNull()) {
+        throw std::bad_alloc();
+    }
+    const auto setResolution = [&image](double dotsPerInch) {
+        image.setDotsPerMeterX(qRound(dotsPerInch * inchesPerMetre));
+        image.setDotsPerMeterY(qRound(dotsPerInch * inchesPerMetre));
+    };
+    image.fill(printTheme().background);
+    setResolution(exportDotsPerInch); // Fonts in points follow it, and the painter enlarges them.
+    paintOn(image, item, pixelsPerUnit);
+    setResolution(exportDotsPerInch * pixelsPerUnit);
+    image.setDevicePixelRatio(pixelsPerUnit);
+    return image;
+}
+
+QImage printImageOf(const Exportable& item) {
+    constexpr double mostPixels = 64e6;
+    constexpr double longestSide = 32'000; // QPainter draws no farther.
+    const QSizeF size = item.size;
+    const double pixelsPerUnit =
+        std::floor(std::min({3.0, std::sqrt(mostPixels / (size.width() * size.height())),
+                             longestSide / std::max(size.width(), size.height())}));
+    if (pixelsPerUnit < 1) {
+        throw Error("this figure is too large for an image of 64 million pixels; export it as SVG "
+                    "or PDF, or export a part of it");
+    }
+    return imageOf(item, pixelsPerUnit);
+}
+
 void exportTo(const Exportable& item, const QString& path) {
     const QByteArray bytes = encoded(item, path);
     writeFile(toPath(path), std::string_view(bytes.constData(), bytes.size()));
-}
-
-void askToExport(QWidget* parent, const Exportable& item) {
-    if (!item.paint && !item.csv) {
-        QMessageBox::information(parent, Tr::tr("Export"),
-                                 Tr::tr("There is nothing to export yet."));
-        return;
-    }
-    QStringList filters;
-    if (item.paint) {
-        filters = {Tr::tr("SVG drawing (*.svg)"), Tr::tr("PDF document (*.pdf)"),
-                   Tr::tr("PNG image (*.png)")};
-    }
-    if (item.csv) {
-        filters.append(Tr::tr("The numbers as CSV (*.csv)"));
-    }
-    const QString name = item.title.toLower().replace(
-        QRegularExpression("\\W+", QRegularExpression::UseUnicodePropertiesOption), "-");
-    askForFileToWrite(parent, Tr::tr("Export"), filters, name, [parent, item](const QString& path) {
-        try {
-            exportTo(item, path);
-        } catch (const Error& error) {
-            auto* box = new QMessageBox(QMessageBox::Warning, Tr::tr("Export failed"),
-                                        QString::fromUtf8(error.what()), QMessageBox::Ok, parent);
-            box->setAttribute(Qt::WA_DeleteOnClose);
-            box->setTextFormat(Qt::PlainText);
-            box->open();
-        }
-    });
-}
-
-void addExportActions(QMenu& menu, QWidget* parent, const Exportable& item) {
-    if (item.paint) {
-        menu.addAction(Tr::tr("Copy as &Image"), parent,
-                       [item] { QGuiApplication::clipboard()->setImage(imageOf(item)); });
-    }
-    if (item.paint || item.csv) {
-        menu.addAction(Tr::tr("&Export…"), parent, [parent, item] { askToExport(parent, item); });
-    }
 }
 
 } // namespace tightrope::ui

@@ -1,6 +1,7 @@
 #include "ui/views/exportable_view.h"
 
 #include "ui/support/theme.h"
+#include "ui/views/export_dialog.h"
 
 #include <QContextMenuEvent>
 #include <QPainter>

@@ -1,4 +1,5 @@
 #include "tests/benchmarks/benchmark.h"
+#include "tests/support/locations.h"
 #include "ui/pages/model/model_page.h"
 #include "ui/shell/main_window.h"
 #include "ui/support/labels.h"
@@ -6,12 +7,15 @@
 
 #include <tightrope/core/stopwatch.h>
 #include <tightrope/inference/explore/replay.h>
+#include <tightrope/io/formats.h>
 #include <tightrope/io/model_files.h>
 #include <tightrope/model/generators.h>
 
 #include <QApplication>
 #include <QGraphicsItem>
 #include <QGraphicsView>
+#include <QKeyEvent>
+#include <QProcess>
 #include <QSlider>
 #include <QStandardPaths>
 #include <QTabWidget>
@@ -20,6 +24,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ctime>
+
+#include <sys/resource.h>
 
 namespace tightrope::bench {
 namespace {
@@ -50,10 +57,22 @@ void fillWithItems(QGraphicsScene& scene, const FactorGraph& graph, const Layout
     }
 }
 
+/// The mean processor time of a frame, over a pan to and fro or a zoom in and out.
+double frameSeconds(const std::function<void(int direction)>& frame, int frames) {
+    const auto all = [&] {
+        for (int step = 0; step < frames; ++step) {
+            frame(2 * step < frames ? 1 : -1);
+        }
+    };
+    return cpuSeconds(all, 2) / frames;
+}
+
 void measureDrawing() {
+    constexpr int side = 317;
+    constexpr double zoomStep = 1.02;
     const auto graph = std::make_shared<const FactorGraph>(
-        generateModel("grid", {.size = 100, .field = 1.8}).graph);
-    const Layout layout = rowLayout(graph->variableCount(), 100);
+        generateModel("grid", {.size = side, .field = 1.8}).graph);
+    const Layout layout = rowLayout(graph->variableCount(), side);
     ui::GraphView ours;
     ours.resize(canvasSize);
     ours.setModel(graph, layout);
@@ -67,26 +86,35 @@ void measureDrawing() {
     items.show();
     QApplication::processEvents();
 
+    const auto pan = [&](int direction) {
+        QKeyEvent key(QEvent::KeyPress, direction > 0 ? Qt::Key_Right : Qt::Key_Left, {});
+        QApplication::sendEvent(&ours, &key);
+        ours.repaint();
+    };
+    const auto zoom = [&](int direction) {
+        ours.zoomBy(std::pow(zoomStep, direction));
+        ours.repaint();
+    };
+    const auto zoomItems = [&](int direction) {
+        items.scale(std::pow(zoomStep, direction), std::pow(zoomStep, direction));
+        items.viewport()->repaint();
+    };
     std::vector<std::vector<std::string>> rows{
-        {"100 x 100 grid", "Canvas", "Scene items", "Ratio", "After a zoom"}};
+        {"100,489 variables", "Pan", "Zoom", "Frames a second", "Scene items", "Times as fast"}};
     for (const auto& [name, scale] :
-         {std::pair("all in view", ours.picture().viewport.scale),
-          std::pair("smallest discs", 28.5), std::pair("labelled discs", 53.0),
-          std::pair("cards", 97.0)}) {
+         {std::pair("all in view", ours.picture().viewport.scale), std::pair("large cells", 20.0),
+          std::pair("smallest discs", 30.0), std::pair("named discs", 62.0),
+          std::pair("smallest cards", 92.0)}) {
         ours.zoomBy(scale / ours.picture().viewport.scale);
         items.setTransform(QTransform::fromScale(scale, scale));
-        items.centerOn(49.5, 49.5);
-        const double canvas = cpuSeconds([&] { ours.repaint(); }, 20);
-        const double plain = cpuSeconds([&] { items.viewport()->repaint(); }, 20);
-        // Any new scale makes the canvas draw its stamps again.
-        const double zoomed = cpuSeconds(
-            [&] {
-                ours.zoomBy(1.0001);
-                ours.repaint();
-            },
-            20);
-        rows.push_back({name, inMilliseconds(canvas), inMilliseconds(plain),
-                        fmt::format("{:.1f}", plain / canvas), inMilliseconds(zoomed)});
+        items.centerOn(side / 2.0, side / 2.0);
+        const double panning = frameSeconds(pan, 20);
+        const double zooming = frameSeconds(zoom, 20);
+        const double plain = frameSeconds(zoomItems, 2);
+        const double slower = std::max(panning, zooming);
+        rows.push_back({name, inMilliseconds(panning), inMilliseconds(zooming),
+                        fmt::format("{:.0f}", 1 / slower), inMilliseconds(plain),
+                        fmt::format("{:.1f}", plain / slower)});
     }
     printTable(rows);
 }
@@ -128,59 +156,118 @@ void measureSlider() {
     printTable(rows);
 }
 
-/// Opens a file, lets it solve for a while, and then stops it.
-std::vector<std::string> measureOpening(const std::filesystem::path& file) {
+double processorSeconds(clockid_t clock) {
+    timespec now{};
+    clock_gettime(clock, &now);
+    return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
+}
+
+/// The most processor time that the window's thread spends without returning to its event loop.
+class StallMeter {
+public:
+    StallMeter() {
+        QObject::connect(&pulse_, &QTimer::timeout, [this] { beat(); });
+        pulse_.start(1);
+    }
+
+    /// Since the last call, and including whatever is waiting to be painted.
+    std::string take() {
+        QApplication::processEvents();
+        beat();
+        return inMilliseconds(std::exchange(longest_, 0));
+    }
+
+private:
+    void beat() {
+        const double now = processorSeconds(CLOCK_THREAD_CPUTIME_ID);
+        longest_ = std::max(longest_, now - std::exchange(lastBeat_, now));
+    }
+
+    QTimer pulse_;
+    double lastBeat_ = processorSeconds(CLOCK_THREAD_CPUTIME_ID);
+    double longest_ = 0;
+};
+
+/// Where neither reaches a verdict, the window and the command line both stop after this long.
+constexpr int openingLimit = 3;
+
+double commandLineSeconds(const std::filesystem::path& file) {
+    const auto spent = [] {
+        rusage usage{};
+        getrusage(RUSAGE_CHILDREN, &usage);
+        return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+               1e-6 * static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+    };
+    const double before = spent();
+    QProcess process;
+    process.start(ui::fromPath(test::builtFile("bin/tightrope")),
+                  {"solve", ui::fromPath(file), QString("--time-limit=%1").arg(openingLimit)});
+    process.waitForFinished(-1);
+    return spent() - before;
+}
+
+/// Opens a file until its picture and its verdict are painted, then clamps a variable and exports.
+std::vector<std::string> measureOpening(const std::filesystem::path& file, const QString& figure) {
+    const double solving = commandLineSeconds(file);
     ui::MainWindow window;
     window.show();
     QApplication::processEvents();
-    Stopwatch sinceBeat;
-    double longest = 0;
-    QTimer pulse;
-    QObject::connect(&pulse, &QTimer::timeout,
-                     [&] { longest = std::max(longest, std::exchange(sinceBeat, {}).seconds()); });
-    pulse.start(1);
+    StallMeter stalls;
     const Stopwatch clock;
+    const double start = processorSeconds(CLOCK_PROCESS_CPUTIME_ID);
     window.openFile(ui::fromPath(file));
     const auto page = [&] { return qobject_cast<ui::ModelPage*>(window.currentPage()); };
-    spinUntil([&] {
-        return page() != nullptr ? page()->session().currentAnswer() != nullptr
-                                 : !window.messages().isEmpty();
-    });
+    spinUntil([&] { return page() != nullptr || !window.messages().isEmpty(); });
     if (page() == nullptr) {
         return {file.filename().string(), window.messages().toStdString()};
     }
-    const double shown = clock.seconds();
-    ui::JobRunner& solving = page()->session().solveJob();
-    spinUntil([&] { return !solving.busy() || clock.seconds() > shown + 1; });
-    const bool stopped = solving.busy();
-    const Stopwatch stopping;
-    solving.stop();
-    spinUntil([&] { return !solving.busy(); });
-    return {file.filename().string(), inMilliseconds(shown), inMilliseconds(longest),
-            stopped ? inMilliseconds(stopping.seconds()) : "had finished"};
+    ui::ModelSession& session = page()->session();
+    const auto hasVerdict = [&] {
+        const auto answer = session.currentAnswer();
+        return answer && (answer->finished || answer->analysis.tight.has_value());
+    };
+    spinUntil([&] { return hasVerdict() || clock.seconds() > openingLimit; });
+    const std::string openingStall = stalls.take();
+    const double opening = processorSeconds(CLOCK_PROCESS_CPUTIME_ID) - start;
+    const bool judged = hasVerdict();
+    session.solveJob().stop();
+    spinUntil([&] { return !session.solveJob().busy(); });
+    stalls.take();
+
+    ui::JobRunner exporting;
+    exporting.start(
+        {},
+        [item = *page()->exportable(), figure](const ui::JobContext&) { exportTo(item, figure); },
+        [] {});
+    spinUntil([&] { return !exporting.busy(); });
+    const std::string exportingStall = stalls.take();
+    session.editGraph("Clamp", [](FactorGraph& graph) { graph.clamp(0, 0); });
+    return {file.filename().string(),
+            inMilliseconds(solving),
+            judged ? inMilliseconds(opening) : "stopped",
+            judged ? fmt::format("{:.2f}", opening / (1.5 * solving + 0.3)) : "",
+            openingStall,
+            exportingStall,
+            stalls.take()};
 }
 
 /// An edit copies the model's tables on the GUI thread, so that it can be undone.
 void measureEditing() {
     std::vector<std::vector<std::string>> rows{{"Editing", "Clamp stalls for", "Undo stalls for"}};
-    for (const auto& [size, states] : {std::pair(100, 4), std::pair(250, 8)}) {
+    for (const auto& [size, states] : {std::pair(100, 4), std::pair(317, 2), std::pair(250, 8)}) {
         ui::MainWindow window;
         window.show();
         window.addModel({.graph = std::make_shared<const FactorGraph>(
                              generateModel("grid", {.size = size, .states = states}).graph),
                          .gridWidth = size});
         ui::ModelSession& session = qobject_cast<ui::ModelPage*>(window.currentPage())->session();
-        const auto stall = [](const auto& work) {
-            QApplication::processEvents();
-            const Stopwatch clock;
-            work();
-            return inMilliseconds(clock.seconds());
-        };
-        rows.push_back({fmt::format("{0} x {0} grid, {1} states", size, states), stall([&] {
-                            session.editGraph("Clamp",
-                                              [](FactorGraph& graph) { graph.clamp(0, 0); });
-                        }),
-                        stall([&] { window.document().undoStack().undo(); })});
+        StallMeter stalls;
+        stalls.take();
+        session.editGraph("Clamp", [](FactorGraph& graph) { graph.clamp(0, 0); });
+        const std::string clamping = stalls.take();
+        window.document().undoStack().undo();
+        rows.push_back(
+            {fmt::format("{0} x {0} grid, {1} states", size, states), clamping, stalls.take()});
     }
     printTable(rows);
 }
@@ -205,15 +292,19 @@ void measureCanvas(const Settings& settings) {
     const QTemporaryDir folder;
     std::vector files{ui::toPath(folder.filePath("generated-80x80.uai"))};
     writeModel(files[0], generateModel("grid", {.size = 80}).graph);
-    for (const char* name : {"1cb6.LG.gz", "grid80x80.f2.uai.gz"}) {
-        if (!settings.models.empty() && std::filesystem::exists(settings.models / name)) {
-            files.push_back(settings.models / name);
-        }
+    if (!settings.models.empty()) {
+        std::ranges::copy_if(std::filesystem::directory_iterator(settings.models),
+                             std::back_inserter(files), [](const std::filesystem::path& file) {
+                                 const Format* format = formatByExtension(file);
+                                 return format != nullptr && format->readModel != nullptr;
+                             });
+        std::sort(files.begin() + 1, files.end());
     }
-    std::vector<std::vector<std::string>> rows{
-        {"Opening", "Marginals shown after", "Longest stall", "Stop takes"}};
+    std::vector<std::vector<std::string>> rows{{"Opening", "tightrope solve", "Picture and verdict",
+                                                "Share of 1.5 x solve + 0.3 s", "Stall, opening",
+                                                "Stall, exporting", "Stall, editing"}};
     for (const auto& file : files) {
-        rows.push_back(measureOpening(file));
+        rows.push_back(measureOpening(file, folder.filePath("figure.svg")));
     }
     printTable(rows);
     measureReplay();

@@ -2,7 +2,8 @@
 
 #include <tightrope/core/random.h>
 #include <tightrope/model/generators.h>
-#include <tightrope/model/layout/layout.h>
+#include <tightrope/model/layout/boxes.h>
+#include <tightrope/model/layout/network.h>
 
 #include <numeric>
 
@@ -74,6 +75,61 @@ private slots:
             QVERIFY2(length <= 2.0 * graph.factorCount(), kind);
         }
         QVERIFY(automaticLayout({}).empty());
+    }
+
+    void spreadBoxesNeverOverlap() {
+        Random random(5);
+        for (const double room : {0.0, 3.0, 30.0}) {
+            Layout layout;
+            std::vector<Point> sizes;
+            for (int box = 0; box < 150; ++box) {
+                layout.push_back({room * random.uniform(0, 1), room * random.uniform(0, 1)});
+                sizes.push_back({random.uniform(0.5, 3), random.uniform(0.5, 1)});
+            }
+            const Layout spread = spreadApart(layout, sizes);
+            for (int second = 0; second < 150; ++second) {
+                for (int first = 0; first < second; ++first) {
+                    QVERIFY(!Box({spread[first], sizes[first]})
+                                 .overlaps({spread[second], sizes[second]}));
+                }
+            }
+            QVERIFY(spreadApart(spread, sizes) == spread);
+        }
+    }
+
+    void aBayesianNetworkIsRecognisedAndLayered() {
+        const auto withParents = [](const std::vector<int>& parents, double chance) {
+            FactorGraph graph;
+            for (std::size_t variable = 0; variable < parents.size(); ++variable) {
+                graph.addVariable(2);
+            }
+            const double yes = std::log(chance);
+            const double no = std::log(0.2);
+            for (int child = 0; child < std::ssize(parents); ++child) {
+                parents[child] < 0 ? graph.addFactor({child}, {yes, no})
+                                   : graph.addFactor({parents[child], child}, {yes, no, no, yes});
+            }
+            return graph;
+        };
+        QVERIFY(!isBayesianNetwork(withParents({1, 2, 0}, 0.8)));
+        QVERIFY(!isBayesianNetwork(withParents({-1, 0, 1}, 0.9)));
+        QVERIFY(!isBayesianNetwork(withParents({-1, 0, 1}, 0.5)));
+        FactorGraph childFirst;
+        childFirst.addVariable(2);
+        childFirst.addVariable(2);
+        childFirst.addFactor({1}, {std::log(0.5), std::log(0.5)});
+        childFirst.addFactor({0, 1}, {std::log(0.9), std::log(0.7), std::log(0.1), std::log(0.3)});
+        QCOMPARE(networkChildren(childFirst), (std::vector{1, 0}));
+        const std::vector parents{5, 6, 5, 6, -1, 4, 4};
+        const FactorGraph tree = withParents(parents, 0.8);
+        QVERIFY(isBayesianNetwork(tree));
+        const Layout layout = automaticLayout(tree);
+        for (const int first : {0, 1, 2, 3}) {
+            QVERIFY(layout[parents[first]].y < layout[first].y);
+            const int cousin = first ^ 1;
+            QCOMPARE(layout[first].x < layout[cousin].x,
+                     layout[parents[first]].x < layout[parents[cousin]].x);
+        }
     }
 
     void aStoppedLayoutStillPlacesEveryVariable() {

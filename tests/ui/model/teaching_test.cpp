@@ -121,6 +121,7 @@ private slots:
         });
         typist.start(20);
         bench_.key(Qt::Key_E, Qt::ControlModifier);
+        bench_.press("Export…");
         WAIT_FOR(QFile::exists(path));
         QVERIFY(QSvgRenderer(path).isValid());
         QFile file(path);

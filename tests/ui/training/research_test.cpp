@@ -65,6 +65,7 @@ class ResearchTest : public QObject {
         QCOMPARE(readText(folder_.filePath("spread.csv")).count(",test.hamming,5,"), 8);
         answerFileDialog(folder_.filePath("spread.pdf"), "PDF");
         exports[2]->trigger();
+        press(window, "Export…");
         WAIT_FOR(readText(folder_.filePath("spread.pdf")).startsWith("%PDF"));
         QVERIFY(shown<QLineEdit>(window, "command").text().startsWith("tightrope "));
     }

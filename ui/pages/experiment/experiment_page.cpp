@@ -3,6 +3,7 @@
 #include "ui/pages/common/data_link_bar.h"
 #include "ui/pages/common/start_button.h"
 #include "ui/views/charts/chart_view.h"
+#include "ui/views/export_dialog.h"
 #include "ui/views/shown_exportable.h"
 
 #include <QClipboard>

@@ -13,7 +13,7 @@ namespace tightrope::ui {
 namespace {
 
 struct Thumbnail {
-    GraphScene scene;
+    std::shared_ptr<const GraphScene> scene;
     Shading shading;
 };
 
@@ -31,10 +31,10 @@ std::vector<Thumbnail> solveThumbnails(const JobContext& job) {
     std::vector<Thumbnail> solved;
     for (const ModelExample& example : modelExamples()) {
         const ProjectModel model = entryOf(example);
-        Thumbnail thumbnail{{model.graph, model.positions}, {}};
+        Thumbnail thumbnail{std::make_shared<const GraphScene>(model.graph, model.positions), {}};
         thumbnail.shading.marginals =
             solveRelaxed(compile(*model.graph), {}, job.control).marginals;
-        thumbnail.shading.marginals.resize(thumbnail.scene.variableEntries());
+        thumbnail.shading.marginals.resize(thumbnail.scene->variableEntries());
         solved.push_back(std::move(thumbnail));
     }
     return solved;
@@ -59,11 +59,13 @@ const std::vector<Thumbnail>& thumbnails() {
 void paintThumbnail(QPainter& painter, const QRectF& area, std::size_t index) {
     if (index < thumbnails().size()) {
         const Thumbnail& thumbnail = thumbnails()[index];
-        Viewport viewport = Viewport::fitting(thumbnail.scene, area.size());
-        viewport.scale = std::min(viewport.scale, 50.0); // Too small for words.
+        Viewport viewport = Viewport::fitting(*thumbnail.scene, area.size());
+        viewport.scale = std::min(viewport.scale, 50.0);
+        const auto detail = std::min(GraphPicture::richestDetail(*thumbnail.scene, viewport.scale),
+                                     GraphPicture::Detail::Discs);
         painter.translate(area.topLeft());
-        paintGraph(painter, {thumbnail.scene, thumbnail.shading, {}, viewport}, theme(),
-                   Medium::Screen);
+        paintGraph(painter, {*thumbnail.scene, thumbnail.shading, {}, {}, viewport, detail},
+                   theme(), Medium::Screen);
     }
 }
 

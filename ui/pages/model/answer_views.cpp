@@ -1,6 +1,7 @@
 #include "ui/pages/model/answer_views.h"
 
 #include "ui/pages/model/model_edits.h"
+#include "ui/pages/model/model_figure.h"
 #include "ui/support/labels.h"
 #include "ui/views/canvas/graph_editor.h"
 
@@ -9,7 +10,6 @@
 #include <QPainter>
 
 namespace tightrope::ui {
-namespace {
 
 Shading relaxedShading(const Answer& answer) {
     const auto marginals = answer.marginals();
@@ -24,6 +24,8 @@ Shading relaxedShading(const Answer& answer) {
             .marginals = {marginals.begin(),
                           marginals.begin() + answer.problem->coordinates->variableEntries()}};
 }
+
+namespace {
 
 Shading roundedShading(const Answer& answer) {
     if (answer.rounded().empty()) {
@@ -101,12 +103,18 @@ AnswerViews::AnswerViews(ModelSession& session) : session_(session) {
             view->setSelection(session_.selection());
         }
     });
+    connect(&session_, &ModelSession::spotlightChanged, this, [this] {
+        for (GraphEditor* view : views_) {
+            view->setSpotlight(session_.spotlight());
+        }
+    });
     showScene();
     setMode(Mode::Relaxed);
 }
 
 void AnswerViews::connectView(GraphEditor* view) {
     connect(view, &GraphEditor::selectionRequested, &session_, &ModelSession::select);
+    connect(view, &GraphEditor::spotlightDismissed, this, [this] { session_.setSpotlight({}); });
     connect(view, &GraphEditor::menuRequested, this, &AnswerViews::menuRequested);
     connect(view, &GraphEditor::variableRequested, this,
             [this](Point at) { addVariableAt(session_, at); });
@@ -184,7 +192,11 @@ Exportable AnswerViews::exportable() const {
          std::span(views_).first(mode_ == Mode::All ? views_.size() : 1)) {
         parts.push_back(view->exportable(title));
     }
-    return tiled(title, parts, static_cast<int>(parts.size()));
+    Exportable figure = tiled(title, parts, parts.size() > 1 ? 2 : 1);
+    if (const auto answer = session_.currentAnswer()) {
+        figure.notes = notesOn(answer, session_.exactRange(), session_.highlighted());
+    }
+    return figure;
 }
 
 } // namespace tightrope::ui

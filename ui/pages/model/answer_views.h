@@ -8,6 +8,8 @@ namespace tightrope::ui {
 
 class GraphEditor;
 
+Shading relaxedShading(const Answer& answer);
+
 /// The canvas of a model's page: one view of the answer, or all of them side by side with their
 /// zoom and selection linked.
 class AnswerViews : public QWidget {

@@ -9,6 +9,7 @@
 #include "ui/support/file_dialogs.h"
 #include "ui/support/labels.h"
 #include "ui/views/canvas/graph_editor.h"
+#include "ui/views/export_dialog.h"
 
 #include <QActionGroup>
 #include <QApplication>
@@ -198,6 +199,7 @@ void ModelMenus::fillModelMenu() {
 
 void ModelMenus::addLayoutMenu() {
     QMenu* menu = model_->addMenu(namedIcon("layout"), Tr::tr("&Layout"));
+    menu->addAction(Tr::tr("&Automatic"), this, [this] { arrange(automaticLayout); });
     menu->addAction(Tr::tr("&Force-Directed"), this, [this] { arrange(forceLayout); });
     menu->addAction(Tr::tr("&Circle"), this, [this] {
         arrange([](const FactorGraph& graph, const RunControl&) {
@@ -211,6 +213,14 @@ void ModelMenus::addLayoutMenu() {
                 rowLayout(count, static_cast<int>(std::ceil(std::sqrt(count)))));
         });
     });
+    menu->addSeparator();
+    QAction* matrix = menu->addAction(Tr::tr("As a &Matrix"), this, [this](bool chosen) {
+        session_.setForm(chosen ? GraphScene::Form::Matrix : GraphScene::Form::Graph);
+        parts_.views.mainView().fit();
+    });
+    matrix->setCheckable(true);
+    connect(menu, &QMenu::aboutToShow, matrix,
+            [this, matrix] { matrix->setChecked(session_.scene()->matrix() != nullptr); });
     toolBar_->addAction(menu->menuAction());
 }
 
@@ -310,6 +320,7 @@ void ModelMenus::arrange(
         },
         [this](Layout layout) {
             setPositions(session_, Tr::tr("Lay out"), std::move(layout));
+            session_.setForm(GraphScene::Form::Graph);
             parts_.views.mainView().fit();
         });
 }

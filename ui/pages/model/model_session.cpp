@@ -29,6 +29,12 @@ bool Answer::exactIsProven() const {
     return analysis.exact && analysis.exact->status == Status::Optimal;
 }
 
+ScoreRange Answer::exactRange() const {
+    return {analysis.exact ? analysis.exact->value : forbidden,
+            std::min(analysis.exact ? analysis.exact->upperBound : -forbidden,
+                     analysis.relaxed ? analysis.relaxed->upperBound : -forbidden)};
+}
+
 ModelSession::ModelSession(Workspace& workspace, ItemId id)
     : workspace_(workspace), model_(*workspace.document().project().model(id)),
       isNetwork_(isBayesianNetwork(graph())) {
@@ -99,7 +105,7 @@ void ModelSession::rebuildScene() {
             std::make_shared<const Layout>(rowLayout(graph().variableCount(), model_.gridWidth));
     }
     const auto& layout = fits(model_.positions) ? model_.positions : automaticLayout_;
-    scene_ = fits(layout) ? std::make_shared<const GraphScene>(model_.graph, layout)
+    scene_ = fits(layout) ? std::make_shared<const GraphScene>(model_.graph, layout, form_)
                           : GraphScene::empty();
     if (!fits(layout)) {
         layoutJob_.start(
@@ -113,6 +119,11 @@ void ModelSession::rebuildScene() {
             });
     }
     emit sceneChanged();
+}
+
+void ModelSession::setForm(std::optional<GraphScene::Form> form) {
+    form_ = form;
+    rebuildScene();
 }
 
 bool ModelSession::edit(const QString& text, const std::function<void(ProjectModel&)>& change,
@@ -222,10 +233,7 @@ void ModelSession::solve() {
 
 void ModelSession::accept(std::shared_ptr<const Answer> answer) {
     answer_ = std::move(answer);
-    const Analysis& analysis = answer_->analysis;
-    exactRange_ = {analysis.exact ? analysis.exact->value : forbidden,
-                   std::min(analysis.exact ? analysis.exact->upperBound : -forbidden,
-                            analysis.relaxed ? analysis.relaxed->upperBound : -forbidden)};
+    exactRange_ = answer_->exactRange();
     current_ = true;
     grace_.stop();
     emit answerChanged();

@@ -14,6 +14,12 @@
 
 namespace tightrope::ui {
 
+/// The best assignment's score lies between these.
+struct ScoreRange {
+    double found = forbidden;
+    double bound = -forbidden;
+};
+
 /// What the solvers have said so far about one version of a model.
 struct Answer {
     std::shared_ptr<const FactorGraph> graph;
@@ -27,12 +33,7 @@ struct Answer {
     std::span<const int> rounded() const;
     std::span<const int> exact() const;
     bool exactIsProven() const;
-};
-
-/// The best assignment's score lies between these.
-struct ScoreRange {
-    double found = forbidden;
-    double bound = -forbidden;
+    ScoreRange exactRange() const;
 };
 
 struct SolverChoice {
@@ -54,6 +55,8 @@ public:
     const FactorGraph& graph() const { return *model_.graph; }
     /// Empty while the model is being laid out.
     const std::shared_ptr<const GraphScene>& scene() const { return scene_; }
+    /// Without a form, the model's structure decides.
+    void setForm(std::optional<GraphScene::Form> form);
     bool isLaidOut() const { return scene_->sharedGraph() == model_.graph; }
 
     /// One undoable step. If `change` throws, the user is told why and false is returned.
@@ -118,6 +121,7 @@ private:
     ProjectModel model_;
     std::shared_ptr<const GraphScene> scene_ = GraphScene::empty();
     std::shared_ptr<const Layout> automaticLayout_; ///< Stands in until an edit stores it.
+    std::optional<GraphScene::Form> form_;
     Selection selection_;
     bool isNetwork_;
     TableUnit unit_ = isNetwork_ ? TableUnit::Probability : TableUnit::Score;

@@ -45,9 +45,9 @@ Point GraphEditor::freeSpot() const {
         const double radius = 0.35 * std::sqrt(attempt);
         const Point spot{centre.x() + 1.8 * radius * std::cos(2.4 * attempt),
                          centre.y() + 0.7 * radius * std::sin(2.4 * attempt)};
-        if (attempt == 200 || std::ranges::none_of(*scene()->layout(), [spot](const Point& other) {
-                return std::abs(other.x - spot.x) < 1 && std::abs(other.y - spot.y) < 0.8;
-            })) {
+        const QRectF wanted = rectAround({spot.x, spot.y}, {1.4, 1.1});
+        const auto isInTheWay = [&](int other) { return scene()->room(other).intersects(wanted); };
+        if (attempt == 200 || std::ranges::none_of(scene()->variablesNear(wanted), isInTheWay)) {
             return spot;
         }
     }
@@ -74,7 +74,7 @@ void GraphEditor::paintEvent(QPaintEvent* event) {
         return;
     }
     const QRectF home = picture().variableBox(held);
-    const double corner = home.width() / 6;
+    const double corner = std::min(home.width(), home.height()) / 6;
     if (const int target = joinTarget(*press_); target >= 0) {
         painter.setPen(QPen(theme().accent, 3));
         painter.drawLine(home.center(), picture().variableBox(target).center());
@@ -108,7 +108,7 @@ void GraphEditor::mouseMoveEvent(QMouseEvent* event) {
     } else if (event->buttons() != Qt::NoButton) {
         GraphView::mouseMoveEvent(event);
     } else {
-        const bool onState = picture().detail() == GraphPicture::Detail::Cards &&
+        const bool onState = picture().detail >= GraphPicture::Detail::Cards &&
                              picture().hitAt(event->position()).state >= 0;
         setCursor(onState ? Qt::PointingHandCursor : Qt::ArrowCursor);
     }
@@ -172,6 +172,9 @@ int GraphEditor::joinTarget(const Press& press) const {
 }
 
 void GraphEditor::moveBy(std::span<const int> variables, QPointF offset) {
+    if (scene()->matrix() != nullptr) {
+        return; // Its rows keep their order.
+    }
     Layout layout = *scene()->layout();
     for (const int variable : variables) {
         layout[variable] = {layout[variable].x + offset.x(), layout[variable].y + offset.y()};
@@ -192,7 +195,7 @@ void GraphEditor::stepSelection(QPointF direction, bool extend) {
         const QPointF away = scene()->variableAt(variable) - origin;
         const double ahead = QPointF::dotProduct(away, direction);
         const double cost = std::abs(ahead) + 2 * (away - ahead * direction).manhattanLength();
-        if ((from < 0 || ahead > 1e-6) && cost < least) {
+        if ((from < 0 || ahead > 1e-6) && cost < least && !picture().spotlight.hides(variable)) {
             least = cost;
             best = variable;
         }
@@ -216,10 +219,13 @@ void GraphEditor::keyPressEvent(QKeyEvent* event) {
     if (event->key() == Qt::Key_Space) {
         spaceHeld_ = true;
     } else if (event->key() == Qt::Key_Escape) {
-        if (!std::exchange(press_, std::nullopt)) {
+        if (std::exchange(press_, std::nullopt)) {
+            update();
+        } else if (picture().spotlight.variables.empty()) {
             emit selectionRequested({});
+        } else {
+            emit spotlightDismissed();
         }
-        update();
     } else if (event->key() >= Qt::Key_0 && event->key() <= Qt::Key_9 && !selected.empty()) {
         emit clampToggled(selected, event->key() - Qt::Key_0);
     } else if (direction.isNull() || spaceHeld_) {

@@ -21,6 +21,7 @@ signals:
     void layoutRequested(const tightrope::Layout& layout);
     void clampToggled(const std::vector<int>& variables, int state);
     void forbidToggled(int variable, int state);
+    void spotlightDismissed();
     void menuRequested(QPoint globalPosition);
 
 protected:

@@ -1,7 +1,9 @@
 #include "ui/views/canvas/graph_painter.h"
 
-#include "ui/support/translation.h"
-#include "ui/views/canvas/stamper.h"
+#include "ui/support/labels.h"
+#include "ui/views/canvas/edge_painter.h"
+#include "ui/views/canvas/heat_map_painter.h"
+#include "ui/views/canvas/matrix_painter.h"
 #include "ui/views/canvas/variable_painter.h"
 
 #include <tightrope/model/editing/presets.h>
@@ -13,27 +15,26 @@
 namespace tightrope::ui {
 namespace {
 
-bool mayCross(QPointF from, QPointF to, const QRectF& area) {
-    return std::max(from.x(), to.x()) >= area.left() &&
-           std::min(from.x(), to.x()) <= area.right() && std::max(from.y(), to.y()) >= area.top() &&
-           std::min(from.y(), to.y()) <= area.bottom();
-}
-
 void paintClusters(QPainter& painter, const GraphPicture& picture,
                    std::span<const Cluster> clusters, const QPen& pen, const QBrush& fill) {
     const QRectF visible = picture.viewport.visible(1);
     painter.setRenderHint(QPainter::Antialiasing, clusters.size() < 300);
     painter.setPen(pen);
     painter.setBrush(fill);
+    const auto isMissing = [&](int variable) {
+        return variable >= picture.scene.graph().variableCount() ||
+               picture.spotlight.hides(variable);
+    };
     for (const Cluster& cluster : clusters) {
+        if (std::ranges::any_of(cluster.variables, isMissing)) {
+            continue;
+        }
         QPolygonF corners;
         for (const int variable : cluster.variables) {
-            if (variable < picture.scene.graph().variableCount()) {
-                corners << picture.scene.variableAt(variable);
-            }
+            corners << picture.scene.variableAt(variable);
         }
         const QRectF box = corners.boundingRect();
-        if (!mayCross(box.topLeft(), box.bottomRight(), visible)) {
+        if (!box.adjusted(-1, -1, 1, 1).intersects(visible)) {
             continue;
         }
         if (cluster.kind == Cluster::Kind::Joint) {
@@ -47,181 +48,111 @@ void paintClusters(QPainter& painter, const GraphPicture& picture,
     }
 }
 
-/// Level and upright edges are filled as rectangles, and the short stubs that recur at every
-/// variable are stamped. Both are crisper than stroking, and far quicker.
-void strokeGridEdges(QPainter& painter, Stamper& stamper, QList<QLineF> lines, double longestStub) {
-    const QPen pen = painter.pen();
-    const int width = std::max(1, qRound(pen.widthF()));
-    lines.removeIf([&](const QLineF& line) {
-        const QRect box = QRect::span(line.p1().toPoint(), line.p2().toPoint());
-        if (box.width() == 1 || box.height() == 1) {
-            painter.fillRect(box.adjusted(-width / 2, -width / 2, (width - 1) / 2, (width - 1) / 2),
-                             pen.color());
-            return true;
-        }
-        if (line.length() > longestStub) {
-            return false;
-        }
-        stamper.place(
-            qHashMulti(3, qRound(line.dx()), qRound(line.dy()), pen.widthF(), pen.color().rgb()),
-            QRectF(line.p1(), line.p2()).normalized().adjusted(-2, -2, 2, 2), [&](QPainter& on) {
-                on.setPen(pen);
-                on.drawLine(line);
-            });
-        return true;
-    });
-    painter.drawLines(lines);
-}
-
-void paintEdges(QPainter& painter, Stamper& stamper, const GraphPicture& picture,
-                std::span<const int> factors, const Theme& colours, Medium medium) {
-    const GraphScene& scene = picture.scene;
-    const bool coarse = picture.detail() == GraphPicture::Detail::HeatMap;
-    const QRectF visible = picture.viewport.visible(0.1);
-    constexpr qsizetype tooMany = 60'000; // They would only paint the background grey.
-    QList<QLineF> lines;
-    for (const int factor : factors) {
-        if (lines.size() >= tooMany) {
-            return;
-        }
-        const auto scope = scene.graph().scope(factor);
-        if (scope.size() < 2 && !picture.hasWords()) {
-            continue;
-        }
-        const bool straight = coarse && scope.size() == 2;
-        const QPointF hub = straight ? scene.variableAt(scope[0]) : scene.factorAt(factor);
-        for (const int variable : scope.subspan(straight ? 1 : 0)) {
-            if (mayCross(hub, scene.variableAt(variable), visible)) {
-                lines.emplace_back(picture.viewport.toScreen(hub),
-                                   picture.viewport.toScreen(scene.variableAt(variable)));
-            }
-        }
-    }
-    const bool few = lines.size() < 250;
-    const double faded = coarse || lines.size() > 6 * scene.graph().variableCount() ? 0.72 : 0.4;
-    painter.setRenderHint(QPainter::Antialiasing, medium == Medium::Export || lines.size() < 1500);
-    painter.setPen(QPen(blend(colours.mutedText, colours.background, faded),
-                        few ? std::clamp(picture.viewport.scale / 90, 1.0, 2.5)
-                        : medium == Medium::Export ? 0.7
-                                                   : 0));
-    if (medium == Medium::Screen && !scene.lattice().isEmpty()) {
-        strokeGridEdges(painter, stamper, std::move(lines), 0.55 * picture.viewport.scale);
-    } else {
-        painter.drawLines(lines);
-    }
+void paintHighlight(QPainter& painter, const GraphPicture& picture, const Theme& colours) {
+    const bool coarse = picture.detail == GraphPicture::Detail::HeatMap;
+    const double width = std::clamp(0.16 * picture.viewport.scale, 3.0, 14.0);
+    paintClusters(painter, picture, picture.shading.highlighted,
+                  QPen(withAlpha(colours.series(3), coarse ? 1 : 0.75), width, Qt::SolidLine,
+                       Qt::RoundCap, Qt::RoundJoin),
+                  withAlpha(colours.series(3), 0.15));
 }
 
 /// A factor that favours unequal states is hollow.
-void paintFactors(QPainter& painter, Stamper& stamper, const GraphPicture& picture,
-                  std::span<const int> factors, const Theme& colours) {
-    const FactorGraph& graph = picture.scene.graph();
-    const QRectF visible = picture.viewport.visible(0.2);
-    const bool signs = picture.detail() == GraphPicture::Detail::Cards;
-    QFont font = painter.font();
-    font.setPixelSize(std::max(1, static_cast<int>(0.11 * picture.viewport.scale)));
-    painter.setFont(font);
+void paintMarks(QPainter& painter, Stamper& stamper, const GraphPicture& picture,
+                std::span<const Placed> marks, const Theme& colours) {
     painter.setRenderHint(QPainter::Antialiasing, false);
-    for (const int factor : factors) {
-        if ((graph.scope(factor).size() == 1 && !picture.hasWords()) ||
-            !visible.contains(picture.scene.factorAt(factor))) {
-            continue;
-        }
-        const QRectF exact = picture.factorBox(factor);
+    for (const auto& [factor, exact] : marks) {
         const QRect box(exact.topLeft().toPoint(), exact.size().toSize());
-        const int sign = agreementSign(graph, factor);
-        stamper.place(qHashMulti(0, sign, box.width()), box, [&](QPainter& on) {
+        const int sign =
+            picture.scene.isDirected() ? 0 : agreementSign(picture.scene.graph(), factor);
+        const auto paint = [&](QPainter& on) {
             on.fillRect(box, colours.mutedText);
             if (sign < 0) {
                 on.fillRect(box.adjusted(1, 1, -1, -1), colours.background);
             }
-            if (signs && sign != 0) {
-                on.setPen(sign < 0 ? colours.text : colours.background);
-                on.drawText(box, Qt::AlignCenter, sign < 0 ? "≠" : "=");
-            }
+        };
+        painter.setOpacity(picture.dimsFactor(factor) ? dimmedOpacity : 1);
+        if (sign == 0 || box.width() < 11) {
+            paint(painter);
+            continue;
+        }
+        stamper.place(qHashMulti(0, sign, box.width()), box, [&](QPainter& on) {
+            paint(on);
+            on.setPen(sign < 0 ? colours.text : colours.background);
+            TextBlock(sign < 0 ? "≠" : "=").draw(on, box, 0.88 * box.width());
         });
     }
+    painter.setOpacity(1);
     painter.setPen(QPen(colours.accent, 2));
     painter.setBrush(Qt::NoBrush);
-    for (const int factor : picture.selection.factors) {
-        if (visible.contains(picture.scene.factorAt(factor))) {
-            painter.drawRect(picture.factorBox(factor).adjusted(-3, -3, 3, 3));
+    for (const auto& [factor, box] : marks) {
+        if (std::ranges::binary_search(picture.selection.factors, factor)) {
+            painter.drawRect(box.adjusted(-3, -3, 3, 3));
         }
+    }
+}
+
+void paintLabels(QPainter& painter, const GraphPicture& picture, std::span<const Placed> labels,
+                 const Theme& colours) {
+    for (const auto& [variable, box] : labels) {
+        painter.fillRect(box, withAlpha(colours.background, 0.8));
+        painter.setPen(picture.standsOut(variable) ? colours.text : colours.mutedText);
+        TextBlock(toQt(picture.scene.graph().variableName(variable)))
+            .draw(painter, box, picture.lettering());
+    }
+}
+
+void paintSelection(QPainter& painter, const GraphPicture& picture, const Theme& colours) {
+    using enum GraphPicture::Detail;
+    const bool square = picture.detail == HeatMap || picture.detail == Matrix;
+    const QRectF visible = picture.viewport.visible(2);
+    const double gap = picture.detail == Matrix ? 0 : square ? 1 : 1.5 + 0.15 * picture.lettering();
+    painter.setRenderHint(QPainter::Antialiasing, !square);
+    painter.setPen(QPen(colours.accent, picture.detail == HeatMap ? 1 : 2));
+    painter.setBrush(Qt::NoBrush);
+    for (const int variable : picture.selection.variables) {
+        if (!visible.contains(picture.scene.variableAt(variable)) ||
+            picture.spotlight.hides(variable)) {
+            continue;
+        }
+        const QRectF box = picture.variableBox(variable);
+        const double corner = square ? 0 : cornerRadius(picture, box) + gap;
+        painter.drawRoundedRect(box.adjusted(-gap, -gap, gap, gap), corner, corner);
     }
 }
 
 } // namespace
 
-void paintGraph(QPainter& painter, const GraphPicture& picture, const Theme& colours,
-                Medium medium) {
-    const bool coarse = picture.detail() == GraphPicture::Detail::HeatMap;
-    const double scale = picture.viewport.scale;
-    const auto highlight = [&] {
-        paintClusters(painter, picture, picture.shading.highlighted,
-                      QPen(withAlpha(colours.series(3), coarse ? 1 : 0.75),
-                           std::max(3.0, (scale < 96 ? 0.24 : 0.08) * scale), Qt::SolidLine,
-                           Qt::RoundCap, Qt::RoundJoin),
-                      withAlpha(colours.series(3), 0.15));
-    };
+void paintGraph(QPainter& painter, const GraphPicture& picture, const Theme& colours, Medium medium,
+                QImage* heatMap) {
+    const Arrangement arrangement = arrange(picture);
+    const Inks inks(picture, colours);
     painter.save();
-    if (!coarse) {
+    if (picture.detail == GraphPicture::Detail::Matrix) {
+        paintMatrix(painter, picture, arrangement.nodes, inks);
+    } else if (picture.detail == GraphPicture::Detail::HeatMap) {
+        QImage unkept;
+        paintEdges(painter, picture, arrangement, colours, medium);
+        paintHeatMap(painter, picture, inks, medium, heatMap != nullptr ? *heatMap : unkept);
+        paintHighlight(painter, picture, colours);
+    } else {
         paintClusters(painter, picture, picture.shading.tightened, Qt::NoPen,
                       withAlpha(colours.good, 0.13));
-        highlight();
+        paintHighlight(painter, picture, colours);
+        paintEdges(painter, picture, arrangement, colours, medium);
+        // A few variables are better drawn afresh, between the pixels.
+        const bool stamped = medium == Medium::Screen && arrangement.nodes.size() > 40;
+        Stamper stamper(painter, stamped
+                                     ? std::optional(qHashMulti(0, static_cast<int>(picture.detail),
+                                                                picture.lettering(), colours.dark,
+                                                                picture.shading.stale))
+                                     : std::nullopt);
+        paintMarks(painter, stamper, picture, arrangement.marks, colours);
+        VariablePainter(painter, stamper, picture, inks).paint(arrangement.nodes);
     }
-    const std::vector<int> variables = picture.scene.variablesIn(picture.viewport.visible(0.6));
-    // A few variables are better drawn afresh, between the pixels.
-    const bool stamped = medium == Medium::Screen && variables.size() > 30;
-    Stamper stamper(
-        painter, stamped ? std::optional(qHashMulti(0, scale, colours.dark, picture.shading.stale))
-                         : std::nullopt);
-    std::vector<int> factors;
-    if (!coarse || picture.scene.lattice().isEmpty()) {
-        factors = picture.scene.factorsNear(picture.viewport.visible(0.2));
-        paintEdges(painter, stamper, picture, factors, colours, medium);
-    }
-    // In a dense graph the squares would bury the variables, until it is enlarged.
-    const FactorGraph& graph = picture.scene.graph();
-    if (!coarse && (picture.hasWords() || graph.factorCount() < 8 * graph.variableCount() ||
-                    !picture.selection.factors.empty())) {
-        paintFactors(painter, stamper, picture, factors, colours);
-    }
-    VariablePainter(painter, stamper, picture, colours, medium).paint(variables);
-    if (coarse) {
-        highlight();
-    }
+    paintLabels(painter, picture, arrangement.labels, colours);
+    paintSelection(painter, picture, colours);
     painter.restore();
-}
-
-void paintCaption(QPainter& painter, const GraphPicture& picture, const Theme& colours) {
-    const Shading& shading = picture.shading;
-    const QFontMetrics metrics = painter.fontMetrics();
-    const int room = static_cast<int>(picture.viewport.size.width()) - 16;
-    const QColor plate = withAlpha(colours.background, 0.88);
-    if (!shading.caption.isEmpty()) {
-        const QString text =
-            metrics.elidedText((shading.stale ? Tr::tr("Out of date · ") : "") + shading.caption,
-                               Qt::ElideRight, room);
-        const QRect box(8, 4, metrics.horizontalAdvance(text) + 2, metrics.height());
-        painter.fillRect(box.adjusted(-4, -2, 4, 2), plate);
-        painter.setPen(colours.mutedText);
-        painter.drawText(box, Qt::AlignVCenter, text);
-    }
-    if (picture.detail() != GraphPicture::Detail::HeatMap || shading.marginals.empty() ||
-        shading.statesInColour) {
-        return;
-    }
-    const bool heated = picture.showsHeat();
-    const QString from = heated ? "0 " : Tr::tr("fractionality 0+ ");
-    const int top = static_cast<int>(picture.viewport.size.height()) - metrics.height() - 5;
-    const QRect ramp(8 + metrics.horizontalAdvance(from), top + 4, 48, metrics.height() - 8);
-    painter.fillRect(QRect(4, top - 2, ramp.right() + 22, metrics.height() + 4), plate);
-    for (int step = 0; step < 12; ++step) {
-        painter.fillRect(ramp.left() + 4 * step, ramp.top(), 4, ramp.height(),
-                         colours.heat(heated ? step / 11.0 : 0.35 + 0.65 * step / 11));
-    }
-    painter.setPen(colours.mutedText);
-    painter.drawText(8, top + metrics.ascent(), from);
-    painter.drawText(ramp.right() + 5, top + metrics.ascent(), heated ? "1" : "½");
 }
 
 } // namespace tightrope::ui

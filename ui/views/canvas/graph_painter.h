@@ -7,14 +7,13 @@ class QPainter;
 
 namespace tightrope::ui {
 
-/// On the screen, shapes are cached as pixmaps and a zoomed-out grid is one image. An export is
-/// drawn as vectors throughout.
+/// On the screen, shapes that recur are cached as pixmaps. An export is drawn as vectors.
 enum class Medium { Screen, Export };
 
-/// Draws what is visible in a few batches, over whatever is there.
-void paintGraph(QPainter& painter, const GraphPicture& picture, const Theme& colours,
-                Medium medium);
-/// The shading's caption at the top, and the key to a heat map at the bottom.
-void paintCaption(QPainter& painter, const GraphPicture& picture, const Theme& colours);
+/// Draws what is visible in a few batches, over whatever is there. `heatMap` keeps the variables'
+/// colours between frames; clear it when the scene, the shading, the spotlight or the theme
+/// changes.
+void paintGraph(QPainter& painter, const GraphPicture& picture, const Theme& colours, Medium medium,
+                QImage* heatMap = nullptr);
 
 } // namespace tightrope::ui

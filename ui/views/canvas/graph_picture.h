@@ -2,6 +2,7 @@
 
 #include "ui/views/canvas/graph_scene.h"
 #include "ui/views/canvas/shading.h"
+#include "ui/views/canvas/spotlight.h"
 
 #include <tightrope/model/editing/graph_edits.h>
 
@@ -12,13 +13,16 @@ namespace tightrope::ui {
 struct GraphPicture {
     enum class Detail {
         HeatMap, ///< A cell or a dot for each variable.
-        Discs,   ///< A pie chart for each variable, and a square for each factor.
-        Cards,   ///< Names, and a bar for each state.
+        Discs,   ///< A pie chart for each variable, with names wherever there is room.
+        Names,   ///< A tag with each variable's name, in the colour of its state.
+        Tags,    ///< The same, over the name of its state.
+        Cards,   ///< The name, over a bar for each state that has weight.
+        Matrix,
     };
 
     struct Hit {
         int variable = -1;
-        int state = -1; ///< Set only on a card's row.
+        int state = -1; ///< Set only on a card's row or a matrix's cell.
         int factor = -1;
 
         bool operator==(const Hit& other) const = default;
@@ -27,22 +31,37 @@ struct GraphPicture {
     const GraphScene& scene;
     const Shading& shading;
     const Selection& selection;
+    const Spotlight& spotlight;
     Viewport viewport;
+    Detail detail = richestDetail(scene, viewport.scale);
 
-    Detail detail() const;
-    /// Whether it is large enough for names, and for the factors over one variable.
-    bool hasWords() const { return viewport.scale >= 52; }
+    /// The most that can be read at this scale.
+    static Detail richestDetail(const GraphScene& scene, double scale);
+    /// The size of the variables' names, in pixels.
+    double lettering() const;
+
     /// Empty if the shading has nothing for this graph.
     std::span<const double> distribution(int variable) const;
+    /// -1 if there is no distribution.
+    int likeliestState(int variable) const;
+    bool isFractional(int variable) const;
+    /// Whether it is fractional, or where the picture shows heat, whether it has any.
+    bool standsOut(int variable) const;
     Shading::Mark mark(int variable) const;
     bool showsHeat() const;
     bool isSelected(int variable) const;
+    /// Whether any of the factor's variables is outside the spotlight.
+    bool dimsFactor(int factor) const;
 
-    /// These are in pixels.
+    /// These are in pixels, and empty for what is not drawn.
     QRectF variableBox(int variable) const;
     QRectF factorBox(int factor) const;
-    QRectF stateRow(int variable, int row) const;
-    /// The states that have a row on the card: all of a few, or the likeliest of many.
+    QRectF stateBox(int variable, int state) const;
+    QRectF cardRow(int variable, const QRectF& card, int row) const;
+    /// The badge that tells of evidence, or of the shading's mark.
+    QRectF badgeBox(int variable, const QRectF& node) const;
+    /// The states that have a row on the card: those with weight, or the heaviest if they are
+    /// many. A last row counts the rest, unless it could as well name the only one.
     std::vector<int> listedStates(int variable) const;
 
     Hit hitAt(QPointF pixel) const;

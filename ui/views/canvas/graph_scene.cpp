@@ -1,46 +1,83 @@
 #include "ui/views/canvas/graph_scene.h"
 
+#include <tightrope/model/layout/network.h>
+
 #include <algorithm>
 #include <cmath>
-#include <unordered_set>
 
 namespace tightrope::ui {
 namespace {
 
 constexpr int factorsInBatch = 8;
+// In ems.
+constexpr double gapBetweenCards = 2.4;
+constexpr double roomForMark = 1.6;
+
+QRectF boundsOf(const Layout& layout) {
+    if (layout.empty()) {
+        return {};
+    }
+    Point least = layout[0];
+    Point most = layout[0];
+    for (const Point& at : layout) {
+        least = {std::min(least.x, at.x), std::min(least.y, at.y)};
+        most = {std::max(most.x, at.x), std::max(most.y, at.y)};
+    }
+    return {QPointF(least.x, least.y), QPointF(most.x, most.y)};
+}
 
 QSize latticeOf(const Layout& layout, const QRectF& bounds) {
     const double columns = std::round(bounds.width()) + 1;
     const double rows = std::round(bounds.height()) + 1;
-    const auto whole = [](double value) { return std::abs(value - std::round(value)) < 1e-6; };
-    const bool filled = columns >= 3 && rows >= 3 && columns * rows == std::ssize(layout) &&
-                        std::ranges::all_of(layout, [&](const Point& point) {
-                            return whole(point.x - bounds.left()) && whole(point.y - bounds.top());
-                        });
-    return filled ? QSize(static_cast<int>(columns), static_cast<int>(rows)) : QSize(0, 0);
+    if (columns < 3 || rows < 3 || columns * rows != std::ssize(layout)) {
+        return {0, 0};
+    }
+    const QSize lattice(static_cast<int>(columns), static_cast<int>(rows));
+    std::vector<char> filled(layout.size());
+    for (const Point& point : layout) {
+        const QPointF at = QPointF(point.x, point.y) - bounds.topLeft();
+        const QPoint cell = at.toPoint();
+        if ((at - cell).manhattanLength() > 1e-6 ||
+            std::exchange(filled[cell.y() * lattice.width() + cell.x()], 1) != 0) {
+            return {0, 0};
+        }
+    }
+    return lattice;
 }
 
-std::uint64_t spotOf(QPointF point) {
-    const auto cell = [](double value) {
-        return static_cast<std::uint32_t>(std::llround(value * 8));
-    };
-    return std::uint64_t{cell(point.x())} << 32 | cell(point.y());
+/// Places to try for a mark, ever farther from its first choice: along the edge if it has just
+/// one, and then on a spiral.
+QPointF stepFromMiddle(int attempt, QPointF edge, double stride) {
+    constexpr int slides = 11;
+    if (!edge.isNull() && attempt < slides) {
+        const int steps = (attempt + 1) / 2;
+        return edge * 0.07 * (attempt % 2 == 0 ? steps : -steps);
+    }
+    const int turn = edge.isNull() ? attempt : attempt - slides + 1;
+    return QPointF(std::cos(2.4 * turn), std::sin(2.4 * turn)) * stride * std::sqrt(turn);
 }
 
 } // namespace
 
 GraphScene::GraphScene(std::shared_ptr<const FactorGraph> graph,
-                       std::shared_ptr<const Layout> layout)
-    : graph_(std::move(graph)), layout_(std::move(layout)), offsets_{0}, lattice_(0, 0) {
+                       std::shared_ptr<const Layout> layout, std::optional<Form> form)
+    : graph_(std::move(graph)), layout_(std::move(layout)), shapes_(nodeShapes(*graph_)),
+      stateColours_(*graph_), bounds_(boundsOf(*layout_)), children_(networkChildren(*graph_)) {
     offsets_.reserve(graph_->variableCount() + 1);
-    for (const int states : graph_->stateCounts()) {
-        offsets_.push_back(offsets_.back() + states);
+    for (int variable = 0; variable < graph_->variableCount(); ++variable) {
+        offsets_.push_back(offsets_.back() + shapes_[variable].states);
+        hasNames_ = hasNames_ || graph_->hasVariableName(variable);
     }
-    if (!layout_->empty()) {
-        const auto [left, right] = std::ranges::minmax(*layout_, {}, &Point::x);
-        const auto [top, bottom] = std::ranges::minmax(*layout_, {}, &Point::y);
-        bounds_ = QRectF(QPointF(left.x, top.y), QPointF(right.x, bottom.y));
-        lattice_ = latticeOf(*layout_, bounds_);
+    if (shapes_.empty()) {
+        extent_ = rectAround({}, {1, 1});
+    } else if (form ? form == Form::Matrix : isTooDenseToDraw(*graph_)) {
+        matrix_.emplace(shapes_, stateColours_.statesAreShared());
+        extent_ = {{}, matrix_->size() * em_};
+        largestRoom_ = room(0).size();
+    } else {
+        makeRoom();
+        measureTags();
+        placeFactors();
     }
 }
 
@@ -49,34 +86,150 @@ std::shared_ptr<const GraphScene> GraphScene::empty() {
                                               std::make_shared<const Layout>());
 }
 
-QPointF GraphScene::factorAt(int factor) const {
-    if (factors_.empty()) {
-        placeFactors();
+void GraphScene::makeRoom() {
+    std::vector<Point> sizes;
+    sizes.reserve(shapes_.size());
+    QSizeF largest(0, 0);
+    for (const NodeShape& shape : shapes_) {
+        const QSizeF card = shape.largestCard();
+        largest = largest.expandedTo(card);
+        sizes.push_back(
+            {em_ * (card.width() + gapBetweenCards), em_ * (card.height() + gapBetweenCards)});
     }
-    return factors_[factor];
+    lattice_ = isDirected() ? QSize(0, 0) : latticeOf(*layout_, bounds_);
+    if (!lattice_.isEmpty()) {
+        // A lattice keeps its cells, so its cards shrink to fit them.
+        em_ = std::min(em_, 1 / (std::max(largest.width(), largest.height()) + gapBetweenCards));
+        largestRoom_ = largest * em_;
+        extent_ = bounds_.adjusted(-0.5, -0.5, 0.5, 0.5);
+        return;
+    }
+    if (Layout spread = spreadApart(*layout_, sizes); spread != *layout_) {
+        layout_ = std::make_shared<const Layout>(std::move(spread));
+        bounds_ = boundsOf(*layout_);
+    }
+    largestRoom_ = largest * em_;
+    spacing_ = std::numeric_limits<double>::infinity();
+    for (int variable = 0; const Point& size : sizes) {
+        spacing_ = std::min({spacing_, size.x, size.y});
+        extent_ |= rectAround(variableAt(variable++), {size.x, size.y});
+    }
 }
 
-std::vector<int> GraphScene::variablesIn(const QRectF& area) const {
+void GraphScene::measureTags() {
+    constexpr int mostTagged = 1000; // No screen holds more names, and every pair is compared.
+    constexpr QSizeF gap(0.5, 0.9);
+    if (!hasNames_ || !lattice_.isEmpty() || graph_->variableCount() > mostTagged) {
+        return;
+    }
+    for (const bool withState : {false, true}) {
+        std::vector<QSizeF> tags;
+        double em = 1;
+        for (int first = 0; first < graph_->variableCount(); ++first) {
+            tags.push_back((shapes_[first].tag(withState) + gap) / 2);
+            for (int second = 0; second < first; ++second) {
+                const QPointF apart = variableAt(first) - variableAt(second);
+                const QSizeF needed = tags[first] + tags[second];
+                em = std::min(em, std::max(std::abs(apart.x()) / needed.width(),
+                                           std::abs(apart.y()) / needed.height()));
+            }
+        }
+        tagEms_[withState ? 1 : 0] = em;
+    }
+}
+
+QRectF GraphScene::room(int variable) const {
+    return rectAround(variableAt(variable), em_ * (matrix_ ? matrix_->row(variable).size()
+                                                           : shapes_[variable].largestCard()));
+}
+
+QRectF GraphScene::extent(std::span<const int> variables) const {
+    if (variables.empty() || matrix_) {
+        return extent_;
+    }
+    const double margin = em_ * gapBetweenCards / 2;
+    QRectF around;
+    for (const int variable : variables) {
+        around |= room(variable).adjusted(-margin, -margin, margin, margin);
+    }
+    return around;
+}
+
+std::vector<int> GraphScene::variablesNear(const QRectF& area) const {
+    const QRectF reach = rectAround(area.center(), area.size() + largestRoom_);
+    const auto [left, top, right, bottom] =
+        std::tuple(reach.left(), reach.top(), reach.right(), reach.bottom());
     std::vector<int> found;
-    for (int variable = 0; const Point& at : *layout_) {
-        if (at.y >= area.top() && at.y <= area.bottom() && at.x >= area.left() &&
-            at.x <= area.right()) {
+    for (int variable = 0, count = graph_->variableCount(); variable < count; ++variable) {
+        const QPointF at = variableAt(variable);
+        if (at.y() >= top && at.y() <= bottom && at.x() >= left && at.x() <= right) {
             found.push_back(variable);
         }
-        ++variable;
     }
     return found;
 }
 
-std::vector<int> GraphScene::factorsNear(const QRectF& area) const {
-    if (reaches_.empty()) {
-        boundFactors();
+int GraphScene::ownerOf(int factor) const {
+    const auto scope = graph_->scope(factor);
+    return isDirected() ? children_[factor] : scope.size() == 1 ? scope[0] : -1;
+}
+
+QPointF GraphScene::middleOf(int factor) const {
+    if (const int owner = ownerOf(factor); owner >= 0) {
+        return variableAt(owner);
     }
+    const auto scope = graph_->scope(factor);
+    QPointF sum;
+    for (const int variable : scope) {
+        sum += variableAt(variable);
+    }
+    return scope.empty() ? bounds_.topLeft() - QPointF(0.5, 0.5)
+                         : sum / static_cast<double>(scope.size());
+}
+
+QPointF GraphScene::factorAt(int factor) const {
+    return factors_.empty() ? middleOf(factor) : factors_[factor];
+}
+
+void GraphScene::placeFactors() {
+    constexpr int mostPlaced = 5000;
+    const int count = graph_->factorCount();
+    if (count > mostPlaced || graph_->variableCount() > mostPlaced) {
+        return;
+    }
+    const int attempts = count < 500 ? 120 : 11;
+    BoxIndex taken(4 * em_, 2 * graph_->variableCount() + count);
+    for (int variable = 0; variable < graph_->variableCount(); ++variable) {
+        taken.add(boxOf(room(variable)));
+    }
+    const QSizeF mark = QSizeF(em_, em_) * roomForMark;
+    for (int factor = 0; factor < count; ++factor) {
+        const auto scope = graph_->scope(factor);
+        const QPointF middle = middleOf(factor);
+        const QPointF edge =
+            scope.size() == 2 ? variableAt(scope[1]) - variableAt(scope[0]) : QPointF();
+        factors_.push_back(middle);
+        for (int attempt = 0; ownerOf(factor) < 0 && attempt < attempts; ++attempt) {
+            const QRectF place = rectAround(middle + stepFromMiddle(attempt, edge, em_), mark);
+            if (taken.claim(boxOf(place))) {
+                factors_.back() = place.center();
+                extent_ |= place;
+                break;
+            }
+        }
+    }
+}
+
+std::vector<int> GraphScene::factorsNear(const QRectF& area) const {
+    std::call_once(bounded_, [this] { boundFactors(); });
     std::vector<int> found;
     for (int first = 0; const QRectF& reach : reaches_) {
         const int end = std::min(first + factorsInBatch, graph_->factorCount());
-        for (int factor = reach.intersects(area) ? first : end; factor < end; ++factor) {
-            found.push_back(factor);
+        if (reach.bottom() >= area.top() && reach.top() <= area.bottom() &&
+            reach.right() >= area.left() && reach.left() <= area.right()) {
+            for (int factor = first; factor < end; ++factor) {
+                found.push_back(factor);
+            }
         }
         first = end;
     }
@@ -84,56 +237,21 @@ std::vector<int> GraphScene::factorsNear(const QRectF& area) const {
 }
 
 void GraphScene::boundFactors() const {
-    constexpr double aside = 1.2; // As far as placeFactors() strays from a factor's variables.
-    const auto around = [](QPointF at) {
-        return QRectF(at, at).adjusted(-aside, -aside, aside, aside);
-    };
-    reaches_.resize((graph_->factorCount() + factorsInBatch - 1) / factorsInBatch);
-    for (int factor = 0; factor < graph_->factorCount(); ++factor) {
-        QRectF& reach = reaches_[factor / factorsInBatch];
-        for (const int variable : graph_->scope(factor)) {
-            reach |= around(variableAt(variable));
-        }
-        if (graph_->scope(factor).empty()) {
-            reach |= around(bounds_.topLeft());
-        }
-    }
-}
-
-void GraphScene::placeFactors() const {
-    const bool avoidOverlaps = graph_->factorCount() < 50'000;
-    std::unordered_set<std::uint64_t> taken;
-    for (int variable = 0; avoidOverlaps && variable < graph_->variableCount(); ++variable) {
-        taken.insert(spotOf(variableAt(variable)));
-    }
-    factors_.reserve(graph_->factorCount());
-    for (int factor = 0; factor < graph_->factorCount(); ++factor) {
-        const auto scope = graph_->scope(factor);
-        QPointF home = bounds_.topLeft() - QPointF(0.5, 0.5);
-        QPointF aside(0.14, 0);
-        if (scope.size() == 1) {
-            home = variableAt(scope[0]) + QPointF(-0.36, -0.36);
-        } else if (!scope.empty()) {
-            home = {};
+    Layout corners;
+    for (int first = 0; first < graph_->factorCount(); first += factorsInBatch) {
+        corners.clear();
+        for (int factor = first; factor < std::min(first + factorsInBatch, graph_->factorCount());
+             ++factor) {
+            const auto scope = graph_->scope(factor);
             for (const int variable : scope) {
-                home += variableAt(variable) / static_cast<double>(scope.size());
+                corners.push_back((*layout_)[variable]);
             }
-            const QPointF along = variableAt(scope.back()) - variableAt(scope.front());
-            const double length = std::hypot(along.x(), along.y());
-            // The factor can slide along a long edge. On a short one it must move sideways.
-            const bool slides = scope.size() == 2 && length > 1.3;
-            aside = length < 1e-6 ? aside
-                    : slides      ? along * 0.19
-                                  : QPointF(-1.3 * along.y(), along.x()) *
-                                   (scope.size() > 2 ? 0.42 : 0.16) / length;
+            if (!factors_.empty() || scope.empty()) {
+                corners.push_back({factorAt(factor).x(), factorAt(factor).y()});
+            }
         }
-        QPointF spot = home;
-        for (int attempt = 1; avoidOverlaps && attempt < 5 && !taken.insert(spotOf(spot)).second;
-             ++attempt) {
-            const int steps = (attempt + 1) / 2;
-            spot = home + aside * (scope.size() < 2 ? attempt : attempt % 2 == 1 ? steps : -steps);
-        }
-        factors_.push_back(spot);
+        const QRectF reach = boundsOf(corners);
+        reaches_.push_back(rectAround(reach.center(), reach.size() + largestRoom_));
     }
 }
 
@@ -142,15 +260,28 @@ QRectF Viewport::visible(double margin) const {
         .adjusted(-margin, -margin, margin, margin);
 }
 
-Viewport Viewport::fitting(const GraphScene& scene, QSizeF size) {
-    const QSizeF extent = scene.bounds().size() + QSizeF(1.05, 1.0);
-    // Larger views keep a strip free for the caption.
-    const double border = size.height() > 160 ? 30 : 0;
-    const double scale = std::min((size.width() - border / 2) / extent.width(),
-                                  (size.height() - border) / extent.height());
-    const double chosen =
-        std::clamp(scale, 1e-3, scene.graph().variableCount() < 2 ? 150.0 : 210.0);
-    return {scene.bounds().center() - QPointF(0, border / 4 / chosen), chosen, size};
+Viewport Viewport::fitting(const GraphScene& scene, QSizeF size, std::span<const int> variables) {
+    const QRectF extent = scene.extent(variables);
+    const bool hasCaptions = size.height() > 160;
+    const QSizeF room = size - (hasCaptions ? QSizeF(16, 2 * captionStrip + 2) : QSizeF(4, 4));
+    const double largestLettering = scene.graph().variableCount() < 2 ? 15 : 21;
+    const double scale = std::min(room.width() / extent.width(), room.height() / extent.height());
+    // Tags are wider than their variables' rooms, so the outermost may need a margin.
+    const double tagEm = std::min(scene.tagEm(false), largestTagLettering / std::max(scale, 1e-3));
+    if (tagEm > scene.em() && scale * scene.em() < smallestLettering) {
+        QRectF tagged = extent;
+        for (int variable = 0; variable < scene.graph().variableCount(); ++variable) {
+            if (variables.empty() || std::ranges::binary_search(variables, variable)) {
+                tagged |=
+                    rectAround(scene.variableAt(variable), scene.shape(variable).tag(true) * tagEm);
+            }
+        }
+        return {tagged.center(),
+                std::max(1e-3,
+                         std::min(room.width() / tagged.width(), room.height() / tagged.height())),
+                size};
+    }
+    return {extent.center(), std::clamp(scale, 1e-3, largestLettering / scene.em()), size};
 }
 
 } // namespace tightrope::ui

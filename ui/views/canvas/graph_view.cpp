@@ -2,9 +2,9 @@
 
 #include "ui/support/labels.h"
 #include "ui/support/numbers.h"
+#include "ui/views/canvas/graph_figure.h"
 #include "ui/views/canvas/graph_painter.h"
-
-#include <tightrope/io/text/csv_writer.h>
+#include "ui/views/canvas/legend.h"
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -14,25 +14,6 @@
 #include <cmath>
 
 namespace tightrope::ui {
-namespace {
-
-QString marginalsCsv(const GraphPicture& picture) {
-    const FactorGraph& graph = picture.scene.graph();
-    CsvWriter csv;
-    csv.text("variable").text("state").text("marginal");
-    (picture.showsHeat() ? csv.text("distance") : csv).endRow();
-    for (int variable = 0; variable < graph.variableCount(); ++variable) {
-        const auto weights = picture.distribution(variable);
-        for (int state = 0; state < graph.states(variable); ++state) {
-            csv.text(graph.variableName(variable)).text(graph.stateName(variable, state));
-            csv.number(weights.empty() ? std::nullopt : std::optional(weights[state]));
-            (picture.showsHeat() ? csv.number(picture.shading.heat[variable]) : csv).endRow();
-        }
-    }
-    return QString::fromStdString(csv.content());
-}
-
-} // namespace
 
 GraphView::GraphView(QWidget* parent) : QWidget(parent) {
     setAccessibleName(Tr::tr("Factor graph"));
@@ -55,21 +36,51 @@ void GraphView::setMarginals(std::span<const double> marginals, const QString& c
 
 void GraphView::setScene(std::shared_ptr<const GraphScene> scene) {
     scene_ = std::move(scene);
-    std::erase_if(selection_.variables,
+    heatMap_ = {};
+    std::erase_if(spotlight_.variables,
                   [this](int v) { return v >= scene_->graph().variableCount(); });
-    std::erase_if(selection_.factors, [this](int f) { return f >= scene_->graph().factorCount(); });
-    update();
+    if (fitted_) {
+        viewport_ = fittedViewport();
+    }
+    dropMissingSelection();
 }
 
 void GraphView::setShading(Shading shading) {
     shading_ = std::move(shading);
+    heatMap_ = {};
     setAccessibleDescription(shading_.caption);
     update();
 }
 
 void GraphView::setSelection(Selection selection) {
     selection_ = std::move(selection);
-    setScene(scene_);
+    dropMissingSelection();
+}
+
+void GraphView::dropMissingSelection() {
+    std::erase_if(selection_.variables,
+                  [this](int v) { return v >= scene_->graph().variableCount(); });
+    std::erase_if(selection_.factors, [this](int f) { return f >= scene_->graph().factorCount(); });
+    update();
+}
+
+void GraphView::setSpotlight(Spotlight spotlight) {
+    std::erase_if(spotlight.variables,
+                  [this](int v) { return v >= scene_->graph().variableCount(); });
+    const bool wasOff = spotlight_.variables.empty();
+    if (wasOff && spotlight.variables.empty()) {
+        return;
+    }
+    if (wasOff) {
+        beforeSpotlight_ = fitted_ ? std::nullopt : std::optional(viewport_);
+    }
+    spotlight_ = std::move(spotlight);
+    heatMap_ = {};
+    if (spotlight_.variables.empty() && beforeSpotlight_) {
+        moveViewport(beforeSpotlight_->centre, beforeSpotlight_->scale);
+    } else {
+        fit();
+    }
 }
 
 void GraphView::setHint(const QString& hint) {
@@ -78,11 +89,15 @@ void GraphView::setHint(const QString& hint) {
 }
 
 GraphPicture GraphView::picture() const {
-    return {*scene_, shading_, selection_, {viewport_.centre, viewport_.scale, size()}};
+    return {*scene_, shading_, selection_, spotlight_, {viewport_.centre, viewport_.scale, size()}};
+}
+
+Viewport GraphView::fittedViewport() const {
+    return Viewport::fitting(*scene_, size(), spotlight_.variables);
 }
 
 void GraphView::fit() {
-    viewport_ = Viewport::fitting(*scene_, size());
+    viewport_ = fittedViewport();
     fitted_ = true;
     update();
     emit viewportChanged();
@@ -94,21 +109,21 @@ void GraphView::zoomBy(double factor) {
 
 void GraphView::zoomAt(QPointF pixel, double factor) {
     const double smallest = std::min(Viewport::fitting(*scene_, size()).scale / 3, 20.0);
-    const double scale = std::clamp(viewport_.scale * factor, smallest, 500.0);
+    const double scale = std::clamp(viewport_.scale * factor, smallest, 50 / scene_->em());
     const QPointF anchor = picture().viewport.toScene(pixel);
     moveViewport(anchor + (viewport_.centre - anchor) * viewport_.scale / scale, scale);
 }
 
 void GraphView::reveal(int variable) {
-    const bool readable = picture().detail() != GraphPicture::Detail::HeatMap;
+    const bool readable = picture().detail != GraphPicture::Detail::HeatMap;
     if (!readable || !picture().viewport.visible(-0.3).contains(scene_->variableAt(variable))) {
-        moveViewport(scene_->variableAt(variable), readable ? viewport_.scale : 56);
+        moveViewport(scene_->variableAt(variable), readable ? viewport_.scale : 10 / scene_->em());
     }
 }
 
 void GraphView::follow(const GraphView& other) {
     fitted_ = other.fitted_;
-    viewport_ = fitted_ ? Viewport::fitting(*scene_, size()) : other.viewport_;
+    viewport_ = fitted_ ? fittedViewport() : other.viewport_;
     update();
 }
 
@@ -120,24 +135,18 @@ void GraphView::moveViewport(QPointF centre, double scale) {
 }
 
 Exportable GraphView::exportable(const QString& title) const {
-    Viewport view = picture().viewport;
-    if (fitted_) {
-        // No wider than the graph and its caption need.
-        const double needed = std::max((scene_->bounds().width() + 1.4) * view.scale,
-                                       fontMetrics().horizontalAdvance(shading_.caption) + 20.0);
-        view.size.setWidth(std::min(view.size.width(), std::ceil(needed)));
+    Spotlight part = spotlight_;
+    if (!fitted_ && part.variables.empty()) {
+        const QRectF visible = picture().viewport.visible(0);
+        part.variables = scene_->variablesNear(visible);
+        std::erase_if(part.variables, [&](int variable) {
+            return !visible.contains(scene_->variableAt(variable));
+        });
     }
-    const auto shading = std::make_shared<const Shading>(shading_);
-    return {title, view.size.toSize(),
-            [scene = scene_, shading, view, font = font()](QPainter& painter) {
-                const Selection none;
-                const GraphPicture picture{*scene, *shading, none, view};
-                painter.setFont(font);
-                painter.fillRect(QRectF({}, view.size), printTheme().background);
-                paintGraph(painter, picture, printTheme(), Medium::Export);
-                paintCaption(painter, picture, printTheme());
-            },
-            [scene = scene_, shading, view] { return marginalsCsv({*scene, *shading, {}, view}); }};
+    if (std::ssize(part.variables) == scene_->graph().variableCount()) {
+        part = {};
+    }
+    return graphFigure(title, scene_, shading_, std::move(part));
 }
 
 QString GraphView::describe(const GraphPicture::Hit& hit) const {
@@ -156,10 +165,16 @@ QString GraphView::describe(const GraphPicture::Hit& hit) const {
     }
     QString text = toQt(graph.variableName(hit.variable));
     const auto weights = picture().distribution(hit.variable);
-    for (const int state :
-         weights.empty() ? std::vector<int>() : picture().listedStates(hit.variable)) {
-        text += '\n' + toQt(graph.stateName(hit.variable, state)) + ": " +
-                formatMarginal(weights[state]);
+    std::vector<int> states = picture().listedStates(hit.variable);
+    if (hit.state >= 0 && std::ranges::count(states, hit.state) == 0) {
+        states.push_back(hit.state);
+    }
+    for (const int state : states) {
+        text += '\n' + toQt(graph.stateName(hit.variable, state)) +
+                (weights.empty() ? "" : ": " + formatMarginal(weights[state]));
+    }
+    if (const int rest = graph.states(hit.variable) - static_cast<int>(states.size()); rest > 0) {
+        text += '\n' + moreStatesText(rest);
     }
     return text;
 }
@@ -171,7 +186,28 @@ bool GraphView::event(QEvent* event) {
         QToolTip::showText(help->globalPos(), text.isEmpty() ? text : plainToolTip(text), this);
         return true;
     }
+    if (event->type() == QEvent::PaletteChange) {
+        heatMap_ = {};
+    }
     return QWidget::event(event);
+}
+
+void GraphView::paintCaptions(QPainter& painter) const {
+    const GraphPicture shown = picture();
+    const QColor plate = withAlpha(theme().background, 0.92);
+    const QRect room = rect().adjusted(8, 4, -8, 0);
+    if (const QString caption = captionOf(shown); !caption.isEmpty()) {
+        const QRect box = fontMetrics().boundingRect(room, Qt::TextWordWrap, caption);
+        painter.fillRect(box.adjusted(-8, -4, 4, 2), plate);
+        painter.setPen(theme().mutedText);
+        painter.drawText(room, Qt::TextWordWrap, caption);
+    }
+    const Legend legend(shown, theme(), room.width(), height() > 1.2 * width() ? 4 : 1);
+    if (legend.height() > 0 && height() > 160) {
+        const double top = height() - legend.height() - 2;
+        painter.fillRect(QRectF(0, top, width(), height()), plate);
+        legend.paint(painter, QPointF(room.left(), top));
+    }
 }
 
 void GraphView::paintEvent(QPaintEvent* /*event*/) {
@@ -181,8 +217,8 @@ void GraphView::paintEvent(QPaintEvent* /*event*/) {
         painter.setPen(theme().mutedText);
         painter.drawText(rect().adjusted(16, 0, -16, 0), Qt::AlignCenter | Qt::TextWordWrap, hint_);
     } else {
-        paintGraph(painter, picture(), theme(), Medium::Screen);
-        paintCaption(painter, picture(), theme());
+        paintGraph(painter, picture(), theme(), Medium::Screen, &heatMap_);
+        paintCaptions(painter);
     }
     painter.setPen(hasFocus() ? blend(theme().accent, theme().background, 0.4) : theme().grid);
     painter.drawRect(rect().adjusted(0, 0, -1, -1));
@@ -190,7 +226,7 @@ void GraphView::paintEvent(QPaintEvent* /*event*/) {
 
 void GraphView::resizeEvent(QResizeEvent* /*event*/) {
     if (fitted_) {
-        viewport_ = Viewport::fitting(*scene_, size());
+        viewport_ = fittedViewport();
     }
 }
 

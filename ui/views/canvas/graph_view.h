@@ -3,6 +3,7 @@
 #include "ui/views/canvas/graph_picture.h"
 #include "ui/views/exportable.h"
 
+#include <QImage>
 #include <QWidget>
 
 namespace tightrope::ui {
@@ -19,22 +20,25 @@ public:
     /// The variables' distributions, one after another; any scopes' after them are ignored.
     void setMarginals(std::span<const double> marginals, const QString& caption = {});
 
-    /// Keeps the viewport.
+    /// Keeps the viewport, unless that is fitted.
     void setScene(std::shared_ptr<const GraphScene> scene);
     void setShading(Shading shading);
     void setSelection(Selection selection);
+    /// Zooms to its variables. When it ends, the view goes back to where it was.
+    void setSpotlight(Spotlight spotlight);
     /// Shown while the graph is empty.
     void setHint(const QString& hint);
     GraphPicture picture() const;
 
-    /// The view stays fitted through resizing, until it is next zoomed or panned.
+    /// Fits the spotlight, or else the whole graph. The view stays fitted through resizing, until
+    /// it is next zoomed or panned.
     void fit();
     void zoomBy(double factor);
     /// Pans, and zooms in if need be, until the variable can be read.
     void reveal(int variable);
     /// Takes another view's centre and scale, without emitting viewportChanged().
     void follow(const GraphView& other);
-    /// What is in view, on white, with every variable's marginals as its numbers.
+    /// The variables that are in view and in the spotlight; see graphFigure().
     Exportable exportable(const QString& title) const;
 
     QSize sizeHint() const override { return {480, 340}; }
@@ -61,11 +65,17 @@ protected:
 
 private:
     void zoomAt(QPointF pixel, double factor);
+    void dropMissingSelection();
+    Viewport fittedViewport() const;
+    void paintCaptions(QPainter& painter) const;
 
     std::shared_ptr<const GraphScene> scene_ = GraphScene::empty();
     Shading shading_;
     Selection selection_;
+    Spotlight spotlight_;
     Viewport viewport_;
+    std::optional<Viewport> beforeSpotlight_; ///< Unless the view was fitted then.
+    QImage heatMap_;
     QString hint_;
     bool fitted_ = true;
     std::optional<QPointF> pannedFrom_;

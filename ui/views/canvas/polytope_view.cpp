@@ -144,9 +144,15 @@ private:
     void paintOptimum(QPainter& painter, const QColor& colour, QPointF at, double radius) const {
         const QPointF along(-arrow().y(), arrow().x());
         painter.setPen(QPen(colour, 1));
-        painter.setClipRect(frame_);
-        painter.drawLine(at - 55 * along, at + 55 * along);
-        painter.setClipping(false);
+        // Shortened by hand, since SVG export ignores clipping.
+        const auto end = [&](QPointF way) {
+            double length = 55;
+            while (length > 0 && !frame_.contains(at + length * way)) {
+                --length;
+            }
+            return at + length * way;
+        };
+        painter.drawLine(end(-along), end(along));
         painter.setPen(QPen(colour, 2));
         painter.setBrush(Qt::NoBrush);
         painter.drawEllipse(at, radius, radius);

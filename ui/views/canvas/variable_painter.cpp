@@ -6,370 +6,261 @@
 #include <tightrope/model/marginals.h>
 
 #include <QPainter>
+#include <QPainterPath>
 
 #include <algorithm>
 #include <cmath>
 
 namespace tightrope::ui {
-namespace {
 
-bool isFractional(std::span<const double> distribution) {
-    return !distribution.empty() && fractionality(distribution) > integralTolerance;
+double cornerRadius(const GraphPicture& picture, const QRectF& node) {
+    return picture.detail == GraphPicture::Detail::Discs   ? node.width() / 2
+           : picture.detail == GraphPicture::Detail::Cards ? 0.8 * picture.lettering()
+                                                           : 0.4 * picture.lettering();
 }
 
-int likeliestState(std::span<const double> distribution) {
-    return static_cast<int>(std::ranges::max_element(distribution) - distribution.begin());
+QString weightText(double weight) {
+    const QString text = formatMarginal(weight);
+    return text.size() == 1 ? text + ".00" : text;
 }
-
-void useFont(QPainter& painter, double pixels, bool bold = false) {
-    QFont font = painter.font();
-    font.setPixelSize(std::max(1, static_cast<int>(std::lround(pixels))));
-    font.setBold(bold);
-    painter.setFont(font);
-}
-
-double discLettering(const QRectF& box) {
-    return std::max(9.0, box.width() / 4.4);
-}
-
-int levelOf(double share) {
-    return static_cast<int>(std::clamp(share, 0.0, 1.0) * 32 + 0.499);
-}
-
-} // namespace
 
 VariablePainter::VariablePainter(QPainter& painter, Stamper& stamper, const GraphPicture& picture,
-                                 const Theme& colours, Medium medium)
+                                 const Inks& inks)
     : painter_(painter), stamper_(stamper), picture_(picture), graph_(picture.scene.graph()),
-      colours_(colours), medium_(medium) {
-    for (int level = 0; level <= 32; ++level) {
-        heats_[level] = toned(colours_.heat(level / 32.0)).rgb();
-        greys_[level] = toned(blend(QColor(0x323b48), QColor(0xdfe4ea), level / 32.0)).rgb();
-    }
-}
+      inks_(inks), colours_(inks.theme), em_(picture.lettering()) {}
 
-void VariablePainter::paint(std::span<const int> visible) {
-    const auto detail = picture_.detail();
+void VariablePainter::paint(std::span<const Placed> nodes) {
+    using enum GraphPicture::Detail;
+    const QRectF screen({}, picture_.viewport.size);
     painter_.setRenderHint(QPainter::Antialiasing);
-    if (detail == GraphPicture::Detail::HeatMap) {
-        picture_.scene.lattice().isEmpty() ? paintDots(visible) : paintLattice();
-    } else {
-        for (const int variable : visible) {
-            detail == GraphPicture::Detail::Cards ? placeCard(variable) : placeDisc(variable);
+    for (const Placed& node : nodes) {
+        const int variable = node.index;
+        const QRectF& box = node.box;
+        const double rim = 1 + (picture_.detail == Discs ? box.width() / 22 : 0.15 * em_);
+        if (!screen.intersects(box.adjusted(-em_, -em_, em_, em_))) {
+            continue;
         }
-        for (const int variable : visible) {
-            if (picture_.hasWords()) {
-                placeName(variable);
-            }
-            paintBadge(variable);
+        painter_.setOpacity(picture_.spotlight.dims(variable) ? dimmedOpacity : 1);
+        stamper_.place(lookOf(variable, box), box.adjusted(-rim, -rim, rim, rim),
+                       [this, &node](QPainter& on) {
+                           picture_.detail == Discs   ? paintDisc(on, node.index, node.box)
+                           : picture_.detail == Cards ? paintCard(on, node.index, node.box)
+                                                      : paintTag(on, node.index, node.box);
+                       });
+        if (picture_.detail != Discs) {
+            placeName(variable, box);
         }
+        paintBadge(variable, picture_.badgeBox(variable, box));
     }
-    paintSelection();
+    painter_.setOpacity(1);
 }
 
-QColor VariablePainter::toned(const QColor& colour) const {
-    const int grey = qGray(colour.rgb());
-    return picture_.shading.stale ? blend(QColor(grey, grey, grey), colours_.background, 0.45)
-                                  : colour;
+QString VariablePainter::stateName(int variable, int state) const {
+    return toQt(graph_.stateName(variable, state));
 }
 
-QRgb VariablePainter::heatMapColour(int variable) const {
-    if (picture_.showsHeat()) {
-        return heats_[levelOf(picture_.shading.heat[variable])];
-    }
-    if (picture_.mark(variable) != Shading::Mark::None) {
-        return toned(picture_.mark(variable) == Shading::Mark::Differs ? colours_.series(3)
-                                                                       : colours_.danger)
-            .rgb();
-    }
+std::size_t VariablePainter::lookOf(int variable, const QRectF& box) const {
     const auto weights = picture_.distribution(variable);
-    if (weights.empty()) {
-        return colours_.grid.rgb();
-    }
-    const int last = static_cast<int>(weights.size()) - 1;
-    const int state = likeliestState(weights);
-    if (const double rest = 1 - weights[state]; rest > integralTolerance) {
-        return heats_[levelOf(0.35 + 1.3 * rest)];
-    }
-    if (!picture_.scene.lattice().isEmpty()) {
-        return greys_[32 * state / std::max(last, 1)];
-    }
-    return picture_.shading.statesInColour ? toned(colours_.series(state)).rgb()
-                                           : greys_[colours_.dark ? 10 : 20];
-}
-
-void VariablePainter::paintLattice() {
-    const GraphScene& scene = picture_.scene;
-    QImage image(scene.lattice(), QImage::Format_RGB32);
-    image.fill(colours_.background);
-    auto* pixels = reinterpret_cast<QRgb*>(image.bits());
-    for (int variable = 0; variable < graph_.variableCount(); ++variable) {
-        const QPoint cell = (scene.variableAt(variable) - scene.bounds().topLeft()).toPoint();
-        pixels[cell.y() * image.width() + cell.x()] = heatMapColour(variable);
-    }
-    const QRectF area(picture_.viewport.toScreen(scene.bounds().topLeft() - QPointF(0.5, 0.5)),
-                      QSizeF(scene.lattice()) * picture_.viewport.scale);
-    if (medium_ == Medium::Export) {
-        // Viewers smooth an enlarged image, which would blur the cells.
-        image = image.scaled(image.size() *
-                             std::max(1, 1600 / std::max(image.width(), image.height())));
-    }
-    painter_.setRenderHint(QPainter::Antialiasing, false);
-    painter_.setRenderHint(QPainter::SmoothPixmapTransform, picture_.viewport.scale < 1);
-    painter_.drawImage(area, image);
-}
-
-void VariablePainter::paintDots(std::span<const int> variables) {
-    painter_.setPen(Qt::NoPen);
-    // Fractional ones go on top.
-    for (const bool fractional : {false, true}) {
-        for (const int variable : variables) {
-            if (isFractional(picture_.distribution(variable)) != fractional) {
-                continue;
-            }
-            const QRectF box = picture_.variableBox(variable);
-            if (medium_ == Medium::Screen && variables.size() > 2000) {
-                painter_.fillRect(box.toRect(), QColor(heatMapColour(variable)));
-            } else {
-                painter_.setBrush(QColor(heatMapColour(variable)));
-                painter_.drawEllipse(fractional ? box.adjusted(-1, -1, 1, 1) : box);
-            }
+    const bool isDisc = picture_.detail == GraphPicture::Detail::Discs;
+    // Discs of nearly one size share a stamp, so that zooming seldom draws them again.
+    std::size_t look = qHashMulti(1, qRound(2 * box.width()), qRound(2 * box.height()),
+                                  graph_.states(variable), picture_.isFractional(variable),
+                                  picture_.showsHeat() ? picture_.shading.heat[variable] : -1);
+    for (int state = 0; state < std::ssize(weights); ++state) {
+        if (weights[state] > 0) {
+            look =
+                qHashMulti(look, state, isDisc ? std::round(200 * weights[state]) : weights[state],
+                           picture_.scene.stateColours().seriesOf(variable, state));
         }
     }
+    const bool named = graph_.hasStateNames(variable);
+    if (picture_.detail == GraphPicture::Detail::Cards) {
+        for (const int state : picture_.listedStates(variable)) {
+            look = qHashMulti(look, named ? graph_.stateName(variable, state) : std::string(),
+                              graph_.isAllowed(variable, state));
+        }
+    } else if (named && !weights.empty()) {
+        look = qHashMulti(look, graph_.stateName(variable, picture_.likeliestState(variable)));
+    }
+    return isDisc ? look : qHashMulti(look, picture_.scene.shape(variable).name.height());
+}
+
+QPen VariablePainter::outlineOf(int variable) const {
+    return picture_.standsOut(variable)
+               ? QPen(inks_.toned(colours_.relaxed), std::max(2.0, 0.22 * em_))
+               : QPen(blend(colours_.mutedText, colours_.background, 0.25),
+                      std::max(1.0, 0.07 * em_));
 }
 
 void VariablePainter::paintDisc(QPainter& painter, int variable, const QRectF& box) const {
     const auto weights = picture_.distribution(variable);
-    const bool fractional = !picture_.showsHeat() && isFractional(weights);
+    const bool fractional = !picture_.showsHeat() && picture_.isFractional(variable);
     painter.setPen(Qt::NoPen);
+    painter.setBrush(picture_.showsHeat() ? QColor(inks_.dot(variable))
+                     : weights.empty() || fractional
+                         ? colours_.background
+                         : inks_.state(variable, picture_.likeliestState(variable)));
     if (fractional) {
-        painter.setBrush(colours_.background);
-        painter.drawEllipse(box);
+        painter.drawRoundedRect(box, box.width() / 2, box.width() / 2);
         double turned = 0;
         for (int state = 0; state < std::ssize(weights); ++state) {
             if (weights[state] > 1e-3) {
-                painter.setBrush(toned(colours_.series(state)));
+                painter.setBrush(inks_.state(variable, state));
                 painter.drawPie(box, static_cast<int>(1440 + 5760 * turned),
                                 static_cast<int>(std::ceil(5760 * weights[state])));
             }
             turned += weights[state];
         }
         painter.setBrush(Qt::NoBrush);
-    } else if (picture_.showsHeat()) {
-        painter.setBrush(QColor(heatMapColour(variable)));
-    } else if (weights.empty()) {
-        painter.setBrush(colours_.background);
-    } else {
-        // Alternate states differ in lightness as well as in hue.
-        const int state = likeliestState(weights);
-        painter.setBrush(toned(blend(colours_.series(state), colours_.background,
-                                     (state % 2 == 0) != colours_.dark ? 0.25 : 0.55)));
     }
-    painter.setPen(fractional ? QPen(toned(colours_.text), std::max(1.2, box.width() / 11))
+    painter.setPen(fractional ? QPen(inks_.toned(colours_.relaxed), std::max(1.6, box.width() / 11))
                               : QPen(blend(colours_.mutedText, colours_.background, 0.35), 1));
     painter.drawEllipse(box);
-}
-
-std::size_t VariablePainter::lookOf(int variable) const {
-    const auto weights = picture_.distribution(variable);
-    std::size_t look =
-        qHashMulti(1, isFractional(weights), weights.empty() ? -1 : likeliestState(weights),
-                   picture_.showsHeat() ? picture_.shading.heat[variable] : -1);
-    if (!picture_.hasWords()) {
-        for (const double weight : weights) {
-            look = qHashMulti(look, levelOf(weight));
-        }
-        return look;
+    if (!weights.empty()) {
+        labelDisc(painter, variable, box);
     }
-    look = qHashRange(weights.begin(), weights.end(), look);
-    for (const int state : picture_.listedStates(variable)) {
-        look =
-            qHashMulti(look, graph_.stateName(variable, state), graph_.isAllowed(variable, state));
-    }
-    return qHashMulti(look, graph_.states(variable), graph_.clampedState(variable).value_or(-1));
-}
-
-void VariablePainter::placeDisc(int variable) {
-    const QRectF box = picture_.variableBox(variable);
-    const double rim = 1 + box.width() / 22;
-    stamper_.place(lookOf(variable), box.adjusted(-rim, -rim, rim, rim), [&](QPainter& painter) {
-        paintDisc(painter, variable, box);
-        if (picture_.hasWords()) {
-            labelDisc(painter, variable, box);
-        }
-    });
-}
-
-void VariablePainter::placeCard(int variable) {
-    const QRectF box = picture_.variableBox(variable);
-    const double rim = 0.02 * picture_.viewport.scale;
-    const bool hasFootnote = std::ssize(picture_.listedStates(variable)) < graph_.states(variable);
-    stamper_.place(lookOf(variable), box.adjusted(-rim, -rim, rim, hasFootnote ? 7 * rim : rim),
-                   [&](QPainter& painter) { paintCard(painter, variable, box); });
-}
-
-void VariablePainter::placeName(int variable) {
-    const QRectF box = picture_.variableBox(variable);
-    const bool onCard = picture_.detail() == GraphPicture::Detail::Cards;
-    const double size = onCard ? 0.105 * picture_.viewport.scale : discLettering(box);
-    QRectF room(box.right() - 0.1 * box.width(), box.bottom() - 0.5 * size, 1.25 * box.width(),
-                1.3 * size);
-    QColor ink = colours_.mutedText;
-    if (onCard) {
-        const QRectF firstRow = picture_.stateRow(variable, 0);
-        room = QRectF(QPointF(firstRow.left(), box.top()), firstRow.topRight());
-        ink = picture_.showsHeat() ? inkOn(heatMapColour(variable)) : colours_.text;
-    }
-    const std::string name = graph_.variableName(variable);
-    stamper_.place(qHashMulti(2, name, ink.rgb()), room, [&](QPainter& painter) {
-        useFont(painter, size, onCard);
-        painter.setPen(ink);
-        painter.drawText(room,
-                         Qt::TextSingleLine | Qt::AlignVCenter |
-                             (onCard ? Qt::AlignHCenter : Qt::AlignLeft),
-                         painter.fontMetrics().elidedText(toQt(name), Qt::ElideMiddle,
-                                                          static_cast<int>(room.width())));
-    });
 }
 
 void VariablePainter::labelDisc(QPainter& painter, int variable, const QRectF& box) const {
+    const int state = picture_.likeliestState(variable);
+    const bool fractional = picture_.isFractional(variable);
+    const TextBlock text(picture_.showsHeat() ? formatMarginal(picture_.shading.heat[variable])
+                         : fractional ? formatMarginal(picture_.distribution(variable)[state])
+                                      : stateName(variable, state));
+    const double fitting =
+        (fractional ? 0.8 : 1) * box.width() / std::hypot(text.width + 0.2, text.height());
+    if (fitting >= smallestLettering) {
+        painter.setPen(picture_.showsHeat() ? inkOn(inks_.dot(variable))
+                                            : inks_.toned(colours_.text));
+        text.draw(painter, box,
+                  std::clamp(box.width() / 2.4, smallestLettering, std::min(fitting, 13.0)));
+    }
+}
+
+void VariablePainter::paintTag(QPainter& painter, int variable, const QRectF& box) const {
+    const bool withState = picture_.detail == GraphPicture::Detail::Tags;
     const auto weights = picture_.distribution(variable);
-    useFont(painter, discLettering(box));
-    const QFontMetrics metrics = painter.fontMetrics();
-    const int room = static_cast<int>(box.width());
-    if (weights.empty()) {
+    const double corner = cornerRadius(picture_, box);
+    const double nameHeight = em_ * (picture_.scene.shape(variable).name.height() + 0.15);
+    const QRectF band = withState ? box.adjusted(0, nameHeight, 0, 0) : box;
+    QPainterPath outline;
+    outline.addRoundedRect(box, corner, corner);
+    painter.fillPath(outline,
+                     picture_.showsHeat() ? QColor(inks_.dot(variable)) : colours_.background);
+    // The band is divided among the states, by weight.
+    double left = band.left();
+    for (int state = 0; !picture_.showsHeat() && state < std::ssize(weights); ++state) {
+        if (weights[state] > 1e-3) {
+            QPainterPath share;
+            share.addRect(left, band.top(), weights[state] * band.width(), band.height());
+            painter.fillPath(share & outline, inks_.state(variable, state));
+        }
+        left += weights[state] * band.width();
+    }
+    painter.strokePath(outline, outlineOf(variable));
+    if (!withState || weights.empty()) {
         return;
     }
-    const int state = likeliestState(weights);
-    QString text =
-        metrics.elidedText(toQt(graph_.stateName(variable, state)), Qt::ElideRight, room);
-    QColor ink = toned(colours_.text);
-    if (picture_.showsHeat()) {
-        text = formatMarginal(picture_.shading.heat[variable]);
-        ink = inkOn(heatMapColour(variable));
-    } else if (isFractional(weights)) {
-        text = formatMarginal(weights[state]);
-        QRectF plate(0, 0, metrics.horizontalAdvance(text) + 3, metrics.ascent() + 2);
-        plate.moveCenter(box.center());
-        painter.fillRect(plate, colours_.background);
-    }
-    painter.setPen(ink);
-    painter.drawText(box, Qt::AlignCenter | Qt::TextSingleLine, text);
+    const int state = picture_.likeliestState(variable);
+    painter.setPen(picture_.showsHeat() ? inkOn(inks_.dot(variable)) : inks_.toned(colours_.text));
+    TextBlock(picture_.showsHeat()              ? weightText(picture_.shading.heat[variable])
+              : picture_.isFractional(variable) ? weightText(weights[state])
+                                                : stateName(variable, state))
+        .draw(painter, band, em_);
 }
 
 void VariablePainter::paintCard(QPainter& painter, int variable, const QRectF& box) const {
-    const double unit = picture_.viewport.scale;
-    const bool heated = picture_.showsHeat();
-    const bool stands = heated ? picture_.shading.heat[variable] > integralTolerance
-                               : isFractional(picture_.distribution(variable));
-    painter.setPen(stands ? QPen(toned(colours_.relaxed), 0.024 * unit)
-                          : QPen(colours_.mutedText, std::max(1.0, 0.007 * unit)));
-    painter.setBrush(heated   ? QColor(heatMapColour(variable))
-                     : stands ? toned(blend(colours_.background, colours_.relaxed, 0.1))
-                              : colours_.background);
-    painter.drawRoundedRect(box, 0.11 * unit, 0.11 * unit);
-
-    if (heated) {
-        const QRectF firstRow = picture_.stateRow(variable, 0);
-        painter.setPen(inkOn(heatMapColour(variable)));
-        useFont(painter, 0.15 * unit);
-        painter.drawText(
-            QRectF(firstRow.topLeft(), QPointF(firstRow.right(), box.bottom() - 0.06 * unit)),
-            Qt::AlignCenter, formatMarginal(picture_.shading.heat[variable]));
+    const double corner = cornerRadius(picture_, box);
+    painter.setPen(outlineOf(variable));
+    painter.setBrush(picture_.showsHeat() ? QColor(inks_.dot(variable))
+                     : picture_.standsOut(variable)
+                         ? inks_.toned(blend(colours_.background, colours_.relaxed, 0.1))
+                         : colours_.background);
+    painter.drawRoundedRect(box, corner, corner);
+    if (picture_.showsHeat()) {
+        painter.setPen(inkOn(inks_.dot(variable)));
+        TextBlock(weightText(picture_.shading.heat[variable]))
+            .draw(painter, picture_.cardRow(variable, box, 0), em_);
         return;
     }
-    const std::vector<int> states = picture_.listedStates(variable);
-    for (int row = 0; row < std::ssize(states); ++row) {
-        paintStateRow(painter, variable, states[row], picture_.stateRow(variable, row));
+    const auto weights = picture_.distribution(variable);
+    const std::vector<int> listed = picture_.listedStates(variable);
+    const int rows = static_cast<int>(listed.size());
+    double rest = 1;
+    for (int row = 0; row < rows; ++row) {
+        paintStateRow(painter, variable, listed[row], picture_.cardRow(variable, box, row));
+        rest -= weights.empty() ? 0 : weights[listed[row]];
     }
-    if (std::ssize(states) < graph_.states(variable)) {
-        useFont(painter, 0.08 * unit);
+    if (rows < graph_.states(variable)) {
+        const double inset = NodeShape::rowInset * em_;
+        const QRectF words = picture_.cardRow(variable, box, rows).adjusted(inset, 0, -inset, 0);
         painter.setPen(colours_.mutedText);
-        painter.drawText(box.translated(0, box.height() + 0.02 * unit), Qt::AlignHCenter,
-                         Tr::tr("%1 of %2").arg(states.size()).arg(graph_.states(variable)));
+        TextBlock(moreStatesText(graph_.states(variable) - rows))
+            .draw(painter, words, em_, Qt::AlignLeft);
+        if (!weights.empty() && rest > NodeShape::mostRows * integralTolerance) {
+            TextBlock(weightText(rest)).draw(painter, words, em_, Qt::AlignRight);
+        }
     }
 }
 
 void VariablePainter::paintStateRow(QPainter& painter, int variable, int state,
                                     const QRectF& row) const {
     const auto weights = picture_.distribution(variable);
-    const double inset = row.height() * 0.07;
-    const QRectF track = row.adjusted(0, inset, 0, -inset);
+    const double inset = NodeShape::rowInset * em_;
+    const QRectF track = row.adjusted(0, 0.08 * em_, 0, -0.08 * em_);
     painter.setPen(Qt::NoPen);
     painter.setBrush(blend(colours_.background, colours_.grid, 0.4));
-    painter.drawRoundedRect(track, 3 * inset, 3 * inset);
+    painter.drawRoundedRect(track, inset, inset);
     if (!weights.empty() && weights[state] > 1e-3) {
-        painter.setBrush(toned(blend(colours_.series(state), colours_.background, 0.5)));
+        painter.setBrush(inks_.state(variable, state));
         painter.drawRoundedRect(track.adjusted(0, 0, (weights[state] - 1) * track.width(), 0),
-                                3 * inset, 3 * inset);
+                                inset, inset);
     }
-    useFont(painter, row.height() * 0.68, graph_.clampedState(variable) == state);
-    const QRectF words = track.adjusted(3 * inset, 0, -3 * inset, 0);
-    QString number = weights.empty() ? "" : formatMarginal(weights[state]);
-    number += number.size() == 1 ? ".00" : ""; // Or it would read like a state called 0 or 1.
-    const int room =
-        static_cast<int>(words.width()) - painter.fontMetrics().horizontalAdvance(number) - 2;
+    const QRectF words = track.adjusted(inset, 0, -inset, 0);
     const bool allowed = graph_.isAllowed(variable, state);
-    painter.setPen(allowed ? toned(colours_.text) : colours_.mutedText);
-    painter.drawText(words, Qt::AlignVCenter | Qt::TextSingleLine,
-                     painter.fontMetrics().elidedText(toQt(graph_.stateName(variable, state)),
-                                                      Qt::ElideRight, room));
-    painter.drawText(words, Qt::AlignVCenter | Qt::AlignRight, number);
+    painter.setPen(allowed ? inks_.toned(colours_.text) : colours_.mutedText);
+    TextBlock(stateName(variable, state)).draw(painter, words, em_, Qt::AlignLeft);
+    if (!weights.empty()) {
+        TextBlock(weightText(weights[state])).draw(painter, words, em_, Qt::AlignRight);
+    }
     if (!allowed) {
         painter.drawLine(
             QLineF(words.left(), words.center().y(), words.right(), words.center().y()));
     }
 }
 
-void VariablePainter::paintBadge(int variable) {
-    const Shading::Mark mark = picture_.mark(variable);
-    const auto evidence = graph_.ruledOut().lower_bound({variable, 0});
-    const bool restricted = evidence != graph_.ruledOut().end() && evidence->first == variable;
-    if (mark == Shading::Mark::None && !restricted) {
-        return;
+void VariablePainter::placeName(int variable, const QRectF& box) {
+    const NodeShape& shape = picture_.scene.shape(variable);
+    QRectF room = box;
+    if (picture_.detail != GraphPicture::Detail::Names) {
+        room.setHeight(em_ * (picture_.detail == GraphPicture::Detail::Cards
+                                  ? shape.headingHeight()
+                                  : shape.name.height() + 0.2));
     }
-    const QRectF box = picture_.variableBox(variable);
-    const double radius =
-        std::clamp(box.width() * 0.25, 3.0, 0.075 * std::max(120.0, picture_.viewport.scale));
-    const QPointF centre = box.topRight() + QPointF(-radius, radius) * 0.45;
-    const QColor fill = toned(mark == Shading::Mark::Forbidden ? colours_.danger
-                              : mark == Shading::Mark::Differs ? colours_.series(3)
-                                                               : colours_.text);
-    painter_.setPen(QPen(colours_.background, 1));
-    painter_.setBrush(fill);
-    painter_.drawEllipse(centre, radius, radius);
-    if (radius >= 4.5) {
-        useFont(painter_, radius * 1.6, true);
-        painter_.setPen(inkOn(fill));
-        painter_.drawText(QRectF(centre, centre).adjusted(-20, -20, 20, 19), Qt::AlignCenter,
-                          mark == Shading::Mark::Forbidden ? "×"
-                          : mark == Shading::Mark::Differs ? "≠"
-                          : graph_.clampedState(variable)  ? "="
-                                                           : "−");
-    }
+    const QColor ink = picture_.showsHeat() ? inkOn(inks_.dot(variable)) : colours_.text;
+    const std::string name = graph_.variableName(variable);
+    stamper_.place(qHashMulti(2, name, ink.rgb(), qRound(room.width())), room, [&](QPainter& on) {
+        on.setPen(ink);
+        TextBlock(toQt(name), true).draw(on, room, em_);
+    });
 }
 
-void VariablePainter::paintSelection() {
-    const auto detail = picture_.detail();
-    const bool coarse = detail == GraphPicture::Detail::HeatMap;
-    const QRectF visible = picture_.viewport.visible(0.6);
-    painter_.setRenderHint(QPainter::Antialiasing, !coarse);
-    painter_.setPen(QPen(colours_.accent, coarse ? 1 : 2));
-    painter_.setBrush(Qt::NoBrush);
-    for (const int variable : picture_.selection.variables) {
-        if (!visible.contains(picture_.scene.variableAt(variable))) {
-            continue;
-        }
-        const double gap = coarse ? 1 : 2 + 0.02 * picture_.viewport.scale;
-        const QRectF box = picture_.variableBox(variable).adjusted(-gap, -gap, gap, gap);
-        if (coarse) {
-            painter_.drawRect(box);
-        } else {
-            const double corner = detail == GraphPicture::Detail::Cards
-                                      ? 0.11 * picture_.viewport.scale + gap
-                                      : box.width() / 2;
-            painter_.drawRoundedRect(box, corner, corner);
-        }
+void VariablePainter::paintBadge(int variable, const QRectF& box) {
+    if (box.isEmpty()) {
+        return;
+    }
+    const Shading::Mark mark = picture_.mark(variable);
+    painter_.setPen(QPen(colours_.background, 1));
+    painter_.setBrush(inks_.mark(mark));
+    painter_.drawEllipse(box);
+    if (box.width() >= smallestLettering) {
+        painter_.setPen(inkOn(inks_.mark(mark)));
+        TextBlock(mark == Shading::Mark::Forbidden ? "×"
+                  : mark == Shading::Mark::Differs ? "≠"
+                  : graph_.clampedState(variable)  ? "="
+                                                   : "−",
+                  true)
+            .draw(painter_, box.translated(0, -0.03 * box.height()), 0.8 * box.width());
     }
 }
 

@@ -1,44 +1,42 @@
 #pragma once
 
-#include "ui/views/canvas/graph_painter.h"
+#include "ui/views/canvas/arrangement.h"
+#include "ui/views/canvas/inks.h"
 #include "ui/views/canvas/stamper.h"
-
-#include <array>
 
 namespace tightrope::ui {
 
-/// Draws the variables of one picture, at its level of detail.
+/// Draws the variables of one picture as discs, tags or cards.
 class VariablePainter {
 public:
     VariablePainter(QPainter& painter, Stamper& stamper, const GraphPicture& picture,
-                    const Theme& colours, Medium medium);
+                    const Inks& inks);
 
-    void paint(std::span<const int> visible);
+    void paint(std::span<const Placed> nodes);
 
 private:
-    QRgb heatMapColour(int variable) const;
-    void paintLattice();
-    void paintDots(std::span<const int> variables);
-    std::size_t lookOf(int variable) const;
-    void placeDisc(int variable);
-    void placeCard(int variable);
-    void placeName(int variable);
+    std::size_t lookOf(int variable, const QRectF& box) const;
+    QString stateName(int variable, int state) const;
+    QPen outlineOf(int variable) const;
     void paintDisc(QPainter& painter, int variable, const QRectF& box) const;
     void labelDisc(QPainter& painter, int variable, const QRectF& box) const;
+    void paintTag(QPainter& painter, int variable, const QRectF& box) const;
     void paintCard(QPainter& painter, int variable, const QRectF& box) const;
     void paintStateRow(QPainter& painter, int variable, int state, const QRectF& row) const;
-    void paintBadge(int variable);
-    void paintSelection();
-    QColor toned(const QColor& colour) const;
+    void placeName(int variable, const QRectF& box);
+    void paintBadge(int variable, const QRectF& box);
 
     QPainter& painter_;
     Stamper& stamper_;
     const GraphPicture& picture_;
     const FactorGraph& graph_;
+    const Inks& inks_;
     const Theme& colours_;
-    Medium medium_;
-    std::array<QRgb, 33> heats_{};
-    std::array<QRgb, 33> greys_{};
+    double em_;
 };
+
+double cornerRadius(const GraphPicture& picture, const QRectF& node);
+/// With decimals always, or 0 and 1 would read like the names of states.
+QString weightText(double weight);
 
 } // namespace tightrope::ui

@@ -141,7 +141,7 @@ Exportable ChartView::exportable() const {
     const auto paint = [geometry = geometry_, size, font = font()](QPainter& painter) mutable {
         PlotChart().paint(painter, size, font, printTheme(), geometry);
     };
-    return {plot().title.isEmpty() ? "chart" : plot().title, size, paint,
+    return {plot().title.isEmpty() ? "chart" : plot().title, size, recorded(paint),
             [plot = plot()] { return toCsv(std::span(&plot, 1)); }};
 }
 

@@ -268,10 +268,9 @@ private:
         painter_.drawRect(tile);
         lines = lines.mid(
             std::max(0, static_cast<int>(lines.size() - tile.height() / line_ + 1 - 1e-9)));
-        for (QString& text : lines) {
-            text =
-                painter_.fontMetrics().elidedText(text, Qt::ElideRight, qRound(tile.width()) - 4);
-        }
+        lines.removeIf([&](const QString& text) {
+            return painter_.fontMetrics().horizontalAdvance(text) > tile.width() - 2;
+        });
         painter_.setPen(colours_.ink(drawn != nullptr ? 1 : 0.5));
         painter_.drawText(tile, Qt::AlignCenter, lines.join('\n'));
     }

@@ -3,6 +3,7 @@
 #include "ui/support/labels.h"
 #include "ui/support/numbers.h"
 #include "ui/support/theme.h"
+#include "ui/views/export_dialog.h"
 
 #include <tightrope/io/text/csv_writer.h>
 

@@ -1,6 +1,7 @@
 #include <tightrope/model/layout/layout.h>
 
 #include <tightrope/model/layout/neighbours.h>
+#include <tightrope/model/layout/network.h>
 
 #include <algorithm>
 #include <cmath>
@@ -133,7 +134,21 @@ std::optional<Layout> recogniseGrid(const FactorGraph& graph) {
     return gridOf(neighboursOf(graph));
 }
 
+bool isTooDenseToDraw(const FactorGraph& graph) {
+    constexpr std::int64_t leastMeanDegree = 11;
+    constexpr double leastShareOfPairs = 0.4;
+    const std::int64_t count = graph.variableCount();
+    const double needed =
+        std::max<double>(leastMeanDegree, leastShareOfPairs * (count - 1)) * count;
+    // Counting factors is quick, and spares a graph whose few factors are wide.
+    return count > 0 && 2.0 * graph.factorCount() >= needed &&
+           2.0 * edgeCount(neighboursOf(graph)) >= needed;
+}
+
 Layout automaticLayout(const FactorGraph& graph, const RunControl& control) {
+    if (isBayesianNetwork(graph)) {
+        return layeredLayout(graph, control);
+    }
     const Neighbours neighbours = neighboursOf(graph);
     if (auto grid = gridOf(neighbours)) {
         return *std::move(grid);

@@ -4,14 +4,20 @@
 
 namespace tightrope {
 
-/// Whether the graph is a Bayesian network with at least one arrow: each factor holds the
-/// probabilities of its last variable given the others, each variable has one such factor, and no
-/// variable is its own ancestor. Probabilities may fall short of 1 where they are 0 or the variable
-/// has one state, which is how files with observations folded in are written.
-bool isBayesianNetwork(const FactorGraph& graph);
+/// For each factor of a Bayesian network, the variable whose probabilities it holds, given the
+/// others; empty for any other graph. A network has an arrow, one table for each variable, and no
+/// cycle. The child is last in every scope, as in UAI, or first in every scope, as in BIF. In fewer
+/// than half of the tables, probabilities may add up to less than 1, as they do in files that have
+/// observations folded in.
+std::vector<int> networkChildren(const FactorGraph& graph);
 
-/// Takes each factor's last variable as a child of the others, and lists parents before their
-/// children. Variables on or below a cycle are missing.
-std::vector<int> ancestralOrder(const FactorGraph& graph);
+inline bool isBayesianNetwork(const FactorGraph& graph) {
+    return !networkChildren(graph).empty();
+}
+
+/// The arrows as pairs of parent and child. All that enter a variable come before any that leave
+/// it. Those that leave a variable on or below a cycle are missing.
+std::vector<std::pair<int, int>> arrowsInOrder(const FactorGraph& graph,
+                                               std::span<const int> children);
 
 } // namespace tightrope

@@ -2,6 +2,7 @@
 
 #include "ui/pages/model/panels/sweep_plots.h"
 #include "ui/views/charts/chart_view.h"
+#include "ui/views/export_dialog.h"
 
 #include <tightrope/io/tables/exploration_csv.h>
 

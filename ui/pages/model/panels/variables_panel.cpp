@@ -3,6 +3,7 @@
 #include "ui/support/layouts.h"
 #include "ui/support/numbers.h"
 #include "ui/support/theme.h"
+#include "ui/views/export_dialog.h"
 #include "ui/views/tables/result_table.h"
 
 #include <tightrope/io/tables/exploration_csv.h>

@@ -4,6 +4,7 @@
 #include "ui/support/layouts.h"
 #include "ui/support/numbers.h"
 #include "ui/views/drawings/image_drawings.h"
+#include "ui/views/drawings/sentence_drawing.h"
 
 #include <tightrope/model/layout/layout.h>
 
@@ -13,23 +14,11 @@ struct ExamplesPanel::Solved {
     ExampleModel model;
     Marginals marginals;
     std::shared_ptr<const GraphScene> scene;
-    Picture::Drawing images; ///< Empty unless the example is an image.
+    Picture::Drawing images; ///< Empty unless the example is an image or a sequence.
     double pass = 0;
 };
 
 namespace {
-
-/// A sequence reads from left to right, and variables with several states need more room.
-Layout exampleLayout(const FactorGraph& graph, bool sequence, const RunControl& control) {
-    Layout layout =
-        sequence ? rowLayout(graph.variableCount(), 8) : automaticLayout(graph, control);
-    if (!sequence && graph.maxStates() > 2) {
-        for (Point& point : layout) {
-            point = {1.5 * point.x, 1.5 * point.y};
-        }
-    }
-    return layout;
-}
 
 Plot distancesPlot(const Evaluation& evaluation) {
     std::vector<double> distances;
@@ -100,13 +89,16 @@ void ExamplesPanel::solveChosen() {
             if (solved.model.gridWidth > 0) {
                 solved.images = solvedImageDrawing(inspector->example(split, index), coloured,
                                                    solved.model, solved.marginals);
+            } else if (solved.model.isSequence) {
+                solved.images = sentenceDrawing(
+                    taggedWords(solved.model.graph, solved.model.truth, solved.marginals));
             } else {
                 const auto graph =
                     std::make_shared<const FactorGraph>(std::move(solved.model.graph));
                 solved.scene = std::make_shared<const GraphScene>(
-                    graph, layout ? layout
-                                  : std::make_shared<const Layout>(exampleLayout(
-                                        *graph, solved.model.isSequence, job.control)));
+                    graph,
+                    layout ? layout
+                           : std::make_shared<const Layout>(automaticLayout(*graph, job.control)));
             }
             return solved;
         },
@@ -125,10 +117,9 @@ void ExamplesPanel::showSolved(const Solved& solved) {
     }
     views_->setCurrentWidget(canvas_);
     if (std::exchange(layout_, solved.scene->layout()) != solved.scene->layout()) {
-        canvas_->setModel(solved.scene->sharedGraph(), *layout_);
-    } else {
-        canvas_->setScene(solved.scene);
+        canvas_->fit();
     }
+    canvas_->setScene(solved.scene);
     canvas_->setMarginals(solved.marginals, title);
 }
 

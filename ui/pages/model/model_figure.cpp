@@ -1,0 +1,130 @@
+#include "ui/pages/model/model_figure.h"
+
+#include "ui/pages/model/answer_views.h"
+#include "ui/pages/model/verdict.h"
+#include "ui/support/labels.h"
+#include "ui/views/canvas/graph_figure.h"
+
+#include <tightrope/core/error.h>
+#include <tightrope/experiment/project/output_guard.h>
+#include <tightrope/experiment/project/project_store.h>
+#include <tightrope/inference/tightening/tightening.h>
+#include <tightrope/io/formats.h>
+#include <tightrope/io/model_files.h>
+
+#include <QFileInfo>
+
+#include <future>
+
+namespace tightrope::ui {
+namespace {
+
+QString reasonFor(const Answer& answer, const std::vector<Cluster>& chosen) {
+    constexpr int mostListed = 50;
+    constexpr double mostSeconds = 10;
+    const std::vector<Obstruction> found = findObstructions(
+        *answer.problem, answer.marginals(), mostListed, RunControl().within(mostSeconds));
+    const auto shown = std::ranges::find_first_of(found, chosen, {}, &Obstruction::cluster);
+    return found.empty() ? QString()
+                         : toQt(describe(shown != found.end() ? *shown : found[0], *answer.graph));
+}
+
+ProjectModel modelInProject(const FigureRequest& request, OutputGuard& guard) {
+    const Project project = readProject(
+        toPath(request.input), [](const Project&) { return std::vector<ItemId>(); },
+        OutlineBlobs::Skip);
+    guard.readsDataOf(project);
+    std::string names;
+    for (const ProjectModel& model : project.models) {
+        if (request.model.isEmpty() ? project.models.size() == 1
+                                    : model.name == request.model.toStdString()) {
+            return model;
+        }
+        names += (names.empty() ? "\"" : ", \"") + model.name + '"';
+    }
+    throw Error(request.input.toStdString(), 0,
+                names.empty() ? "this project holds no model"
+                              : "choose one of its models with --model: " + names);
+}
+
+ProjectModel requestedModel(const FigureRequest& request, std::vector<std::string>& warnings) {
+    const std::filesystem::path input = toPath(request.input);
+    const std::string encoding = request.encoding.toStdString();
+    OutputGuard guard;
+    guard.reads(input).reads(toPath(request.evidence)).writes(toPath(request.output));
+    ProjectModel model;
+    if (kindOfFile(input) == FileKind::Project) {
+        model = modelInProject(request, guard);
+    } else if (!request.model.isEmpty()) {
+        throw Error(input.string(), 0, "--model chooses within a project, and this is not one");
+    } else {
+        LoadedModel loaded = readModel(input, {}, encoding);
+        warnings = std::move(loaded.warnings);
+        model.name = plainName(input);
+        model.graph = std::make_shared<const FactorGraph>(std::move(loaded.graph));
+    }
+    if (!request.evidence.isEmpty()) {
+        auto graph = std::make_shared<FactorGraph>(*model.graph);
+        clearAllEvidence(*graph);
+        std::ranges::move(readEvidence(toPath(request.evidence), *graph, {}, encoding),
+                          std::back_inserter(warnings));
+        model.graph = std::move(graph);
+    } else if (const auto beside = evidenceBeside(input)) {
+        warnings.push_back(beside->filename().string() +
+                           " lies beside the model and is not applied. --evidence applies it.");
+    }
+    if (model.graph->variableCount() == 0) {
+        throw Error(input.string(), 0, "the model has no variables to draw");
+    }
+    return model;
+}
+
+} // namespace
+
+std::vector<FigureNote> notesOn(const std::shared_ptr<const Answer>& answer, ScoreRange exact,
+                                const std::vector<Cluster>& chosen) {
+    const Verdict verdict = verdictOn(*answer, exact);
+    std::vector<FigureNote> notes{
+        {Tr::tr("Verdict"),
+         [verdict] { return (verdict.headline + ' ' + verdict.advice).trimmed(); }, true},
+        {Tr::tr("Scores"), [verdict] { return verdict.detail; }}};
+    if (!answer->marginals().empty() && !answer->analysis.relaxed->integral()) {
+        // Searched for once, by whichever preview or export first needs it.
+        const auto search = [answer, chosen] { return reasonFor(*answer, chosen); };
+        notes.push_back(
+            {Tr::tr("Why"), [reason = std::async(std::launch::deferred, search).share()] {
+                 return reason.get();
+             }});
+    }
+    return notes;
+}
+
+std::vector<std::string> writeModelFigure(const FigureRequest& request) {
+    if (!QStringList{"svg", "pdf", "png"}.contains(QFileInfo(request.output).suffix().toLower())) {
+        throw Error(request.output.toStdString(), 0, "a figure's name ends in .svg, .pdf or .png");
+    }
+    std::vector<std::string> warnings;
+    ProjectModel model = requestedModel(request, warnings);
+    const int count = model.graph->variableCount();
+    if (std::ssize(*model.positions) != count) {
+        model.positions =
+            std::make_shared<const Layout>(model.gridWidth > 0 ? rowLayout(count, model.gridWidth)
+                                                               : automaticLayout(*model.graph));
+    }
+    const auto problem = std::make_shared<const Problem>(compile(*model.graph));
+    const auto answer = std::make_shared<const Answer>(
+        Answer{model.graph, problem,
+               analyse(*problem, {.relaxed = {.clusters = model.clusters}},
+                       RunControl().within(request.seconds)),
+               true});
+    Shading shading = relaxedShading(*answer);
+    shading.tightened = model.clusters;
+    Exportable figure = graphFigure(
+        toQt(model.name), std::make_shared<const GraphScene>(model.graph, model.positions),
+        std::move(shading));
+    figure.notes = notesOn(answer, answer->exactRange());
+    exportTo(annotated(std::move(figure), request.caption), request.output);
+    return warnings;
+}
+
+} // namespace tightrope::ui
