@@ -32,7 +32,9 @@ std::vector<BoundReport> headlineBounds(std::vector<BoundReport> reports) {
     std::erase_if(reports, [&](const BoundReport& report) {
         return std::ranges::count(headlines, report.name) == 0;
     });
-    std::ranges::stable_sort(reports, {}, &BoundReport::vacuous);
+    std::ranges::stable_sort(reports, {}, [](const BoundReport& report) {
+        return std::pair(report.vacuous(), report.name != "held-out");
+    });
     return reports;
 }
 

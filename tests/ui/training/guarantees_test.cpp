@@ -78,6 +78,11 @@ private slots:
         trainRun(bench, dataset, {.lambda = 1});
         const std::vector<Cell> alone = heldOut(bench);
         QCOMPARE(alone[2].text, "guarantee");
+        const QString advice = bench.named<QLabel>("advice").text();
+        const double promised = advice.section(' ', -1).chopped(1).toDouble();
+        QVERIFY2(advice.startsWith("Guaranteed with 95%") && promised >= *alone[1].number &&
+                     promised < 1.01 * *alone[1].number,
+                 qPrintable(advice));
 
         const Project& project = bench.window.document().project();
         const auto sweep = [&] {
@@ -96,6 +101,7 @@ private slots:
 
         trainRun(bench, dataset, {.lambda = 1});
         QVERIFY(heldOut(bench)[2].text.endsWith("diagnostic"));
+        QVERIFY(bench.named<QLabel>("advice").text().startsWith("Nothing is guaranteed"));
         sweep();
         QVERIFY(heldOut(bench)[2].text.endsWith("diagnostic"));
 

@@ -21,9 +21,31 @@
 #include <tightrope/experiment/run/baselines.h>
 #include <tightrope/experiment/run/resolve.h>
 
+#include <cmath>
+
 namespace tightrope::ui {
 
 namespace {
+
+/// To three significant digits, so that "at most" stays true.
+double roundedUp(double bound) {
+    const double step = std::pow(10, std::floor(std::log10(bound)) - 2);
+    return bound > 0 ? std::ceil(bound / step) * step : 0;
+}
+
+/// The answer to "can I trust it?", from the first headline bound that promises something.
+QString adviceAt(const RunRecord& record, int checkpoint) {
+    for (const BoundReport& report : headlineBounds(boundsAt(record, checkpoint))) {
+        if (report.guarantee() && !report.vacuous()) {
+            return Tr::tr(
+                       "Guaranteed with %1% confidence: on new data like this, %2 is at most %3.")
+                .arg(100 * (1 - record.spec.delta))
+                .arg(toQt(report.quantity), formatFigure(roundedUp(report.value)));
+        }
+    }
+    return Tr::tr(
+        "Nothing is guaranteed about new data here. The figures below are only measured.");
+}
 
 /// Error always stands beside tightness, since training on nonsense is tight too.
 QString verdictAt(const RunRecord& record, int checkpoint, Split split) {
@@ -87,6 +109,8 @@ RunPage::RunPage(Workspace& workspace, ItemId run)
     const ItemId dataset = focus_.dataset().id;
     launcher_ = new RunLauncher(workspace, dataset, Tr::tr("Start a new run"));
     launcher_->hide();
+    advice_->setObjectName("advice");
+    advice_->setWordWrap(true);
     verdict_->setObjectName("verdict");
     state_->setObjectName("state");
     name_->setMinimumWidth(1);
@@ -103,6 +127,7 @@ RunPage::RunPage(Workspace& workspace, ItemId run)
                                new DataLinkBar(workspace, dataset),
                                problem_,
                                warnings_,
+                               advice_,
                                verdict_,
                                {tabs_, 1},
                                new CheckpointBar(focus_)});
@@ -193,6 +218,7 @@ void RunPage::showState() {
     problem_->say(trainings.failure(run_));
     warnings_->say(focus_.record().finished() ? listWarnings(runWarnings(focus_.record())) : "");
     const std::optional<int> checkpoint = focus_.checkpoint();
+    advice_->setText(checkpoint ? adviceAt(focus_.record(), *checkpoint) : QString());
     verdict_->say(checkpoint ? verdictAt(focus_.record(), *checkpoint, focus_.split())
                              : Tr::tr("Nothing has been measured yet.\n"));
     if (!launcher_->isHidden() && focus_.inspector() && !std::exchange(launcherHasData_, true)) {

@@ -35,6 +35,7 @@ private:
     RunFocus focus_;
     QLabel* name_ = headingLabel({}, 1.25);
     QLabel* state_ = elidingLabel();
+    QLabel* advice_ = headingLabel({});
     Notice* verdict_ = new Notice(Notice::Tone::Plain);
     Notice* problem_ = new Notice(Notice::Tone::Problem);
     Notice* warnings_ = new Notice(Notice::Tone::Warning);

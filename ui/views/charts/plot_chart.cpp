@@ -55,6 +55,7 @@ public:
         showAxis(*y_, geometry.y(),
                  geometry.y().ticks(std::min(9, qRound(room.height() / (2 * metrics.height())))),
                  font, colours);
+        x_->setLabelsAngle(geometry.x().needsUprightNames(room.width(), metrics) ? -90 : 0);
         y_->setGridLineVisible(!geometry.plot().raster);
         chart_->setGeometry({{}, size});
         chart_->layout()->activate();

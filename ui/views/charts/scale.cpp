@@ -150,16 +150,22 @@ std::vector<Tick> Scale::ticks(int count) const {
     return found;
 }
 
+bool Scale::needsUprightNames(double width, const QFontMetricsF& metrics) const {
+    const double room = width / (positions_.to - positions_.from);
+    return std::ranges::any_of(axis_.categories, [&](const QString& name) {
+        return metrics.horizontalAdvance(name) + 6 > room;
+    });
+}
+
 std::vector<Tick> Scale::ticksAcross(double width, const QFontMetricsF& metrics) const {
-    double room = metrics.horizontalAdvance(axis_.categories.isEmpty() ? "00000000" : "000");
-    for (const QString& category : axis_.categories) {
-        room = std::max(room,
-                        std::min(metrics.horizontalAdvance(category) + 10, 3 * metrics.height()));
-    }
+    const double room =
+        axis_.categories.isEmpty() ? metrics.horizontalAdvance("00000000") : 1.3 * metrics.height();
     std::vector<Tick> found = ticks(static_cast<int>(width / room));
-    for (Tick& tick : axis_.categories.isEmpty() ? std::span<Tick>() : found) {
-        tick.label =
-            metrics.elidedText(tick.label, Qt::ElideMiddle, width / std::ssize(found) - 10);
+    if (needsUprightNames(width, metrics)) {
+        const double longest = 8 * metrics.height();
+        std::erase_if(found, [&](const Tick& tick) {
+            return metrics.horizontalAdvance(tick.label) > longest;
+        });
     }
     return found;
 }

@@ -34,7 +34,9 @@ public:
     double value(double share) const;
     /// At most about `count` round values.
     std::vector<Tick> ticks(int count) const;
-    /// As many as fit side by side, with the names of categories cut to their room.
+    /// Whether the names of its categories are too long to stand side by side.
+    bool needsUprightNames(double width, const QFontMetricsF& metrics) const;
+    /// As many as fit side by side. A name is never cut: one that is too long is left out.
     std::vector<Tick> ticksAcross(double width, const QFontMetricsF& metrics) const;
     QString label(double value) const;
     const QString& title() const { return axis_.title; }
