@@ -7,6 +7,7 @@
 
 #include <tightrope/inference/explore/replay.h>
 
+#include <QBoxLayout>
 #include <QPainter>
 
 namespace tightrope::ui {

@@ -30,7 +30,6 @@ public:
         x_->setGridLineVisible(false);
         y_->setLineVisible(false);
         chart_->legend()->hide();
-        chart_->setMargins({2, 4, 14, 0});
         surround_->setPen(Qt::NoPen);
         surround_->setZValue(surroundLevel);
     }
@@ -51,11 +50,21 @@ public:
 
         const QFontMetricsF metrics(font);
         const QSizeF room = size - QSizeF(4, 4) * metrics.height();
-        showAxis(*x_, geometry.x(), geometry.x().ticksAcross(room.width(), metrics), font, colours);
+        const std::vector<Tick> ticks = geometry.x().ticksAcross(room.width(), metrics);
+        showAxis(*x_, geometry.x(), ticks, font, colours);
         showAxis(*y_, geometry.y(),
                  geometry.y().ticks(std::min(9, qRound(room.height() / (2 * metrics.height())))),
                  font, colours);
-        x_->setLabelsAngle(geometry.x().needsUprightNames(room.width(), metrics) ? -90 : 0);
+        const bool upright = geometry.x().needsUprightNames(room.width(), metrics);
+        x_->setLabelsAngle(upright ? -90 : 0);
+        // QChart gives an axis at most this share of its height, so longer names need a margin.
+        constexpr double axisShare = 0.4;
+        double overflow = 0;
+        for (const Tick& tick : upright ? ticks : std::vector<Tick>()) {
+            overflow = std::max(overflow,
+                                metrics.horizontalAdvance(tick.label) - axisShare * room.height());
+        }
+        chart_->setMargins({2, 4, 14, qRound(overflow / (1 - axisShare))});
         y_->setGridLineVisible(!geometry.plot().raster);
         chart_->setGeometry({{}, size});
         chart_->layout()->activate();
