@@ -1,6 +1,7 @@
 #include "tests/benchmarks/benchmark.h"
 #include "tests/support/locations.h"
 
+#include <tightrope/core/error.h>
 #include <tightrope/core/random.h>
 #include <tightrope/io/text/output_file.h>
 

@@ -186,7 +186,7 @@ void paintEdges(QPainter& painter, const GraphPicture& picture, const Arrangemen
         QList<QLineF> lines = edgeLines(picture, arrangement, dimmed);
         const bool crowded =
             lines.size() > 250 && (coarse || lines.size() > 6 * std::ssize(arrangement.nodes));
-        const double strength = dimmed ? 0.1 : crowded ? 0.28 : 0.6;
+        const double strength = dimmed ? 0.1 : !crowded ? 0.6 : lines.size() < 3000 ? 0.28 : 0.14;
         const double width = lines.size() < 250 && !dimmed
                                  ? std::clamp(scene.em() * picture.viewport.scale / 9, 1.0, 2.5)
                              : medium == Medium::Export ? 0.7

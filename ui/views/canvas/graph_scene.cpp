@@ -45,16 +45,19 @@ QSize latticeOf(const Layout& layout, const QRectF& bounds) {
     return lattice;
 }
 
-/// Places to try for a mark, ever farther from its first choice: along the edge if it has just
-/// one, and then on a spiral.
-QPointF stepFromMiddle(int attempt, QPointF edge, double stride) {
-    constexpr int slides = 11;
-    if (!edge.isNull() && attempt < slides) {
-        const int steps = (attempt + 1) / 2;
-        return edge * 0.07 * (attempt % 2 == 0 ? steps : -steps);
+/// Places to try for a mark, ever farther from its first choice. A pair's mark slides along the
+/// line through its variables, and a wider factor's steps away from that line. After that comes a
+/// spiral.
+QPointF stepFromMiddle(int attempt, QPointF line, bool isPair, double stride) {
+    constexpr int straightSteps = 11;
+    if (line.isNull() || attempt >= straightSteps) {
+        const int turn = line.isNull() ? attempt : attempt - straightSteps + 1;
+        return QPointF(std::cos(2.4 * turn), std::sin(2.4 * turn)) * stride * std::sqrt(turn);
     }
-    const int turn = edge.isNull() ? attempt : attempt - slides + 1;
-    return QPointF(std::cos(2.4 * turn), std::sin(2.4 * turn)) * stride * std::sqrt(turn);
+    const int steps = (attempt + 1) / 2;
+    return isPair ? line * 0.07 * (attempt % 2 == 0 ? steps : -steps)
+                  : QPointF(line.y(), -line.x()) *
+                        (0.75 * stride * attempt / std::hypot(line.x(), line.y()));
 }
 
 } // namespace
@@ -206,11 +209,12 @@ void GraphScene::placeFactors() {
     for (int factor = 0; factor < count; ++factor) {
         const auto scope = graph_->scope(factor);
         const QPointF middle = middleOf(factor);
-        const QPointF edge =
-            scope.size() == 2 ? variableAt(scope[1]) - variableAt(scope[0]) : QPointF();
+        const QPointF line =
+            scope.empty() ? QPointF() : variableAt(scope.back()) - variableAt(scope[0]);
         factors_.push_back(middle);
         for (int attempt = 0; ownerOf(factor) < 0 && attempt < attempts; ++attempt) {
-            const QRectF place = rectAround(middle + stepFromMiddle(attempt, edge, em_), mark);
+            const QRectF place =
+                rectAround(middle + stepFromMiddle(attempt, line, scope.size() == 2, em_), mark);
             if (taken.claim(boxOf(place))) {
                 factors_.back() = place.center();
                 extent_ |= place;

@@ -67,15 +67,16 @@ std::vector<Legend::Entry> entriesFor(const GraphPicture& picture, const Inks& i
         return {};
     }
     std::vector<Legend::Entry> entries;
+    const QColor outline =
+        picture.detail == GraphPicture::Detail::Discs ? inks.theme.text : inks.theme.relaxed;
     const auto isBetween = [](double weight) {
         return weight > integralTolerance && weight < 1 - integralTolerance;
     };
     if (!shading.statesInColour && std::ranges::any_of(shading.marginals, isBetween)) {
-        entries.push_back(
-            picture.detail == GraphPicture::Detail::HeatMap
-                ? rampEntry(Tr::tr("fractional, 0+ to ½"),
-                            [&](double share) { return inks.fractional(share / 2); })
-                : Legend::Entry{Tr::tr("fractional"), {inks.toned(inks.theme.relaxed)}, true});
+        entries.push_back(picture.detail == GraphPicture::Detail::HeatMap
+                              ? rampEntry(Tr::tr("fractional, 0+ to ½"),
+                                          [&](double share) { return inks.fractional(share / 2); })
+                              : Legend::Entry{Tr::tr("fractional"), {inks.toned(outline)}, true});
     }
     for (const auto& [mark, text] : {std::pair(Shading::Mark::Differs, Tr::tr("≠ differs")),
                                      std::pair(Shading::Mark::Forbidden, Tr::tr("× forbidden"))}) {

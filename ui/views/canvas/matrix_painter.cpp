@@ -17,16 +17,20 @@ public:
     MatrixPainter(QPainter& painter, const GraphPicture& picture, const Inks& inks)
         : painter_(painter), picture_(picture), graph_(picture.scene.graph()),
           matrix_(*picture.scene.matrix()), inks_(inks), em_(picture.lettering()),
-          legible_(em_ >= smallestLettering - 1),
+          lettering_(std::max(em_, smallestLettering - 1)), legible_(em_ == lettering_),
           shared_(picture.scene.stateColours().statesAreShared()) {}
 
     void paintHeadings() {
         const StateColours& states = picture_.scene.stateColours();
         painter_.setPen(inks_.theme.mutedText);
-        for (int block = 0; legible_ && shared_ && block < matrix_.blocks(); ++block) {
-            for (int state = 0; state < states.seriesCount(); ++state) {
+        const double column = onScreen(matrix_.heading(0, 0)).width();
+        // Narrow columns that go by number are headed at every fifth.
+        const bool sparse =
+            !legible_ && !states.isKeyedByName() && column >= lettering_ && em_ >= 5;
+        for (int block = 0; (legible_ || sparse) && shared_ && block < matrix_.blocks(); ++block) {
+            for (int state = 0; state < states.seriesCount(); state += sparse ? 5 : 1) {
                 TextBlock(states.seriesName(state))
-                    .draw(painter_, onScreen(matrix_.heading(block, state)), em_);
+                    .draw(painter_, onScreen(matrix_.heading(block, state)), lettering_);
             }
         }
     }
@@ -38,10 +42,12 @@ public:
         if (isHighlighted(variable)) {
             painter_.fillRect(name, withAlpha(colours.series(3), 0.4));
         }
-        if (legible_) {
+        // Small names keep their size a little longer, by using the margins around them.
+        const TextBlock words(toQt(graph_.variableName(variable)), true);
+        if (lettering_ * (words.height() - 0.15) <= name.height() &&
+            lettering_ * words.width <= name.width() + em_) {
             painter_.setPen(colours.text);
-            TextBlock(toQt(graph_.variableName(variable)), true)
-                .draw(painter_, name, em_, Qt::AlignRight);
+            words.draw(painter_, name, lettering_, Qt::AlignRight);
         }
         // A stripe between the name and the cells does the work of a card's outline and badge.
         const QRectF stripe(name.right() + 0.15 * em_, name.top(), 0.25 * em_, name.height());
@@ -75,7 +81,12 @@ private:
         const auto weights = picture_.distribution(variable);
         const double weight = weights.empty() ? 0 : weights[state];
         const bool heated = picture_.showsHeat() && weight > integralTolerance;
-        const QColor fill = heated ? QColor(inks_.dot(variable)) : inks_.state(variable, state);
+        // A cell's column names its state, and many colours would only be hard to see.
+        const bool colourful = picture_.scene.stateColours().isKeyedByName() ||
+                               picture_.scene.stateColours().seriesCount() <= 8;
+        const QColor fill = heated      ? QColor(inks_.dot(variable))
+                            : colourful ? inks_.state(variable, state)
+                                        : inks_.series(0);
         painter_.fillRect(cell, blend(colours.background, colours.grid, 0.4));
         if (weight > 1e-3) {
             painter_.fillRect(cell.adjusted(0, 0, (weight - 1) * cell.width(), 0), fill);
@@ -100,6 +111,7 @@ private:
     const MatrixGeometry& matrix_;
     const Inks& inks_;
     double em_;
+    double lettering_;
     bool legible_;
     bool shared_;
 };

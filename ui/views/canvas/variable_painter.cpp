@@ -113,7 +113,7 @@ void VariablePainter::paintDisc(QPainter& painter, int variable, const QRectF& b
         }
         painter.setBrush(Qt::NoBrush);
     }
-    painter.setPen(fractional ? QPen(inks_.toned(colours_.relaxed), std::max(1.6, box.width() / 11))
+    painter.setPen(fractional ? QPen(inks_.toned(colours_.text), std::max(1.4, box.width() / 13))
                               : QPen(blend(colours_.mutedText, colours_.background, 0.35), 1));
     painter.drawEllipse(box);
     if (!weights.empty()) {
