@@ -92,7 +92,8 @@ Exportable tiled(const QString& title, const std::vector<Exportable>& parts, int
     const auto paint = [parts, each, columns](QPainter& painter) {
         for (int index = 0; index < std::ssize(parts); ++index) {
             painter.save();
-            painter.translate(index % columns * each.width(), index / columns * each.height());
+            painter.translate(
+                QPoint(index % columns * each.width(), index / columns * each.height()));
             parts[index].paint(painter);
             painter.restore();
         }

@@ -189,7 +189,7 @@ private:
 };
 
 /// Where neither reaches a verdict, the window and the command line both stop after this long.
-constexpr int openingLimit = 3;
+constexpr int openingLimit = 10;
 
 double commandLineSeconds(const std::filesystem::path& file) {
     const auto spent = [] {

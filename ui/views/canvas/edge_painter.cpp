@@ -57,6 +57,22 @@ QList<QLineF> edgeLines(const GraphPicture& picture, const Arrangement& arrangem
     return lines;
 }
 
+/// Keeps an even sample of lines that would cover the view several times over. It looks the same,
+/// and is far quicker to draw.
+void thinOut(QList<QLineF>& lines) {
+    constexpr double mostPixels = 500'000;
+    double pixels = 0;
+    for (const QLineF& line : lines) {
+        pixels += std::max(std::abs(line.dx()), std::abs(line.dy()));
+    }
+    const double share = mostPixels / std::max(pixels, mostPixels);
+    const auto kept = static_cast<qsizetype>(share * lines.size());
+    for (qsizetype index = 0; index < kept; ++index) {
+        lines[index] = lines[index * lines.size() / kept];
+    }
+    lines.resize(kept);
+}
+
 /// Where a line from the middle of a node towards a point leaves the node.
 QPointF borderToward(const QRectF& node, QPointF target, bool round) {
     const QPointF way = target - node.center();
@@ -196,6 +212,9 @@ void paintEdges(QPainter& painter, const GraphPicture& picture, const Arrangemen
         painter.setPen(QPen(blend(colours.background, colours.mutedText, strength), width));
         if (medium == Medium::Screen && !scene.lattice().isEmpty()) {
             fillStraightEdges(painter, lines);
+        }
+        if (medium == Medium::Screen && coarse) {
+            thinOut(lines);
         }
         painter.drawLines(lines);
     }

@@ -16,8 +16,9 @@ using AsciiWidths = std::array<double, 128>;
 AsciiWidths measureAscii(bool bold) {
     const QFontMetricsF metrics(canvasFont(measuringSize, bold));
     AsciiWidths widths{};
-    for (char16_t code = ' '; code < widths.size(); ++code) {
-        widths[code] = metrics.horizontalAdvance(QChar(code)) / measuringSize;
+    for (std::size_t code = ' '; code < widths.size(); ++code) {
+        widths[code] =
+            metrics.horizontalAdvance(QChar(static_cast<char16_t>(code))) / measuringSize;
     }
     return widths;
 }
