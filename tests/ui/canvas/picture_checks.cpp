@@ -160,6 +160,7 @@ QString collisionIn(const std::vector<DrawnText>& texts) {
 
 QString flawIn(const std::shared_ptr<const ui::GraphScene>& scene) {
     std::vector<DrawnText> rooms;
+    rooms.reserve(scene->graph().variableCount());
     for (int variable = 0; variable < scene->graph().variableCount(); ++variable) {
         rooms.push_back({"a room", scene->room(variable)});
     }
