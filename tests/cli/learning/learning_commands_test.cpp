@@ -92,6 +92,26 @@ private slots:
         QVERIFY(oneLeak["guarantee"] == true && oneLeak["terms"]["seen"] == 0.05);
     }
 
+    void otherColumnsMakeNoDataFresh() {
+        const Scratch scratch;
+        const std::string project = scratch.path("p.tightrope");
+        const std::string train = scratch.path("train.csv");
+        const std::string test = scratch.path("test.csv");
+        answerTo({"generate", "multi-label:3:3", "--examples", "40", "--out", train, "--test-out",
+                  test});
+        const std::string column = answerTo({"info", train, "--labels=-3"})["columns"][0]["name"];
+        const std::vector<std::string> narrower{"train",    train,  "--test", test,   "--labels=-3",
+                                                "--ignore", column, "--out",  project};
+        answerTo({"run", project, "--data", train, "--test", test, "--labels=-3", "--sweep",
+                  "lambda=0.1,1"});
+        QVERIFY(answerTo(narrower)["bounds"]["held-out"]["guarantee"] == false);
+        QVERIFY(answerTo({"certify", project, test})["bounds"]["held-out"]["guarantee"] == false);
+
+        const std::string words = scratch.write("words.conll", "a X\nb Y\n\nc Y\n");
+        const std::string tagged = scratch.write("tagged.conll", "a N X\nb V Y\n\nc V Y\n");
+        QVERIFY(answerTo({"train", tagged, "--test", words})["test"]["seen_share"] == 1);
+    }
+
     void aTwoClassTestSetMayHoldOneClass() {
         const Scratch scratch;
         const auto answer =

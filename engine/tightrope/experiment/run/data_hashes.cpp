@@ -74,7 +74,9 @@ std::vector<std::uint64_t> hashInputs(const Dataset& data, const ColumnKey& node
     std::vector<std::uint64_t> hashes;
     for (const Example& example : data.examples) {
         HashedBytes bytes;
-        putRows(bytes, example.nodes, nodeKeys);
+        if (example.tokens.empty()) { // A sentence is the same with or without its other columns.
+            putRows(bytes, example.nodes, nodeKeys);
+        }
         putRows(bytes, example.edgeFeatures, edgeKeys);
         for (const auto [from, to] : example.edges) {
             bytes(from, to);
@@ -110,8 +112,14 @@ std::string digestOf(const RunData& data) {
         if (!part->labelValues.empty()) {
             add(part->labelValues);
         }
+        const ColumnKey keys = ownKeys(*part, part->features);
         for (const Example& example : part->examples) {
             add(example.labels, example.heads);
+            if (!example.tokens.empty() && example.nodes.size() > 0) {
+                HashedBytes rows;
+                putRows(rows, example.nodes, keys);
+                add(rows.take());
+            }
             for (const Token& token : example.tokens) {
                 add(token.lemma, token.tag, token.fineTag, token.morphology);
             }

@@ -83,8 +83,62 @@ void markKnown(const RunRecord& record, const Hashes& known, const Dataset& data
     }
 }
 
-/// Training one of an experiment's runs again gives the same weights, so it pays the same delta /
-/// J.
+/// Finds the examples of some data that a project's runs held out.
+class HeldOutFinder {
+public:
+    HeldOutFinder(const Project& project, const Dataset& data, const RunControl& control)
+        : project_(project), data_(data), control_(control), marks_(data.size()) {}
+
+    void add(const ProjectRun& run, const RunRecord& record) {
+        const Hashes heldOut = storedHashes(record, blob::otherInputs);
+        markKnown(record, heldOut, data_, marks_);
+        // With other columns chosen the inputs differ, but a file's lines are still the same.
+        const Dataset* theirs = heldOut.empty() ? nullptr : readAs(*project_.dataset(run.dataset));
+        if (theirs == nullptr) {
+            return;
+        }
+        std::vector<bool> theirMarks(theirs->size());
+        markKnown(record, heldOut, *theirs, theirMarks);
+        for (int example = 0; example < theirs->size(); ++example) {
+            if (theirMarks[example]) {
+                lines_.insert(theirs->examples[example].line);
+            }
+        }
+    }
+
+    std::vector<bool> marks() const {
+        std::vector<bool> all = marks_;
+        for (int example = 0; example < data_.size(); ++example) {
+            all[example] = all[example] || lines_.contains(data_.examples[example].line);
+        }
+        return all;
+    }
+
+private:
+    /// The data's file as this dataset reads it, if it is one of the dataset's own.
+    const Dataset* readAs(const ProjectDataset& dataset) {
+        const auto [known, isNew] = readings_.try_emplace(dataset.id);
+        for (const DataReference* reference : {&dataset.train, &dataset.test}) {
+            const ProjectDataset alone{.train = {data_.name, reference->digest},
+                                       .schema = dataset.schema};
+            if (isNew && !reference->digest.empty() &&
+                checkData(alone.train, alone.schema.encoding, control_) == DataState::Present) {
+                known->second = loadRunData(alone, {}, control_).train;
+            }
+        }
+        return known->second.get();
+    }
+
+    const Project& project_;
+    const Dataset& data_;
+    const RunControl& control_;
+    std::vector<bool> marks_;
+    std::set<std::int64_t> lines_;
+    std::map<ItemId, std::shared_ptr<const Dataset>> readings_;
+};
+
+/// Training one of an experiment's runs again gives the same weights, so it pays the same share
+/// of delta.
 void inheritComparison(const Project& project, RunRecord& record, const RunData& data) {
     const RunSpec resolved = resolve(record.spec, *data.train);
     for (const ProjectRun& run : project.runs) {
@@ -106,14 +160,13 @@ RunRecord withHistory(const Project& project, RunRecord record, const RunData& d
     const RunControl unlimited;
     Recounter recounter(project, unlimited);
     const Dataset& source = data.test && record.spec.folds < 2 ? *data.test : *data.train;
-    std::vector<bool> used(source.size());
+    HeldOutFinder finder(project, source, unlimited);
     for (const ProjectRun* run : runsWithOwnData(project)) {
         if (figure(run->record->facts, FigureId::RunsCompared) > 1) {
-            const auto earlier = recounter.recordOf(*run);
-            markKnown(*earlier, storedHashes(*earlier, blob::otherInputs), source, used);
+            finder.add(*run, *recounter.recordOf(*run));
         }
     }
-    if (std::ranges::count(used, true) > 0) {
+    if (const std::vector<bool> used = finder.marks(); std::ranges::count(used, true) > 0) {
         const Hashes inputs = inputHashes(source);
         Hashes chosenOn;
         for (int example = 0; example < source.size(); ++example) {
@@ -134,15 +187,14 @@ Certificate certify(const Project& project, ItemId run, const Dataset& data, dou
     const StopCheck checkStop(control);
     Recounter recounter(project, control);
     const auto record = recounter.recordOf(*project.run(run));
-    std::vector<bool> chosenOn(data.size());
+    HeldOutFinder finder(project, data, control);
     for (const ProjectRun* other : runsWithOwnData(project)) {
         if (other->id != run && figure(other->record->facts, FigureId::TestExamples) != 0) {
-            const auto rival = recounter.recordOf(*other);
-            markKnown(*rival, storedHashes(*rival, blob::otherInputs), data, chosenOn);
+            finder.add(*other, *recounter.recordOf(*other));
             checkStop();
         }
     }
-    return certify(*record, data, delta, control, std::move(chosenOn));
+    return certify(*record, data, delta, control, finder.marks());
 }
 
 bool recountReleasedRuns(Project& project, const RunControl& control) {
