@@ -17,7 +17,7 @@ target_precompile_headers(tightrope-engine PRIVATE ${TIGHTROPE_COMMON_HEADERS})
 set_source_files_properties(tightrope/core/version.cpp PROPERTIES
     COMPILE_DEFINITIONS TIGHTROPE_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)
 # The solvers' loops gain from vectorising; elsewhere it would only slow the build.
-list(FILTER sources INCLUDE REGEX "inference/(dual|exact|relaxed)/")
+list(FILTER sources INCLUDE REGEX "inference/(dual|exact|relaxed|tables)/")
 set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 include(cmake/Install.cmake)

@@ -7,7 +7,8 @@ add_library(test-support STATIC ${sources})
 tightrope_join_folders(test-support)
 target_include_directories(test-support PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(test-support PUBLIC Tightrope::engine Qt6::Test nlohmann_json::nlohmann_json)
-target_compile_options(test-support PUBLIC $<$<CONFIG:Release>:-O1>)
+# The tests spend their time in the engine, and compile a third faster with little optimisation.
+target_compile_options(test-support PUBLIC $<$<CONFIG:Release>:-Og>)
 
 # Apart, so that only this file's object depends on where the checkout is.
 add_library(test-locations STATIC support/locations.cpp)
