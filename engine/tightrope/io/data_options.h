@@ -39,8 +39,9 @@ struct TableSchema {
     std::map<std::string, std::string> dateOrders;
     /// The values of each label that is not just on or off.
     std::map<std::string, std::vector<std::string>> labelValues;
-    std::string listColumn;    ///< The one column that lists each row's labels, if there is one,
-    std::string listSeparator; ///< and what stands between them, if any row had two.
+    bool labelsAreTicked = false; ///< Whether an empty cell of a label means off.
+    std::string listColumn;       ///< The one column that lists each row's labels, if there is one,
+    std::string listSeparator;    ///< and what stands between them, if any row had two.
     std::vector<std::string> identifierColumns; ///< Those ignored without being asked.
     std::vector<std::string> keptColumns;       ///< As in DataOptions.
 
@@ -62,7 +63,8 @@ struct DataSchema {
     bool twoClass = false; ///< Whether a LIBSVM file has the labels -1 and +1, which make one.
     int readerRevision = 1;
     TableSchema table;
-    std::string encoding; ///< As in DataOptions.
+    std::string encoding;               ///< As in DataOptions.
+    bool encodingIsOfTestAlone = false; ///< Whether the training file is UTF-8 all the same.
 
     /// Of a CoNLL file, from 1. With 0 the word is first, the label is last, and no column is a
     /// feature.

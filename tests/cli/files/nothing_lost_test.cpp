@@ -85,6 +85,14 @@ private slots:
         QVERIFY(everyFile() == before);
     }
 
+    void predictionNeedsNoUsableLabels() {
+        const CommandResult result = inScratch("printf 'x,y\\n4,TBD\\n-4,TBD\\n' > open.csv;"
+                                               "tightrope predict p.tightrope open.csv");
+        QVERIFY2(result.out.starts_with("example,y,") &&
+                     result.out.find("\n2,0,") != std::string::npos,
+                 result.err.c_str());
+    }
+
     void aRepeatedCommandFindsItsReleasedRuns() {
         const Scratch folder;
         for (const std::string name : {"projects", "samples"}) {

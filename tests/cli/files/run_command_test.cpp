@@ -74,6 +74,34 @@ private slots:
         }
     }
 
+    void theCommandShownReadsTheDataTheSameWay() {
+        scratch_.write("own.conll", "1 gr\xfcn ADJ B-X x\n2 b NOUN O y\n\n1 c ADJ O y\n");
+        scratch_.write("plain.csv", "k,y\ngr\u00fcn,1\nrot,0\n");
+        scratch_.write("legacy.csv", "k,y\ngr\xfcn,1\nrot,0\n");
+        const auto reportOf = [&](const std::string& command) {
+            const std::string script =
+                R"(cd "$0" && PATH="$1:$PATH" && rm -f repeat.tightrope && )";
+            return runProgram("sh", {"-c", script + command + " --json", scratch_.path(""),
+                                     builtFile("bin")})
+                .json();
+        };
+        for (const std::string options :
+             {"--data own.conll --encoding latin1 --word-column 2 --label-column 4 --ignore 3",
+              "--data plain.csv --labels y --test legacy.csv --test-encoding latin1"}) {
+            const auto digestOfData = [&] {
+                return ProjectStore(scratch_.path("repeat.tightrope"))
+                    .load()
+                    .runs.at(0)
+                    .record->dataDigest;
+            };
+            const nlohmann::json first =
+                reportOf("tightrope run repeat.tightrope --set passes=1 " + options);
+            const auto digest = digestOfData();
+            reportOf(first.at("experiments").at(0).at("command"));
+            QCOMPARE(digestOfData(), digest);
+        }
+    }
+
     void shardsUnderGnuParallelMergeToTheSameResult() {
         if (QStandardPaths::findExecutable("parallel").isEmpty()) {
             QSKIP("GNU parallel is not installed");

@@ -138,6 +138,49 @@ private slots:
         FaultRows::verify([](const std::string& path) { readDataset(path, {.labels = "-1"}); });
     }
 
+    void aPercentSignMustBeInBothFiles() {
+        const DataOptions options{.labels = "y"};
+        const LoadedData signs = read("a.csv", "p,y\n7%,1\n70%,0", options);
+        QCOMPARE(tableText(like(signs, "b.csv", "p\n50%\n0").data), "p=0.5 > ; > ");
+        VERIFY_REFUSED(like(signs, "b.csv", "p\n60"), "2:", "no percent sign");
+        VERIFY_REFUSED(like(read("a.csv", "p,y\n7,1\n70,0", options), "b.csv", "p\n60%"),
+                       "2:", "a percent sign");
+        const LoadedData mixed = read("a.csv", "p,y\n7%,1\n0.7,0", options);
+        QCOMPARE(like(mixed, "b.csv", "p\n50%\n0.5").data.size(), 2);
+    }
+
+    void namedValuesMayLookMissingOrLikeLists() {
+        const auto valuesOf = [&](const std::string& rows) {
+            const LoadedData loaded = read("a.csv", "x,y\n" + rows + rows, {.labels = "y"});
+            const Dataset again = like(loaded, "b.csv", "x,y\n" + rows + rows).data;
+            return again.examples == loaded.data.examples ? loaded.data.labelValues.at(0) : Names();
+        };
+        QCOMPARE(valuesOf("1,EU\n2,NA\n3,AS\n"), (Names{"AS", "EU", "NA"}));
+        QCOMPARE(valuesOf("1,-\n2,0\n3,+\n"), (Names{"+", "-", "0"}));
+        QCOMPARE(valuesOf("1,low\n2,NA\n3,high\n"), (Names{"high", "low"}));
+        QCOMPARE(valuesOf("1,\"(0, 5]\"\n2,\"(5, 9]\"\n"), (Names{"(0, 5]", "(5, 9]"}));
+    }
+
+    void ticksAreOnAndBlanksBesideThemOff() {
+        const LoadedData loaded = read("a.csv", "v,a,b\n1,x,\n2,,1\n3,?,1", {.labels = "-2"});
+        QCOMPARE(tableText(loaded.data), "v=1 > 1 0; v=2 > 0 1; v=3 > -1 1");
+        QCOMPARE(tableText(read("a.csv", "v,a,b\n1,0,\n2,,1", {.labels = "-2"}).data),
+                 "v=1 > 0 -1; v=2 > -1 1");
+    }
+
+    void aTableWithoutAHeaderKeepsItsFirstRow() {
+        const std::string rows = "red,round,low\nred,flat,high\nblue,round,low\nred,round,low\n";
+        QCOMPARE(read("a.csv", rows, {.labels = "-1"}).data.size(), 4);
+        const LoadedData numbers = read("a.csv", "0.5,1.5,1\n2.5,0.5,0\n", {.labels = "-1"});
+        QCOMPARE(like(numbers, "b.csv", "0,1\n0.5,1.5\n2.5,0.5\n").data.size(), 3);
+    }
+
+    void anIgnoredCategoryNamesNoRow() {
+        const LoadedData loaded = read("a.csv", "z,x,y\nno,1,1\nyes,2,0\nno,3,0",
+                                       {.labels = "y", .ignoredColumns = {"z"}});
+        QVERIFY(loaded.data.examples[0].name.empty());
+    }
+
     void labelsAgreeOnHowTheyWriteOff() {
         VERIFY_REFUSED(read("a.csv", "x,a,b\n1,1,-1\n2,0,1", {.labels = "-2"}),
                        "3:", "'a' has 0 where 'b' has -1");
@@ -161,7 +204,10 @@ private slots:
               withFirst("plant", [](int at) { return std::to_string(at * 7 % 30); }),
               withFirst("order_no", [](int at) { return std::to_string(at * at + 50'000); }),
               withFirst("who", [](int at) { return fmt::format("p{}", std::max(at, 1)); }),
-              withFirst("who", [](int at) { return fmt::format("p{}@x.org", at % 2); })}) {
+              withFirst("name", [](int at) { return fmt::format("p{}", at % 24); }),
+              withFirst("who", [](int at) {
+                  return at == 9 ? "none" : fmt::format("p{}@x.org", at % 3);
+              })}) {
             QCOMPARE(loaded.data.features.names, Names{"a"});
             QVERIFY(loaded.schema.table.categories.empty());
         }

@@ -73,6 +73,11 @@ OutputGuard& OutputGuard::readsDataOf(const Project& project) {
 OutputGuard& OutputGuard::writes(const std::filesystem::path& file) {
     if (isReplaceable(file)) {
         refuseToReplaceProject(file);
+        if (file.native().ends_with(".tightrope-journal")) {
+            throw Error(file.string(), 0,
+                        "this is the name of a project's journal, which SQLite deletes; choose "
+                        "another name");
+        }
         addOutput(file);
     }
     return *this;

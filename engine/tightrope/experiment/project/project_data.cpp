@@ -9,6 +9,7 @@
 #include <tightrope/structured/synthetic.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace tightrope {
 namespace {
@@ -51,6 +52,34 @@ std::optional<std::string> referredText(const std::filesystem::path& file,
     return textWithDigest(file.string(),
                           decompressed(file.string(), readBytes(file, control), control),
                           reference.digest, encoding, control);
+}
+
+/// Prediction needs no labels, so a table whose label columns are incomplete, or hold placeholders,
+/// is read without them.
+LoadedData readForPrediction(const NewData& wanted, DataSchema schema, const RunControl& control) {
+    try {
+        return readDatasetLike(wanted.source, schema, control, wanted.options);
+    } catch (const Error& error) {
+        if (std::error_code absent; !isTable(schema.format) || control.shouldStop() ||
+                                    !std::filesystem::is_regular_file(wanted.source, absent)) {
+            throw;
+        }
+        const std::exception_ptr withLabels = std::current_exception();
+        const std::string list = std::exchange(schema.table.listColumn, {});
+        const std::vector<std::string> labels = std::exchange(schema.labelNames, {});
+        for (const std::string& label : list.empty() ? labels : std::vector{list}) {
+            std::erase(schema.table.columnNames, label);
+        }
+        schema.table.labelValues.clear();
+        try {
+            LoadedData loaded = readDatasetLike(wanted.source, schema, control, wanted.options);
+            loaded.warnings.push_back(
+                fmt::format("the file's labels are passed over: {}", error.what()));
+            return loaded;
+        } catch (const Error&) {
+            std::rethrow_exception(withLabels); // They were not the only trouble.
+        }
+    }
 }
 
 /// Older readers left out columns of dates, and ARFF's strings, without being asked.
@@ -113,9 +142,13 @@ ImportedData importData(const std::string& train, const std::string& test,
     entry.schema = training.schema;
     imported.data.train = keep(training, entry.train, imported.warnings);
     if (!test.empty()) {
-        if (entry.schema.encoding.empty()) {
+        if (!options.testEncoding.empty()) {
+            if (!options.encoding.empty()) {
+                throw Error("--test-encoding is for training data in UTF-8; give it or --encoding");
+            }
             // A file is found again by its digest, so this cannot garble the UTF-8 training data.
             entry.schema.encoding = options.testEncoding;
+            entry.schema.encodingIsOfTestAlone = true;
         }
         LoadedData held = readDatasetLike(test, entry.schema, control);
         requireLabels(held, true);
@@ -180,9 +213,8 @@ LoadedData loadNewData(const Project& project, const ProjectRun& run, const NewD
         }
         DataSchema schema = dataset.schema;
         schema.readerRevision = latestReaderRevision; // Only the run's own files need an older one.
-        return dataset.synthetic.empty()
-                   ? readDatasetLike(wanted.source, schema, control, wanted.options)
-                   : readDataset(wanted.source, wanted.options, control);
+        return dataset.synthetic.empty() ? readForPrediction(wanted, std::move(schema), control)
+                                         : readDataset(wanted.source, wanted.options, control);
     }
     if (wanted.source != dataset.source()) {
         throw Error("the run " + inQuotes(run.name) + " was not trained on " + wanted.source);

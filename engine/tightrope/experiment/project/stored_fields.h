@@ -13,6 +13,7 @@ namespace tightrope {
 void schemaFields(auto& schema, auto&& field) {
     field("format", schema.format);
     field("encoding", schema.encoding);
+    field("encoding_is_of_test_alone", schema.encodingIsOfTestAlone);
     field("word_column", schema.wordColumn);
     field("label_column", schema.labelColumn);
     field("feature_columns", schema.featureColumns);
@@ -32,6 +33,7 @@ void schemaFields(auto& schema, auto&& field) {
     field("units", schema.table.units);
     field("date_orders", schema.table.dateOrders);
     field("label_values", schema.table.labelValues);
+    field("labels_are_ticked", schema.table.labelsAreTicked);
     field("list_column", schema.table.listColumn);
     field("list_separator", schema.table.listSeparator);
     field("identifier_columns", schema.table.identifierColumns);

@@ -48,7 +48,8 @@ std::string dataOptionsOf(const ProjectDataset& dataset) {
         text += shellOption("keep", column);
     }
     if (!schema.encoding.empty()) {
-        text += shellOption("encoding", schema.encoding);
+        text += shellOption(schema.encodingIsOfTestAlone ? "test-encoding" : "encoding",
+                            schema.encoding);
     }
     for (const auto& [name, column] : {std::pair("word-column", schema.wordColumn),
                                        std::pair("label-column", schema.labelColumn)}) {

@@ -2,6 +2,7 @@
 #include <tightrope/core/words.h>
 #include <tightrope/io/data/reading.h>
 #include <tightrope/io/data/size_limits.h>
+#include <tightrope/io/tables/identifiers.h>
 #include <tightrope/io/tables/spreadsheet_numbers.h>
 #include <tightrope/io/text/json_text.h>
 
@@ -213,6 +214,9 @@ private:
             if (std::ranges::count(known, key) > 0) {
                 continue;
             }
+            if (holdsIdentifiers(key)) {
+                continue;
+            }
             if (!value.is_structured()) {
                 others[key] = value;
                 continue;
@@ -225,6 +229,18 @@ private:
             }
         }
         return featuresIn(&others, columns);
+    }
+
+    bool holdsIdentifiers(const std::string& key) {
+        const auto [known, isNew] = identifierKeys_.try_emplace(key, false);
+        if (isNew &&
+            (hintInName(key) == IdentifierHint::Plain || equalsIgnoringCase(key, "email"))) {
+            known->second = true;
+            source_.warn(line_, fmt::format("the key {} names identifiers, so it is not used; put "
+                                            "it in \"features\" to use it",
+                                            inQuotes(key)));
+        }
+        return known->second;
     }
 
     std::vector<Feature> featuresIn(const json* given, NameIndex& columns) {
@@ -321,6 +337,7 @@ private:
     NameIndex labels_;
     std::map<std::string, int> ids_;
     std::set<std::string> noted_;
+    std::map<std::string, bool> identifierKeys_;
     using FeatureKey = std::pair<const NameIndex*, std::string>;
     std::set<FeatureKey> numberFeatures_;
     /// The first word of each, and its place.

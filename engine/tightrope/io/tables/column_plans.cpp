@@ -293,7 +293,17 @@ private:
         const bool readable =
             column.type != Type::Number || (!choices_.plain() && facts_[index].whole);
         int& chosen = plan_.nameColumn;
-        if (readable && (use != Use::NotInTraining || saysSo(index)) &&
+        // A column that the user chose to ignore may well hold categories, which name no row.
+        const TableSchema* training = choices_.training();
+        const IdentifierHint hint = hintInName(column.name);
+        const bool identifies =
+            use == Use::Undecided || choices_.plain() || hint == IdentifierHint::Plain ||
+            hint == IdentifierHint::Possible ||
+            (training != nullptr &&
+             std::ranges::count(training->identifierColumns, column.name) > 0) ||
+            (table_.rows.size() >= 10 &&
+             std::ranges::count(facts_[index].used, true) == std::ssize(table_.rows));
+        if (readable && identifies && (use != Use::NotInTraining || saysSo(index)) &&
             (chosen < 0 || (saysSo(index) && !saysSo(chosen)))) {
             chosen = index;
         }

@@ -57,6 +57,7 @@ struct MixedCells {
 struct CsvColumn {
     CellTally tally;
     bool label = false;
+    std::int64_t percentages = 0;
     std::string unit;
     bool takesTruths = false; ///< Whether "yes" may stand for 1.
     bool keepsSpellings = false;
@@ -65,6 +66,13 @@ struct CsvColumn {
     /// Spellings of a missing value that are categories here, as "NA" is among "EU" and "AS".
     std::vector<std::string> notMissing;
 };
+
+/// Stands in TableSchema::units for a column in which only some numbers have the sign.
+constexpr std::string_view somePercentages = "% or none";
+
+bool isPercentage(std::string_view cell) {
+    return cell.find('%') != std::string_view::npos;
+}
 
 char markShownBy(const CellTally& tally) {
     return tally.points == tally.commas ? '\0' : tally.points ? '.' : ',';
@@ -129,6 +137,7 @@ private:
             source_.reached(row.place);
             for (int column = 0; column < std::ssize(columns_); ++column) {
                 columns_[column].tally.add(cellOf(row, column));
+                columns_[column].percentages += isPercentage(cellOf(row, column)) ? 1 : 0;
             }
         }
         bool leads = true;
@@ -137,6 +146,13 @@ private:
             TableColumn& column = table_.columns[index];
             CsvColumn& cells = columns_[index];
             column.type = cells.label ? Type::Category : typeOf(index);
+            if (cells.label) {
+                cells.notMissing = labelValuesThatLookMissing(index);
+            } else if (column.type == Type::Number && cells.percentages > 0 &&
+                       request_.training == nullptr) {
+                table_.schema.units[column.name] =
+                    cells.percentages == cells.tally.numbers ? "%" : somePercentages;
+            }
             if (column.type == Type::Number && choices_.of(column.name) == Use::Undecided) {
                 const IdentifierHint hint = hintInName(column.name);
                 cells.keepsSpellings =
@@ -144,6 +160,34 @@ private:
                     (leads || hint == IdentifierHint::Plain || hint == IdentifierHint::Possible);
             }
             leads = leads && cells.label;
+        }
+    }
+
+    std::vector<std::string> labelValuesThatLookMissing(int index) {
+        if (request_.training == nullptr) {
+            return columns_[index].tally.words > 0
+                       ? missingSpellingsThatAreWords(distinctCells(index))
+                       : std::vector<std::string>();
+        }
+        const auto& known = request_.training->table.labelValues;
+        std::vector<std::string> values;
+        if (const auto found = known.find(table_.columns[index].name); found != known.end()) {
+            std::ranges::copy_if(found->second, std::back_inserter(values), isMissingCell);
+        }
+        return values;
+    }
+
+    /// Beside "60%", a plain number could be meant as 60 or as 0.6.
+    void checkPercentSign(const CsvRecord& row, int index) const {
+        const TableSchema* training = choices_.training();
+        const std::string& unit = columns_[index].unit;
+        const std::string_view cell = cellOf(row, index);
+        if (training != nullptr && unit != somePercentages && isPercentage(cell) != (unit == "%")) {
+            source_.fail(row.place,
+                         fmt::format("{} in column {} has {} percent sign, unlike the training "
+                                     "data, so its scale is in doubt; write both files alike",
+                                     inQuotes(cell), inQuotes(table_.columns[index].name),
+                                     isPercentage(cell) ? "a" : "no"));
         }
     }
 
@@ -334,10 +378,17 @@ private:
             quantity && quantity->unit == cells.unit ? std::string_view(quantity->number) : cell);
         if (readings.any()) {
             if (const double value = resolve(readings, row, index); std::isfinite(value)) {
+                if (value != 0) {
+                    checkPercentSign(row, index);
+                }
                 return value;
             }
         } else if (const auto truth = parseTruth(cell); truth && cells.takesTruths) {
             return *truth;
+        } else if (cells.tally.numbers == 0 && cells.tally.truths > 0) {
+            source_.fail(row.place, fmt::format("{} is neither true nor false, like the rest of "
+                                                "column {}; leave the cell empty if it is missing",
+                                                inQuotes(cell), inQuotes(column.name)));
         }
         source_.fail(
             row.place,

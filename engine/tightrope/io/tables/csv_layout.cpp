@@ -246,8 +246,11 @@ private:
         if (runs.empty() || (request_.training != nullptr && training_ == nullptr)) {
             return oneLongRun;
         }
-        const bool named = training_ != nullptr && training_->hasHeader;
-        if (named && std::ranges::count(training_->columnNames, "0") > 0) {
+        const bool longRun = std::ranges::max(runs) > 2;
+        if (training_ != nullptr && !training_->hasHeader && !longRun) {
+            return false;
+        }
+        if (training_ != nullptr && std::ranges::count(training_->columnNames, "0") > 0) {
             return true;
         }
         int decimalColumns = 0;
@@ -264,7 +267,6 @@ private:
                           (!parseTruth(first[column]) &&
                            all([](std::string_view cell) { return parseTruth(cell).has_value(); }));
         }
-        const bool longRun = std::ranges::max(runs) > 2;
         if (decimalColumns >= (longRun || first[0].empty() ? 1 : 2)) {
             return true;
         }
@@ -281,14 +283,25 @@ private:
         return oneLongRun || aboveBinary;
     }
 
+    /// In a table of words, a first row whose cells come again in their own columns is data.
+    bool firstRowRecurs() const {
+        int recurring = 0;
+        for (int column = 0; !firstRevision_ && column < rows_[0].extent(); ++column) {
+            recurring += std::ranges::count(cellsBelow(0, column), rows_[0][column]) > 0 ? 1 : 0;
+        }
+        return 2 * recurring > rows_[0].extent();
+    }
+
     bool startsWithHeader() {
         const CellTally across = tallyAcross(rows_.front());
         bool allWords = across.numbers == 0 && across.words > 0;
         for (int column = 0; allWords && !firstRevision_ && column < rows_[0].size(); ++column) {
             allWords = !isFullDate(rows_[0][column]);
         }
-        return (allWords && !hasKnownCategory()) || hasKnownName() || hasWordAboveValues(0) ||
-               startsWithNumberedHeader();
+        if (allWords && (hasKnownCategory() || firstRowRecurs())) {
+            return hasKnownName();
+        }
+        return allWords || hasKnownName() || hasWordAboveValues(0) || startsWithNumberedHeader();
     }
 
     /// Joined files repeat their header, but a header of mere numbers may well equal a row.

@@ -54,10 +54,15 @@ ColumnNature natureOfWords(const Table& table, const TableColumn& column,
     bool identifies = present >= rowsToJudgeBy && 10 * distinct >= 9 * present;
     if (column.type == TableColumn::Type::Text || hint == IdentifierHint::Plain) {
         identifies = !namesGroups(distinct, present) || distinct == 0;
+    } else if (hint == IdentifierHint::Possible && present >= rowsToJudgeBy) {
+        identifies = 10 * distinct >= 7 * present; // Some people have several rows.
     } else if (distinct == present && present >= 3) {
         identifies = identifies || hint == IdentifierHint::Possible || allWords(isSerial);
     }
-    return identifies || allWords(isAddress) ? ColumnNature::Identifier : ColumnNature::Ordinary;
+    const bool addresses =
+        2 * std::ranges::count_if(column.words.names(), isAddress) > column.words.size();
+    return identifies || addresses || column.words.size() == 0 ? ColumnNature::Identifier
+                                                               : ColumnNature::Ordinary;
 }
 
 std::int64_t distinctNumbers(const Table& table, int column) {

@@ -86,6 +86,27 @@ std::string markBetweenLabels(const std::vector<std::string>& cells) {
     return {};
 }
 
+/// "(0, 5]", as pandas and R name the bins of a number.
+bool isHalfOpenInterval(std::string_view cell) {
+    return (cell.starts_with('(') && cell.ends_with(']')) ||
+           (cell.starts_with('[') && cell.ends_with(')'));
+}
+
+/// Labels that are listed recur in other company. The parts of "Portland, OR" or "under $1,000" do
+/// not stand alone, and each keeps to its side of the comma.
+bool commasMayBelongToNames(const std::vector<std::string>& cells) {
+    std::set<std::string_view> leading;
+    std::set<std::string_view> following;
+    for (const std::string& cell : cells) {
+        const auto items = itemsOfList(cell, ",");
+        for (std::size_t place = 0; place < items.size(); ++place) {
+            (place == 0 ? leading : following).insert(items[place]);
+        }
+    }
+    return std::ranges::none_of(following,
+                                [&](std::string_view item) { return leading.contains(item); });
+}
+
 /// Whether some cell of a lone label column holds several labels.
 bool listsLabels(const Table& table, const TableColumn& column) {
     const bool decimalCommas = std::ranges::any_of(
@@ -108,7 +129,31 @@ bool listsLabels(const Table& table, const TableColumn& column) {
         several = several || numbered || withoutListBrackets(word) != word ||
                   word.find_first_of(listSeparators) != std::string::npos;
     }
+    if (std::ranges::any_of(column.words.names(), isHalfOpenInterval)) {
+        return false;
+    }
     return several || (named && !valued && blanksSeparateLabels(column.words.names()));
+}
+
+/// Whether the labels are ticked off as on a form: a mark for on, and an empty cell for off.
+bool areTicked(const Table& table) {
+    bool marks = false;
+    bool blanks = false;
+    for (const int column : table.labelColumns) {
+        if (table.columns[column].type == TableColumn::Type::Number) {
+            return false;
+        }
+        for (const std::string& word : table.columns[column].words.names()) {
+            const bool mark =
+                labelValueOfWord(word) == 1 || equalsIgnoringCase(word, "x") || word == "\u2713";
+            if (!mark && !word.empty()) {
+                return false;
+            }
+            marks = marks || mark;
+            blanks = blanks || word.empty();
+        }
+    }
+    return marks && blanks;
 }
 
 /// What a cell is called as a named value: "2" for 2.0 too. Empty if it is missing.
@@ -180,8 +225,18 @@ TableLabels::TableLabels(Source& source, Table& table, const DataRequest& reques
         readLists(table, request.training);
         return;
     }
+    ticked_ = table.schema.labelsAreTicked =
+        areTicked(table) &&
+        (request.training == nullptr || request.training->table.labelsAreTicked);
+    if (ticked_ && request.training == nullptr) {
+        source.warn({}, "the labels are only ever on or empty, so an empty cell is taken as off; "
+                        "write ? for a label that is unknown");
+    }
     for (const int column : table.labelColumns) {
         names_.add(table.columns[column].name);
+        if (ticked_) {
+            continue;
+        }
         std::ranges::transform(table.columns[column].words.names(),
                                std::back_inserter(values_.emplace_back()), labelValueOfWord);
         readValues(table, values_.size() - 1, request);
@@ -252,6 +307,11 @@ void TableLabels::readLists(Table& table, const DataSchema* training) {
         source_.warn({}, fmt::format("blanks are taken to separate the labels in column {}",
                                      inQuotes(column.name)));
     }
+    if (training == nullptr && separator == "," && commasMayBelongToNames(cells)) {
+        source_.warn({}, fmt::format("commas are taken to separate the labels in column {}; if "
+                                     "each cell is one name, say so with --keep",
+                                     inQuotes(column.name)));
+    }
     table.schema.listColumn = column.name;
     table.schema.listSeparator = separator;
     std::set<std::string_view> found;
@@ -287,6 +347,9 @@ int TableLabels::labelIn(std::size_t row, std::size_t label) {
     const TableColumn& column = table_.columns[index];
     const double cell = table_.rows[row][index];
     const bool number = column.type == TableColumn::Type::Number;
+    if (ticked_ && !std::isnan(cell)) {
+        return column.words.names()[static_cast<int>(cell)].empty() ? 0 : 1;
+    }
     if (std::isnan(cell) || (!number && column.words.names()[static_cast<int>(cell)].empty())) {
         return unknownLabel;
     }

@@ -30,6 +30,7 @@ private:
     const Table& table_;
     bool mixesZeroAndMinusOne_;
     NameIndex names_;
+    bool ticked_ = false; ///< Whether an empty cell means off.
     bool listed_ = false;
     std::vector<std::vector<int>> lists_;                 ///< For each word of the list's column.
     std::vector<std::vector<std::optional<int>>> values_; ///< For each label column's words.
