@@ -244,7 +244,9 @@ private:
             order = readings.rbegin()->first;
         } else if (!readings.contains(order) && !decide) {
             return;
-        } else if (!readings.contains(order) && !readings.contains(order = shownDateOrder_)) {
+        } else if (!readings.contains(order) && readings.contains(shownDateOrder_)) {
+            order = shownDateOrder_;
+        } else if (!readings.contains(order)) {
             const auto word = static_cast<int>(std::ranges::mismatch(one, other).in1 - one.begin());
             source_.fail(table_.placeOfWord(index, word),
                          fmt::format("nothing shows which part of {} in column {} is the day; "
