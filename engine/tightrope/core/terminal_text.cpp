@@ -38,12 +38,12 @@ std::string printable(std::string_view text, std::string_view kept) {
             text.remove_prefix(1);
             continue;
         }
-        const char* start = text.data();
+        const std::string_view start = text;
         const utf8proc_int32_t code = takeCharacter(text);
         if (code < 0) {
-            shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(*start));
-        } else if (!steersTerminal(code) || kept.find(*start) != std::string_view::npos) {
-            shown.append(start, text.data());
+            shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(start[0]));
+        } else if (!steersTerminal(code) || kept.find(start[0]) != std::string_view::npos) {
+            shown.append(start.substr(0, start.size() - text.size()));
         } else if (code == '\n' || code == '\t') {
             shown += code == '\n' ? "\\n" : "\\t";
         } else {

@@ -93,7 +93,7 @@ bool Lexer::atHashComment() const {
     if (hashes_ != Hashes::Comments || rest_[0] != '#') {
         return false;
     }
-    const std::string_view before(source_->text().data(), rest_.data());
+    const std::string_view before(source_->text().begin(), rest_.begin());
     const std::size_t last = before.find_last_not_of(" \t");
     return last == std::string_view::npos || before[last] == '\n' || rest_.size() == 1 ||
            isSpace(rest_[1]);
