@@ -22,7 +22,7 @@ std::optional<RunData> DatasetCache::find(const ProjectDataset& dataset) {
     const std::scoped_lock lock(mutex_);
     std::erase_if(entries_, [](const Entry& entry) { return entry.train.expired(); });
     for (const Entry& entry : entries_) {
-        const RunData data{entry.train.lock(), entry.test.lock()};
+        RunData data{entry.train.lock(), entry.test.lock()};
         const bool whole = data.train && (data.test || dataset.test.path.empty());
         if (whole && sameData(entry.source, dataset)) {
             return data;

@@ -46,7 +46,8 @@ std::optional<std::filesystem::path> evidenceBeside(const std::filesystem::path&
     const std::filesystem::path plain = withoutCompression(model);
     for (std::filesystem::path name :
          {model, plain, std::filesystem::path(plain).replace_extension()}) {
-        if (std::error_code absent; is_regular_file(name += ".evid", absent)) {
+        name += ".evid";
+        if (std::error_code absent; is_regular_file(name, absent)) {
             return name;
         }
     }

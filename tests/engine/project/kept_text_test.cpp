@@ -7,6 +7,8 @@
 #include <tightrope/experiment/run/prepared_run.h>
 #include <tightrope/experiment/run/train.h>
 
+#include <fmt/format.h>
+
 namespace tightrope::test {
 
 /// What a project keeps of its data's text.
@@ -61,9 +63,8 @@ private slots:
         const Scratch scratch;
         std::string text = "id,email,remark,colour,y\n";
         for (int row = 0; row < 40; ++row) {
-            const std::string number = std::to_string(row);
-            text += "patient" + number + ",person" + number + "@example.org,secret," +
-                    (row % 2 == 0 ? "crimson,1\n" : "azure,0\n");
+            text += fmt::format("patient{0},person{0}@example.org,secret,{1}\n", row,
+                                row % 2 == 0 ? "crimson,1" : "azure,0");
         }
         const ImportedData imported = importData(scratch.write("a.csv", text), {},
                                                  {.labels = "y", .ignoredColumns = {"remark"}});

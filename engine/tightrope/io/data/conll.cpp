@@ -49,7 +49,7 @@ public:
             }
         }
         if (!examples.empty() && unclaimed < source_.end().data()) {
-            examples.back().source.append(unclaimed, source_.end().data()).append("\n");
+            examples.back().source.append(unclaimed, source_.end().begin()).append("\n");
         }
         loaded.data.kind = DataKind::Sequences;
         loaded.data.sparse = true;

@@ -224,8 +224,10 @@ private:
             // A position or an embedding gives a feature for each of its parts.
             for (const auto& [part, inner] : value.items()) {
                 const bool listedWord = value.is_array() && inner.is_string();
-                others[listedWord ? key + "=" + inner.get<std::string>() : key + "." + part] =
-                    listedWord ? json(1) : inner;
+                const std::string name = listedWord
+                                             ? fmt::format("{}={}", key, inner.get<std::string>())
+                                             : fmt::format("{}.{}", key, part);
+                others[name] = listedWord ? json(1) : inner;
             }
         }
         return featuresIn(&others, columns);

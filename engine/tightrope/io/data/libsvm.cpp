@@ -116,8 +116,11 @@ private:
         Lines lines(source_);
         for (std::string_view line; lines.next(line);) {
             const std::string_view text = trimmed(line.substr(0, line.find('#')));
-            if (rows_.empty() && !header_ && (header_ = readSvmHeader(text))) {
-                continue;
+            if (rows_.empty() && !header_) {
+                header_ = readSvmHeader(text);
+                if (header_) {
+                    continue;
+                }
             }
             // Where the header counts it, a blank line is a row with no labels and no features.
             const bool promised = header_ && !firstRevision_ && trimmed(line).empty() &&

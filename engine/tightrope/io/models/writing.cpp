@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <ranges>
 
 namespace tightrope {
 
@@ -31,9 +33,9 @@ std::vector<double> scoresForSortedScope(const FactorGraph& graph, int factor, W
         pace.step();
         std::size_t left = entry;
         std::size_t original = 0;
-        for (auto last = strides.rbegin(); last != strides.rend(); ++last) {
-            original += left % graph.states(last->first) * last->second;
-            left /= graph.states(last->first);
+        for (const auto& [variable, stride] : std::views::reverse(strides)) {
+            original += left % graph.states(variable) * stride;
+            left /= graph.states(variable);
         }
         sorted[entry] = scores[original];
     }
@@ -56,7 +58,8 @@ double scoreScale(const FactorGraph& graph, WritingPace& pace) {
     }
     std::int64_t passed = 0;
     for (const auto& [exponent, count] : gapsByExponent) {
-        if (2 * (passed += count) > gaps) {
+        passed += count;
+        if (2 * passed > gaps) {
             return std::ldexp(2.0, exponent);
         }
     }
