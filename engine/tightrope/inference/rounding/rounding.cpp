@@ -5,6 +5,8 @@
 #include <tightrope/inference/rounding/schemes.h>
 #include <tightrope/inference/scaling/surrogate.h>
 
+#include <fmt/format.h>
+
 namespace tightrope {
 
 void checkRounding(const RoundingOptions& options) {
