@@ -5,6 +5,7 @@
 #include <tightrope/io/any_file.h>
 #include <tightrope/io/data/reading.h>
 #include <tightrope/io/formats.h>
+#include <tightrope/io/tables/label_columns.h>
 #include <tightrope/io/text/compression.h>
 #include <tightrope/structured/synthetic.h>
 
@@ -65,11 +66,11 @@ LoadedData readForPrediction(const NewData& wanted, DataSchema schema, const Run
             throw;
         }
         const std::exception_ptr withLabels = std::current_exception();
-        const std::string list = std::exchange(schema.table.listColumn, {});
-        const std::vector<std::string> labels = std::exchange(schema.labelNames, {});
-        for (const std::string& label : list.empty() ? labels : std::vector{list}) {
+        for (const std::string& label : labelColumnsOf(schema)) {
             std::erase(schema.table.columnNames, label);
         }
+        schema.labelNames.clear();
+        schema.table.listColumn.clear();
         schema.table.labelValues.clear();
         try {
             LoadedData loaded = readDatasetLike(wanted.source, schema, control, wanted.options);

@@ -3,6 +3,7 @@
 #include <tightrope/core/error.h>
 #include <tightrope/core/words.h>
 #include <tightrope/io/formats.h>
+#include <tightrope/io/tables/label_columns.h>
 
 #include <fmt/format.h>
 
@@ -34,9 +35,7 @@ std::string dataOptionsOf(const ProjectDataset& dataset) {
     }
     const DataSchema& schema = dataset.schema;
     if (isTable(schema.format)) {
-        const std::string& list = schema.table.listColumn;
-        const std::vector<std::string> labels =
-            list.empty() ? schema.labelNames : std::vector{list};
+        const std::vector<std::string> labels = labelColumnsOf(schema);
         // After a lone name, a comma keeps it from being taken for a count.
         text += shellOption(
             "labels", fmt::format("{}{}", fmt::join(labels, ","), labels.size() == 1 ? "," : ""));

@@ -118,12 +118,16 @@ private:
     /// The data's file as this dataset reads it, if it is one of the dataset's own.
     const Dataset* readAs(const ProjectDataset& dataset) {
         const auto [known, isNew] = readings_.try_emplace(dataset.id);
+        if (!isNew) {
+            return known->second.get();
+        }
         for (const DataReference* reference : {&dataset.train, &dataset.test}) {
             const ProjectDataset alone{.train = {data_.name, reference->digest},
                                        .schema = dataset.schema};
-            if (isNew && !reference->digest.empty() &&
+            if (!reference->digest.empty() &&
                 checkData(alone.train, alone.schema.encoding, control_) == DataState::Present) {
                 known->second = loadRunData(alone, {}, control_).train;
+                break;
             }
         }
         return known->second.get();

@@ -69,11 +69,6 @@ bool isMulanFile(const std::filesystem::path& path) {
     return withoutXmlPrefix(document.document_element().name()) == "labels";
 }
 
-std::vector<std::string> labelColumnsOf(const DataSchema& training) {
-    return training.table.listColumn.empty() ? training.labelNames
-                                             : std::vector{training.table.listColumn};
-}
-
 void nameColumnsByPlace(const Source& source, Table& table, const DataSchema& training) {
     std::vector<std::string> names = training.table.columnNames;
     if (table.columns.size() != names.size()) {
@@ -193,6 +188,11 @@ private:
 };
 
 } // namespace
+
+std::vector<std::string> labelColumnsOf(const DataSchema& training) {
+    return training.table.listColumn.empty() ? training.labelNames
+                                             : std::vector{training.table.listColumn};
+}
 
 std::filesystem::path mulanFileBeside(const std::filesystem::path& data) {
     for (std::string stem = plainName(data); !stem.empty();) {
