@@ -37,6 +37,9 @@ public:
 
     /// What File > Export View writes.
     virtual std::optional<Exportable> exportable() const { return std::nullopt; }
+    /// The picture and its verdict, which are all that Presentation leaves. None means the whole
+    /// page.
+    virtual QList<QWidget*> presented() const { return {}; }
     /// These join the Edit menu and the menu bar while the page is shown.
     virtual QList<QAction*> editActions() const { return {}; }
     virtual QList<QMenu*> menus() const { return {}; }
