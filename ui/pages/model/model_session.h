@@ -36,12 +36,6 @@ struct Answer {
     ScoreRange exactRange() const;
 };
 
-struct SolverChoice {
-    std::string relaxed = "auto"; ///< Empty leaves that side out.
-    std::string exact = "auto";
-    int seconds = 60;
-};
-
 /// What the parts of one model's page share: the model, the selection, and an answer that follows
 /// every edit. Each solve starts from scratch, so it gives the command line's answer. While a
 /// slider is dragged, a warm-started simplex answers first.

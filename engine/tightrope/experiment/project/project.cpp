@@ -35,8 +35,9 @@ bool sameRecord(const RunRecord& a, const RunRecord& b) {
 
 struct SameItem {
     bool operator()(const ProjectModel& a, const ProjectModel& b) const {
-        return std::tie(a.id, a.name, a.notes, a.clusters, a.gridWidth, a.truth) ==
-                   std::tie(b.id, b.name, b.notes, b.clusters, b.gridWidth, b.truth) &&
+        return std::tie(a.id, a.name, a.notes, a.clusters, a.gridWidth, a.truth, a.form,
+                        a.solvers) == std::tie(b.id, b.name, b.notes, b.clusters, b.gridWidth,
+                                               b.truth, b.form, b.solvers) &&
                sameContents(a.graph, b.graph) && sameContents(a.positions, b.positions);
     }
     bool operator()(const ProjectDataset& a, const ProjectDataset& b) const {

@@ -14,6 +14,19 @@ namespace tightrope {
 /// Names an item of a project for good: ids are never used twice. 0 is no item.
 using ItemId = std::int64_t;
 
+/// How a model is solved and rounded, wherever its answer is shown.
+struct SolverChoice {
+    std::string relaxed = "auto"; ///< Empty leaves that side out.
+    std::string exact = "auto";
+    int seconds = 60;
+    std::string rounding = "largest";
+    bool polish = false;
+    int draws = 200;
+    int seed = 0;
+
+    bool operator==(const SolverChoice& other) const = default;
+};
+
 struct ProjectModel {
     ItemId id = 0;
     std::string name;
@@ -25,6 +38,8 @@ struct ProjectModel {
     std::vector<Cluster> clusters;
     int gridWidth = 0; ///< Above 0 if the variables fill rows of this length.
     Assignment truth;  ///< May be empty.
+    std::string form;  ///< Drawn as "graph", "states" or "pairs"; empty leaves it to the structure.
+    SolverChoice solvers;
 };
 
 struct DataReference {

@@ -50,6 +50,14 @@ void modelFields(auto& model, auto&& field) {
     field("name", model.name);
     field("notes", model.notes);
     field("grid_width", model.gridWidth);
+    field("form", model.form);
+    field("relaxed_solver", model.solvers.relaxed);
+    field("exact_solver", model.solvers.exact);
+    field("time_limit", model.solvers.seconds);
+    field("rounding", model.solvers.rounding);
+    field("polish", model.solvers.polish);
+    field("draws", model.solvers.draws);
+    field("seed", model.solvers.seed);
 }
 
 void experimentFields(auto& experiment, auto&& field) {
