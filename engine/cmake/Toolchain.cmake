@@ -45,7 +45,8 @@ endif()
 
 # Parsing these is most of a small file's compile time, so every target precompiles them.
 set(TIGHTROPE_COMMON_HEADERS <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory>
-    <numeric> <optional> <span> <stop_token> <string> <unordered_map> <vector> <fmt/format.h>)
+    <numeric> <optional> <set> <span> <stop_token> <string> <unordered_map> <variant> <vector>
+    <fmt/format.h>)
 
 # Every source and header under the current folder: adding a file needs no line here.
 function(tightrope_sources result folder)
@@ -58,6 +59,7 @@ option(CMAKE_UNITY_BUILD "Compile each folder as one translation unit" ON)
 function(tightrope_join_folders target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
     get_target_property(sources ${target} SOURCES)
+    list(FILTER sources EXCLUDE REGEX "TARGET_OBJECTS")
     foreach(source ${sources})
         cmake_path(GET source PARENT_PATH folder)
         cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})

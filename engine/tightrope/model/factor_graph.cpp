@@ -4,29 +4,27 @@
 #include <tightrope/core/limits.h>
 #include <tightrope/core/words.h>
 #include <tightrope/model/precise_sum.h>
+#include <tightrope/model/score_range.h>
+#include <tightrope/model/wide/rule_diagrams.h>
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace tightrope {
 namespace {
 
+void checkTableSize(std::int64_t given, std::int64_t needed) {
+    if (given != needed) {
+        throw Error(fmt::format("the table has {} entries, but its scope needs {}", given, needed));
+    }
+}
+
 void checkTable(std::span<const double> scores, std::int64_t size) {
-    if (std::ssize(scores) != size) {
-        throw Error(
-            fmt::format("the table has {} entries, but its scope needs {}", scores.size(), size));
-    }
-    // Sums over the largest model allowed must stay finite.
-    constexpr double largest = 1e290;
-    for (const double score : scores) {
-        if (score != forbidden && !(std::abs(score) <= largest)) {
-            throw Error(fmt::format(
-                "a score must be minus infinity or a number between -{0} and {0}, not {1}", largest,
-                score));
-        }
-    }
+    checkTableSize(std::ssize(scores), size);
+    checkScores(scores);
 }
 
 void checkEntryCount(std::int64_t entries) {
@@ -48,6 +46,14 @@ void setOrErase(std::map<int, Name>& names, int key, Name name) {
     } else {
         names[key] = std::move(name);
     }
+}
+
+/// Diagrams read their variables in the order in which the solvers sweep over them.
+std::vector<int> positionsByVariable(std::span<const int> scope) {
+    std::vector<int> order(scope.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](int position) { return scope[position]; });
+    return order;
 }
 
 /// Appends a range that may lie inside the vector itself.
@@ -83,7 +89,6 @@ int FactorGraph::addVariable(int states, std::string name) {
 
 int FactorGraph::addFactor(std::span<const int> scope, std::span<const double> scores) {
     checkTable(scores, tableSize(scope));
-    checkEntryCount(entryCount_ + std::ssize(scores));
     return appendFactor(scope, addTable(scores));
 }
 
@@ -91,27 +96,76 @@ int FactorGraph::addFactor(std::initializer_list<int> scope, std::initializer_li
     return addFactor(std::span(scope), std::span(scores));
 }
 
+int FactorGraph::addWideFactor(std::span<const int> scope, WideRule rule) {
+    return appendFactor(scope,
+                        addRule(std::make_shared<const WideFactor>(makeWideFactor(
+                            std::move(rule), stateCountsOf(scope), positionsByVariable(scope)))));
+}
+
 int FactorGraph::addFactorLike(std::span<const int> scope, int other) {
     checkFactor(other);
-    checkTable(scores(other), tableSize(scope));
-    checkEntryCount(entryCount_ + std::ssize(scores(other)));
+    if (isWide(other)) {
+        return addWideFactorLike(scope, *this, other);
+    }
+    const std::int64_t size = std::ssize(scores(other));
+    checkTableSize(size, tableSize(scope));
+    std::int64_t messages = 0;
+    for (const int variable : scope) {
+        messages += states_[variable];
+    }
+    const std::int64_t entries = entryCount_ + (size < leastSharedTable ? size : messages);
+    checkEntryCount(entries);
+    entryCount_ = entries;
     return appendFactor(scope, tableOf_[other]);
+}
+
+int FactorGraph::addWideFactorLike(std::span<const int> scope, const FactorGraph& source,
+                                   int other) {
+    const auto wide = source.wideFactors_[~source.tableOf_[other]];
+    return wide->stateCounts == stateCountsOf(scope) && wide->order == positionsByVariable(scope)
+               ? appendFactor(scope, addRule(wide))
+               : addWideFactor(scope, wide->rule);
 }
 
 void FactorGraph::setScores(int factor, std::span<const double> scores) {
     checkFactor(factor);
-    const int old = tableOf_[factor];
-    checkTable(scores, tables_[old].size);
-    rules_.erase(factor);
-    if (tables_[old].users == 1) {
-        if (scores.data() != scores_.data() + tables_[old].start) {
-            std::ranges::copy(scores, scores_.begin() + tables_[old].start);
-        }
-        return;
+    checkTable(scores, tableSize(scope(factor)));
+    if (isWide(factor) || sharesTable(factor)) {
+        const int table = addTable(scores);
+        release(factor);
+        tableOf_[factor] = table;
+        tables_[table].users = 1;
+    } else if (scores.data() != this->scores(factor).data()) {
+        std::ranges::copy(scores, scores_.begin() + tables_[tableOf_[factor]].start);
     }
-    tableOf_[factor] = addTable(scores);
-    tables_.back().users = 1;
-    --tables_[old].users;
+    rules_.erase(factor);
+}
+
+void FactorGraph::setWideRule(int factor, WideRule rule) {
+    checkFactor(factor);
+    const int wide = addRule(std::make_shared<const WideFactor>(makeWideFactor(
+        std::move(rule), stateCountsOf(scope(factor)), positionsByVariable(scope(factor)))));
+    release(factor);
+    tableOf_[factor] = wide;
+    rules_.erase(factor);
+}
+
+void FactorGraph::release(int factor) {
+    if (isWide(factor)) {
+        entryCount_ -= wideFactor(factor).arcCount();
+        wideFactors_[~tableOf_[factor]].reset();
+    } else {
+        --tables_[tableOf_[factor]].users;
+    }
+}
+
+void FactorGraph::setSwitchedOff(int factor, bool isOff) {
+    checkFactor(factor);
+    if (isOff) {
+        switchedOff_.insert(factor);
+    } else {
+        switchedOff_.erase(factor);
+    }
 }
 
 void FactorGraph::noteRule(int factor, FactorRule rule) {
@@ -127,18 +181,28 @@ void FactorGraph::noteRule(int factor, FactorRule rule) {
 }
 
 int FactorGraph::addTable(std::span<const double> scores) {
+    checkEntryCount(entryCount_ + std::ssize(scores));
+    entryCount_ += std::ssize(scores);
     const std::int64_t start = std::ssize(scores_);
     appendRange(scores_, scores);
     tables_.push_back({start, static_cast<int>(scores.size()), 0});
     return static_cast<int>(tables_.size()) - 1;
 }
 
+int FactorGraph::addRule(std::shared_ptr<const WideFactor> wide) {
+    checkEntryCount(entryCount_ + wide->arcCount());
+    entryCount_ += wide->arcCount();
+    wideFactors_.push_back(std::move(wide));
+    return ~(static_cast<int>(wideFactors_.size()) - 1);
+}
+
 int FactorGraph::appendFactor(std::span<const int> scope, int table) {
     appendRange(scopes_, scope);
     scopeStarts_.push_back(static_cast<int>(scopes_.size()));
     tableOf_.push_back(table);
-    ++tables_[table].users;
-    entryCount_ += tables_[table].size;
+    if (table >= 0) {
+        ++tables_[table].users;
+    }
     return factorCount() - 1;
 }
 
@@ -147,8 +211,60 @@ std::span<const int> FactorGraph::scope(int factor) const {
 }
 
 std::span<const double> FactorGraph::scores(int factor) const {
+    if (isWide(factor)) {
+        return {};
+    }
     const Table& table = tables_[tableOf_[factor]];
     return std::span(scores_).subspan(table.start, table.size);
+}
+
+const WideRule& FactorGraph::wideRule(int factor) const {
+    return wideFactor(factor).rule;
+}
+
+std::vector<double> FactorGraph::expandedScores(int factor) const {
+    if (!isWide(factor)) {
+        return {scores(factor).begin(), scores(factor).end()};
+    }
+    const auto variables = scope(factor);
+    std::vector<double> table(tableSize(variables));
+    std::vector<int> chosen(variables.size(), 0);
+    for (double& entry : table) {
+        entry = scoreOf(wideRule(factor), chosen);
+        for (auto at = std::ssize(chosen) - 1; at >= 0 && ++chosen[at] == states_[variables[at]];
+             --at) {
+            chosen[at] = 0;
+        }
+    }
+    return table;
+}
+
+double FactorGraph::factorScore(int factor, std::span<const int> assignment) const {
+    if (isWide(factor)) {
+        std::vector<int> chosen;
+        for (const int variable : scope(factor)) {
+            chosen.push_back(assignment[variable]);
+        }
+        return scoreOf(wideRule(factor), chosen);
+    }
+    int entry = 0;
+    for (const int variable : scope(factor)) {
+        entry = entry * states_[variable] + assignment[variable];
+    }
+    return scores(factor)[entry];
+}
+
+std::vector<int> FactorGraph::stateCountsOf(std::span<const int> scope) const {
+    std::vector<int> counts;
+    std::set<int> seen;
+    for (const int variable : scope) {
+        checkVariable(variable);
+        if (!seen.insert(variable).second) {
+            throw Error(fmt::format("a scope names variable {} twice", variable));
+        }
+        counts.push_back(states_[variable]);
+    }
+    return counts;
 }
 
 std::int64_t FactorGraph::tableSize(std::span<const int> scope) const {
@@ -293,12 +409,9 @@ double FactorGraph::score(std::span<const int> assignment) const {
     PreciseSum total;
     double magnitude = 0;
     for (int factor = 0; factor < factorCount(); ++factor) {
-        int entry = 0;
-        for (const int variable : scope(factor)) {
-            entry = entry * states_[variable] + assignment[variable];
-        }
-        total += scores(factor)[entry];
-        magnitude += std::abs(scores(factor)[entry]);
+        const double own = isSwitchedOff(factor) ? 0 : factorScore(factor, assignment);
+        total += own;
+        magnitude += std::abs(own);
     }
     return !scoreToBeat_ || clearlyBeats(total, magnitude, *scoreToBeat_) ? total.rounded()
                                                                           : forbidden;
@@ -308,12 +421,13 @@ bool FactorGraph::operator==(const FactorGraph& other) const {
     if (states_ != other.states_ || scopes_ != other.scopes_ ||
         scopeStarts_ != other.scopeStarts_ || variableNames_ != other.variableNames_ ||
         stateNames_ != other.stateNames_ || factorNames_ != other.factorNames_ ||
-        rules_ != other.rules_ || ruledOut_ != other.ruledOut_ ||
-        scoreToBeat_ != other.scoreToBeat_) {
+        rules_ != other.rules_ || switchedOff_ != other.switchedOff_ ||
+        ruledOut_ != other.ruledOut_ || scoreToBeat_ != other.scoreToBeat_) {
         return false;
     }
     for (int factor = 0; factor < factorCount(); ++factor) {
-        if (!std::ranges::equal(scores(factor), other.scores(factor))) {
+        if (!std::ranges::equal(scores(factor), other.scores(factor)) ||
+            (isWide(factor) && wideRule(factor) != other.wideRule(factor))) {
             return false;
         }
     }

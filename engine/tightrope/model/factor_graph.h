@@ -1,9 +1,11 @@
 #pragma once
 
+#include <tightrope/model/wide/wide_rule.h>
+
 #include <cstdint>
 #include <initializer_list>
-#include <limits>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <span>
@@ -13,8 +15,7 @@
 
 namespace tightrope {
 
-/// The score of an entry that no assignment may use.
-inline constexpr double forbidden = -std::numeric_limits<double>::infinity();
+struct WideFactor;
 
 /// One state for each variable.
 using Assignment = std::vector<int>;
@@ -31,8 +32,9 @@ struct FactorRule {
     bool operator==(const FactorRule& other) const = default;
 };
 
-/// Discrete variables, tables of additive scores over them, and evidence. We maximise.
-/// A table follows its scope as written, with the last variable changing fastest.
+/// Discrete variables, factors that give additive scores over them, and evidence. We maximise.
+/// A factor is a table or, if it is *wide*, a rule. A table follows its scope as written, with the
+/// last variable changing fastest.
 /// Mutators check their arguments, and throw Error with the graph unchanged.
 class FactorGraph {
 public:
@@ -41,14 +43,25 @@ public:
     /// Each score is finite or `forbidden`.
     int addFactor(std::span<const int> scope, std::span<const double> scores);
     int addFactor(std::initializer_list<int> scope, std::initializer_list<double> scores);
-    /// A factor that shares the storage of `other`'s table until either is changed.
+    /// Throws Error if the rule's diagrams would be too large.
+    int addWideFactor(std::span<const int> scope, WideRule rule);
+    /// A factor that shares the storage of `other`'s table or rule until either is changed.
     int addFactorLike(std::span<const int> scope, int other);
+    /// A wide factor with the rule of one in `source`. It shares that one's diagrams if it can.
+    int addWideFactorLike(std::span<const int> scope, const FactorGraph& source, int other);
     /// The factor becomes a plain table: it forgets its rule.
     void setScores(int factor, std::span<const double> scores);
+    /// The factor becomes wide, and forgets its table or its earlier rule.
+    void setWideRule(int factor, WideRule rule);
     /// Only records the rule. applyRule() also fills the table.
     void noteRule(int factor, FactorRule rule);
     /// By factor; plain tables are absent.
     const std::map<int, FactorRule>& rules() const { return rules_; }
+
+    /// A factor that is switched off stays in the model, but scores nothing.
+    void setSwitchedOff(int factor, bool isOff);
+    bool isSwitchedOff(int factor) const { return switchedOff_.contains(factor); }
+    const std::set<int>& switchedOff() const { return switchedOff_; }
 
     int variableCount() const { return static_cast<int>(states_.size()); }
     int factorCount() const { return static_cast<int>(tableOf_.size()); }
@@ -56,7 +69,21 @@ public:
     std::span<const int> stateCounts() const { return states_; }
     /// Both spans last until the graph next changes.
     std::span<const int> scope(int factor) const;
+    /// Empty for a wide factor.
     std::span<const double> scores(int factor) const;
+    bool sharesTable(int factor) const {
+        return !isWide(factor) && tables_[tableOf_[factor]].users > 1;
+    }
+    bool isWide(int factor) const { return tableOf_[factor] < 0; }
+    /// Only for a wide factor. Factors that share a rule give the same object.
+    const WideRule& wideRule(int factor) const;
+    const WideFactor& wideFactor(int factor) const { return *wideFactors_[~tableOf_[factor]]; }
+    /// Any factor's table; a wide one's is worked out. Throws if it would be too large.
+    std::vector<double> expandedScores(int factor) const;
+    /// What one factor, even one that is switched off, gives an assignment of all variables.
+    double factorScore(int factor, std::span<const int> assignment) const;
+    /// The numbers of states of a scope's variables; throws if the scope is invalid.
+    std::vector<int> stateCountsOf(std::span<const int> scope) const;
     /// The entries that a table over `scope` has; throws if the scope is invalid or too large.
     std::int64_t tableSize(std::span<const int> scope) const;
     int maxStates() const;
@@ -91,7 +118,7 @@ public:
     void setScoreToBeat(std::optional<double> score);
     std::optional<double> scoreToBeat() const { return scoreToBeat_; }
 
-    /// `forbidden` if a table, the evidence or the score to beat rules the assignment out.
+    /// `forbidden` if a factor, the evidence or the score to beat rules the assignment out.
     double score(std::span<const int> assignment) const;
 
     /// Compares contents, however tables are shared.
@@ -108,21 +135,28 @@ private:
     void checkState(int variable, int state) const;
     void checkFactor(int factor) const;
     int addTable(std::span<const double> scores);
+    int addRule(std::shared_ptr<const WideFactor> wide);
+    void release(int factor);
     int appendFactor(std::span<const int> scope, int table);
 
     std::vector<int> states_;
     std::vector<int> scopes_;
     std::vector<int> scopeStarts_{0};
-    std::vector<int> tableOf_;
+    std::vector<int> tableOf_; ///< For a wide factor, the complement of its place in wideFactors_.
+    std::vector<std::shared_ptr<const WideFactor>> wideFactors_;
     std::vector<Table> tables_;
     std::vector<double> scores_;
-    std::int64_t entryCount_ = 0; ///< Over all variables and factors, as if nothing were shared.
+    std::int64_t entryCount_ = 0; ///< About how many numbers the solvers will need.
     std::map<int, std::string> variableNames_;
     std::map<int, std::vector<std::string>> stateNames_;
     std::map<int, std::string> factorNames_;
     std::map<int, FactorRule> rules_;
+    std::set<int> switchedOff_;
     std::set<std::pair<int, int>> ruledOut_;
     std::optional<double> scoreToBeat_;
 };
+
+/// A table with fewer entries than this is too small for the solvers to gain by sharing it.
+inline constexpr int leastSharedTable = 64;
 
 } // namespace tightrope

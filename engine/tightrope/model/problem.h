@@ -8,7 +8,9 @@
 
 namespace tightrope {
 
-/// A model as solvers see it: maximise constant + scores . mu. Factors over one set of variables
+struct ScoredDiagram;
+
+/// A model as solvers see it: maximise constant + scores . mu. Tables over one set of variables
 /// are summed, and evidence is folded in as forbidden states.
 struct Problem {
     std::shared_ptr<const Coordinates> coordinates;
@@ -30,15 +32,28 @@ struct Problem {
     double scale() const;
 };
 
-Problem compile(const FactorGraph& graph);
+/// Which of the tables that factors share in a graph stay shared in its problem.
+enum class Sharing {
+    WhereLarge, ///< Those for which it saves much memory.
+    Always,
+    Never, ///< For a caller that gives each scope its own scores.
+};
+
+/// `moreDiagrams` are over the graph's variables.
+Problem compile(const FactorGraph& graph, Sharing sharing = Sharing::WhereLarge,
+                std::span<const ScoredDiagram* const> moreDiagrams = {});
 
 /// An unnamed graph: a factor for each variable, then one for each scope, then any constant
-/// and remainders.
+/// and remainders. The problem must have no diagrams.
 FactorGraph toFactorGraph(const Problem& problem);
 
 /// Where each entry of a factor's table, in the factor's own order, lies among the coordinates.
-/// Empty for a constant. Reading marginals at these gives the factor's joint marginal.
+/// Empty for a constant, a wide factor, and one that is switched off.
 std::vector<int> coordinatesOfFactor(const FactorGraph& graph, int factor,
                                      const Coordinates& coordinates);
+/// The joint marginal over those same entries.
+std::vector<double> jointOfFactor(const FactorGraph& graph, int factor,
+                                  const Coordinates& coordinates,
+                                  std::span<const double> marginals);
 
 } // namespace tightrope

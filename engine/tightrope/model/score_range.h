@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tightrope/model/factor_graph.h>
+#include <tightrope/model/wide/wide_rule.h>
 
 #include <algorithm>
 
@@ -8,6 +8,9 @@ namespace tightrope {
 
 /// Below this, a score is never treated as a penalty, a bonus or an offset that drowns others.
 inline constexpr double leastHugeScore = 128;
+
+/// Throws Error unless each is `forbidden`, or small enough for sums over any model to stay finite.
+void checkScores(std::span<const double> scores);
 
 /// The least and the greatest of a table's allowed scores; both 0 if it allows nothing.
 inline std::pair<double, double> allowedRange(std::span<const double> table) {

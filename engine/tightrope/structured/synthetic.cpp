@@ -269,7 +269,14 @@ Sampler drawnGraph(const Request& request) {
     if (!graph || graph->variableCount() == 0) {
         throw Error("synthetic:drawn-graph needs a graph with at least one variable");
     }
-    const Problem problem = compile(*graph);
+    for (int factor = 0; factor < graph->factorCount(); ++factor) {
+        if (graph->isWide(factor) || graph->isSwitchedOff(factor)) {
+            throw Error(fmt::format(
+                "synthetic:drawn-graph learns a weight for each table, but {} is {}",
+                graph->factorName(factor), graph->isWide(factor) ? "a wide rule" : "switched off"));
+        }
+    }
+    const Problem problem = compile(*graph, Sharing::Never);
     const auto draw = [graph, sample = labellingSampler(problem, request.control)](Random& random) {
         Example example{.labels = sample(random)};
         for (int variable = 0; variable < graph->variableCount(); ++variable) {

@@ -112,7 +112,7 @@ public:
     DrawnGraphSet(const FeatureMap& map, const Dataset& data) {
         const FactorGraph& graph = *data.recipe->graph;
         FactorGroups groups = groupFactors(graph);
-        const Problem drawn = compile(graph);
+        const Problem drawn = compile(graph, Sharing::Never);
         const auto shape =
             map.structure == Structure::None
                 ? std::make_shared<const Coordinates>(drawn.coordinates->stateCounts(),

@@ -3,6 +3,7 @@
 #include <tightrope/experiment/project/arrays.h>
 #include <tightrope/experiment/project/parts.h>
 #include <tightrope/experiment/project/stored_fields.h>
+#include <tightrope/experiment/project/stored_rules.h>
 #include <tightrope/experiment/run/run_options.h>
 
 #include <fmt/format.h>
@@ -76,6 +77,22 @@ public:
 private:
     json object_;
 };
+
+WideRule wideRuleFromJson(const json& stored) {
+    StoredFields object(stored);
+    const std::string kind = object.take("kind");
+    const auto* const found = std::ranges::find(storedRuleKinds, kind);
+    if (found == storedRuleKinds.end()) {
+        throw NewerProject("the rule " + inQuotes(kind));
+    }
+    WideRule rule =
+        std::array<WideRule, storedRuleKinds.size()>{
+            SparseTable(),      SumRule(),         ParityRule(),
+            AllDifferentRule(), CardinalityRule(), Automaton()}[found - storedRuleKinds.begin()];
+    std::visit([&](auto& blank) { ruleFields(blank, object); }, rule);
+    object.finish();
+    return rule;
+}
 
 bool allFinite(const std::vector<double>& values) {
     return std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
@@ -204,7 +221,8 @@ private:
         return checkpoint;
     }
 
-    void readFactors(FactorGraph& graph) {
+    void readFactors(FactorGraph& graph, const json& wideRules) {
+        std::size_t nextRule = 0;
         const std::vector<int> factors = decodeIntegers(take("factors"));
         const std::vector<double> allScores = numbers("scores");
         std::span<const double> scores = allScores;
@@ -214,6 +232,8 @@ private:
             const auto scope = rest.subspan(2, rest[1]);
             if (rest[0] >= 0) {
                 graph.addFactorLike(scope, rest[0]);
+            } else if (rest[0] == ownWideRule) {
+                graph.addWideFactor(scope, wideRuleFromJson(wideRules.at(nextRule++)));
             } else {
                 const auto size = std::min<std::size_t>(graph.tableSize(scope), scores.size());
                 graph.addFactor(scope, scores.first(size));
@@ -228,8 +248,8 @@ private:
         for (const int states : decodeIntegers(take("states"))) {
             graph->addVariable(states);
         }
-        readFactors(*graph);
         StoredFields object = description("graph");
+        readFactors(*graph, object.take("wide_rules"));
         for (const json& pair : object.take("variable_names")) {
             graph->setVariableName(storedInt(pair.at(0)), pair.at(1));
         }
@@ -247,6 +267,9 @@ private:
                 rule.countedStates.push_back(storedInt(state));
             }
             graph->noteRule(storedInt(stored.at("factor")), std::move(rule));
+        }
+        for (const json& factor : object.take("switched_off")) {
+            graph->setSwitchedOff(storedInt(factor), true);
         }
         for (const json& pair : object.take("ruled_out")) {
             graph->setAllowed(storedInt(pair.at(0)), storedInt(pair.at(1)), false);

@@ -2,6 +2,7 @@
 #include <tightrope/experiment/project/arrays.h>
 #include <tightrope/experiment/project/parts.h>
 #include <tightrope/experiment/project/stored_fields.h>
+#include <tightrope/experiment/project/stored_rules.h>
 #include <tightrope/experiment/run/run_options.h>
 
 #include <fmt/format.h>
@@ -27,6 +28,27 @@ json specAsJson(const RunSpec& spec) {
         options[option.name] = option.get(spec);
     }
     return options;
+}
+
+/// For each factor, the earlier one whose table or rule it shares. If there is none, -1 for a table
+/// and `ownWideRule` for a rule.
+std::vector<int> sharedTables(const FactorGraph& graph) {
+    std::unordered_map<const void*, int> firstUser;
+    std::vector<int> shared;
+    for (int factor = 0; factor < graph.factorCount(); ++factor) {
+        const bool isWide = graph.isWide(factor);
+        const void* storage = isWide ? static_cast<const void*>(&graph.wideRule(factor))
+                                     : graph.scores(factor).data();
+        const int first = firstUser.emplace(storage, factor).first->second;
+        shared.push_back(first != factor ? first : isWide ? ownWideRule : -1);
+    }
+    return shared;
+}
+
+json wideRuleAsJson(const WideRule& rule) {
+    json object{{"kind", storedRuleKinds[rule.index()]}};
+    std::visit([&](const auto& kind) { ruleFields(kind, fieldsInto(object)); }, rule);
+    return object;
 }
 
 json graphAsJson(const FactorGraph& graph) {
@@ -56,23 +78,21 @@ json graphAsJson(const FactorGraph& graph) {
                          {"strength", std::isinf(rule.strength) ? json() : json(rule.strength)},
                          {"counted_states", rule.countedStates}});
     }
+    json wideRules = json::array();
+    const std::vector<int> shared = sharedTables(graph);
+    for (int factor = 0; factor < graph.factorCount(); ++factor) {
+        if (shared[factor] == ownWideRule) {
+            wideRules.push_back(wideRuleAsJson(graph.wideRule(factor)));
+        }
+    }
     return {{"variable_names", variables},
             {"state_names", states},
             {"factor_names", factors},
             {"rules", rules},
+            {"wide_rules", wideRules},
+            {"switched_off", graph.switchedOff()},
             {"ruled_out", graph.ruledOut()},
             {"score_to_beat", graph.scoreToBeat() ? json(*graph.scoreToBeat()) : json()}};
-}
-
-/// For each factor, the earlier one whose table it shares, or -1.
-std::vector<int> sharedTables(const FactorGraph& graph) {
-    std::unordered_map<const double*, int> firstUser;
-    std::vector<int> shared;
-    for (int factor = 0; factor < graph.factorCount(); ++factor) {
-        const int first = firstUser.emplace(graph.scores(factor).data(), factor).first->second;
-        shared.push_back(first == factor ? -1 : first);
-    }
-    return shared;
 }
 
 std::string encodeFactors(const FactorGraph& graph) {

@@ -22,7 +22,8 @@ struct Forest {
 };
 
 std::optional<Forest> asForest(const Coordinates& coordinates) {
-    if (coordinates.scopeCount() >= std::max(1, coordinates.variableCount())) {
+    if (coordinates.scopeCount() >= std::max(1, coordinates.variableCount()) ||
+        !coordinates.diagrams().empty()) {
         return std::nullopt;
     }
     Forest forest;

@@ -153,7 +153,8 @@ RelaxedSolverEntry roofDualitySolver() {
             .description = "roof duality, for untightened models of binary variables and pairs",
             .fits =
                 [](const Coordinates& coordinates) {
-                    return coordinates.isBinary() && coordinates.isPairwise();
+                    return coordinates.isBinary() && coordinates.isPairwise() &&
+                           coordinates.isPlain();
                 },
             .make = [](const std::shared_ptr<const Coordinates>& coordinates,
                        std::span<const Cluster>) -> std::unique_ptr<RelaxedSolver> {

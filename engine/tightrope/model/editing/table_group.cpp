@@ -93,14 +93,9 @@ std::vector<double> TableGroup::marginalsOfEntries(const FactorGraph& graph,
         const auto weights = coordinates.ofVariable(marginals, member);
         return {weights.begin(), weights.end()};
     }
-    std::vector<double> weights;
-    if (member < solved.factorCount() &&
-        std::ranges::equal(solved.scope(member), graph.scope(member))) {
-        for (const int entry : coordinatesOfFactor(solved, member, coordinates)) {
-            weights.push_back(marginals[entry]);
-        }
-    }
-    return weights;
+    const bool isSolved = member < solved.factorCount() &&
+                          std::ranges::equal(solved.scope(member), graph.scope(member));
+    return isSolved ? jointOfFactor(solved, member, coordinates, marginals) : std::vector<double>();
 }
 
 void TableGroup::setEntries(FactorGraph& graph, std::span<const int> entries, double score) const {
