@@ -7,7 +7,7 @@ list(FILTER solver_sources INCLUDE REGEX ${solver_folders})
 list(FILTER sources EXCLUDE REGEX ${solver_folders})
 add_library(tightrope-solvers OBJECT ${solver_sources})
 target_include_directories(tightrope-solvers PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(tightrope-solvers PRIVATE fmt::fmt Tightrope::maxflow)
+target_link_libraries(tightrope-solvers PRIVATE Eigen3::Eigen fmt::fmt Tightrope::maxflow)
 target_compile_options(tightrope-solvers PRIVATE $<$<CONFIG:Release>:-O3>)
 
 add_library(tightrope-engine STATIC ${sources} $<TARGET_OBJECTS:tightrope-solvers>)

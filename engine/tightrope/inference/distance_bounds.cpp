@@ -77,8 +77,11 @@ public:
 
     double bound() {
         Line rising = lineOf(relaxed_.marginals);
-        const Marginals farthest = farthestAssignment();
-        std::optional<Line> falling = lineOf(farthest);
+        const Assignment farthest = farthestAssignment();
+        std::optional<Line> falling = lineOf(indicators(*problem_.coordinates, farthest));
+        if (problem_.score(farthest) == forbidden) {
+            falling->slope = forbidden;
+        }
         upper_ = std::min(1.0, falling->height); // Each variable is as far as it can be.
         const bool affordsEveryStep = workLeft_ >= mostSteps * relaxed_.work;
         if (floor_ == forbidden || (falling->slope == forbidden && affordsEveryStep)) {
@@ -132,7 +135,7 @@ private:
         return {height, problem_.value(marginals) - floor_};
     }
 
-    Marginals farthestAssignment() const {
+    Assignment farthestAssignment() const {
         const Coordinates& coordinates = *problem_.coordinates;
         Assignment assignment(coordinates.variableCount());
         for (int variable = 0; variable < coordinates.variableCount(); ++variable) {
@@ -146,7 +149,7 @@ private:
                     merit(state) > merit(assignment[variable]) ? state : assignment[variable];
             }
         }
-        return indicators(coordinates, assignment);
+        return assignment;
     }
 
     std::optional<Line> solveAt(double t) {

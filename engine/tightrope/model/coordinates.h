@@ -88,6 +88,9 @@ public:
 
     std::span<const PlacedDiagram> diagrams() const { return diagrams_; }
     std::span<const Layer> layers() const { return layers_; }
+    std::span<const Layer> layersIn(int diagram) const {
+        return layers().subspan(diagrams_[diagram].firstLayer, diagrams_[diagram].variables.size());
+    }
     /// The layers that read a variable, in increasing order.
     std::span<const int> layersOf(int variable) const {
         return layers_.empty() ? std::span<const int>()

@@ -16,7 +16,7 @@ Ascent::Ascent(const RegionGraph& graph)
     : graph_(graph), reaches_(graph.linkCount(), 0), weights_(graph.regionCount()),
       table_(graph.largestSize()) {
     for (int region = 0; region < graph.regionCount(); ++region) {
-        if (!graph.parentLinks(region).empty()) {
+        if (!graph.parentLinks(region).empty() || !graph.layersOf(region).empty()) {
             order_.push_back(region);
         }
     }
@@ -57,10 +57,29 @@ Ascent::Ascent(const RegionGraph& graph)
                 static_cast<double>(children + std::max(onward, std::ssize(parents) - onward));
         }
     }
+    scheduleDiagrams();
     constexpr double workBetweenChecks = 1e6;
     regionsBetweenChecks_ =
         1 +
         static_cast<int>(workBetweenChecks * static_cast<double>(order_.size()) / (sweepWork_ + 1));
+}
+
+void Ascent::scheduleDiagrams() {
+    const Coordinates& coordinates = graph_.coordinates();
+    constexpr double workPerArc = 6;
+    constexpr double workPerLayer = 60;
+    sweepWork_ += workPerArc * graph_.arcCount();
+    for (const Coordinates::PlacedDiagram& diagram : coordinates.diagrams()) {
+        const auto [first, last] = std::ranges::minmax(diagram.variables);
+        for (const int variable : diagram.variables) {
+            layerReaches_.push_back(static_cast<char>((variable < last ? bit(Forwards) : 0) |
+                                                      (variable > first ? bit(Backwards) : 0)));
+            sweepWork_ += workPerLayer + workPerArc * coordinates.states(variable);
+        }
+    }
+    for (std::vector<double>& demands : demands_) {
+        demands.resize(coordinates.maxStates());
+    }
 }
 
 bool Ascent::sweep(DualPoint& dual, const RunControl& control) {
@@ -78,11 +97,7 @@ bool Ascent::pass(DualPoint& dual, Direction direction, const RunControl& contro
             }
         }
         const int region = order_[direction == Forwards ? step : count - 1 - step];
-        for (const int link : graph_.parentLinks(region)) {
-            if ((reaches_[link] & behind) != 0) {
-                dual.collect(link);
-            }
-        }
+        collect(dual, region, behind);
         share(dual, region, weights_[region][direction], bit(direction));
     }
     return true;
@@ -94,9 +109,7 @@ bool Ascent::balance(DualPoint& dual, const RunControl& control) {
             return false;
         }
         const int region = order_[step];
-        for (const int link : graph_.parentLinks(region)) {
-            dual.collect(link);
-        }
+        collect(dual, region, everyLink);
         const std::size_t holders =
             graph_.parentLinks(region).size() + (region >= graph_.variableCount() ? 1 : 0);
         share(dual, region, 1.0 / static_cast<double>(holders), everyLink);
@@ -104,7 +117,24 @@ bool Ascent::balance(DualPoint& dual, const RunControl& control) {
     return true;
 }
 
+void Ascent::collect(DualPoint& dual, int region, int links) {
+    for (const int link : graph_.parentLinks(region)) {
+        if ((reaches_[link] & links) == links) {
+            dual.collect(link);
+        }
+    }
+    for (const int layer : graph_.layersOf(region)) {
+        if ((layerReaches_[layer] & links) == links) {
+            dual.collect(graph_.coordinates().layers()[layer]);
+        }
+    }
+}
+
 void Ascent::share(DualPoint& dual, int region, double weight, int links) {
+    if (!graph_.layersOf(region).empty()) {
+        shareWithDiagrams(dual, region, links);
+        return;
+    }
     const int size = graph_.size(region);
     double* part = table_.data();
     dual.table(region, part);
@@ -123,7 +153,69 @@ void Ascent::share(DualPoint& dual, int region, double weight, int links) {
     }
 }
 
+/// A layer cannot tell apart the states of one label, so it can take only the least of their
+/// losses. Each state's loss is divided in proportion to what its parents could take. If all of
+/// them can take it whole, those are the weights of SRMP.
+void Ascent::shareWithDiagrams(DualPoint& dual, int variable, int links) {
+    const int states = graph_.size(variable);
+    const auto layers = graph_.coordinates().layers();
+    double* part = table_.data();
+    dual.table(variable, part);
+    const double most = maxplus::largest(part, states);
+    const auto tables = graph_.parentLinks(variable);
+    const auto takers = static_cast<double>(
+        std::ranges::count_if(tables, [&](int link) { return (reaches_[link] & links) == links; }));
+    for (int state = 0; state < states; ++state) {
+        part[state] = maxplus::isAlive(part[state]) ? part[state] - most : DualPoint::dead;
+        demands_[0][state] = (static_cast<double>(tables.size()) - takers) * part[state];
+        demands_[1][state] = takers * part[state];
+    }
+    labelBests_.clear();
+    for (const int index : graph_.layersOf(variable)) {
+        const int* labels = layers[index].labels;
+        labelBests_.resize(labelBests_.size() + layers[index].labelCount, forbidden);
+        double* bests = &*(labelBests_.end() - layers[index].labelCount);
+        for (int state = 0; state < states; ++state) {
+            bests[labels[state]] = maxplus::larger(part[state], bests[labels[state]]);
+        }
+        double* demands = demands_[(layerReaches_[index] & links) == links ? 1 : 0].data();
+        for (int state = 0; state < states; ++state) {
+            demands[state] += bests[labels[state]];
+        }
+    }
+    double* weights = demands_[0].data();
+    for (int state = 0; state < states; ++state) {
+        const double demand = std::min(demands_[0][state], demands_[1][state]);
+        weights[state] = demand < part[state] ? part[state] / demand : 1;
+    }
+    for (const int link : tables) {
+        double* message = dual.message(graph_.link(link));
+        for (int state = 0; (reaches_[link] & links) == links && state < states; ++state) {
+            message[state] += weights[state] * part[state];
+        }
+    }
+    const double* bests = labelBests_.data();
+    for (const int index : graph_.layersOf(variable)) {
+        const Coordinates::Layer& layer = layers[index];
+        if ((layerReaches_[index] & links) == links) {
+            double* least = demands_[1].data();
+            std::fill_n(least, layer.labelCount, 1.0);
+            for (int state = 0; state < states; ++state) {
+                least[layer.labels[state]] = std::min(least[layer.labels[state]], weights[state]);
+            }
+            double* message = dual.message(layer);
+            for (int label = 0; label < layer.labelCount; ++label) {
+                message[label] +=
+                    bests[label] == forbidden ? DualPoint::dead : least[label] * bests[label];
+            }
+        }
+        bests += layer.labelCount;
+    }
+}
+
 Assignment Ascent::decode(const DualPoint& dual) {
+    const Coordinates& coordinates = graph_.coordinates();
+    MaskedPaths paths(dual.problem(), std::span(dual.messages()).first(coordinates.labelCount()));
     Assignment assignment(graph_.variableCount(), -1);
     for (int variable = 0; variable < graph_.variableCount(); ++variable) {
         dual.table(variable, table_.data());
@@ -131,6 +223,14 @@ Assignment Ascent::decode(const DualPoint& dual) {
             // A region with nothing decided has just given this variable all it knows.
             if (graph_.variables(region)[0] < variable) {
                 addConditional(dual, region, variable, assignment);
+            }
+        }
+        for (const int index : coordinates.layersOf(variable)) {
+            const Coordinates::Layer& layer = coordinates.layers()[index];
+            const std::span<const double> through = paths.bestThrough(layer);
+            for (int state = 0; state < graph_.size(variable); ++state) {
+                const int label = layer.labels[state];
+                table_[state] += through[label] + dual.messages()[layer.labelOffset + label];
             }
         }
         int chosen = 0;
@@ -142,6 +242,7 @@ Assignment Ascent::decode(const DualPoint& dual) {
             }
         }
         assignment[variable] = chosen;
+        paths.fix(variable, chosen);
     }
     return assignment;
 }

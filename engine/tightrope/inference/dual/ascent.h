@@ -29,6 +29,9 @@ private:
 
     bool pass(DualPoint& dual, Direction direction, const RunControl& control);
     void share(DualPoint& dual, int region, double weight, int links);
+    void shareWithDiagrams(DualPoint& dual, int variable, int links);
+    void collect(DualPoint& dual, int region, int links);
+    void scheduleDiagrams();
     void addConditional(const DualPoint& dual, int region, int variable,
                         const Assignment& assignment);
 
@@ -36,8 +39,11 @@ private:
     std::vector<int> order_; ///< The regions that have parents.
     /// By link: the directions in which the parent has a neighbour beyond this child.
     std::vector<char> reaches_;
+    std::vector<char> layerReaches_;             ///< The same by layer of a diagram.
     std::vector<std::array<double, 2>> weights_; ///< By region and direction.
     std::vector<double> table_;
+    std::vector<double> labelBests_;
+    std::array<std::vector<double>, 2> demands_;
     double sweepWork_ = 0;
     int regionsBetweenChecks_ = 1;
 };

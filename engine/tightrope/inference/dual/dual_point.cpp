@@ -1,8 +1,11 @@
 #include <tightrope/inference/dual/dual_point.h>
 
+#include <tightrope/model/wide/diagram.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 
 namespace tightrope {
 
@@ -13,17 +16,26 @@ DualPoint::DualPoint(const RegionGraph& graph, const Problem& problem)
     : graph_(&graph), problem_(&problem), messages_(graph.messageCount(), 0),
       stateScores_(problem.scores.begin(),
                    problem.scores.begin() + graph.coordinates().variableEntries()),
-      isPotts_(graph.regionCount(), 0), parentScratch_(graph.largestSize()),
+      distances_(graph.regionCount()), paths_(problem), parentScratch_(graph.largestSize()),
       axisScratch_(graph.largestSize()), childScratch_(graph.largestSize()) {
     if (graph.entryCount() > graph.coordinates().size()) {
         zeros_.assign(graph.largestSize(), 0);
     }
+    std::map<int, maxplus::Distance> ofSharedTables;
     for (int region = graph.variableCount(); region < graph.regionCount(); ++region) {
         const auto variables = graph.variables(region);
-        isPotts_[region] = static_cast<char>(
-            variables.size() == 2 && graph.size(variables[0]) == graph.size(variables[1]) &&
-            graph.parentLinks(region).empty() &&
-            maxplus::isPotts(scores(region), graph.size(variables[0])));
+        if (variables.size() != 2 || graph.size(variables[0]) != graph.size(variables[1]) ||
+            !graph.parentLinks(region).empty()) {
+            continue;
+        }
+        const auto known = ofSharedTables.find(graph.offset(region));
+        distances_[region] =
+            known != ofSharedTables.end()
+                ? known->second
+                : maxplus::recogniseDistance(scores(region), graph.size(variables[0]));
+        if (graph.isShared(region)) {
+            ofSharedTables.emplace_hint(known, graph.offset(region), distances_[region]);
+        }
     }
 }
 
@@ -31,6 +43,9 @@ void DualPoint::setMessages(std::span<const double> messages, bool valid) {
     const std::size_t count = std::min(messages.size(), messages_.size());
     for (std::size_t index = 0; index < count; ++index) {
         messages_[index] = valid || std::isfinite(messages[index]) ? messages[index] : 0;
+    }
+    for (int diagram = 0; diagram < std::ssize(graph_->coordinates().diagrams()); ++diagram) {
+        paths_.forgetDiagram(diagram);
     }
 }
 
@@ -60,7 +75,17 @@ double DualPoint::score(int region, int entry) const {
         const auto& link = graph_->link(index);
         total += messages_[link.message + graph_->project(link, entry)];
     }
+    for (const int index : graph_->layersOf(region)) {
+        const Coordinates::Layer& layer = graph_->coordinates().layers()[index];
+        total -= messages_[layer.labelOffset + layer.labels[entry]];
+    }
     return total;
+}
+
+double DualPoint::arcScore(const Coordinates::Layer& layer, int arc) const {
+    const Coordinates::PlacedDiagram& diagram = graph_->coordinates().diagrams()[layer.diagram];
+    return problem_->scores[diagram.offset + arc] +
+           messages_[layer.labelOffset + diagram.shape->arcs[arc].label];
 }
 
 void DualPoint::table(int region, double* out) const {
@@ -73,6 +98,13 @@ void DualPoint::table(int region, double* out) const {
         const double* taken = &messages_[graph_->link(index).message];
         for (int entry = 0; entry < size; ++entry) {
             out[entry] -= taken[entry];
+        }
+    }
+    for (const int index : graph_->layersOf(region)) {
+        const Coordinates::Layer& layer = graph_->coordinates().layers()[index];
+        const double* taken = &messages_[layer.labelOffset];
+        for (int state = 0; state < size; ++state) {
+            out[state] -= taken[layer.labels[state]];
         }
     }
     const auto children = graph_->childLinks(region);
@@ -118,6 +150,9 @@ double DualPoint::bound() {
     for (int region = 0; region < graph_->regionCount(); ++region) {
         total += best(region);
     }
+    for (int diagram = 0; diagram < std::ssize(graph_->coordinates().diagrams()); ++diagram) {
+        total += bestFromNodes(diagram)[0];
+    }
     return total.rounded();
 }
 
@@ -148,9 +183,9 @@ void DualPoint::bestThrough(int link, double* out) {
     const auto& other = graph_->link(isFirst ? link + 1 : link - 1);
     const double* in = &messages_[other.message];
     const int states = graph_->size(own.child);
-    if (isPotts_[own.parent] != 0) {
-        const double* potts = scores(own.parent);
-        maxplus::throughPotts(potts[0], potts[1], states, in, out);
+    if (const maxplus::Distance distance = distances_[own.parent];
+        distance.kind != maxplus::Distance::Kind::None) {
+        maxplus::throughDistance(distance, scores(own.parent), states, in, out);
     } else if (isFirst) {
         maxplus::ontoRows(scoresLessParents(own.parent), states, graph_->size(other.child), in,
                           out);
@@ -232,6 +267,15 @@ void DualPoint::collect(int link) {
     }
 }
 
+void DualPoint::collect(const Coordinates::Layer& layer) {
+    double* most = childScratch_.data();
+    bestThrough(layer, most);
+    double* values = message(layer);
+    for (int label = 0; label < layer.labelCount; ++label) {
+        values[label] = isAlive(most[label] + values[label]) ? -most[label] : dead;
+    }
+}
+
 void DualPoint::belief(int variable, double* out) {
     const int states = graph_->size(variable);
     std::copy_n(scores(variable), states, out);
@@ -240,6 +284,15 @@ void DualPoint::belief(int variable, double* out) {
         const double* values = message(graph_->link(link));
         for (int state = 0; state < states; ++state) {
             out[state] += std::isnan(values[state]) ? forbidden : childScratch_[state];
+        }
+    }
+    for (const int index : graph_->layersOf(variable)) {
+        const Coordinates::Layer& layer = graph_->coordinates().layers()[index];
+        bestThrough(layer, childScratch_.data());
+        for (int state = 0; state < states; ++state) {
+            const int label = layer.labels[state];
+            out[state] +=
+                std::isnan(messages_[layer.labelOffset + label]) ? forbidden : childScratch_[label];
         }
     }
 }

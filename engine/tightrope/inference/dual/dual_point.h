@@ -1,7 +1,9 @@
 #pragma once
 
 #include <tightrope/inference/dual/region_graph.h>
+#include <tightrope/inference/tables/distances.h>
 #include <tightrope/inference/tables/max_plus.h>
+#include <tightrope/inference/tables/path_scores.h>
 #include <tightrope/model/problem.h>
 
 namespace tightrope {
@@ -25,19 +27,35 @@ public:
     /// is kept only if it is known to be still `valid`.
     void setMessages(std::span<const double> messages, bool valid);
     double* message(const RegionGraph::Link& link) { return &messages_[link.message]; }
+    /// For changing them. Nothing else may be called until that is done.
+    double* message(const Coordinates::Layer& layer) {
+        paths_.forgetLayer(layer);
+        return &messages_[layer.labelOffset];
+    }
+    /// If it is a label's, forgetPaths() must follow.
     void setMessage(int index, double value) { messages_[index] = value; }
+    void forgetPaths(int diagram) { paths_.forgetDiagram(diagram); }
     void ruleOut(int region, int entry);
 
     /// A region's scores with the messages applied: one of them, all of them, and the largest.
     double score(int region, int entry) const;
     void table(int region, double* out) const;
     double best(int region);
+    /// The same for an arc, counted within its diagram, and for the best path.
+    double arcScore(const Coordinates::Layer& layer, int arc) const;
+    std::span<const double> bestFromNodes(int diagram) {
+        return paths_.bestFromNodes(diagram, messages_.data());
+    }
     double bound();
 
     /// For each of the child's entries, the parent's best score there, less this link's message.
     void bestThrough(int link, double* out);
+    void bestThrough(const Coordinates::Layer& layer, double* out) {
+        paths_.bestThrough(layer, messages_.data(), out);
+    }
     /// Moves those best scores from the parent to the child, which never raises the bound.
     void collect(int link);
+    void collect(const Coordinates::Layer& layer);
     /// For each state, its own score plus each parent's best with it: a max-marginal near by.
     void belief(int variable, double* out);
 
@@ -53,7 +71,8 @@ private:
     const Problem* problem_;
     std::vector<double> messages_;
     std::vector<double> stateScores_;
-    std::vector<char> isPotts_; ///< By region.
+    std::vector<maxplus::Distance> distances_; ///< By region.
+    PathScores paths_;
     std::vector<double> zeros_;
     std::vector<double> parentScratch_;
     std::vector<double> axisScratch_;

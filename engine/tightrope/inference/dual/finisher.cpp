@@ -2,10 +2,12 @@
 
 #include <tightrope/core/parallel.h>
 #include <tightrope/inference/tables/entries.h>
+#include <tightrope/model/wide/diagram.h>
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 namespace tightrope {
@@ -33,19 +35,17 @@ void sortDistinct(std::vector<int>& items) {
 
 Finisher::Finisher(DualPoint& dual, double unit)
     : dual_(dual), graph_(dual.graph()), unit_(unit > 0 ? unit : 1), workspace_(graph_),
-      activeCounts_(graph_.variableCount(), 0), pricing_(dual, workspace_, unit_),
-      scratch_(graph_.largestSize()) {}
+      pricing_(dual, workspace_, unit_), scratch_(graph_.largestSize()) {}
 
 double Finisher::wholeWork(const RegionGraph& graph) {
-    return interiorWork(graph.messageCount()) + 200.0 * graph.entryCount();
+    const Coordinates& coordinates = graph.coordinates();
+    return interiorWork(graph.messageCount() + graph.arcCount() / 2.0) +
+           200.0 * (graph.entryCount() - coordinates.size() + coordinates.unsharedSize());
 }
 
 void Finisher::activate(int variable, int state) {
-    if (!isActive(variable, state)) {
-        workspace_.active[graph_.offset(variable) + state] = 1;
-        if (++activeCounts_[variable] > 1) {
-            unsolved_.push_back(variable);
-        }
+    if (workspace_.activate(variable, state) && workspace_.isOpen(variable)) {
+        unsolved_.push_back(variable);
     }
 }
 
@@ -121,18 +121,14 @@ Finisher::Outcome Finisher::run(Budget budget, const RunControl& control,
             if (part.status == LpStatus::Stopped) {
                 return Outcome::Stopped;
             }
-            if (part.status == LpStatus::Infeasible && !widen(part.touching)) {
+            if (part.status == LpStatus::Infeasible && !widen(part)) {
                 return Outcome::Infeasible;
             }
             regions.insert(regions.end(), part.touching.begin(), part.touching.end());
         }
         sortDistinct(regions);
-        for (const int region : regions) {
-            const double level = pricing_.bestActive(region);
-            pricing_.setLevel(region, level);
-            if (!maxplus::isAlive(level) && !revive(region)) {
-                return Outcome::Infeasible;
-            }
+        if (!setLevels(regions)) {
+            return Outcome::Infeasible;
         }
         if (!unsolved_.empty()) { // Feasibility comes first; these wait to be priced.
             suspects_ = std::move(regions);
@@ -150,23 +146,41 @@ Finisher::Outcome Finisher::run(Budget budget, const RunControl& control,
     return Outcome::Stopped;
 }
 
-bool Finisher::activateEverything() {
-    if (std::ranges::count(workspace_.active, 0) == 0) {
-        return false;
-    }
-    for (int variable = 0; variable < graph_.variableCount(); ++variable) {
-        unsolved_.push_back(variable);
-        for (int state = 0; state < graph_.size(variable); ++state) {
-            activate(variable, state);
+/// False if some region or diagram allows nothing.
+bool Finisher::setLevels(std::span<const int> regions) {
+    for (const int region : regions) {
+        const double level = pricing_.bestActive(region);
+        pricing_.setLevel(region, level);
+        if (!maxplus::isAlive(level) && !revive(region)) {
+            return false;
         }
     }
+    return std::ranges::all_of(everyDiagram(graph_), [&](int diagram) {
+        return pricing_.levelDiagram(diagram) != forbidden || reviveDiagram(diagram);
+    });
+}
+
+bool Finisher::activateEverything() {
+    // Shared tables let a model be far larger than any program that would fit in memory.
+    constexpr double mostColumns = 1e7;
+    if ((!graph_.coordinates().sharedTables().empty() &&
+         graph_.coordinates().unsharedSize() > mostColumns) ||
+        !workspace_.activateEverything()) {
+        return false;
+    }
+    unsolved_.resize(graph_.variableCount());
+    std::iota(unsolved_.begin(), unsolved_.end(), 0);
     return true;
 }
 
-/// Activates one more state of each of the regions' variables. False if none is left.
-bool Finisher::widen(std::span<const int> regions) {
+/// Activates one more state of each variable in and around the part. False if none is left.
+bool Finisher::widen(const Part& part) {
     std::vector<int> variables;
-    for (const int region : regions) {
+    for (const int diagram : part.diagrams) {
+        const std::vector<int>& own = graph_.coordinates().diagrams()[diagram].variables;
+        variables.insert(variables.end(), own.begin(), own.end());
+    }
+    for (const int region : part.touching) {
         variables.insert(variables.end(), graph_.variables(region).begin(),
                          graph_.variables(region).end());
     }
@@ -176,7 +190,7 @@ bool Finisher::widen(std::span<const int> regions) {
         dual_.belief(variable, scratch_.data());
         int chosen = -1;
         for (int state = 0; state < graph_.size(variable); ++state) {
-            if (!isActive(variable, state) && maxplus::isAlive(scratch_[state]) &&
+            if (!workspace_.isActive(variable, state) && maxplus::isAlive(scratch_[state]) &&
                 (chosen < 0 || scratch_[state] > scratch_[chosen])) {
                 chosen = state;
             }
@@ -203,10 +217,38 @@ bool Finisher::revive(int region) {
     return true;
 }
 
+/// The same for a diagram and its best path.
+bool Finisher::reviveDiagram(int diagram) {
+    const Coordinates::PlacedDiagram& placed = graph_.coordinates().diagrams()[diagram];
+    const Diagram& shape = *placed.shape;
+    const std::span<const double> best = dual_.bestFromNodes(diagram);
+    if (best[0] == forbidden) {
+        return false;
+    }
+    int node = 0;
+    for (const Coordinates::Layer& layer : graph_.coordinates().layersIn(diagram)) {
+        const auto arcs = std::views::iota(shape.firstArcs[node], shape.firstArcs[node + 1]);
+        const Diagram::Arc& taken = shape.arcs[std::ranges::max(arcs, {}, [&](int arc) {
+            return maxplus::larger(best[shape.arcs[arc].to] + dual_.arcScore(layer, arc),
+                                   forbidden);
+        })];
+        node = taken.to;
+        if (!workspace_.isActive(layer, taken.label)) {
+            const auto states = std::views::iota(0, graph_.size(layer.variable));
+            activate(layer.variable, std::ranges::max(states, {}, [&](int state) {
+                         return std::pair(
+                             layer.labels[state] == taken.label,
+                             maxplus::larger(dual_.score(layer.variable, state), forbidden));
+                     }));
+        }
+    }
+    return true;
+}
+
 /// Whether a scope hangs from one open variable alone, and so needs no place in a program. It does
 /// if it forbids one of that variable's states, which is only for as long as the others stay fixed.
 bool Finisher::isLeaf(int region) const {
-    const auto isOpen = [&](int variable) { return activeCounts_[variable] > 1; };
+    const auto isOpen = [&](int variable) { return workspace_.isOpen(variable); };
     const auto toVariable = [&](int link) {
         return graph_.link(link).child < graph_.variableCount();
     };
@@ -214,7 +256,7 @@ bool Finisher::isLeaf(int region) const {
                 std::ranges::count_if(graph_.variables(region), isOpen) == 1 &&
                 std::ranges::all_of(graph_.childLinks(region), toVariable);
     if (leaf) {
-        forEachActive(region, [&](int entry) {
+        workspace_.forEachActive(region, [&](int entry) {
             leaf = leaf && maxplus::isAlive(dual_.score(region, entry));
         });
     }
@@ -223,9 +265,10 @@ bool Finisher::isLeaf(int region) const {
 
 std::vector<Finisher::Part> Finisher::unsolvedParts() {
     std::vector<Part> parts;
-    std::vector<char> seen(graph_.regionCount(), 0);
+    // The regions, and then the diagrams.
+    std::vector<char> seen(graph_.regionCount() + graph_.coordinates().diagrams().size(), 0);
     for (const int variable : std::exchange(unsolved_, {})) {
-        if (activeCounts_[variable] > 1 && seen[variable] == 0) {
+        if (workspace_.isOpen(variable) && seen[variable] == 0) {
             parts.push_back(partAround(variable, seen));
         }
     }
@@ -236,29 +279,35 @@ Finisher::Part Finisher::partAround(int variable, std::vector<char>& seen) {
     Part part;
     std::vector<int> open{variable};
     seen[variable] = 1;
-    double rows = 0;
-    for (std::size_t next = 0; next < open.size(); ++next) {
-        for (const int region : graph_.regionsOf(open[next])) {
-            if (std::exchange(seen[region], 1) != 0) {
+    const Coordinates& coordinates = graph_.coordinates();
+    const auto reach = [&](int other) {
+        if (workspace_.isOpen(other) && std::exchange(seen[other], 1) == 0) {
+            open.push_back(other);
+        }
+    };
+    for (std::size_t next = 0; next < open.size();) { // The list grows meanwhile.
+        const int member = open[next++];
+        for (const int region : graph_.regionsOf(member)) {
+            if (std::exchange(seen[region], 1) == 0) {
+                (isLeaf(region) ? part.touching : part.regions).push_back(region);
+                std::ranges::for_each(graph_.variables(region), reach);
+            }
+        }
+        for (const int index : coordinates.layersOf(member)) {
+            const int diagram = coordinates.layers()[index].diagram;
+            if (!workspace_.isOpen(coordinates.layers()[index]) ||
+                std::exchange(seen[graph_.regionCount() + diagram], 1) != 0) {
                 continue;
             }
-            (isLeaf(region) ? part.touching : part.regions).push_back(region);
-            for (const int other : graph_.variables(region)) {
-                if (activeCounts_[other] > 1 && std::exchange(seen[other], 1) == 0) {
-                    open.push_back(other);
+            part.diagrams.push_back(diagram);
+            for (const Coordinates::Layer& layer : coordinates.layersIn(diagram)) {
+                if (workspace_.isOpen(layer)) {
+                    reach(layer.variable);
                 }
             }
         }
     }
-    for (const int region : part.regions) {
-        for (const int link : graph_.childLinks(region)) {
-            double entries = 1;
-            for (const int other : graph_.variables(graph_.link(link).child)) {
-                entries *= activeCounts_[other];
-            }
-            rows += entries > 1 ? entries : 0;
-        }
-    }
+    const double rows = rowsOf(part);
     part.suitsSimplex = simplexWork(rows) <= interiorWork(rows);
     part.work = rows == 0 ? 200 : std::min(simplexWork(rows), interiorWork(rows));
     part.leafCount = part.touching.size();
@@ -270,12 +319,37 @@ Finisher::Part Finisher::partAround(int variable, std::vector<char>& seen) {
     return part;
 }
 
+double Finisher::rowsOf(const Part& part) const {
+    double rows = 0;
+    for (const int region : part.regions) {
+        for (const int link : graph_.childLinks(region)) {
+            double entries = 1;
+            for (const int other : graph_.variables(graph_.link(link).child)) {
+                entries *= workspace_.activeCount(other);
+            }
+            rows += entries > 1 ? entries : 0;
+        }
+    }
+    for (const int diagram : part.diagrams) {
+        const Diagram& shape = *graph_.coordinates().diagrams()[diagram].shape;
+        double paths = 1;
+        for (const Coordinates::Layer& layer : graph_.coordinates().layersIn(diagram)) {
+            const int labels = workspace_.activeLabelCount(layer);
+            const double width =
+                shape.layers[layer.index + 1].firstNode - shape.layers[layer.index].firstNode;
+            rows += labels > 1 ? labels - 1 + std::min(paths, width) : 0;
+            paths = std::min(paths, width) * labels;
+        }
+    }
+    return rows;
+}
+
 void Finisher::solve(Part& part, const RunControl& control) {
     for (const int leaf : std::span(part.touching).first(part.leafCount)) {
         foldLeaf(leaf);
     }
-    if (part.regions.size() > 1) {
-        RegionLp program(dual_, workspace_, part.regions, unit_);
+    if (part.regions.size() > 1 || !part.diagrams.empty()) {
+        RegionLp program(dual_, workspace_, part.regions, part.diagrams, unit_);
         if (part.suitsSimplex || !program.solveFromInside(control)) {
             part.status = control.shouldStop()
                               ? LpStatus::Stopped
@@ -286,7 +360,7 @@ void Finisher::solve(Part& part, const RunControl& control) {
     const int variable = part.regions[0];
     const double most = pricing_.bestActive(variable);
     bool chosen = false;
-    forEachActive(variable, [&](int state) {
+    workspace_.forEachActive(variable, [&](int state) {
         const bool takes = !chosen && dual_.score(variable, state) == most;
         workspace_.marginals[graph_.offset(variable) + state] = takes ? 1 : 0;
         chosen = chosen || takes;
@@ -298,31 +372,11 @@ void Finisher::solve(Part& part, const RunControl& control) {
 void Finisher::foldLeaf(int region) {
     const auto links = graph_.childLinks(region);
     const auto& link = graph_.link(*std::ranges::find_if(
-        links, [&](int index) { return activeCounts_[graph_.link(index).child] > 1; }));
+        links, [&](int index) { return workspace_.isOpen(graph_.link(index).child); }));
     const double most = pricing_.bestActive(region);
-    forEachActive(region, [&](int entry) {
+    workspace_.forEachActive(region, [&](int entry) {
         dual_.message(link)[graph_.project(link, entry)] += most - dual_.score(region, entry);
     });
-}
-
-std::vector<double>& Finisher::marginals() {
-    std::vector<double>& marginals = workspace_.marginals;
-    // With at most one open variable, a region's marginal follows from that variable's.
-    for (int region = 0; region < graph_.regionCount(); ++region) {
-        const auto variables = graph_.variables(region);
-        const auto isOpen = [&](int variable) { return activeCounts_[variable] > 1; };
-        const auto open = std::ranges::find_if(variables, isOpen);
-        if (open == variables.end()) {
-            forEachActive(region, [&](int entry) { marginals[graph_.offset(region) + entry] = 1; });
-        } else if (variables.size() > 1 && std::none_of(open + 1, variables.end(), isOpen)) {
-            const int stride = strideOf(*open, variables, graph_.coordinates().stateCounts());
-            forEachActive(region, [&](int entry) {
-                marginals[graph_.offset(region) + entry] =
-                    marginals[graph_.offset(*open) + entry / stride % graph_.size(*open)];
-            });
-        }
-    }
-    return marginals;
 }
 
 } // namespace tightrope

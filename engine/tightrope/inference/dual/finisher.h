@@ -36,33 +36,33 @@ public:
     /// The work of the rounds so far.
     double spent() const { return spent_; }
 
-    /// A feasible point, by entry of the region graph. Only within `onRound`, or after Optimal.
-    std::vector<double>& marginals();
+    /// A feasible point. Only within `onRound`, or after Optimal.
+    Marginals point() { return workspace_.point(); }
+    /// After point(): the same by entry of the region graph, without the scopes that share a table.
+    const std::vector<double>& regionMarginals() const { return workspace_.marginals; }
 
 private:
     struct Part {
         std::vector<int> regions;  ///< Those of its linear program, children first.
         std::vector<int> touching; ///< The leaves that hang from its variables, then `regions`.
+        std::vector<int> diagrams;
         std::size_t leafCount = 0;
         double work = 0;
         bool suitsSimplex = true;
         LpStatus status = LpStatus::Optimal;
     };
 
-    bool isActive(int variable, int state) const {
-        return workspace_.isActive(graph_, variable, state);
-    }
-    void forEachActive(int region, const auto& visit) const {
-        workspace_.forEachActive(graph_, region, visit);
-    }
     void activate(int variable, int state);
     bool activateEverything();
-    bool widen(std::span<const int> regions);
+    bool widen(const Part& part);
     bool revive(int region);
+    bool reviveDiagram(int diagram);
+    bool setLevels(std::span<const int> regions);
     bool isLeaf(int region) const;
 
     std::vector<Part> unsolvedParts();
     Part partAround(int variable, std::vector<char>& seen);
+    double rowsOf(const Part& part) const;
     void solve(Part& part, const RunControl& control);
     void foldLeaf(int region);
 
@@ -71,7 +71,6 @@ private:
     double unit_;
     double spent_ = 0;
     LpWorkspace workspace_;
-    std::vector<int> activeCounts_;
     std::vector<int> unsolved_; ///< Variables whose part must be solved again.
     std::vector<int> suspects_; ///< Regions that wait to be priced.
     Pricing pricing_;

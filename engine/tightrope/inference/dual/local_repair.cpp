@@ -44,7 +44,7 @@ public:
         }
         const std::vector<double> messages = dual_.messages();
         LpWorkspace workspace(graph_);
-        std::ranges::fill(workspace.active, 1);
+        workspace.activateEverything();
         const int mostEntries = std::min(mostBallEntries, graph_.entryCount() / 4);
         for (int round = 0; grow(std::max(1, round)) && entriesInBall() <= mostEntries &&
                             solveBall(workspace, control);
@@ -160,7 +160,7 @@ private:
 
     bool solveBall(LpWorkspace& workspace, const RunControl& control) {
         drawSlackInwards();
-        RegionLp program(dual_, workspace, regions_, unit_);
+        RegionLp program(dual_, workspace, regions_, {}, unit_);
         return (entriesInBall() > mostSimplexEntries && program.solveFromInside(control)) ||
                program.solve(LinearProgram::Method::Dual, control) == LpStatus::Optimal;
     }

@@ -22,20 +22,29 @@ public:
     /// A region's level is its best active score, once its part has been solved.
     void setLevel(int region, double level) { levels_[region] = level; }
 
-    /// Brings the regions' inactive entries down to their levels. Returns the pairs of variable and
-    /// state for which that fails: their reduced cost stays positive, so they should be activated.
+    /// The same for a diagram, which it works out. `forbidden` if no path is active.
+    double levelDiagram(int diagram);
+
+    /// Brings the inactive entries of the regions, and of every diagram, down to their levels.
+    /// Returns the pairs of variable and state for which that fails: their reduced cost stays
+    /// positive, so they should be activated.
     std::vector<std::pair<int, int>> price(std::span<const int> regions);
 
 private:
     void drawSlackTowards(std::span<const int> variables, int radius);
     bool absorbExcess(int region);
+    void absorbFromDiagrams(int variable);
+    void giveSlackToDiagrams(int variable);
 
     DualPoint& dual_;
     const RegionGraph& graph_;
     const LpWorkspace& workspace_;
     double unit_;
     std::vector<double> levels_;
+    std::vector<double> diagramLevels_;
     std::vector<int> depths_;
+    std::vector<int> layersTaking_; ///< By state: the layers in which its label is inactive.
+    std::vector<double> labelSlack_;
     std::vector<int> takers_;
     std::vector<double> scratch_;
     std::vector<char> activeEntries_;

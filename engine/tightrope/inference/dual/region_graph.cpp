@@ -16,11 +16,15 @@ public:
         : graph_(graph), coordinates_(graph.coordinates()) {}
 
     void build(std::span<const Cluster> clusters) {
+        graph_.entryCount_ = coordinates_.size();
+        graph_.messageCount_ = coordinates_.labelCount();
         for (int variable = 0; variable < graph_.variableCount(); ++variable) {
-            addRegion(std::span(&variable, 1));
+            addRegion(std::span(&variable, 1), coordinates_.variableOffset(variable),
+                      coordinates_.states(variable));
         }
         for (int scope = 0; scope < coordinates_.scopeCount(); ++scope) {
-            const int region = addRegion(coordinates_.scope(scope));
+            const int region = addRegion(coordinates_.scope(scope), coordinates_.scopeOffset(scope),
+                                         coordinates_.scopeSize(scope));
             for (const int variable : coordinates_.scope(scope)) {
                 addLink(region, variable);
             }
@@ -67,7 +71,7 @@ private:
             return;
         }
         const auto scope = coordinates_.findScope(variables);
-        const int region = scope ? graph_.variableCount() + *scope : addRegion(variables);
+        const int region = scope ? graph_.variableCount() + *scope : addClusterRegion(variables);
         joined_.insert(variables);
         std::vector<int> covered;
         const std::vector<int> others = overlapping(variables);
@@ -111,18 +115,25 @@ private:
         return twice;
     }
 
-    int addRegion(std::span<const int> variables) {
+    int addClusterRegion(std::span<const int> variables) {
         double size = 1;
         for (const int variable : variables) {
             size *= coordinates_.states(variable);
         }
-        if (size + graph_.offsets_.back() > limits::tableEntries) {
+        if (size + graph_.entryCount_ > limits::tableEntries) {
             throw Error("the clusters would pass the limit of " +
                         std::to_string(limits::tableEntries) + " table entries");
         }
+        const int offset = graph_.entryCount_;
+        graph_.entryCount_ += static_cast<int>(size);
+        return addRegion(variables, offset, static_cast<int>(size));
+    }
+
+    int addRegion(std::span<const int> variables, int offset, int size) {
         graph_.variables_.add(variables);
-        graph_.offsets_.push_back(graph_.offsets_.back() + static_cast<int>(size));
-        graph_.largestSize_ = std::max(graph_.largestSize_, static_cast<int>(size));
+        graph_.offsets_.push_back(offset);
+        graph_.sizes_.push_back(size);
+        graph_.largestSize_ = std::max(graph_.largestSize_, size);
         return graph_.regionCount() - 1;
     }
 

@@ -13,6 +13,9 @@ namespace tightrope {
 /// link makes a parent region's distribution sum down to a child's. The regions are the variables,
 /// then the scopes, then those that clusters add; their entries extend the Coordinates. Adding
 /// clusters only appends regions and links, so earlier messages keep their places.
+///
+/// A diagram is no region. Each of its layers is tied to its variable by a message for each label,
+/// and those messages come first, laid out by Coordinates::Layer::labelOffset.
 class RegionGraph {
 public:
     struct Link {
@@ -30,11 +33,25 @@ public:
     std::span<const int> variables(int region) const { return variables_[region]; }
     bool isPair(int region) const { return variables_[region].size() == 2; }
     int offset(int region) const { return offsets_[region]; }
-    int size(int region) const { return offsets_[region + 1] - offsets_[region]; }
-    int entryCount() const { return offsets_.back(); }
+    int size(int region) const { return sizes_[region]; }
+    /// Whether other regions have the same entries.
+    bool isShared(int region) const {
+        const int scope = region - variableCount();
+        return scope >= 0 && scope < coordinates_->scopeCount() && coordinates_->isShared(scope);
+    }
+    int entryCount() const { return entryCount_; }
+    /// The diagrams' arcs are the last of the coordinates.
+    int arcCount() const {
+        const auto diagrams = coordinates_->diagrams();
+        return diagrams.empty() ? 0 : coordinates_->size() - diagrams[0].offset;
+    }
     int largestSize() const { return largestSize_; }
     /// The regions of two or more variables that hold this one.
     std::span<const int> regionsOf(int variable) const { return regionsOf_[variable]; }
+    /// The diagrams' layers that read a region, which only a variable has.
+    std::span<const int> layersOf(int region) const {
+        return region < variableCount() ? coordinates_->layersOf(region) : std::span<const int>();
+    }
     /// The entry that an assignment of all variables takes, counted within the region.
     int entry(int region, std::span<const int> assignment) const;
 
@@ -63,7 +80,9 @@ private:
 
     std::shared_ptr<const Coordinates> coordinates_;
     Lists variables_;
-    std::vector<int> offsets_{0};
+    std::vector<int> offsets_;
+    std::vector<int> sizes_;
+    int entryCount_ = 0;
     Lists regionsOf_;
     std::vector<Link> links_;
     Lists childLinks_;

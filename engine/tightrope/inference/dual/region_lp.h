@@ -1,43 +1,18 @@
 #pragma once
 
-#include <tightrope/inference/dual/dual_point.h>
-#include <tightrope/inference/tables/entries.h>
-#include <tightrope/lp/linear_program.h>
+#include <tightrope/inference/dual/lp_workspace.h>
 
 namespace tightrope {
-
-/// What the linear programs over parts of one region graph share. Disjoint parts may be solved at
-/// once, and a part that has grown starts from the bases of its pieces.
-struct LpWorkspace {
-    /// Every state starts inactive.
-    explicit LpWorkspace(const RegionGraph& graph);
-
-    bool isActive(const RegionGraph& graph, int variable, int state) const {
-        return active[graph.offset(variable) + state] != 0;
-    }
-    /// Calls visit(entry) for each of the region's entries whose states are all active.
-    void forEachActive(const RegionGraph& graph, int region, const auto& visit) const {
-        forEachEntry(
-            graph.variables(region), graph.coordinates().stateCounts(),
-            [&](int variable, int state) { return isActive(graph, variable, state); }, visit);
-    }
-
-    std::vector<char> active;                ///< By variable state: whether programs may use it.
-    std::vector<double> marginals;           ///< By entry.
-    std::vector<BasisStatus> columnStatuses; ///< By entry.
-    /// Rows are keyed by message entry, and then by variable for the row that makes it sum to 1.
-    std::vector<BasisStatus> rowStatuses;
-    std::vector<int> rowNumbers;
-    std::vector<char> included; ///< By region.
-};
 
 /// The relaxation over some regions and the active states, as a linear program in reduced costs.
 /// Its duals are therefore small corrections to the messages, and start feasible at 0.
 class RegionLp {
 public:
     /// `regions` lists children before their parents; a child that is left out must have only one
-    /// active entry. `unit` is a typical difference between scores.
-    RegionLp(DualPoint& dual, LpWorkspace& workspace, std::span<const int> regions, double unit);
+    /// active entry. `diagrams` are those in which one of the variables has an open layer. `unit`
+    /// is a typical difference between scores.
+    RegionLp(DualPoint& dual, LpWorkspace& workspace, std::span<const int> regions,
+             std::span<const int> diagrams, double unit);
 
     /// If optimal, stores the marginals and the basis and corrects the messages. `onPivots`, if
     /// given, is called every few pivots, with all of those up to date.
@@ -54,6 +29,8 @@ public:
 private:
     void addRegion(int region);
     void addLinkEntries(int region, int entry, bool isFirstColumn);
+    void addLabelRows(int diagram);
+    void addDiagram(int diagram);
     int addRow(int key, double total);
     std::vector<double> gains() const;
     bool usesCappedCost(const std::function<double(int)>& value) const;
@@ -67,7 +44,9 @@ private:
     LpData data_;
     std::vector<int> rowKeys_;
     std::vector<double> startingMessages_; ///< By row.
-    std::vector<int> columnEntries_;
+    std::vector<int> diagrams_;
+    std::vector<double*> columnMarginals_;
+    std::vector<BasisStatus*> columnStatuses_;
     std::vector<double> costs_;      ///< By column: how far it falls short of its region's best.
     std::vector<double> evenShares_; ///< By column: 1 over its region's number of columns.
     double levels_ = 0;              ///< The sum of those bests.
@@ -80,5 +59,6 @@ double withoutNoise(double share);
 
 /// Every region of the graph, children before their parents.
 std::vector<int> regionsBottomUp(const RegionGraph& graph);
+std::vector<int> everyDiagram(const RegionGraph& graph);
 
 } // namespace tightrope

@@ -119,6 +119,15 @@ private:
     }
 
     bool solveByCore(Node& node, const Assignment& guess) {
+        if (!graph_.coordinates().diagrams().empty()) {
+            const bool isLeaf = std::ranges::count(node.mask, 1) == graph_.variableCount();
+            if (isLeaf) {
+                Assignment only;
+                restrictTo(dual_.problem(), node.mask, only);
+                incumbent_.offer(std::move(only));
+            }
+            return isLeaf;
+        }
         double allowance = searchTuning.coreSweeps * ascent_.sweepWork();
         DualPoint balanced = dual_;
         ascent_.balance(balanced, effort_.control);
@@ -137,8 +146,8 @@ private:
         for (int variable = 0; variable < graph_.variableCount(); ++variable) {
             double best = forbidden;
             double second = forbidden;
-            for (int entry = graph_.offset(variable); entry < graph_.offset(variable + 1);
-                 ++entry) {
+            for (int entry = graph_.offset(variable);
+                 entry < graph_.offset(variable) + graph_.size(variable); ++entry) {
                 const double score = mask[entry] != 0 ? bounds[entry] : forbidden;
                 second = std::max(second, std::min(score, best));
                 best = std::max(best, score);
@@ -149,7 +158,7 @@ private:
         int chosen = -1;
         double most = -1;
         for (int variable = 0; variable < graph_.variableCount(); ++variable) {
-            double company = 0;
+            double company = static_cast<double>(graph_.layersOf(variable).size());
             for (const int region : graph_.regionsOf(variable)) {
                 for (const int other : graph_.variables(region)) {
                     company += other == variable ? 0 : doubt[other];

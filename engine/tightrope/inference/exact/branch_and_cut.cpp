@@ -2,8 +2,6 @@
 #include <tightrope/inference/exact/catalogue.h>
 #include <tightrope/inference/exact/exact_solver.h>
 
-#include <algorithm>
-
 namespace tightrope {
 namespace {
 
@@ -16,9 +14,10 @@ ExactResult solveByBranchAndCut(const Problem& problem, const ExactOptions& opti
     const RegionGraph graph(problem.coordinates, {});
     DualPoint dual(graph, problem);
     LpWorkspace workspace(graph);
-    std::ranges::fill(workspace.active, 1);
+    workspace.activateEverything();
     const IntegerSolution solution =
-        RegionLp(dual, workspace, regionsBottomUp(graph), problem.scale()).solveIntegers(control);
+        RegionLp(dual, workspace, regionsBottomUp(graph), everyDiagram(graph), problem.scale())
+            .solveIntegers(control);
     if (solution.status == LpStatus::Infeasible) {
         return {.upperBound = forbidden};
     }

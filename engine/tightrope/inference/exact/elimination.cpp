@@ -4,6 +4,7 @@
 
 #include <tightrope/inference/exact/catalogue.h>
 #include <tightrope/inference/exact/exact_solver.h>
+#include <tightrope/inference/exact/unrolling.h>
 #include <tightrope/inference/tables/entries.h>
 
 #include <algorithm>
@@ -279,10 +280,13 @@ ExactResult solveByElimination(const Problem& problem, const ExactOptions& optio
 
 std::optional<ScoredAssignment> eliminate(const Problem& problem, const EliminationPlan& plan,
                                           const RunControl& control) {
-    auto assignment = Eliminator(problem, plan.order).run(control);
+    auto assignment = problem.coordinates->diagrams().empty()
+                          ? Eliminator(problem, plan.order).run(control)
+                          : Eliminator(unrolledProblem(problem), plan.order).run(control);
     if (!assignment) {
         return std::nullopt;
     }
+    assignment->resize(problem.coordinates->variableCount());
     return ScoredAssignment{problem.score(*assignment), std::move(*assignment)};
 }
 

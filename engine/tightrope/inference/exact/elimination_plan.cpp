@@ -3,6 +3,7 @@
 #include <tightrope/inference/exact/elimination_plan.h>
 
 #include <tightrope/core/random.h>
+#include <tightrope/inference/exact/unrolling.h>
 #include <tightrope/model/neighbours.h>
 
 #include <algorithm>
@@ -189,6 +190,11 @@ private:
 
 std::optional<EliminationPlan> planElimination(const Coordinates& coordinates, double workLimit,
                                                const RunControl& control) {
+    if (!coordinates.diagrams().empty()) {
+        const auto unrolled =
+            unrolledCoordinates(coordinates, std::min(workLimit, largestEliminationTable));
+        return unrolled ? planElimination(*unrolled, workLimit, control) : std::nullopt;
+    }
     const Neighbours neighbours = neighboursIn(coordinates);
     workLimit = std::min(workLimit, mostEliminationWork);
     std::optional<EliminationPlan> best;

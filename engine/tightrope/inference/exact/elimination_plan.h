@@ -13,8 +13,8 @@ inline constexpr double mostEliminationWork = 3e9;
 inline constexpr double eliminationCost = 2;
 
 struct EliminationPlan {
-    std::vector<int> order;
-    double work = 0; ///< The entries of all its cliques.
+    std::vector<int> order; ///< With the hidden variables of any diagrams.
+    double work = 0;        ///< The entries of all its cliques.
 };
 
 /// The cheapest order that a few heuristics find, if one fits and needs at most `workLimit`.

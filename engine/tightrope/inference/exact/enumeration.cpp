@@ -23,7 +23,7 @@ ExactResult solveByEnumeration(const Problem& problem, const ExactOptions& optio
     const Coordinates& coordinates = *problem.coordinates;
     ExactResult result;
     Assignment assignment(coordinates.variableCount(), 0);
-    const double workEach = coordinates.variableCount() + 3.0 * coordinates.scopeCount();
+    const double workEach = 3.0 * coordinates.tableCount() - 2.0 * coordinates.variableCount();
     for (int tried = 1;; ++tried) {
         if (const double value = problem.score(assignment); value > result.value) {
             result.value = value;

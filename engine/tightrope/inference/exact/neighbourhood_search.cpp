@@ -5,6 +5,7 @@
 #include <tightrope/inference/exact/search_tuning.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 namespace tightrope {
@@ -12,16 +13,24 @@ namespace {
 
 /// The nearest `size` variables to `centre`, in increasing order.
 std::vector<int> neighbourhoodAround(const Coordinates& coordinates, int centre, int size,
-                                     std::vector<char>& inside) {
+                                     std::vector<char>& inside, Random& random) {
     std::vector<int> neighbourhood{centre};
     inside[centre] = 1;
-    for (std::size_t next = 0; next < neighbourhood.size(); ++next) {
-        for (const int scope : coordinates.scopesOf(neighbourhood[next])) {
-            for (const int other : coordinates.scope(scope)) {
-                if (std::ssize(neighbourhood) < size && std::exchange(inside[other], 1) == 0) {
-                    neighbourhood.push_back(other);
-                }
-            }
+    const auto reach = [&](int other) {
+        if (std::ssize(neighbourhood) < size && std::exchange(inside[other], 1) == 0) {
+            neighbourhood.push_back(other);
+        }
+    };
+    for (std::size_t next = 0; next < neighbourhood.size();) { // The list grows meanwhile.
+        const int variable = neighbourhood[next++];
+        for (const int scope : coordinates.scopesOf(variable)) {
+            std::ranges::for_each(coordinates.scope(scope), reach);
+        }
+        // A wide factor makes all its variables neighbours, so only a few are followed.
+        for (const int layer : coordinates.layersOf(variable)) {
+            const auto& others =
+                coordinates.diagrams()[coordinates.layers()[layer].diagram].variables;
+            reach(others[random.below(static_cast<int>(others.size()))]);
         }
     }
     std::ranges::sort(neighbourhood);
@@ -37,7 +46,14 @@ SubProblem patchOver(const Problem& problem, const std::vector<int>& neighbourho
                     coordinates.states(variable), 1);
     }
     SubProblemBuilder builder(coordinates, mask, neighbourhood);
+    std::set<int> diagrams;
     for (const int variable : neighbourhood) {
+        for (const int layer : coordinates.layersOf(variable)) {
+            if (const int diagram = coordinates.layers()[layer].diagram;
+                diagrams.insert(diagram).second) {
+                builder.addDiagram(problem, diagram);
+            }
+        }
         builder.add(std::span(&variable, 1),
                     coordinates.ofVariable(problem.scores, variable).data());
         for (const int scope : coordinates.scopesOf(variable)) {
@@ -75,12 +91,15 @@ void searchNeighbourhoods(const Problem& problem, Incumbent& incumbent, Effort& 
     // Neighbourhoods grow while they are cheap for their size, and shrink when they are not.
     for (int size = searchTuning.firstNeighbourhoodSize; allowance > 0 && !effort.isExhausted();) {
         const std::vector<int> neighbourhood = neighbourhoodAround(
-            coordinates, random.below(coordinates.variableCount()), size, inside);
+            coordinates, random.below(coordinates.variableCount()), size, inside, random);
         const SubProblem patch = patchOver(problem, neighbourhood, inside, mask);
         const double granted = searchTuning.workPerNeighbour * size;
         double left = granted;
         const auto best = incumbent.eliminateWithin(patch.problem, left);
-        allowance -= granted - left;
+        constexpr double workPerLayer = 100;
+        const double restricting = workPerLayer * static_cast<double>(coordinates.layers().size());
+        effort.spent += restricting;
+        allowance -= granted - left + restricting;
         if (best && best->value != forbidden) {
             patch.lift(best->assignment, assignment);
         }

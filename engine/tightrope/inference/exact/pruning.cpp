@@ -51,6 +51,16 @@ std::vector<double> boundsByState(DualPoint& dual, double bound) {
                 own[state] += through[state] - parentMost;
             }
         }
+        for (const int index : graph.layersOf(variable)) {
+            const Coordinates::Layer& layer = graph.coordinates().layers()[index];
+            dual.bestThrough(layer, through.data());
+            std::transform(through.begin(), through.begin() + layer.labelCount,
+                           &dual.messages()[layer.labelOffset], through.begin(), std::plus());
+            const double diagramMost = maxplus::largest(through.data(), layer.labelCount);
+            for (int state = 0; state < states; ++state) {
+                own[state] += through[layer.labels[state]] - diagramMost;
+            }
+        }
         std::transform(own, own + states, own,
                        [](double score) { return maxplus::larger(score, forbidden); });
     }
@@ -68,7 +78,12 @@ void dropDominatedStates(const Problem& problem, std::span<const int> reference,
         const int better = reference[variable];
         for (int state = 0; state < coordinates.states(variable) && mask[offset + better] != 0;
              ++state) {
-            if (state == better || mask[offset + state] == 0) {
+            const auto tellsApart = [&](int layer) {
+                const int* labels = coordinates.layers()[layer].labels;
+                return labels[state] != labels[better];
+            };
+            if (state == better || mask[offset + state] == 0 ||
+                std::ranges::any_of(coordinates.layersOf(variable), tellsApart)) {
                 continue;
             }
             double gain = problem.scores[offset + better] - problem.scores[offset + state];
@@ -97,6 +112,18 @@ double entriesLeft(const Coordinates& coordinates, const StateMask& mask) {
             size *= counts[variable];
         }
         entries += size;
+    }
+    for (const Coordinates::Layer& layer : coordinates.layers()) {
+        const char* usable = &mask[coordinates.variableOffset(layer.variable)];
+        const int label =
+            layer
+                .labels[std::find(usable, usable + coordinates.states(layer.variable), 1) - usable];
+        bool isOpen = false;
+        for (int state = 0; state < coordinates.states(layer.variable); ++state) {
+            isOpen = isOpen || (usable[state] != 0 && layer.labels[state] != label);
+        }
+        const Diagram& shape = *coordinates.diagrams()[layer.diagram].shape;
+        entries += isOpen ? shape.firstArcOf(layer.index + 1) - shape.firstArcOf(layer.index) : 0;
     }
     return entries;
 }

@@ -75,7 +75,11 @@ private:
             complete("pruning");
             return true;
         }
-        if (left >= share * coordinates_.size() || effort_.isExhausted()) {
+        // A smaller copy shares no tables, and must not take much more memory than the whole.
+        constexpr double alwaysAffordable = 4e6;
+        if ((left >= share * coordinates_.unsharedSize() && !hasSmallDiagram()) ||
+            left > std::max<double>(coordinates_.size(), alwaysAffordable) ||
+            effort_.isExhausted()) {
             return false;
         }
         const StageTimer timer(effort_.stages, "pruning");
@@ -95,10 +99,16 @@ private:
         return true;
     }
 
+    bool hasSmallDiagram() const {
+        return std::ranges::any_of(coordinates_.diagrams(), [&](const auto& diagram) {
+            return suitsATable(*diagram.shape, diagram.variables, coordinates_.stateCounts());
+        });
+    }
+
     /// Persistency (Hammer, Hansen and Simeone, 1984): on binary pairwise models, a variable that
     /// is integral in the relaxation keeps its state in some best assignment.
     bool keepPersistent(const RelaxedResult* relaxed) {
-        if (!coordinates_.isBinary() || !coordinates_.isPairwise()) {
+        if (!coordinates_.isBinary() || !coordinates_.isPairwise() || !coordinates_.isPlain()) {
             return false;
         }
         const StageTimer timer(effort_.stages, "persistency");
@@ -196,7 +206,7 @@ private:
         if (finisher.run({}, effort_.control, [] {}) != Finisher::Outcome::Optimal) {
             return false;
         }
-        const std::span<const double> marginals = finisher.marginals();
+        const Marginals marginals = finisher.point();
         incumbent_.offer(roundMarginals(problem_, marginals,
                                         {.scheme = "sequential", .polish = true}, effort_.control)
                              .assignment);
@@ -271,6 +281,9 @@ private:
 
     bool eliminateCore(Ascent& ascent, const DualPoint& dual, const Assignment& guess,
                        bool isSlow) {
+        if (!coordinates_.diagrams().empty()) { // They would draw every variable into the core.
+            return false;
+        }
         const char* const method = "elimination on the undecided core";
         const StageTimer timer(effort_.stages, method);
         DualPoint balanced = balance(ascent, dual);

@@ -148,7 +148,7 @@ private:
     /// The marginals that a scope gives to some of its variables.
     std::vector<double> jointOver(const std::vector<int>& variables, int scope) const {
         std::vector<double> joint(graph_.tableSize(variables));
-        const auto table = coordinates_.ofScope(marginals_, scope);
+        const auto table = jointOf(coordinates_, marginals_, scope);
         projectEntries(coordinates_, coordinates_.scope(scope), variables,
                        [&](int entry, int projected) { joint[projected] += table[entry]; });
         return joint;

@@ -57,7 +57,8 @@ private:
             return false;
         }
         dual_.setMessages(saved->messages, false);
-        if (saved->optimum.empty() || saved->graph != graph_.fingerprint() ||
+        if (saved->optimum.empty() || !graph_.coordinates().isPlain() ||
+            saved->graph != graph_.fingerprint() ||
             saved->optimum.back().entry >= graph_.entryCount()) {
             return false;
         }
@@ -67,7 +68,7 @@ private:
             marginals[entry] = marginal;
         }
         if (repairLocally(dual_, marginals, scale_, control_)) {
-            takePoint(marginals);
+            takePoint({marginals.begin(), marginals.begin() + graph_.coordinates().size()});
             saveWarmStart(marginals);
             return true;
         }
@@ -155,7 +156,7 @@ private:
         budget.total = std::min(budget.total, workLeft());
         const auto outcome = finisher.run(budget, control_, [&] {
             if (keepsPoints) {
-                takePoint(finisher.marginals());
+                takePoint(finisher.point());
             }
         });
         result_.work += finisher.spent();
@@ -167,25 +168,24 @@ private:
             result_.upperBound = forbidden;
         } else if (outcome == Finisher::Outcome::Optimal) {
             result_.value = forbidden;
-            const std::vector<double>& marginals = finisher.marginals();
-            takePoint(marginals);
-            saveWarmStart(marginals);
+            takePoint(finisher.point());
+            saveWarmStart(finisher.regionMarginals());
         }
         return true;
     }
 
-    void takePoint(std::span<const double> marginals) {
+    void takePoint(Marginals point) {
         result_.upperBound = std::min(result_.upperBound, dual_.bound());
-        const auto point = marginals.first(graph_.coordinates().size());
-        if (const double value = problem_.value(point); value > result_.value) {
-            result_.value = value;
-            result_.marginals.assign(point.begin(), point.end());
-        }
+        const double value = problem_.value(point);
         if (hooks_.observer) {
             hooks_.observer({"exact finish", sweeps_ + ++rounds_, result_.upperBound,
-                             std::max(result_.value, assignmentValue_),
-                             point.first(graph_.coordinates().variableEntries()), true,
+                             std::max({value, result_.value, assignmentValue_}),
+                             std::span(point).first(graph_.coordinates().variableEntries()), true,
                              assignment_});
+        }
+        if (value > result_.value) {
+            result_.value = value;
+            result_.marginals = std::move(point);
         }
     }
 
@@ -208,6 +208,10 @@ private:
             return;
         }
         SavedDual saved{graph_.fingerprint(), dual_.messages(), {}};
+        if (!graph_.coordinates().isPlain()) { // Repair needs each scope's own marginals.
+            *hooks_.warm = std::move(saved);
+            return;
+        }
         for (int entry = 0; entry < std::ssize(marginals); ++entry) {
             if (marginals[entry] > 0) {
                 saved.optimum.push_back({entry, marginals[entry]});

@@ -22,11 +22,10 @@ private:
         RelaxedResult result{.upperBound = dual.bound(), .solver = "glpk"};
         result.work = Finisher::wholeWork(graph_);
         LpWorkspace workspace(graph_);
-        std::ranges::fill(workspace.active, 1);
+        workspace.activateEverything();
         const bool warm = loadBasis(std::get_if<SavedBasis>(hooks.warm), workspace);
         const auto takePoint = [&] {
-            result.marginals.assign(workspace.marginals.begin(),
-                                    workspace.marginals.begin() + graph_.coordinates().size());
+            result.marginals = workspace.point();
             result.value = problem.value(result.marginals);
         };
         std::function<void(const LinearProgram&)> onPivots;
@@ -42,10 +41,11 @@ private:
         // New scores leave an old basis primal feasible, and an observer wants feasible points.
         const auto method =
             warm || hooks.observer ? LinearProgram::Method::Primal : LinearProgram::Method::Dual;
-        const LpStatus status = control.shouldStop()
-                                    ? LpStatus::Stopped
-                                    : RegionLp(dual, workspace, regions_, problem.scale())
-                                          .solve(method, control, onPivots);
+        const LpStatus status =
+            control.shouldStop()
+                ? LpStatus::Stopped
+                : RegionLp(dual, workspace, regions_, everyDiagram(graph_), problem.scale())
+                      .solve(method, control, onPivots);
         if (status == LpStatus::Infeasible) {
             result.upperBound = forbidden;
         } else if (status == LpStatus::Optimal) {

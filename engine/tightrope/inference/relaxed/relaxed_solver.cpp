@@ -113,7 +113,7 @@ RelaxedResult RelaxedSolver::solveOrdinary(const Problem& problem, const RunCont
     }
     result.stopReason = stopReasonFor(result.status, control, hooks.workLimit);
     constexpr double leastWorkPerEntry = 30; // About what dynamic programming or a flow takes.
-    result.work = std::max(result.work, leastWorkPerEntry * problem.coordinates->size());
+    result.work = std::max(result.work, leastWorkPerEntry * problem.coordinates->unsharedSize());
     result.seconds = stopwatch.seconds();
     return result;
 }

@@ -1,6 +1,7 @@
 #include <tightrope/inference/rounding/local_search.h>
 
 #include <tightrope/inference/tables/entries.h>
+#include <tightrope/inference/tables/path_scores.h>
 
 #include <cmath>
 #include <deque>
@@ -41,6 +42,17 @@ void improveLocally(const Problem& problem, Assignment& assignment, const RunCon
     std::iota(waiting.begin(), waiting.end(), 0);
     std::vector<char> isWaiting(waiting.size(), 1);
     std::vector<Merit> merits;
+    MaskedPaths paths(problem);
+    for (const int variable : waiting) {
+        paths.fix(variable, assignment[variable]);
+    }
+    const auto wake = [&](std::span<const int> variables, int moved) {
+        for (const int other : variables) {
+            if (other != moved && std::exchange(isWaiting[other], 1) == 0) {
+                waiting.push_back(other);
+            }
+        }
+    };
     for (int visits = 0; !waiting.empty() && (visits % 1024 != 0 || !control.shouldStop());
          ++visits) {
         const int variable = waiting.front();
@@ -59,6 +71,13 @@ void improveLocally(const Problem& problem, Assignment& assignment, const RunCon
                 merits[state].add(problem.scores[first + state * stride]);
             }
         }
+        for (const int index : coordinates.layersOf(variable)) {
+            const Coordinates::Layer& layer = coordinates.layers()[index];
+            const std::span<const double> through = paths.bestThrough(layer);
+            for (int state = 0; state < states; ++state) {
+                merits[state].add(through[layer.labels[state]]);
+            }
+        }
         int best = assignment[variable];
         for (int state = 0; state < states; ++state) {
             best = merits[state].beats(merits[best]) ? state : best;
@@ -66,12 +85,12 @@ void improveLocally(const Problem& problem, Assignment& assignment, const RunCon
         if (std::exchange(assignment[variable], best) == best) {
             continue;
         }
+        paths.fix(variable, best);
         for (const int scope : coordinates.scopesOf(variable)) {
-            for (const int other : coordinates.scope(scope)) {
-                if (other != variable && std::exchange(isWaiting[other], 1) == 0) {
-                    waiting.push_back(other);
-                }
-            }
+            wake(coordinates.scope(scope), variable);
+        }
+        for (const int layer : coordinates.layersOf(variable)) {
+            wake(coordinates.diagrams()[coordinates.layers()[layer].diagram].variables, variable);
         }
     }
 }

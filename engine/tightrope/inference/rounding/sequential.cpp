@@ -2,6 +2,7 @@
 
 #include <tightrope/inference/rounding/schemes.h>
 #include <tightrope/inference/tables/entries.h>
+#include <tightrope/inference/tables/path_scores.h>
 #include <tightrope/inference/tables/sub_problem.h>
 
 #include <algorithm>
@@ -16,10 +17,13 @@ class SequentialRounder {
 public:
     SequentialRounder(const Problem& problem, std::span<const double> marginals)
         : problem_(problem), coordinates_(*problem.coordinates), marginals_(marginals),
-          mask_(allowedStates(problem)), isHard_(coordinates_.scopeCount()) {
+          mask_(allowedStates(problem)), isHard_(coordinates_.scopeCount()), paths_(problem) {
         for (int scope = 0; scope < coordinates_.scopeCount(); ++scope) {
             isHard_[scope] = static_cast<char>(
                 std::ranges::count(coordinates_.ofScope(problem.scores, scope), forbidden) > 0);
+        }
+        for (int variable = 0; variable < coordinates_.variableCount(); ++variable) {
+            updatePaths(variable);
         }
     }
 
@@ -35,6 +39,10 @@ public:
         while (marks.size() < trace.order.size() && !control.shouldStop()) {
             const int variable = trace.order[marks.size()];
             marks.push_back(trail_.size());
+            // Integral variables cannot break a diagram that the marginals keep.
+            heedsDiagrams_ =
+                retreats > 0 &&
+                fractionality(coordinates_.ofVariable(marginals_, variable)) > integralTolerance;
             trace.assignment[variable] = favourite(variable).value_or(trace.assignment[variable]);
             bool consistent = fix(variable, trace.assignment[variable]);
             while (!consistent && retreats-- > 0 && !marks.empty()) {
@@ -66,7 +74,7 @@ private:
             [&](int entry) { visit(entry, coordinates_.scopeOffset(scope) + entry); });
     }
 
-    std::optional<int> favourite(int variable) const {
+    std::optional<int> favourite(int variable) {
         const int states = coordinates_.states(variable);
         const auto own = coordinates_.ofVariable(marginals_, variable);
         std::vector<double> weights(own.begin(), own.end());
@@ -77,14 +85,25 @@ private:
                 strideOf(variable, coordinates_.scope(scope), coordinates_.stateCounts());
             std::vector<double> weight(states, 0);
             std::vector<double> best(states, forbidden);
+            const std::vector<double> joint = std::ssize(marginals_) >= coordinates_.size()
+                                                  ? jointOf(coordinates_, marginals_, scope)
+                                                  : std::vector<double>();
             forEachUsable(scope, [&](int entry, int coordinate) {
                 const int state = entry / stride % states;
-                weight[state] += coordinate < std::ssize(marginals_) ? marginals_[coordinate] : 1;
+                weight[state] += joint.empty() ? 1 : joint[entry];
                 best[state] = std::max(best[state], problem_.scores[coordinate]);
             });
             for (int state = 0; state < states; ++state) {
                 weights[state] = std::min(weights[state], weight[state]);
                 scores[state] += best[state];
+            }
+        }
+        for (const int index :
+             heedsDiagrams_ ? coordinates_.layersOf(variable) : std::span<const int>()) {
+            const Coordinates::Layer& layer = coordinates_.layers()[index];
+            const std::span<const double> through = paths_.bestThrough(layer);
+            for (int state = 0; state < states; ++state) {
+                scores[state] += through[layer.labels[state]];
             }
         }
         const auto merit = [&](int state) {
@@ -111,24 +130,59 @@ private:
 
     void drop(int variable, int state) {
         if (isUsable(variable, state)) {
-            trail_.push_back(coordinates_.variableOffset(variable) + state);
-            mask_[trail_.back()] = 0;
+            trail_.emplace_back(variable, state);
+            mask_[coordinates_.variableOffset(variable) + state] = 0;
         }
     }
 
     void undoTo(std::size_t mark) {
-        for (; trail_.size() > mark; trail_.pop_back()) {
-            mask_[trail_.back()] = 1;
+        while (trail_.size() > mark) {
+            const auto [variable, state] = trail_.back();
+            trail_.pop_back();
+            mask_[coordinates_.variableOffset(variable) + state] = 1;
+            if (trail_.size() == mark || trail_.back().first != variable) {
+                updatePaths(variable);
+            }
         }
     }
 
-    /// Drops the states that some table no longer supports. False if a table has nothing left.
+    void updatePaths(int variable) {
+        paths_.allow(variable, [&](int state) { return isUsable(variable, state); });
+    }
+
+    /// Drops the states that some factor no longer supports. False if one has nothing left.
     bool propagate(std::vector<int> changed) {
         while (!changed.empty()) {
             const int variable = changed.back();
             changed.pop_back();
             for (const int scope : coordinates_.scopesOf(variable)) {
                 if (isHard_[scope] != 0 && !revise(scope, changed)) {
+                    return false;
+                }
+            }
+            updatePaths(variable);
+            for (const int layer : coordinates_.layersOf(variable)) {
+                if (heedsDiagrams_ &&
+                    !reviseDiagram(coordinates_.layers()[layer].diagram, changed)) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    bool reviseDiagram(int diagram, std::vector<int>& changed) {
+        for (const Coordinates::Layer& layer : coordinates_.layersIn(diagram)) {
+            const std::span<const double> through = paths_.bestThrough(layer);
+            const std::size_t before = trail_.size();
+            for (int state = 0; state < coordinates_.states(layer.variable); ++state) {
+                if (through[layer.labels[state]] == forbidden) {
+                    drop(layer.variable, state);
+                }
+            }
+            if (trail_.size() > before) {
+                changed.push_back(layer.variable);
+                if (countStates(coordinates_, mask_, layer.variable) == 0) {
                     return false;
                 }
             }
@@ -172,7 +226,9 @@ private:
     StateMask mask_;
     StateMask supported_;
     std::vector<char> isHard_; ///< By scope: whether it has a forbidden entry.
-    std::vector<int> trail_;
+    MaskedPaths paths_;
+    bool heedsDiagrams_ = false;
+    std::vector<std::pair<int, int>> trail_; ///< The variables and states that were dropped.
 };
 
 } // namespace

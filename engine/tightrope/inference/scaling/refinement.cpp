@@ -23,7 +23,7 @@ void removeNoise(const Surrogate& surrogate, RelaxedResult& result) {
 }
 
 bool reachesFloor(const Surrogate& surrogate, std::span<const double> marginals) {
-    for (std::size_t entry = 0; entry < marginals.size(); ++entry) {
+    for (std::size_t entry = 0; entry < surrogate.problem.scores.size(); ++entry) {
         if (marginals[entry] > 0 && surrogate.problem.scores[entry] <= surrogate.floor) {
             return true;
         }

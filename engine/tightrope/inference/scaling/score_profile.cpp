@@ -72,15 +72,15 @@ bool addScoresBesidePenalties(const ScoreProfile& profile, Magnitudes& magnitude
 } // namespace
 
 ScoreProfile::ScoreProfile(const Problem& problem) : problem_(problem) {
-    const int tables = problem.coordinates->variableCount() + problem.coordinates->scopeCount();
+    const int tables = problem.coordinates->tableCount();
     double offsets = std::abs(problem.constant);
     double ranges = 0;
     double widest = 0;
     for (int table = 0; table < tables; ++table) {
-        const auto [least, most] = allowedRange({problem.scores.begin() + tableStart(table),
-                                                 problem.scores.begin() + tableStart(table + 1)});
-        offsets += std::abs(most);
-        ranges += most - least;
+        const auto [offset, size, uses] = problem.coordinates->table(table);
+        const auto [least, most] = allowedRange(std::span(problem.scores).subspan(offset, size));
+        offsets += uses * std::abs(most);
+        ranges += uses * (most - least);
         widest = std::max(widest, most - least);
     }
     isOrdinary_ = problem.constant == forbidden ||
@@ -96,22 +96,23 @@ void ScoreProfile::findBands(int tables) {
     ceiling_ = PreciseSum(problem_.constant);
     tops_.reserve(tables);
     for (int table = 0; table < tables; ++table) {
+        const auto [offset, size, uses] = problem_.coordinates->table(table);
         int best = -1;
         int worst = -1;
         const auto rank = [&](int entry) {
             return std::pair(problem_.scores[entry],
                              problem_.remainders.empty() ? 0 : problem_.remainders[entry]);
         };
-        for (int entry = tableStart(table); entry < tableStart(table + 1); ++entry) {
+        for (int entry = offset; entry < offset + size; ++entry) {
             if (problem_.scores[entry] != forbidden) {
                 best = best < 0 || rank(entry) > rank(best) ? entry : best;
                 worst = worst < 0 || rank(entry) < rank(worst) ? entry : worst;
             }
         }
         tops_.push_back(best < 0 ? PreciseSum() : scoreOf(best));
-        ceiling_ += tops_.back();
+        ceiling_ += uses == 1 ? tops_.back() : tops_.back() * uses;
         // Beside a bonus, the ordinary differences show only from the bottom of the table.
-        for (int entry = tableStart(table); entry < tableStart(table + 1); ++entry) {
+        for (int entry = offset; entry < offset + size; ++entry) {
             if (problem_.scores[entry] != forbidden) {
                 magnitudes.add((scoreOf(best) - scoreOf(entry)).rounded());
                 magnitudes.add((scoreOf(entry) - scoreOf(worst)).rounded());

@@ -38,7 +38,8 @@ public:
     /// Calls visit(entry, loss) for each entry that is not forbidden.
     void forEachLoss(const auto& visit) const {
         for (int table = 0; table < std::ssize(tops_); ++table) {
-            for (int entry = tableStart(table); entry < tableStart(table + 1); ++entry) {
+            const auto [offset, size, uses] = problem_.coordinates->table(table);
+            for (int entry = offset; entry < offset + size; ++entry) {
                 if (problem_.scores[entry] != forbidden) {
                     visit(entry, tops_[table] - scoreOf(entry));
                 }
@@ -47,13 +48,6 @@ public:
     }
 
 private:
-    /// The variables' tables are counted first, and then the scopes'.
-    int tableStart(int table) const {
-        const Coordinates& coordinates = *problem_.coordinates;
-        return table < coordinates.variableCount()
-                   ? coordinates.variableOffset(table)
-                   : coordinates.scopeOffset(table - coordinates.variableCount());
-    }
     PreciseSum scoreOf(int entry) const {
         return PreciseSum(problem_.scores[entry],
                           problem_.remainders.empty() ? 0 : problem_.remainders[entry]);

@@ -98,18 +98,4 @@ void soften(std::span<double> scores, double temperature) {
     }
 }
 
-bool isPotts(const double* table, int states) {
-    if (states < 2) {
-        return false;
-    }
-    for (int row = 0; row < states; ++row) {
-        for (int column = 0; column < states; ++column) {
-            if (table[row * states + column] != table[row == column ? 0 : 1]) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
 } // namespace tightrope::maxplus

@@ -31,21 +31,4 @@ void ontoColumns(const double* table, int rows, int columns, const double* in, d
 /// Turns scores into chances in proportion to exp(score / temperature); even ones if all are dead.
 void soften(std::span<double> scores, double temperature);
 
-/// Whether a square table has one score on its diagonal and one off it.
-bool isPotts(const double* table, int states);
-
-/// Either of the above for a Potts table, in linear time.
-inline void throughPotts(double same, double different, int states, const double* in, double* out) {
-    double best = forbidden;
-    double second = forbidden;
-    for (int state = 0; state < states; ++state) {
-        const double value = larger(in[state], forbidden);
-        second = larger(value < best ? value : best, second);
-        best = larger(value, best);
-    }
-    for (int state = 0; state < states; ++state) {
-        out[state] = larger(in[state] + same, (in[state] == best ? second : best) + different);
-    }
-}
-
 } // namespace tightrope::maxplus

@@ -1,8 +1,10 @@
 #include <tightrope/inference/tables/sub_problem.h>
 
+#include <tightrope/core/limits.h>
 #include <tightrope/inference/tables/max_plus.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace tightrope {
 
@@ -23,6 +25,18 @@ void SubProblem::lift(std::span<const int> part, std::span<int> whole) const {
     for (int index = 0; index < std::ssize(variables); ++index) {
         whole[variables[index]] = states[index][part[index]];
     }
+}
+
+bool suitsATable(const Diagram& shape, std::span<const int> variables,
+                 std::span<const int> stateCounts) {
+    // An arc takes about as long to pass a message along as this many entries.
+    constexpr double entriesPerArc = 4;
+    constexpr double alwaysSmall = 64;
+    double entries = 1;
+    for (const int variable : variables) {
+        entries *= stateCounts[variable];
+    }
+    return entries <= std::max(alwaysSmall, entriesPerArc * shape.arcCount());
 }
 
 SubProblemBuilder::SubProblemBuilder(const Coordinates& coordinates, const StateMask& mask,
@@ -81,8 +95,62 @@ void SubProblemBuilder::gather(std::span<const Axis> axes, const double* table, 
     }
 }
 
+void SubProblemBuilder::addDiagram(const Problem& problem, int diagram) {
+    const Coordinates::PlacedDiagram& placed = coordinates_.diagrams()[diagram];
+    const Diagram& shape = *placed.shape;
+    DiagramRecipe recipe;
+    for (const int variable : placed.variables) {
+        recipe.variables.push_back(static_cast<int>(
+            std::ranges::lower_bound(part_.variables, variable) - part_.variables.begin()));
+    }
+    recipe.symbols = [&](int layer) {
+        std::vector<std::int64_t> labels;
+        const char* usable = &mask_[coordinates_.variableOffset(placed.variables[layer])];
+        for (const int label : shape.labels(layer)) {
+            if (*usable++ != 0) {
+                labels.push_back(label);
+            }
+        }
+        return labels;
+    };
+    recipe.move = [&](int /*layer*/, std::int64_t node, std::int64_t label) {
+        const int arc = shape.follow(static_cast<int>(node), static_cast<int>(label));
+        return arc < 0
+                   ? DiagramRecipe::Move{0, forbidden}
+                   : DiagramRecipe::Move{shape.arcs[arc].to, problem.scores[placed.offset + arc]};
+    };
+    std::int64_t arcsLeft = limits::diagramArcs;
+    ScoredDiagram rest = buildDiagram(recipe, arcsLeft);
+    constant_ += std::exchange(rest.constant, 0);
+    if (rest.shape && suitsATable(*rest.shape, rest.variables, graph_.stateCounts())) {
+        addAsTable(rest);
+    } else if (rest.shape) {
+        diagrams_.push_back(std::move(rest));
+    }
+}
+
+void SubProblemBuilder::addAsTable(const ScoredDiagram& diagram) {
+    std::vector<int> nodes{0};
+    gathered_.assign(1, 0);
+    for (int layer = 0; layer < diagram.shape->layerCount(); ++layer) {
+        const std::vector<int> before = std::exchange(nodes, {});
+        const std::vector<double> scores = std::exchange(gathered_, {});
+        for (std::size_t entry = 0; entry < before.size(); ++entry) {
+            for (const int label : diagram.shape->labels(layer)) {
+                const int arc =
+                    before[entry] < 0 ? -1 : diagram.shape->follow(before[entry], label);
+                nodes.push_back(arc < 0 ? -1 : diagram.shape->arcs[arc].to);
+                gathered_.push_back(arc < 0 ? forbidden : scores[entry] + diagram.scores[arc]);
+            }
+        }
+    }
+    graph_.addFactor(diagram.variables, gathered_);
+}
+
 SubProblem SubProblemBuilder::finish() {
-    part_.problem = compile(graph_);
+    std::vector<const ScoredDiagram*> diagrams(diagrams_.size());
+    std::ranges::transform(diagrams_, diagrams.begin(), [](const auto& own) { return &own; });
+    part_.problem = compile(graph_, Sharing::Never, diagrams);
     part_.problem.constant = constant_;
     part_.problem.remainders.clear(); // Bounds ignore them, and scores must agree with bounds.
     return std::move(part_);
@@ -106,6 +174,9 @@ SubProblem restrictTo(const Problem& problem, const StateMask& mask, Assignment&
     }
     for (int scope = 0; scope < coordinates.scopeCount(); ++scope) {
         builder.add(coordinates.scope(scope), coordinates.ofScope(problem.scores, scope).data());
+    }
+    for (int diagram = 0; diagram < std::ssize(coordinates.diagrams()); ++diagram) {
+        builder.addDiagram(problem, diagram);
     }
     SubProblem part = builder.finish();
     part.problem.constant += problem.constant;

@@ -2,6 +2,7 @@
 
 #include <tightrope/core/lists.h>
 #include <tightrope/model/problem.h>
+#include <tightrope/model/wide/diagram.h>
 
 #include <functional>
 
@@ -24,6 +25,10 @@ struct SubProblem {
     void lift(std::span<const int> part, std::span<int> whole) const;
 };
 
+/// Whether a diagram is so small that exact search does better with its table.
+bool suitsATable(const Diagram& shape, std::span<const int> variables,
+                 std::span<const int> stateCounts);
+
 /// Gathers tables over the whole into a SubProblem. A variable that is left out is maximised away
 /// in each table on its own, which is exact if it has one state and an upper bound otherwise.
 class SubProblemBuilder {
@@ -34,6 +39,8 @@ public:
 
     /// Entries that are NaN count as forbidden.
     void add(std::span<const int> scope, const double* table);
+    /// Each of its variables that is left out must have one state. It becomes a table if small.
+    void addDiagram(const Problem& problem, int diagram);
     SubProblem finish();
 
 private:
@@ -42,12 +49,14 @@ private:
         bool kept;
     };
 
+    void addAsTable(const ScoredDiagram& diagram);
     void gather(std::span<const Axis> axes, const double* table, int from, int to);
 
     const Coordinates& coordinates_;
     const StateMask& mask_;
     SubProblem part_;
     FactorGraph graph_;
+    std::vector<ScoredDiagram> diagrams_;
     double constant_ = 0;
     std::vector<Axis> axes_;
     std::vector<int> scope_;

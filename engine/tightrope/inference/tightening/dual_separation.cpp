@@ -118,7 +118,8 @@ void addPromisingClusters(const DualPoint& dual, const StateMask& mask, double g
         }
     };
     rank(shortCyclesAmong(coordinates, open, limit));
-    if (promised < shortCyclesSuffice * gap) {
+    // Long cycles need soft marginals for every scope, which shared tables have no room for.
+    if (promised < shortCyclesSuffice * gap && coordinates.sharedTables().empty()) {
         rank(longCycles(dual,
                         std::min(0.05 * dual.problem().scale(), gap / coordinates.variableCount()),
                         control));

@@ -102,7 +102,7 @@ private:
     void join(int scope, int first, int second) {
         const int columns = coordinates_.states(second);
         std::vector<double> joint(coordinates_.states(first) * columns, 0);
-        const auto table = coordinates_.ofScope(marginals_, scope);
+        const auto table = jointOf(coordinates_, marginals_, scope);
         projectEntries(coordinates_, coordinates_.scope(scope), std::array{first, second},
                        [&](int entry, int projected) { joint[projected] += table[entry]; });
         // Summed from the joint table, so that beliefs which are not quite consistent will do.

@@ -21,7 +21,7 @@ std::vector<double> summedOnto(const Coordinates& coordinates, std::span<const d
         size *= coordinates.states(variable);
     }
     std::vector<double> summed(size, 0);
-    const auto table = coordinates.ofScope(marginals, scope);
+    const auto table = jointOf(coordinates, marginals, scope);
     projectEntries(coordinates, coordinates.scope(scope), onto,
                    [&](int entry, int projected) { summed[projected] += table[entry]; });
     return summed;
@@ -81,7 +81,7 @@ double stake(const Problem& problem, std::span<const double> marginals, int scop
         independent = std::move(longer);
     }
     const auto scores = coordinates.ofScope(problem.scores, scope);
-    const auto joint = coordinates.ofScope(marginals, scope);
+    const auto joint = jointOf(coordinates, marginals, scope);
     double held = 0;
     for (std::size_t entry = 0; entry < scores.size(); ++entry) {
         held += joint[entry] > 0 ? joint[entry] * scores[entry] : 0;

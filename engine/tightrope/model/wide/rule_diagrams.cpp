@@ -6,6 +6,7 @@
 #include <map>
 #include <numeric>
 #include <ranges>
+#include <utility>
 
 namespace tightrope {
 namespace {
