@@ -2,6 +2,8 @@
 
 #include <tightrope/core/random.h>
 #include <tightrope/inference/tables/entries.h>
+#include <tightrope/model/marginals.h>
+#include <tightrope/model/wide/diagram.h>
 
 #include <algorithm>
 #include <array>
@@ -92,11 +94,34 @@ double polytopeViolation(const Coordinates& coordinates, std::span<const double>
             std::vector<double> left(own.begin(), own.end());
             const int stride =
                 strideOf(variable, coordinates.scope(scope), coordinates.stateCounts());
+            const std::vector<double> joint = jointOf(coordinates, marginals, scope);
             for (int entry = 0; entry < coordinates.scopeSize(scope); ++entry) {
-                left[entry / stride % own.size()] -= coordinates.ofScope(marginals, scope)[entry];
+                left[entry / stride % own.size()] -= joint[entry];
             }
             worst = std::max({worst, std::ranges::max(left), -std::ranges::min(left)});
         }
+    }
+    for (int diagram = 0; diagram < std::ssize(coordinates.diagrams()); ++diagram) {
+        const auto& [shape, variables, offset, firstLayer] = coordinates.diagrams()[diagram];
+        // What each inner node takes in less what it gives out, and likewise for each label.
+        std::vector<double> left(shape->nodeCount(), 0);
+        left.front() = 1;
+        left.back() = -1;
+        for (const Coordinates::Layer& layer : coordinates.layersIn(diagram)) {
+            const std::size_t labels = left.size();
+            left.resize(labels + layer.labelCount);
+            for (int state = 0; state < coordinates.states(layer.variable); ++state) {
+                left[labels + layer.labels[state]] +=
+                    coordinates.ofVariable(marginals, layer.variable)[state];
+            }
+            for (int arc = shape->firstArcOf(layer.index); arc < shape->firstArcOf(layer.index + 1);
+                 ++arc) {
+                left[shape->arcs[arc].from] -= marginals[offset + arc];
+                left[shape->arcs[arc].to] += marginals[offset + arc];
+                left[labels + shape->arcs[arc].label] -= marginals[offset + arc];
+            }
+        }
+        worst = std::max({worst, std::ranges::max(left), -std::ranges::min(left)});
     }
     return worst;
 }

@@ -22,9 +22,9 @@ private slots:
             const RegionGraph graph(problem.coordinates, clusters);
             DualPoint dual(graph, problem);
             LpWorkspace workspace(graph);
-            std::ranges::fill(workspace.active, 1);
+            workspace.activateEverything();
             feasible += optimum != forbidden;
-            if (!RegionLp(dual, workspace, regionsBottomUp(graph), problem.scale())
+            if (!RegionLp(dual, workspace, regionsBottomUp(graph), {}, problem.scale())
                      .solveFromInside({}) ||
                 problem.constant == forbidden) {
                 continue;
