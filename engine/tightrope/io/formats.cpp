@@ -20,7 +20,14 @@ std::span<const Format> formats() {
         TIGHTROPE_ENTRY(Format, uaiFormat),
         TIGHTROPE_ENTRY(Format, logUaiFormat),
         TIGHTROPE_ENTRY(Format, cfnFormat),
+        TIGHTROPE_ENTRY(Format, wcspFormat),
+        TIGHTROPE_ENTRY(Format, wcnfFormat),
+        TIGHTROPE_ENTRY(Format, cnfFormat),
+        TIGHTROPE_ENTRY(Format, qpboFormat),
+        TIGHTROPE_ENTRY(Format, quboFormat),
+        TIGHTROPE_ENTRY(Format, xmlBifFormat),
         TIGHTROPE_ENTRY(Format, bifFormat),
+        TIGHTROPE_ENTRY(Format, huginFormat),
         TIGHTROPE_ENTRY(Format, libDaiFormat),
         TIGHTROPE_ENTRY(Format, cplexLpFormat),
         TIGHTROPE_ENTRY(Format, arffFormat),
@@ -58,6 +65,9 @@ const Format* formatOfFile(const std::filesystem::path& path, std::string_view t
     // Treebanks are often named .conll.
     if (named != nullptr && named->name == "conll" && findFormat("conllu")->recognises(text)) {
         return findFormat("conllu");
+    }
+    if (named != nullptr && named->name == "bif" && trimmed(text).starts_with('<')) {
+        return findFormat("xmlbif");
     }
     if (named != nullptr || findFormat(likely) != nullptr) {
         return named != nullptr ? named : findFormat(likely);

@@ -4,8 +4,6 @@
 #include <tightrope/core/words.h>
 #include <tightrope/io/text/bytes.h>
 
-#include <QRegularExpression>
-
 #include <algorithm>
 
 namespace tightrope::test {
@@ -72,12 +70,9 @@ private slots:
         }
         QTest::addColumn<QString>("command");
         QTest::addColumn<QString>("expected");
-        static const QRegularExpression unsupported(
-            R"(\.(net|xmlbif|wcsp|wcnf|cnf|qubo)$|crowded\.cfn)");
         for (const QString& line : QString::fromStdString(readBytes(table)).split('\n')) {
             const QStringList cells = line.split('\t');
-            if (cells.size() > 1 && !line.startsWith('#') && cells[0] != "command" &&
-                !cells[0].contains(unsupported)) {
+            if (cells.size() > 1 && !line.startsWith('#') && cells[0] != "command") {
                 QTest::newRow(qPrintable(cells[0])) << cells[0] << cells[1];
             }
         }

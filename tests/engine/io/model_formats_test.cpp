@@ -159,7 +159,7 @@ private slots:
         row("states.fg", "2\n1 0 2 0\n1 0 3 0", "3:", "2 on line 2");
         row("entries.fg", "1\n2 0 1 30000 30000 0", "2:", "limit");
         row("sparse.fg", "2\n2 0 1 3000 3000 0\n2 0 1 3000 3000 0", "3:", "for each byte");
-        row("sparse.cfn", "{{p <1} {a 4000 b 4000}\n{{[a b] 0 []}}}", "2:", "for each byte");
+        row("sparse.cfn", "{{p <1} {a 9000000}\n{{[a] 0 []}}}", "2:", "for each byte");
         row("states.uai", "MARKOV\n1\n400000000\n0", "3:", "for each byte");
         row("promise.fg", "4000000000\n1 0 2 0", "1:", "too short");
         const QString bif = "variable a { type discrete [2] {x, y}; }\n";
@@ -179,7 +179,7 @@ private slots:
         const QString cfn = "{problem {p <9} variables {a 2} functions {\n";
         row("size.cfn", cfn + "f {scope [a] costs [1 2 3]}}}", "2:", "3 entries");
         row("nan.cfn", cfn + "f {scope [a] costs [1 nan]}}}", "2:", "not a number");
-        row("global.cfn", cfn + "f {scope [a] type salldiff}}}", "2:", "only tables");
+        row("global.cfn", cfn + "f {scope [a] type salldiff}}}", "2:", "'params'");
         row("tuple.cfn", cfn + "f {scope [a] defaultcost 0 costs [v0 1 v1]}}}", "2:", "cut short");
         row("early.cfn", cfn + "}} g {scope [a] costs [1 2]}}}", "2:", "ended before");
         row("keys.cfn", R"({"problem": {"mustbe": "<9"}, "variables": {"1": 2}})",

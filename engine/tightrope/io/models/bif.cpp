@@ -30,7 +30,7 @@ struct BifTable {
 class BifReader {
 public:
     explicit BifReader(Source& source)
-        : source_(source), lexer_(source, "{}()[];,|", "", Lexer::Hashes::Text) {}
+        : source_(source), lexer_(source, "{}()[];,|", "", Lexer::Comments::OnlyC) {}
 
     FactorGraph read() {
         while (!lexer_.atEnd()) {

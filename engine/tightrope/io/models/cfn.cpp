@@ -2,10 +2,9 @@
 // optional and the two kinds of bracket are the same, so a JSON parser cannot read them.
 #include <tightrope/core/words.h>
 #include <tightrope/io/formats.h>
+#include <tightrope/io/models/cfn_parameters.h>
 #include <tightrope/io/models/cfn_writer.h>
-#include <tightrope/io/models/reading.h>
-#include <tightrope/io/text/lexer.h>
-#include <tightrope/model/score_range.h>
+#include <tightrope/io/models/cost_network.h>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -13,24 +12,23 @@
 #include <algorithm>
 #include <array>
 #include <unordered_map>
+#include <utility>
 
 namespace tightrope {
 namespace {
 
-constexpr std::string_view cfnOpen = "{[";
-constexpr std::string_view cfnClose = "}]";
-
+/// The parts of a function, as they are found.
 struct CfnFunction {
-    std::string_view place;
-    std::string_view name;
-    std::vector<int> scope;
-    std::int64_t size = 0;
-    std::optional<double> fallback;    ///< The score of every entry that is not listed.
-    std::vector<std::int64_t> entries; ///< Those listed, if there is a fallback.
-    std::vector<double> scores;
-    std::string_view sharedWith;
-    const CfnFunction* table = nullptr; ///< Itself, or the function whose table it shares.
-    double best = 0;
+    std::optional<std::vector<int>> scope;
+    std::optional<double> fallback; ///< The score of every entry that is not listed.
+    std::string_view word;          ///< Its type, or the name of the table that it shares.
+    bool hasType = false;
+    bool hasCosts = false;
+    bool hasParameters = false;
+
+    bool isWhole() const {
+        return scope && (hasCosts || (!word.empty() && (hasParameters || !hasType)));
+    }
 };
 
 /// Undoes JSON's escapes, which scripts use for every letter outside ASCII.
@@ -42,11 +40,11 @@ std::string cfnName(std::string_view text) {
     return parsed.is_string() ? parsed.get<std::string>() : std::string(text);
 }
 
-class CfnReader {
+class CfnReader final : CfnParameters {
 public:
     explicit CfnReader(Source& source)
-        : source_(source), lexer_(source, "{}[]", ",:", Lexer::Hashes::Comments),
-          budget_(source, TableBudget::Tables::Sparse) {}
+        : CfnParameters(source), source_(source),
+          lexer_(source, "{}[]", ",:", Lexer::Comments::Hash), network_(source) {}
 
     FactorGraph read() {
         lexer_.expect(cfnOpen);
@@ -66,8 +64,8 @@ public:
             }
             source_.warn(next.text, "ignored closing brackets after the end");
         }
-        addFactors();
-        return std::move(graph_);
+        shareTables();
+        return network_.finish(bound_);
     }
 
 private:
@@ -172,11 +170,10 @@ private:
                 states.push_back(cfnName(state));
             }
             count = std::ssize(states);
-        } else if (count = parseInteger(lexer_.word("a domain")); !count || *count < 0) {
-            source_.fail(place, "a domain must be a list of states or their number; interval "
-                                "variables cannot be read");
+        } else if (count = parseInteger(lexer_.word("a domain")); !count) {
+            source_.fail(place, "a domain must be a list of states or their number");
         }
-        const int variable = budget_.addVariable(graph_, *count, place);
+        const int variable = network_.addVariable(*count, place);
         graph_.setStateNames(variable, std::move(states));
         if (name != graph_.variableName(variable)) {
             graph_.setVariableName(variable, cfnName(name));
@@ -184,7 +181,7 @@ private:
     }
 
     /// By name or by number. What has no name is called x0, x1 or v0, v1.
-    int variableNamed(std::string_view name) const {
+    int variableNamed(std::string_view name) const override {
         if (const auto found = variables_.find(name); found != variables_.end()) {
             return found->second;
         }
@@ -209,8 +206,7 @@ private:
         return static_cast<int>(number);
     }
 
-    double scoreOfCost(std::string_view text) const {
-        source_.reached(text);
+    double scoreOfCost(std::string_view text) const override {
         const double cost = parseNumber(text).value_or(NAN);
         if (std::isnan(cost)) {
             source_.fail(text, inQuotes(text) + " is not a number");
@@ -221,155 +217,106 @@ private:
         return std::isinf(cost) ? forbidden : sign_ * cost + 0.0;
     }
 
-    /// Tagged parts come in any order. Without tags, the scope is first and the costs are last.
     void readFunction() {
-        CfnFunction function{.place = lexer_.peek().text};
-        if (lexer_.peek().mark == 0) {
-            function.name = lexer_.word("a function");
-        }
-        lexer_.expect(cfnOpen);
-        bool hasScope = false;
-        bool hasCosts = false;
+        const std::string_view place = lexer_.peek().text;
+        const std::string_view name = lexer_.peek().mark == 0 ? lexer_.word("a function") : "";
+        CfnFunction parts;
         costs_.clear();
-        while (!hasScope || !hasCosts || !lexer_.accept(cfnClose)) {
-            if (lexer_.acceptWord("type") || lexer_.acceptWord("params")) {
-                source_.fail(function.place,
-                             "only tables can be read, not global or arithmetic cost functions");
-            } else if (!function.fallback &&
-                       (lexer_.acceptWord("defaultcost") || parseNumber(lexer_.peek().text))) {
-                function.fallback = scoreOfCost(lexer_.word("a cost"));
-            } else if (!hasScope && (lexer_.acceptWord("scope") || lexer_.peek().mark != 0)) {
-                for (lexer_.expect(cfnOpen); !lexer_.accept(cfnClose);) {
-                    function.scope.push_back(variableNamed(lexer_.word("a variable")));
-                }
-                hasScope = true;
-            } else if (!hasCosts && (lexer_.acceptWord("costs") || hasScope)) {
-                listCosts(function);
-                hasCosts = true;
-            } else {
-                lexer_.failExpecting(hasScope ? "the end of the function" : "'scope'");
+        for (lexer_.expect(cfnOpen); !parts.isWhole() || !lexer_.accept(cfnClose);) {
+            readPart(parts);
+        }
+        const int function = network_.addFunction(*parts.scope, place, cfnName(name));
+        if (parts.hasParameters) {
+            network_.setNamedFunction(function, parts.word, *this);
+            finishParameters();
+        } else if (!parts.word.empty()) {
+            sharers_.emplace_back(function, parts.word);
+        } else {
+            setCosts(function, parts, place);
+            tables_.emplace(name, function);
+        }
+    }
+
+    /// Tagged parts come in any order. Without tags, the scope is first. After it a list holds
+    /// costs, unless a word comes before the list: then they are a type and its parameters.
+    void readPart(CfnFunction& parts) {
+        const bool isOpen = !parts.hasCosts && !parts.hasParameters;
+        if (!parts.fallback &&
+            (lexer_.acceptWord("defaultcost") || parseNumber(lexer_.peek().text))) {
+            parts.fallback = scoreOfCost(lexer_.word("a cost"));
+        } else if (!parts.scope && (lexer_.acceptWord("scope") || lexer_.peek().mark != 0)) {
+            parts.scope.emplace();
+            for (lexer_.expect(cfnOpen); !lexer_.accept(cfnClose);) {
+                parts.scope->push_back(variableNamed(lexer_.word("a variable")));
             }
+        } else if (!parts.hasCosts && parts.word.empty() && lexer_.acceptWord("type")) {
+            parts.word = lexer_.word("the function's type");
+            parts.hasType = true;
+        } else if (isOpen && (lexer_.acceptWord("params") ||
+                              (!parts.word.empty() &&
+                               cfnOpen.find(lexer_.peek().mark) != std::string_view::npos))) {
+            readParameters(lexer_);
+            parts.hasParameters = true;
+        } else if (isOpen && parts.word.empty() && (lexer_.acceptWord("costs") || parts.scope)) {
+            parts.hasCosts = lexer_.accept(cfnOpen);
+            parts.word = parts.hasCosts ? "" : lexer_.word("a list of costs");
+            while (parts.hasCosts && !lexer_.accept(cfnClose)) {
+                costs_.push_back(lexer_.word("a cost"));
+            }
+        } else {
+            lexer_.failExpecting(!parts.scope      ? "'scope'"
+                                 : parts.isWhole() ? "the end of the function"
+                                 : parts.hasType   ? "'params'"
+                                                   : "'type'");
         }
-        function.size = budget_.add(graph_, function.scope, function.place);
-        if (function.sharedWith.empty()) {
-            readCosts(function);
-            tables_.emplace(function.name, functions_.size());
-        }
-        functions_.push_back(std::move(function));
     }
 
-    void listCosts(CfnFunction& function) {
-        if (!lexer_.accept(cfnOpen)) {
-            function.sharedWith = lexer_.word("a list of costs");
-            return;
-        }
-        while (!lexer_.accept(cfnClose)) {
-            costs_.push_back(lexer_.word("a cost"));
-        }
-    }
-
-    void readCosts(CfnFunction& function) {
-        const std::size_t width = function.fallback ? function.scope.size() + 1 : 1;
+    void setCosts(int function, const CfnFunction& parts, std::string_view place) {
+        const std::vector<int>& scope = *parts.scope;
+        const std::size_t width = parts.fallback ? scope.size() + 1 : 1;
         if (costs_.size() % width != 0) {
             source_.fail(costs_.back(),
                          fmt::format("the last tuple is cut short: each needs {} and a cost",
-                                     counted(std::ssize(function.scope), "state")));
+                                     counted(std::ssize(scope), "state")));
         }
+        SparseTable table{.otherwise = parts.fallback.value_or(0)};
+        table.scores.reserve(costs_.size() / width);
         for (auto word = costs_.begin(); word != costs_.end();) {
-            if (function.fallback) {
-                std::int64_t& entry = function.entries.emplace_back();
-                for (const int variable : function.scope) {
-                    entry = entry * graph_.states(variable) + stateNamed(variable, *word++);
-                }
+            source_.reached(*word);
+            for (const int variable : std::span(scope).first(width - 1)) {
+                table.states.push_back(stateNamed(variable, *word++));
             }
-            function.scores.push_back(scoreOfCost(*word++));
+            table.scores.push_back(scoreOfCost(*word++));
         }
-        if (!function.fallback && std::ssize(function.scores) != function.size) {
-            source_.fail(function.place,
-                         fmt::format("the table has {} entries, but its scope needs {}",
-                                     function.scores.size(), function.size));
-        }
-        std::vector<std::int64_t> sorted = function.entries;
-        std::ranges::sort(sorted);
-        if (std::ranges::adjacent_find(sorted) != sorted.end()) {
-            source_.fail(function.place, "the table lists a tuple twice");
-        }
-        function.best =
-            std::ssize(function.scores) < function.size ? *function.fallback : forbidden;
-        for (const double score : function.scores) {
-            function.best = std::max(function.best, score);
+        if (!parts.fallback) {
+            network_.setTable(function, std::move(table.scores));
+        } else if (network_.setSparseTable(function, std::move(table))) {
+            source_.fail(place, "the table lists a tuple twice");
         }
     }
 
-    const CfnFunction* sharedTable(const CfnFunction& function) const {
-        const auto found = tables_.find(function.sharedWith);
-        const auto states = [&](int variable) { return graph_.states(variable); };
-        if (found == tables_.end() ||
-            !std::ranges::equal(function.scope, functions_[found->second].scope, {}, states,
-                                states)) {
-            source_.fail(function.sharedWith,
-                         fmt::format("there is no table {} over domains of these sizes",
-                                     inQuotes(function.sharedWith)));
-        }
-        return &functions_[found->second];
-    }
-
-    /// An entry is forbidden if the total cannot beat the bound, whatever the other tables give.
-    /// The bound itself is kept if it can rule out more than that.
-    void addFactors() {
-        double best = 0;
-        for (CfnFunction& function : functions_) {
-            function.table = function.sharedWith.empty() ? &function : sharedTable(function);
-            best += function.table->best == forbidden ? 0 : function.table->best;
-        }
-        std::unordered_map<const CfnFunction*, std::pair<int, double>>
-            firstUses; // A factor, and its least score.
-        double worst = 0;
-        for (const CfnFunction& function : functions_) {
-            source_.reached(function.place);
-            const int factor = graph_.factorCount();
-            const auto [first, fresh] = firstUses.try_emplace(function.table, factor, 0);
-            auto& [owner, least] = first->second;
-            if (fresh) {
-                const auto scores = scoresOf(*function.table, best - function.table->best);
-                source_.at(function.place,
-                           [&] { return graph_.addFactor(function.scope, scores); });
-                least = allowedRange(scores).first;
-            } else {
-                graph_.addFactorLike(function.scope, owner);
-            }
-            worst += least;
-            if (function.name != graph_.factorName(factor)) {
-                graph_.setFactorName(factor, cfnName(function.name));
+    void shareTables() {
+        for (const auto& [function, name] : std::exchange(sharers_, {})) {
+            const auto found = tables_.find(name);
+            if (found == tables_.end() || !network_.shareTable(function, found->second)) {
+                source_.fail(name, fmt::format("there is no table {} over domains of these sizes",
+                                               inQuotes(name)));
             }
         }
-        if (std::isfinite(bound_) && worst <= bound_ + 1e-12 * std::abs(bound_)) {
-            graph_.setScoreToBeat(bound_);
-        }
-    }
-
-    std::vector<double> scoresOf(const CfnFunction& table, double bestOfOthers) const {
-        auto scores =
-            table.fallback ? std::vector<double>(table.size, *table.fallback) : table.scores;
-        for (std::size_t listed = 0; listed < table.entries.size(); ++listed) {
-            scores[table.entries[listed]] = table.scores[listed];
-        }
-        std::ranges::replace_if(
-            scores, [&](double score) { return score + bestOfOthers <= bound_; }, forbidden);
-        return scores;
+        tables_ = Index();
     }
 
     Source& source_;
     Lexer lexer_;
-    TableBudget budget_;
-    FactorGraph graph_;
+    CostNetwork network_;
+    FactorGraph& graph_ = network_.graph();
     double sign_ = 1;  ///< Turns a cost into a score.
     double bound_ = 0; ///< As a score.
     Index variables_;
     Index tables_;
     std::vector<Index> states_;
-    std::vector<CfnFunction> functions_;
-    std::vector<std::string_view> costs_; ///< Of the function that is being read.
+    std::vector<std::pair<int, std::string_view>> sharers_; ///< A function, and its table's name.
+    std::vector<std::string_view> costs_;                   ///< Of the function that is being read.
 };
 
 } // namespace

@@ -3,10 +3,12 @@
 #include <tightrope/core/limits.h>
 #include <tightrope/core/words.h>
 #include <tightrope/io/formats.h>
+#include <tightrope/model/wide/rule_diagrams.h>
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace tightrope {
 
@@ -31,6 +33,45 @@ int TableBudget::addVariable(FactorGraph& graph, std::int64_t states, std::strin
         static_cast<int>(std::clamp<std::int64_t>(states, 0, limits::tableEntries + 1));
     spend(fitted, true, place);
     return source_.at(place, [&] { return graph.addVariable(fitted); });
+}
+
+void TableBudget::addRule(std::span<const int> stateCounts, std::string_view place) {
+    spend(std::reduce(stateCounts.begin(), stateCounts.end(), std::int64_t{0}), true, place);
+}
+
+int TableBudget::addWideFactor(FactorGraph& graph, std::span<const int> scope, WideRule rule,
+                               std::string_view place, std::string_view name) {
+    try {
+        graph.addWideFactor(scope, std::move(rule));
+    } catch (const Error& error) {
+        source_.fail(place, fmt::format("factor {}: {}", inQuotes(name), error.cause()));
+    }
+    spendArcs(graph, graph.factorCount() - 1, place);
+    return graph.factorCount() - 1;
+}
+
+int TableBudget::addLike(FactorGraph& graph, std::span<const int> scope, int other,
+                         std::string_view place) {
+    const int factor = source_.at(place, [&] { return graph.addFactorLike(scope, other); });
+    if (graph.isWide(factor) && &graph.wideFactor(factor) != &graph.wideFactor(other)) {
+        spendArcs(graph, factor, place);
+    }
+    return factor;
+}
+
+void TableBudget::spendArcs(const FactorGraph& graph, int factor, std::string_view place) {
+    // One line can ask for a diagram that takes a second to build.
+    if (source_.control().shouldStop()) {
+        throw ReadingStopped(source_.path().string());
+    }
+    constexpr std::int64_t forAnyFile = 5 * limits::diagramArcs;
+    constexpr std::int64_t perByte = 10;
+    arcs_ += graph.wideFactor(factor).arcCount();
+    if (arcs_ > forAnyFile + perByte * std::ssize(source_.text())) {
+        source_.fail(place, fmt::format("the diagrams of the model's rules pass the limit of {} "
+                                        "arcs, and {} more for each byte of the file",
+                                        forAnyFile, perByte));
+    }
 }
 
 void TableBudget::spend(std::int64_t entries, bool implied, std::string_view place) {

@@ -27,14 +27,22 @@ public:
     int addVariable(FactorGraph& graph, std::int64_t states, std::string_view place);
     /// Checks the scope, and returns the size of its table.
     std::int64_t add(const FactorGraph& graph, std::span<const int> scope, std::string_view place);
+    /// For the numbers that a rule holds, one for each state.
+    void addRule(std::span<const int> stateCounts, std::string_view place);
+    /// These two add a factor, and count the diagrams that it needs. `name` is for messages.
+    int addWideFactor(FactorGraph& graph, std::span<const int> scope, WideRule rule,
+                      std::string_view place, std::string_view name);
+    int addLike(FactorGraph& graph, std::span<const int> scope, int other, std::string_view place);
 
 private:
+    void spendArcs(const FactorGraph& graph, int factor, std::string_view place);
     void spend(std::int64_t entries, bool implied, std::string_view place);
 
     const Source& source_;
     Tables tables_;
     std::int64_t entries_ = 0;
     std::int64_t implied_ = 0;
+    std::int64_t arcs_ = 0;
 };
 
 inline bool isProbability(double entry) {

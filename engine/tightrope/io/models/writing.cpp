@@ -19,6 +19,10 @@ std::vector<int> sortedScope(const FactorGraph& graph, int factor) {
 
 std::vector<double> scoresForSortedScope(const FactorGraph& graph, int factor, WritingPace& pace) {
     const auto scope = graph.scope(factor);
+    if (graph.isWide(factor)) {
+        throw Error(
+            fmt::format("{} is a rule, which this format cannot hold", graph.factorName(factor)));
+    }
     const auto scores = graph.scores(factor);
     if (std::ranges::is_sorted(scope)) {
         return {scores.begin(), scores.end()};

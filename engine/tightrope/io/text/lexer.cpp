@@ -11,14 +11,10 @@ bool isAmong(char c, std::string_view set) {
     return set.find(c) != std::string_view::npos;
 }
 
-bool startsComment(std::string_view text) {
-    return text[0] == '/' && (text.starts_with("//") || text.starts_with("/*"));
-}
-
 } // namespace
 
-Lexer::Lexer(Source& source, std::string_view marks, std::string_view fillers, Hashes hashes)
-    : source_(&source), hashes_(hashes), marks_(marks), fillers_(fillers),
+Lexer::Lexer(Source& source, std::string_view marks, std::string_view fillers, Comments comments)
+    : source_(&source), comments_(comments), marks_(marks), fillers_(fillers),
       rest_(trimmed(source.text())) {
     advance();
 }
@@ -89,8 +85,13 @@ void Lexer::failExpecting(std::string_view what) const {
                          : fmt::format("expected {}, found {}", what, inQuotes(ahead_.text)));
 }
 
+bool Lexer::startsComment(std::string_view text) const {
+    return (text[0] == '/' && (text.starts_with("//") || text.starts_with("/*"))) ||
+           (text[0] == '%' && comments_ == Comments::Percent);
+}
+
 bool Lexer::atHashComment() const {
-    if (hashes_ != Hashes::Comments || rest_[0] != '#') {
+    if (comments_ != Comments::Hash || rest_[0] != '#') {
         return false;
     }
     const std::string_view before(source_->text().begin(), rest_.begin());
@@ -103,14 +104,14 @@ void Lexer::skipFillers() {
     while (!(rest_ = trimmed(rest_)).empty()) {
         if (isAmong(rest_[0], fillers_)) {
             rest_.remove_prefix(1);
-        } else if (rest_.starts_with("//") || atHashComment()) {
-            takeUntil(rest_, '\n');
         } else if (rest_.starts_with("/*")) {
             const std::size_t end = rest_.find("*/", 2);
             if (end == std::string_view::npos) {
                 source_->fail(rest_, "this comment never ends");
             }
             rest_.remove_prefix(end + 2);
+        } else if (startsComment(rest_) || atHashComment()) {
+            takeUntil(rest_, '\n');
         } else {
             return;
         }

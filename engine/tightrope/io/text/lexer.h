@@ -14,11 +14,12 @@ struct Lexeme {
 /// Splits formats that have brackets. Comments are as in C, and end a word that they touch.
 class Lexer {
 public:
-    /// With Comments, "#" starts one if it is first on its line or stands alone.
-    enum class Hashes { Text, Comments };
+    /// What starts a comment besides C's marks. "#" does so only if it is first on its line or
+    /// stands alone, and "%" anywhere outside quotes.
+    enum class Comments { OnlyC, Hash, Percent };
 
     /// `marks` stand alone; `fillers` count as white space. A copy keeps the place to come back to.
-    Lexer(Source& source, std::string_view marks, std::string_view fillers, Hashes hashes);
+    Lexer(Source& source, std::string_view marks, std::string_view fillers, Comments comments);
 
     bool atEnd() const { return atEnd_; }
     /// At the end of the file it is empty.
@@ -42,9 +43,10 @@ private:
     void skipFillers();
 
     bool atHashComment() const;
+    bool startsComment(std::string_view text) const;
 
     Source* source_;
-    Hashes hashes_;
+    Comments comments_;
     std::string_view marks_;
     std::string_view fillers_;
     std::string_view rest_;
