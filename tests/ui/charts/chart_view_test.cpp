@@ -110,7 +110,7 @@ private slots:
         std::map<QString, QPoint> entries;
         for (int y = qRound(geometry.area().bottom()); y < image.height(); y += 4) {
             for (int x = 0; x < image.width(); x += 20) {
-                entries[drawn.legend().entryAt(QPoint(x, y))] = {x, y};
+                entries[drawn.frame().legend().entryAt(QPoint(x, y))] = {x, y};
             }
         }
         for (const Series& series : plot.series) {

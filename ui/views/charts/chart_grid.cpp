@@ -24,9 +24,13 @@ void ChartGrid::setPlots(std::vector<Plot> plots) {
         }
         while (charts_.size() < std::ssize(plots)) {
             auto* chart = new ChartView;
-            chart->setMinimumHeight(14 * fontMetrics().height());
+
             connect(chart, &ChartView::pointClicked, this, [this, chart](int series, int index) {
                 emit picked(chart->plot().series[series].x[index]);
+            });
+            connect(chart, &ChartView::pointActivated, this, [this, chart](int series, int index) {
+                emit activated(static_cast<int>(charts_.indexOf(chart)), series,
+                               chart->plot().series[series].x[index]);
             });
             charts_.append(chart);
         }
@@ -46,10 +50,11 @@ void ChartGrid::setCursorAt(std::optional<double> x) {
 
 void ChartGrid::arrange() {
     const int count = std::max(1, static_cast<int>(charts_.size()));
-    const int fitting = std::clamp(width() / (20 * fontMetrics().height()), 1, 3);
+    const int fitting = std::clamp(width() / (18 * fontMetrics().height()), 1, 3);
     const int rows = (count + fitting - 1) / fitting;
     columns_ = (count + rows - 1) / rows;
     for (int index = 0; index < charts_.size(); ++index) {
+        charts_[index]->setMinimumHeight(12 * fontMetrics().height());
         grid_->removeWidget(charts_[index]);
         grid_->addWidget(charts_[index], index / columns_, index % columns_);
     }

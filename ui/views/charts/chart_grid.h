@@ -23,6 +23,8 @@ public:
 signals:
     /// The x of the point that was clicked in any of the charts.
     void picked(double x);
+    /// A click on a point itself, or Enter there.
+    void activated(int chart, int series, double x);
 
 protected:
     void resizeEvent(QResizeEvent* event) override;

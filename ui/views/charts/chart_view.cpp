@@ -1,9 +1,11 @@
 #include "ui/views/charts/chart_view.h"
 
+#include "ui/support/labels.h"
 #include "ui/support/translation.h"
 
 #include <QApplication>
 #include <QKeyEvent>
+#include <QMenu>
 #include <QPainter>
 #include <QToolTip>
 
@@ -28,6 +30,9 @@ QString readoutOf(const Series& series, int index, const Scale& scale) {
     if (parts.isEmpty()) {
         parts.append(scale.label(series.high[index]));
     }
+    if (series.isSampled(index)) {
+        parts.append(Tr::tr("(on a sample)"));
+    }
     return (series.name.isEmpty() ? "" : series.name + ": ") + parts.join(' ');
 }
 
@@ -38,7 +43,7 @@ ChartView::ChartView() : linked_(std::make_shared<QList<ChartView*>>(1, this)) {
     setMouseTracking(true);
     setAccessibleDescription(
         Tr::tr("A chart. The arrow keys step through its points, plus zooms in, "
-               "Escape resets the zoom, and the menu key offers export."));
+               "Escape resets the zoom, F2 edits it, and the menu key offers export."));
 }
 
 ChartView::~ChartView() {
@@ -57,11 +62,29 @@ void ChartView::setPlot(Plot plot) {
     if (!plot.title.isEmpty()) {
         setAccessibleName(plot.title);
     }
+    given_ = std::move(plot);
+    replot();
+}
+
+void ChartView::replot() {
+    const auto edits = edits_.find({given_.title, given_.x.title});
     const QRectF area = geometry_.area();
-    geometry_ = PlotGeometry(std::move(plot), view_);
+    geometry_ =
+        PlotGeometry(edits != edits_.end() ? edits->second.appliedTo(given_) : given_, view_);
     geometry_.setArea(area);
     picture_ = {};
     update();
+}
+
+void ChartView::askToEdit() {
+    const QStringList key{given_.title, given_.x.title};
+    Plot shown = given_;
+    shown.x.logarithmic = isLogarithmic(Qt::Horizontal);
+    shown.y.logarithmic = isLogarithmic(Qt::Vertical);
+    askToEditPlot(this, shown, edits_[key], [this, key](const PlotEdits& edits) {
+        edits_[key] = edits;
+        resetZoom();
+    });
 }
 
 bool ChartView::isBlank() const {
@@ -87,7 +110,7 @@ void ChartView::shareView() {
     for (ChartView* chart : *linked_) {
         chart->view_.zoomX = view_.zoomX;
         chart->view_.logarithmicX = view_.logarithmicX;
-        chart->setPlot(chart->plot());
+        chart->replot();
     }
 }
 
@@ -134,21 +157,14 @@ void ChartView::zoomTo(const QRectF& pixels) {
 }
 
 Exportable ChartView::exportable() const {
-    if (isBlank()) {
-        return {};
-    }
-    const QSize size = this->size().expandedTo({640, 400});
-    const auto paint = [geometry = geometry_, size, font = font()](QPainter& painter) mutable {
-        PlotChart().paint(painter, size, font, printTheme(), geometry);
-    };
-    return {plot().title.isEmpty() ? "chart" : plot().title, size, recorded(paint),
-            [plot = plot()] { return toCsv(std::span(&plot, 1)); }};
+    return isBlank() ? Exportable()
+                     : PlotChart::figure(geometry_, size().expandedTo({640, 400}), font());
 }
 
 bool ChartView::event(QEvent* event) {
     if (event->type() == QEvent::ToolTip) {
         const auto* help = static_cast<QHelpEvent*>(event);
-        const QString name = chart_.legend().entryAt(help->pos());
+        const QString name = chart_.frame().legend().entryAt(help->pos());
         for (const Series& series : plot().series) {
             if (!name.isEmpty() && series.name == name) {
                 QToolTip::showText(help->globalPos(),
@@ -157,7 +173,11 @@ bool ChartView::event(QEvent* event) {
                                    this);
             }
         }
-        if (!name.isEmpty() || geometry_.area().contains(help->pos())) {
+        const bool onTitle = help->y() < geometry_.area().top() && !plot().definition.isEmpty();
+        if (onTitle) {
+            QToolTip::showText(help->globalPos(), plainToolTip(plot().definition), this);
+        }
+        if (onTitle || !name.isEmpty() || geometry_.area().contains(help->pos())) {
             return true;
         }
     } else if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange ||
@@ -224,8 +244,10 @@ void ChartView::paintReadout(QPainter& painter) const {
     if (lines.isEmpty() || !(underMouse() || hasFocus())) {
         return;
     }
-    const QString text = lines.join('\n');
-    QRectF box = painter.boundingRect(area, Qt::AlignLeft, text).adjusted(0, 0, 12, 8);
+    const QString text = (lines << plot().pointAction).join('\n').trimmed();
+    constexpr int flags = Qt::AlignLeft | Qt::TextWordWrap;
+    QRectF box = painter.boundingRect(QRectF(0, area.top(), width() - 16, 0), flags, text)
+                     .adjusted(0, 0, 13, 8);
     const double x = positionOf(*crosshair_, 0).x();
     box.moveLeft(std::max(2.0, x > area.center().x() ? x - box.width() - 10 : x + 10));
     box.moveRight(std::min(box.right(), width() - 2.0));
@@ -234,7 +256,7 @@ void ChartView::paintReadout(QPainter& painter) const {
     painter.setBrush(withAlpha(theme().background, 0.92));
     painter.drawRoundedRect(box, 4, 4);
     painter.setPen(theme().ink(1));
-    painter.drawText(box.adjusted(6, 4, 0, 0), Qt::AlignLeft, text);
+    painter.drawText(box.adjusted(6, 4, -6, 0), flags, text);
 }
 
 void ChartView::mousePressEvent(QMouseEvent* event) {
@@ -270,11 +292,11 @@ void ChartView::mouseReleaseEvent(QMouseEvent* event) {
 }
 
 void ChartView::clickAt(QPointF pixels) {
-    if (const QString name = chart_.legend().entryAt(pixels); !name.isEmpty()) {
+    if (const QString name = chart_.frame().legend().entryAt(pixels); !name.isEmpty()) {
         if (!view_.hidden.remove(name)) {
             view_.hidden.insert(name);
         }
-        setPlot(plot());
+        replot();
         return;
     }
     if (!geometry_.area().adjusted(-6, -6, 6, 6).contains(pixels)) {
@@ -362,6 +384,8 @@ void ChartView::keyPressEvent(QKeyEvent* event) {
         stepCursor(event->key() == Qt::Key_Left ? -1 : 1);
     } else if (event->key() == Qt::Key_Return && crosshair_) {
         activateHighest();
+    } else if (event->key() == Qt::Key_F2 && !isBlank()) {
+        askToEdit();
     } else if (event->key() == Qt::Key_Plus) {
         const double x = crosshair_ ? positionOf(*crosshair_, 0).x() : area.center().x();
         zoomTo(area.adjusted((x - area.left()) / 2, 0, (x - area.right()) / 2, 0));
@@ -373,6 +397,8 @@ void ChartView::keyPressEvent(QKeyEvent* event) {
 }
 
 void ChartView::fillMenu(QMenu& menu) {
+    menu.addAction(Tr::tr("Edit &Title, Labels and Ranges…\tF2"), this, &ChartView::askToEdit)
+        ->setEnabled(!isBlank());
     for (const Qt::Orientation axis : {Qt::Horizontal, Qt::Vertical}) {
         const bool horizontal = axis == Qt::Horizontal;
         QAction* action = menu.addAction(horizontal ? Tr::tr("Logarithmic &x axis")

@@ -1,22 +1,26 @@
 #pragma once
 
 #include "ui/views/charts/plot_chart.h"
+#include "ui/views/charts/plot_edits.h"
 #include "ui/views/exportable_view.h"
 
+#include <map>
 #include <memory>
 
 namespace tightrope::ui {
 
 /// Shows a Plot. Dragging zooms and a double-click resets; a click on the legend hides a series;
-/// the arrow keys step through the points; the context menu has log axes and export.
+/// the arrow keys step through the points; the context menu has log axes, editing and export.
 class ChartView : public ExportableView {
     Q_OBJECT
 public:
     ChartView();
     ~ChartView() override;
 
-    /// Cheap enough for live updates. The zoom, the log axes and the hidden series stay.
+    /// Cheap enough for live updates. The zoom, the log axes and the hidden series stay, and so do
+    /// the user's edits whenever the plot has the same title and x axis.
     void setPlot(Plot plot);
+    /// With the user's edits.
     const Plot& plot() const { return geometry_.plot(); }
     /// Marks a position on the x axis, such as the iterate being shown.
     void setCursorAt(std::optional<double> x);
@@ -50,6 +54,9 @@ protected:
     void fillMenu(QMenu& menu) override;
 
 private:
+    /// Brings the picture up to date with the plot, the edits and the view.
+    void replot();
+    void askToEdit();
     bool isBlank() const;
     /// The index of the series' point that lies nearest to `x`; -1 if none is on the scale.
     int nearestIndex(const Series& series, double x) const;
@@ -61,6 +68,8 @@ private:
     void activateHighest();
     void paintReadout(QPainter& painter) const;
 
+    Plot given_;
+    std::map<QStringList, PlotEdits> edits_; ///< By the titles of the plot and of its x axis.
     PlotView view_;
     PlotGeometry geometry_;
     PlotChart chart_;

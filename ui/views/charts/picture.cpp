@@ -1,6 +1,6 @@
 #include "ui/views/charts/picture.h"
 
-#include "ui/support/labels.h"
+#include "ui/views/canvas/lettering.h"
 
 #include <QPainter>
 
@@ -8,19 +8,25 @@ namespace tightrope::ui {
 
 namespace {
 
+constexpr int pictureMargin = 8;
+
+TextBlock pictureTitle(const QString& title, double width, double em) {
+    return TextBlock(title, true, (width - 2 * pictureMargin) / em);
+}
+
 void paintPicture(QPainter& painter, const QRectF& whole, const Theme& colours, QFont font,
                   const QString& title, const Picture::Drawing& drawing) {
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
     painter.fillRect(whole, colours.background);
     font.setPixelSize(QFontInfo(font).pixelSize());
-    const QFont bold = boldFont(font);
-    painter.setFont(bold);
+    const double em = font.pixelSize();
+    const TextBlock heading = pictureTitle(title, whole.width(), em);
+    QRectF area = whole - QMarginsF(pictureMargin, pictureMargin, pictureMargin, pictureMargin);
     painter.setPen(colours.ink(1));
-    QRectF area = whole.adjusted(8, 7, -8, -8);
-    painter.drawText(area, Qt::AlignLeft | Qt::AlignTop,
-                     QFontMetricsF(bold).elidedText(title, Qt::ElideRight, area.width()));
-    area.setTop(area.top() + 1.5 * QFontMetricsF(bold).height());
+    heading.draw(painter, {area.topLeft(), QSizeF(area.width(), em * heading.height())}, em,
+                 Qt::AlignLeft);
+    area.setTop(area.top() + em * (heading.height() + 0.5));
     painter.setFont(font);
     if (drawing) {
         drawing(painter, area, colours);
@@ -30,8 +36,9 @@ void paintPicture(QPainter& painter, const QRectF& whole, const Theme& colours, 
 
 } // namespace
 
-void Picture::setDrawing(const QString& title, Drawing drawing) {
+void Picture::setDrawing(const QString& title, Drawing drawing, QSize roomNeeded) {
     title_ = title;
+    roomNeeded_ = roomNeeded;
     drawing_ = std::move(drawing);
     setAccessibleName(title);
     update();
@@ -45,7 +52,13 @@ void Picture::setHint(const QString& title, const QString& hint) {
 }
 
 Exportable Picture::exportable() const {
-    const QRect whole({}, size().expandedTo({480, 300}));
+    const double em = QFontInfo(font()).pixelSize();
+    QRect whole({}, size().expandedTo({480, 300}));
+    if (roomNeeded_.isValid()) {
+        const int width = std::max(480, roomNeeded_.width() + 2 * pictureMargin);
+        const int heading = qCeil(em * (pictureTitle(title_, width, em).height() + 0.5));
+        whole.setSize({width, roomNeeded_.height() + heading + 2 * pictureMargin});
+    }
     return {title_, whole.size(),
             [whole, font = font(), title = title_, drawing = drawing_](QPainter& painter) {
                 paintPicture(painter, whole, printTheme(), font, title, drawing);

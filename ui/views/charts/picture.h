@@ -12,7 +12,8 @@ public:
     /// It holds its own data, so that an export can keep it.
     using Drawing = std::function<void(QPainter&, const QRectF&, const Theme&)>;
 
-    void setDrawing(const QString& title, Drawing drawing);
+    /// An export gives the drawing at least `roomNeeded`, where that is what shows all of it.
+    void setDrawing(const QString& title, Drawing drawing, QSize roomNeeded = {});
     /// In place of a drawing.
     void setHint(const QString& title, const QString& hint);
     Exportable exportable() const override;
@@ -23,6 +24,7 @@ protected:
 private:
     QString title_;
     Drawing drawing_;
+    QSize roomNeeded_;
 };
 
 } // namespace tightrope::ui

@@ -62,6 +62,9 @@ QString toCsv(std::span<const Plot> plots) {
     const bool ranges = std::ranges::any_of(plots, [](const Plot& plot) {
         return std::ranges::any_of(plot.series, &Series::hasRange);
     });
+    const bool samples = std::ranges::any_of(plots, [](const Plot& plot) {
+        return std::ranges::any_of(plot.series, &Series::hasSamples);
+    });
     CsvWriter csv;
     if (several) {
         csv.text("chart");
@@ -70,6 +73,9 @@ QString toCsv(std::span<const Plot> plots) {
     csv.text(plots.size() == 1 ? titleOr(plots.front().y, "y") : "value");
     if (ranges) {
         csv.text("low").text("high");
+    }
+    if (samples) {
+        csv.text("on a sample");
     }
     csv.endRow();
     for (const Plot& plot : plots) {
@@ -87,6 +93,9 @@ QString toCsv(std::span<const Plot> plots) {
                 csv.number(finiteAt(series.y, index));
                 if (ranges) {
                     csv.number(finiteAt(series.low, index)).number(finiteAt(series.high, index));
+                }
+                if (samples) {
+                    csv.integer(series.isSampled(index) ? 1 : 0);
                 }
                 csv.endRow();
             }

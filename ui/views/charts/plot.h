@@ -4,8 +4,10 @@
 #include <QRectF>
 #include <QStringList>
 
+#include <algorithm>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace tightrope::ui {
@@ -29,8 +31,10 @@ struct Series {
     std::vector<double> high;
     int style =
         -1; ///< Picks colour, dashes and marker together; by default, its place in the plot.
-    int dashes = -1;    ///< Overrides the style's dashes; 0 is solid.
-    QString definition; ///< The tooltip of its legend entry.
+    int dashes = -1;           ///< Overrides the style's dashes; 0 is solid.
+    QString definition;        ///< The tooltip of its legend entry.
+    std::string key;           ///< What it shows, for the plot's maker to know it by.
+    std::vector<bool> sampled; ///< Which points were measured on a sample; they get a ring.
 
     void add(double atX, double atY) {
         x.push_back(atX);
@@ -41,6 +45,8 @@ struct Series {
         low.push_back(atLow);
         high.push_back(atHigh);
     }
+    bool isSampled(std::size_t index) const { return index < sampled.size() && sampled[index]; }
+    bool hasSamples() const { return std::ranges::count(sampled, true) > 0; }
     bool hasRange() const { return !low.empty(); }
     /// Where its line is drawn, which for a band or a placed stack is the upper edge.
     const std::vector<double>& heights() const {
@@ -56,6 +62,8 @@ struct Axis {
     bool percent = false;   ///< Shows 0.25 as 25%.
     bool whole = false;     ///< Ticks fall on integers only.
     QStringList categories; ///< Names for the positions 0, 1, 2, ...
+    /// The size of rounding errors. Smaller values are drawn as 0, and a smaller spread as flat.
+    double noise = 0;
 };
 
 /// A labelled level across the plot.
@@ -80,7 +88,9 @@ struct Plot {
     std::vector<ReferenceLine> references;
     std::optional<double> vacuousFrom; ///< From this height up, the plot is hatched and labelled.
     std::optional<Raster> raster;
-    QString hint; ///< Shown while there is nothing to draw.
+    QString hint;        ///< Shown while there is nothing to draw.
+    QString definition;  ///< The tooltip of its title.
+    QString pointAction; ///< What a click on a point does, shown under the values at the pointer.
 };
 
 /// Bars that count `values` in equal bins over [from, to]; the last bin includes `to`.

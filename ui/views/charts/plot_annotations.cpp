@@ -1,6 +1,7 @@
 #include "ui/views/charts/plot_annotations.h"
 
 #include "ui/support/translation.h"
+#include "ui/views/charts/plot_legend.h"
 
 namespace tightrope::ui {
 namespace {
@@ -18,22 +19,28 @@ QRectF shadedArea(const PlotGeometry& geometry) {
 class LabelPlacer {
 public:
     LabelPlacer(QPainter& painter, const PlotGeometry& geometry)
-        : painter_(painter), geometry_(geometry) {}
+        : painter_(painter), geometry_(geometry) {
+        for (const PlotGeometry::Placed& each : geometry.placed()) {
+            curves_.push_back(geometry.trace(each.series, each.series.heights()));
+        }
+    }
 
     QSizeF sizeOf(const QString& text) const {
-        return QFontMetricsF(painter_.font()).size(Qt::TextSingleLine, text) + QSizeF(8, 0);
+        return em() * QSizeF(blockOf(text).width, blockOf(text).height()) + QSizeF(8, 2);
     }
 
     /// Earlier places win ties.
     void write(const QString& text, const std::vector<QPointF>& corners) {
-        const auto cost = [&](QPointF corner) {
-            const QRectF box(corner, sizeOf(text));
+        const QSizeF size = sizeOf(text);
+        std::vector<std::tuple<bool, bool, std::ptrdiff_t>> costs;
+        for (const QPointF corner : corners) {
+            const QRectF box(corner, size);
             const auto overlaps = [&](const QRectF& other) { return other.intersects(box); };
-            return std::tuple(!geometry_.area().adjusted(-1, -1, 1, 1).contains(box),
-                              std::ranges::any_of(taken_, overlaps), curvesCrossing(box));
-        };
-        painter_.drawText(taken_.emplace_back(std::ranges::min(corners, {}, cost), sizeOf(text)),
-                          Qt::AlignCenter | Qt::TextDontClip, text);
+            costs.emplace_back(!geometry_.area().adjusted(-1, -1, 1, 1).contains(box),
+                               std::ranges::any_of(taken_, overlaps), curvesCrossing(box));
+        }
+        const QPointF best = corners[std::ranges::min_element(costs) - costs.begin()];
+        blockOf(text).draw(painter_, taken_.emplace_back(best, size), em());
     }
 
     /// At the right, the left or the middle of the plot, with its top at one of these heights.
@@ -50,22 +57,28 @@ public:
     }
 
 private:
+    double em() const { return painter_.font().pixelSize(); }
+
+    TextBlock blockOf(const QString& text) const {
+        return TextBlock(text, false, std::max(4.0, geometry_.area().width() / em() - 1));
+    }
+
     std::ptrdiff_t curvesCrossing(const QRectF& box) const {
         const auto crosses = [&](QPointF from, QPointF to) {
-            const QLineF segment(geometry_.toPixels(from), geometry_.toPixels(to));
+            const QLineF segment(from, to);
             return segment.intersects({box.topLeft(), box.bottomRight()}) ==
                        QLineF::BoundedIntersection ||
                    segment.intersects({box.bottomLeft(), box.topRight()}) ==
                        QLineF::BoundedIntersection;
         };
-        return std::ranges::count_if(geometry_.placed(), [&](const PlotGeometry::Placed& each) {
-            const QList<QPointF> points = geometry_.trace(each.series, each.series.heights());
+        return std::ranges::count_if(curves_, [&](const QList<QPointF>& points) {
             return std::ranges::adjacent_find(points, crosses) != points.end();
         });
     }
 
     QPainter& painter_;
     const PlotGeometry& geometry_;
+    std::vector<QList<QPointF>> curves_;
     std::vector<QRectF> taken_;
 };
 
@@ -85,14 +98,30 @@ void paintWhiskers(QPainter& painter, const PlotGeometry& geometry, const Series
     }
 }
 
+void paintSampleRings(QPainter& painter, const PlotGeometry& geometry, const Series& series,
+                      const Theme& colours) {
+    for (const int index : geometry.visibleIndices(series)) {
+        const QPointF at = geometry.toPixels(series.x[index], series.heights()[index]);
+        if (series.isSampled(index) && std::isfinite(at.x() + at.y()) &&
+            geometry.area().adjusted(-1, -1, 1, 1).contains(at)) {
+            paintSampleRing(painter, at, colours.series(series.style), colours);
+        }
+    }
+}
+
 } // namespace
 
 void paintBackdrop(QPainter& painter, const PlotGeometry& geometry, const Theme& colours) {
     if (const std::optional<Raster>& raster = geometry.plot().raster) {
         const QRectF extent = raster->extent.normalized();
-        painter.drawImage(QRectF(geometry.toPixels(extent.left(), extent.bottom()),
-                                 geometry.toPixels(extent.right(), extent.top())),
-                          raster->image);
+        const QRectF whole(geometry.toPixels(extent.left(), extent.bottom()),
+                           geometry.toPixels(extent.right(), extent.top()));
+        // Only the part that is in view, since an SVG file would not clip the rest.
+        const QRectF shown = whole & geometry.area();
+        const QTransform toImage = QTransform::fromScale(raster->image.width() / whole.width(),
+                                                         raster->image.height() / whole.height());
+        painter.drawImage(shown, raster->image,
+                          toImage.mapRect(shown.translated(-whole.topLeft())));
     } else if (const QRectF region = shadedArea(geometry); region.isValid()) {
         painter.fillRect(region, colours.ink(0.04));
         painter.fillRect(region, QBrush(colours.ink(0.12), Qt::BDiagPattern));
@@ -102,10 +131,13 @@ void paintBackdrop(QPainter& painter, const PlotGeometry& geometry, const Theme&
 }
 
 void paintAnnotations(QPainter& painter, const PlotGeometry& geometry, const Theme& colours) {
-    const double height = QFontMetricsF(painter.font()).height();
+    const double height = lineHeight * painter.font().pixelSize() + 2;
     const QRectF& area = geometry.area();
     LabelPlacer labels(painter, geometry);
     for (const auto& [series, offset, width, hidden] : geometry.placed()) {
+        if (series.hasSamples()) {
+            paintSampleRings(painter, geometry, series, colours);
+        }
         const bool points = series.kind == Series::Kind::Points;
         painter.setPen(QPen(points ? colours.series(series.style) : colours.ink(0.9), 1.5));
         if (points || series.kind == Series::Kind::Bars) {

@@ -11,7 +11,8 @@ namespace tightrope::ui {
 /// Under the series: the raster, or the vacuous region.
 void paintBackdrop(QPainter& painter, const PlotGeometry& geometry, const Theme& colours);
 
-/// Over the series: whiskers, reference lines, and the names of stacks, lines and the region.
+/// Over the series: whiskers, the rings of samples, reference lines, and the names of stacks, lines
+/// and the region.
 void paintAnnotations(QPainter& painter, const PlotGeometry& geometry, const Theme& colours);
 
 } // namespace tightrope::ui

@@ -1,145 +1,133 @@
 #include "ui/views/charts/plot_chart.h"
 
-#include "ui/support/labels.h"
 #include "ui/views/charts/plot_annotations.h"
 
 #include <QAreaSeries>
-#include <QCategoryAxis>
 #include <QChart>
 #include <QGraphicsLayout>
 #include <QGraphicsScene>
 #include <QLineSeries>
 #include <QScatterSeries>
+#include <QValueAxis>
 
 namespace tightrope::ui {
-/// Qt Charts reads every title and label as markup, so each is escaped on its way in.
+namespace {
+
+void paintPlot(QPainter& painter, const PlotGeometry& geometry, const PlotFrame& frame,
+               const Theme& colours, const std::function<void(QPainter&)>& paintSeries) {
+    painter.save();
+    painter.fillRect(QRectF({}, frame.size()), colours.background);
+    painter.setRenderHint(QPainter::Antialiasing);
+    paintBackdrop(painter, geometry, colours);
+    if (!geometry.plot().raster) {
+        frame.paintGrid(painter, colours);
+    }
+    paintSeries(painter);
+    frame.paint(painter, geometry, colours);
+    painter.setFont(canvasFont(frame.letters()));
+    paintAnnotations(painter, geometry, colours);
+    painter.restore();
+}
+
+} // namespace
+
+/// A chart without axes or margins, whose units are pixels. Making a series and laying out a chart
+/// are both slow, so every plot borrows the series of this one, and its size never changes.
 class PlotChart::Scene : public QGraphicsScene {
 public:
     Scene() {
         setItemIndexMethod(NoIndex);
         addItem(chart_);
         chart_->setBackgroundVisible(false);
-        chart_->layout()->setContentsMargins(0, 0, 0, 0);
-        chart_->setMinimumSize(1, 1);
-        chart_->addAxis(x_, Qt::AlignBottom);
-        chart_->addAxis(y_, Qt::AlignLeft);
-        for (QCategoryAxis* axis : {x_, y_}) {
-            axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
-            axis->setTruncateLabels(false);
-        }
-        x_->setGridLineVisible(false);
-        y_->setLineVisible(false);
         chart_->legend()->hide();
-        surround_->setPen(Qt::NoPen);
-        surround_->setZValue(surroundLevel);
+        for (const Qt::Alignment side : {Qt::AlignBottom, Qt::AlignLeft}) {
+            auto* axis = new QValueAxis;
+            axis->setRange(0, extent);
+            axis->hide();
+            chart_->addAxis(axis, side);
+        }
+        chart_->resize(extent, extent);
+        chart_->setPlotArea({0, 0, extent, extent});
+        chart_->layout()->activate();
     }
 
-    /// Returns the plot area.
-    QRectF show(const PlotGeometry& geometry, QSizeF size, const QFont& titleFont,
-                const QFont& font, const Theme& colours) {
-        chart_->setTitleFont(titleFont);
-        chart_->setTitleBrush(colours.text);
-        chart_->setTitle(geometry.plot().title.toHtmlEscaped());
-        used_ = 0;
+    static std::shared_ptr<Scene> shared() {
+        static std::weak_ptr<Scene> known;
+        std::shared_ptr<Scene> scene = known.expired() ? std::make_shared<Scene>() : known.lock();
+        known = scene;
+        return scene;
+    }
+
+    void paint(QPainter& painter, const PlotGeometry& geometry, const Theme& colours) {
+        // PlotFrame paints over the outer part of this margin, and so over the lines along its
+        // edge.
+        box_ = geometry.area().adjusted(-8, -8, 8, 8);
+        areas_.used = lines_.used = markers_.used = 0;
         for (const PlotGeometry::Placed& placed : geometry.placed()) {
             addSeries(geometry, placed, colours);
         }
-        while (chart_->series().size() > used_) {
-            dropLastSeries();
-        }
-
-        const QFontMetricsF metrics(font);
-        const QSizeF room = size - QSizeF(4, 4) * metrics.height();
-        const std::vector<Tick> ticks = geometry.x().ticksAcross(room.width(), metrics);
-        showAxis(*x_, geometry.x(), ticks, font, colours);
-        showAxis(*y_, geometry.y(),
-                 geometry.y().ticks(std::min(9, qRound(room.height() / (2 * metrics.height())))),
-                 font, colours);
-        const bool upright = geometry.x().needsUprightNames(room.width(), metrics);
-        x_->setLabelsAngle(upright ? -90 : 0);
-        // QChart gives an axis at most this share of its height, so longer names need a margin.
-        constexpr double axisShare = 0.4;
-        double overflow = 0;
-        for (const Tick& tick : upright ? ticks : std::vector<Tick>()) {
-            overflow = std::max(overflow,
-                                metrics.horizontalAdvance(tick.label) - axisShare * room.height());
-        }
-        chart_->setMargins({2, 4, 14, qRound(overflow / (1 - axisShare))});
-        y_->setGridLineVisible(!geometry.plot().raster);
-        chart_->setGeometry({{}, size});
-        chart_->layout()->activate();
-
-        // Qt's SVG writer ignores clipping, so whatever leaves the plot area is painted over.
-        QPainterPath outside;
-        outside.addRect({{}, size});
-        outside.addRect(chart_->plotArea().adjusted(-5, -5, 5, 5));
-        surround_->setPath(outside);
-        surround_->setBrush(colours.background);
-        return chart_->plotArea();
+        areas_.hideUnused();
+        lines_.hideUnused();
+        markers_.hideUnused();
+        render(&painter, box_, box_);
     }
 
 private:
-    /// Below everything that Qt Charts draws, apart from the series.
-    static constexpr double surroundLevel = -10;
+    static constexpr double extent = 1 << 22;
 
-    static void showAxis(QCategoryAxis& axis, const Scale& scale, const std::vector<Tick>& ticks,
-                         const QFont& font, const Theme& colours) {
-        for (const QString& label : axis.categoriesLabels()) {
-            axis.remove(label);
-        }
-        axis.setStartValue(-1);
-        for (const Tick& tick : ticks) {
-            // Two ticks may not have the same label, so each gets a comment that is not shown.
-            axis.append(tick.label.toHtmlEscaped() + QString("<!--%1-->").arg(axis.count()),
-                        std::clamp(tick.share, 0.0, 1.0));
-        }
-        axis.setRange(0, 1);
-        axis.setTitleText(scale.title().toHtmlEscaped());
-        axis.setTitleFont(font);
-        axis.setLabelsFont(font);
-        axis.setTitleBrush(colours.ink(0.72));
-        axis.setLabelsBrush(colours.ink(0.72));
-        axis.setLinePenColor(colours.ink(0.4));
-        axis.setGridLineColor(withAlpha(colours.ink(1), 0.1));
-    }
-
-    /// Making a series is slow, so those of the last painting are used again while they fit.
     template <class Kind>
-    Kind& nextSeries() {
-        while (used_ < chart_->series().size() && !qobject_cast<Kind*>(chart_->series()[used_])) {
-            dropLastSeries();
+    struct Pool {
+        double level; ///< Its series are drawn over those of a lower level.
+        QList<Kind*> series;
+        qsizetype used = 0;
+
+        void hideUnused() const {
+            for (Kind* each : series.mid(used)) {
+                each->hide();
+            }
         }
-        if (used_ == chart_->series().size()) {
-            auto* series = new Kind;
+    };
+
+    template <class Kind>
+    Kind& borrow(Pool<Kind>& pool) {
+        if (pool.used == pool.series.size()) {
+            auto* series = pool.series.emplace_back(new Kind);
             if constexpr (std::is_same_v<Kind, QAreaSeries>) {
                 series->setUpperSeries(new QLineSeries(series));
                 series->setLowerSeries(new QLineSeries(series));
             }
             const QList<QGraphicsItem*> before = chart_->childItems();
             chart_->addSeries(series);
-            series->attachAxis(x_);
-            series->attachAxis(y_);
+            for (QAbstractAxis* axis : chart_->axes()) {
+                series->attachAxis(axis);
+            }
             for (QGraphicsItem* item : chart_->childItems()) {
                 if (!before.contains(item)) {
-                    item->setZValue(surroundLevel - (std::is_same_v<Kind, QAreaSeries> ? 2 : 1));
+                    item->setZValue(pool.level);
                 }
             }
         }
-        return *static_cast<Kind*>(chart_->series()[used_++]);
+        pool.series[pool.used]->show();
+        return *pool.series[pool.used++];
     }
 
-    void dropLastSeries() {
-        QAbstractSeries* last = chart_->series().last();
-        chart_->removeSeries(last);
-        delete last;
+    /// The chart's y axis points up.
+    static QList<QPointF> flipped(QList<QPointF> pixels) {
+        for (QPointF& point : pixels) {
+            point.setY(extent - point.y());
+        }
+        return pixels;
     }
 
     void addArea(const QList<QPointF>& upper, const QList<QPointF>& lower, const QColor& fill) {
-        auto& area = nextSeries<QAreaSeries>();
+        if (upper.isEmpty() || lower.isEmpty()) {
+            return;
+        }
+        QAreaSeries& area = borrow(areas_);
         area.setPen(Qt::NoPen);
         area.setBrush(fill);
-        area.lowerSeries()->replace(lower);
-        area.upperSeries()->replace(upper);
+        area.lowerSeries()->replace(flipped(confinedTo(box_, lower)));
+        area.upperSeries()->replace(flipped(confinedTo(box_, upper)));
     }
 
     void addSeries(const PlotGeometry& geometry, const PlotGeometry::Placed& placed,
@@ -157,58 +145,52 @@ private:
             addArea(geometry.trace(series, series.high), geometry.trace(series, series.low),
                     withAlpha(colour, series.kind == Stack ? 0.4 : 0.2));
         }
-        const QList<QPointF> points = geometry.trace(series, series.heights());
-        if (series.kind != Points) {
-            auto& line = nextSeries<QLineSeries>();
+        QList<QPointF> points = geometry.trace(series, series.heights());
+        if (series.kind != Points && points.size() > 1) {
+            QLineSeries& line = borrow(lines_);
             line.setPen(colours.seriesPen(series.style, series.dashes));
-            line.replace(points);
+            line.replace(flipped(confinedTo(box_, points)));
         }
         if (series.kind == Points || series.kind == MarkedLine || points.size() == 1) {
             constexpr std::array shapes{
                 QScatterSeries::MarkerShapeCircle, QScatterSeries::MarkerShapeRectangle,
                 QScatterSeries::MarkerShapeTriangle, QScatterSeries::MarkerShapeRotatedRectangle};
-            auto& markers = nextSeries<QScatterSeries>();
+            points.removeIf([this](QPointF point) { return !box_.contains(point); });
+            QScatterSeries& markers = borrow(markers_);
             markers.setMarkerShape(shapes[series.style % shapes.size()]);
             markers.setMarkerSize(9);
             markers.setBrush(colour);
             markers.setPen(QPen(colours.background, 0.8));
-            markers.replace(points);
+            markers.replace(flipped(points));
         }
     }
 
     QChart* chart_ = new QChart;
-    QCategoryAxis* x_ = new QCategoryAxis;
-    QCategoryAxis* y_ = new QCategoryAxis;
-    QGraphicsPathItem* surround_ = new QGraphicsPathItem(chart_);
-    qsizetype used_ = 0; ///< How many of the chart's series this painting has filled.
+    QRectF box_;
+    Pool<QAreaSeries> areas_{1};
+    Pool<QLineSeries> lines_{2};
+    Pool<QScatterSeries> markers_{3};
 };
-
-PlotChart::PlotChart() = default;
-PlotChart::~PlotChart() = default;
 
 void PlotChart::paint(QPainter& painter, QSizeF size, const QFont& font, const Theme& colours,
                       PlotGeometry& geometry) {
-    if (!scene_) {
-        scene_ = std::make_unique<Scene>(); // Most of a page's charts are never shown.
-    }
+    scene_ = Scene::shared();
     // Sizes in pixels keep the layout the same on the screen, in SVG and in PDF.
-    QFont small = font;
-    small.setPixelSize(QFontInfo(font).pixelSize());
-    const QFont titleFont = boldFont(small);
-    small.setPixelSize(small.pixelSize() - 1);
-    const QRectF above({}, size - QSizeF(0, legend_.layOut(geometry, size, QFontMetricsF(small))));
-    painter.save();
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setFont(small);
-    painter.fillRect(QRectF({}, size), colours.background);
-    geometry.setArea(scene_->show(geometry, above.size(), titleFont, small, colours));
-    paintBackdrop(painter, geometry, colours);
-    scene_->render(&painter, above, above);
-    painter.fillRect(QRectF(above.bottomLeft(), QPointF(size.width(), size.height())),
-                     colours.background);
-    paintAnnotations(painter, geometry, colours);
-    legend_.paint(painter, geometry, colours);
-    painter.restore();
+    frame_ = PlotFrame(geometry, size, QFontInfo(font).pixelSize());
+    geometry.setArea(frame_.area());
+    paintPlot(painter, geometry, frame_, colours,
+              [&](QPainter& target) { scene_->paint(target, geometry, colours); });
+}
+
+Exportable PlotChart::figure(PlotGeometry geometry, QSizeF size, const QFont& font) {
+    const PlotFrame frame = PlotFrame::withEveryName(geometry, size, QFontInfo(font).pixelSize());
+    geometry.setArea(frame.area());
+    const auto series = recorded(
+        [&](QPainter& painter) { Scene::shared()->paint(painter, geometry, printTheme()); });
+    const Plot& plot = geometry.plot();
+    return {plot.title.isEmpty() ? "chart" : plot.title, frame.size().toSize(),
+            [=](QPainter& painter) { paintPlot(painter, geometry, frame, printTheme(), series); },
+            [plot] { return toCsv(std::span(&plot, 1)); }};
 }
 
 } // namespace tightrope::ui

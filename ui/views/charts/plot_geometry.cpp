@@ -7,9 +7,11 @@ namespace tightrope::ui {
 
 namespace {
 
-/// Dashing a line that ends millions of pixels away takes seconds.
-double withinReach(double share) {
-    return std::clamp(share, -100.0, 101.0);
+void removeNoise(Series& series, double noise) {
+    for (std::vector<double>* values : {&series.y, &series.low, &series.high}) {
+        std::ranges::replace_if(
+            *values, [noise](double value) { return std::abs(value) < noise; }, 0.0);
+    }
 }
 
 double smallestSpacing(const std::vector<double>& positions) {
@@ -27,6 +29,7 @@ PlotGeometry::PlotGeometry(Plot plot, const PlotView& view) : plot_(std::move(pl
     std::vector<double> stackTop;
     for (Series series : plot_.series) {
         series.style = series.style < 0 ? static_cast<int>(placed_.size()) : series.style;
+        removeNoise(series, plot_.y.noise);
         const bool hidden = view.hidden.contains(series.name);
         if (hidden) {
             series.x = series.y = series.low = series.high = {};
@@ -113,7 +116,9 @@ std::vector<int> PlotGeometry::visibleIndices(const Series& series) const {
     }
     const auto offset = first - series.x.begin();
     const std::vector<double>& values = series.kind == Series::Kind::Band ? series.high : series.y;
-    std::vector<int> indices = reducedIndices(std::span(values).subspan(offset, last - first));
+    const int limit = std::max(2000, static_cast<int>(area_.width()));
+    std::vector<int> indices =
+        reducedIndices(std::span(values).subspan(offset, last - first), limit);
     for (int& index : indices) {
         index += static_cast<int>(offset);
     }
@@ -123,10 +128,9 @@ std::vector<int> PlotGeometry::visibleIndices(const Series& series) const {
 QList<QPointF> PlotGeometry::trace(const Series& series, const std::vector<double>& values) const {
     QList<QPointF> points;
     for (const int index : visibleIndices(series)) {
-        const double x = x_.share(series.x[index]);
-        const double y = y_.share(values[index]);
-        if (std::isfinite(x) && std::isfinite(y)) {
-            points.append({withinReach(x), withinReach(y)});
+        const QPointF point = toPixels(series.x[index], values[index]);
+        if (std::isfinite(point.x() + point.y())) {
+            points.append(point);
         }
     }
     return points;
@@ -134,27 +138,48 @@ QList<QPointF> PlotGeometry::trace(const Series& series, const std::vector<doubl
 
 QList<QPointF> PlotGeometry::barOutline(const Placed& bars) const {
     QList<QPointF> outline;
-    const double base = withinReach(y_.share(0));
+    const double base = toPixels(0, 0).y();
     for (const int index : visibleIndices(bars.series)) {
         const double centre = bars.series.x[index] + bars.barOffset;
-        const double left = withinReach(x_.share(centre - bars.barWidth / 2));
-        const double right = withinReach(x_.share(centre + bars.barWidth / 2));
-        const double top = y_.share(bars.series.y[index]);
-        if (std::isfinite(left) && std::isfinite(top)) {
-            outline.append(
-                {{left, base}, {left, withinReach(top)}, {right, withinReach(top)}, {right, base}});
+        const QPointF left = toPixels(centre - bars.barWidth / 2, bars.series.y[index]);
+        const QPointF right = toPixels(centre + bars.barWidth / 2, bars.series.y[index]);
+        if (std::isfinite(left.x() + left.y())) {
+            outline.append({{left.x(), base}, left, right, {right.x(), base}});
         }
     }
     return outline;
 }
 
-QPointF PlotGeometry::toPixels(QPointF shares) const {
-    return area_.bottomLeft() + QPointF(shares.x() * area_.width(), -shares.y() * area_.height());
+QPointF PlotGeometry::toPixels(double x, double y) const {
+    return area_.bottomLeft() + QPointF(x_.share(x) * area_.width(), -y_.share(y) * area_.height());
 }
 
 QPointF PlotGeometry::toValues(QPointF pixels) const {
     return {x_.value((pixels.x() - area_.left()) / area_.width()),
             y_.value((area_.bottom() - pixels.y()) / area_.height())};
+}
+
+QList<QPointF> confinedTo(const QRectF& box, const QList<QPointF>& points) {
+    QList<QPointF> confined;
+    const auto add = [&](QPointF point) {
+        confined.append({std::clamp(point.x(), box.left(), box.right()),
+                         std::clamp(point.y(), box.top(), box.bottom())});
+    };
+    for (qsizetype index = 0; index < points.size(); ++index) {
+        const QPointF from = points[std::max<qsizetype>(0, index - 1)];
+        const QPointF step = points[index] - from;
+        // A corner wherever the segment crosses the line of an edge keeps its slope inside.
+        std::vector<double> crossings{
+            (box.left() - from.x()) / step.x(), (box.right() - from.x()) / step.x(),
+            (box.top() - from.y()) / step.y(), (box.bottom() - from.y()) / step.y()};
+        std::erase_if(crossings, [](double share) { return !(share > 0 && share < 1); });
+        std::ranges::sort(crossings);
+        for (const double share : crossings) {
+            add(from + share * step);
+        }
+        add(points[index]);
+    }
+    return confined;
 }
 
 } // namespace tightrope::ui

@@ -15,8 +15,7 @@ struct PlotView {
     QSet<QString> hidden; ///< Names of series.
 };
 
-/// A plot's series, stacked and placed on their scales. A point's *shares* are its place in the
-/// plot area, from (0, 0) at the bottom left to (1, 1) at the top right.
+/// A plot's series, stacked and placed on their scales.
 class PlotGeometry {
 public:
     struct Placed {
@@ -35,21 +34,23 @@ public:
     /// One for each of the plot's series.
     const std::vector<Placed>& placed() const { return placed_; }
 
-    /// In shares, cut to the visible range and reduced to what a screen can show.
+    /// In pixels, cut to the visible range and reduced to what the plot area can show.
     QList<QPointF> trace(const Series& series, const std::vector<double>& values) const;
     QList<QPointF> barOutline(const Placed& bars) const;
+    /// The points of a series that trace() draws.
+    std::vector<int> visibleIndices(const Series& series) const;
 
-    /// The plot area in pixels, which the rest depend on.
+    /// The plot area, on which everything in pixels depends.
     void setArea(const QRectF& area) { area_ = area; }
     const QRectF& area() const { return area_; }
-    QPointF toPixels(QPointF shares) const;
-    QPointF toPixels(double x, double y) const { return toPixels({x_.share(x), y_.share(y)}); }
+
+    /// Not finite for a value that its axis cannot show.
+    QPointF toPixels(double x, double y) const;
     QPointF toValues(QPointF pixels) const;
 
 private:
     void placeBars();
     void chooseScales(const Plot& plot, const PlotView& view);
-    std::vector<int> visibleIndices(const Series& series) const;
 
     Plot plot_;
     std::vector<Placed> placed_;
@@ -57,5 +58,9 @@ private:
     Scale x_;
     Scale y_;
 };
+
+/// The line through `points`, with whatever leaves `box` pressed onto its edge. Qt's SVG writer
+/// ignores clipping, and dashing a line that ends millions of pixels away takes seconds.
+QList<QPointF> confinedTo(const QRectF& box, const QList<QPointF>& points);
 
 } // namespace tightrope::ui

@@ -1,56 +1,79 @@
 #include "ui/views/charts/plot_legend.h"
 
+#include "ui/support/translation.h"
+
 namespace tightrope::ui {
+namespace {
 
 constexpr double legendMargin = 8;
-constexpr double swatchWidth = 24;
+constexpr double swatchWidth = 22;
+constexpr double ringSwatchWidth = 8;
+constexpr double gapAfterSwatch = 4;
 
-double PlotLegend::layOut(const PlotGeometry& geometry, QSizeF size, const QFontMetricsF& metrics) {
+void paintSwatch(QPainter& painter, const QRectF& swatch, const Series& series,
+                 const Theme& colours) {
+    using enum Series::Kind;
+    painter.setPen(colours.seriesPen(series.style, series.dashes));
+    if (series.kind == Bars || series.kind == Stack || series.kind == Band) {
+        painter.fillRect(
+            swatch, withAlpha(colours.series(series.style), series.kind == Bars ? 0.85 : 0.35));
+    }
+    if (series.kind != Bars && series.kind != Points) {
+        const double y = swatch.center().y();
+        painter.drawLine(QLineF(swatch.left(), y, swatch.right(), y));
+    }
+    if (series.kind == Points || series.kind == MarkedLine) {
+        // In the order of the chart's marker shapes.
+        TextBlock(QString("●■▲◆").at(series.style % 4)).draw(painter, swatch, 11);
+    }
+}
+
+} // namespace
+
+PlotLegend::PlotLegend(const PlotGeometry& geometry, QSizeF size, double em) : em_(em) {
     const double room = size.width() - 2 * legendMargin;
-    entries_.clear();
     QPointF next;
+    const auto add = [&](const QString& name, std::size_t series, const QString& words) {
+        const double indent = (name.isEmpty() ? ringSwatchWidth : swatchWidth) + gapAfterSwatch;
+        const TextBlock text(words, false, (room - indent) / em);
+        const QSizeF needed(indent + em * text.width, em * text.height() + 2);
+        next = next.x() + needed.width() > room ? QPointF(0, height_) : next;
+        entries_.push_back({name, series, text, {next, needed}});
+        height_ = std::max(height_, next.y() + needed.height());
+        next.rx() += needed.width() + 10;
+    };
+    bool samples = false;
     for (std::size_t index = 0; index < geometry.placed().size(); ++index) {
-        const QString& name = geometry.placed()[index].series.name;
-        if (!name.isEmpty() && std::ranges::count(entries_, name, &Entry::name) == 0) {
-            const double width = std::min(swatchWidth + 6 + metrics.horizontalAdvance(name), room);
-            next = next.x() + width > room ? QPointF(0, next.y() + metrics.height() + 1) : next;
-            entries_.push_back({name, index, {next, QSizeF(width, metrics.height())}});
-            next.rx() += width + 12;
+        const Series& series = geometry.placed()[index].series;
+        samples = samples || series.hasSamples();
+        if (!series.name.isEmpty() &&
+            std::ranges::count(entries_, series.name, &Entry::name) == 0) {
+            add(series.name, index, series.name);
         }
     }
-    const double height = entries_.empty() ? 0 : entries_.back().box.bottom() + 5;
-    for (Entry& entry : entries_) {
-        entry.box.translate(legendMargin, size.height() - height);
+    if (samples) {
+        add({}, 0, Tr::tr("on a sample"));
     }
-    return height;
+    height_ += entries_.empty() ? 0 : 4;
+    for (Entry& entry : entries_) {
+        entry.box.translate(legendMargin, size.height() - height_);
+    }
 }
 
 void PlotLegend::paint(QPainter& painter, const PlotGeometry& geometry,
                        const Theme& colours) const {
-    using enum Series::Kind;
-    for (const auto& [name, index, box] : entries_) {
+    for (const auto& [name, index, text, box] : entries_) {
         const auto& [series, offset, width, hidden] = geometry.placed()[index];
-        const QRectF swatch(box.left(), box.center().y() - 5, swatchWidth, 10);
-        painter.setOpacity(hidden ? 0.35 : 1);
-        painter.setPen(colours.seriesPen(series.style, series.dashes));
-        if (series.kind == Bars || series.kind == Stack || series.kind == Band) {
-            painter.fillRect(
-                swatch, withAlpha(colours.series(series.style), series.kind == Bars ? 0.85 : 0.35));
-        }
-        if (series.kind != Bars && series.kind != Points) {
-            painter.drawLine(
-                QLineF(swatch.left(), box.center().y(), swatch.right(), box.center().y()));
-        }
-        if (series.kind == Points || series.kind == MarkedLine) {
-            // In the order of the chart's marker shapes.
-            painter.drawText(swatch, Qt::AlignCenter | Qt::TextDontClip,
-                             QString("●■▲◆").at(series.style % 4));
-        }
-        const QRectF words = box.adjusted(swatchWidth + 5, 0, 0, 0);
+        const bool struck = hidden && !name.isEmpty();
+        const QRectF swatch(box.left(), box.center().y() - 5,
+                            name.isEmpty() ? ringSwatchWidth : swatchWidth, 10);
+        painter.setOpacity(struck ? 0.35 : 1);
+        name.isEmpty() ? paintSampleRing(painter, swatch.center(), colours.ink(0.9), colours)
+                       : paintSwatch(painter, swatch, series, colours);
+        const QRectF words = box.adjusted(swatch.width() + gapAfterSwatch, 0, 0, 0);
         painter.setPen(colours.ink(0.9));
-        painter.drawText(
-            words, QFontMetricsF(painter.font()).elidedText(name, Qt::ElideRight, words.width()));
-        if (hidden) {
+        text.draw(painter, words, em_, Qt::AlignLeft);
+        if (struck) {
             painter.drawLine(
                 QLineF(words.left(), box.center().y(), words.right(), box.center().y()));
         }
@@ -62,6 +85,15 @@ QString PlotLegend::entryAt(QPointF pixels) const {
     const auto found = std::ranges::find_if(
         entries_, [&](const Entry& entry) { return entry.box.contains(pixels); });
     return found != entries_.end() ? found->name : QString();
+}
+
+void paintSampleRing(QPainter& painter, QPointF centre, const QColor& colour,
+                     const Theme& colours) {
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(colour);
+    painter.drawEllipse(centre, 2.9, 2.9);
+    painter.setBrush(colours.background);
+    painter.drawEllipse(centre, 1.7, 1.7);
 }
 
 } // namespace tightrope::ui

@@ -65,10 +65,14 @@ Scale::Scale(const Axis& axis, std::span<const double> values, double margin,
     };
     const bool fromFixed = fix(from, zoom ? zoom->from : axis.from);
     const bool toFixed = fix(to, zoom ? zoom->to : axis.to);
-    if (to - from <= 1e-12 * std::max(std::abs(from), std::abs(to))) {
-        const double room = std::max(0.5, 0.1 * std::abs(from));
-        to = from + room;
-        from -= fromFixed ? 0 : room;
+    // On a logarithmic axis, a difference of positions is already a relative one.
+    const double size = axis.logarithmic ? 1 : std::max(std::abs(from), std::abs(to));
+    if (to - from <= std::max(1e-12 * size, axis.logarithmic ? 0 : axis.noise)) {
+        const bool hangsFromTop = toFixed && !fromFixed;
+        const double anchor = hangsFromTop ? to : from;
+        const double room = std::max(0.5, 0.1 * std::abs(anchor));
+        from = anchor - (fromFixed ? 0 : room);
+        to = anchor + (hangsFromTop ? 0 : room);
     }
     const double spare = margin * (to - from);
     positions_ = {from - (fromFixed ? 0 : spare), to + (toFixed ? 0 : spare)};
@@ -96,12 +100,7 @@ double Scale::value(double share) const {
 std::vector<double> Scale::linearTicks(int count) const {
     const double from = value(0);
     const double to = value(1);
-    double step = roundStep((to - from) / count);
-    if (!axis_.categories.isEmpty()) {
-        step = std::ceil((to - from) / count);
-    } else if (axis_.whole) {
-        step = std::max(step, 1.0);
-    }
+    const double step = std::max(roundStep((to - from) / count), axis_.whole ? 1.0 : 0.0);
     std::vector<double> values;
     const double first = std::ceil(from / step - 1e-9);
     for (int index = 0; index <= count && (first + index) * step <= to + 1e-9 * step; ++index) {
@@ -146,26 +145,6 @@ std::vector<Tick> Scale::ticks(int count) const {
         if (const double at = share(tick); at > -1e-6 && at < 1 + 1e-6) {
             found.push_back({at, label(tick)});
         }
-    }
-    return found;
-}
-
-bool Scale::needsUprightNames(double width, const QFontMetricsF& metrics) const {
-    const double room = width / (positions_.to - positions_.from);
-    return std::ranges::any_of(axis_.categories, [&](const QString& name) {
-        return metrics.horizontalAdvance(name) + 6 > room;
-    });
-}
-
-std::vector<Tick> Scale::ticksAcross(double width, const QFontMetricsF& metrics) const {
-    const double room =
-        axis_.categories.isEmpty() ? metrics.horizontalAdvance("00000000") : 1.3 * metrics.height();
-    std::vector<Tick> found = ticks(static_cast<int>(width / room));
-    if (needsUprightNames(width, metrics)) {
-        const double longest = 8 * metrics.height();
-        std::erase_if(found, [&](const Tick& tick) {
-            return metrics.horizontalAdvance(tick.label) > longest;
-        });
     }
     return found;
 }

@@ -2,8 +2,6 @@
 
 #include "ui/views/charts/plot.h"
 
-#include <QFontMetricsF>
-
 namespace tightrope::ui {
 
 struct Interval {
@@ -34,12 +32,7 @@ public:
     double value(double share) const;
     /// At most about `count` round values.
     std::vector<Tick> ticks(int count) const;
-    /// Whether the names of its categories are too long to stand side by side.
-    bool needsUprightNames(double width, const QFontMetricsF& metrics) const;
-    /// As many as fit side by side. A name is never cut: one that is too long is left out.
-    std::vector<Tick> ticksAcross(double width, const QFontMetricsF& metrics) const;
     QString label(double value) const;
-    const QString& title() const { return axis_.title; }
 
 private:
     double position(double value) const;

@@ -47,8 +47,7 @@ public:
     }
 
     void operator()(QPainter& painter, const QRectF& area, const Theme& colours) const {
-        constexpr double largestLettering = 16;
-        double em = largestLettering;
+        double em = std::floor(1.4 * painter.font().pixelSize());
         std::vector<QPointF> places = flow(area.size() / em);
         while (places.size() < words_.size() && em > smallestLettering) {
             places = flow(area.size() / --em);
@@ -75,6 +74,16 @@ public:
                 corner.ry() += cell.height();
             }
         }
+    }
+
+    QSize room() const {
+        constexpr double em = 16;
+        constexpr double lineWidth = 50;
+        const double height = rowHeights_[0] + rowHeights_[1] + rowHeights_[2];
+        const std::vector<QPointF> places =
+            flow({lineWidth, std::numeric_limits<double>::infinity()});
+        const double lastLine = places.empty() ? 0 : places.back().y();
+        return (em * QSizeF(lineWidth, lastLine + height + 0.5)).toSize();
     }
 
 private:
@@ -141,6 +150,10 @@ std::vector<TaggedWord> taggedWords(const FactorGraph& graph, std::span<const in
 
 Picture::Drawing sentenceDrawing(std::vector<TaggedWord> words) {
     return SentenceDrawing(std::move(words));
+}
+
+QSize roomForSentence(std::vector<TaggedWord> words) {
+    return SentenceDrawing(std::move(words)).room();
 }
 
 } // namespace tightrope::ui
