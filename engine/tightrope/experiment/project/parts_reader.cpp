@@ -151,7 +151,7 @@ class PartReader {
 public:
     explicit PartReader(const PartSource& parts) : parts_(parts), unread_(parts.keys) {}
 
-    /// Everything but the runs' blobs, weights and earlier figures.
+    /// Everything but the runs' blobs, results, weights and earlier figures.
     const Project& readOutline() {
         StoredFields contents = description("project");
         project_.lastId = storedId(contents.take("last_id"));
@@ -177,10 +177,11 @@ public:
             const auto record = std::make_shared<RunRecord>(*run.record);
             run.record = record;
             if (isWanted(run.id) || blobs == OutlineBlobs::Load) {
-                readBlobs(*record);
+                readBlobs("state/", record->blobs);
             }
             if (isWanted(run.id)) {
                 readCheckpoints(*record);
+                readBlobs("result/", run.results);
             } else {
                 unread_.erase(unread_.lower_bound({item_, ""}),
                               unread_.lower_bound({item_ + 1, ""}));
@@ -378,12 +379,11 @@ private:
         }
     }
 
-    void readBlobs(RunRecord& record) {
-        const std::string prefix = "state/";
+    void readBlobs(const std::string& prefix, decltype(RunRecord::blobs)& blobs) {
         for (auto key = parts_.keys.lower_bound({item_, prefix});
              key != parts_.keys.end() && key->first == item_ && key->second.starts_with(prefix);
              ++key) {
-            record.blobs[key->second.substr(prefix.size())] =
+            blobs[key->second.substr(prefix.size())] =
                 std::make_shared<const std::string>(take(key->second));
         }
     }

@@ -213,9 +213,13 @@ private:
                        [&] { return encodeNumbers(*checkpoint.weights); });
             }
         }
-        for (const auto& blob : record.blobs) {
-            if (blob.second) {
-                visit_({run.id, "state/" + blob.first}, blob.second, [&] { return *blob.second; });
+        for (const auto& [prefix, blobs] :
+             {std::pair("state/", &record.blobs), std::pair("result/", &run.results)}) {
+            for (const auto& blob : *blobs) {
+                if (blob.second) {
+                    visit_({run.id, prefix + blob.first}, blob.second,
+                           [&] { return *blob.second; });
+                }
             }
         }
     }

@@ -20,12 +20,13 @@ bool sameContents(const std::shared_ptr<Value>& a, const std::shared_ptr<Value>&
     return a == b || (a && b && *a == *b);
 }
 
+constexpr auto sameBlob = [](const auto& x, const auto& y) {
+    return x.first == y.first && sameContents(x.second, y.second);
+};
+
 bool sameRecord(const RunRecord& a, const RunRecord& b) {
     const auto sameCheckpoint = [](const Checkpoint& x, const Checkpoint& y) {
         return x.figures == y.figures && x.state == y.state && sameContents(x.weights, y.weights);
-    };
-    const auto sameBlob = [](const auto& x, const auto& y) {
-        return x.first == y.first && sameContents(x.second, y.second);
     };
     return a.spec == b.spec && a.dataDigest == b.dataDigest && a.status == b.status &&
            a.facts == b.facts && a.looks == b.looks && a.needsEveryLabel == b.needsEveryLabel &&
@@ -48,7 +49,8 @@ struct SameItem {
     bool operator()(const ProjectRun& a, const ProjectRun& b) const {
         return std::tie(a.id, a.name, a.dataset, a.experiment, a.position) ==
                    std::tie(b.id, b.name, b.dataset, b.experiment, b.position) &&
-               (a.record == b.record || sameRecord(*a.record, *b.record));
+               (a.record == b.record || sameRecord(*a.record, *b.record)) &&
+               std::ranges::equal(a.results, b.results, sameBlob);
     }
     bool operator()(const ProjectExperiment& a, const ProjectExperiment& b) const {
         return std::tie(a.id, a.name, a.dataset, a.spec) ==
@@ -117,6 +119,7 @@ Project withProgressOf(Project saved, const Project& current) {
         insertIfMissing(saved.experiments, current.experiment(run.experiment));
         insertIfMissing(saved.runs, &run);
         saved.run(run.id)->record = run.record;
+        saved.run(run.id)->results = run.results;
     }
     saved.lastId = current.lastId;
     return saved;

@@ -77,6 +77,8 @@ struct ProjectRun {
     ItemId experiment = 0; ///< 0 if the run stands alone.
     int position = 0;      ///< Its place among its experiment's planned runs.
     std::shared_ptr<const RunRecord> record = std::make_shared<const RunRecord>();
+    /// Its latest predictions and certificate, by name, as run_results.h encodes them.
+    std::map<std::string, std::shared_ptr<const std::string>, std::less<>> results;
 };
 
 struct ProjectExperiment {
@@ -128,7 +130,8 @@ private:
     }
 };
 
-/// The saved project with the runs' progress, and without edits that the user may yet discard.
+/// The saved project with the runs' progress and results, and without edits that the user may yet
+/// discard.
 Project withProgressOf(Project saved, const Project& current);
 
 /// False for parses and generated outputs. It needs no data.

@@ -105,6 +105,7 @@ Project withItemsOf(Project project, Project earlier, std::span<const ItemId> id
     for (ProjectRun& run : earlier.runs) {
         if (const ProjectRun* current = project.run(run.id)) {
             run.record = current->record;
+            run.results = current->results;
         }
     }
     forEachItemList([&](auto list) {

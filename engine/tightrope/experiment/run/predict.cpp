@@ -9,6 +9,7 @@
 #include <tightrope/experiment/run/run_options.h>
 #include <tightrope/inference/rounding/local_search.h>
 #include <tightrope/learning/output_measuring.h>
+#include <tightrope/structured/saved_state.h>
 
 #include <fmt/format.h>
 
@@ -48,6 +49,11 @@ struct AppliedModel {
             --latest;
         }
         weights = weightsOf(*latest, mapped.examples->dimension());
+    }
+
+    Predictions predictionsOf(std::vector<Prediction> answers) const {
+        return {map.labelNames, std::move(answers), task.labelScheme(map, *mapped.data),
+                map.labelValues};
     }
 
     std::vector<ExampleFigures> measure(const RunControl& control) const {
@@ -148,8 +154,7 @@ std::vector<BrokenAssumption> markStale(const RunRecord& record, const MappedDat
 
 Predictions predict(const RunRecord& record, const Dataset& data, const RunControl& control) {
     const AppliedModel model(record, data, control);
-    Predictions predictions{model.map.labelNames, std::vector<Prediction>(data.size()),
-                            model.task.labelScheme(model.map, data), model.map.labelValues};
+    Predictions predictions = model.predictionsOf(std::vector<Prediction>(data.size()));
     if (!model.task.traits.hasRelaxation) {
         predictOutputs(record, model, control, predictions.examples);
         return predictions;
@@ -163,6 +168,29 @@ Predictions predict(const RunRecord& record, const Dataset& data, const RunContr
                                          .distanceLower = figures.distanceLower,
                                          .distanceUpper = figures.distanceUpper,
                                          .finished = figures.solved};
+    }
+    return predictions;
+}
+
+Predictions withAnswers(const RunRecord& record, const Dataset& data,
+                        std::vector<Prediction> answers, const RunControl& control) {
+    const AppliedModel model(record, data, control);
+    Predictions predictions = model.predictionsOf(std::move(answers));
+    StateReader::require(std::ssize(predictions.examples) == data.size());
+    for (int example = 0; example < data.size(); ++example) {
+        const Prediction& answer = predictions.examples[example];
+        if (!model.task.traits.hasRelaxation) {
+            StateReader::require(data.isGenerated() ||
+                                 std::ssize(answer.heads) == data.examples[example].nodeCount());
+            continue;
+        }
+        StateReader::require(answer.heads.empty() &&
+                             answer.labels.size() == model.mapped.graphs().labels(example).size());
+        for (std::size_t index = 0; index < answer.labels.size(); ++index) {
+            const int state = answer.labels[index];
+            StateReader::require(state >= 0 &&
+                                 state < std::ssize(predictions.scheme.variable(index).states));
+        }
     }
     return predictions;
 }

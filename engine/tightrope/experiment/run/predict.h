@@ -12,6 +12,10 @@ namespace tightrope {
 /// while it is still making the features of a large dataset.
 Predictions predict(const RunRecord& record, const Dataset& data, const RunControl& control = {});
 
+/// The same from answers that predict() gave earlier. Throws Error if they do not fit the data.
+Predictions withAnswers(const RunRecord& record, const Dataset& data,
+                        std::vector<Prediction> answers, const RunControl& control = {});
+
 struct Certificate {
     BoundReport bound; ///< "held-out"
     int examples = 0;

@@ -1,0 +1,216 @@
+#include <tightrope/experiment/project/run_results.h>
+
+#include <tightrope/core/error.h>
+#include <tightrope/structured/saved_state.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace tightrope {
+namespace {
+
+void originFields(auto& origin, const auto& field) {
+    field("source", origin.data.source);
+    field("seed", origin.data.seed);
+    field("encoding", origin.data.options.encoding);
+    field("word_column", origin.data.options.wordColumn);
+    field("label_column", origin.data.options.labelColumn);
+    field("digest", origin.digest);
+    field("passes", origin.passes);
+    field("warnings", origin.warnings);
+}
+
+void writeOrigin(const ResultOrigin& origin, const StateWriter& state) {
+    originFields(origin, state);
+    state("fresh_examples", origin.data.examples.value_or(0));
+}
+
+ResultOrigin readOrigin(const StateReader& state) {
+    ResultOrigin origin;
+    originFields(origin, state);
+    int fresh = 0;
+    state("fresh_examples", fresh);
+    origin.data.examples = fresh > 0 ? std::optional(fresh) : std::nullopt;
+    return origin;
+}
+
+/// A few long arrays are far smaller and quicker than a group of fields for each example.
+struct PredictionColumns {
+    std::vector<int> sizes;
+    std::vector<int> answers; ///< The examples' labels or heads, one after another.
+    bool areHeads = false;
+    std::vector<double> lower; ///< NaN where there is none.
+    std::vector<double> upper;
+    std::vector<int> finished;
+};
+
+void predictionFields(auto& saved, PredictionColumns& columns, const auto& field) {
+    field("lines", saved.lines);
+    field("label_of_state", saved.labelOfState);
+    field("sizes", columns.sizes);
+    field("answers", columns.answers);
+    field("are_heads", columns.areHeads);
+    field("distance_lower", columns.lower);
+    field("distance_upper", columns.upper);
+    field("finished", columns.finished);
+}
+
+/// Lists of groups. A reader first makes room for as many as were stored.
+template <class Items, class State>
+void listFields(const char* name, Items& items, const State& state, const auto& itemFields) {
+    int count = static_cast<int>(items.size());
+    state((std::string(name) + "_count").c_str(), count);
+    for (int index = 0; index < count; ++index) {
+        const State group = state.group(name, index);
+        if constexpr (!std::is_const_v<Items>) {
+            items.emplace_back();
+        }
+        itemFields(items[index], group);
+    }
+}
+
+void certificateFields(auto& certificate, const auto& field) {
+    field("examples", certificate.examples);
+    field("unsolved", certificate.unsolved);
+    field("integral_share", certificate.integralShare);
+    field("distance_lower", certificate.distanceLower);
+    field("distance_upper", certificate.distanceUpper);
+    auto& bound = certificate.bound;
+    field("name", bound.name);
+    field("quantity", bound.quantity);
+    field("formula", bound.formula);
+    field("value", bound.value);
+    field("vacuous_from", bound.vacuousFrom);
+    field("remark", bound.remark);
+    const auto termFields = [](auto& term, const auto& group) {
+        group("name", term.name);
+        group("label", term.label);
+        group("value", term.value);
+    };
+    listFields("terms", bound.terms, field, termFields);
+    listFields("inputs", bound.inputs, field, termFields);
+    listFields("conditions", bound.conditions, field, [](auto& condition, const auto& group) {
+        group("requirement", condition.requirement);
+        group("failure", condition.failure);
+    });
+}
+
+} // namespace
+
+ResultOrigin originOf(const RunRecord& record, NewData wanted, const LoadedData& loaded) {
+    if (!wanted.source.starts_with(syntheticPrefix)) {
+        wanted.source = std::filesystem::absolute(wanted.source).string();
+    }
+    return {std::move(wanted), loaded.digest,
+            record.checkpoints.back().figures.at(FigureId::Passes), loaded.warnings};
+}
+
+LoadedData loadAgain(const Project& project, const ProjectRun& run, const ResultOrigin& origin,
+                     const RunControl& control) {
+    const std::string& source = origin.data.source;
+    // A project may name any path, and a pipe or a device could be read for ever.
+    if (std::error_code absent;
+        !source.starts_with(syntheticPrefix) && !std::filesystem::is_regular_file(source, absent)) {
+        throw Error(source, 0, "the data that was labelled is no longer here; predict again");
+    }
+    LoadedData loaded = loadNewData(project, run, origin.data, control);
+    if (loaded.digest != origin.digest) {
+        throw Error(source, 0, "this file has changed since it was labelled; predict again");
+    }
+    return loaded;
+}
+
+SavedPredictions SavedPredictions::of(ResultOrigin origin, const Dataset& data,
+                                      Predictions predictions) {
+    SavedPredictions saved{std::move(origin), std::move(predictions.examples)};
+    for (const Example& example : data.examples) {
+        saved.lines.push_back(example.line);
+    }
+    const LabelScheme& scheme = predictions.scheme;
+    for (const LabelScheme::Variable& variable : scheme.variables) {
+        std::vector<std::string>& labels = saved.labelOfState.emplace_back();
+        for (const LabelScheme::State& state : variable.states) {
+            labels.push_back(state.label < 0 ? "" : scheme.labels[state.label]);
+        }
+    }
+    return saved;
+}
+
+std::string SavedPredictions::encode() const {
+    constexpr double none = std::numeric_limits<double>::quiet_NaN();
+    PredictionColumns columns{.areHeads = !examples.empty() && !examples.front().heads.empty()};
+    for (const Prediction& prediction : examples) {
+        const std::vector<int>& answer = columns.areHeads ? prediction.heads : prediction.labels;
+        columns.sizes.push_back(static_cast<int>(answer.size()));
+        columns.answers.insert(columns.answers.end(), answer.begin(), answer.end());
+        columns.lower.push_back(prediction.distanceLower.value_or(none));
+        columns.upper.push_back(prediction.distanceUpper.value_or(none));
+        columns.finished.push_back(prediction.finished ? 1 : 0);
+    }
+    const StateWriter state;
+    writeOrigin(origin, state);
+    predictionFields(*this, columns, state);
+    return state.takeBytes();
+}
+
+SavedPredictions SavedPredictions::decode(std::string_view bytes) {
+    const StateReader state(bytes);
+    SavedPredictions saved{readOrigin(state)};
+    PredictionColumns columns;
+    predictionFields(saved, columns, state);
+    state.finish();
+    const std::size_t count = saved.lines.size();
+    StateReader::require(columns.sizes.size() == count && columns.lower.size() == count &&
+                         columns.upper.size() == count && columns.finished.size() == count);
+    const auto known = [](double value) {
+        return std::isnan(value) ? std::nullopt : std::optional(value);
+    };
+    auto next = columns.answers.begin();
+    for (std::size_t index = 0; index < count; ++index) {
+        const int size = columns.sizes[index];
+        StateReader::require(size >= 0 && size <= columns.answers.end() - next);
+        Prediction& prediction =
+            saved.examples.emplace_back(Prediction{.distanceLower = known(columns.lower[index]),
+                                                   .distanceUpper = known(columns.upper[index]),
+                                                   .finished = columns.finished[index] != 0});
+        (columns.areHeads ? prediction.heads : prediction.labels).assign(next, next + size);
+        next += size;
+    }
+    return saved;
+}
+
+std::vector<std::string> SavedPredictions::answerOf(const Prediction& prediction) const {
+    const std::vector<int>& answer =
+        prediction.heads.empty() ? prediction.labels : prediction.heads;
+    std::vector<std::string> words;
+    for (std::size_t index = 0; index < answer.size(); ++index) {
+        if (labelOfState.empty() || !prediction.heads.empty()) {
+            words.push_back(std::to_string(answer[index]));
+            continue;
+        }
+        const auto& labels = labelOfState[std::min(index, labelOfState.size() - 1)];
+        StateReader::require(answer[index] >= 0 && answer[index] < std::ssize(labels));
+        if (!labels[answer[index]].empty()) {
+            words.push_back(labels[answer[index]]);
+        }
+    }
+    return words;
+}
+
+std::string SavedCertificate::encode() const {
+    const StateWriter state;
+    writeOrigin(origin, state);
+    certificateFields(certificate, state);
+    return state.takeBytes();
+}
+
+SavedCertificate SavedCertificate::decode(std::string_view bytes) {
+    const StateReader state(bytes);
+    SavedCertificate saved{readOrigin(state)};
+    certificateFields(saved.certificate, state);
+    state.finish();
+    return saved;
+}
+
+} // namespace tightrope
