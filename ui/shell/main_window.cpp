@@ -17,6 +17,8 @@
 #include <QMessageBox>
 #include <QMimeData>
 #include <QStatusBar>
+#include <QTabWidget>
+#include <QToolTip>
 
 namespace tightrope::ui {
 
@@ -50,6 +52,7 @@ MainWindow::MainWindow() : DockingWindow("windowDocks") {
 }
 
 MainWindow::~MainWindow() {
+    presentation_.reset();
     // Children outlive members, and may refer to the document until they are gone.
     disconnect(this, &MainWindow::pageChanged, nullptr, nullptr);
     emit session_.document.aboutToBeReplaced();
@@ -70,13 +73,17 @@ void MainWindow::watchDocument() {
         const Project& project = session_.document.project();
         banner_->dismiss("error");
         banner_->dismiss("warning");
-        const ItemId left = lastShownItem(session_.file.path());
-        showItem(nameOf(project, left) != nullptr ? left
-                 : !project.experiments.empty()   ? project.experiments.back().id
-                 : !project.runs.empty()          ? project.runs.back().id
-                 : !project.models.empty()        ? project.models.front().id
-                 : !project.datasets.empty()      ? project.datasets.front().id
-                                                  : 0);
+        const auto [left, tab] = lastPlace(session_.file.path());
+        const Page* page = showItem(nameOf(project, left) != nullptr ? left
+                                    : !project.experiments.empty()   ? project.experiments.back().id
+                                    : !project.runs.empty()          ? project.runs.back().id
+                                    : !project.models.empty()        ? project.models.front().id
+                                    : !project.datasets.empty()      ? project.datasets.front().id
+                                                                     : 0);
+        if (auto* tabs = page->findChild<QTabWidget*>();
+            tabs != nullptr && nameOf(project, left) != nullptr) {
+            tabs->setCurrentIndex(tab);
+        }
     });
     connect(&session_.document, &Document::modifiedChanged, this, &MainWindow::updateTitle);
     connect(&JobFailures::instance(), &JobFailures::failed, this,
@@ -125,8 +132,18 @@ Page* MainWindow::showPage(PageKey key) {
     if (page == nullptr) {
         return nullptr;
     }
+    const bool presenting = presentation_.has_value();
+    present(false);
     if (std::erase(pages_, std::pair(key, page)) == 0) {
         stack_->addWidget(page);
+        if (const auto* tabs = page->findChild<QTabWidget*>()) {
+            connect(tabs, &QTabWidget::currentChanged, this, [this, tabs] {
+                if (tabs->isVisible()) {
+                    notePlace();
+                    present(presentation_.has_value());
+                }
+            });
+        }
     }
     pages_.emplace_back(key, page);
     tree_->highlight(std::holds_alternative<ItemId>(key) ? std::get<ItemId>(key) : -1);
@@ -137,7 +154,30 @@ Page* MainWindow::showPage(PageKey key) {
     notePlace();
     emit pageChanged(page);
     closeStalePages();
+    present(presenting);
     return page;
+}
+
+void MainWindow::present(bool on) {
+    presentation_.reset();
+    if (on) {
+        const QList<QWidget*> kept = currentPage()->presented();
+        presentation_.emplace(*this, (kept.isEmpty() ? QList<QWidget*>{currentPage()} : kept) +
+                                         QList<QWidget*>{banner_});
+    }
+}
+
+void MainWindow::togglePresentation() {
+    present(!presentation_);
+    if (presentation_) {
+        QToolTip::showText(mapToGlobal(QPoint(width() - 200, 0)), Tr::tr("F9 or Escape ends this."),
+                           this, {}, 2000);
+    }
+}
+
+void MainWindow::keyPressEvent(QKeyEvent* event) {
+    presentation_ && event->key() == Qt::Key_Escape ? present(false)
+                                                    : DockingWindow::keyPressEvent(event);
 }
 
 void MainWindow::closePages(const std::function<bool(PageKey)>& unwanted) {
@@ -342,7 +382,8 @@ void MainWindow::showOwnership(ProjectFile::Ownership ownership) {
 void MainWindow::notePlace() {
     const ItemId* item = std::get_if<ItemId>(&pages_.back().first);
     if (item != nullptr && *item > 0 && !session_.file.path().isEmpty()) {
-        noteShownItem(session_.file.path(), *item);
+        const auto* tabs = pages_.back().second->findChild<QTabWidget*>();
+        noteLastPlace(session_.file.path(), {*item, tabs != nullptr ? tabs->currentIndex() : 0});
     }
 }
 
@@ -355,6 +396,7 @@ void MainWindow::updateTitle() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+    present(false); // The docks' arrangement is about to be saved.
     if (session_.document.isModified() && !mayClose_) {
         event->ignore();
         confirmDiscard([this] {

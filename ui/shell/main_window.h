@@ -2,6 +2,7 @@
 
 #include "ui/shell/banner.h"
 #include "ui/shell/page_list.h"
+#include "ui/shell/presentation.h"
 #include "ui/support/docking_window.h"
 #include "ui/support/file_dialogs.h"
 
@@ -38,6 +39,8 @@ public:
     /// What the banner says now.
     QString messages() const;
 
+    void togglePresentation();
+
     /// These ask the user whatever they need to know.
     void newProject();
     void askToOpen();
@@ -50,6 +53,7 @@ signals:
     void pageChanged(tightrope::ui::Page* page);
 
 protected:
+    void keyPressEvent(QKeyEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
@@ -58,13 +62,15 @@ private:
     void watchDocument();
     void watchFile();
     Page* showPage(PageKey key);
+    /// Of the page and the tab that are on show now.
+    void present(bool on);
     void closePages(const std::function<bool(PageKey)>& unwanted);
     void closeStalePages();
     void openAs(FileKind kind, const QString& path);
     void confirmDiscard(const std::function<void()>& then);
     void showOwnership(ProjectFile::Ownership ownership);
     void updateTitle();
-    /// So that the project reopens at the same page.
+    /// So that the project reopens at the same page and tab.
     void notePlace();
 
     Session session_;
@@ -75,6 +81,7 @@ private:
     std::map<ActionId, QAction*> commands_;
     QString recoveredFrom_;
     bool mayClose_ = false;
+    std::optional<Presentation> presentation_;
 };
 
 } // namespace tightrope::ui

@@ -91,6 +91,7 @@ void addWindowMenu(MainWindow& window) {
     window.addCommand(*menu, ActionId::FullScreen, [&window] {
         window.setWindowState(window.windowState() ^ Qt::WindowFullScreen);
     });
+    window.addCommand(*menu, ActionId::Present, [&window] { window.togglePresentation(); });
     menu->addSeparator();
     window.addDockActions(*menu);
     menu->addSeparator();

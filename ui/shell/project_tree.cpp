@@ -20,11 +20,11 @@ ProjectTree::ProjectTree(Document& document, QWidget* parent)
     setHeaderHidden(true);
     setFrameShape(NoFrame);
     setIndentation(12);
-    // Long names scroll into view, and are never cut.
+    // A long name wraps, and a long word scrolls into view. Neither is ever cut.
     header()->setStretchLastSection(false);
     header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     setTextElideMode(Qt::ElideNone);
-    setUniformRowHeights(true);
+    setWordWrap(true);
     setEditTriggers(DoubleClicked);
     setContextMenuPolicy(Qt::ActionsContextMenu);
 
@@ -115,8 +115,6 @@ void ProjectTree::refresh() {
                                                               : new QTreeWidgetItem(above->second);
         item->setText(0, toQt(row.name));
         item->setData(0, Qt::UserRole, qlonglong{row.id});
-        const QSize text = QFontMetrics(boldFont(font())).size(Qt::TextSingleLine, item->text(0));
-        item->setSizeHint(0, text + QSize(row.id > 0 ? 0 : 32, 8));
         if (row.id > 0) {
             item->setToolTip(0, plainToolTip(toQt(row.name)));
             item->setFlags(item->flags() | Qt::ItemIsEditable);
@@ -128,13 +126,35 @@ void ProjectTree::refresh() {
         item->setExpanded(row.id < 0 || expanded.contains(row.id));
         items_[row.id] = item;
     }
+    fitRows();
     highlight(highlighted_);
     verticalScrollBar()->setValue(scrolled);
 }
 
-void ProjectTree::resizeEvent(QResizeEvent* event) {
+void ProjectTree::fitRows() {
+    constexpr int margins = 8;
+    constexpr int iconWidth = 24;
+    const QSignalBlocker quiet(model()); // Otherwise each row would lay out the whole tree.
+    for (const auto& [id, item] : items_) {
+        int room = viewport()->width() - indentation() - margins;
+        for (const QTreeWidgetItem* above = item->parent(); above != nullptr;
+             above = above->parent()) {
+            room -= indentation();
+        }
+        const QSize text = QFontMetrics(id > 0 ? font() : boldFont(font()))
+                               .boundingRect({0, 0, room, 0}, Qt::TextWordWrap, item->text(0))
+                               .size();
+        item->setSizeHint(0, text + QSize(margins + (id > 0 ? 0 : iconWidth), margins));
+    }
     header()->setMinimumSectionSize(viewport()->width());
     header()->resizeSections(QHeaderView::ResizeToContents);
+    scheduleDelayedItemsLayout();
+}
+
+void ProjectTree::resizeEvent(QResizeEvent* event) {
+    if (event->size().width() != event->oldSize().width()) {
+        fitRows();
+    }
     QTreeWidget::resizeEvent(event);
 }
 

@@ -34,6 +34,8 @@ private:
 
     static std::vector<Row> rowsOf(const Project& project);
     void refresh();
+    /// Gives each row the height that its wrapped name needs.
+    void fitRows();
     void renameFrom(QTreeWidgetItem* row);
     ItemId currentId() const;
 

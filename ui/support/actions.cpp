@@ -51,6 +51,8 @@ std::span<const ActionEntry> actionEntries() {
         {Gallery, Tr::tr("&Gallery"), "Alt+Home", Window, Tr::tr("shows the gallery"), "gallery"},
         {FullScreen, Tr::tr("&Full Screen"), "F11", Window,
          Tr::tr("fills the screen, or leaves it")},
+        {Present, Tr::tr("&Presentation"), "F9", Window,
+         Tr::tr("leaves only the picture and its verdict, in large type, or brings the rest back")},
         {Help, Tr::tr("&Terms and Shortcuts"), "F1", Window, Tr::tr("opens this help")},
         {About, Tr::tr("&About Tightrope")},
         {RenameItem, Tr::tr("Rename"), "F2", Tree, Tr::tr("renames the chosen item")},

@@ -29,6 +29,7 @@ enum class ActionId {
     SlidesTable,
     Gallery,
     FullScreen,
+    Present,
     Help,
     About,
     RenameItem,

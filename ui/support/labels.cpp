@@ -55,6 +55,34 @@ QLabel* elidingLabel(std::optional<double> scale) {
     return label;
 }
 
+QLabel* wrappingLabel(std::optional<double> scale) {
+    class Wrapping : public QLabel {
+        int flagsFor(int width) const {
+            const bool wordsFit =
+                fontMetrics().boundingRect({0, 0, width, 0}, Qt::TextWordWrap, text()).width() <=
+                width;
+            return wordsFit ? Qt::TextWordWrap : Qt::TextWrapAnywhere;
+        }
+        int heightForWidth(int width) const override {
+            return fontMetrics().boundingRect({0, 0, width, 0}, flagsFor(width), text()).height();
+        }
+        QSize sizeHint() const override {
+            const int width =
+                std::min(fontMetrics().horizontalAdvance(text()) + 4, 22 * fontMetrics().height());
+            return {width, fontMetrics().height()};
+        }
+        QSize minimumSizeHint() const override { return {1, fontMetrics().height()}; }
+        void paintEvent(QPaintEvent* /*event*/) override {
+            QPainter(this).drawText(rect(), Qt::AlignVCenter | flagsFor(width()), text());
+        }
+    };
+    auto* label = new Wrapping;
+    label->setTextFormat(Qt::PlainText);
+    label->setWordWrap(true);
+    label->setFont(scale ? boldFont(label->font(), *scale) : label->font());
+    return label;
+}
+
 QLabel* hintLabel(const QString& text) {
     QLabel* label = plainLabel(text);
     label->setWordWrap(true);

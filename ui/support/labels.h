@@ -25,6 +25,9 @@ QLabel* headingLabel(const QString& text, double scale = 1.0);
 /// One line that takes the room it is given, and ends in "…" if that is too little. With a scale,
 /// it is a heading.
 QLabel* elidingLabel(std::optional<double> scale = {});
+/// Takes as many lines as its text needs, and breaks a word only if it must. With a scale, it is a
+/// heading.
+QLabel* wrappingLabel(std::optional<double> scale = {});
 /// Muted and wrapped: what to do in an empty panel, or a note under a control.
 QLabel* hintLabel(const QString& text = {});
 /// A tooltip that wraps, and shows `text` literally.

@@ -40,6 +40,10 @@ QString formatMarginal(double marginal) {
     return QString::number(marginal, 'f', 2);
 }
 
+std::optional<double> withoutNoise(std::optional<double> value) {
+    return value && std::abs(*value) < measuringNoise ? std::optional(0.0) : value;
+}
+
 QString formatFigure(std::optional<double> value) {
     if (!value || std::isnan(*value)) {
         return "–";
@@ -49,6 +53,11 @@ QString formatFigure(std::optional<double> value) {
         return QLocale().toString(*value, 'f', 0);
     }
     return QString::number(*value, 'g', size < 0.1 ? 3 : 4);
+}
+
+double roundedUp(double bound) {
+    const double step = std::pow(10, std::floor(std::log10(bound)) - 2);
+    return bound > 0 ? std::ceil(bound / step) * step : 0;
 }
 
 QString formatPercent(std::optional<double> share) {

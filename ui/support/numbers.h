@@ -18,8 +18,15 @@ QString formatMarginal(double marginal);
 QString formatDistance(double distance);
 /// "a to b", rounded outwards so that the range still holds the true value.
 QString formatDistanceRange(double lower, double upper);
+/// A run's losses, distances and shares are about 1 in size, so anything smaller than this is
+/// rounding error.
+inline constexpr double measuringNoise = 1e-9;
+std::optional<double> withoutNoise(std::optional<double> value);
+
 /// A measurement: four significant digits, or a dash if there is none.
 QString formatFigure(std::optional<double> value);
+/// To three significant digits, so that "at most" stays true.
+double roundedUp(double bound);
 /// One decimal. A share that is only close to 0% or 100% is not rounded to it.
 QString formatPercent(std::optional<double> share);
 

@@ -35,15 +35,16 @@ void noteRecentFile(const QString& path) {
     preferences().setValue("recent", files.mid(0, 8));
 }
 
-qint64 lastShownItem(const QString& project) {
-    return preferences().value("shown").toMap().value(project, -1).toLongLong();
+Place lastPlace(const QString& project) {
+    const QVariantList place = preferences().value("shown").toMap().value(project).toList();
+    return {place.value(0, -1).toLongLong(), place.value(1).toInt()};
 }
 
-void noteShownItem(const QString& project, qint64 item) {
+void noteLastPlace(const QString& project, Place place) {
     QVariantMap shown = preferences().value("shown").toMap();
     const QStringList recent = preferences().value("recent").toStringList();
     shown.removeIf([&](QVariantMap::iterator entry) { return !recent.contains(entry.key()); });
-    shown[project] = item;
+    shown[project] = QVariantList{place.item, place.tab};
     preferences().setValue("shown", shown);
 }
 

@@ -15,9 +15,13 @@ void setPreferredTheme(ThemeMode mode);
 /// Newest first, and only those that still exist.
 QStringList recentFiles();
 void noteRecentFile(const QString& path);
-/// The id of the item that was last on show in a project; -1 if that is not known.
-qint64 lastShownItem(const QString& project);
-void noteShownItem(const QString& project, qint64 item);
+/// What was last on show in a project.
+struct Place {
+    qint64 item = -1; ///< -1 if that is not known.
+    int tab = 0;
+};
+Place lastPlace(const QString& project);
+void noteLastPlace(const QString& project, Place place);
 /// Where a file dialog should start.
 QString recentFolder();
 

@@ -100,7 +100,7 @@ class DeploymentTest : public QObject {
         chooseTab(window, "runTabs", "Predict");
         typeInto(shown<FileField>(window, "New data"), folder_.filePath("new.jsonl"));
         press(window, "certify");
-        WAIT_FOR(shown<QLabel>(window, "outcome").text().startsWith("On 80 examples"));
+        WAIT_FOR(shown<QLabel>(window, "certified").text().startsWith("On 80 examples"));
         QVERIFY(shown<QTextBrowser>(window).toPlainText().contains(", guarantee"));
         press(window, "predict");
         WAIT_FOR(shown<ResultTable>(window, "predictions").results().rows.size() == 80);

@@ -49,7 +49,8 @@ class WindowGuaranteesTest : public QObject {
     static std::vector<Cell> heldOut(Workbench& bench) {
         chooseTab(bench.window, "runTabs", "Bounds");
         const auto& rows = bench.named<ResultTable>("bounds").results().rows;
-        return *std::ranges::find(rows, "held-out", [](const auto& row) { return row[0].text; });
+        return *std::ranges::find(rows, "Held-out bound",
+                                  [](const auto& row) { return row[0].text; });
     }
 
 private slots:
@@ -79,7 +80,7 @@ private slots:
         const std::vector<Cell> alone = heldOut(bench);
         QCOMPARE(alone[2].text, "guarantee");
         const QString advice = bench.named<QLabel>("advice").text();
-        const double promised = advice.section(' ', -1).chopped(1).toDouble();
+        const double promised = advice.section(' ', -3, -3).chopped(1).toDouble() / 100;
         QVERIFY2(advice.startsWith("Guaranteed with 95%") && promised >= *alone[1].number &&
                      promised < 1.01 * *alone[1].number,
                  qPrintable(advice));
@@ -108,7 +109,7 @@ private slots:
         bench.window.showRun(project.runs.front().id, RunTab::Predict);
         bench.named<FileField>("New data").setPath(toQt(scratch_.path("test.csv")));
         bench.press("certify");
-        WAIT_FOR(bench.named<QLabel>("outcome").text().contains("diagnostic"));
+        WAIT_FOR(bench.named<QLabel>("certified").text().contains("diagnostic"));
     }
 
     void aRunShowsItsOwnOptions() {

@@ -116,9 +116,13 @@ private slots:
         const RunData data = generateData("multi-label:3:2", {.examples = 10});
         const RunRecord record = train({.spec = {.passes = 2}}, data);
         Predictions predictions = predict(record, *data.test);
-        QCOMPARE(toCsv(predictionResults(*data.test, predictions)).count("Finished"), 0);
+        const auto tableOf = [&] {
+            const std::string bytes = SavedPredictions::of({}, *data.test, predictions).encode();
+            return predictionResults(SavedPredictions::decode(bytes), nullptr);
+        };
+        QCOMPARE(toCsv(tableOf()).count("Finished"), 0);
         predictions.examples[7].finished = false;
-        const Results table = predictionResults(*data.test, predictions);
+        const Results table = tableOf();
         QCOMPARE(table.columns[2].title, "Finished");
         QCOMPARE(table.rows[6][2].text, "yes");
         QCOMPARE(table.rows[7][2].text, "no");

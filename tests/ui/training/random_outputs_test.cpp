@@ -48,7 +48,7 @@ private slots:
             {{"run", {.trainer = "max-random", .passes = 4, .proposals = "5", .examples = 20}}});
         WAIT_FOR(shown<QLabel>(window, "state").text().startsWith("Completed"));
         const Plot& losses = shown<ChartGrid>(window, "curves").charts()[1]->plot();
-        QCOMPARE(losses.series[0].name, "Gibbs distortion");
+        QCOMPARE(losses.series[0].name, "Error under noise");
         QVERIFY(losses.series[0].hasRange());
 
         chooseTab(window, "runTabs", "Outputs");

@@ -6,6 +6,7 @@
 
 #include <tightrope/experiment/project/project_store.h>
 #include <tightrope/experiment/sweep/experiment.h>
+#include <tightrope/experiment/sweep/results.h>
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -43,12 +44,29 @@ class ResearchTest : public QObject {
         WAIT_FOR(window.document().project().runs.size() == 40);
     }
 
+    static void readTheAdvice(MainWindow& window) {
+        const Project& project = window.document().project();
+        const ExperimentResults results = experimentResults(project, project.experiments[0].id);
+        const ResultGroup& best =
+            *std::ranges::min_element(results.groups, {}, [](const auto& group) {
+                return std::pair(group.control, group.spreads[0].mean);
+            });
+        QCOMPARE(results.columns[0].name, "test.hamming");
+        WAIT_FOR(
+            shown<QLabel>(window, "advice")
+                .text()
+                .startsWith(
+                    QString("The lowest mean held-out error is %1, with lambda %2, examples %3.")
+                        .arg(formatPercent(best.spreads[0].mean), toQt(best.values[0]),
+                             toQt(best.values[1]))));
+    }
+
     static void readTheBounds(MainWindow& window) {
         chooseTab(window, "experimentTabs", "Bounds");
         const Results& bounds = shown<ResultTable>(window, "bounds").results();
         const auto explained = [&] {
             return std::ranges::count_if(bounds.rows, [](const std::vector<Cell>& row) {
-                return row[0].text == "corollary-1" && row[5].text == "5 of 5" &&
+                return row[0].text == "Training-loss bound" && row[5].text == "5 of 5" &&
                        row.back().text.contains("the largest term") &&
                        row.back().text.contains("Diagnostic");
             });
@@ -122,6 +140,7 @@ private slots:
             QCOMPARE(*run.record->checkpoints.back().weights,
                      *uninterrupted.run(run.id)->record->checkpoints.back().weights);
         }
+        readTheAdvice(window);
         readTheBounds(window);
         exportResults(window);
         openTheWorstExampleOfASpike(window);
@@ -130,3 +149,5 @@ private slots:
 
 TIGHTROPE_TEST(ResearchTest)
 #include "research_test.moc"
+#include "ui/support/labels.h"
+#include "ui/support/numbers.h"

@@ -75,7 +75,7 @@ private slots:
             hinge = curve(window, 5, "Hinge").y;
             QCOMPARE(hinge.size(), lastRecord(window).checkpoints.size());
             QVERIFY(hinge.back() < 0.6 * hinge.front());
-            QVERIFY(curve(window, 2, "corollary-1").name.contains("diagnostic"));
+            QVERIFY(curve(window, 2, "Training-loss bound").name.contains("diagnostic"));
             QVERIFY(shown<QLabel>(window, "verdict").text().contains("vacuous"));
             saveProject(window, folder.filePath("weather.tightrope"));
         }
@@ -124,7 +124,7 @@ private slots:
         window.show();
         openFromGallery(window, "Planted clique");
         WAIT_FOR(shown<QLabel>(window, "state").text().startsWith("Co"));
-        const Series bound = curve(window, 2, "corollary-1");
+        const Series bound = curve(window, 2, "Training-loss bound");
         VERIFY_NEAR(bound.y.front(), 1.75, 0.08);
         VERIFY_NEAR(bound.y.back(), 0.475, 0.045);
 
@@ -132,6 +132,7 @@ private slots:
         chart->grab();
         QTest::mouseClick(chart, Qt::LeftButton, {}, chart->positionOf(0, 0.5).toPoint());
         QCOMPARE(shown<QSlider>(window, "Checkpoint").value(), 0);
+        chooseTab(window, "runTabs", "Examples");
         auto& examples = shown<ResultTable>(window, "examples");
         WAIT_FOR(examples.chosenRow().has_value());
         const QAbstractItemModelTester tester(examples.model());
@@ -146,9 +147,10 @@ private slots:
         chooseTab(window, "runTabs", "Bounds");
         auto& bounds = shown<ResultTable>(window, "bounds");
         const auto& rows = bounds.results().rows;
-        bounds.chooseRow(static_cast<int>(
-            std::ranges::find(rows, "corollary-1", [](const auto& row) { return row[0].text; }) -
-            rows.begin()));
+        bounds.chooseRow(
+            static_cast<int>(std::ranges::find(rows, "Training-loss bound",
+                                               [](const auto& row) { return row[0].text; }) -
+                             rows.begin()));
         QVERIFY(shown<QTextBrowser>(window).toPlainText().contains("vacuous"));
         QTest::keyClick(&shown<QSlider>(window, "Checkpoint"), Qt::Key_End);
         QVERIFY(shown<QTextBrowser>(window).toPlainText().contains(", guarantee"));
@@ -176,7 +178,7 @@ private slots:
 
         chooseTab(window, "runTabs", "Predict");
         press(window, "certify");
-        WAIT_FOR(shown<QLabel>(window, "outcome").text().startsWith("On 1,000 examples"));
+        WAIT_FOR(shown<QLabel>(window, "certified").text().startsWith("On 1,000 examples"));
     }
 
     void aBadOptionIsNamedAndHidesNoField() {
@@ -217,7 +219,7 @@ private slots:
         MainWindow window;
         window.show();
         QWidget& page = *window.showTool(Tool::BoundCalculator);
-        QVERIFY(shown<QTextBrowser>(page).toPlainText().startsWith("corollary-1 = 0.4648"));
+        QVERIFY(shown<QTextBrowser>(page).toPlainText().startsWith("Training-loss bound = 0.4648"));
         typeInto(shown<QLineEdit>(page, "examples"), "many");
         QVERIFY(shown<QLabel>(page, "problem").text().contains("needs a number"));
         QVERIFY(shown<QTextBrowser>(page).toPlainText().isEmpty());

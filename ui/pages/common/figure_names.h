@@ -2,14 +2,21 @@
 
 #include "ui/support/translation.h"
 
+#include <tightrope/learning/figures.h>
+
 #include <string_view>
 
-/// How the figures that a run measures are named and defined for the user.
+/// Plain names for a run's figures and bounds, and definitions that give the papers' names.
 namespace tightrope::ui {
 
 /// Such as "Error, held out" for "test.hamming".
 QString figureLabel(std::string_view name);
 QString figureDefinition(std::string_view name);
+/// Such as "Losses, training".
+QString withSplit(const QString& title, Split split);
+/// Such as "Training-loss bound" for "corollary-1".
+QString boundLabel(std::string_view name);
+QString boundDefinition(std::string_view name);
 /// Whether a figure reads best as a percentage.
 bool isShare(std::string_view name);
 

@@ -39,9 +39,8 @@ ColumnChooser::ColumnChooser()
     list_->setObjectName("columns");
     list_->setAccessibleName(Tr::tr("Columns"));
     list_->setSelectionMode(QAbstractItemView::ExtendedSelection);
-    list_->setUniformItemSizes(true);
-    list_->setTextElideMode(Qt::ElideMiddle);
-    list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    list_->setLayoutMode(QListView::Batched);
+    list_->setTextElideMode(Qt::ElideNone);
     const auto roleButton = [this](const QString& text, Role role) {
         return pushButton(text, Tr::tr("Gives the selected columns this role."), this,
                           [this, role] { giveRole(role); });

@@ -51,13 +51,19 @@ Results columnResults(const DataSummary& summary) {
 }
 
 Plot labelPlot(const DataSummary& summary) {
-    Plot plot{.title = Tr::tr("How often each label occurs"),
+    Plot plot{.title = Tr::tr("How often each label occurs in the training data"),
               .y = {.title = Tr::tr("Count"), .whole = true},
               .hint = Tr::tr("This data has no labels to count.")};
     Series bars{.kind = Series::Kind::Bars};
     for (const LabelSummary& label : summary.labels) {
         bars.add(static_cast<double>(bars.x.size()), static_cast<double>(label.count));
         plot.x.categories.append(toQt(label.name));
+    }
+    if (!bars.y.empty()) {
+        // One very common label, such as a tagger's O, would flatten all the others.
+        std::vector<double> counts = bars.y;
+        std::ranges::sort(counts);
+        plot.y.logarithmic = counts.back() > 30 * counts[counts.size() / 2];
     }
     plot.series = {bars};
     return plot;

@@ -45,7 +45,7 @@ DatasetPage::DatasetPage(Workspace& workspace, ItemId dataset)
       launcher_(new RunLauncher(workspace, dataset, Tr::tr("Start"))) {
     summary_->setObjectName("summary");
     summary_->setWordWrap(true);
-    source_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    source_->setForegroundRole(QPalette::PlaceholderText);
     export_->setObjectName("exportData");
     export_->setToolTip(
         plainToolTip(Tr::tr("Writes the data in another format. Generated data takes its "
@@ -136,6 +136,7 @@ void DatasetPage::showContents(const Contents& contents) {
     }
     images_->setVisible(images);
     labels_->setVisible(!images && !contents.summary.labels.empty());
+    features_->setVisible(!contents.features.rows.empty() || (!images && labels_->isHidden()));
     export_->setEnabled(true);
     export_->setVisible(train.traits().hasLabels()); // No format holds them.
     exportHeldOut_->setEnabled(data_.test != nullptr);

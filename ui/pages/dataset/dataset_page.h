@@ -19,6 +19,7 @@ public:
 
     RunForm& form() const { return launcher_->form(); }
     std::optional<Exportable> exportable() const override;
+    QList<QWidget*> presented() const override { return {summary_, images_, labels_}; }
 
 private:
     struct Contents;
@@ -32,9 +33,9 @@ private:
     Workspace& workspace_;
     ItemId dataset_;
     RunData data_;
-    QLabel* name_ = elidingLabel(1.25);
+    QLabel* name_ = wrappingLabel(1.25);
     QLabel* summary_ = plainLabel();
-    QLabel* source_ = hintLabel();
+    QLabel* source_ = wrappingLabel();
     QPushButton* again_ = new QPushButton(Tr::tr("Read again"));
     QPushButton* export_ = new QPushButton(Tr::tr("Export data"));
     QAction* exportHeldOut_ = nullptr;

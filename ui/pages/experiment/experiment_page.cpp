@@ -36,6 +36,7 @@ QString timeLeftInWords(double seconds) {
 ExperimentPage::ExperimentPage(Workspace& workspace, ItemId experiment)
     : workspace_(workspace), experiment_(experiment) {
     state_->setObjectName("state");
+    advice_->setObjectName("advice");
     progress_->setAccessibleName(Tr::tr("Runs finished"));
     progress_->setTextVisible(false);
     progress_->setFixedHeight(8);
@@ -52,16 +53,17 @@ ExperimentPage::ExperimentPage(Workspace& workspace, ItemId experiment)
     tabs_->addTab(makeBounds(), Tr::tr("Bounds"));
     tabs_->addTab(runs_, Tr::tr("Queue and runs"));
 
-    QBoxLayout* header = across({{name_, 1},
-                                 state_,
-                                 Gap{8},
-                                 new StartButton(workspace.session(), experiment),
-                                 makeExportButton()});
+    QWidget* header = rowOf({{name_, 1},
+                             state_,
+                             Gap{8},
+                             new StartButton(workspace.session(), experiment),
+                             makeExportButton()});
     setLayout(down(
         {header,
          progress_,
          new DataLinkBar(workspace, workspace.document().project().experiment(experiment)->dataset),
          problem_,
+         advice_,
          {tabs_, 1},
          makeCommandRow()}));
     setFirstFocus(tabs_);
@@ -99,7 +101,7 @@ QWidget* ExperimentPage::makePlots() {
 
 QWidget* ExperimentPage::makeBounds() {
     bounds_->horizontalHeader()->setStretchLastSection(true);
-    bounds_->horizontalHeader()->setMaximumSectionSize(10 * fontMetrics().height());
+
     bounds_->setSelectionMode(QAbstractItemView::SingleSelection);
     auto* why = new Notice(Notice::Tone::Plain);
     connect(bounds_, &ResultTable::rowChosen, why,
@@ -141,8 +143,21 @@ QLayout* ExperimentPage::makeCommandRow() {
 
 std::optional<Exportable> ExperimentPage::exportable() const {
     const auto* table = qobject_cast<const ResultTable*>(tabs_->currentWidget());
-    return table != nullptr ? table->exportable()
-                            : shownExportable(*tabs_->currentWidget(), name_->text());
+    std::optional<Exportable> shown = table != nullptr
+                                          ? table->exportable()
+                                          : shownExportable(*tabs_->currentWidget(), name_->text());
+    if (shown) {
+        shown->notes.push_back(
+            {Tr::tr("Verdict"), [text = advice_->text()] { return text; }, true});
+    }
+    return shown;
+}
+
+QList<QWidget*> ExperimentPage::presented() const {
+    if (plots_[0].chart->isVisible()) {
+        return {advice_, plots_[0].chart, plots_[1].chart};
+    }
+    return {advice_, tabs_->currentWidget()};
 }
 
 void ExperimentPage::refresh() {
@@ -194,6 +209,7 @@ void ExperimentPage::showProgress() {
 
 void ExperimentPage::showViews(Views views) {
     results_ = std::move(views.results);
+    advice_->setText(experimentAdvice(results_));
     summary_->setResults(std::move(views.summary));
     bounds_->setResults(std::move(views.bounds));
     runs_->setResults(std::move(views.runs));
@@ -216,7 +232,7 @@ void ExperimentPage::showPlots() {
         if (slot.column->count() != std::ssize(results_.columns)) {
             slot.column->clear();
             for (const ResultColumn& column : results_.columns) {
-                addChoice(*slot.column, toQt(column.label), toQt(column.definition),
+                addChoice(*slot.column, columnLabel(column), columnDefinition(column),
                           toQt(column.name));
             }
         }

@@ -19,6 +19,7 @@ public:
     ExperimentPage(Workspace& workspace, ItemId experiment);
 
     std::optional<Exportable> exportable() const override;
+    QList<QWidget*> presented() const override;
 
 private:
     struct Views;
@@ -41,7 +42,8 @@ private:
     Workspace& workspace_;
     ItemId experiment_;
     ExperimentResults results_;
-    QLabel* name_ = elidingLabel(1.25);
+    QLabel* name_ = wrappingLabel(1.25);
+    QLabel* advice_ = wrappingLabel(1);
     QLabel* state_ = plainLabel();
     QProgressBar* progress_ = new QProgressBar;
     Notice* problem_ = new Notice(Notice::Tone::Problem);

@@ -37,12 +37,17 @@ std::vector<Cell> settingCells(const std::vector<std::string>& values, bool cont
     return cells;
 }
 
+std::string boundNameOf(const ResultColumn& column) {
+    return column.name.substr(column.name.find('.') + 1);
+}
+
 Column columnHeading(const ResultColumn& column) {
-    return {toQt(column.label).replace(" (", "\n(").replace(": ", ":\n"), toQt(column.definition)};
+    return {columnLabel(column).replace(", ", ",\n"), columnDefinition(column)};
 }
 
 QString formatResult(const ResultColumn& column, std::optional<double> value) {
-    return isShare(column.name) ? formatPercent(value) : formatFigure(value);
+    return isShare(column.name) ? formatPercent(withoutNoise(value))
+                                : formatFigure(withoutNoise(value));
 }
 
 QString whyVacuousOrDiagnostic(const BoundReport& report) {
@@ -99,6 +104,51 @@ Axis sweptAxis(const ExperimentResults& results, int against) {
 }
 
 } // namespace
+
+QString columnLabel(const ResultColumn& column) {
+    return column.isBound ? boundLabel(boundNameOf(column)) : figureLabel(column.name);
+}
+
+QString columnDefinition(const ResultColumn& column) {
+    return column.isBound ? boundDefinition(boundNameOf(column)) : figureDefinition(column.name);
+}
+
+QString experimentAdvice(const ExperimentResults& results) {
+    const auto spreadOf = [&](const ResultGroup& group, std::string_view name) {
+        const auto column = std::ranges::find(results.columns, name, &ResultColumn::name);
+        return column != results.columns.end() ? group.spreads[column - results.columns.begin()]
+                                               : Spread();
+    };
+    const ResultGroup* best = nullptr;
+    for (const ResultGroup& group : results.groups) {
+        if (const Spread error = spreadOf(group, "test.hamming");
+            !group.control && error.count > 0 &&
+            (best == nullptr || error.mean < spreadOf(*best, "test.hamming").mean)) {
+            best = &group;
+        }
+    }
+    if (best == nullptr) {
+        return Tr::tr("No run has a final error on held-out data, so none can be preferred.");
+    }
+    const QString error = formatPercent(spreadOf(*best, "test.hamming").mean);
+    const bool finished =
+        std::ranges::count(results.rows, RunStatus::Unfinished, &ResultRow::status) == 0;
+    const QString words =
+        (finished ? "" : Tr::tr("So far: ")) +
+        (results.swept.empty() ? Tr::tr("The mean held-out error is %1.").arg(error)
+                               : Tr::tr("The lowest mean held-out error is %1, with %2.")
+                                     .arg(error, curveName(results, *best, -1)));
+    const Spread bound = spreadOf(*best, "bound.held-out");
+    if (bound.count == 0) {
+        return words;
+    }
+    return words + ' ' +
+           (bound.guarantees == bound.count && bound.vacuous == 0
+                ? Tr::tr("On new data, each such run's relaxed answer is guaranteed to differ from "
+                         "the exact one by at most %1% on average.")
+                      .arg(roundedUp(100 * bound.most))
+                : Tr::tr("Its held-out bound guarantees nothing about new data."));
+}
 
 Results runTable(const ExperimentResults& results, const std::map<ItemId, QString>& states) {
     Results table{.title = Tr::tr("Runs"), .columns = settingColumns(results)};
@@ -171,7 +221,11 @@ Results boundTable(const ExperimentResults& results) {
          {Tr::tr("Guarantee"), Tr::tr("The runs in which all its conditions are met.")},
          {Tr::tr("Why"),
           Tr::tr("For the run where it is highest. Choose a row to read it in full.")}});
-    for (int index = 0; index < std::ssize(results.columns); ++index) {
+    std::vector<int> order = columnOrder(results);
+    std::ranges::stable_sort(order, {}, [&](int index) {
+        return std::pair(results.overall[index].vacuous, -results.overall[index].guarantees);
+    });
+    for (const int index : order) {
         const ResultColumn& column = results.columns[index];
         for (const ResultGroup& group : results.groups) {
             const ResultRow* highest = column.isBound ? highestRun(results, group, index) : nullptr;
@@ -184,7 +238,8 @@ Results boundTable(const ExperimentResults& results) {
             };
             const BoundReport& report = *highest->bound(column);
             std::vector<Cell> cells = settingCells(group.values, group.control);
-            cells.insert(cells.begin(), {toQt(report.name)});
+            cells.insert(cells.begin(),
+                         {boundLabel(report.name), {}, boundDefinition(report.name)});
             cells.insert(cells.end(), {numberCell(spread.mean),
                                        outOfAll(spread.vacuous),
                                        outOfAll(spread.guarantees),
@@ -197,10 +252,11 @@ Results boundTable(const ExperimentResults& results) {
 
 SpreadPlot spreadPlot(const ExperimentResults& results, int column, int against) {
     const ResultColumn& shown = results.columns[column];
-    SpreadPlot spread{{.title = Tr::tr("%1: mean ± deviation").arg(toQt(shown.label)),
+    SpreadPlot spread{{.title = Tr::tr("%1: mean ± deviation").arg(columnLabel(shown)),
                        .x = sweptAxis(results, against),
-                       .y = {.percent = isShare(shown.name)},
-                       .hint = Tr::tr("The curves appear as runs finish.")}};
+                       .y = {.percent = isShare(shown.name), .noise = measuringNoise},
+                       .hint = Tr::tr("The curves appear as runs finish."),
+                       .definition = columnDefinition(shown)}};
     Plot& plot = spread.plot;
     const auto place = [&](const ResultGroup* group) {
         const Cell cell =

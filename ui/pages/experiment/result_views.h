@@ -8,6 +8,12 @@
 /// An experiment's results as tables and plots.
 namespace tightrope::ui {
 
+QString columnLabel(const ResultColumn& column);
+QString columnDefinition(const ResultColumn& column);
+
+/// Which setting errs least on held-out data, and what is guaranteed about its relaxation.
+QString experimentAdvice(const ExperimentResults& results);
+
 /// A row for each run. `states` says, for each, how it stands in the queue.
 Results runTable(const ExperimentResults& results, const std::map<ItemId, QString>& states);
 /// A row for each setting, with mean and deviation.

@@ -1,5 +1,6 @@
 #include "ui/pages/run/bound_calculator.h"
 
+#include "ui/pages/common/figure_names.h"
 #include "ui/pages/run/run_plots.h"
 
 #include <tightrope/bounds/bounds.h>
@@ -22,9 +23,9 @@ BoundCalculator::BoundCalculator() : target_(makeTargetField()) {
                                   .nonZeros = 4,
                                   .logOutputs = 7.2};
     for (const BoundEntry& entry : boundCatalogue()) {
-        bound_->addItem(toQt(entry.name));
+        addChoice(*bound_, boundLabel(entry.name), boundDefinition(entry.name));
     }
-    bound_->setCurrentText("corollary-1");
+    bound_->setCurrentText(boundLabel("corollary-1"));
     form_->setRowWrapPolicy(QFormLayout::WrapAllRows);
     form_->addRow(Tr::tr("Bound"), bound_);
     for (const BoundInput& input : boundInputs()) {

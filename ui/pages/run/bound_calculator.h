@@ -14,6 +14,7 @@ public:
     BoundCalculator();
 
     std::optional<Exportable> exportable() const override;
+    QList<QWidget*> presented() const override { return {problem_, details_, chart_}; }
 
 private:
     void calculate();

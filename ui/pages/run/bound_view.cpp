@@ -1,5 +1,6 @@
 #include "ui/pages/run/bound_view.h"
 
+#include "ui/pages/common/figure_names.h"
 #include "ui/support/controls.h"
 #include "ui/support/numbers.h"
 
@@ -52,7 +53,8 @@ double targetFor(const BoundReport& report, const QDoubleSpinBox& field) {
 }
 
 QString boundVerdict(const BoundReport& report) {
-    return toQt(report.name) + " = " + formatFigure(report.value) + ", " + toQt(report.standing());
+    return boundLabel(report.name) + " = " + formatFigure(report.value) + ", " +
+           toQt(report.standing());
 }
 
 BoundView::BoundView(QWidget* parent) : QTextBrowser(parent) {
@@ -86,6 +88,8 @@ void BoundView::showBound(const BoundReport& report, std::optional<double> targe
     html += "</table>" + termTable(Tr::tr("Terms"), report.terms) +
             termTable(Tr::tr("Made from"), report.inputs);
     html += Tr::tr("<p><b>Formula</b></p><p>") + asHtml(report.formula) + "</p>";
+    html += Tr::tr("<p>The manual and the command line call it <i>%1</i>.</p>")
+                .arg(asHtml(report.name));
     const int scrolled = verticalScrollBar()->value();
     setHtml(html);
     verticalScrollBar()->setValue(scrolled);

@@ -13,7 +13,7 @@ QDoubleSpinBox* makeTargetField();
 /// The field's value; or while it reads "not vacuous", the value from which this bound is vacuous.
 double targetFor(const BoundReport& report, const QDoubleSpinBox& field);
 
-/// "corollary-1 = 5.5, vacuous diagnostic".
+/// "Training-loss bound = 5.5, vacuous diagnostic".
 QString boundVerdict(const BoundReport& report);
 
 /// Opens a bound into its terms, its conditions and the examples that it needs.

@@ -91,6 +91,19 @@ void RunFocus::setSplit(Split split) {
     emit changed();
 }
 
+void RunFocus::lookBehind(std::string_view figureName) {
+    using enum FigureId;
+    const FigureInfo* info = findFigure(figureName);
+    const FigureId id = info != nullptr ? info->id : Primal;
+    ranking_ = id == Hamming || id == Accuracy || id == L1 ? Ranking::Error
+               : id == IntegralityDistance || id == DistanceUpper || id == IntegralShare
+                   ? Ranking::Distance
+                   : Ranking::Hinge;
+    ++looksBehind_;
+    const Split measuredOn = figureName.starts_with("test.") ? Split::Test : Split::Train;
+    measuredOn != split() ? setSplit(measuredOn) : emit changed();
+}
+
 void RunFocus::chooseExample(int example) {
     example_ = example;
     emit changed();

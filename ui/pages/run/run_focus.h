@@ -10,6 +10,9 @@
 
 namespace tightrope::ui {
 
+/// By what the examples are listed, worst first.
+enum class Ranking { Distance, Error, Hinge };
+
 /// What the panels of a run's page look at together: the run, one checkpoint and one split.
 /// The data is read, and examples are solved, only once a panel asks.
 class RunFocus : public QObject {
@@ -40,6 +43,12 @@ public:
     bool hasHeldOutData() const;
     Split split() const { return hasHeldOutData() ? split_ : Split::Train; }
     void setSplit(Split split);
+    /// Turns to the split and the ranking that explain a figure, such as "test.hamming".
+    void lookBehind(std::string_view figureName);
+    Ranking ranking() const { return ranking_; }
+    /// How often lookBehind() has been called. Each time, the worst example is to be shown.
+    int looksBehind() const { return looksBehind_; }
+
     /// The example that the pictures of outputs show.
     int example() const { return example_; }
     void chooseExample(int example);
@@ -75,6 +84,8 @@ private:
     TimeAxis time_ = TimeAxis::Passes;
     Split split_ = Split::Test;
     int example_ = 0;
+    Ranking ranking_ = Ranking::Distance;
+    int looksBehind_ = 0;
 
     JobRunner jobs_;
     Inputs inputs_;

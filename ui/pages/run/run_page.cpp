@@ -1,6 +1,7 @@
 #include "ui/pages/run/run_page.h"
 
 #include "ui/pages/common/data_link_bar.h"
+#include "ui/pages/common/figure_names.h"
 #include "ui/pages/common/run_launcher.h"
 #include "ui/pages/common/start_button.h"
 #include "ui/pages/run/bound_view.h"
@@ -27,20 +28,18 @@ namespace tightrope::ui {
 
 namespace {
 
-/// To three significant digits, so that "at most" stays true.
-double roundedUp(double bound) {
-    const double step = std::pow(10, std::floor(std::log10(bound)) - 2);
-    return bound > 0 ? std::ceil(bound / step) * step : 0;
-}
-
 /// The answer to "can I trust it?", from the first headline bound that promises something.
 QString adviceAt(const RunRecord& record, int checkpoint) {
     for (const BoundReport& report : headlineBounds(boundsAt(record, checkpoint))) {
         if (report.guarantee() && !report.vacuous()) {
-            return Tr::tr(
-                       "Guaranteed with %1% confidence: on new data like this, %2 is at most %3.")
+            const QString claim =
+                report.quantity == expectedDistance
+                    ? Tr::tr("the relaxed answer differs from the exact one by at most %1% on "
+                             "average")
+                    : Tr::tr("slightly noisy weights err by at most %1% on average");
+            return Tr::tr("Guaranteed with %1% confidence: on new data like this, %2.")
                 .arg(100 * (1 - record.spec.delta))
-                .arg(toQt(report.quantity), formatFigure(roundedUp(report.value)));
+                .arg(claim.arg(roundedUp(100 * report.value)));
         }
     }
     return Tr::tr(
@@ -50,8 +49,8 @@ QString adviceAt(const RunRecord& record, int checkpoint) {
 /// Error always stands beside tightness, since training on nonsense is tight too.
 QString verdictAt(const RunRecord& record, int checkpoint, Split split) {
     const auto value = [&](const char* name) {
-        return figure(record.checkpoints[checkpoint].figures,
-                      std::string(split == Split::Test ? "test." : "train.") + name);
+        return withoutNoise(figure(record.checkpoints[checkpoint].figures,
+                                   std::string(split == Split::Test ? "test." : "train.") + name));
     };
     QStringList parts;
     if (trainsParser(record.spec)) {
@@ -59,10 +58,10 @@ QString verdictAt(const RunRecord& record, int checkpoint, Split split) {
                      .arg(formatPercent(value("accuracy")),
                           formatPercent(figure(record.facts, "baseline_attachment")));
     } else if (const auto error = value("hamming")) {
-        parts << Tr::tr("mean error %1").arg(formatPercent(error));
+        parts << Tr::tr("mean error %1 per example").arg(formatPercent(error));
     }
     if (const auto integral = value("integral_share")) {
-        parts << Tr::tr("%1 integral").arg(formatPercent(integral));
+        parts << Tr::tr("%1 of solutions integral").arg(formatPercent(integral));
     }
     if (const auto distance = value("integrality_distance")) {
         parts << Tr::tr("integrality distance %1").arg(formatFigure(distance));
@@ -71,21 +70,35 @@ QString verdictAt(const RunRecord& record, int checkpoint, Split split) {
                      .arg(formatFigure(value("distance_lower")), formatFigure(upper));
     }
     if (const auto gibbs = value("gibbs")) {
-        parts << Tr::tr("Gibbs distortion %1").arg(formatPercent(gibbs));
+        parts << Tr::tr("error under noise %1").arg(formatPercent(gibbs));
     }
     QString words =
         (split == Split::Test ? Tr::tr("Held out: ") : Tr::tr("On the training data: ")) +
         parts.join(", ");
-    const auto size = figure(record.facts, split == Split::Test ? "test_examples" : "examples");
-    if (value("measured") && value("measured") < size) {
+    if (isSampled(record, record.checkpoints[checkpoint], split)) {
         words += Tr::tr(" (on a sample of %1)").arg(formatFigure(value("measured")));
     }
     QStringList bounds;
     for (const BoundReport& report : headlineBounds(boundsAt(record, checkpoint))) {
         bounds << boundVerdict(report);
     }
-    return Tr::tr("%1.\nBounds: %2.")
-        .arg(words, bounds.isEmpty() ? Tr::tr("none is defined here") : bounds.join("; "));
+    return Tr::tr("%1.\n%2.")
+        .arg(words, bounds.isEmpty() ? Tr::tr("No bound is defined here") : bounds.join(". "));
+}
+
+/// Defines what the verdict names.
+QString verdictTerms(const RunRecord& record) {
+    QStringList lines;
+    const int last = record.lastMeasured().value_or(0);
+    for (const char* name : {"hamming", "integral_share", "integrality_distance", "gibbs"}) {
+        if (figure(record.checkpoints[last].figures, std::string("train.") + name)) {
+            lines << figureLabel(name) + ". " + figureDefinition(name);
+        }
+    }
+    for (const BoundReport& report : headlineBounds(boundsAt(record, last))) {
+        lines << boundLabel(report.name) + ". " + boundDefinition(report.name);
+    }
+    return lines.join("\n\n");
 }
 
 QString sizeOfRun(const RunRecord& record) {
@@ -110,10 +123,9 @@ RunPage::RunPage(Workspace& workspace, ItemId run)
     launcher_ = new RunLauncher(workspace, dataset, Tr::tr("Start a new run"));
     launcher_->hide();
     advice_->setObjectName("advice");
-    advice_->setWordWrap(true);
+
     verdict_->setObjectName("verdict");
     state_->setObjectName("state");
-    name_->setMinimumWidth(1);
 
     auto* start = new StartButton(workspace.session(), run);
     auto* options = new QPushButton(Tr::tr("Options"));
@@ -121,7 +133,7 @@ RunPage::RunPage(Workspace& workspace, ItemId run)
     options->setCheckable(true);
     options->setToolTip(
         Tr::tr("Shows this run's options, to start another run or an experiment from."));
-    QBoxLayout* header = across({name_, Gap{8}, {state_, 1}, start, options});
+    QWidget* header = rowOf({name_, Gap{8}, {state_, 1}, start, options});
     addTabs();
     QBoxLayout* centre = down({header,
                                new DataLinkBar(workspace, dataset),
@@ -189,8 +201,21 @@ bool RunPage::holdsWork() const {
            static_cast<PredictPanel*>(panels_.at(RunTab::Predict))->holdsWork();
 }
 
+QList<QWidget*> RunPage::presented() const {
+    return static_cast<RunPanel*>(tabs_->currentWidget())->presented()
+           << problem_ << warnings_ << advice_ << verdict_;
+}
+
 std::optional<Exportable> RunPage::exportable() const {
-    return shownExportable(*tabs_->currentWidget(), toQt(focus_.run().name));
+    std::optional<Exportable> shown =
+        shownExportable(*tabs_->currentWidget(), toQt(focus_.run().name));
+    if (shown && focus_.checkpoint()) {
+        shown->notes.push_back(
+            {Tr::tr("Verdict"), [text = advice_->text()] { return text; }, true});
+        shown->notes.push_back(
+            {Tr::tr("Figures"), [text = verdict_->text().simplified()] { return text; }});
+    }
+    return shown;
 }
 
 void RunPage::refresh() {
@@ -213,12 +238,18 @@ void RunPage::followRun() {
 
 void RunPage::showState() {
     const Trainings& trainings = workspace_.trainings();
-    name_->setText(fontMetrics().elidedText(toQt(focus_.run().name), Qt::ElideRight, width() / 3));
+    name_->setText(toQt(focus_.run().name));
     state_->setText(trainings.stateOf(focus_.run()) + sizeOfRun(focus_.record()));
     problem_->say(trainings.failure(run_));
     warnings_->say(focus_.record().finished() ? listWarnings(runWarnings(focus_.record())) : "");
     const std::optional<int> checkpoint = focus_.checkpoint();
-    advice_->setText(checkpoint ? adviceAt(focus_.record(), *checkpoint) : QString());
+    const QString when =
+        focus_.cursor() ? Tr::tr("At pass %1. ")
+                              .arg(formatFigure(timeOf(focus_.record().checkpoints[*checkpoint],
+                                                       TimeAxis::Passes)))
+                        : QString();
+    advice_->setText(checkpoint ? when + adviceAt(focus_.record(), *checkpoint) : QString());
+    verdict_->setToolTip(checkpoint ? plainToolTip(verdictTerms(focus_.record())) : QString());
     verdict_->say(checkpoint ? verdictAt(focus_.record(), *checkpoint, focus_.split())
                              : Tr::tr("Nothing has been measured yet.\n"));
     if (!launcher_->isHidden() && focus_.inspector() && !std::exchange(launcherHasData_, true)) {

@@ -20,6 +20,7 @@ public:
 
     std::optional<Exportable> exportable() const override;
     bool holdsWork() const override;
+    QList<QWidget*> presented() const override;
     /// Does nothing if this kind of run has no such tab.
     void showTab(RunTab tab);
 
@@ -33,9 +34,9 @@ private:
     Workspace& workspace_;
     ItemId run_;
     RunFocus focus_;
-    QLabel* name_ = headingLabel({}, 1.25);
-    QLabel* state_ = elidingLabel();
-    QLabel* advice_ = headingLabel({});
+    QLabel* name_ = wrappingLabel(1.25);
+    QLabel* state_ = wrappingLabel();
+    QLabel* advice_ = wrappingLabel(1);
     Notice* verdict_ = new Notice(Notice::Tone::Plain);
     Notice* problem_ = new Notice(Notice::Tone::Problem);
     Notice* warnings_ = new Notice(Notice::Tone::Warning);

@@ -26,19 +26,20 @@ public:
 
     std::vector<Plot> relaxedTraining() const {
         return {
+            bothSplits(Tr::tr("Mean error per example"), "hamming"),
+            bothSplits(Tr::tr("Integral solutions"), "integral_share"),
+            bounds(Tr::tr("Integrality distance and its bounds"), FigureId::IntegralityDistance),
             objective(),
             chain(),
-            bounds(Tr::tr("Bounds on the integrality distance"), FigureId::IntegralityDistance),
-            bothSplits(Tr::tr("Integral solutions"), "integral_share"),
-            bothSplits(Tr::tr("Error"), "hamming"),
-            figures(Tr::tr("Losses against the truth"), {"train.l1", "train.ramp", "train.hinge"})};
+            figures(withSplit(Tr::tr("Losses"), Split::Train),
+                    {"train.l1", "train.ramp", "train.hinge"})};
     }
 
     std::vector<Plot> randomOutputs() const {
-        return {objective(),
+        return {error(),
                 distortions(),
-                bounds(Tr::tr("Bounds on the Gibbs distortion"), FigureId::Gibbs),
-                error(),
+                bounds(Tr::tr("Error under noise, and its bounds"), FigureId::Gibbs),
+                objective(),
                 fullDistortion(),
                 figures(Tr::tr("Count of orderings"), {"log_orderings"}),
                 figures(Tr::tr("Distance to the true weights"), {"weight_distance"}),
@@ -59,8 +60,9 @@ private:
         }
         return {.title = std::move(title),
                 .x = x,
-                .y = {.from = 0},
-                .hint = Tr::tr("The curves appear once training has measured a checkpoint.")};
+                .y = {.from = 0, .noise = measuringNoise},
+                .hint = Tr::tr("The curves appear once training has measured a checkpoint."),
+                .pointAction = Tr::tr("Click a point for its examples.")};
     }
 
     void add(Plot& plot, std::string_view name, QString label, int style) const {
@@ -73,8 +75,7 @@ private:
     Plot figures(QString title, std::initializer_list<std::string_view> names) const {
         Plot plot = blank(std::move(title));
         for (const std::string_view name : names) {
-            const FigureInfo* info = findFigure(name);
-            add(plot, name, info != nullptr ? toQt(info->label) : toQt(name),
+            add(plot, name, figureLabel(name.substr(name.find('.') + 1)),
                 static_cast<int>(plot.series.size()));
         }
         return plot;
@@ -83,35 +84,42 @@ private:
     Plot bothSplits(QString title, const std::string& name) const {
         Plot plot = blank(std::move(title));
         plot.y.percent = isShare(name);
+        plot.definition = figureDefinition(name);
         add(plot, "train." + name, Tr::tr("Training"), 0);
         add(plot, "test." + name, Tr::tr("Held out"), 1);
         if (const auto random = figure(record_.facts, "random." + name)) {
             plot.references.push_back(
-                {Tr::tr("random weights, scale %1").arg(record_.spec.randomScale), *random});
+                {record_.spec.randomScale == 1
+                     ? Tr::tr("random weights")
+                     : Tr::tr("random weights, scale %1").arg(record_.spec.randomScale),
+                 *random});
         }
         const auto balanced = figure(record_.facts, "balanced." + name);
         if (balanced && name == "integral_share") {
-            plot.references.push_back({Tr::tr("random, label weights ÷ √features"), *balanced});
+            plot.references.push_back({Tr::tr("random weights, with stronger edges"), *balanced});
         }
         return plot;
     }
 
     Plot objective() const {
-        Plot plot = blank(Tr::tr("Objective"));
-        add(plot, "primal", Tr::tr("Objective (%1)").arg(toQt(objectiveName(record_.spec))), 0);
+        Plot plot = blank(withSplit(Tr::tr("Objective"), Split::Train));
+        add(plot, "primal", Tr::tr("Objective"), 0);
         if (!plot.series.empty() &&
             std::ranges::max(plot.series[0].y) > 20 * plot.series[0].y.back()) {
-            plot.y = {.logarithmic = true};
+            plot.y = {.logarithmic = true, .noise = measuringNoise};
         }
-        add(plot, "dual", Tr::tr("Dual bound"), 1);
+        add(plot, "dual", figureLabel("dual"), 1);
         Series gap{.kind = Series::Kind::Line, .style = 0};
         for (const Checkpoint& checkpoint : record_.checkpoints) {
             const auto primal = figure(checkpoint.figures, "primal");
             const auto dual = figure(checkpoint.figures, "dual");
             if (primal && dual) {
                 gap.add(timeOf(checkpoint, time_), unknownValue, std::max(0.0, *dual), *primal);
-                plot.title = Tr::tr("Objective, duality gap %1")
-                                 .arg(formatPercent(figure(checkpoint.figures, "gap")));
+                plot.definition =
+                    Tr::tr("What training minimises: the regulariser plus the mean %1. The shaded "
+                           "duality gap is %2 of it at the last checkpoint.")
+                        .arg(toQt(objectiveName(record_.spec)),
+                             formatPercent(figure(checkpoint.figures, "gap")));
             }
         }
         if (!gap.x.empty()) {
@@ -123,74 +131,82 @@ private:
     /// The inequalities by which a low training loss makes the relaxation tight (London, Meshi and
     /// Weller).
     Plot chain() const {
-        Plot plot = blank(Tr::tr("Distance ≤ ramp ≤ hinge ≤ 2 × true hinge"));
-        add(plot, "train.integrality_distance", Tr::tr("Distance"), 0);
-        add(plot, "train.map_ramp", Tr::tr("Ramp"), 1);
-        add(plot, "train.map_hinge", Tr::tr("Hinge"), 2);
-        Series doubled = figureSeries(record_, "train.hinge", time_, Tr::tr("2 × true hinge"), 3);
+        Plot plot = figures(withSplit(Tr::tr("Why a low loss makes it tight"), Split::Train),
+                            {"train.integrality_distance", "train.map_ramp", "train.map_hinge"});
+        plot.definition = Tr::tr("Each curve lies under the next: integrality distance ≤ ramp ≤ "
+                                 "hinge ≤ twice the hinge to the truth.");
+        Series doubled =
+            figureSeries(record_, "train.hinge", time_, Tr::tr("2 × hinge to truth"), 3);
         doubled.definition =
             Tr::tr("Twice the relaxed hinge against the truth, which training minimises.");
         for (double& value : doubled.y) {
             value *= 2;
         }
         if (!doubled.x.empty() && std::ranges::max(doubled.y) > 8) {
-            plot.y = {.logarithmic = true};
+            plot.y = {.logarithmic = true, .noise = measuringNoise};
         }
         plot.series.push_back(std::move(doubled));
         return plot;
     }
 
     Plot bounds(QString title, FigureId bounded) const {
-        std::vector<std::string_view> names;
-        for (const RunBound& bound : runBounds()) {
-            if (bound.bounded == bounded && bound.plotted) {
-                names.push_back(bound.name);
-            }
-        }
+        std::vector<RunBound> plotted;
+        std::ranges::copy_if(runBounds(), std::back_inserter(plotted), [&](const RunBound& bound) {
+            return bound.bounded == bounded && bound.plotted;
+        });
         Plot plot = blank(std::move(title));
         const bool heldOut = figure(record_.facts, "test_examples").value_or(0) > 0;
         add(plot, FigureKey(heldOut ? Split::Test : Split::Train, bounded).name(),
             heldOut ? Tr::tr("Measured, held out") : Tr::tr("Measured, training"), 0);
-        std::vector<Series> curves(names.size());
+        plot.definition = figureDefinition(infoOf(bounded).name);
+        std::vector<Series> curves(plotted.size());
         double highest = 0;
         for (int index = 0; index < std::ssize(record_.checkpoints); ++index) {
             for (const BoundReport& report : boundsAt(record_, index)) {
-                const auto place = std::ranges::find(names, report.name) - names.begin();
-                if (place == std::ssize(names)) {
+                const auto bound = std::ranges::find(plotted, report.name, &RunBound::name);
+                if (bound == plotted.end()) {
                     continue;
                 }
                 plot.vacuousFrom = report.vacuousFrom;
-                Series& curve = curves[place];
-                curve.add(timeOf(record_.checkpoints[index], time_), report.value);
-                curve.style = static_cast<int>(place) + 1;
-                curve.definition =
-                    Tr::tr("Bounds %1: %2.").arg(toQt(report.quantity), toQt(report.formula));
+                const Checkpoint& checkpoint = record_.checkpoints[index];
+                const std::optional<Split> split = bound->term.split();
+                Series& curve = curves[bound - plotted.begin()];
+                curve.add(timeOf(checkpoint, time_), report.value);
+                curve.sampled.push_back(split && isSampled(record_, checkpoint, *split));
+                if (curve.name.isEmpty()) {
+                    curve.style = static_cast<int>(bound - plotted.begin()) + 1;
+                    curve.definition = boundDefinition(report.name);
+                    curve.key = bound->term.name();
+                }
                 highest = std::max(highest, report.value);
                 // One checkpoint without the guarantee marks the whole curve.
                 if (curve.name.isEmpty() || !report.guarantee()) {
-                    curve.name =
-                        toQt(report.name) + (report.guarantee() ? "" : Tr::tr(" (diagnostic)"));
+                    curve.name = boundLabel(report.name) +
+                                 (report.guarantee() ? "" : Tr::tr(" (diagnostic)"));
                 }
             }
         }
-        std::ranges::copy_if(curves, std::back_inserter(plot.series),
-                             [](const Series& curve) { return !curve.x.empty(); });
+        std::erase_if(curves, [](const Series& curve) { return curve.x.empty(); });
+        std::ranges::stable_sort(curves, {}, [](const Series& curve) { return curve.y.back(); });
+        plot.series.insert(plot.series.end(), curves.begin(), curves.end());
         if (highest > 3) {
-            plot.y = {.logarithmic = true};
+            plot.y = {.logarithmic = true, .noise = measuringNoise};
         }
         return plot;
     }
 
     Plot distortions() const {
-        Plot plot = figures(Tr::tr("Gibbs distortion, max-random and max-all"),
-                            {"train.gibbs", "train.max_random", "train.max_all"});
+        Plot plot =
+            figures(withSplit(Tr::tr("Error under noise, and what limits it"), Split::Train),
+                    {"train.gibbs", "train.max_random", "train.max_all"});
         plot.y.percent = true;
         return plot;
     }
 
     Plot error() const {
-        Plot plot = trainsParser(record_.spec) ? bothSplits(Tr::tr("Attachment score"), "accuracy")
-                                               : bothSplits(Tr::tr("Error"), "hamming");
+        Plot plot = trainsParser(record_.spec)
+                        ? bothSplits(Tr::tr("Attachment score"), "accuracy")
+                        : bothSplits(Tr::tr("Mean error per example"), "hamming");
         if (const auto baseline = figure(record_.facts, "baseline_attachment")) {
             plot.references.push_back({Tr::tr("attach to neighbour"), *baseline});
         }
@@ -198,7 +214,7 @@ private:
     }
 
     Plot fullDistortion() const {
-        Plot plot = figures(Tr::tr("The theorem's assumption"),
+        Plot plot = figures(withSplit(Tr::tr("The theorem's assumption"), Split::Train),
                             {"train.full_distortion", "train.beta_failures"});
         plot.y.percent = true;
         if (const auto beta = figure(record_.facts, "beta")) {
@@ -222,10 +238,18 @@ double timeOf(const Checkpoint& checkpoint, TimeAxis time) {
     return figure(checkpoint.figures, time == TimeAxis::Passes ? "passes" : "seconds").value_or(0);
 }
 
+bool isSampled(const RunRecord& record, const Checkpoint& checkpoint, Split split) {
+    const auto measured = figure(checkpoint.figures, {split, FigureId::Measured});
+    return measured && measured < figure(record.facts, split == Split::Test ? FigureId::TestExamples
+                                                                            : FigureId::Examples);
+}
+
 Series figureSeries(const RunRecord& record, std::string_view figureName, TimeAxis time,
                     QString name, int style) {
-    Series series{
-        .name = std::move(name), .style = style, .definition = figureDefinition(figureName)};
+    Series series{.name = std::move(name),
+                  .style = style,
+                  .definition = figureDefinition(figureName),
+                  .key = std::string(figureName)};
     const std::string split(figureName.substr(0, figureName.find('.') + 1));
     bool unproven = false;
     for (const Checkpoint& checkpoint : record.checkpoints) {
@@ -246,9 +270,13 @@ Series figureSeries(const RunRecord& record, std::string_view figureName, TimeAx
         } else if (value) {
             series.add(x, *value);
         }
+        series.sampled.resize(
+            series.x.size(),
+            !split.empty() &&
+                isSampled(record, checkpoint, split == "test." ? Split::Test : Split::Train));
     }
     if (unproven) {
-        series.name += Tr::tr(" (range F to U)");
+        series.name += Tr::tr(" (proven range)");
         series.definition +=
             Tr::tr(" Where exact inference was too costly, only the range is proven.");
         if (std::ranges::none_of(series.y, [](double value) { return std::isfinite(value); })) {
@@ -276,7 +304,9 @@ std::vector<Plot> curvePlots(const RunRecord& record, TimeAxis time) {
 }
 
 Plot termsPlot(const RunRecord& record, const std::string& bound, TimeAxis time) {
-    Plot plot{.title = Tr::tr("Terms of %1").arg(toQt(bound)), .x = axisOf(time), .y = {.from = 0}};
+    Plot plot{.title = Tr::tr("%1: its terms").arg(boundLabel(bound)),
+              .x = axisOf(time),
+              .y = {.from = 0}};
     for (int index = 0; index < std::ssize(record.checkpoints); ++index) {
         for (const BoundReport& report : boundsAt(record, index)) {
             if (report.name != bound) {
@@ -289,6 +319,9 @@ Plot termsPlot(const RunRecord& record, const std::string& bound, TimeAxis time)
                 plot.series[term].add(timeOf(record.checkpoints[index], time),
                                       report.terms[term].value);
             }
+            const auto split = std::ranges::find(runBounds(), bound, &RunBound::name)->term.split();
+            plot.series.back().sampled.push_back(
+                split && isSampled(record, record.checkpoints[index], *split));
         }
     }
     return plot;
@@ -304,7 +337,7 @@ Plot examplesPlot(const BoundReport& report, double target) {
     const std::optional<double> needed = examplesNeeded(report, target);
     const double first = std::max(2.0, std::min(now, needed.value_or(now)) / 10);
     const double last = std::max(100 * now, 10 * needed.value_or(now));
-    Series curve{.name = toQt(report.name)};
+    Series curve{.name = boundLabel(report.name), .definition = boundDefinition(report.name)};
     constexpr int steps = 80;
     for (int step = 0; step <= steps; ++step) {
         const double examples = std::round(first * std::pow(last / first, 1.0 * step / steps));

@@ -13,8 +13,11 @@ enum class TimeAxis { Passes, Seconds };
 Axis axisOf(TimeAxis time);
 double timeOf(const Checkpoint& checkpoint, TimeAxis time);
 
+/// Whether the checkpoint measured only a sample of that split.
+bool isSampled(const RunRecord& record, const Checkpoint& checkpoint, Split split);
+
 /// One figure over the checkpoints that have it. Where an integrality distance is unproven, the
-/// series has the range from F to U instead, and its name says so.
+/// series has the range that is proven instead, and its name says so.
 Series figureSeries(const RunRecord& record, std::string_view figureName, TimeAxis time,
                     QString name, int style);
 

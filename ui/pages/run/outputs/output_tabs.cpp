@@ -1,5 +1,6 @@
 #include "ui/pages/run/outputs/output_tabs.h"
 
+#include "ui/pages/common/figure_names.h"
 #include "ui/pages/run/outputs/output_panel.h"
 #include "ui/support/controls.h"
 #include "ui/support/numbers.h"
@@ -328,9 +329,10 @@ private:
     void showCurve(const ProposalCurve& curve) {
         const Axis proposals{.title = Tr::tr("Proposals, |T|"), .logarithmic = true, .whole = true};
         const Series blank{.name = Tr::tr("Approximate decoder"), .kind = Series::Kind::MarkedLine};
-        Plot accuracy{.title = Tr::tr("Accuracy%1, with its 95% interval")
+        Plot accuracy{.title = Tr::tr("%1%2, with its 95% interval")
+                                   .arg(withSplit(Tr::tr("Accuracy"), focus().split()))
                                    .arg(curve.examples > 0
-                                            ? Tr::tr(" on %Ln example(s)", "", curve.examples)
+                                            ? Tr::tr(", on %Ln example(s)", "", curve.examples)
                                             : ""),
                       .x = proposals,
                       .y = {.title = Tr::tr("1 − distortion"), .percent = true},

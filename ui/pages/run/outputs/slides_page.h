@@ -16,6 +16,7 @@ public:
     SlidesPage();
 
     std::optional<Exportable> exportable() const override;
+    QList<QWidget*> presented() const override { return {state_, distortions_, scaling_}; }
 
 private:
     void start();

@@ -1,5 +1,6 @@
 #include "ui/pages/run/panels/bounds_panel.h"
 
+#include "ui/pages/common/figure_names.h"
 #include "ui/support/controls.h"
 
 #include <tightrope/bounds/bounds.h>
@@ -29,21 +30,25 @@ BoundsPanel::BoundsPanel(RunFocus& focus) : RunPanel(focus), target_(makeTargetF
 void BoundsPanel::refresh() {
     const std::optional<int> checkpoint = focus().checkpoint();
     reports_ = checkpoint ? boundsAt(focus().record(), *checkpoint) : std::vector<BoundReport>();
+    std::ranges::stable_sort(reports_, {}, [](const BoundReport& report) {
+        return std::pair(report.vacuous(), !report.guarantee());
+    });
     Results results{
         .title = Tr::tr("Bounds"),
         .columns = {{Tr::tr("Bound"), Tr::tr("Choose one to see its terms and conditions.")},
                     {Tr::tr("Value"), Tr::tr("Never clipped, even where it is vacuous.")},
                     {Tr::tr("Status"),
                      Tr::tr("A guarantee has all its conditions met; a diagnostic does not.")},
-                    {Tr::tr("Examples needed"),
+                    {Tr::tr("Examples\nneeded"),
                      Tr::tr("To bring it under the target, all else equal.")}},
         .hint = checkpoint ? Tr::tr("No bound is defined at this checkpoint's weights.")
                            : focus().waitingHint()};
     for (const BoundReport& report : reports_) {
-        results.rows.push_back({{.text = toQt(report.name), .toolTip = toQt(report.quantity)},
-                                numberCell(report.value),
-                                {toQt(report.standing())},
-                                numberCell(examplesNeeded(report, targetFor(report, *target_)))});
+        results.rows.push_back(
+            {{.text = boundLabel(report.name), .toolTip = boundDefinition(report.name)},
+             numberCell(report.value),
+             {toQt(report.standing())},
+             numberCell(examplesNeeded(report, targetFor(report, *target_)))});
     }
     table_->setResults(std::move(results));
     const int rows = std::max(3, static_cast<int>(reports_.size()));

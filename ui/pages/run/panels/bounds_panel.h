@@ -14,6 +14,8 @@ class BoundsPanel : public RunPanel {
 public:
     explicit BoundsPanel(RunFocus& focus);
 
+    QList<QWidget*> presented() override { return {terms_, examples_}; }
+
 private:
     void refresh() override;
     void showChosenBound();

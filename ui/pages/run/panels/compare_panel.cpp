@@ -2,6 +2,7 @@
 
 #include "ui/pages/common/figure_names.h"
 #include "ui/pages/common/workspace.h"
+#include "ui/support/numbers.h"
 
 #include <tightrope/experiment/run/baselines.h>
 #include <tightrope/experiment/run/resolve.h>
@@ -14,8 +15,9 @@ namespace {
 Plot overlayPlot(const std::vector<ProjectRun>& runs, const std::string& name, TimeAxis time) {
     Plot plot{.title = figureLabel(name),
               .x = axisOf(time),
-              .y = {.from = 0, .percent = isShare(name)},
-              .hint = Tr::tr("None of the ticked runs has this figure.")};
+              .y = {.from = 0, .percent = isShare(name), .noise = measuringNoise},
+              .hint = Tr::tr("None of the ticked runs has this figure."),
+              .definition = figureDefinition(name)};
     for (int index = 0; index < std::ssize(runs); ++index) {
         Series series =
             figureSeries(*runs[index].record, name, time, toQt(runs[index].name), index);
@@ -43,7 +45,7 @@ Results comparisonResults(const std::vector<ProjectRun>& runs,
             row.push_back({toQt(objectiveName(run.record->spec))});
             for (const std::string& name : names) {
                 const auto value = figure(run.record->checkpoints[*last].figures, name);
-                row.push_back(isShare(name) ? percentCell(value) : numberCell(value));
+                row.push_back(isShare(name) ? percentCell(value) : numberCell(withoutNoise(value)));
             }
         }
     }
@@ -55,13 +57,14 @@ Results comparisonResults(const std::vector<ProjectRun>& runs,
 ComparePanel::ComparePanel(RunFocus& focus, Workspace& workspace)
     : RunPanel(focus), workspace_(workspace) {
     runs_->setAccessibleName(Tr::tr("Runs to overlay"));
-    runs_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    runs_->setTextElideMode(Qt::ElideNone);
     charts_->setObjectName("overlays");
     table_->setObjectName("comparison");
     variants_->setObjectName("baselines");
     for (const FigureInfo& info : figureCatalogue()) {
         if (info.scope != FigureInfo::Scope::OfRun) {
-            addChoice(*extra_, toQt(info.label), toQt(info.definition), toQt(info.name));
+            addChoice(*extra_, figureLabel(info.name), figureDefinition(info.name),
+                      toQt(info.name));
         }
     }
     extra_->setCurrentIndex(extra_->findData("seconds"));

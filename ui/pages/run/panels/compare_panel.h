@@ -15,6 +15,8 @@ class ComparePanel : public RunPanel {
 public:
     ComparePanel(RunFocus& focus, Workspace& workspace);
 
+    QList<QWidget*> presented() override { return {charts_}; }
+
 private:
     void refresh() override;
     void listRuns();

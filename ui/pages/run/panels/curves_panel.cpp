@@ -1,22 +1,27 @@
 #include "ui/pages/run/panels/curves_panel.h"
 
-#include "ui/pages/run/panels/example_list.h"
 #include "ui/support/controls.h"
+#include "ui/support/layouts.h"
 
 namespace tightrope::ui {
 
-CurvesPanel::CurvesPanel(RunFocus& focus, Workspace& workspace)
-    : RunPanel(focus), examples_(new ExampleList(focus, workspace)) {
+CurvesPanel::CurvesPanel(RunFocus& focus, Workspace& workspace) : RunPanel(focus) {
     charts_->setObjectName("curves");
-    examples_->header().addWidget(
-        pushButton(Tr::tr("Hide"), {}, this, [this] { examples_->hide(); }));
-    examples_->setMaximumHeight(12 * fontMetrics().height());
-    setLayout(down({{charts_, 1}, examples_}));
-    examples_->hide();
-    connect(charts_, &ChartGrid::picked, this, [this, &focus](double x) {
-        focus.chooseCheckpointAt(x);
-        examples_->setVisible(focus.hasFactorGraphs());
-    });
+    setLayout(down({charts_}));
+    connect(charts_, &ChartGrid::picked, &focus, &RunFocus::chooseCheckpointAt);
+    connect(charts_, &ChartGrid::activated, this,
+            [this, &focus, &workspace](int chart, int series, double x) {
+                const std::string figure = charts_->charts()[chart]->plot().series[series].key;
+                focus.chooseCheckpointAt(x);
+                focus.lookBehind(figure);
+                workspace.showRun(focus.run().id,
+                                  focus.hasFactorGraphs() ? RunTab::Examples : RunTab::Outputs);
+            });
+}
+
+QList<QWidget*> CurvesPanel::presented() {
+    const auto focused = std::ranges::find_if(charts_->charts(), &QWidget::hasFocus);
+    return {focused != charts_->charts().end() ? static_cast<QWidget*>(*focused) : charts_};
 }
 
 void CurvesPanel::refresh() {

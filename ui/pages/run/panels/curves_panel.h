@@ -1,22 +1,24 @@
 #pragma once
 
+#include "ui/pages/common/workspace.h"
 #include "ui/pages/run/panels/run_panel.h"
 #include "ui/views/charts/chart_grid.h"
 
 namespace tightrope::ui {
 
-class ExampleList;
-
-/// The live charts. Clicking a point lists that checkpoint's examples below them.
+/// The live charts. A click picks a checkpoint, and one on a point also shows the examples behind
+/// it.
 class CurvesPanel : public RunPanel {
 public:
     CurvesPanel(RunFocus& focus, Workspace& workspace);
+
+    /// The chart that has the keyboard, or else all.
+    QList<QWidget*> presented() override;
 
 private:
     void refresh() override;
 
     ChartGrid* charts_ = new ChartGrid;
-    ExampleList* examples_;
     std::shared_ptr<const RunRecord> plotted_;
     TimeAxis plottedTime_ = TimeAxis::Passes;
 };

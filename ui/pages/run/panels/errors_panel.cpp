@@ -1,5 +1,6 @@
 #include "ui/pages/run/panels/errors_panel.h"
 
+#include "ui/pages/common/figure_names.h"
 #include "ui/support/labels.h"
 #include "ui/support/layouts.h"
 #include "ui/support/numbers.h"
@@ -47,8 +48,8 @@ Results confusionResults(const Evaluation& evaluation) {
     return results;
 }
 
-Plot causesPlot(const ErrorSplit& errors) {
-    Plot plot{.title = Tr::tr("What causes the errors"),
+Plot causesPlot(const ErrorSplit& errors, Split split) {
+    Plot plot{.title = withSplit(Tr::tr("What causes the errors"), split),
               .x = {.categories = {Tr::tr("Model"), Tr::tr("Relaxation"), Tr::tr("Rounding")}},
               .y = {.title = Tr::tr("Wrong labels"), .whole = true}};
     Series bars{.kind = Series::Kind::Bars};
@@ -72,8 +73,9 @@ QString causesInWords(const ErrorSplit& errors) {
         return Tr::tr("All %Ln label(s) are right.", "", errors.variables);
     }
     QString words =
-        Tr::tr("%1 of %Ln label(s) are wrong (%2 of all). The model causes %3: the exact answer is "
-               "wrong there too. The relaxation causes %4, and the rounding of ties %5.",
+        Tr::tr("With the labels of all these examples pooled, %1 of %Ln label(s) are wrong (%2). "
+               "The model causes %3: the exact answer is wrong there too. The relaxation causes "
+               "%4, and the rounding of ties %5.",
                "", errors.variables)
             .arg(formatFigure(wrong), formatPercent(static_cast<double>(wrong) / errors.variables),
                  formatFigure(errors.model), formatFigure(errors.relaxation),
@@ -112,7 +114,7 @@ void ErrorsPanel::refresh() {
     shown_ = evaluation;
     labels_->setResults(labelResults(evaluation ? *evaluation : Evaluation()));
     confusion_->setResults(confusionResults(evaluation ? *evaluation : Evaluation()));
-    causes_->setPlot(evaluation ? causesPlot(evaluation->errors)
+    causes_->setPlot(evaluation ? causesPlot(evaluation->errors, focus().split())
                                 : Plot{Tr::tr("What causes the errors")});
 }
 

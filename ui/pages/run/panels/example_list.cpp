@@ -13,10 +13,10 @@ namespace {
 
 Cell distanceCell(const ExampleFigures& example) {
     if (example.againstExact) {
-        return numberCell(example.againstExact->l1);
+        return numberCell(withoutNoise(example.againstExact->l1));
     }
     if (example.distanceLower == example.distanceUpper) {
-        return numberCell(example.distanceUpper);
+        return numberCell(withoutNoise(example.distanceUpper));
     }
     return {Tr::tr("%1 to %2")
                 .arg(formatFigure(example.distanceLower), formatFigure(example.distanceUpper)),
@@ -25,17 +25,19 @@ Cell distanceCell(const ExampleFigures& example) {
 }
 
 /// A row for each example, in the data's order.
-Results exampleResults(const Evaluation& evaluation, const RunInspector& inspector, Split split) {
+Results exampleResults(const Evaluation& evaluation, const RunInspector& inspector, Split split,
+                       Ranking ranking) {
     Results results{
         .title = Tr::tr("Examples"),
-        .columns = {{Tr::tr("Rank"),
-                     Tr::tr("Worst first: by integrality distance, then error, then hinge.")},
-                    {Tr::tr("Example"), Tr::tr("Its name, or its place in this split.")},
-                    {Tr::tr("Distance"), figureDefinition("integrality_distance")},
-                    {Tr::tr("Error"), figureDefinition("hamming")},
-                    {Tr::tr("Hinge"), figureDefinition("hinge")},
-                    {Tr::tr("Gap"), figureDefinition("integrality_gap")},
-                    {Tr::tr("Line"), Tr::tr("Where it starts in its file.")}}};
+        .columns = {
+            {Tr::tr("Rank"),
+             Tr::tr("Worst first. Ties go by integrality distance, then error, then hinge.")},
+            {Tr::tr("Example"), Tr::tr("Its name, or its place in this split.")},
+            {Tr::tr("Integrality\ndistance"), figureDefinition("integrality_distance")},
+            {Tr::tr("Error"), figureDefinition("hamming")},
+            {Tr::tr("Hinge to\nthe truth"), figureDefinition("hinge")},
+            {Tr::tr("Score\ngap"), figureDefinition("integrality_gap")},
+            {Tr::tr("Line"), Tr::tr("Where it starts in its file.")}}};
     for (int index = 0; index < std::ssize(evaluation.examples); ++index) {
         const ExampleFigures& figures = evaluation.examples[index];
         const Example& example = inspector.example(split, index);
@@ -44,15 +46,17 @@ Results exampleResults(const Evaluation& evaluation, const RunInspector& inspect
              example.name.empty() ? countCell(index + 1) : Cell{toQt(example.name)},
              distanceCell(figures),
              percentCell(figures.hamming),
-             figures.againstTruth ? numberCell(figures.againstTruth->hinge) : numberCell({}),
-             numberCell(figures.integralityGap),
+             figures.againstTruth ? numberCell(withoutNoise(figures.againstTruth->hinge))
+                                  : numberCell({}),
+             numberCell(withoutNoise(figures.integralityGap)),
              example.line > 0 ? countCell(example.line) : numberCell({})});
     }
     std::vector<int> order(results.rows.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, std::greater(), [&](int index) {
         const std::vector<Cell>& row = results.rows[index];
-        return std::tuple(row[2].number, row[3].number, row[4].number);
+        return std::tuple(row[2 + static_cast<int>(ranking)].number, row[2].number, row[3].number,
+                          row[4].number);
     });
     for (int rank = 0; rank < std::ssize(order); ++rank) {
         results.rows[order[rank]].front() = countCell(rank + 1);
@@ -71,9 +75,8 @@ ExampleList::ExampleList(RunFocus& focus, Workspace& workspace)
     open_->setToolTip(
         Tr::tr("Adds the example, under this checkpoint's weights and with its truth, to the "
                "project's models. A double-click does the same."));
-    header_->addWidget(title_, 1);
-    header_->addWidget(open_);
-    setLayout(inset(down({header_, table_})));
+    title_->setObjectName("examplesTitle");
+    setLayout(inset(down({across({{title_, 1}, open_}), table_})));
     connect(table_, &ResultTable::rowChosen, this, &ExampleList::choiceChanged);
     connect(table_, &ResultTable::rowActivated, this, &ExampleList::openAsModel);
     connect(open_, &QPushButton::clicked, this, [this] { openAsModel(chosen().value_or(0)); });
@@ -88,14 +91,25 @@ void ExampleList::refresh() {
     if (!evaluation) {
         listing_.cancel();
         table_->setResults({.title = Tr::tr("Examples"), .hint = focus().waitingHint()});
-    } else if (evaluation != listed_) {
+    } else if (evaluation != listed_ || ranked_ != focus().ranking() ||
+               (lookedBehind_ != focus().looksBehind() && focus().evaluationIsCurrent() &&
+                !listing_.busy())) {
+        ranked_ = focus().ranking();
         listing_.start(
             {},
-            [evaluation, inspector = focus().inspector(), split = focus().split()](
-                const JobContext&) { return exampleResults(*evaluation, *inspector, split); },
+            [evaluation, inspector = focus().inspector(), split = focus().split(),
+             ranking = ranked_](const JobContext&) {
+                return exampleResults(*evaluation, *inspector, split, ranking);
+            },
             [this](Results results) {
                 table_->setResults(std::move(results));
-                if (!chosen() && table_->topRow()) {
+                const bool fromCurve =
+                    focus().evaluationIsCurrent() &&
+                    std::exchange(lookedBehind_, focus().looksBehind()) != focus().looksBehind();
+                if (fromCurve) {
+                    table_->sortByColumn(0, Qt::AscendingOrder);
+                }
+                if ((fromCurve || !chosen()) && table_->topRow()) {
                     table_->chooseRow(*table_->topRow());
                 }
                 refresh();
@@ -103,10 +117,26 @@ void ExampleList::refresh() {
     }
     listed_ = evaluation;
     const bool current = focus().evaluationIsCurrent() && !listing_.busy();
-    title_->setText(current ? Tr::tr("Worst first, at pass %1")
-                                  .arg(formatFigure(timeOf(*focus().weighted(), TimeAxis::Passes)))
+    title_->setText(current ? heading()
                             : (evaluation ? Tr::tr("Stale: updating…") : Tr::tr("Examples")));
     open_->setEnabled(chosen().has_value());
+}
+
+QString ExampleList::heading() const {
+    const std::array orders{Tr::tr("loosest first"), Tr::tr("highest error first"),
+                            Tr::tr("highest hinge first")};
+    const int count = static_cast<int>(listed_->examples.size());
+    const Checkpoint& wanted = focus().record().checkpoints[*focus().checkpoint()];
+    QString words = (focus().split() == Split::Test
+                         ? Tr::tr("All %Ln held-out example(s) at pass %1, %2", "", count)
+                         : Tr::tr("All %Ln training example(s) at pass %1, %2", "", count))
+                        .arg(formatFigure(timeOf(*focus().weighted(), TimeAxis::Passes)),
+                             orders[static_cast<int>(ranked_)]);
+    if (focus().weighted() != &wanted) {
+        words += Tr::tr(". So large a model keeps no weights from pass %1")
+                     .arg(formatFigure(timeOf(wanted, TimeAxis::Passes)));
+    }
+    return words;
 }
 
 void ExampleList::openAsModel(int example) {

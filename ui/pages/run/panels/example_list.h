@@ -14,22 +14,23 @@ public:
 
     /// It stays the same example from one checkpoint to the next.
     std::optional<int> chosen() const;
-    /// The row with its title and its buttons.
-    QBoxLayout& header() const { return *header_; }
 
 signals:
     void choiceChanged();
 
 private:
     void refresh() override;
+    QString heading() const;
     void openAsModel(int example);
 
     Workspace& workspace_;
-    QBoxLayout* header_ = new QHBoxLayout;
-    QLabel* title_ = elidingLabel(1);
+
+    QLabel* title_ = wrappingLabel(1);
     QPushButton* open_ = new QPushButton(Tr::tr("Open as model"));
     ResultTable* table_ = new ResultTable;
     std::shared_ptr<const Evaluation> listed_;
+    Ranking ranked_ = Ranking::Distance;
+    int lookedBehind_ = 0; ///< RunFocus::looksBehind() when the worst example was last chosen.
     JobRunner listing_;
     JobRunner opening_;
 };

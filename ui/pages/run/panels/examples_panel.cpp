@@ -1,5 +1,6 @@
 #include "ui/pages/run/panels/examples_panel.h"
 
+#include "ui/pages/common/figure_names.h"
 #include "ui/pages/run/panels/example_list.h"
 #include "ui/support/layouts.h"
 #include "ui/support/numbers.h"
@@ -7,6 +8,8 @@
 #include "ui/views/drawings/sentence_drawing.h"
 
 #include <tightrope/model/layout/layout.h>
+#include <tightrope/model/marginals.h>
+#include <tightrope/model/problem.h>
 
 namespace tightrope::ui {
 
@@ -15,12 +18,42 @@ struct ExamplesPanel::Solved {
     Marginals marginals;
     std::shared_ptr<const GraphScene> scene;
     Picture::Drawing images; ///< Empty unless the example is an image or a sequence.
+    QSize roomForImages;
+    QString mistakes;
     double pass = 0;
 };
 
 namespace {
 
-Plot distancesPlot(const Evaluation& evaluation) {
+/// What a picture of marginals cannot show: where the rounding differs from the truth.
+QString mistakesIn(const ExampleModel& model, const Assignment& rounded) {
+    constexpr int mostNamed = 8;
+    if (model.truth.empty() || rounded.size() != model.truth.size()) {
+        return {};
+    }
+    QStringList wrong;
+    for (int variable = 0; variable < model.graph.variableCount(); ++variable) {
+        if (rounded[variable] != model.truth[variable]) {
+            wrong << Tr::tr("%1 is %2")
+                         .arg(toQt(model.graph.variableName(variable)),
+                              toQt(model.graph.stateName(variable, model.truth[variable])));
+        }
+    }
+    const int labels = model.graph.variableCount();
+    if (wrong.isEmpty()) {
+        return Tr::tr("After rounding, every label is right.");
+    }
+    const QString count =
+        Tr::tr("After rounding, %1 of %Ln label(s) are wrong.", "", labels).arg(wrong.size());
+    if (model.isSequence || model.gridWidth > 0) {
+        return count; // Their pictures show the truth.
+    }
+    const QString more =
+        wrong.size() > mostNamed ? Tr::tr(", and %1 more").arg(wrong.size() - mostNamed) : "";
+    return Tr::tr("%1 In truth %2%3.").arg(count, wrong.mid(0, mostNamed).join(", "), more);
+}
+
+Plot distancesPlot(const Evaluation& evaluation, Split split) {
     std::vector<double> distances;
     bool proven = true;
     for (const ExampleFigures& example : evaluation.examples) {
@@ -29,9 +62,9 @@ Plot distancesPlot(const Evaluation& evaluation) {
         proven &= example.againstExact || example.distanceLower == example.distanceUpper;
     }
     const double most = distances.empty() ? 0 : std::ranges::max(distances);
-    return {.title = proven ? Tr::tr("Integrality distances")
-                            : Tr::tr("Integrality distances (U where unproven)"),
-            .x = {.title = Tr::tr("Distance")},
+    return {.title = withSplit(Tr::tr("How loose the examples are"), split),
+            .x = {.title = proven ? Tr::tr("Integrality distance")
+                                  : Tr::tr("Integrality distance, or the most it can be")},
             .y = {.title = Tr::tr("Examples"), .logarithmic = true, .whole = true},
             .series = {histogram({}, distances, 0, most <= 0.5 ? 0.5 : 1, 20)}};
 }
@@ -45,15 +78,16 @@ ExamplesPanel::ExamplesPanel(RunFocus& focus, Workspace& workspace)
     views_->addWidget(canvas_);
     QBoxLayout* left = down({{list_, 3}, {distances_, 2}});
     QBoxLayout* right = down({{views_, 1}, caption_});
-    setLayout(across({{left, 1}, {right, 1}}));
+    caption_->setObjectName("mistakes");
+    setLayout(across({{left, 6}, {right, 5}}));
     connect(list_, &ExampleList::choiceChanged, this, &ExamplesPanel::solveChosen);
 }
 
 void ExamplesPanel::refresh() {
     const std::shared_ptr<const Evaluation> evaluation = focus().evaluation();
     if (!evaluation || evaluation != counted_) {
-        distances_->setPlot(evaluation ? distancesPlot(*evaluation)
-                                       : Plot{Tr::tr("Integrality distances")});
+        distances_->setPlot(evaluation ? distancesPlot(*evaluation, focus().split())
+                                       : Plot{Tr::tr("How loose the examples are")});
     }
     counted_ = evaluation;
     distances_->setEnabled(focus().evaluationIsCurrent());
@@ -62,7 +96,8 @@ void ExamplesPanel::refresh() {
 
 void ExamplesPanel::solveChosen() {
     const auto inspector = focus().inspector();
-    if (!counted_ || !list_->chosen() || !inspector || focus().weighted() == nullptr) {
+    if (!counted_ || !list_->chosen() || *list_->chosen() >= std::ssize(counted_->examples) ||
+        !inspector || focus().weighted() == nullptr) {
         jobs_.cancel();
         weights_.reset();
         images_->setHint(Tr::tr("Marginals"), focus().waitingHint());
@@ -86,12 +121,17 @@ void ExamplesPanel::solveChosen() {
             Solved solved{inspector->model(checkpoint, split, index),
                           inspector->marginals(checkpoint, split, index, job.control)};
             solved.pass = timeOf(checkpoint, TimeAxis::Passes);
+            solved.mistakes =
+                mistakesIn(solved.model, largestMarginals(*compile(solved.model.graph).coordinates,
+                                                          solved.marginals));
             if (solved.model.gridWidth > 0) {
                 solved.images = solvedImageDrawing(inspector->example(split, index), coloured,
                                                    solved.model, solved.marginals);
             } else if (solved.model.isSequence) {
-                solved.images = sentenceDrawing(
-                    taggedWords(solved.model.graph, solved.model.truth, solved.marginals));
+                const std::vector<TaggedWord> words =
+                    taggedWords(solved.model.graph, solved.model.truth, solved.marginals);
+                solved.images = sentenceDrawing(words);
+                solved.roomForImages = roomForSentence(words);
             } else {
                 const auto graph =
                     std::make_shared<const FactorGraph>(std::move(solved.model.graph));
@@ -108,10 +148,9 @@ void ExamplesPanel::solveChosen() {
 void ExamplesPanel::showSolved(const Solved& solved) {
     const QString title =
         Tr::tr("%1 at pass %2").arg(toQt(solved.model.name), formatFigure(solved.pass));
-    caption_->setText(
-        Tr::tr("Drag the slider or press Replay to watch this example through training."));
+    caption_->setText(solved.mistakes);
     if (solved.images) {
-        images_->setDrawing(title, solved.images);
+        images_->setDrawing(title, solved.images, solved.roomForImages);
         views_->setCurrentWidget(images_);
         return;
     }

@@ -19,6 +19,8 @@ class ExamplesPanel : public RunPanel {
 public:
     ExamplesPanel(RunFocus& focus, Workspace& workspace);
 
+    QList<QWidget*> presented() override { return {views_, caption_}; }
+
 private:
     struct Solved;
 
@@ -28,7 +30,7 @@ private:
 
     ExampleList* list_;
     ChartView* distances_ = new ChartView;
-    QLabel* caption_ = hintLabel();
+    QLabel* caption_ = wrappingLabel();
     QStackedWidget* views_ = new QStackedWidget;
     GraphView* canvas_ = new GraphView;
     Picture* images_ = new Picture;

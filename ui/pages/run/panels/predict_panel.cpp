@@ -4,10 +4,8 @@
 #include "ui/support/file_dialogs.h"
 #include "ui/support/numbers.h"
 
-#include <tightrope/experiment/project/project_data.h>
-#include <tightrope/experiment/run/predict.h>
 #include <tightrope/experiment/sweep/run_history.h>
-#include <tightrope/io/data_files.h>
+#include <tightrope/io/formats.h>
 
 #include <QFileInfo>
 #include <QHeaderView>
@@ -15,59 +13,88 @@
 namespace tightrope::ui {
 
 struct PredictPanel::Labelled {
-    LoadedData data;
-    Predictions predictions;
+    std::shared_ptr<const LoadedData> data;
+    std::shared_ptr<const SavedPredictions> predictions;
     Results table;
+    std::string bytes;
 };
 
 namespace {
 
-QString predictionInWords(const Prediction& prediction, const Predictions& all) {
-    constexpr int mostWords = 60;
+QString answerInWords(const std::vector<std::string>& answer) {
     QStringList words;
-    for (const int head : prediction.heads) {
-        words.append(QString::number(head));
+    std::ranges::transform(answer, std::back_inserter(words), toQt);
+    return words.isEmpty() ? Tr::tr("(none)") : words.join(", ");
+}
+
+/// Names the data, and the weights unless they are the final ones.
+QString withOrigin(const QString& words, const ResultOrigin& origin, const RunRecord& record) {
+    const NewData& data = origin.data;
+    QString source =
+        data.examples ? Tr::tr("The data is fresh, from seed %1.").arg(data.seed)
+                      : Tr::tr("The data is %1.").arg(QFileInfo(fromPath(data.source)).fileName());
+    if (!record.finished() ||
+        origin.passes != timeOf(record.checkpoints.back(), TimeAxis::Passes)) {
+        source += Tr::tr(" The run was unfinished, at pass %1.").arg(formatFigure(origin.passes));
     }
-    if (all.scheme.variables.empty()) {
-        for (const int element : prediction.labels) {
-            words.append(QString::number(element));
-        }
-    } else {
-        for (const std::string& label : all.scheme.labelsOf(prediction.labels)) {
-            words.append(toQt(label));
-        }
+    return (words + ' ' + source + '\n' + listWarnings(origin.warnings)).trimmed();
+}
+
+QString predictionsInWords(const SavedPredictions& predictions) {
+    QString words = Tr::tr("Labelled %Ln example(s).", "", std::ssize(predictions.examples));
+    if (const auto quick = std::ranges::count(predictions.examples, false, &Prediction::finished);
+        quick > 0) {
+        words += Tr::tr(" Stopping left %Ln example(s) with only a quick answer, marked here and "
+                        "in a saved file.",
+                        "", quick);
     }
-    if (words.isEmpty()) {
-        return Tr::tr("(none)");
+    return words;
+}
+
+QString certificateInWords(const Certificate& certificate) {
+    const QString lower = formatFigure(withoutNoise(certificate.distanceLower));
+    const QString upper = formatFigure(withoutNoise(certificate.distanceUpper));
+    QString words =
+        Tr::tr("On %Ln example(s), %1 of the relaxed solutions are integral, and the mean "
+               "integrality distance is %2. On more such data: %3.",
+               "", certificate.examples)
+            .arg(formatPercent(certificate.integralShare),
+                 lower == upper ? upper : Tr::tr("between %1 and %2").arg(lower, upper),
+                 boundVerdict(certificate.bound));
+    if (certificate.unsolved > 0) {
+        words += Tr::tr(" Stopping left %Ln example(s) unsolved, each counted at its worst.", "",
+                        certificate.unsolved);
     }
-    return words.mid(0, mostWords).join(", ") + (words.size() > mostWords ? ", …" : "");
+    return words;
 }
 
 } // namespace
 
-Results predictionResults(const Dataset& data, const Predictions& predictions) {
-    Results results{
-        .title = Tr::tr("Predictions"),
-        .columns = {{Tr::tr("Example"), Tr::tr("Its name, or its place in the data.")},
-                    {Tr::tr("Line"), Tr::tr("Where it starts in its file.")},
-                    {Tr::tr("Distance ≥"), Tr::tr("F: the integrality distance is at least this.")},
-                    {Tr::tr("Distance ≤"), Tr::tr("U: the integrality distance is at most this.")},
-                    {Tr::tr("Prediction")}}};
+Results predictionResults(const SavedPredictions& predictions, const Dataset* data) {
+    Results results{.title = Tr::tr("Predictions"),
+                    .columns = {{Tr::tr("Example"), Tr::tr("Its name, or its place in the data.")},
+                                {Tr::tr("Line"), Tr::tr("Where it starts in its file.")},
+                                {Tr::tr("Distance,\nat least"),
+                                 Tr::tr("F: the integrality distance is at least this.")},
+                                {Tr::tr("Distance,\nat most"),
+                                 Tr::tr("U: the integrality distance is at most this.")},
+                                {Tr::tr("Prediction")}}};
     const bool stopped = !std::ranges::all_of(predictions.examples, &Prediction::finished);
     if (stopped) {
         results.columns.insert(
             results.columns.begin() + 2,
             {Tr::tr("Finished"), Tr::tr("After a stop, an example gets only a quick answer.")});
     }
-    for (int index = 0; index < data.size(); ++index) {
+    for (int index = 0; index < std::ssize(predictions.examples); ++index) {
         const Prediction& prediction = predictions.examples[index];
-        const Example& example = data.examples[index];
+        const std::string name = data != nullptr ? data->examples[index].name : "";
+        const auto line = static_cast<qint64>(predictions.lines[index]);
         std::vector<Cell>& row = results.rows.emplace_back();
-        row = {example.name.empty() ? countCell(index + 1) : Cell{toQt(example.name)},
-               example.line > 0 ? countCell(example.line) : numberCell({}),
-               numberCell(prediction.distanceLower),
-               numberCell(prediction.distanceUpper),
-               {predictionInWords(prediction, predictions)}};
+        row = {name.empty() ? countCell(index + 1) : Cell{toQt(name)},
+               line > 0 ? countCell(line) : numberCell({}),
+               numberCell(withoutNoise(prediction.distanceLower)),
+               numberCell(withoutNoise(prediction.distanceUpper)),
+               {answerInWords(predictions.answerOf(prediction))}};
         if (stopped) {
             row.insert(row.begin() + 2, {prediction.finished ? Tr::tr("yes") : Tr::tr("no")});
         }
@@ -75,18 +102,26 @@ Results predictionResults(const Dataset& data, const Predictions& predictions) {
     return results;
 }
 
-PredictPanel::PredictPanel(RunFocus& focus, Session& session) : RunPanel(focus), session_(session) {
+PredictPanel::PredictPanel(RunFocus& focus, Session& session)
+    : RunPanel(focus), session_(session),
+      results_(widgetOf(
+          across({{down({predicted_, {table_, 1}}), 1}, {down({certified_, {bound_, 1}}), 1}}))) {
     predict_->setObjectName("predict");
     certify_->setObjectName("certify");
     save_->setObjectName("savePredictions");
-    outcome_->setObjectName("outcome");
+    predicted_->setObjectName("predicted");
+    certified_->setObjectName("certified");
     table_->setObjectName("predictions");
     table_->horizontalHeader()->setStretchLastSection(true);
     predict_->setToolTip(
         Tr::tr("Labels every example, with the range of its integrality distance."));
     certify_->setToolTip(
         Tr::tr("Bounds the expected integrality distance. The data needs no labels."));
-    certificate_->setPlaceholderText(
+    table_->setResults(
+        {.title = Tr::tr("Predictions"),
+         .hint = Tr::tr("Once the run has trained, choose new data and press Predict. A "
+                        "file must have the training data's format.")});
+    bound_->setPlaceholderText(
         Tr::tr("Certify bounds the relaxation's expected distance, from examples "
                "that training never saw. They need no labels."));
     fresh_->setPrefix(Tr::tr("or "));
@@ -103,13 +138,12 @@ PredictPanel::PredictPanel(RunFocus& focus, Session& session) : RunPanel(focus),
                               plainLabel(Tr::tr("Label column")), labelColumn_});
     QPushButton* encoding = pushButton(
         Tr::tr("Encoding…"), Tr::tr("Chooses the character set that the file is written in."), this,
-        [this] { chooseEncoding([this] { forgetResults(); }); });
+        [this] { chooseEncoding([] {}); });
     setLayout(down(
         {across({plainLabel(Tr::tr("New data")), {file_, 1}, encoding, columns, fresh_, seed_}),
          across({predict_, save_, Gap{}, delta_, certify_}),
          problem_,
-         outcome_,
-         {across({{table_, 1}, {certificate_, 1}}), 1},
+         {results_, 1},
          hintLabel(
              Tr::tr("For batches, save the project and run: tightrope predict PROJECT DATA"))}));
     columns->setVisible(focus.dataset().schema.format.starts_with("conll"));
@@ -119,11 +153,9 @@ PredictPanel::PredictPanel(RunFocus& focus, Session& session) : RunPanel(focus),
         encoding_.clear();
         encoding->setEnabled(!file_->path().isEmpty());
         session_.filesRead.insert(file_->path());
-        forgetResults();
+        problem_->say({});
+        refresh();
     });
-    for (QSpinBox* box : {wordColumn_, labelColumn_}) {
-        connect(box, &QSpinBox::valueChanged, this, &PredictPanel::forgetResults);
-    }
     connect(predict_, &QPushButton::clicked, this,
             [this] { begin(&PredictPanel::startPredicting); });
     connect(certify_, &QPushButton::clicked, this,
@@ -131,13 +163,12 @@ PredictPanel::PredictPanel(RunFocus& focus, Session& session) : RunPanel(focus),
     connect(save_, &QPushButton::clicked, this, &PredictPanel::savePredictions);
     connect(&jobs_, &JobRunner::busyChanged, this, &PredictPanel::refresh);
     connect(&jobs_, &JobRunner::failed, this, [this](const QString& message) {
-        outcome_->say({});
         problem_->say(withFieldNames(message));
-        if (undecodedFile(jobs_)) {
+        if (latest_ != nullptr && undecodedFile(jobs_)) {
             chooseEncoding([this] { begin(latest_); });
         }
     });
-    forgetResults();
+    connect(&job_, &JobRunner::failed, problem_, &Notice::say);
 }
 
 void PredictPanel::begin(void (PredictPanel::*start)()) {
@@ -153,10 +184,6 @@ void PredictPanel::chooseEncoding(const std::function<void()>& then) {
     });
 }
 
-bool PredictPanel::holdsWork() const {
-    return jobs_.busy() || labelled_ || !certificate_->document()->isEmpty();
-}
-
 void PredictPanel::refresh() {
     const bool generated = !focus().dataset().synthetic.empty();
     const bool ready =
@@ -167,121 +194,169 @@ void PredictPanel::refresh() {
     }
     predict_->setEnabled(ready);
     certify_->setEnabled(ready);
-    save_->setEnabled(labelled_ && !jobs_.busy());
+    save_->setEnabled(predictions_ && !jobs_.busy());
+    if (!restored_ && !job_.busy()) {
+        restoreResults();
+    }
+    showResults();
 }
 
-void PredictPanel::forgetResults() {
-    jobs_.cancel();
-    labelled_.reset();
-    outcome_->say({});
-    problem_->say({});
-    certificate_->clear();
-    table_->setResults(
-        {.title = Tr::tr("Predictions"),
-         .hint = Tr::tr("Once the run has trained, choose new data and press Predict. A "
-                        "file must have the training data's format.")});
-    refresh();
-}
-
-std::function<LoadedData(const RunControl&)> PredictPanel::newData() const {
-    const NewData wanted = file_->path().isEmpty()
-                               ? NewData{focus().dataset().source(), fresh_->value(),
-                                         static_cast<std::uint64_t>(seed_->value())}
-                               : NewData{.source = toPath(file_->path()).string(),
-                                         .options = {.encoding = encoding_,
-                                                     .wordColumn = wordColumn_->value(),
-                                                     .labelColumn = labelColumn_->value()}};
-    return [wanted, run = focus().run(), project = Project{.datasets = {focus().dataset()}}](
-               const RunControl& control) { return loadNewData(project, run, wanted, control); };
-}
-
-void PredictPanel::startPredicting() {
-    outcome_->say(Tr::tr("Predicting…"));
-    const QString weights = weightsInUse();
-    jobs_.start(
-        Tr::tr("Predicting"),
-        [record = focus().run().record, load = newData()](const JobContext& job) {
-            auto labelled = std::make_shared<Labelled>();
-            labelled->data = load(job.control);
-            labelled->predictions = predict(*record, labelled->data.data, job.control);
-            labelled->table = predictionResults(labelled->data.data, labelled->predictions);
-            return labelled;
-        },
-        [this, weights](std::shared_ptr<Labelled> labelled) {
-            table_->setResults(std::move(labelled->table));
-            labelled_ = std::move(labelled);
-            const auto quick =
-                std::ranges::count(labelled_->predictions.examples, false, &Prediction::finished);
-            QString words = Tr::tr("Labelled %Ln example(s).", "", labelled_->data.data.size());
-            if (quick > 0) {
-                words += Tr::tr(" Stopping left %Ln example(s) with only a quick answer, marked "
-                                "here and in a saved file.",
-                                "", quick);
+void PredictPanel::restoreResults() {
+    job_.start(
+        {},
+        [results = session_.document.project().run(focus().run().id)->results](const JobContext&) {
+            std::pair<Labelled, std::optional<SavedCertificate>> stored;
+            if (const auto found = results.find(SavedPredictions::name); found != results.end()) {
+                stored.first.predictions =
+                    std::make_shared<SavedPredictions>(SavedPredictions::decode(*found->second));
+                stored.first.table = predictionResults(*stored.first.predictions, nullptr);
             }
-            outcome_->say(
-                (words + weights + '\n' + listWarnings(labelled_->data.warnings)).trimmed());
+            if (const auto found = results.find(SavedCertificate::name); found != results.end()) {
+                stored.second = SavedCertificate::decode(*found->second);
+            }
+            return stored;
+        },
+        [this](std::pair<Labelled, std::optional<SavedCertificate>> stored) {
+            restored_ = true;
+            if (stored.first.predictions && !predictions_) {
+                predictions_ = stored.first.predictions;
+                session_.filesRead.insert(fromPath(predictions_->origin.data.source));
+                table_->setResults(std::move(stored.first.table));
+            }
+            if (stored.second && !certificate_) {
+                certificate_ = std::move(stored.second);
+                bound_->showBound(certificate_->certificate.bound);
+            }
             refresh();
         });
 }
 
-void PredictPanel::startCertifying() {
-    outcome_->say(Tr::tr("Certifying…"));
+NewData PredictPanel::wantedData() const {
+    return file_->path().isEmpty() ? NewData{focus().dataset().source(), fresh_->value(),
+                                             static_cast<std::uint64_t>(seed_->value())}
+                                   : NewData{.source = toPath(file_->path()).string(),
+                                             .options = {.encoding = encoding_,
+                                                         .wordColumn = wordColumn_->value(),
+                                                         .labelColumn = labelColumn_->value()}};
+}
+
+Project PredictPanel::snapshot() const {
+    Project project = session_.document.project();
+    project.run(focus().run().id)->record = focus().run().record;
+    return project;
+}
+
+void PredictPanel::startPredicting() {
     jobs_.start(
-        Tr::tr("Certifying"),
-        [project = session_.document.project(), run = focus().run(), load = newData(),
-         delta = delta_->value()](const JobContext& job) mutable {
-            *project.run(run.id) = run; // While it trains, this is ahead of the project's copy.
-            const LoadedData loaded = load(job.control);
-            return std::pair(certify(project, run.id, loaded.data, delta, job.control),
-                             listWarnings(loaded.warnings));
+        Tr::tr("Predicting"),
+        [project = snapshot(), run = focus().run(), wanted = wantedData()](const JobContext& job) {
+            const auto loaded =
+                std::make_shared<const LoadedData>(loadNewData(project, run, wanted, job.control));
+            Predictions found = predict(*run.record, loaded->data, job.control);
+            const auto saved = std::make_shared<const SavedPredictions>(SavedPredictions::of(
+                originOf(*run.record, wanted, *loaded), loaded->data, std::move(found)));
+            return Labelled{loaded, saved, predictionResults(*saved, &loaded->data),
+                            saved->encode()};
         },
-        [this, weights = weightsInUse()](const std::pair<Certificate, QString>& result) {
-            showCertificate(result.first, weights + '\n' + result.second);
+        [this](Labelled labelled) {
+            data_ = labelled.data;
+            predictions_ = labelled.predictions;
+            table_->setResults(std::move(labelled.table));
+            keepResult(SavedPredictions::name, std::move(labelled.bytes));
         });
 }
 
-QString PredictPanel::weightsInUse() const {
-    const RunRecord& record = focus().record();
-    return record.finished()
-               ? QString()
-               : Tr::tr(" The run was unfinished, at pass %1.")
-                     .arg(formatFigure(timeOf(record.checkpoints.back(), TimeAxis::Passes)));
+void PredictPanel::startCertifying() {
+    jobs_.start(
+        Tr::tr("Certifying"),
+        [project = snapshot(), run = focus().run(), wanted = wantedData(),
+         delta = delta_->value()](const JobContext& job) {
+            const LoadedData loaded = loadNewData(project, run, wanted, job.control);
+            Certificate certificate = certify(project, run.id, loaded.data, delta, job.control);
+            return SavedCertificate{originOf(*run.record, wanted, loaded), std::move(certificate)};
+        },
+        [this](SavedCertificate saved) {
+            certificate_ = std::move(saved);
+            bound_->showBound(certificate_->certificate.bound);
+            keepResult(SavedCertificate::name, certificate_->encode());
+        });
 }
 
-void PredictPanel::showCertificate(const Certificate& certificate, const QString& remarks) {
-    certificate_->showBound(certificate.bound);
-    QString words = Tr::tr("On %Ln example(s), %1 of the relaxed solutions are integral, and the "
-                           "mean integrality distance is %2. The bound on its expectation: %3.",
-                           "", certificate.examples)
-                        .arg(formatPercent(certificate.integralShare),
-                             certificate.distanceLower == certificate.distanceUpper
-                                 ? formatFigure(certificate.distanceUpper)
-                                 : Tr::tr("between %1 and %2")
-                                       .arg(formatFigure(certificate.distanceLower),
-                                            formatFigure(certificate.distanceUpper)),
-                             boundVerdict(certificate.bound));
-    if (certificate.unsolved > 0) {
-        words += Tr::tr(" Stopping left %Ln example(s) unsolved, each counted at its worst.", "",
-                        certificate.unsolved);
+void PredictPanel::keepResult(const char* name, std::string bytes) {
+    const ItemId run = focus().run().id;
+    session_.document.record(run, [&](Project& project) {
+        project.run(run)->results[name] = std::make_shared<const std::string>(std::move(bytes));
+    });
+    refresh();
+}
+
+void PredictPanel::showResults() {
+    const RunRecord& record = focus().record();
+    const auto working = [this](void (PredictPanel::*start)()) {
+        return jobs_.busy() && latest_ == start;
+    };
+    if (working(&PredictPanel::startPredicting)) {
+        predicted_->say(Tr::tr("Predicting…"));
+    } else {
+        predicted_->say(predictions_ ? withOrigin(predictionsInWords(*predictions_),
+                                                  predictions_->origin, record)
+                                     : QString());
     }
-    outcome_->say((words + remarks).trimmed());
+    if (working(&PredictPanel::startCertifying)) {
+        certified_->say(Tr::tr("Certifying…"));
+    } else {
+        certified_->say(certificate_ ? withOrigin(certificateInWords(certificate_->certificate),
+                                                  certificate_->origin, record)
+                                     : QString());
+    }
 }
 
 void PredictPanel::savePredictions() {
-    const QFileInfo source(file_->path());
-    askForFileToWrite(
-        this, Tr::tr("Save predictions"),
-        {Tr::tr("CSV (*.csv)"), Tr::tr("The data's own format (*)")},
-        file_->path().isEmpty() ? "predictions.csv"
-                                : source.path() + '/' + source.baseName() + "-predictions.csv",
-        [this, labelled = labelled_](const QString& path) {
-            jobs_.start(
-                Tr::tr("Saving predictions"),
-                [labelled, file = toPath(path)](const JobContext&) {
-                    writePredictions(file, labelled->data, labelled->predictions);
-                },
-                [this, path] { outcome_->say(Tr::tr("Saved the predictions in %1").arg(path)); });
+    latest_ = nullptr;
+    problem_->say({});
+    if (data_) {
+        askWhereToSave();
+        return;
+    }
+    jobs_.start(
+        Tr::tr("Reading the data"),
+        [project = snapshot(), run = focus().run(), saved = predictions_](const JobContext& job) {
+            return std::make_shared<const LoadedData>(
+                loadAgain(project, run, saved->origin, job.control));
+        },
+        [this](std::shared_ptr<const LoadedData> loaded) {
+            data_ = std::move(loaded);
+            if (isVisible()) {
+                askWhereToSave();
+            }
         });
+}
+
+void PredictPanel::askWhereToSave() {
+    QStringList filters{Tr::tr("CSV (*.csv)")};
+    if (const Format* own = findFormat(data_->schema.format);
+        own != nullptr && own->writePredictions != nullptr) {
+        filters.prepend(Tr::tr("The data's own format, %1 (*%2)")
+                            .arg(toQt(own->title), toQt(own->extensions.front())));
+    }
+    const NewData& source = predictions_->origin.data;
+    const std::filesystem::path beside =
+        std::filesystem::path(source.source)
+            .replace_filename(plainName(source.source) + "-predictions");
+    const auto write = [this](const QString& path) {
+        jobs_.start(
+            Tr::tr("Saving predictions"),
+            [record = focus().run().record, loaded = data_, saved = predictions_,
+             file = toPath(path)](const JobContext& job) {
+                writePredictions(file, *loaded,
+                                 withAnswers(*record, loaded->data, saved->examples, job.control));
+            },
+            [this, path] {
+                predicted_->say(predicted_->text() + '\n' + Tr::tr("Saved in %1").arg(path));
+            });
+    };
+    askForFileToWrite(this, Tr::tr("Save predictions"), filters,
+                      source.examples ? "predictions" : fromPath(beside), write);
 }
 
 } // namespace tightrope::ui

@@ -1,46 +1,48 @@
 #pragma once
 
+#include "ui/document/session.h"
 #include "ui/pages/common/file_field.h"
 #include "ui/pages/run/bound_view.h"
 #include "ui/pages/run/panels/run_panel.h"
-#include "ui/support/controls.h"
 #include "ui/support/notice.h"
 #include "ui/views/tables/result_table.h"
 
-namespace tightrope {
-struct Certificate;
-struct LoadedData;
-} // namespace tightrope
+#include <tightrope/experiment/project/run_results.h>
 
 namespace tightrope::ui {
 
 /// A row for each example, in the data's order. It marks the quick answers that follow a stop.
-Results predictionResults(const Dataset& data, const Predictions& predictions);
+/// Without the data, examples go by their numbers.
+Results predictionResults(const SavedPredictions& predictions, const Dataset* data);
 
-/// Uses a run's last weights on new data: labels it, and certifies the relaxation on it.
+/// Uses a run's last weights on new data: labels it, and certifies the relaxation on it. The latest
+/// result of each kind is kept in the project.
 class PredictPanel : public RunPanel {
 public:
     PredictPanel(RunFocus& focus, Session& session);
 
-    /// Whether it is working, or shows predictions or a certificate.
-    bool holdsWork() const;
+    bool holdsWork() const { return jobs_.busy(); }
+    QList<QWidget*> presented() override { return {results_}; }
 
 private:
     struct Labelled;
 
     void refresh() override;
-    void forgetResults();
-    /// For another thread: reads the file, or without one draws fresh examples.
-    std::function<LoadedData(const RunControl&)> newData() const;
+    /// Reads what the project holds from earlier.
+    void restoreResults();
+    /// The file, or without one fresh examples.
+    NewData wantedData() const;
+    /// For another thread: the project, with the run as far as it has trained.
+    Project snapshot() const;
     /// Runs `start`, and runs it again if the user has to choose an encoding first.
     void begin(void (PredictPanel::*start)());
     void chooseEncoding(const std::function<void()>& then);
     void startPredicting();
     void startCertifying();
-    /// A remark on the weights, unless they are the final ones.
-    QString weightsInUse() const;
-    void showCertificate(const Certificate& certificate, const QString& remarks);
+    void keepResult(const char* name, std::string bytes);
+    void showResults();
     void savePredictions();
+    void askWhereToSave();
 
     Session& session_;
     FileField* file_ = new FileField(Tr::tr("New data"));
@@ -54,13 +56,16 @@ private:
     QPushButton* predict_ = new QPushButton(Tr::tr("Predict"));
     QPushButton* certify_ = new QPushButton(Tr::tr("Certify"));
     QPushButton* save_ = new QPushButton(Tr::tr("Save predictions…"));
-    Notice* outcome_ = new Notice(Notice::Tone::Plain);
     Notice* problem_ = new Notice(Notice::Tone::Problem);
+    Notice* predicted_ = new Notice(Notice::Tone::Plain);
+    Notice* certified_ = new Notice(Notice::Tone::Plain);
     ResultTable* table_ = new ResultTable;
-    BoundView* certificate_ = new BoundView;
-
-    std::shared_ptr<const Labelled> labelled_;
-
+    BoundView* bound_ = new BoundView;
+    QWidget* results_;
+    std::shared_ptr<const SavedPredictions> predictions_;
+    std::shared_ptr<const LoadedData> data_; ///< Theirs; null if it has not been read since.
+    std::optional<SavedCertificate> certificate_;
+    bool restored_ = false;
     JobRunner jobs_;
 };
 

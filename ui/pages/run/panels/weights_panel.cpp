@@ -34,12 +34,21 @@ WeightsPanel::Views WeightsPanel::describe(const RunInspector& inspector, const 
                            .y = {.title = Tr::tr("Weights"),
                                  .logarithmic = weights.size() > 10000,
                                  .whole = true}}};
+    // A line between the few checkpoints that kept their weights would be an invented path.
+    const auto kept = std::ranges::count_if(
+        record.checkpoints, [](const Checkpoint& each) { return each.weights != nullptr; });
+    const bool thinned = 2 * kept < std::ssize(record.checkpoints);
+    if (thinned) {
+        views.paths.title = Tr::tr("The largest weights, at the checkpoints that kept them");
+    }
     for (const NamedWeight& weight : inspector.largestWeights(checkpoint, listed)) {
         views.table.rows.push_back({{toQt(weight.name)}, numberCell(weight.value)});
         if (views.paths.series.size() == traced) {
             continue;
         }
-        Series& path = views.paths.series.emplace_back(Series{.name = toQt(weight.name)});
+        Series& path = views.paths.series.emplace_back(
+            Series{.name = toQt(weight.name),
+                   .kind = thinned ? Series::Kind::Points : Series::Kind::Line});
         for (const Checkpoint& each : record.checkpoints) {
             if (each.weights && weight.index < std::ssize(*each.weights)) {
                 path.add(timeOf(each, time), (*each.weights)[weight.index]);
