@@ -129,7 +129,7 @@ private:
         const ImportedData imported =
             importData(*data_, test_.value_or(""), options_, spec_.base, context.reading());
         context.warn(imported.warnings);
-        return findOrAddExperiment(project, imported, spec_);
+        return findOrAddExperiment(project, imported, spec_, context.reading());
     }
 
     void show(const QueueProgress& progress) {

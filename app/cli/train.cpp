@@ -83,7 +83,7 @@ public:
                     "the project has no run on this data with these options, so a new one starts");
             }
             if (id == 0) {
-                record = withHistory(project, std::move(record), imported.data);
+                record = withHistory(project, std::move(record), imported.data, context.reading());
                 id = project.add(ProjectRun{
                     .name = fmt::format("{}, {}", imported.entry.name, record.spec.trainer),
                     .dataset = addOrRelink(project, imported.entry)});

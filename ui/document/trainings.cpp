@@ -78,9 +78,11 @@ void Trainings::startRun(const ProjectRun& run) {
     const auto work = [this, id, record = run.record, datasets = datasets_,
                        project = document_.project()](const JobContext& job) {
         RunData data;
+        RunRecord begun;
         try {
             data = datasets->load(*project.dataset(project.run(id)->dataset), record->spec,
                                   job.control);
+            begun = withHistory(project, *record, data, job.control);
         } catch (const std::exception&) {
             if (job.control.shouldStop()) {
                 return record;
@@ -95,8 +97,7 @@ void Trainings::startRun(const ProjectRun& run) {
         };
         const RunHooks hooks{.onUpdate = [&](const RunRecord& now) { show(now, false); },
                              .onSave = [&](const RunRecord& now) { show(now, true); }};
-        return std::make_shared<const RunRecord>(
-            train(withHistory(project, *record, data), data, job.control, hooks));
+        return std::make_shared<const RunRecord>(train(std::move(begun), data, job.control, hooks));
     };
     activate(id).start(Tr::tr("Training %1").arg(toQt(run.name)), work,
                        [this, id](const SharedRecord& record) {

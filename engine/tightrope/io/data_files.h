@@ -22,8 +22,8 @@ LoadedData readDataset(const std::filesystem::path& path, const DataOptions& opt
                        const RunControl& control = {});
 
 /// Reads test data or new data as the training data was read. Its labels may be absent. Of
-/// `options`, the encoding and a CoNLL file's columns count. Without an encoding there, a file that
-/// is not UTF-8 is in that of the training data.
+/// `options`, the encoding, `readsLabels` and a CoNLL file's columns count. Without an encoding
+/// there, a file that is not UTF-8 is in that of the training data.
 LoadedData readDatasetLike(const std::filesystem::path& path, const DataSchema& training,
                            const RunControl& control = {}, const DataOptions& options = {});
 

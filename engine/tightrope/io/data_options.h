@@ -22,6 +22,8 @@ struct DataOptions {
     int labelColumn = 0;
     /// Of a test file that is not UTF-8, beside training data that is.
     std::string testEncoding;
+    /// False to pass over a table's label columns, which may then be incomplete or hold anything.
+    bool readsLabels = true;
 
     bool operator==(const DataOptions& other) const = default;
 };

@@ -128,14 +128,7 @@ void ExperimentDialog::check() {
             for (const auto& [option, values] : swept) {
                 spec.sweeps.push_back(parseSweep(option, values));
             }
-            const std::vector<PlannedRun> planned = planRuns(spec);
-            for (const PlannedRun& run : planned) {
-                const bool first = run.spec.seed == spec.base.seed && run.spec.fold == 0;
-                if (first && !job.control.shouldStop()) {
-                    resolve(run.spec, *data);
-                }
-            }
-            return std::pair(spec, std::ssize(planned));
+            return std::pair(spec, checkPlan(spec, *data, job.control));
         },
         [this](const auto& plan) {
             spec_ = plan.first;

@@ -53,7 +53,8 @@ void RunLauncher::startExperiment(const ExperimentSpec& spec) {
              datasets = workspace_.session().datasets](const JobContext& job) {
                 const RunSpec first = planRuns(spec).front().spec;
                 return withHistory(project, {.spec = first},
-                                   datasets->load(*project.dataset(dataset), first, job.control));
+                                   datasets->load(*project.dataset(dataset), first, job.control),
+                                   job.control);
             },
             [this, spec](const RunRecord& history) {
                 ItemId experiment = 0;

@@ -5,7 +5,6 @@
 #include <tightrope/io/any_file.h>
 #include <tightrope/io/data/reading.h>
 #include <tightrope/io/formats.h>
-#include <tightrope/io/tables/label_columns.h>
 #include <tightrope/io/text/compression.h>
 #include <tightrope/structured/synthetic.h>
 
@@ -55,32 +54,45 @@ std::optional<std::string> referredText(const std::filesystem::path& file,
                           reference.digest, encoding, control);
 }
 
-/// Prediction needs no labels, so a table whose label columns are incomplete, or hold placeholders,
-/// is read without them.
-LoadedData readForPrediction(const NewData& wanted, DataSchema schema, const RunControl& control) {
-    try {
-        return readDatasetLike(wanted.source, schema, control, wanted.options);
-    } catch (const Error& error) {
-        if (std::error_code absent; !isTable(schema.format) || control.shouldStop() ||
-                                    !std::filesystem::is_regular_file(wanted.source, absent)) {
-            throw;
-        }
-        const std::exception_ptr withLabels = std::current_exception();
-        for (const std::string& label : labelColumnsOf(schema)) {
-            std::erase(schema.table.columnNames, label);
-        }
-        schema.labelNames.clear();
-        schema.table.listColumn.clear();
-        schema.table.labelValues.clear();
-        try {
-            LoadedData loaded = readDatasetLike(wanted.source, schema, control, wanted.options);
-            loaded.warnings.push_back(
-                fmt::format("the file's labels are passed over: {}", error.what()));
-            return loaded;
-        } catch (const Error&) {
-            std::rethrow_exception(withLabels); // They were not the only trouble.
-        }
+/// The text that the reference was made from, if its file still holds that.
+std::optional<std::string> presentText(const DataReference& reference, const std::string& encoding,
+                                       const RunControl& control) {
+    // A project may name any path, and a pipe or a device could be read for ever.
+    if (std::error_code absent; !is_regular_file(reference.path, absent)) {
+        return std::nullopt;
     }
+    try {
+        return referredText(reference.path, reference, encoding, control);
+    } catch (const ReadingStopped&) {
+        throw;
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
+
+/// Empty for an empty reference. Throws Error, saying what became of the file, if it is not there.
+std::string requiredText(const DataReference& reference, const std::string& encoding,
+                         const RunControl& control) {
+    if (auto text =
+            reference.path.empty() ? std::string() : presentText(reference, encoding, control)) {
+        return std::move(*text);
+    }
+    std::error_code absent;
+    const std::filesystem::file_status file = status(reference.path, absent);
+    throw Error(reference.path.string(), 0,
+                is_other(file)
+                    ? "a project reads its data again and again, which a pipe cannot give; "
+                      "save the data to a file, and name or relink that"
+                : is_regular_file(file)
+                    ? "this file has changed since it was added to the project; relink the "
+                      "original, or import this one as new data"
+                    : "the project's data is missing from here; relink it to where it has gone");
+}
+
+std::shared_ptr<const Dataset> parsed(const std::filesystem::path& file, std::string text,
+                                      const DataSchema& schema, const RunControl& control) {
+    Source source(file, std::move(text), control);
+    return std::make_shared<const Dataset>(readRequested(source, {.training = &schema}).data);
 }
 
 /// Older readers left out columns of dates, and ARFF's strings, without being asked.
@@ -165,25 +177,22 @@ bool sameData(const ProjectDataset& a, const ProjectDataset& b) {
 }
 
 ItemId addOrRelink(Project& project, ProjectDataset entry) {
-    for (ProjectDataset& known : project.datasets) {
-        if (sameData(known, entry)) {
-            known.train = entry.train;
-            known.test = entry.test;
-            return known.id;
-        }
-    }
-    return project.add(std::move(entry));
+    const std::vector<ItemId> readings = relinkReadings(project, entry);
+    const bool known = !readings.empty() && sameData(*project.dataset(readings[0]), entry);
+    return known ? readings[0] : project.add(std::move(entry));
 }
 
 std::vector<ItemId> relinkReadings(Project& project, const ProjectDataset& entry) {
     std::vector<ItemId> readings;
     for (ProjectDataset& known : project.datasets) {
-        if (const bool same = sameData(known, entry); same || isOlderReading(known, entry)) {
+        if (sameData(known, entry) || isOlderReading(known, entry)) {
             known.train = entry.train;
             known.test = entry.test;
-            readings.insert(same ? readings.begin() : readings.end(), known.id);
+            readings.push_back(known.id);
         }
     }
+    std::ranges::stable_partition(readings,
+                                  [&](ItemId id) { return sameData(*project.dataset(id), entry); });
     return readings;
 }
 
@@ -191,18 +200,20 @@ RunData loadRunData(const ProjectDataset& dataset, const RunSpec& spec, const Ru
     if (!dataset.synthetic.empty()) {
         return generateData(dataset.synthetic, {spec.examples, spec.seed, dataset.graph}, control);
     }
-    // Digests come first, because a changed file may fail to parse for that reason alone.
-    requireData(dataset, control);
-    const auto load = [&](const DataReference& reference) {
-        auto text = referredText(reference.path, reference, dataset.schema.encoding, control);
-        if (!text) {
-            throw Error(reference.path.string(), 0, "this file changed while it was being read");
-        }
-        Source source(reference.path, std::move(*text), control);
-        return std::make_shared<const Dataset>(
-            readRequested(source, {.training = &dataset.schema}).data);
-    };
-    return {load(dataset.train), dataset.test.path.empty() ? nullptr : load(dataset.test)};
+    // Both digests come first, so that a changed test file is reported without a long wait.
+    const DataSchema& schema = dataset.schema;
+    std::string train = requiredText(dataset.train, schema.encoding, control);
+    std::string test = requiredText(dataset.test, schema.encoding, control);
+    return {parsed(dataset.train.path, std::move(train), schema, control),
+            dataset.test.path.empty()
+                ? nullptr
+                : parsed(dataset.test.path, std::move(test), schema, control)};
+}
+
+std::shared_ptr<const Dataset> loadIfPresent(const DataReference& reference,
+                                             const DataSchema& schema, const RunControl& control) {
+    auto text = presentText(reference, schema.encoding, control);
+    return text ? parsed(reference.path, std::move(*text), schema, control) : nullptr;
 }
 
 LoadedData loadNewData(const Project& project, const ProjectRun& run, const NewData& wanted,
@@ -214,7 +225,9 @@ LoadedData loadNewData(const Project& project, const ProjectRun& run, const NewD
         }
         DataSchema schema = dataset.schema;
         schema.readerRevision = latestReaderRevision; // Only the run's own files need an older one.
-        return dataset.synthetic.empty() ? readForPrediction(wanted, std::move(schema), control)
+        DataOptions options = wanted.options;
+        options.readsLabels = false;
+        return dataset.synthetic.empty() ? readDatasetLike(wanted.source, schema, control, options)
                                          : readDataset(wanted.source, wanted.options, control);
     }
     if (wanted.source != dataset.source()) {
@@ -230,48 +243,21 @@ void requireData(const Project& project, const std::vector<ItemId>& runs,
                  const RunControl& control) {
     std::set<ItemId> checked;
     for (const ItemId run : runs) {
-        if (const ItemId dataset = project.run(run)->dataset; checked.insert(dataset).second) {
-            requireData(*project.dataset(dataset), control);
-        }
-    }
-}
-
-void requireData(const ProjectDataset& dataset, const RunControl& control) {
-    for (const DataReference* reference : {&dataset.train, &dataset.test}) {
-        if (std::error_code absent; is_other(status(reference->path, absent))) {
-            throw Error(reference->path.string(), 0,
-                        "a project reads its data again and again, which a pipe cannot give; save "
-                        "the data to a file, and name or relink that");
-        }
-        if (const DataState state = checkData(*reference, dataset.schema.encoding, control);
-            state != DataState::Present) {
-            throw Error(
-                reference->path.string(), 0,
-                state == DataState::Missing
-                    ? "the project's data is missing from here; relink it to where it has gone"
-                    : "this file has changed since it was added to the project; relink the "
-                      "original, or import this one as new data");
+        if (const ProjectDataset& dataset = *project.dataset(project.run(run)->dataset);
+            checked.insert(dataset.id).second) {
+            requiredText(dataset.train, dataset.schema.encoding, control);
+            requiredText(dataset.test, dataset.schema.encoding, control);
         }
     }
 }
 
 DataState checkData(const DataReference& reference, const std::string& encoding,
                     const RunControl& control) {
-    if (reference.path.empty()) {
+    if (reference.path.empty() || presentText(reference, encoding, control)) {
         return DataState::Present;
     }
-    // A project may name any path, and a pipe or a device could be read for ever.
-    if (std::error_code absent; !is_regular_file(reference.path, absent)) {
-        return DataState::Missing;
-    }
-    try {
-        return referredText(reference.path, reference, encoding, control) ? DataState::Present
-                                                                          : DataState::Changed;
-    } catch (const ReadingStopped&) {
-        throw;
-    } catch (const Error&) {
-        return DataState::Changed;
-    }
+    std::error_code absent;
+    return is_regular_file(reference.path, absent) ? DataState::Changed : DataState::Missing;
 }
 
 bool relink(ProjectDataset& dataset, const std::filesystem::path& file, const RunControl& control) {

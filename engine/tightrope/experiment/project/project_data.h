@@ -36,9 +36,13 @@ RunData loadRunData(const ProjectDataset& dataset, const RunSpec& spec,
                     const RunControl& control = {});
 
 /// Throws the same errors, without loading.
-void requireData(const ProjectDataset& dataset, const RunControl& control = {});
+
 void requireData(const Project& project, const std::vector<ItemId>& runs,
                  const RunControl& control = {});
+
+/// One file, or null if it is missing or changed.
+std::shared_ptr<const Dataset> loadIfPresent(const DataReference& reference,
+                                             const DataSchema& schema, const RunControl& control);
 
 struct NewData {
     std::string source; ///< A file, or the "synthetic:NAME" that the run was trained on.
@@ -48,7 +52,8 @@ struct NewData {
     DataOptions options; ///< As for readDatasetLike().
 };
 
-/// Data for a trained run to label, read as its training data was.
+/// Data for a trained run to label, read as its training data was. A table's labels are passed
+/// over.
 LoadedData loadNewData(const Project& project, const ProjectRun& run, const NewData& wanted,
                        const RunControl& control = {});
 

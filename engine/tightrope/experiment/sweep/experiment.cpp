@@ -140,6 +140,18 @@ std::vector<PlannedRun> planRuns(const ExperimentSpec& spec) {
     return runs;
 }
 
+int checkPlan(const ExperimentSpec& spec, const Dataset& data, const RunControl& control) {
+    const std::vector<PlannedRun> planned = planRuns(spec);
+    for (const PlannedRun& run : planned) {
+        // Seeds and folds do not change what suits the data.
+        if (run.spec.seed == spec.base.seed && (spec.folds < 2 || run.spec.fold == 0) &&
+            !control.shouldStop()) {
+            resolve(run.spec, data);
+        }
+    }
+    return static_cast<int>(planned.size());
+}
+
 ItemId addExperiment(Project& project, ItemId dataset, const ExperimentSpec& spec, std::string name,
                      const RunRecord& history) {
     if (project.dataset(dataset) == nullptr) {
@@ -165,14 +177,8 @@ ItemId addExperiment(Project& project, ItemId dataset, const ExperimentSpec& spe
 }
 
 ItemId findOrAddExperiment(Project& project, const ImportedData& imported,
-                           const ExperimentSpec& spec) {
-    for (const PlannedRun& planned : planRuns(spec)) {
-        // Refuses now what would fail hours later. Seeds and folds do not change what suits the
-        // data.
-        if (planned.spec.seed == spec.base.seed && (spec.folds < 2 || planned.spec.fold == 0)) {
-            resolve(planned.spec, *imported.data.train);
-        }
-    }
+                           const ExperimentSpec& spec, const RunControl& control) {
+    checkPlan(spec, *imported.data.train);
     if (spec.base.shuffleLabels && spec.shuffledControl) {
         throw Error("every run has shuffled labels already, so a shuffled control adds nothing");
     }
@@ -185,7 +191,7 @@ ItemId findOrAddExperiment(Project& project, const ImportedData& imported,
     }
     const ItemId dataset = addOrRelink(project, imported.entry);
     const RunRecord history =
-        withHistory(project, {.spec = planRuns(spec).front().spec}, imported.data);
+        withHistory(project, {.spec = planRuns(spec).front().spec}, imported.data, control);
     return addExperiment(project, dataset, spec, {}, history);
 }
 

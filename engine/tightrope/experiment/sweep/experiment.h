@@ -1,11 +1,13 @@
 #pragma once
 
+#include <tightrope/core/run_control.h>
 #include <tightrope/experiment/project/project.h>
 #include <tightrope/experiment/run/run_options.h>
 
 /// Planning an experiment. Its runs are ordinary runs of the project.
 namespace tightrope {
 
+struct Dataset;
 struct ImportedData;
 
 /// One run of an experiment.
@@ -24,6 +26,8 @@ SweptOption parseSweep(std::string_view name, std::string_view values);
 /// run's place in this order, so it must never change.
 /// Throws Error for a value that an option cannot take, or more than 10,000 runs.
 std::vector<PlannedRun> planRuns(const ExperimentSpec& spec);
+/// Throws Error now for a run that would fail on this data hours later. Returns the number of runs.
+int checkPlan(const ExperimentSpec& spec, const Dataset& data, const RunControl& control = {});
 
 /// Adds the experiment and its runs, not yet started. An empty name is made from the sweeps.
 /// Every run starts with the blobs of `history`, which withHistory() gives for the first of them.
@@ -32,7 +36,7 @@ ItemId addExperiment(Project& project, ItemId dataset, const ExperimentSpec& spe
 
 /// The same with its data, unless the project has that very experiment already.
 ItemId findOrAddExperiment(Project& project, const ImportedData& imported,
-                           const ExperimentSpec& spec);
+                           const ExperimentSpec& spec, const RunControl& control = {});
 
 /// Those of one experiment, or with 0 of the whole project.
 std::vector<ItemId> unfinishedRuns(const Project& project, ItemId experiment = 0);

@@ -5,6 +5,7 @@
 #include <tightrope/experiment/run/prepared_run.h>
 #include <tightrope/experiment/run/released_runs.h>
 #include <tightrope/experiment/run/resolve.h>
+#include <tightrope/io/text/bytes.h>
 
 #include <algorithm>
 #include <set>
@@ -122,12 +123,9 @@ private:
             return known->second.get();
         }
         for (const DataReference* reference : {&dataset.train, &dataset.test}) {
-            const ProjectDataset alone{.train = {data_.name, reference->digest},
-                                       .schema = dataset.schema};
-            if (!reference->digest.empty() &&
-                checkData(alone.train, alone.schema.encoding, control_) == DataState::Present) {
-                known->second = loadRunData(alone, {}, control_).train;
-                break;
+            if (!known->second && !reference->digest.empty()) {
+                known->second =
+                    loadIfPresent({data_.name, reference->digest}, dataset.schema, control_);
             }
         }
         return known->second.get();
@@ -145,29 +143,37 @@ private:
 /// of delta.
 void inheritComparison(const Project& project, RunRecord& record, const RunData& data) {
     const RunSpec resolved = resolve(record.spec, *data.train);
+    std::string digest; // Slow to make, and seldom needed.
     for (const ProjectRun& run : project.runs) {
         const auto compared = figure(run.record->facts, FigureId::RunsCompared);
         if (compared > figure(record.facts, FigureId::RunsCompared) &&
-            run.record->spec == resolved && run.record->dataDigest == digestOf(data)) {
-            record.facts[FigureId::RunsCompared] = *compared;
+            run.record->spec == resolved) {
+            digest = digest.empty() ? digestOf(data) : digest;
+            if (run.record->dataDigest == digest) {
+                record.facts[FigureId::RunsCompared] = *compared;
+            }
         }
     }
 }
 
 } // namespace
 
-RunRecord withHistory(const Project& project, RunRecord record, const RunData& data) {
+RunRecord withHistory(const Project& project, RunRecord record, const RunData& data,
+                      const RunControl& control) {
     if (record.started()) {
         return record;
     }
     inheritComparison(project, record, data);
-    const RunControl unlimited;
-    Recounter recounter(project, unlimited);
+
+    Recounter recounter(project, control);
     const Dataset& source = data.test && record.spec.folds < 2 ? *data.test : *data.train;
-    HeldOutFinder finder(project, source, unlimited);
+    HeldOutFinder finder(project, source, control);
     for (const ProjectRun* run : runsWithOwnData(project)) {
         if (figure(run->record->facts, FigureId::RunsCompared) > 1) {
             finder.add(*run, *recounter.recordOf(*run));
+            if (control.shouldStop()) {
+                throw ReadingStopped(source.name); // Half a history would give false guarantees.
+            }
         }
     }
     if (const std::vector<bool> used = finder.marks(); std::ranges::count(used, true) > 0) {

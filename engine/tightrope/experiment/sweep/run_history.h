@@ -8,8 +8,9 @@ namespace tightrope {
 
 /// A record that has not started, with those of its examples marked on which the project's
 /// experiments have compared runs: its options may have been chosen on them. One that has started
-/// comes back as it is.
-RunRecord withHistory(const Project& project, RunRecord record, const RunData& data);
+/// comes back as it is. Throws Error if it is stopped.
+RunRecord withHistory(const Project& project, RunRecord record, const RunData& data,
+                      const RunControl& control = {});
 
 /// As certify() on the run's record. Examples that the project's other runs held out are not fresh
 /// either, since this run may have been preferred on them.

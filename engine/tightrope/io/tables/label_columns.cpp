@@ -130,8 +130,8 @@ public:
         return found;
     }
 
-    std::vector<int> asInTraining(const DataSchema& training) const {
-        const std::vector<std::string> labels = labelColumnsOf(training);
+    std::vector<int> asInTraining(const DataSchema& training, bool needsAll) const {
+        std::vector<std::string> labels = labelColumnsOf(training);
         if (!table_.schema.hasHeader && training.table.columnNames.empty()) {
             if (columns_.size() == training.columns - std::ssize(labels)) {
                 return {};
@@ -142,6 +142,8 @@ public:
                                              counted(columns_.size(), "column")));
             }
         }
+        std::erase_if(labels,
+                      [&](const auto& name) { return !needsAll && columns_.find(name) < 0; });
         return hasAny(labels) ? named(labels, "is a label in the training data")
                               : std::vector<int>();
     }
@@ -216,7 +218,8 @@ void findLabelColumns(Source& source, Table& table, const DataRequest& request) 
         if (!names.empty() && (numbered || !table.schema.hasHeader || !training->table.hasHeader)) {
             nameColumnsByPlace(source, table, *training);
         }
-        table.labelColumns = LabelFinder(source, table).asInTraining(*training);
+        table.labelColumns =
+            LabelFinder(source, table).asInTraining(*training, request.options.readsLabels);
         return;
     }
     const LabelFinder finder(source, table);

@@ -216,6 +216,9 @@ std::optional<int> labelValueOfWord(std::string_view word) {
 TableLabels::TableLabels(Source& source, Table& table, const DataRequest& request)
     : source_(source), table_(table), mixesZeroAndMinusOne_(ColumnChoices(request).plain()),
       namedValues_(table.labelColumns.size()), offValues_(table.labelColumns.size()) {
+    if (!request.options.readsLabels) {
+        return;
+    }
     listed_ = table.labelColumns.size() == 1 &&
               (request.training != nullptr
                    ? !request.training->table.listColumn.empty()
