@@ -109,14 +109,26 @@ private slots:
         }
     }
 
-    void anExportedSentenceHoldsEveryWord() {
+    void anExportedDrawingHoldsEveryName() {
         std::vector<TaggedWord> words;
         for (int index = 0; index < 200; ++index) {
             words.push_back({QString("word%1.").arg(index), "B-person", "O"});
         }
         Picture picture;
-        picture.setDrawing("A sentence", sentenceDrawing(words), roomForSentence(words));
+        picture.resize(300, 200);
+        picture.setDrawing("A sentence", sentenceDrawing(words));
         QCOMPARE(wordsIn(picture.exportable()).count("word"), 200);
+
+        OutputFrame frame{tightrope::OutputCanvas::Kind::Labelling};
+        std::vector<DrawnElement> elements;
+        for (int index = 0; index < 90; ++index) {
+            frame.names << QString("a label with a rather long name, number %1").arg(index);
+            frame.states.push_back({"absent", "present"});
+            elements.push_back({.element = {1, index}, .wrong = true});
+        }
+        picture.setDrawing("Tiles", outputDrawing(frame, elements, {}));
+        QCOMPARE(wordsIn(picture.exportable()).count("number"), 90);
+        QCOMPARE(wordsIn(picture.exportable()).count("present"), 90);
     }
 
     void editsShowOutlastNewDataAndAreExported() {
@@ -192,3 +204,4 @@ private slots:
 
 TIGHTROPE_TEST(ChartWordsTest)
 #include "chart_words_test.moc"
+#include "ui/views/drawings/output_drawings.h"

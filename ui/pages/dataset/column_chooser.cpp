@@ -39,7 +39,7 @@ ColumnChooser::ColumnChooser()
     list_->setObjectName("columns");
     list_->setAccessibleName(Tr::tr("Columns"));
     list_->setSelectionMode(QAbstractItemView::ExtendedSelection);
-    list_->setLayoutMode(QListView::Batched);
+    list_->setLayoutMode(QListView::Batched); // A table may have 100,000 columns.
     list_->setTextElideMode(Qt::ElideNone);
     const auto roleButton = [this](const QString& text, Role role) {
         return pushButton(text, Tr::tr("Gives the selected columns this role."), this,

@@ -10,35 +10,30 @@ namespace {
 
 constexpr int pictureMargin = 8;
 
-TextBlock pictureTitle(const QString& title, double width, double em) {
-    return TextBlock(title, true, (width - 2 * pictureMargin) / em);
-}
-
-void paintPicture(QPainter& painter, const QRectF& whole, const Theme& colours, QFont font,
+bool paintPicture(QPainter& painter, const QRectF& whole, const Theme& colours, QFont font,
                   const QString& title, const Picture::Drawing& drawing) {
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
     painter.fillRect(whole, colours.background);
     font.setPixelSize(QFontInfo(font).pixelSize());
     const double em = font.pixelSize();
-    const TextBlock heading = pictureTitle(title, whole.width(), em);
+    const TextBlock heading(title, true, (whole.width() - 2 * pictureMargin) / em);
     QRectF area = whole - QMarginsF(pictureMargin, pictureMargin, pictureMargin, pictureMargin);
     painter.setPen(colours.ink(1));
     heading.draw(painter, {area.topLeft(), QSizeF(area.width(), em * heading.height())}, em,
                  Qt::AlignLeft);
     area.setTop(area.top() + em * (heading.height() + 0.5));
     painter.setFont(font);
-    if (drawing) {
-        drawing(painter, area, colours);
-    }
+    const bool complete = !drawing || drawing(painter, area, colours);
     painter.restore();
+    return complete;
 }
 
 } // namespace
 
-void Picture::setDrawing(const QString& title, Drawing drawing, QSize roomNeeded) {
+void Picture::setDrawing(const QString& title, Drawing drawing) {
     title_ = title;
-    roomNeeded_ = roomNeeded;
+
     drawing_ = std::move(drawing);
     setAccessibleName(title);
     update();
@@ -48,16 +43,19 @@ void Picture::setHint(const QString& title, const QString& hint) {
     setDrawing(title, [hint](QPainter& painter, const QRectF& area, const Theme& colours) {
         painter.setPen(colours.ink(0.65));
         painter.drawText(area, Qt::AlignCenter | Qt::TextWordWrap, hint);
+        return true;
     });
 }
 
 Exportable Picture::exportable() const {
-    const double em = QFontInfo(font()).pixelSize();
+    constexpr int mostGrowths = 12;
     QRect whole({}, size().expandedTo({480, 300}));
-    if (roomNeeded_.isValid()) {
-        const int width = std::max(480, roomNeeded_.width() + 2 * pictureMargin);
-        const int heading = qCeil(em * (pictureTitle(title_, width, em).height() + 0.5));
-        whole.setSize({width, roomNeeded_.height() + heading + 2 * pictureMargin});
+    QImage scrap(1, 1, QImage::Format_RGB32);
+    QPainter trial(&scrap);
+    for (int growth = 0; growth < mostGrowths &&
+                         !paintPicture(trial, whole, printTheme(), font(), title_, drawing_);
+         ++growth) {
+        whole.setSize(1.3 * whole.size());
     }
     return {title_, whole.size(),
             [whole, font = font(), title = title_, drawing = drawing_](QPainter& painter) {

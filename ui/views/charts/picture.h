@@ -9,13 +9,13 @@ namespace tightrope::ui {
 class Picture : public ExportableView {
     Q_OBJECT
 public:
-    /// It holds its own data, so that an export can keep it.
-    using Drawing = std::function<void(QPainter&, const QRectF&, const Theme&)>;
+    /// It holds its own data, so that an export can keep it. It returns whether every name fitted.
+    using Drawing = std::function<bool(QPainter&, const QRectF&, const Theme&)>;
 
-    /// An export gives the drawing at least `roomNeeded`, where that is what shows all of it.
-    void setDrawing(const QString& title, Drawing drawing, QSize roomNeeded = {});
+    void setDrawing(const QString& title, Drawing drawing);
     /// In place of a drawing.
     void setHint(const QString& title, const QString& hint);
+    /// Larger than on screen, if its names need that.
     Exportable exportable() const override;
 
 protected:
@@ -24,7 +24,6 @@ protected:
 private:
     QString title_;
     Drawing drawing_;
-    QSize roomNeeded_;
 };
 
 } // namespace tightrope::ui

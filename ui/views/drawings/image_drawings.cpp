@@ -87,23 +87,32 @@ Picture::Drawing imageGrid(std::vector<PixelImage> images, int columns, QStringL
     return [images = std::move(images), columns, labels = std::move(labels)](
                QPainter& painter, const QRectF& area, const Theme& colours) {
         const double line = painter.fontMetrics().height();
+        std::vector<QPointF> key; // Where each label's entry begins.
+        QPointF next;
+        for (const QString& label : labels) {
+            const double width = line + painter.fontMetrics().horizontalAdvance(label);
+            next = next.x() > 0 && next.x() + width > area.width() ? QPointF(0, next.y() + line)
+                                                                   : next;
+            key.push_back(next);
+            next.rx() += width + line;
+        }
+        const bool keyFits = next.y() < area.height() / 3;
+        const double keyTop = area.bottom() - (keyFits ? next.y() + line : 0);
         const int rows = (static_cast<int>(images.size()) + columns - 1) / columns;
-        const QSizeF each(area.width() / columns, (area.height() - line) / std::max(1, rows));
+        const QSizeF each(area.width() / columns, (keyTop - area.top()) / std::max(1, rows));
         for (int index = 0; index < std::ssize(images); ++index) {
             const QPointF place = QPoint(index % columns, index / columns);
             const QPointF corner(place.x() * each.width(), place.y() * each.height());
             paintPixels(painter, images[index],
                         QRectF(area.topLeft() + corner, each).adjusted(3, 0, -3, -6), colours);
         }
-        QRectF key(area.left(), area.bottom() - line, area.width(), line);
         painter.setPen(colours.ink(0.85));
-        for (int label = 0; label < labels.size() && key.width() > 3 * line; ++label) {
-            painter.fillRect(QRectF(key.left(), key.top() + 2, line - 4, line - 4),
-                             labelColour(label));
-            painter.drawText(key.adjusted(line, 0, 0, 0), Qt::AlignLeft, labels[label]);
-            key.setLeft(key.left() + 2 * line +
-                        painter.fontMetrics().horizontalAdvance(labels[label]));
+        for (int label = 0; keyFits && label < labels.size(); ++label) {
+            const QPointF at = key[label] + QPointF(area.left(), keyTop);
+            painter.fillRect(QRectF(at.x(), at.y() + 2, line - 4, line - 4), labelColour(label));
+            painter.drawText(at + QPointF(line, painter.fontMetrics().ascent()), labels[label]);
         }
+        return keyFits;
     };
 }
 

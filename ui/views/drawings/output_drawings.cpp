@@ -78,6 +78,7 @@ public:
             painter_.setPen(QPen(colours_.ink(0.6), 1.5));
             painter_.setBrush(colours_.ink(0.06));
             painter_.drawEllipse(places[node], radius, radius);
+            complete_ = complete_ && radius >= 5;
             if (radius >= 5) {
                 painter_.save();
                 painter_.translate(places[node]);
@@ -142,7 +143,17 @@ public:
 
     /// A tile for each item or variable.
     void paintTiles(const QRectF& area) {
-        const double aspect = frame_.kind == OutputCanvas::Kind::Set ? 1 : 1.8;
+        // The tiles are so shaped that one three lines high holds the longest name.
+        double widest = 0;
+        for (int index = 0; index < count_; ++index) {
+            for (const QString& name :
+                 (index < std::ssize(frame_.states) ? frame_.states[index] : QStringList()) +
+                     QStringList{frame_.names[index]}) {
+                widest = std::max(widest, 1.0 * painter_.fontMetrics().horizontalAdvance(name));
+            }
+        }
+        const double aspect = std::max(frame_.kind == OutputCanvas::Kind::Set ? 1 : 1.8,
+                                       (widest + line_) / (3 * line_));
         const int columns =
             std::clamp(qRound(std::ceil(std::sqrt(count_ * area.width() / area.height() / aspect))),
                        1, count_);
@@ -163,6 +174,9 @@ public:
                       index, chosen[index]);
         }
     }
+
+    /// Whether there was room for every name.
+    bool isComplete() const { return complete_; }
 
 private:
     QColor colourOf(const DrawnElement& drawn) const {
@@ -266,11 +280,13 @@ private:
             lines.removeAll({});
         }
         painter_.drawRect(tile);
+        const qsizetype wanted = lines.size();
         lines = lines.mid(
             std::max(0, static_cast<int>(lines.size() - tile.height() / line_ + 1 - 1e-9)));
         lines.removeIf([&](const QString& text) {
             return painter_.fontMetrics().horizontalAdvance(text) > tile.width() - 2;
         });
+        complete_ = complete_ && lines.size() == wanted;
         painter_.setPen(colours_.ink(drawn != nullptr ? 1 : 0.5));
         painter_.drawText(tile, Qt::AlignCenter, lines.join('\n'));
     }
@@ -281,6 +297,7 @@ private:
     const std::vector<DrawnElement>& elements_;
     int count_;
     double line_;
+    bool complete_ = true;
 };
 
 } // namespace
@@ -307,7 +324,7 @@ Picture::Drawing outputDrawing(OutputFrame frame, std::vector<DrawnElement> elem
                          &written);
         const QRectF area = whole.adjusted(2, 2, -2, -written.height() - 6);
         if (frame.names.isEmpty() || area.height() < 20) {
-            return;
+            return frame.names.isEmpty();
         }
         OutputPainter output(painter, colours, frame, elements);
         constexpr int mostOnRing = 12;
@@ -321,6 +338,7 @@ Picture::Drawing outputDrawing(OutputFrame frame, std::vector<DrawnElement> elem
         } else {
             output.paintTiles(area);
         }
+        return output.isComplete();
     };
 }
 

@@ -46,7 +46,7 @@ public:
         }
     }
 
-    void operator()(QPainter& painter, const QRectF& area, const Theme& colours) const {
+    bool operator()(QPainter& painter, const QRectF& area, const Theme& colours) const {
         double em = std::floor(1.4 * painter.font().pixelSize());
         std::vector<QPointF> places = flow(area.size() / em);
         while (places.size() < words_.size() && em > smallestLettering) {
@@ -74,16 +74,7 @@ public:
                 corner.ry() += cell.height();
             }
         }
-    }
-
-    QSize room() const {
-        constexpr double em = 16;
-        constexpr double lineWidth = 50;
-        const double height = rowHeights_[0] + rowHeights_[1] + rowHeights_[2];
-        const std::vector<QPointF> places =
-            flow({lineWidth, std::numeric_limits<double>::infinity()});
-        const double lastLine = places.empty() ? 0 : places.back().y();
-        return (em * QSizeF(lineWidth, lastLine + height + 0.5)).toSize();
+        return places.size() == words_.size();
     }
 
 private:
@@ -150,10 +141,6 @@ std::vector<TaggedWord> taggedWords(const FactorGraph& graph, std::span<const in
 
 Picture::Drawing sentenceDrawing(std::vector<TaggedWord> words) {
     return SentenceDrawing(std::move(words));
-}
-
-QSize roomForSentence(std::vector<TaggedWord> words) {
-    return SentenceDrawing(std::move(words)).room();
 }
 
 } // namespace tightrope::ui

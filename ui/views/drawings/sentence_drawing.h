@@ -21,7 +21,5 @@ std::vector<TaggedWord> taggedWords(const FactorGraph& graph, std::span<const in
 
 /// The words in lines, as in a book, each over its true and its predicted tag.
 Picture::Drawing sentenceDrawing(std::vector<TaggedWord> words);
-/// The room in which that drawing holds every word.
-QSize roomForSentence(std::vector<TaggedWord> words);
 
 } // namespace tightrope::ui

@@ -9,7 +9,6 @@
 
 #include <tightrope/model/layout/layout.h>
 #include <tightrope/model/marginals.h>
-#include <tightrope/model/problem.h>
 
 namespace tightrope::ui {
 
@@ -18,7 +17,7 @@ struct ExamplesPanel::Solved {
     Marginals marginals;
     std::shared_ptr<const GraphScene> scene;
     Picture::Drawing images; ///< Empty unless the example is an image or a sequence.
-    QSize roomForImages;
+
     QString mistakes;
     double pass = 0;
 };
@@ -26,11 +25,14 @@ struct ExamplesPanel::Solved {
 namespace {
 
 /// What a picture of marginals cannot show: where the rounding differs from the truth.
-QString mistakesIn(const ExampleModel& model, const Assignment& rounded) {
+QString mistakesIn(const ExampleModel& model, const Marginals& marginals) {
     constexpr int mostNamed = 8;
-    if (model.truth.empty() || rounded.size() != model.truth.size()) {
+    if (model.truth.empty() || marginals.empty()) {
         return {};
     }
+    const auto states = model.graph.stateCounts();
+    const Assignment rounded =
+        largestMarginals(Coordinates({states.begin(), states.end()}, {}), marginals);
     QStringList wrong;
     for (int variable = 0; variable < model.graph.variableCount(); ++variable) {
         if (rounded[variable] != model.truth[variable]) {
@@ -121,17 +123,13 @@ void ExamplesPanel::solveChosen() {
             Solved solved{inspector->model(checkpoint, split, index),
                           inspector->marginals(checkpoint, split, index, job.control)};
             solved.pass = timeOf(checkpoint, TimeAxis::Passes);
-            solved.mistakes =
-                mistakesIn(solved.model, largestMarginals(*compile(solved.model.graph).coordinates,
-                                                          solved.marginals));
+            solved.mistakes = mistakesIn(solved.model, solved.marginals);
             if (solved.model.gridWidth > 0) {
                 solved.images = solvedImageDrawing(inspector->example(split, index), coloured,
                                                    solved.model, solved.marginals);
             } else if (solved.model.isSequence) {
-                const std::vector<TaggedWord> words =
-                    taggedWords(solved.model.graph, solved.model.truth, solved.marginals);
-                solved.images = sentenceDrawing(words);
-                solved.roomForImages = roomForSentence(words);
+                solved.images = sentenceDrawing(
+                    taggedWords(solved.model.graph, solved.model.truth, solved.marginals));
             } else {
                 const auto graph =
                     std::make_shared<const FactorGraph>(std::move(solved.model.graph));
@@ -150,7 +148,7 @@ void ExamplesPanel::showSolved(const Solved& solved) {
         Tr::tr("%1 at pass %2").arg(toQt(solved.model.name), formatFigure(solved.pass));
     caption_->setText(solved.mistakes);
     if (solved.images) {
-        images_->setDrawing(title, solved.images, solved.roomForImages);
+        images_->setDrawing(title, solved.images);
         views_->setCurrentWidget(images_);
         return;
     }
