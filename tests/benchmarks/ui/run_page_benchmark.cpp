@@ -21,6 +21,7 @@ struct WatchedRun {
     double seconds = 0;
     double windowSeconds = 0; ///< Processor time of the GUI thread.
     double longestStall = 0;
+    double longestWork = 0; ///< The same in processor time, to which other programs add nothing.
     double secondsToPause = 0;
 };
 
@@ -44,11 +45,14 @@ WatchedRun trainInWindow(const ProjectDataset& dataset, const RunSpec& spec,
     WatchedRun watched;
     const Stopwatch clock;
     Stopwatch sinceBeat;
+    double workAtBeat = threadSeconds();
     std::optional<Stopwatch> pausing;
     QTimer pulse;
     QObject::connect(&pulse, &QTimer::timeout, [&] {
         watched.longestStall =
             std::max(watched.longestStall, std::exchange(sinceBeat, {}).seconds());
+        const double earlier = std::exchange(workAtBeat, threadSeconds());
+        watched.longestWork = std::max(watched.longestWork, workAtBeat - earlier);
         if (!trainings.isActive(run)) {
             loop.quit();
         } else if (!pausing && pauseAfter && clock.seconds() > *pauseAfter) {
@@ -72,7 +76,7 @@ void measureRunPage(const Settings& /*settings*/) {
     const RunSpec spec{.lambda = 0.01, .gap = 0, .passes = 60, .examples = 1500};
     std::vector<std::vector<std::string>> rows{
         {"Repetition", "Without the window", "With live charts", "Ratio", "Window's processor time",
-         "Longest stall", "Pause takes"}};
+         "Longest stall", "In processor time", "Pause takes"}};
     for (int repetition = 1; repetition <= 3; ++repetition) {
         const Stopwatch clock;
         train({.spec = spec}, loadRunData(dataset, spec));
@@ -84,6 +88,7 @@ void measureRunPage(const Settings& /*settings*/) {
                         fmt::format("{:.2f}", whole.seconds / alone),
                         fmt::format("{:.2f} s", whole.windowSeconds),
                         fmt::format("{:.0f} ms", 1000 * whole.longestStall),
+                        fmt::format("{:.0f} ms", 1000 * whole.longestWork),
                         fmt::format("{:.0f} ms", 1000 * paused.secondsToPause)});
     }
     printTable(rows);
