@@ -58,7 +58,7 @@ QString verdictAt(const RunRecord& record, int checkpoint, Split split) {
                      .arg(formatPercent(value("accuracy")),
                           formatPercent(figure(record.facts, "baseline_attachment")));
     } else if (const auto error = value("hamming")) {
-        parts << Tr::tr("mean error %1 per example").arg(formatPercent(error));
+        parts << Tr::tr("mean error %1").arg(formatPercent(error));
     }
     if (const auto integral = value("integral_share")) {
         parts << Tr::tr("%1 of solutions integral").arg(formatPercent(integral));

@@ -26,7 +26,7 @@ public:
 
     std::vector<Plot> relaxedTraining() const {
         return {
-            bothSplits(Tr::tr("Mean error per example"), "hamming"),
+            bothSplits(Tr::tr("Mean error"), "hamming"),
             bothSplits(Tr::tr("Integral solutions"), "integral_share"),
             bounds(Tr::tr("Integrality distance and its bounds"), FigureId::IntegralityDistance),
             objective(),
@@ -204,9 +204,8 @@ private:
     }
 
     Plot error() const {
-        Plot plot = trainsParser(record_.spec)
-                        ? bothSplits(Tr::tr("Attachment score"), "accuracy")
-                        : bothSplits(Tr::tr("Mean error per example"), "hamming");
+        Plot plot = trainsParser(record_.spec) ? bothSplits(Tr::tr("Attachment score"), "accuracy")
+                                               : bothSplits(Tr::tr("Mean error"), "hamming");
         if (const auto baseline = figure(record_.facts, "baseline_attachment")) {
             plot.references.push_back({Tr::tr("attach to neighbour"), *baseline});
         }

@@ -73,7 +73,7 @@ QString causesInWords(const ErrorSplit& errors) {
         return Tr::tr("All %Ln label(s) are right.", "", errors.variables);
     }
     QString words =
-        Tr::tr("With the labels of all these examples pooled, %1 of %Ln label(s) are wrong (%2). "
+        Tr::tr("Over all these examples, %1 of %Ln label(s) are wrong: a pooled error of %2.  "
                "The model causes %3: the exact answer is wrong there too. The relaxation causes "
                "%4, and the rounding of ties %5.",
                "", errors.variables)
