@@ -16,15 +16,9 @@ struct OutputInspector::View {
     OutputMethod method;
 
     ShownOutput show(const OutputSpace& space, int index, const Output& output) const {
-        ShownOutput shown{.elements = space.elements(output), .score = space.score(output)};
-        if (const Output& truth = outputs.truth(index); !truth.empty()) {
-            const double natural = space.distortion(output);
-            shown.distortion = method.objective.distortion(natural);
-            shown.partDistance = space.partDistance(output);
-            shown.margin = space.score(truth) - shown.score;
-            shown.hinge = method.objective.hinge(natural, shown.partDistance, shown.margin);
-        }
-        return shown;
+        const bool labelled = !outputs.truth(index).empty();
+        return {space.elements(output), space.score(output),
+                labelled ? method.objective.distortion(space.distortion(output)) : 0};
     }
 };
 
@@ -42,7 +36,6 @@ OutputCanvas canvasOf(const PreparedRun& run, Split split, int index) {
     }
     for (const Token& token : part.data->examples[index].tokens) {
         canvas.nodes.push_back(token.form);
-        canvas.tags.push_back(token.tag);
     }
     while (std::ssize(canvas.nodes) < shape.nodes) {
         canvas.nodes.push_back(std::to_string(canvas.nodes.size()));
@@ -135,8 +128,7 @@ Decoding OutputInspector::decode(const Checkpoint& checkpoint, Split split, int 
     const Output& best = bestProposal(*space, proposals);
     Decoding decoding{
         .canvas = canvasOf(*inspector_.run_, split, index),
-        .decoded = at.show(*space, index, at.method.decodesExactly ? space->best(control) : best),
-        .bestProposal = static_cast<int>(&best - proposals.data())};
+        .decoded = at.show(*space, index, at.method.decodesExactly ? space->best(control) : best)};
     for (const Output& proposal : proposals) {
         decoding.proposals.push_back(at.show(*space, index, proposal));
     }

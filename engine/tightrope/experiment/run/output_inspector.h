@@ -11,7 +11,6 @@ struct OutputCanvas {
 
     Kind kind = Kind::Tree;
     std::vector<std::string> nodes; ///< The names of the nodes, items, words or variables.
-    std::vector<std::string> tags;  ///< A sentence's, one for each word; otherwise empty.
 };
 
 struct ShownOutput {
@@ -19,9 +18,6 @@ struct ShownOutput {
     double score = 0;
     /// Against the truth; 0 if the example has none.
     double distortion = 0;
-    double partDistance = 0; ///< The parts on which it differs from the truth (H in the manual).
-    double margin = 0;       ///< The truth's lead in score (M in the manual).
-    double hinge = 0;        ///< As the run trains on it.
 };
 
 struct Decoding {
@@ -29,7 +25,6 @@ struct Decoding {
     std::optional<ShownOutput> truth;
     ShownOutput decoded;                ///< By the run's decoder.
     std::vector<ShownOutput> proposals; ///< In the order drawn, as the checkpoint measured it.
-    int bestProposal = 0;               ///< The approximate decoder's choice.
     std::optional<int> violator;        ///< The one with the largest hinge, if any has a hinge.
 };
 
