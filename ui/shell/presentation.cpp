@@ -39,6 +39,11 @@ Presentation::~Presentation() {
             widget->show();
         }
     }
+    for (const auto& [layout, index, factor] : stretches_) {
+        if (layout != nullptr) {
+            layout->setStretch(index, factor);
+        }
+    }
     window_.menuBar()->setMaximumHeight(QWIDGETSIZE_MAX);
 }
 
@@ -56,6 +61,19 @@ void Presentation::hideAllBut(const QList<QWidget*>& kept, const QWidget& parent
             hidden_.emplace_back(child);
             child->hide();
         }
+    }
+    collapseEmptyLayouts(parent.layout());
+}
+
+void Presentation::collapseEmptyLayouts(QLayout* layout) {
+    auto* box = qobject_cast<QBoxLayout*>(layout);
+    for (int index = 0; box != nullptr && index < box->count(); ++index) {
+        QLayout* inner = box->itemAt(index)->layout();
+        if (inner != nullptr && inner->isEmpty()) {
+            stretches_.push_back({box, index, box->stretch(index)});
+            box->setStretch(index, 0);
+        }
+        collapseEmptyLayouts(inner);
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QBoxLayout>
 #include <QFont>
 #include <QMainWindow>
 #include <QPointer>
@@ -17,9 +18,18 @@ public:
 
 private:
     void hideAllBut(const QList<QWidget*>& kept, const QWidget& parent);
+    /// A row or a column with nothing left in it would keep its share of the room.
+    void collapseEmptyLayouts(QLayout* layout);
+
+    struct Stretch {
+        QPointer<QBoxLayout> layout;
+        int index;
+        int factor;
+    };
 
     QMainWindow& window_;
     std::vector<QPointer<QWidget>> hidden_;
+    std::vector<Stretch> stretches_;
     std::vector<std::pair<QPointer<QWidget>, QFont>> fonts_; ///< As they were.
 };
 

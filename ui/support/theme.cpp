@@ -57,6 +57,25 @@ public:
                    : QProxyStyle::styleHint(hint, option, widget, data);
     }
 
+    /// Fusion's buttons on a dock are black. This grey shows in both themes.
+    QIcon standardIcon(StandardPixmap which, const QStyleOption* option,
+                       const QWidget* widget) const override {
+        QIcon icon = QProxyStyle::standardIcon(which, option, widget);
+        if (which != SP_TitleBarCloseButton && which != SP_TitleBarNormalButton) {
+            return icon;
+        }
+        QIcon grey;
+        for (const QSize size : icon.availableSizes()) {
+            QPixmap pixmap = icon.pixmap(size, 1);
+            QPainter painter(&pixmap);
+            painter.setCompositionMode(QPainter::CompositionMode_SourceIn);
+            painter.fillRect(pixmap.rect(), blend(lightTheme.mutedText, darkTheme.mutedText, 0.5));
+            painter.end();
+            grey.addPixmap(pixmap);
+        }
+        return grey;
+    }
+
     void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                        const QWidget* widget) const override {
         QProxyStyle::drawPrimitive(element, option, painter, widget);

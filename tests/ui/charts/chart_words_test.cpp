@@ -2,6 +2,7 @@
 #include "tests/ui/driver.h"
 #include "ui/views/charts/chart_view.h"
 #include "ui/views/charts/picture.h"
+#include "ui/views/drawings/output_drawings.h"
 #include "ui/views/drawings/sentence_drawing.h"
 
 #include <QDialog>
@@ -204,4 +205,3 @@ private slots:
 
 TIGHTROPE_TEST(ChartWordsTest)
 #include "chart_words_test.moc"
-#include "ui/views/drawings/output_drawings.h"

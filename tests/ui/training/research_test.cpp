@@ -1,6 +1,8 @@
 #include "tests/ui/driver.h"
 #include "ui/pages/common/experiment_dialog.h"
 #include "ui/pages/dataset/import_dialog.h"
+#include "ui/support/labels.h"
+#include "ui/support/numbers.h"
 #include "ui/views/charts/chart_view.h"
 #include "ui/views/tables/result_table.h"
 
@@ -149,5 +151,3 @@ private slots:
 
 TIGHTROPE_TEST(ResearchTest)
 #include "research_test.moc"
-#include "ui/support/labels.h"
-#include "ui/support/numbers.h"

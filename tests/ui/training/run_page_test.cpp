@@ -3,6 +3,7 @@
 #include "ui/pages/common/file_field.h"
 #include "ui/pages/gallery/gallery_entries.h"
 #include "ui/views/charts/chart_grid.h"
+#include "ui/views/charts/picture.h"
 #include "ui/views/tables/result_table.h"
 
 #include <tightrope/experiment/project/project_data.h>
@@ -81,7 +82,7 @@ private slots:
         QCOMPARE(table.results().rows[*table.chosenRow()][3].number, worst);
         WAIT_FOR(bench.named<QLabel>("mistakes")
                      .text()
-                     .contains(QString("%1 of 4 labels are wrong. In truth").arg(4 * worst)));
+                     .contains(QString("%1 of 4 labels are wrong. Truly").arg(4 * worst)));
     }
 
     void oneKeyLeavesThePictureAndItsVerdict() {
@@ -118,6 +119,19 @@ private slots:
         pressWindowKey(bench, Qt::Key_Escape);
         QVERIFY(bench.window.currentPage()->findChild<QPushButton*>("startRun")->isVisible());
         QVERIFY(bench.window.findChild<QTreeWidget*>()->isVisible());
+    }
+
+    void aPresentedExampleFillsTheWindow() {
+        Workbench bench;
+        trainedTagger(bench);
+        chooseTab(bench.window, "runTabs", "Examples");
+        WAIT_FOR(!bench.named<QLabel>("mistakes").text().isEmpty());
+        const Picture& sentence = bench.named<Picture>();
+        const int width = sentence.width();
+        pressWindowKey(bench, Qt::Key_F9);
+        WAIT_FOR(sentence.width() > 0.95 * bench.window.width());
+        pressWindowKey(bench, Qt::Key_F9);
+        WAIT_FOR(sentence.width() == width);
     }
 
     void resultsArriveOnAHiddenPageAndAreSaved() {

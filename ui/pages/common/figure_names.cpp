@@ -22,7 +22,7 @@ QString plainNameOf(std::string_view name) {
         {"max_random", Tr::tr("Worst rival proposed")},
         {"max_all", Tr::tr("Worst rival of all")},
         {"full_distortion", Tr::tr("Proposals wholly wrong")},
-        {"beta_failures", Tr::tr("Examples with too few such")},
+        {"beta_failures", Tr::tr("Examples where it fails")},
         {"held-out", Tr::tr("Held-out bound")},
         {"corollary-1", Tr::tr("Training-loss bound")},
         {"covering", Tr::tr("Capped-loss bound")},

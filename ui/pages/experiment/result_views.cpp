@@ -144,8 +144,10 @@ QString experimentAdvice(const ExperimentResults& results) {
     }
     return words + ' ' +
            (bound.guarantees == bound.count && bound.vacuous == 0
-                ? Tr::tr("On new data, each such run's relaxed answer is guaranteed to differ from "
-                         "the exact one by at most %1% on average.")
+                ? Tr::tr(
+                      "Guaranteed with %1% confidence: on new data like this, the relaxed answer "
+                      "of each such run differs from the exact one by at most %2% on average.")
+                      .arg(100 * (1 - highestRun(results, *best, 0)->plan.spec.delta))
                       .arg(roundedUp(100 * bound.most))
                 : Tr::tr("Its held-out bound guarantees nothing about new data."));
 }
@@ -254,7 +256,9 @@ SpreadPlot spreadPlot(const ExperimentResults& results, int column, int against)
     const ResultColumn& shown = results.columns[column];
     SpreadPlot spread{{.title = Tr::tr("%1: mean ± deviation").arg(columnLabel(shown)),
                        .x = sweptAxis(results, against),
-                       .y = {.percent = isShare(shown.name), .noise = measuringNoise},
+                       .y = {.from = std::min(0.0, results.overall[column].least),
+                             .percent = isShare(shown.name),
+                             .noise = measuringNoise},
                        .hint = Tr::tr("The curves appear as runs finish."),
                        .definition = columnDefinition(shown)}};
     Plot& plot = spread.plot;

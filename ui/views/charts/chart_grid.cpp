@@ -54,7 +54,8 @@ void ChartGrid::arrange() {
     const int rows = (count + fitting - 1) / fitting;
     columns_ = (count + rows - 1) / rows;
     for (int index = 0; index < charts_.size(); ++index) {
-        charts_[index]->setMinimumHeight(12 * fontMetrics().height());
+        // Two rows are squeezed so as not to scroll. More would scroll anyway.
+        charts_[index]->setMinimumHeight((rows > 2 ? 15 : 12) * fontMetrics().height());
         grid_->removeWidget(charts_[index]);
         grid_->addWidget(charts_[index], index / columns_, index % columns_);
     }

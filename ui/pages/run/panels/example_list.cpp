@@ -33,10 +33,11 @@ Results exampleResults(const Evaluation& evaluation, const RunInspector& inspect
             {Tr::tr("Rank"),
              Tr::tr("Worst first. Ties go by integrality distance, then error, then hinge.")},
             {Tr::tr("Example"), Tr::tr("Its name, or its place in this split.")},
-            {Tr::tr("Integrality\ndistance"), figureDefinition("integrality_distance")},
+            {Tr::tr("Distance"),
+             Tr::tr("The integrality distance: from the relaxed solution to the exact one.")},
             {Tr::tr("Error"), figureDefinition("hamming")},
-            {Tr::tr("Hinge to\nthe truth"), figureDefinition("hinge")},
-            {Tr::tr("Score\ngap"), figureDefinition("integrality_gap")},
+            {Tr::tr("Hinge"), figureDefinition("hinge")},
+            {Tr::tr("Score gap"), figureDefinition("integrality_gap")},
             {Tr::tr("Line"), Tr::tr("Where it starts in its file.")}}};
     for (int index = 0; index < std::ssize(evaluation.examples); ++index) {
         const ExampleFigures& figures = evaluation.examples[index];

@@ -10,6 +10,8 @@
 #include <tightrope/model/layout/layout.h>
 #include <tightrope/model/marginals.h>
 
+#include <map>
+
 namespace tightrope::ui {
 
 struct ExamplesPanel::Solved {
@@ -26,33 +28,34 @@ namespace {
 
 /// What a picture of marginals cannot show: where the rounding differs from the truth.
 QString mistakesIn(const ExampleModel& model, const Marginals& marginals) {
-    constexpr int mostNamed = 8;
+    constexpr int mostNamed = 16;
     if (model.truth.empty() || marginals.empty()) {
         return {};
     }
     const auto states = model.graph.stateCounts();
     const Assignment rounded =
         largestMarginals(Coordinates({states.begin(), states.end()}, {}), marginals);
-    QStringList wrong;
+    std::map<std::string, QStringList> byTrueState;
+    int wrong = 0;
     for (int variable = 0; variable < model.graph.variableCount(); ++variable) {
-        if (rounded[variable] != model.truth[variable]) {
-            wrong << Tr::tr("%1 is %2")
-                         .arg(toQt(model.graph.variableName(variable)),
-                              toQt(model.graph.stateName(variable, model.truth[variable])));
+        if (rounded[variable] != model.truth[variable] && ++wrong <= mostNamed) {
+            byTrueState[model.graph.stateName(variable, model.truth[variable])]
+                << toQt(model.graph.variableName(variable));
         }
     }
-    const int labels = model.graph.variableCount();
-    if (wrong.isEmpty()) {
+    if (wrong == 0) {
         return Tr::tr("After rounding, every label is right.");
     }
-    const QString count =
-        Tr::tr("After rounding, %1 of %Ln label(s) are wrong.", "", labels).arg(wrong.size());
+    QString words =
+        Tr::tr("After rounding, %1 of %Ln label(s) are wrong.", "", model.graph.variableCount())
+            .arg(wrong);
     if (model.isSequence || model.gridWidth > 0) {
-        return count; // Their pictures show the truth.
+        return words; // Their pictures show the truth.
     }
-    const QString more =
-        wrong.size() > mostNamed ? Tr::tr(", and %1 more").arg(wrong.size() - mostNamed) : "";
-    return Tr::tr("%1 In truth %2%3.").arg(count, wrong.mid(0, mostNamed).join(", "), more);
+    for (const auto& [state, names] : byTrueState) {
+        words += Tr::tr(" Truly %1: %2.").arg(toQt(state), names.join(", "));
+    }
+    return wrong > mostNamed ? words + Tr::tr(" And %1 more.").arg(wrong - mostNamed) : words;
 }
 
 Plot distancesPlot(const Evaluation& evaluation, Split split) {

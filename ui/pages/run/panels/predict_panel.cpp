@@ -27,7 +27,7 @@ QString answerInWords(const std::vector<std::string>& answer) {
     return words.isEmpty() ? Tr::tr("(none)") : words.join(", ");
 }
 
-/// Names the data, and the weights unless they are the final ones.
+/// Names the data and the weights, which are the latest whichever checkpoint is chosen.
 QString withOrigin(const QString& words, const ResultOrigin& origin, const RunRecord& record) {
     const NewData& data = origin.data;
     QString source =
@@ -36,6 +36,8 @@ QString withOrigin(const QString& words, const ResultOrigin& origin, const RunRe
     if (!record.finished() ||
         origin.passes != timeOf(record.checkpoints.back(), TimeAxis::Passes)) {
         source += Tr::tr(" The run was unfinished, at pass %1.").arg(formatFigure(origin.passes));
+    } else {
+        source += Tr::tr(" The weights are the final ones.");
     }
     return (words + ' ' + source + '\n' + listWarnings(origin.warnings)).trimmed();
 }
@@ -71,14 +73,13 @@ QString certificateInWords(const Certificate& certificate) {
 } // namespace
 
 Results predictionResults(const SavedPredictions& predictions, const Dataset* data) {
-    Results results{.title = Tr::tr("Predictions"),
-                    .columns = {{Tr::tr("Example"), Tr::tr("Its name, or its place in the data.")},
-                                {Tr::tr("Line"), Tr::tr("Where it starts in its file.")},
-                                {Tr::tr("Distance,\nat least"),
-                                 Tr::tr("F: the integrality distance is at least this.")},
-                                {Tr::tr("Distance,\nat most"),
-                                 Tr::tr("U: the integrality distance is at most this.")},
-                                {Tr::tr("Prediction")}}};
+    Results results{
+        .title = Tr::tr("Predictions"),
+        .columns = {{Tr::tr("Example"), Tr::tr("Its name, or its place in the data.")},
+                    {Tr::tr("Line"), Tr::tr("Where it starts in its file.")},
+                    {Tr::tr("Distance ≥"), Tr::tr("F: the integrality distance is at least this.")},
+                    {Tr::tr("Distance ≤"), Tr::tr("U: the integrality distance is at most this.")},
+                    {Tr::tr("Prediction")}}};
     const bool stopped = !std::ranges::all_of(predictions.examples, &Prediction::finished);
     if (stopped) {
         results.columns.insert(
@@ -105,14 +106,14 @@ Results predictionResults(const SavedPredictions& predictions, const Dataset* da
 PredictPanel::PredictPanel(RunFocus& focus, Session& session)
     : RunPanel(focus), session_(session),
       results_(widgetOf(
-          across({{down({predicted_, {table_, 1}}), 1}, {down({certified_, {bound_, 1}}), 1}}))) {
+          across({{down({predicted_, {table_, 1}}), 3}, {down({certified_, {bound_, 1}}), 2}}))) {
     predict_->setObjectName("predict");
     certify_->setObjectName("certify");
     save_->setObjectName("savePredictions");
     predicted_->setObjectName("predicted");
     certified_->setObjectName("certified");
     table_->setObjectName("predictions");
-    table_->horizontalHeader()->setStretchLastSection(true);
+    table_->horizontalHeader()->setMaximumSectionSize(1'000'000);
     predict_->setToolTip(
         Tr::tr("Labels every example, with the range of its integrality distance."));
     certify_->setToolTip(
@@ -221,7 +222,7 @@ void PredictPanel::restoreResults() {
             if (stored.first.predictions && !predictions_) {
                 predictions_ = stored.first.predictions;
                 session_.filesRead.insert(fromPath(predictions_->origin.data.source));
-                table_->setResults(std::move(stored.first.table));
+                showTable(std::move(stored.first.table));
             }
             if (stored.second && !certificate_) {
                 certificate_ = std::move(stored.second);
@@ -261,7 +262,7 @@ void PredictPanel::startPredicting() {
         [this](Labelled labelled) {
             data_ = labelled.data;
             predictions_ = labelled.predictions;
-            table_->setResults(std::move(labelled.table));
+            showTable(std::move(labelled.table));
             keepResult(SavedPredictions::name, std::move(labelled.bytes));
         });
 }
@@ -288,6 +289,18 @@ void PredictPanel::keepResult(const char* name, std::string bytes) {
         project.run(run)->results[name] = std::make_shared<const std::string>(std::move(bytes));
     });
     refresh();
+}
+
+void PredictPanel::showTable(Results table) {
+    // The table sizes its columns by the first rows alone, which would cut a later, longer answer.
+    QString longest;
+    for (const std::vector<Cell>& row : table.rows) {
+        longest = row.back().text.size() > longest.size() ? row.back().text : longest;
+    }
+    const int last = static_cast<int>(table.columns.size()) - 1;
+    table_->setResults(std::move(table));
+    const int needed = qRound(1.2 * table_->fontMetrics().horizontalAdvance(longest + "    "));
+    table_->setColumnWidth(last, std::max(needed, table_->columnWidth(last)));
 }
 
 void PredictPanel::showResults() {

@@ -40,6 +40,7 @@ private:
     void startPredicting();
     void startCertifying();
     void keepResult(const char* name, std::string bytes);
+    void showTable(Results table);
     void showResults();
     void savePredictions();
     void askWhereToSave();
