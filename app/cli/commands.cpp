@@ -12,6 +12,7 @@ CommandEntry mergeCommand();
 CommandEntry predictCommand();
 CommandEntry reproduceCommand();
 CommandEntry runCommand();
+CommandEntry scoreCommand();
 CommandEntry solveCommand();
 CommandEntry trainCommand();
 
@@ -19,7 +20,7 @@ const std::vector<CommandEntry>& commands() {
     static const std::vector<CommandEntry> all{
         boundCommand(), certifyCommand(), convertCommand(), generateCommand(),
         infoCommand(),  mergeCommand(),   predictCommand(), reproduceCommand(),
-        runCommand(),   solveCommand(),   trainCommand()};
+        runCommand(),   scoreCommand(),   solveCommand(),   trainCommand()};
     return all;
 }
 

@@ -3,6 +3,7 @@
 
 #include <tightrope/core/error.h>
 #include <tightrope/experiment/project/output_guard.h>
+#include <tightrope/inference/analysis.h>
 #include <tightrope/io/any_file.h>
 #include <tightrope/io/formats.h>
 
@@ -18,11 +19,15 @@ public:
         arguments.add("out", output_, "FILE",
                       "Its extension picks the format; add .gz, .xz, .bz2 or .zst to compress");
         arguments.add("--evidence", evidence_, "FILE", "UAI evidence to write into the model");
+        arguments.addFlag("--tighten", tightens_, "Write the tightened relaxation to an .lp file");
         declareDataOptions(arguments, options_);
     }
 
     void run(Context& context) override {
         OutputGuard().readsData(input_, options_).reads(evidence_.value_or("")).writes(output_);
+        if (tightens_ && formatToWrite(output_, FileKind::Model).writeTightened == nullptr) {
+            throw Error("--tighten applies to the relaxation, which only an .lp file holds");
+        }
         auto loaded = readModelOrData(input_, options_, context.reading());
         if (LoadedModel* model = std::get_if<LoadedModel>(&loaded)) {
             context.warn(model->warnings);
@@ -30,7 +35,8 @@ public:
                 context.warn(
                     readEvidence(*evidence_, model->graph, context.reading(), options_.encoding));
             }
-            context.warn(writeModel(output_, model->graph, context.control));
+            context.warn(writeModel(output_, model->graph, context.control,
+                                    clustersOf(model->graph, context)));
         } else if (evidence_) {
             throw Error("--evidence applies to a model, and this is a dataset");
         } else {
@@ -47,9 +53,17 @@ public:
     }
 
 private:
+    std::vector<Cluster> clustersOf(const FactorGraph& graph, const Context& context) const {
+        const AnalysisOptions options{
+            .solveExactly = false, .boundDistance = false, .tighten = true};
+        return tightens_ ? analyse(compile(graph), options, context.control).clusters
+                         : std::vector<Cluster>();
+    }
+
     std::string input_;
     std::string output_;
     std::optional<std::string> evidence_;
+    bool tightens_ = false;
     DataOptions options_;
 };
 

@@ -7,6 +7,7 @@
 #include <tightrope/io/data_files.h>
 #include <tightrope/io/formats.h>
 #include <tightrope/io/model_files.h>
+#include <tightrope/io/picture_files.h>
 #include <tightrope/model/examples.h>
 #include <tightrope/structured/recipe.h>
 #include <tightrope/structured/synthetic.h>
@@ -42,15 +43,17 @@ public:
     void declare(Arguments& arguments) override {
         arguments.add("kind", kind_, "KIND", "What to make: " + generatedKinds());
         arguments.add("--out", out_, "FILE", "Required; its extension picks the format");
-        arguments.add("--size", options_.size, "N",
-                      "The variables, or the side of a grid or an image");
-        arguments.add("--states", options_.states, "N", "Each variable's states");
+        arguments.add("--size", size_, "N", "The variables, or the side of a grid or an image");
+        arguments.add("--states", states_, "N", "Each variable's states");
         arguments.addChoice("--coupling", coupling_, couplingNames, "How neighbours score");
         arguments.add("--strength", options_.strength, "X", "The largest coupling");
         arguments.add("--field", options_.field, "X", "The largest score of a state alone");
         arguments.add("--degree", options_.degree, "X",
                       "The mean number of neighbours in a random graph");
         arguments.add("--noise", options_.noise, "X", "The chance that a pixel is replaced");
+        arguments.add("--image", image_, "PNG", "For denoising: the picture to clean");
+        arguments.add("--left", left_, "PNG", "For stereo: the left picture");
+        arguments.add("--right", right_, "PNG", "For stereo: the right picture");
         arguments.add("--examples", examples_, "N", "A dataset's size");
         arguments.add("--test-out", testOut_, "FILE",
                       "Also write as many examples again, to hold out");
@@ -60,7 +63,12 @@ public:
         if (!out_) {
             throw Error("--out FILE is required");
         }
-        OutputGuard().writes(*out_).writes(testOut_.value_or(""));
+        OutputGuard()
+            .reads(image_.value_or(""))
+            .reads(left_.value_or(""))
+            .reads(right_.value_or(""))
+            .writes(*out_)
+            .writes(testOut_.value_or(""));
         options_.seed = context.seed.value_or(0);
         options_.coupling = static_cast<Coupling>(std::ranges::find(couplingNames, coupling_) -
                                                   couplingNames.begin());
@@ -80,20 +88,53 @@ public:
 
 private:
     /// Only a model generator reads any of them, and it may not read all.
-    void refuseUnreadOptions(const ModelGenerator* generator = nullptr) const {
+    void refuseUnreadOptions(const std::vector<std::string_view>& read = {}) const {
         const GeneratorOptions usual;
         for (const auto& [name, given] :
-             {std::pair("size", !generator && options_.size != usual.size),
-              {"states", !generator && options_.states != usual.states},
+             {std::pair("size", size_.value_or(usual.size) != usual.size),
+              {"states", states_.value_or(usual.states) != usual.states},
               {"coupling", options_.coupling != usual.coupling},
               {"strength", options_.strength != usual.strength},
               {"field", options_.field != usual.field},
               {"degree", options_.degree != usual.degree},
-              {"noise", options_.noise != usual.noise}}) {
-            if (given && (!generator || std::ranges::count(generator->options, name) == 0)) {
-                throw Error(fmt::format("{} does not take --{}", kind_, name));
+              {"noise", options_.noise != usual.noise},
+              {"image", image_.has_value()},
+              {"left", left_.has_value()},
+              {"right", right_.has_value()}}) {
+            if (given && std::ranges::count(read, name) == 0) {
+                throw Error(fmt::format(
+                    "{}{} does not take --{}", kind_,
+                    std::ranges::count(read, "image") + std::ranges::count(read, "left") > 0
+                        ? " of pictures"
+                        : "",
+                    name));
             }
         }
+    }
+
+    FactorGraph generated(const ModelGenerator& generator, const RunControl& control) const {
+        GeneratorOptions options = options_;
+        options.size = size_.value_or(std::max(generator.usualSize, 1));
+        options.states = states_.value_or(std::max(generator.usualStates, 2));
+        if (kind_ == "denoising" && image_) {
+            refuseUnreadOptions({"image", "states", "strength", "noise"});
+            return denoisingModel(readPicture(*image_, control), options).graph;
+        }
+        if (kind_ == "stereo" && (left_ || right_)) {
+            refuseUnreadOptions({"left", "right", "states", "strength"});
+            if (!left_ || !right_ || !states_) {
+                throw Error(
+                    "a stereo pair needs --left, --right and --states, which is one more than "
+                    "the largest shift in pixels");
+            }
+            const GreyPicture left = readPicture(*left_, control);
+            return stereoModel(left, readPicture(*right_, control), options).graph;
+        }
+        std::vector<std::string_view> read = generator.options;
+        read.insert(read.end(), {generator.usualSize > 0 ? "size" : "",
+                                 generator.usualStates > 0 ? "states" : ""});
+        refuseUnreadOptions(read);
+        return generateModel(kind_, options).graph;
     }
 
     FactorGraph makeGraph(const Context& context) const {
@@ -101,8 +142,7 @@ private:
         if (const auto generator =
                 std::ranges::find(modelGenerators(), kind_, &ModelGenerator::name);
             generator != modelGenerators().end()) {
-            refuseUnreadOptions(&*generator);
-            return generateModel(kind_, options_).graph;
+            return generated(*generator, reading);
         }
         const auto example = std::ranges::find(modelExamples(), kind_, kindOfExample);
         if (example == modelExamples().end()) {
@@ -154,6 +194,11 @@ private:
     std::string kind_;
     std::optional<std::string> out_;
     GeneratorOptions options_;
+    std::optional<int> size_;
+    std::optional<int> states_;
+    std::optional<std::string> image_;
+    std::optional<std::string> left_;
+    std::optional<std::string> right_;
     std::string coupling_ = "mixed";
     std::optional<int> examples_;
     std::optional<std::string> testOut_;

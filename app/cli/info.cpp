@@ -7,8 +7,11 @@
 #include <tightrope/io/any_file.h>
 #include <tightrope/io/data_summary.h>
 #include <tightrope/io/formats.h>
+#include <tightrope/model/wide/rule_diagrams.h>
 
 #include <fmt/format.h>
+
+#include <unordered_set>
 
 #include <algorithm>
 #include <array>
@@ -58,12 +61,48 @@ void printInfo(const Json& info) {
 
 Json fileInfo(const LoadedModel& loaded, Context& context) {
     context.warn(loaded.warnings);
-    return {{"kind", "model"},
-            {"format", loaded.format},
-            {"variables", loaded.graph.variableCount()},
-            {"factors", loaded.graph.factorCount()},
-            {"max_states", loaded.graph.maxStates()},
-            {"max_arity", loaded.graph.maxArity()}};
+    const FactorGraph& graph = loaded.graph;
+    // In the order of WideRule.
+    constexpr std::array<const char*, std::variant_size_v<WideRule>> kinds{
+        "sparse table", "sum", "parity", "all different", "cardinality", "automaton"};
+    struct Tally {
+        int factors = 0;
+        std::size_t arity = 0;
+        std::int64_t arcs = 0;
+    };
+    std::map<std::size_t, Tally> tallies;
+    std::unordered_set<const double*> shared;
+    std::size_t entries = 0;
+    int wide = 0;
+    for (int factor = 0; factor < graph.factorCount(); ++factor) {
+        if (graph.isWide(factor)) {
+            Tally& tally = tallies[graph.wideRule(factor).index()];
+            tally = {tally.factors + 1, std::max(tally.arity, graph.scope(factor).size()),
+                     tally.arcs + graph.wideFactor(factor).arcCount()};
+            ++wide;
+        } else if (!graph.sharesTable(factor) ||
+                   shared.insert(graph.scores(factor).data()).second) {
+            entries += graph.scores(factor).size();
+        }
+    }
+    Json info{{"kind", "model"},
+              {"format", loaded.format},
+              {"variables", graph.variableCount()},
+              {"factors", graph.factorCount()},
+              {"max_states", graph.maxStates()},
+              {"max_arity", graph.maxArity()},
+              {"table_entries", entries},
+              {"shared_tables", shared.size()},
+              {"wide_factors", wide},
+              {"score_to_beat", orNull(graph.scoreToBeat())},
+              {"rules", Json::array()}};
+    for (const auto& [kind, tally] : tallies) {
+        info["rules"].push_back({{"kind", kinds[kind]},
+                                 {"factors", tally.factors},
+                                 {"max_arity", tally.arity},
+                                 {"diagram_arcs", tally.arcs}});
+    }
+    return info;
 }
 
 Json fileInfo(const LoadedData& loaded, Context& context) {

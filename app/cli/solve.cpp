@@ -1,14 +1,13 @@
 #include "app/cli/analysis_report.h"
 #include "app/cli/command.h"
-#include "app/cli/data_arguments.h"
+#include "app/cli/model_input.h"
 
 #include <tightrope/core/error.h>
+#include <tightrope/experiment/project/output_guard.h>
 #include <tightrope/inference/exact/catalogue.h>
 #include <tightrope/inference/relaxed/catalogue.h>
 #include <tightrope/inference/rounding/schemes.h>
-#include <tightrope/io/formats.h>
 #include <tightrope/io/model_files.h>
-#include <tightrope/model/evidence.h>
 
 namespace tightrope::cli {
 namespace {
@@ -16,13 +15,7 @@ namespace {
 class Solve : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.add("model", model_, "MODEL",
-                      "A model file, compressed or not: " + extensionsToRead(FileKind::Model));
-        arguments.add("--evidence", evidence_, "FILE", "A UAI evidence file");
-        declareEncoding(arguments, encoding_);
-        arguments.add("--clamp", clamps_, "VAR=STATE",
-                      "Fix a variable, by name or by index from 0; repeatable");
-        arguments.add("--forbid", forbids_, "VAR=STATE", "Rule a state out; repeatable");
+        model_.declare(arguments);
         arguments.addChoice("--only", only_, {"relaxed", "exact"},
                             "Leave out the other side, and whatever needs it");
         arguments.addChoice("--relaxed-solver", options_.relaxed.solver,
@@ -38,29 +31,21 @@ public:
         arguments.add("--draws", options_.rounding.draws, "N",
                       "How often to draw a randomised rounding");
         arguments.add("--best", best_, "K", "Also list the K best assignments");
+        arguments.add("--solution", solution_, "FILE",
+                      "Write the best assignment: for toulbar2 if FILE ends in .sol, or else as "
+                      "UAI's MPE output");
         arguments.addFlag("--stages", showsStages_, "Also show the time of each stage");
     }
 
     void run(Context& context) override {
         completeOptions(context);
-        LoadedModel loaded = readModel(model_, context.reading(), encoding_);
-        context.warn(loaded.warnings);
-        FactorGraph& graph = loaded.graph;
-        if (evidence_) {
-            context.warn(readEvidence(*evidence_, graph, context.reading(), encoding_));
-        } else if (const auto beside = evidenceBeside(model_)) {
-            context.warn("the evidence in " + beside->string() +
-                         " is not used; give it with --evidence");
-        }
-        for (const std::string& clamp : clamps_) {
-            const auto [variable, state] = findVariableState(graph, clamp);
-            graph.clamp(variable, state);
-        }
-        for (const std::string& forbid : forbids_) {
-            const auto [variable, state] = findVariableState(graph, forbid);
-            graph.setAllowed(variable, state, false);
-        }
+        OutputGuard guard;
+        model_.protect(guard).writes(solution_.value_or(""));
+        const FactorGraph graph = model_.read(context);
         const Analysis analysis = analyse(compile(graph), options_, context.control);
+        if (solution_) {
+            writeBest(graph, analysis, context);
+        }
         if (context.json) {
             Json object = analysisJson(graph, options_, analysis);
             if (showsStages_) {
@@ -76,6 +61,29 @@ public:
     }
 
 private:
+    void writeBest(const FactorGraph& graph, const Analysis& analysis, Context& context) const {
+        const Assignment* best = analysis.exact && analysis.exact->hasAssignment()
+                                     ? &analysis.exact->assignment
+                                     : nullptr;
+        const bool isProven = best != nullptr && analysis.exact->status == Status::Optimal;
+        if (const auto& rounded = analysis.rounded;
+            !isProven && rounded &&
+            graph.score(rounded->assignment) >
+                (best != nullptr ? analysis.exact->value : forbidden)) {
+            best = &rounded->assignment;
+        }
+        if (best == nullptr) {
+            context.warn("no allowed assignment was found, so nothing was written to " +
+                         *solution_);
+            return;
+        }
+        writeSolution(*solution_, *best);
+        if (!isProven) {
+            context.warn("the assignment in " + *solution_ +
+                         " is the best found, and is not proven optimal");
+        }
+    }
+
     void completeOptions(const Context& context) {
         if (best_.value_or(1) < 1 || options_.rounding.draws < 1) {
             throw Error("--best and --draws must be at least 1");
@@ -94,11 +102,8 @@ private:
         options_.rounding.seed = context.seed.value_or(0);
     }
 
-    std::string model_;
-    std::string encoding_;
-    std::optional<std::string> evidence_;
-    std::vector<std::string> clamps_;
-    std::vector<std::string> forbids_;
+    ModelInput model_;
+    std::optional<std::string> solution_;
     std::optional<std::string> only_;
     std::optional<int> best_;
     bool showsStages_ = false;

@@ -13,15 +13,16 @@ out=build/fuzz
 mkdir -p "$out"
 
 sources=(tests/fuzz/readers.cpp tests/support/exercise_reader.cpp
-    engine/tightrope/core/{error,unicode,words}.cpp engine/tightrope/structured/dataset.cpp
-    engine/tightrope/model/{factor_graph,coordinates,problem}.cpp
+    engine/tightrope/core/{error,lists,unicode,words}.cpp engine/tightrope/structured/dataset.cpp
+    engine/tightrope/model/{factor_graph,coordinates,problem,score_range}.cpp
+    engine/tightrope/model/wide/*.cpp engine/tightrope/inference/dual/region_graph.cpp
     engine/tightrope/io/*.cpp engine/tightrope/io/*/*.cpp)
 if [[ ! -x $out/readers || -n $(find "${sources[@]}" -newer "$out/readers") ]]; then
     # As one translation unit, the library headers are compiled once.
     printf '#include "%s"\n' "${sources[@]}" >"$out/all.cpp"
     clang++-19 -std=c++20 -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined \
         -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -w -I. -Iengine "$out/all.cpp" \
-        -lfmt -lz -larchive -lpugixml -lcsv -lxxhash -lutf8proc -o "$out/readers"
+        -lfmt -lz -larchive -lpugixml -lcsv -lxxhash -lutf8proc -lzstd -lpng -o "$out/readers"
 fi
 ((seconds > 0)) || exit 0
 

@@ -10,6 +10,7 @@ namespace tightrope {
 
 class FactorGraph;
 class Source;
+struct Cluster;
 struct DataRequest;
 struct Dataset;
 struct LoadedData;
@@ -35,6 +36,8 @@ struct Format {
 
     FactorGraph (*readModel)(Source&) = nullptr;
     Written (*writeModel)(const FactorGraph&, const RunControl&) = nullptr;
+    Written (*writeTightened)(const FactorGraph&, std::span<const Cluster>,
+                              const RunControl&) = nullptr;
     LoadedData (*readData)(Source&, const DataRequest&) = nullptr;
     Written (*writeData)(const Dataset&, const RunControl&) = nullptr;
     /// For data that was read in this format.

@@ -1,18 +1,59 @@
 #include <tightrope/io/model_files.h>
 
+#include <tightrope/core/words.h>
 #include <tightrope/io/formats.h>
 #include <tightrope/io/models/evidence.h>
 #include <tightrope/io/models/reading.h>
+#include <tightrope/io/models/solution.h>
 #include <tightrope/io/text/output_file.h>
 #include <tightrope/io/text/source.h>
+
+#include <fmt/format.h>
+
+#include <utility>
 
 namespace tightrope {
 namespace {
 
-FactorGraph withEvidenceAsFactors(const FactorGraph& graph) {
-    FactorGraph folded = graph;
+FactorGraph withoutSwitchedOff(const FactorGraph& graph) {
+    FactorGraph rest;
+    for (int variable = 0; variable < graph.variableCount(); ++variable) {
+        rest.addVariable(graph.states(variable),
+                         graph.hasVariableName(variable) ? graph.variableName(variable) : "");
+        std::vector<std::string> states;
+        for (int state = 0; graph.hasStateNames(variable) && state < graph.states(variable);
+             ++state) {
+            states.push_back(graph.stateName(variable, state));
+        }
+        rest.setStateNames(variable, std::move(states));
+    }
+    std::map<const double*, int> copies;
+    for (int factor = 0; factor < graph.factorCount(); ++factor) {
+        if (graph.isSwitchedOff(factor)) {
+            continue;
+        }
+        const int copy = rest.factorCount();
+        if (graph.isWide(factor)) {
+            rest.addWideFactorLike(graph.scope(factor), graph, factor);
+        } else if (const auto [first, isNew] =
+                       copies.try_emplace(graph.scores(factor).data(), copy);
+                   isNew) {
+            rest.addFactor(graph.scope(factor), graph.scores(factor));
+        } else {
+            rest.addFactorLike(graph.scope(factor), first->second);
+        }
+        rest.setFactorName(copy, graph.hasFactorName(factor) ? graph.factorName(factor) : "");
+    }
+    rest.setScoreToBeat(graph.scoreToBeat());
+    return rest;
+}
+
+/// With the evidence as factors, and without those that are switched off.
+FactorGraph asWritten(const FactorGraph& graph) {
+    FactorGraph folded = graph.switchedOff().empty() ? graph : withoutSwitchedOff(graph);
+    int done = -1;
     for (const auto& [variable, first] : graph.ruledOut()) {
-        if (folded.isAllowed(variable, first)) {
+        if (std::exchange(done, variable) == variable) {
             continue;
         }
         std::vector<double> scores(graph.states(variable));
@@ -55,18 +96,42 @@ std::optional<std::filesystem::path> evidenceBeside(const std::filesystem::path&
 }
 
 std::vector<std::string> writeModel(const std::filesystem::path& path, const FactorGraph& graph,
-                                    const RunControl& control) {
+                                    const RunControl& control, std::span<const Cluster> clusters) {
     const Format& format = formatToWrite(path, FileKind::Model);
+    const auto write = [&](const FactorGraph& model) {
+        return format.writeTightened != nullptr ? format.writeTightened(model, clusters, control)
+                                                : format.writeModel(model, control);
+    };
+    const std::set<int>& off = graph.switchedOff();
     Written written;
     try {
-        written = graph.ruledOut().empty()
-                      ? format.writeModel(graph, control)
-                      : format.writeModel(withEvidenceAsFactors(graph), control);
+        written = graph.ruledOut().empty() && off.empty() ? write(graph) : write(asWritten(graph));
     } catch (const Error& error) {
         throw Error(path.string(), 0, error.cause(), error.kind());
     }
+    if (!off.empty()) {
+        written.warnings.push_back(
+            off.size() == 1
+                ? fmt::format("{} is switched off, so it is left out",
+                              inQuotes(graph.factorName(*off.begin())))
+                : fmt::format("{} factors are switched off, so they are left out", off.size()));
+    }
     writeFile(path, written.text, control);
     return written.warnings;
+}
+
+LoadedSolution readSolution(const std::filesystem::path& path, const FactorGraph& graph,
+                            const RunControl& control, const std::string& encoding) {
+    Source source(path, control, encoding);
+    Assignment assignment = parseSolution(source, graph);
+    return {std::move(assignment), source.warnings()};
+}
+
+void writeSolution(const std::filesystem::path& path, std::span<const int> assignment) {
+    const std::string states = fmt::format("{}", fmt::join(assignment, " "));
+    writeFile(path, equalsIgnoringCase(withoutCompression(path).extension().native(), ".sol")
+                        ? states + '\n'
+                        : fmt::format("MPE\n{} {}\n", assignment.size(), states));
 }
 
 } // namespace tightrope

@@ -100,7 +100,27 @@ PlacedModel hammingCode() {
             {{-1.3, 0.2}, {1.3, 0.2}, {0, 1.9}, {0, 0.9}, {0, -0.3}, {-1.9, 1.6}, {1.9, 1.6}}};
 }
 
-constexpr std::array<ModelExample, 10> exampleCatalogue{{
+/// With a gap round each box.
+PlacedModel sudokuExample() {
+    Layout layout = rowLayout(81, 9);
+    for (int cell = 0; Point & point : layout) {
+        const auto [row, column] = std::div(cell++, 9);
+        point = {point.x + 0.4 * std::floor(column / 3.0), point.y + 0.4 * std::floor(row / 3.0)};
+    }
+    return {generateModel("sudoku", {.seed = 3}), std::move(layout)};
+}
+
+PlacedModel timetableExample() {
+    return {generateModel("timetable", {.size = 20, .states = 5, .seed = 5}),
+            stretched(rowLayout(20, 5), 1.6, 1.3)};
+}
+
+PlacedModel knapsackExample() {
+    return {generateModel("knapsack", {.size = 12, .seed = 5}),
+            stretched(rowLayout(12, 6), 1.3, 2.6)};
+}
+
+constexpr std::array<ModelExample, 14> exampleCatalogue{{
     {"Frustrated triangle",
      "The smallest loose relaxation: three variables that all want to differ.",
      "Notice: each pair wants to disagree, and only two pairs can. The relaxation escapes with "
@@ -175,6 +195,37 @@ constexpr std::array<ModelExample, 10> exampleCatalogue{{
      "Try: press Why? to see the three bits that share the blame. Then select bit 4, and lower its "
      "score until the relaxation decodes correctly.",
      hammingCode},
+    {"Sudoku puzzle", "Twenty-seven rules, and a relaxation that needs no guess.",
+     "Notice: each row, column and box is one all-different rule, whose table would have 387 "
+     "million "
+     "entries. The relaxation fills in every cell without search.\n\n"
+     "Try: the clues are clamped cells, and none is spare. Free one, and K best finds a second "
+     "solution. Generate a sudoku from another seed, and the relaxation may leave cells undecided.",
+     sudokuExample},
+    {"School timetable", "Rules that are each tight alone become loose where they cross.",
+     "Notice: no class and no teacher can have two lessons at once, and laboratories are scarce. "
+     "By "
+     "splitting some lessons between days, the relaxation grants more wishes than any timetable "
+     "can.\n\n"
+     "Try: switch off the laboratories and the five teachers. Each class is then a matching of "
+     "lessons "
+     "to days, and the gap closes.",
+     timetableExample},
+    {"Packing a knapsack", "One limit is solved exactly, but two leave a gap.",
+     "Notice: the relaxation mixes loads that fit the weight, and mixes other loads that fit the "
+     "volume. The two mixtures agree on average, though no real load is worth as much.\n\n"
+     "Try: switch off either limit. The gap closes, where the textbook relaxation would still pack "
+     "a "
+     "fraction of one thing.",
+     knapsackExample},
+    {"Stereo pair", "A problem that is hard in general, with a tight relaxation in practice.",
+     "Notice: each pixel chooses how far it has moved between two pictures of random dots. Alone "
+     "it "
+     "can hardly tell, but neighbours prefer to agree, and discs appear. The relaxation is "
+     "integral, "
+     "though nothing guarantees that.\n\n"
+     "Try: in Sweep, drag the couplings to 0 to see what the pixels say alone.",
+     [] { return generatedExample("stereo", {.size = 32, .states = 6, .seed = 1}); }},
 }};
 
 } // namespace

@@ -1,10 +1,8 @@
 #include <tightrope/model/generators.h>
 
 #include <tightrope/core/catalogue.h>
-#include <tightrope/core/limits.h>
 #include <tightrope/core/random.h>
-
-#include <fmt/format.h>
+#include <tightrope/model/generators/parts.h>
 
 #include <algorithm>
 #include <array>
@@ -16,33 +14,17 @@ namespace {
 using Edge = std::array<int, 2>;
 using Edges = std::vector<Edge>;
 
-enum Stream { Structure, Fields, Couplings, Noise };
-
-/// The largest model that these allow is built and written within 4 GB.
-constexpr int mostGeneratedFactors = 10'000'000;
-constexpr int mostGeneratedEntries = 100'000'000;
+using generators::pottsTable;
 
 void checkSize(const GeneratorOptions& options, double variables, double edges) {
     const double states = options.states;
-    if (variables > limits::variables || variables + edges > mostGeneratedFactors ||
-        variables * states * 2 + edges * states * states > mostGeneratedEntries) {
-        throw Error(fmt::format("a generated model of that size would pass the limit of {} "
-                                "variables, {} factors or {} table entries",
-                                limits::variables, mostGeneratedFactors, mostGeneratedEntries));
-    }
-}
-
-std::vector<double> pottsTable(int states, double same, double different) {
-    std::vector<double> table(static_cast<std::size_t>(states) * states, different);
-    for (int state = 0; state < states; ++state) {
-        table[state * (states + 1)] = same;
-    }
-    return table;
+    generators::checkSize(variables, variables + edges,
+                          variables * states * 2 + edges * states * states);
 }
 
 FactorGraph withFields(const GeneratorOptions& options, int variables) {
     FactorGraph graph;
-    Random random(options.seed, Fields);
+    Random random(options.seed, generators::Fields);
     std::vector<double> scores(options.states);
     for (int variable = 0; variable < variables; ++variable) {
         graph.addVariable(options.states);
@@ -57,7 +39,7 @@ FactorGraph withFields(const GeneratorOptions& options, int variables) {
 
 GeneratedModel coupled(const GeneratorOptions& options, int variables, const Edges& edges) {
     FactorGraph graph = withFields(options, variables);
-    Random random(options.seed, Couplings);
+    Random random(options.seed, generators::Couplings);
     const double low = options.coupling == Coupling::Attractive ? 0 : -options.strength;
     const double high = options.coupling == Coupling::Repulsive ? 0 : options.strength;
     for (const Edge& edge : edges) {
@@ -106,7 +88,7 @@ Edges randomEdges(const GeneratorOptions& options) {
     const double wanted =
         std::round(options.size * std::min(options.degree, options.size - 1.0) / 2);
     checkSize(options, options.size, wanted);
-    Random random(options.seed, Structure);
+    Random random(options.seed, generators::Structure);
     std::set<Edge> edges;
     while (static_cast<double>(edges.size()) < wanted) {
         const int first = random.below(options.size);
@@ -124,7 +106,7 @@ GeneratedModel chain(const GeneratorOptions& options) {
 }
 
 GeneratedModel tree(const GeneratorOptions& options) {
-    Random random(options.seed, Structure);
+    Random random(options.seed, generators::Structure);
     return coupled(options, options.size,
                    treeEdges(options, [&](int variable) { return random.below(variable); }));
 }
@@ -159,49 +141,6 @@ GeneratedModel randomGraph(const GeneratorOptions& options) {
     return coupled(options, options.size, randomEdges(options));
 }
 
-/// Discs of the other states on a background of state 0.
-Assignment cleanImage(const GeneratorOptions& options) {
-    const int side = options.size;
-    Assignment image(static_cast<std::size_t>(side) * side, 0);
-    Random random(options.seed, Structure);
-    for (int disc = 0; disc < std::max(3, options.states - 1); ++disc) {
-        const double x = side * random.uniform(0.15, 0.85);
-        const double y = side * random.uniform(0.15, 0.85);
-        const double radius = side * random.uniform(0.14, 0.26);
-        for (int row = 0; row < side; ++row) {
-            for (int column = 0; column < side; ++column) {
-                if ((column - x) * (column - x) + (row - y) * (row - y) < radius * radius) {
-                    image[row * side + column] = 1 + disc % (options.states - 1);
-                }
-            }
-        }
-    }
-    return image;
-}
-
-/// A pixel scores the log-chance of what was seen, and neighbours gain `strength` by agreeing.
-GeneratedModel denoising(const GeneratorOptions& options) {
-    const Edges edges = gridEdges(options);
-    GeneratedModel model{{}, options.size, cleanImage(options)};
-    Random random(options.seed, Noise);
-    std::vector<int> factorSeeing(options.states, -1);
-    for (const int truth : model.truth) {
-        const int pixel = model.graph.addVariable(options.states);
-        const int seen = random.chance(options.noise)
-                             ? (truth + 1 + random.below(options.states - 1)) % options.states
-                             : truth;
-        if (factorSeeing[seen] >= 0) {
-            model.graph.addFactorLike(std::span(&pixel, 1), factorSeeing[seen]);
-            continue;
-        }
-        std::vector<double> scores(options.states, std::log(options.noise / (options.states - 1)));
-        scores[seen] = std::log(1 - options.noise);
-        factorSeeing[seen] = model.graph.addFactor(std::span(&pixel, 1), scores);
-    }
-    addAlike(model.graph, edges, pottsTable(options.states, options.strength, 0));
-    return model;
-}
-
 GeneratedModel colouring(const GeneratorOptions& options) {
     const Edges edges = randomEdges(options);
     FactorGraph graph = withFields(options, options.size);
@@ -223,9 +162,16 @@ std::span<const GeneratorEntry> generatorEntries() {
         {{"clique", "every pair joined", usual}, clique},
         {{"random", "pairs joined at random", {"coupling", "strength", "field", "degree"}},
          randomGraph},
-        {{"denoising", "a noisy image to clean", {"strength", "noise"}}, denoising},
+        {{"denoising", "a noisy image to clean", {"strength", "noise"}}, generators::denoising},
         {{"colouring", "a random graph whose neighbours must differ", {"field", "degree"}},
          colouring},
+        {{"stereo", "depth from a pair of pictures", {"strength", "noise"}, 32, 6},
+         generators::stereo},
+        {{"sudoku", "a puzzle with one solution", {}, 0, 0}, generators::sudoku},
+        {{"timetable", "a period for each lesson, without clashes", {}, 20, 5},
+         generators::timetable},
+        {{"knapsack", "what to pack, within a weight and a volume", {}, 12, 0},
+         generators::knapsack},
     };
     return entries;
 }
@@ -240,17 +186,7 @@ std::span<const ModelGenerator> modelGenerators() {
 
 GeneratedModel generateModel(std::string_view kind, const GeneratorOptions& options) {
     const GeneratorEntry& generator = entryNamed(generatorEntries(), kind, "kind of model");
-    const auto require = [](bool holds, const char* rule) {
-        if (!holds) {
-            throw Error(rule);
-        }
-    };
-    require(options.size >= 1, "the size must be at least 1");
-    require(options.states >= 2, "a generated variable needs at least 2 states");
-    require(options.strength >= 0 && options.field >= 0 && options.degree >= 0,
-            "the strength, the field and the degree cannot be negative");
-    require(options.noise >= 0 && options.noise < 1,
-            "the noise must be at least 0 and less than 1");
+    generators::checkOptions(options);
     return generator.generate(options);
 }
 

@@ -18,25 +18,43 @@ struct GeneratorOptions {
     double strength = 1;
     double field = 1;   ///< Each state's own score is uniform on [-field, field].
     double degree = 3;  ///< Random graphs and colouring: the mean number of neighbours.
-    double noise = 0.2; ///< Denoising: the chance that a pixel is replaced by another state.
+    double noise = 0.2; ///< Images: the chance that a pixel is replaced by another state.
     std::uint64_t seed = 0;
 };
 
 struct GeneratedModel {
     FactorGraph graph;
     int gridWidth = 0; ///< Above 0 if the variables fill rows of this length.
-    Assignment truth;  ///< The clean image of a denoising model; otherwise empty.
+    Assignment truth; ///< The clean image, the true depths or a sudoku's solution; otherwise empty.
 };
 
 struct ModelGenerator {
-    std::string_view name; ///< chain, tree, cycle, grid, clique, random, denoising or colouring.
+    std::string_view name;
     std::string_view description;
     /// The fields of GeneratorOptions that it reads, besides `size`, `states` and `seed`.
     std::vector<std::string_view> options;
+    /// Values that suit it, for a user who has chosen none. Each is 0 if it does not read that
+    /// field.
+    int usualSize = GeneratorOptions().size;
+    int usualStates = GeneratorOptions().states;
 };
 
 std::span<const ModelGenerator> modelGenerators();
 /// Throws Error for an unknown kind or options out of range.
 GeneratedModel generateModel(std::string_view kind, const GeneratorOptions& options = {});
+
+struct GreyPicture {
+    int width = 0;
+    std::vector<std::uint8_t> pixels; ///< Row by row, from 0 for black to 255 for white.
+
+    int height() const { return static_cast<int>(pixels.size()) / width; }
+};
+
+/// A pixel's states are equal ranges of grey. It reads `states`, `strength` and `noise`.
+GeneratedModel denoisingModel(const GreyPicture& picture, const GeneratorOptions& options);
+/// A pixel's state says how far to the left the right picture shows it. It reads `states` and
+/// `strength`.
+GeneratedModel stereoModel(const GreyPicture& left, const GreyPicture& right,
+                           const GeneratorOptions& options);
 
 } // namespace tightrope

@@ -67,14 +67,18 @@ private slots:
     void generatorsHaveTheirShapesAndFollowTheSeed() {
         const std::map<std::string_view, int> scopes{
             {"chain", 5},   {"tree", 5},   {"cycle", 6},      {"grid", 60},
-            {"clique", 15}, {"random", 9}, {"denoising", 60}, {"colouring", 9}};
+            {"clique", 15}, {"random", 9}, {"denoising", 60}, {"colouring", 9},
+            {"stereo", 60}, {"sudoku", 0}, {"timetable", 0},  {"knapsack", 0}};
         for (const ModelGenerator& generator : modelGenerators()) {
             const FactorGraph graph = generateModel(generator.name, {.size = 6, .states = 3}).graph;
             QCOMPARE(compile(graph).coordinates->scopeCount(), scopes.at(generator.name));
             QVERIFY(graph == generateModel(generator.name, {.size = 6, .states = 3}).graph);
             QVERIFY(graph !=
                     generateModel(generator.name, {.size = 6, .states = 3, .seed = 1}).graph);
-            QVERIFY_THROWS_EXCEPTION(Error, generateModel(generator.name, {.size = 2'000'000'000}));
+            if (generator.usualSize > 0) {
+                QVERIFY_THROWS_EXCEPTION(Error,
+                                         generateModel(generator.name, {.size = 2'000'000'000}));
+            }
         }
     }
 };

@@ -1,86 +1,58 @@
 #include <tightrope/io/models/cfn_writer.h>
 
 #include <tightrope/core/words.h>
-#include <tightrope/io/models/writing.h>
-#include <tightrope/model/score_range.h>
+#include <tightrope/io/models/cost_functions.h>
+#include <tightrope/io/models/factor_range.h>
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <unordered_set>
 
 namespace tightrope {
 namespace {
 
-/// toulbar2 holds costs as 64-bit integers, in units of the bound's last decimal.
-class FixedPoint {
+/// The bound, and scores as its kind of cost. toulbar2 counts in units of the bound's last decimal.
+class CfnNumbers {
 public:
-    FixedPoint(const FactorGraph& graph, WritingPace& pace, Written& written) {
+    CfnNumbers(const FactorGraph& graph, std::span<const CostFunction> functions, WritingPace& pace,
+               Written& written) {
         double reach = 0; // No assignment's score is further from 0.
         for (int factor = 0; factor < graph.factorCount(); ++factor) {
             pace.step();
-            const auto [least, most] = allowedRange(graph.scores(factor));
+            const auto [least, most] = factorRange(graph, factor);
             reach += std::max(-least, most);
         }
         const double margin = reach > 0 ? std::pow(10, std::ceil(std::log10(reach)) - 1) : 1;
-        // toulbar2 drops the sign of a bound between -1 and 0. So we choose none there, and turn
-        // a model that has one into a minimisation.
+        // toulbar2 drops the sign of a bound between -1 and 0. So we choose none there, and if the
+        // model has one, the direction that avoids it. Named functions are made for minimising.
         const double belowAll = std::min(-reach - margin, -1.0);
         const bool bounded = graph.scoreToBeat() >= belowAll;
         bound_ = bounded ? *graph.scoreToBeat() : belowAll;
-        sign_ = bound_ > -1 && bound_ < 0 ? -1 : 1;
+        const bool hasNamed = std::ranges::any_of(functions, [](const CostFunction& function) {
+            return std::holds_alternative<NamedFunction>(function.form);
+        });
+        sign_ = (std::abs(bound_) < 1 && bound_ != 0 ? bound_ < 0 : hasNamed) ? -1 : 1;
         penalty_ = belowAll - reach - margin;
-        constexpr double largestInteger = 1e17;
-        const double most = std::floor(std::log10(largestInteger / std::max(-penalty_, bound_)));
-        decimals_ = static_cast<int>(
-            std::clamp(1 - std::floor(std::log10(margin)), 0.0, std::max(most, 0.0)));
-        double worst = 0;
-        const auto fit = [&](double score) {
-            pace.step();
-            double error = errorOf(score);
-            for (; decimals_ < most && error > 0; error = errorOf(score)) {
-                ++decimals_;
-            }
-            worst = std::max(worst, error);
-        };
-        for (int factor = 0; factor < graph.factorCount() && most >= 0; ++factor) {
-            std::ranges::for_each(graph.scores(factor), fit);
-        }
-        fit(bounded ? bound_ : 0);
-        const double scale = scoreScale(graph, pace);
-        if (most < 0 || worst > 1e-7 * scale) {
-            throw Error("a CFN file holds 17 digits in fixed point, too few for both the largest "
-                        "and the smallest of these scores; write a .LG file");
-        }
-        if (worst > 1e-12 * scale) {
-            written.warnings.push_back(fmt::format(
-                "scores were rounded to {} decimals; a .LG file keeps every digit", decimals_));
-        }
+        constexpr int digits = 17;
+        unit_.emplace(graph, functions, bounded ? bound_ : 0, std::max(-penalty_, bound_), digits,
+                      1 - std::floor(std::log10(margin)), pace, written);
     }
 
     std::string mustBe() const {
-        return fmt::format("{}{:.{}f}", sign_ > 0 ? '>' : '<', sign_ * bound_ + 0.0, decimals_);
+        return fmt::format("{}{:.{}f}", sign_ > 0 ? '>' : '<', sign_ * bound_ + 0.0,
+                           unit_->decimals());
     }
     std::string text(double score) const {
-        std::string digits =
-            fmt::format("{:.{}f}", sign_ * (score == forbidden ? penalty_ : score), decimals_);
-        if (decimals_ > 0) {
-            digits.erase(digits.find_last_not_of('0') + 1);
-            digits.erase(digits.size() - digits.ends_with('.'));
-        }
-        return digits == "-0" ? "0" : digits;
+        return unit_->text(sign_ * (score == forbidden ? penalty_ : score));
     }
 
 private:
-    double errorOf(double score) const {
-        return score == forbidden ? 0
-                                  : std::abs(parseNumber(text(score)).value_or(0) - sign_ * score);
-    }
-
     double bound_ = 0;
     double penalty_ = 0; ///< Keeps any assignment that has it from beating the bound.
     double sign_ = 1;
-    int decimals_ = 0;
+    std::optional<DecimalUnit> unit_;
 };
 
 /// Makes names distinct and plain enough for toulbar2, which splits even quoted ones at spaces.
@@ -117,28 +89,92 @@ private:
     std::unordered_set<std::string> taken_;
 };
 
-/// toulbar2 1.1 misreports the optimum when a full table has four or more variables, so those are
-/// written as tuples.
-std::string cfnCosts(const FactorGraph& graph, int factor, const FixedPoint& numbers,
-                     WritingPace& pace) {
-    const auto scope = sortedScope(graph, factor);
-    const bool tuples = scope.size() >= 4;
-    std::vector<int> states(tuples ? scope.size() : 0);
+std::string cfnTuples(const SparseTable& table, std::size_t arity, const CfnNumbers& numbers,
+                      WritingPace& pace) {
     std::string list;
-    for (const double score : scoresForSortedScope(graph, factor, pace)) {
+    for (std::size_t entry = 0; entry < table.scores.size(); ++entry) {
         pace.step();
-        if (!tuples || score != forbidden) {
-            list += list.empty() ? "" : ", ";
-            list += tuples ? fmt::format("{}, ", fmt::join(states, ", ")) : "";
-            list += numbers.text(score);
-        }
-        for (auto at = std::ssize(states) - 1; at >= 0 && ++states[at] == graph.states(scope[at]);
-             --at) {
-            states[at] = 0;
-        }
+        list += fmt::format("{}{}, {}", entry > 0 ? ", " : "",
+                            fmt::join(std::span(table.states).subspan(entry * arity, arity), ", "),
+                            numbers.text(table.scores[entry]));
     }
-    return (tuples ? fmt::format("\"defaultcost\": {}, ", numbers.text(forbidden)) : "") +
-           "\"costs\": [" + list + "]";
+    return fmt::format(R"("defaultcost": {}, "costs": [{}])", numbers.text(table.otherwise), list);
+}
+
+std::string cfnParameter(const NamedFunction::Parameter& parameter, const CfnNumbers& numbers,
+                         WritingPace& pace) {
+    std::string list;
+    for (int index = 0; const ParameterValue& value : parameter.values) {
+        pace.step();
+        list += index > 0 ? ", " : "";
+        list += parameter.width > 1 && index % parameter.width == 0 ? "[" : "";
+        if (const auto* word = std::get_if<std::string_view>(&value)) {
+            list += fmt::format("\"{}\"", *word);
+        } else {
+            const auto* score = std::get_if<double>(&value);
+            list += score ? numbers.text(*score) : std::to_string(std::get<std::int64_t>(value));
+        }
+        ++index;
+        list += parameter.width > 1 && index % parameter.width == 0 ? "]" : "";
+    }
+    return fmt::format("\"{}\": {}", parameter.tag, parameter.width > 0 ? '[' + list + ']' : list);
+}
+
+std::string cfnCosts(const FactorGraph& graph, const CostFunction& function,
+                     const CfnNumbers& numbers, WritingPace& pace) {
+    std::vector<std::string> items;
+    if (const auto* named = std::get_if<NamedFunction>(&function.form)) {
+        for (const NamedFunction::Parameter& parameter : named->parameters) {
+            items.push_back(cfnParameter(parameter, numbers, pace));
+        }
+        return fmt::format(R"("type": "{}", "params": {{{}}})", named->type,
+                           fmt::join(items, ", "));
+    }
+    const std::size_t arity = function.scope.size();
+    if (const auto* table = std::get_if<SparseTable>(&function.form)) {
+        return arity > 0 ? cfnTuples(*table, arity, numbers, pace)
+                         : fmt::format(R"("costs": [{}])", numbers.text(table->otherwise));
+    }
+    const std::vector<double> scores = scoresForSortedScope(graph, function.factor, pace);
+    // toulbar2 1.1 misreports the optimum when a full table has four or more variables.
+    if (arity >= 4) {
+        return cfnTuples(sparseForm(graph, function.scope, scores, forbidden), arity, numbers,
+                         pace);
+    }
+    std::string list;
+    for (const double score : scores) {
+        pace.step();
+        list.append(list.empty() ? "" : ", ").append(numbers.text(score));
+    }
+    return "\"costs\": [" + list + "]";
+}
+
+/// toulbar2 shares only tables of two or three variables, and wants them after their other users.
+std::string cfnFunctions(const FactorGraph& graph, std::span<const CostFunction> functions,
+                         const CfnNumbers& numbers, CfnNames names, WritingPace& pace) {
+    std::vector<std::string> titles;
+    std::vector<std::size_t> lastUsers(functions.size());
+    for (std::size_t index = 0, part = 0; index < functions.size(); ++index) {
+        pace.step();
+        const int factor = functions[index].factor;
+        part = index > 0 && functions[index - 1].factor == factor ? part + 1 : 1;
+        titles.push_back(
+            names.add(graph.factorName(factor) + (part > 1 ? fmt::format(".{}", part) : "")));
+        lastUsers[functions[index].original] = index;
+    }
+    std::string text;
+    for (std::size_t index = 0; index < functions.size(); ++index) {
+        pace.step();
+        const CostFunction& function = functions[index];
+        const std::size_t owner = lastUsers[function.original];
+        const bool shares =
+            owner != index && (function.scope.size() == 2 || function.scope.size() == 3);
+        text += fmt::format("{}\n  {}: {{\"scope\": [{}], {}}}", index > 0 ? "," : "",
+                            titles[index], fmt::join(function.scope, ", "),
+                            shares ? "\"costs\": " + titles[owner]
+                                   : cfnCosts(graph, function, numbers, pace));
+    }
+    return text;
 }
 
 } // namespace
@@ -146,7 +182,8 @@ std::string cfnCosts(const FactorGraph& graph, int factor, const FixedPoint& num
 Written writeCfn(const FactorGraph& graph, const RunControl& control) {
     Written written;
     WritingPace pace(control);
-    const FixedPoint numbers(graph, pace, written);
+    const std::vector<CostFunction> functions = costFunctions(graph, pace, written);
+    const CfnNumbers numbers(graph, functions, pace, written);
     std::string renaming;
     std::string& text = written.text;
     text = fmt::format("{{\n\"problem\": {{\"name\": \"model\", \"mustbe\": \"{}\"}},\n"
@@ -168,13 +205,7 @@ Written writeCfn(const FactorGraph& graph, const RunControl& control) {
         text += ']';
     }
     text += "\n},\n\"functions\": {";
-    CfnNames factorNames(renaming);
-    for (int factor = 0; factor < graph.factorCount(); ++factor) {
-        text += fmt::format("{}\n  {}: {{\"scope\": [{}], {}}}", factor > 0 ? "," : "",
-                            factorNames.add(graph.factorName(factor)),
-                            fmt::join(sortedScope(graph, factor), ", "),
-                            cfnCosts(graph, factor, numbers, pace));
-    }
+    text += cfnFunctions(graph, functions, numbers, CfnNames(renaming), pace);
     text += "\n}\n}\n";
     if (!renaming.empty()) {
         written.warnings.push_back(renaming);

@@ -213,18 +213,8 @@ std::string probabilityText(double score, double tolerance) {
     return std::log(parseNumber(brief).value_or(0)) == score ? brief : fmt::to_string(probability);
 }
 
-bool hasNames(const FactorGraph& graph) {
-    bool named = false;
-    for (int variable = 0; variable < graph.variableCount(); ++variable) {
-        named = named || graph.hasVariableName(variable) || graph.hasStateNames(variable);
-    }
-    for (int factor = 0; factor < graph.factorCount(); ++factor) {
-        named = named || graph.hasFactorName(factor);
-    }
-    return named;
-}
-
 Written writeUai(const FactorGraph& graph, const RunControl& control, UaiUnit unit) {
+    checkRulesExpand(graph);
     Written written;
     std::string& text = written.text;
     text = fmt::format("MARKOV\n{}\n{}\n{}\n", graph.variableCount(),
@@ -240,7 +230,7 @@ Written writeUai(const FactorGraph& graph, const RunControl& control, UaiUnit un
     for (int factor = 0; factor < graph.factorCount(); ++factor) {
         const auto scope = graph.scope(factor);
         const std::size_t row = scope.empty() ? 1 : graph.states(std::ranges::max(scope));
-        text += fmt::format("\n{}\n", graph.scores(factor).size());
+        text += fmt::format("\n{}\n", graph.tableSize(scope));
         std::size_t entries = 0;
         for (const double score : scoresForSortedScope(graph, factor, pace)) {
             pace.step();
@@ -250,10 +240,7 @@ Written writeUai(const FactorGraph& graph, const RunControl& control, UaiUnit un
         }
     }
     warnOfLostBound(graph, written);
-    if (hasNames(graph)) {
-        written.warnings.emplace_back("this format has no names, so variables and states go by "
-                                      "number; a .cfn file keeps names");
-    }
+    warnOfLostNames(graph, written);
     return written;
 }
 

@@ -3,6 +3,7 @@
 #include <tightrope/core/words.h>
 #include <tightrope/io/formats.h>
 #include <tightrope/io/models/cost_network.h>
+#include <tightrope/io/models/wcsp_writer.h>
 
 #include <fmt/format.h>
 
@@ -180,7 +181,8 @@ Format wcspFormat() {
             .title = "toulbar2 WCSP",
             .extensions = {".wcsp"},
             .recognises = looksLikeWcsp,
-            .readModel = [](Source& source) { return WcspReader(source).read(); }};
+            .readModel = [](Source& source) { return WcspReader(source).read(); },
+            .writeModel = writeWcsp};
 }
 
 } // namespace tightrope

@@ -25,7 +25,14 @@ private:
 
 /// toulbar2 1.1 misreads some tables whose scope is not in increasing order.
 std::vector<int> sortedScope(const FactorGraph& graph, int factor);
+/// A wide factor's table is worked out.
 std::vector<double> scoresForSortedScope(const FactorGraph& graph, int factor, WritingPace& pace);
+/// Lists the entries of a table over `scope` that differ from `otherwise`.
+SparseTable sparseForm(const FactorGraph& graph, std::span<const int> scope,
+                       std::span<const double> scores, double otherwise);
+/// For a format that has only full tables. Throws Error, naming a factor, if they would be too
+/// large.
+void checkRulesExpand(const FactorGraph& graph);
 
 /// The size of the score differences that matter, against which a writer judges what it would round
 /// away: the median of those within a table that are below 1. Penalties do not change it.
@@ -33,5 +40,6 @@ double scoreScale(const FactorGraph& graph, WritingPace& pace);
 
 /// For a format that has no place for FactorGraph::scoreToBeat().
 void warnOfLostBound(const FactorGraph& graph, Written& written);
+void warnOfLostNames(const FactorGraph& graph, Written& written);
 
 } // namespace tightrope

@@ -4,18 +4,28 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace tightrope {
 namespace {
 
 bool isAmong(char c, std::string_view set) {
-    return set.find(c) != std::string_view::npos;
+    return std::ranges::find(set, c) != set.end();
 }
 
 } // namespace
 
 Lexer::Lexer(Source& source, std::string_view marks, std::string_view fillers, Comments comments)
-    : source_(&source), comments_(comments), marks_(marks), fillers_(fillers),
-      rest_(trimmed(source.text())) {
+    : source_(&source), comments_(comments), rest_(trimmed(source.text())) {
+    for (const auto& [bytes, role] :
+         {std::pair<std::string_view, Role>(" \t\n\v\f\r", Role::Filler),
+          {"/#%\xc2", Role::Doubtful},
+          {fillers, Role::Filler},
+          {marks, Role::Mark}}) {
+        for (const unsigned char byte : bytes) {
+            roles_[byte] = role;
+        }
+    }
     advance();
 }
 
@@ -101,9 +111,13 @@ bool Lexer::atHashComment() const {
 }
 
 void Lexer::skipFillers() {
-    while (!(rest_ = trimmed(rest_)).empty()) {
-        if (isAmong(rest_[0], fillers_)) {
+    while (!rest_.empty()) {
+        if (roleOf(rest_[0]) == Role::Filler) {
             rest_.remove_prefix(1);
+        } else if (roleOf(rest_[0]) != Role::Doubtful) {
+            return;
+        } else if (rest_.starts_with("\xc2\xa0")) {
+            rest_.remove_prefix(2);
         } else if (rest_.starts_with("/*")) {
             const std::size_t end = rest_.find("*/", 2);
             if (end == std::string_view::npos) {
@@ -125,7 +139,7 @@ void Lexer::advance() {
     std::size_t length = 0;
     if (atEnd_) {
         ahead_ = {rest_};
-    } else if (isAmong(rest_[0], marks_)) {
+    } else if (roleOf(rest_[0]) == Role::Mark) {
         length = 1;
         ahead_ = {rest_.substr(0, 1), rest_[0]};
     } else if (rest_[0] == '"') {
@@ -137,9 +151,9 @@ void Lexer::advance() {
         }
         ahead_ = {rest_.substr(1, length++ - 1), 0, true};
     } else {
-        while (length < rest_.size() && !isSpace(rest_[length]) &&
-               !isAmong(rest_[length], marks_) && !isAmong(rest_[length], fillers_) &&
-               !startsComment(rest_.substr(length))) {
+        while (length < rest_.size() &&
+               (roleOf(rest_[length]) == Role::Word || (roleOf(rest_[length]) == Role::Doubtful &&
+                                                        !startsComment(rest_.substr(length))))) {
             ++length;
         }
         ahead_ = {rest_.substr(0, length)};

@@ -2,6 +2,8 @@
 
 #include <tightrope/io/text/source.h>
 
+#include <array>
+
 namespace tightrope {
 
 /// A word, a quoted string without its quotes, or one punctuation mark.
@@ -39,6 +41,10 @@ public:
     [[noreturn]] void failExpecting(std::string_view what) const;
 
 private:
+    /// A doubtful byte may start a comment or a no-break space, and is otherwise part of a word.
+    enum class Role : char { Word, Doubtful, Filler, Mark };
+
+    Role roleOf(char c) const { return roles_[static_cast<unsigned char>(c)]; }
     void advance();
     void skipFillers();
 
@@ -47,8 +53,7 @@ private:
 
     Source* source_;
     Comments comments_;
-    std::string_view marks_;
-    std::string_view fillers_;
+    std::array<Role, 256> roles_{}; ///< By byte.
     std::string_view rest_;
     Lexeme ahead_;
     bool atEnd_ = false;
