@@ -35,7 +35,9 @@ QList<QCommandLineOption> figureOptions() {
             {"model", "With --export: which of a project's models to draw.", "NAME"},
             {"evidence", "With --export: a UAI evidence file to apply.", "FILE"},
             {"encoding", "With --export: the character set of the input files.", "NAME"},
-            {"time-limit", "With --export: how long to solve for. The default is 60.", "SECONDS"}};
+            {"time-limit",
+             "With --export: how long to solve for. The default is 60, or what the project says.",
+             "SECONDS"}};
 }
 
 int exportFigure(const QCommandLineParser& parser) {
@@ -50,7 +52,7 @@ int exportFigure(const QCommandLineParser& parser) {
                           .caption = parser.value("caption")};
     if (parser.isSet("time-limit")) {
         request.seconds = parser.value("time-limit").toDouble();
-        if (!std::isfinite(request.seconds) || request.seconds <= 0) {
+        if (!std::isfinite(*request.seconds) || request.seconds <= 0) {
             return refuse("--time-limit is a number of seconds above 0");
         }
     }

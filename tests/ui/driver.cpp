@@ -46,8 +46,12 @@ void chooseTab(QWidget& parent, const QString& tabs, const QString& title) {
 }
 
 void choosePageAction(ui::MainWindow& window, const QString& text) {
-    for (const QMenu* menu : window.currentPage()->menus()) {
-        for (QAction* action : menu->actions()) {
+    QList<QMenu*> menus = window.currentPage()->menus();
+    while (!menus.isEmpty()) {
+        for (QAction* action : menus.takeFirst()->actions()) {
+            if (action->menu() != nullptr) {
+                menus << action->menu();
+            }
             if (action->text().remove('&').startsWith(text)) {
                 action->trigger();
                 return;
@@ -166,6 +170,16 @@ void Workbench::key(Qt::Key key, Qt::KeyboardModifiers modifiers) {
 void Workbench::paste(const QString& text) {
     QApplication::clipboard()->setText(text);
     key(Qt::Key_V, Qt::ControlModifier);
+}
+
+void Workbench::choose(const QString& box, const QString& entry) {
+    auto& found = named<QComboBox>(box);
+    const int index = found.findText(entry);
+    if (index < 0) {
+        throw std::runtime_error("no such entry: " + entry.toStdString());
+    }
+    found.setCurrentIndex(index);
+    emit found.activated(index);
 }
 
 QPoint Workbench::nameOf(int variable) {

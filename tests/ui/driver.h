@@ -79,6 +79,8 @@ public:
     void press(const QString& button) { test::press(window, button); }
     void key(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
     void paste(const QString& text);
+    /// Picks an entry of a combo box.
+    void choose(const QString& box, const QString& entry);
 
     QPoint nameOf(int variable);
     QPoint stateOf(int variable, int state);

@@ -52,13 +52,40 @@ void addFileMenu(MainWindow& window) {
     window.addCommand(*menu, ActionId::Quit, [&window] { window.close(); });
 }
 
+/// Undoes or redoes a step, says so, and shows the item that it changed.
+void stepInSight(MainWindow& window, bool undoing) {
+    QUndoStack& undo = window.document().undoStack();
+    const QString said = undoing ? Tr::tr("Undid: %1").arg(undo.undoText())
+                                 : Tr::tr("Redid: %1").arg(undo.redoText());
+    ItemId changed = 0;
+    const QObject listener;
+    QObject::connect(
+        &window.document(), &Document::changed, &listener, [&changed](const ChangeEvent& event) {
+            using enum ChangeEvent::Kind;
+            if (changed == 0 && event.kind != AboutToBeRemoved && event.kind != Removed) {
+                changed = event.item;
+            }
+        });
+    undoing ? undo.undo() : undo.redo();
+    if (changed != 0) {
+        window.showItem(changed);
+    }
+    window.showStatus(QString(said).replace("&&", "&"));
+}
+
 QMenu* addEditMenu(MainWindow& window) {
     QMenu* menu = window.menuBar()->addMenu(Tr::tr("&Edit"));
-    const QUndoStack& undo = window.document().undoStack();
-    menu->addAction(
-        dressAction(undo.createUndoAction(menu, actionText(ActionId::Undo)), ActionId::Undo));
-    menu->addAction(
-        dressAction(undo.createRedoAction(menu, actionText(ActionId::Redo)), ActionId::Redo));
+    QUndoStack& undo = window.document().undoStack();
+    QAction* back =
+        dressAction(undo.createUndoAction(menu, actionText(ActionId::Undo)), ActionId::Undo);
+    QAction* forth =
+        dressAction(undo.createRedoAction(menu, actionText(ActionId::Redo)), ActionId::Redo);
+    for (QAction* action : {back, forth}) {
+        action->disconnect(&undo);
+        QObject::connect(action, &QAction::triggered, &window,
+                         [&window, undoing = action == back] { stepInSight(window, undoing); });
+        menu->addAction(action);
+    }
     menu->addSeparator();
     return menu;
 }

@@ -4,6 +4,7 @@
 #include "ui/support/preferences.h"
 
 #include <QFileDialog>
+#include <QMessageBox>
 
 namespace tightrope::ui {
 namespace {
@@ -30,6 +31,13 @@ QString kindInPlural(FileKind kind) {
            : kind == FileKind::Model   ? Tr::tr("Models")
            : kind == FileKind::Dataset ? Tr::tr("Datasets")
                                        : Tr::tr("Evidence");
+}
+
+bool namesAFormat(const QString& path, const QStringList& filters) {
+    const QString pattern = "*." + QFileInfo(path).suffix();
+    return formatByExtension(toPath(path)) != nullptr ||
+           filters.join(' ').contains(pattern + ')', Qt::CaseInsensitive) ||
+           filters.join(' ').contains(pattern + ' ', Qt::CaseInsensitive);
 }
 
 QFileDialog* newFileDialog(QWidget* parent, const QString& title, const FileChosen& chosen) {
@@ -86,7 +94,7 @@ void askForFileToWrite(QWidget* parent, const QString& title, FileKind kind,
 
 void askForFileToWrite(QWidget* parent, const QString& title, const QStringList& filters,
                        const QString& suggestion, const FileChosen& chosen, FileKind kind) {
-    QFileDialog* dialog = newFileDialog(parent, title, [=](const QString& path) {
+    const auto write = [=](const QString& path) {
         for (QWidget* above = parent; above != nullptr; above = above->parentWidget()) {
             if (auto* keeper = dynamic_cast<FileKeeper*>(above);
                 keeper != nullptr && !keeper->mayWrite(path, kind)) {
@@ -94,6 +102,20 @@ void askForFileToWrite(QWidget* parent, const QString& title, const QStringList&
             }
         }
         chosen(path);
+    };
+    QFileDialog* dialog = newFileDialog(parent, title, [](const QString&) {});
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, [=](const QString& typed) {
+        // Qt adds no extension to a name with a dot in it, such as "grid10x10.f5".
+        const QString whole = typed + '.' + dialog->defaultSuffix();
+        if (namesAFormat(typed, filters) || dialog->defaultSuffix().isEmpty()) {
+            write(typed);
+        } else if (!QFileInfo::exists(whole) ||
+                   QMessageBox::question(
+                       parent, title,
+                       Tr::tr("%1 exists. Replace it?").arg(QFileInfo(whole).fileName())) ==
+                       QMessageBox::Yes) {
+            write(whole);
+        }
     });
     static QString lastWritten; // Exports go together, and seldom beside the data.
     if (!lastWritten.isEmpty()) {
@@ -108,7 +130,6 @@ void askForFileToWrite(QWidget* parent, const QString& title, const QStringList&
     };
     QObject::connect(dialog, &QFileDialog::filterSelected, dialog, useExtensionOf);
     useExtensionOf(filters.value(0));
-    // Qt adds no extension to a name with a dot in it, such as "grid10x10.f5".
     const QString extension = '.' + dialog->defaultSuffix();
     dialog->selectFile(suggestion.endsWith(extension) ? suggestion : suggestion + extension);
     dialog->open();

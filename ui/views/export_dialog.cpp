@@ -11,6 +11,7 @@
 #include <QMessageBox>
 #include <QRegularExpression>
 #include <QScrollArea>
+#include <QStatusTipEvent>
 
 #include <cmath>
 
@@ -56,7 +57,14 @@ void askWhereToExport(QWidget* parent, const FigureOrder& order) {
     askForFileToWrite(parent, Tr::tr("Export"), filters, name, [=](const QString& path) {
         exportJob(parent).start(
             Tr::tr("Writing %1").arg(QFileInfo(path).fileName()),
-            [order, path](const JobContext&) { exportTo(order.made(), path); }, [] {});
+            [order, path](const JobContext& job) {
+                return exportTo(order.made(), path, job.control);
+            },
+            [window = parent->window(), path](bool written) {
+                QStatusTipEvent news(written ? Tr::tr("Wrote %1").arg(path)
+                                             : Tr::tr("Stopped, so %1 was not written").arg(path));
+                QCoreApplication::sendEvent(window, &news);
+            });
     });
 }
 

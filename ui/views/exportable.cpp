@@ -181,9 +181,13 @@ QImage printImageOf(const Exportable& item) {
     return imageOf(item, pixelsPerUnit);
 }
 
-void exportTo(const Exportable& item, const QString& path) {
-    const QByteArray bytes = encoded(item, path);
+bool exportTo(const Exportable& item, const QString& path, const RunControl& control) {
+    const QByteArray bytes = control.shouldStop() ? QByteArray() : encoded(item, path);
+    if (control.shouldStop()) {
+        return false;
+    }
     writeFile(toPath(path), std::string_view(bytes.constData(), bytes.size()));
+    return true;
 }
 
 } // namespace tightrope::ui

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tightrope/core/run_control.h>
+
 #include <QSize>
 #include <QString>
 
@@ -45,6 +47,7 @@ QImage imageOf(const Exportable& item, double pixelsPerUnit);
 /// Sharp in print, as far as memory allows. Throws Error if the figure is too large.
 QImage printImageOf(const Exportable& item);
 /// Writes SVG, PDF, PNG or CSV, by the path's suffix. Throws Error, leaving any earlier file whole.
-void exportTo(const Exportable& item, const QString& path);
+/// False if it was stopped, and so wrote nothing.
+bool exportTo(const Exportable& item, const QString& path, const RunControl& control = {});
 
 } // namespace tightrope::ui

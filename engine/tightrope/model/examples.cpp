@@ -1,6 +1,6 @@
 #include <tightrope/model/examples.h>
 
-#include <tightrope/model/editing/presets.h>
+#include <tightrope/model/editing/rules.h>
 
 #include <fmt/format.h>
 

@@ -1,6 +1,7 @@
 #include "tests/benchmarks/benchmark.h"
 #include "tests/support/locations.h"
 #include "ui/pages/model/model_page.h"
+#include "ui/pages/model/panels/panel_tabs.h"
 #include "ui/shell/main_window.h"
 #include "ui/support/labels.h"
 #include "ui/views/canvas/graph_editor.h"
@@ -130,13 +131,11 @@ void measureSlider() {
                              generateModel("grid", {.states = states}).graph),
                          .gridWidth = 10});
         auto& page = *qobject_cast<ui::ModelPage*>(window.currentPage());
+        QWidget* panel = static_cast<ui::PanelTabs*>(page.findChild<QTabWidget*>())
+                             ->showPanel(ui::ActionId::SweepPanel);
         QSlider* slider = nullptr;
-        for (QSlider* each : page.findChildren<QSlider*>()) {
+        for (QSlider* each : panel->findChildren<QSlider*>()) {
             slider = each->accessibleName() == "First scale slider" ? each : slider;
-        }
-        auto* panels = page.findChild<QTabWidget*>();
-        for (int index = 0; !slider->isVisible(); ++index) {
-            panels->setCurrentIndex(index);
         }
         spinUntil([&] { return slider->value() == 100; });
         std::vector<double> delays;

@@ -2,7 +2,8 @@
 #include "tests/support/test.h"
 
 #include <tightrope/model/editing/graph_edits.h>
-#include <tightrope/model/editing/presets.h>
+#include <tightrope/model/editing/rules.h>
+#include <tightrope/model/editing/state_edits.h>
 #include <tightrope/model/editing/table_text.h>
 #include <tightrope/model/generators.h>
 
@@ -26,7 +27,8 @@ private slots:
 
         const FactorGraph wider = selectedPart(withStateCount(graph, both, 4), {both, {}}).graph;
         for (int entry = 0; entry < 16; ++entry) {
-            QCOMPARE(wider.scores(differ)[entry], entry / 4 == entry % 4 ? 0.0 : 6.0);
+            QCOMPARE(wider.scores(differ)[entry],
+                     wider.stateName(0, entry / 4) == wider.stateName(1, entry % 4) ? 0.0 : 6.0);
             QCOMPARE(wider.scores(monday)[entry] == forbidden, entry == 2);
         }
         QCOMPARE(wider.scores(plain)[3], 0.0);
@@ -55,7 +57,7 @@ private slots:
         FactorGraph grown = rest.graph;
         QCOMPARE(grown.variableName(addFreshVariable(grown, 2)), "x5");
         VERIFY_REFUSED(renameVariable(grown, 0, "x3"), "", "already called x3");
-        VERIFY_REFUSED(renameState(grown, 0, 0, "1"), "", "already has a state");
+        VERIFY_REFUSED(renameState(grown, std::vector{0}, 0, "1"), "", "already has a state");
     }
 
     void aCopyScoresAsItsOriginal() {

@@ -5,7 +5,7 @@
 #include <tightrope/inference/explore/broken_law.h>
 #include <tightrope/inference/explore/islands.h>
 #include <tightrope/inference/tightening/tightening.h>
-#include <tightrope/model/editing/presets.h>
+#include <tightrope/model/editing/rules.h>
 #include <tightrope/model/generators.h>
 
 #include <QRegularExpression>

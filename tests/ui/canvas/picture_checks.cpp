@@ -6,7 +6,7 @@
 #include "ui/views/canvas/graph_painter.h"
 
 #include <tightrope/core/random.h>
-#include <tightrope/model/editing/presets.h>
+#include <tightrope/model/editing/rules.h>
 
 #include <QPaintEngine>
 #include <QPainter>
@@ -89,7 +89,8 @@ QString flawInPicture(const ui::GraphPicture& picture) {
     const FactorGraph& graph = picture.scene.graph();
     const ui::Arrangement arrangement = ui::arrange(picture);
     std::vector<DrawnText> boxes;
-    for (const auto* placed : {&arrangement.nodes, &arrangement.marks, &arrangement.labels}) {
+    for (const auto* placed :
+         {&arrangement.nodes, &arrangement.marks, &arrangement.labels, &arrangement.factorLabels}) {
         for (const auto& [index, box] : *placed) {
             boxes.push_back({placed == &arrangement.marks ? "a mark" : "a variable", box});
         }

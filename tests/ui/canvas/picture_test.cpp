@@ -29,7 +29,8 @@ private slots:
         }
         for (const auto& [graph, given] : models) {
             const int count = graph.variableCount();
-            QCOMPARE(flawIn(sceneOf(graph, given, ui::GraphScene::Form::Matrix)), "");
+            QCOMPARE(flawIn(sceneOf(graph, given, ui::GraphScene::Form::States)), "");
+            QCOMPARE(flawIn(sceneOf(graph, given, ui::GraphScene::Form::Pairs)), "");
             for (const Layout& layout :
                  {given, forceLayout(graph), circleLayout(count), rowLayout(count, 3)}) {
                 const auto scene = sceneOf(graph, layout, ui::GraphScene::Form::Graph);
@@ -107,7 +108,7 @@ private slots:
         QCOMPARE(bench.canvas().picture().detail, ui::GraphPicture::Detail::Matrix);
         bench.click(bench.stateOf(9, 1));
         QCOMPARE(bench.graph().clampedState(9), 1);
-        bench.session().setForm(ui::GraphScene::Form::Graph);
+        choosePageAction(bench.window, "As a Graph");
         QVERIFY(bench.canvas().picture().detail != ui::GraphPicture::Detail::Matrix);
     }
 

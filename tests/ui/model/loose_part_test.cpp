@@ -5,7 +5,7 @@
 #include "ui/views/tables/result_table.h"
 #include "ui/views/tables/score_table.h"
 
-#include <tightrope/model/editing/presets.h>
+#include <tightrope/model/editing/rules.h>
 
 #include <QClipboard>
 #include <QFileDialog>

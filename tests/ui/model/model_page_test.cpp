@@ -55,7 +55,7 @@ private slots:
         QTest::keyClicks(bench.window.focusWidget(), "x4\r");
         QCOMPARE(bench.session().selection().variables, std::vector{4});
         bench.key(Qt::Key_Delete);
-        QCOMPARE(bench.graph().factorCount(), 2);
+        QCOMPARE(bench.graph().scope(1).size(), 2); // Its rule goes on over the other two.
         const FactorGraph built = bench.graph();
         QUndoStack& undo = bench.window.document().undoStack();
         while (undo.canUndo()) {

@@ -83,6 +83,16 @@ private slots:
         const auto& rows = bench.named<ui::ResultTable>("Best assignments").results().rows;
         WAIT_FOR(rows.size() == 8);
         QCOMPARE(rows[1][2].text, "0.062500");
+
+        bench.press("Tighten");
+        const auto& steps =
+            bench.named<ui::ChartView>("The bound as it is tightened").plot().series;
+        WAIT_FOR(!steps.empty());
+        QVERIFY(std::abs(steps[0].y.front() - steps[0].y.back() - 0.875) < 1e-6);
+        chooseTab(bench.window, "Panels", "Replay");
+        const auto& curves = bench.named<ui::ChartView>("Primal and dual curves").plot().series;
+        WAIT_FOR(!curves.empty() && !curves[0].y.empty());
+        QVERIFY(std::abs(curves[0].y.back()) < 10);
     }
 
     void aTableShowsTheDigitsThatTellItsEntriesApart() {
@@ -160,13 +170,13 @@ private slots:
         QCOMPARE(bench.window.messages(), "");
 
         bench.session().select({{}, {0}});
-        QCOMPARE(bench.named<QLabel>("rule").text(), "Rule: Disagree, × 1.");
+        QCOMPARE(bench.named<QComboBox>("Rule").currentText(), "Disagree");
         bench.named<ui::ScoreTable>().model()->setData(
             bench.named<ui::ScoreTable>().model()->index(0, 1), "7");
-        QVERIFY(bench.named<QLabel>("rule").text().startsWith("A plain table"));
+        QCOMPARE(bench.named<QComboBox>("Rule").currentText(), "Plain table");
         bench.session().select({{0}, {}});
         bench.named<QSpinBox>("States").setValue(5);
-        QVERIFY(bench.window.messages().contains("score 0 in 1 table without a rule"));
+        QVERIFY(bench.window.messages().contains("count for nothing in 1 factor"));
     }
 
     void atMostOneAsksWhichState() {
@@ -177,11 +187,10 @@ private slots:
         entryOf(states, "in state Mon").trigger();
         QCOMPARE(bench.graph().score(std::array{0, 0, 1}), forbidden);
         QCOMPARE(bench.graph().score(std::array{0, 1, 1}), 0.0);
-        QCOMPARE(bench.named<QLabel>("rule").text(), "Rule: At most one in state Mon, hard.");
+        QCOMPARE(bench.named<QLineEdit>("Name").placeholderText(), "At most one on Mon");
 
-        bench.named<QComboBox>("Preset").setCurrentText("Exactly one");
-        bench.named<QComboBox>("State that counts").setCurrentText("Wed");
-        bench.press("Fill");
+        bench.choose("Rule", "Exactly one");
+        bench.choose("State that counts", "Wed");
         QCOMPARE(bench.graph().score(std::array{0, 0, 2}), 0.0);
         QCOMPARE(bench.graph().score(std::array{0, 1, 1}), forbidden);
     }
@@ -217,3 +226,4 @@ TIGHTROPE_TEST(RightAnswersTest)
 } // namespace tightrope::test
 
 #include "right_answers_test.moc"
+#include "ui/views/charts/chart_view.h"

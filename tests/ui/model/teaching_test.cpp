@@ -95,7 +95,7 @@ private slots:
         QTest::keyClick(&bench_.named<QComboBox>("Kind"), Qt::Key_Return);
         WAIT_FOR(bench_.graph().variableCount() == 100);
         QVERIFY(bench_.verdict().startsWith("Not tight."));
-        chooseTab(bench_.window, "Panels", "Solver replay");
+        chooseTab(bench_.window, "Panels", "Replay");
         bench_.press("Play");
         const auto caption = [this] { return bench_.canvas().picture().shading.caption; };
         const QString first = caption();

@@ -46,16 +46,15 @@ protected:
             entry_.paint(painter, picture);
             painter.restore();
         }
-        const int line = fontMetrics().lineSpacing();
-        const QRect words(12, thumbnailHeight + 10, width() - 24, line);
-        painter.setPen(theme().mutedText);
-        painter.drawText(words.adjusted(0, line + 3, 0, 3 * line + 3), Qt::TextWordWrap,
-                         entry_.description);
+        QRect words(12, thumbnailHeight + 10, width() - 24, height());
+        QRect title;
         painter.setFont(boldFont(font()));
         painter.setPen(theme().text);
-        painter.drawText(
-            words, 0,
-            painter.fontMetrics().elidedText(entry_.title, Qt::ElideRight, words.width()));
+        painter.drawText(words, Qt::TextWordWrap, entry_.title, &title);
+        words.setTop(title.bottom() + 4);
+        painter.setFont(font());
+        painter.setPen(theme().mutedText);
+        painter.drawText(words, Qt::TextWordWrap, entry_.description);
     }
 
 private:

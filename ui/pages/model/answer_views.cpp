@@ -5,8 +5,6 @@
 #include "ui/support/labels.h"
 #include "ui/views/canvas/graph_editor.h"
 
-#include <tightrope/inference/explore/replay.h>
-
 #include <QBoxLayout>
 #include <QPainter>
 
@@ -33,7 +31,8 @@ Shading roundedShading(const Answer& answer) {
         return {.caption = Tr::tr("Rounded: nothing to round")};
     }
     const RoundingResult& rounded = *answer.analysis.rounded;
-    Shading shading = Shading::ofAssignment(*answer.graph, rounded.assignment, Tr::tr("Rounded"));
+    Shading shading = Shading::ofAssignment(*answer.graph, rounded.assignment,
+                                            Tr::tr("Rounded (%1)").arg(toQt(rounded.scheme)));
     shading.marks.resize(rounded.assignment.size());
     if (answer.exactIsProven()) {
         shading.markDifferences(rounded.assignment, answer.exact());
@@ -42,7 +41,7 @@ Shading roundedShading(const Answer& answer) {
     }
     if (!rounded.feasible()) {
         shading.caption += Tr::tr(" · × forbidden");
-        for (const int step : forbiddenSteps(*answer.problem, rounded.assignment, rounded.order)) {
+        for (const int step : answer.forbiddenSteps) {
             shading.marks[rounded.order[step]] = Shading::Mark::Forbidden;
         }
     }
@@ -54,9 +53,11 @@ Shading exactShading(const Answer& answer, std::span<const int> truth) {
         return {.caption =
                     answer.finished ? Tr::tr("Exact: no assignment") : Tr::tr("Exact: searching…")};
     }
-    Shading shading = Shading::ofAssignment(
-        *answer.graph, answer.exact(),
-        answer.exactIsProven() ? Tr::tr("Exact") : Tr::tr("Best found (unproven)"));
+    Shading shading =
+        Shading::ofAssignment(*answer.graph, answer.exact(),
+                              !answer.exactIsProven() ? Tr::tr("Best found (unproven)")
+                              : answer.tied           ? Tr::tr("Exact · one of several that tie")
+                                                      : Tr::tr("Exact"));
     if (truth.size() == answer.exact().size()) {
         shading.markDifferences(answer.exact(), truth);
         shading.caption +=
@@ -109,6 +110,7 @@ AnswerViews::AnswerViews(ModelSession& session) : session_(session) {
             view->setSpotlight(session_.spotlight());
         }
     });
+    connect(&session_, &ModelSession::revealRequested, this, &AnswerViews::revealSelection);
     showScene();
     setMode(Mode::Relaxed);
 }
@@ -148,6 +150,19 @@ void AnswerViews::setMode(Mode mode) {
         view->setVisible(mode == Mode::All);
     }
     showShading();
+}
+
+void AnswerViews::revealSelection() {
+    const Selection& selected = session_.selection();
+    const auto near = !selected.variables.empty() || selected.factors.empty()
+                          ? std::span(selected.variables)
+                          : session_.graph().scope(selected.factors[0]);
+    // A change to much of the model is best seen from where the user is.
+    constexpr std::size_t mostRevealed = 20;
+    if (!near.empty() && selected.variables.size() + selected.factors.size() <= mostRevealed &&
+        session_.isLaidOut()) {
+        mainView().reveal(near[0]);
+    }
 }
 
 void AnswerViews::showScene() {

@@ -21,6 +21,8 @@ public:
 
     void setMode(Mode mode);
     GraphEditor& mainView() const { return *views_[0]; }
+    /// Moves the view to the first of a few selected things.
+    void revealSelection();
     Exportable exportable() const;
 
 signals:

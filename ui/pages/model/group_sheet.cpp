@@ -2,17 +2,40 @@
 
 #include "ui/support/labels.h"
 
-#include <algorithm>
-#include <ranges>
+#include <tightrope/model/editing/rule_numbers.h>
 
 namespace tightrope::ui {
 
+namespace {
+
+ScoreSheet sheetOfRule(RuleNumbers numbers, TableUnit unit) {
+    if (numbers.values.empty()) {
+        return {};
+    }
+    const auto side = [](const std::string& name, const std::vector<std::string>& entries) {
+        SheetVariable made{toQt(name)};
+        std::ranges::transform(entries, std::back_inserter(made.states), toQt);
+        return made;
+    };
+    return {.rows = {side(numbers.rowTitle, numbers.rows)},
+            .across = numbers.areScores ? SheetVariable{{}, {unitName(unit)}}
+                                        : side(numbers.columnTitle, numbers.columns),
+            .scores = std::move(numbers.values),
+            .unit = numbers.areScores ? unit : TableUnit::Score,
+            .isWhole = !numbers.areScores};
+}
+
+} // namespace
+
 QString titleOf(const TableGroup& group) {
-    const auto& [ofVariables, shape, members] = group;
+    const auto& [ofVariables, shape, members, isWide] = group;
     if (ofVariables) {
         return Tr::tr("%1 of %2")
             .arg(Tr::tr("%Ln variable(s)", "", std::ssize(members)),
                  Tr::tr("%Ln state(s)", "", shape[0]));
+    }
+    if (isWide) {
+        return Tr::tr("%Ln rule(s) without a table", "", std::ssize(members));
     }
     QStringList sides;
     for (const int side : shape) {
@@ -23,10 +46,13 @@ QString titleOf(const TableGroup& group) {
 }
 
 ScoreSheet sheetOf(const TableGroup& group, const ModelSession& session) {
-    const auto& [ofVariables, shape, members] = group;
+    const auto& [ofVariables, shape, members, isWide] = group;
     const std::shared_ptr<const FactorGraph>& graph = session.model().graph;
-    ScoreSheet sheet{.columns = shape.size() < 2 ? 1 : shape.back(),
-                     .scores = group.sharedScores(*graph),
+    if (isWide) {
+        return members.size() == 1 ? sheetOfRule(numbersOfRule(*graph, members[0]), session.unit())
+                                   : ScoreSheet();
+    }
+    ScoreSheet sheet{.scores = group.sharedScores(*graph),
                      .unit = session.unit(),
                      .stale = session.looksStale()};
     if (const auto& answer = session.latestAnswer()) {
@@ -34,25 +60,21 @@ ScoreSheet sheetOf(const TableGroup& group, const ModelSession& session) {
             *graph, *answer->graph, *answer->problem->coordinates, answer->marginals());
     }
     const auto scope = ofVariables ? std::span(members).first(1) : graph->scope(members[0]);
-    const auto label = [graph, named = members.size() == 1 && shape.size() > 1](int variable,
-                                                                                int state) {
-        return toQt((named ? graph->variableName(variable) + "=" : "") +
-                    graph->stateName(variable, state));
-    };
-    for (int column = 0; column < sheet.columns; ++column) {
-        sheet.columnTitles << (shape.size() < 2 ? unitName(sheet.unit)
-                                                : label(scope.back(), column));
-    }
-    sheet.rowTitle = [graph, label,
-                      variables = std::vector(scope.begin(),
-                                              scope.end() - (shape.size() < 2 ? 0 : 1))](int row) {
-        QStringList parts;
-        for (const int variable : std::views::reverse(variables)) {
-            parts.prepend(label(variable, row % graph->states(variable)));
-            row /= graph->states(variable);
+    for (const int variable : scope) {
+        // Several tables' variables differ, so they go by their places.
+        SheetVariable side{members.size() == 1 ? toQt(graph->variableName(variable))
+                           : scope.size() == 1 ? Tr::tr("State")
+                                               : Tr::tr("Variable %1").arg(sheet.rows.size() + 1)};
+        for (int state = 0; state < graph->states(variable); ++state) {
+            side.states << toQt(graph->stateName(variable, state));
         }
-        return ' ' + parts.join(' ') + ' ';
-    };
+        sheet.rows.push_back(std::move(side));
+    }
+    sheet.across = {{}, {unitName(sheet.unit)}};
+    if (scope.size() > 1) {
+        sheet.across = std::move(sheet.rows.back());
+        sheet.rows.pop_back();
+    }
     return sheet;
 }
 

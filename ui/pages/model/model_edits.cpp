@@ -3,6 +3,8 @@
 #include "ui/support/labels.h"
 
 #include <tightrope/experiment/project/model_edits.h>
+#include <tightrope/model/editing/rule_words.h>
+#include <tightrope/model/editing/state_edits.h>
 
 #include <QApplication>
 #include <QClipboard>
@@ -59,6 +61,21 @@ void confirmTableSize(ModelSession& session, double entries, const std::function
 
 } // namespace
 
+bool editFactors(ModelSession& session, const QString& text,
+                 const std::function<void(FactorGraph&)>& change) {
+    const auto clusters = std::ssize(session.model().clusters);
+    const bool changed = session.edit(text, [&](ProjectModel& model) {
+        FactorGraph graph = *model.graph;
+        change(graph);
+        takeFactors(model, std::move(graph));
+    });
+    if (const auto lost = clusters - std::ssize(session.model().clusters); lost > 0) {
+        session.workspace().showStatus(
+            Tr::tr("That also took %Ln cycle(s) out of the tightening.", "", lost));
+    }
+    return changed;
+}
+
 void addVariableAt(ModelSession& session, Point at) {
     Selection added;
     session.edit(Tr::tr("Add a variable"),
@@ -68,15 +85,16 @@ void addVariableAt(ModelSession& session, Point at) {
 
 void addFactor(ModelSession& session, const std::vector<int>& scope,
                const std::optional<RuleChoice>& rule) {
-    double entries = 1;
-    for (const int variable : scope) {
-        entries *= session.graph().states(variable);
-    }
+    // A rule over many variables is held without its table.
+    const double entries = rule && scope.size() > 2 ? 0 : entriesOver(session.graph(), scope);
     confirmTableSize(session, entries, [&session, scope, rule] {
-        if (session.editGraph(Tr::tr("Add a factor"), [&](FactorGraph& graph) {
-                rule ? addRule(graph, scope, *rule)
-                     : graph.addFactor(scope, std::vector<double>(graph.tableSize(scope)));
-            })) {
+        if (session.editGraph(Tr::tr("Add %1").arg(rule ? toQt(rule->preset) : Tr::tr("a table")),
+                              [&](FactorGraph& graph) {
+                                  rule ? addRule(graph, scope, *rule)
+                                       : graph.addFactor(
+                                             scope, std::vector<double>(graph.tableSize(scope)));
+                              })) {
+            session.setLastRule(rule.value_or(session.lastRule()));
             session.select({{}, {session.graph().factorCount() - 1}});
         }
     });
@@ -91,25 +109,33 @@ void joinVariables(ModelSession& session, int first, int second) {
             return;
         }
     }
-    addFactor(session, pair, RuleChoice{"Agree"});
+    addFactor(session, pair, session.lastRule());
 }
 
 void setStateCount(ModelSession& session, const std::vector<int>& variables, int states) {
     const TableGrowth growth = growthWithStateCount(session.graph(), variables, states);
     confirmTableSize(session, growth.entries, [&session, variables, states, growth] {
         const bool changed = session.edit(Tr::tr("Change the states"), [&](ProjectModel& model) {
-            changeStateCount(model, variables, states);
+            std::vector<int> former(states);
+            std::iota(former.begin(), former.end(), 0);
+            changeStates(model, variables, former);
         });
         if (changed && !growth.paddedFactors.empty()) {
             const QString warning =
                 Tr::tr(
-                    "The new states score 0 in %Ln table(s) without a rule, starting with %1. "
-                    "Whatever such a table requires does not apply to them until you fill it in.",
+                    "The new states count for nothing in %Ln factor(s) with numbers of their own, "
+                    "starting with %1. "
+                    "Whatever such a factor requires does not apply to them until you fill it in.",
                     "", std::ssize(growth.paddedFactors))
-                    .arg(toQt(session.graph().factorName(growth.paddedFactors[0])));
+                    .arg(toQt(factorTitle(session.graph(), growth.paddedFactors[0])));
             session.workspace().reportWarnings({warning.toStdString()});
         }
     });
+}
+
+void rearrangeStates(ModelSession& session, const QString& text, std::span<const int> variables,
+                     std::span<const int> formerStates) {
+    session.edit(text, [&](ProjectModel& model) { changeStates(model, variables, formerStates); });
 }
 
 void setPositions(ModelSession& session, const QString& text, Layout layout) {
@@ -143,6 +169,26 @@ void removeScoreToBeat(ModelSession& session) {
     const QString warning = Tr::tr("Table entries that could never beat that score were forbidden "
                                    "when the file was read, and they stay forbidden.");
     session.workspace().reportWarnings({warning.toStdString()});
+}
+
+void removeTightening(ModelSession& session) {
+    if (!session.model().clusters.empty()) {
+        session.edit(Tr::tr("Remove the tightening"),
+                     [](ProjectModel& model) { model.clusters.clear(); });
+    }
+}
+
+void toggleSwitchedOff(ModelSession& session, const std::vector<int>& factors) {
+    const bool off = !std::ranges::all_of(
+        factors, [&](int each) { return session.graph().isSwitchedOff(each); });
+    if (!factors.empty()) {
+        editFactors(session, off ? Tr::tr("Switch off") : Tr::tr("Switch on"),
+                    [&](FactorGraph& graph) {
+                        for (const int factor : factors) {
+                            graph.setSwitchedOff(factor, off);
+                        }
+                    });
+    }
 }
 
 void deleteSelection(ModelSession& session) {

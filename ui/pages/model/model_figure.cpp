@@ -8,6 +8,7 @@
 #include <tightrope/core/error.h>
 #include <tightrope/experiment/project/output_guard.h>
 #include <tightrope/experiment/project/project_store.h>
+#include <tightrope/inference/explore/broken_law.h>
 #include <tightrope/inference/tightening/tightening.h>
 #include <tightrope/io/formats.h>
 #include <tightrope/io/model_files.h>
@@ -25,8 +26,12 @@ QString reasonFor(const Answer& answer, const std::vector<Cluster>& chosen) {
     const std::vector<Obstruction> found = findObstructions(
         *answer.problem, answer.marginals(), mostListed, RunControl().within(mostSeconds));
     const auto shown = std::ranges::find_first_of(found, chosen, {}, &Obstruction::cluster);
-    return found.empty() ? QString()
-                         : toQt(describe(shown != found.end() ? *shown : found[0], *answer.graph));
+    if (!found.empty()) {
+        return toQt(describe(shown != found.end() ? *shown : found[0], *answer.graph));
+    }
+    const std::vector<MixedRule> mixed =
+        findMixedRules(*answer.graph, *answer.problem->coordinates, answer.marginals(), 1);
+    return mixed.empty() ? QString() : toQt(mixed[0].sentence);
 }
 
 ProjectModel modelInProject(const FigureRequest& request, OutputGuard& guard) {
@@ -88,7 +93,7 @@ std::vector<FigureNote> notesOn(const std::shared_ptr<const Answer>& answer, Sco
         {Tr::tr("Verdict"),
          [verdict] { return (verdict.headline + ' ' + verdict.advice).trimmed(); }, true},
         {Tr::tr("Scores"), [verdict] { return verdict.detail; }}};
-    if (!answer->marginals().empty() && !answer->analysis.relaxed->integral()) {
+    if (answer->isFractional()) {
         // Searched for once, by whichever preview or export first needs it.
         const auto search = [answer, chosen] { return reasonFor(*answer, chosen); };
         notes.push_back(
@@ -111,17 +116,15 @@ std::vector<std::string> writeModelFigure(const FigureRequest& request) {
             std::make_shared<const Layout>(model.gridWidth > 0 ? rowLayout(count, model.gridWidth)
                                                                : automaticLayout(*model.graph));
     }
-    const auto problem = std::make_shared<const Problem>(compile(*model.graph));
-    const auto answer = std::make_shared<const Answer>(
-        Answer{model.graph, problem,
-               analyse(*problem, {.relaxed = {.clusters = model.clusters}},
-                       RunControl().within(request.seconds)),
-               true});
+    const SharedAnswer answer =
+        solveModel(model, RunControl().within(request.seconds.value_or(model.solvers.seconds)));
     Shading shading = relaxedShading(*answer);
     shading.tightened = model.clusters;
-    Exportable figure = graphFigure(
-        toQt(model.name), std::make_shared<const GraphScene>(model.graph, model.positions),
-        std::move(shading));
+    Exportable figure =
+        graphFigure(toQt(model.name),
+                    std::make_shared<const GraphScene>(model.graph, model.positions,
+                                                       GraphScene::formNamed(model.form)),
+                    std::move(shading));
     figure.notes = notesOn(answer, answer->exactRange());
     exportTo(annotated(std::move(figure), request.caption), request.output);
     return warnings;

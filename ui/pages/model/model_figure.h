@@ -17,7 +17,7 @@ struct FigureRequest {
     QString evidence;
     QString encoding;
     QString caption;
-    double seconds = SolverChoice().seconds;
+    std::optional<double> seconds; ///< In place of the model's own time limit.
 };
 
 /// Solves the model, lays it out, and writes the figure of its relaxed answer with all its notes.

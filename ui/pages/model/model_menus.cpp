@@ -4,6 +4,7 @@
 #include "ui/pages/model/loose_part.h"
 #include "ui/pages/model/model_edits.h"
 #include "ui/pages/model/model_files.h"
+#include "ui/pages/model/panels/panel_tabs.h"
 #include "ui/pages/model/panels/why_panel.h"
 #include "ui/pages/model/selection_inspector.h"
 #include "ui/support/file_dialogs.h"
@@ -16,7 +17,6 @@
 #include <QClipboard>
 #include <QLineEdit>
 #include <QMenu>
-#include <QTabWidget>
 #include <QToolButton>
 
 #include <cmath>
@@ -25,14 +25,14 @@
 
 namespace tightrope::ui {
 
-ModelMenus::ModelMenus(Parts parts, const PanelList& panels, QWidget* page)
+ModelMenus::ModelMenus(Parts parts, QWidget* page)
     : QObject(page), parts_(parts), session_(parts.session), page_(page), edit_(new QMenu(page)),
       model_(new QMenu(Tr::tr("&Model"), page)), view_(new QMenu(Tr::tr("&View"), page)),
       factors_(new QMenu(Tr::tr("Add &Factor"), page)) {
     toolBar_->setAccessibleName(Tr::tr("Model tools"));
     toolBar_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     toolBar_->setIconSize({16, 16});
-    fillViewMenu(panels);
+    fillViewMenu();
     fillEditMenu();
     fillModelMenu();
     addFindBox();
@@ -90,6 +90,8 @@ void ModelMenus::fillEditMenu() {
         parts_.views.mainView().fit();
     });
     canvasAction(edit_, ActionId::Delete, Anything, [this] { deleteSelection(session_); });
+    canvasAction(edit_, ActionId::SwitchOff, Anything,
+                 [this] { toggleSwitchedOff(session_, session_.selection().factors); });
     edit_->addSeparator();
     canvasAction(edit_, ActionId::SelectAll, Nothing, [this] {
         std::vector<int> variables(session_.graph().variableCount());
@@ -104,8 +106,15 @@ void ModelMenus::fillEditMenu() {
 }
 
 void ModelMenus::fillFactorMenu() {
+    QAction* again = canvasAction(factors_, ActionId::AddFactor, Needs::Variables, [this] {
+        addFactor(session_, session_.selection().variables, session_.lastRule());
+    });
+    connect(factors_, &QMenu::aboutToShow, again, [this, again] {
+        again->setText(Tr::tr("Like the Last (%1)").arg(toQt(session_.lastRule().preset)));
+    });
+    factors_->addSeparator();
     for (const FactorPreset& preset : factorPresets()) {
-        const RuleChoice rule{std::string(preset.name), preset.isConstraint ? -forbidden : 1};
+        const RuleChoice rule = usualChoice(preset);
         const auto add = [this, rule] {
             addFactor(session_, session_.selection().variables, rule);
         };
@@ -116,8 +125,7 @@ void ModelMenus::fillFactorMenu() {
                     [this, states, rule] { offerStates(*states, rule); });
             action = states->menuAction();
         } else {
-            action = factors_->isEmpty() ? addActionTo(*factors_, ActionId::AddFactor, this, add)
-                                         : factors_->addAction(toQt(preset.name), this, add);
+            action = factors_->addAction(toQt(preset.name), this, add);
         }
         onCanvas(action, Needs::Variables)->setToolTip(toQt(preset.description));
     }
@@ -150,9 +158,7 @@ void ModelMenus::offerStates(QMenu& menu, RuleChoice rule) {
 void ModelMenus::fillModelMenu() {
     QAction* variable = canvasAction(model_, ActionId::AddVariable, Needs::Nothing, [this] {
         addVariableAt(session_, parts_.views.mainView().freeSpot());
-        if (!session_.selection().variables.empty()) {
-            reveal(session_.selection().variables.back());
-        }
+        parts_.views.revealSelection();
     });
     variable->setIconText(Tr::tr("Variable"));
     fillFactorMenu();
@@ -182,12 +188,9 @@ void ModelMenus::fillModelMenu() {
     model_->addSeparator();
     addActionTo(*model_, ActionId::Why, this, [this] { explain(); });
     addActionTo(*model_, ActionId::Tighten, this, [this] { tighten(); });
-    addActionTo(*model_, ActionId::TightenAll, this, [this] {
-        explain();
-        parts_.why.tightenAll();
-    });
-    model_->addAction(Tr::tr("&Remove Tightening"), this,
-                      [this] { parts_.why.removeTightening(); });
+    addActionTo(*model_, ActionId::TightenAll, this,
+                [this] { parts_.panels.showWhy().tightenAll(); });
+    model_->addAction(Tr::tr("&Remove Tightening"), this, [this] { removeTightening(session_); });
     model_->addSeparator();
     model_->addAction(Tr::tr("Train on this graph"), this, [this] { trainOnGraph(); });
     model_->addAction(Tr::tr("E&xport Model…"), this, [this] {
@@ -214,17 +217,27 @@ void ModelMenus::addLayoutMenu() {
         });
     });
     menu->addSeparator();
-    QAction* matrix = menu->addAction(Tr::tr("As a &Matrix"), this, [this](bool chosen) {
-        session_.setForm(chosen ? GraphScene::Form::Matrix : GraphScene::Form::Graph);
-        parts_.views.mainView().fit();
-    });
-    matrix->setCheckable(true);
-    connect(menu, &QMenu::aboutToShow, matrix,
-            [this, matrix] { matrix->setChecked(session_.scene()->matrix() != nullptr); });
+    using Form = GraphScene::Form;
+    auto* forms = new QActionGroup(menu);
+    for (const auto& [text, form] : {std::pair(Tr::tr("As a Gra&ph"), Form::Graph),
+                                     std::pair(Tr::tr("Variables by &States"), Form::States),
+                                     std::pair(Tr::tr("Variables by &Variables"), Form::Pairs)}) {
+        QAction* action = menu->addAction(text, this, [this, form = form] {
+            session_.edit(Tr::tr("Change the picture"),
+                          [form](ProjectModel& model) { model.form = GraphScene::nameOf(form); });
+            parts_.views.mainView().fit();
+        });
+        forms->addAction(action)->setCheckable(true);
+        connect(menu, &QMenu::aboutToShow, action, [this, action, form = form] {
+            action->setChecked(session_.scene()->form() == form);
+            action->setEnabled(form != Form::Pairs ||
+                               session_.graph().variableCount() <= PairFactors::mostVariables);
+        });
+    }
     toolBar_->addAction(menu->menuAction());
 }
 
-void ModelMenus::fillViewMenu(const PanelList& panels) {
+void ModelMenus::fillViewMenu() {
     using Mode = AnswerViews::Mode;
     auto* group = new QActionGroup(this);
     for (const auto& [id, mode] : {std::pair(ActionId::ShowRelaxed, Mode::Relaxed),
@@ -247,19 +260,14 @@ void ModelMenus::fillViewMenu(const PanelList& panels) {
     toolBar_->addAction(
         addActionTo(*view_, ActionId::Fit, this, [this] { parts_.views.mainView().fit(); }));
     view_->addSeparator();
-    for (const auto& [id, panel] : panels) {
-        addActionTo(*view_, id, this, [this, panel = panel] {
-            showPanel(panel);
+    for (const ActionId id : PanelTabs::actionIds()) {
+        addActionTo(*view_, id, this, [this, id] {
+            parts_.panels.showPanel(id);
             parts_.panels.setFocus();
         });
     }
     addActionTo(*view_, ActionId::FocusCanvas, this, [this] { parts_.views.setFocus(); });
     view_->addSeparator();
-}
-
-void ModelMenus::showPanel(QWidget* panel) {
-    parts_.panels.setCurrentWidget(panel);
-    parts_.panels.parentWidget()->show(); // Its dock may have been closed.
 }
 
 void ModelMenus::addFindBox() {
@@ -280,13 +288,7 @@ void ModelMenus::addFindBox() {
                      Tr::tr("%Ln factor(s)", "", std::ssize(found.factors))));
     });
     connect(box, &QLineEdit::returnPressed, this, [this] {
-        const Selection& found = session_.selection();
-        const auto near = !found.variables.empty() || found.factors.empty()
-                              ? std::span(found.variables)
-                              : session_.graph().scope(found.factors[0]);
-        if (!near.empty()) {
-            reveal(near[0]);
-        }
+        parts_.views.revealSelection();
         parts_.views.setFocus();
     });
     addActionTo(*edit_, ActionId::Find, box, [box] {
@@ -296,19 +298,11 @@ void ModelMenus::addFindBox() {
 }
 
 void ModelMenus::explain() {
-    showPanel(&parts_.why);
-    parts_.why.highlightChosen();
+    parts_.panels.showWhy().highlightChosen();
 }
 
 void ModelMenus::tighten() {
-    explain();
-    parts_.why.tightenOne();
-}
-
-void ModelMenus::reveal(int variable) {
-    if (session_.isLaidOut()) {
-        parts_.views.mainView().reveal(variable);
-    }
+    parts_.panels.showWhy().tightenOne();
 }
 
 void ModelMenus::arrange(
@@ -319,8 +313,10 @@ void ModelMenus::arrange(
             return layOut(*graph, job.control);
         },
         [this](Layout layout) {
-            setPositions(session_, Tr::tr("Lay out"), std::move(layout));
-            session_.setForm(GraphScene::Form::Graph);
+            session_.edit(Tr::tr("Lay out"), [&](ProjectModel& model) {
+                model.positions = std::make_shared<const Layout>(std::move(layout));
+                model.form = GraphScene::nameOf(GraphScene::Form::Graph);
+            });
             parts_.views.mainView().fit();
         });
 }

@@ -2,20 +2,13 @@
 
 #include "ui/pages/model/model_session.h"
 
-#include <tightrope/model/editing/presets.h>
-
 #include <QToolBar>
-
-class QTabWidget;
 
 namespace tightrope::ui {
 
 class AnswerViews;
 class SelectionInspector;
-class WhyPanel;
-
-/// The panels under the canvas, each with the action that shows it.
-using PanelList = std::vector<std::pair<ActionId, QWidget*>>;
+class PanelTabs;
 
 /// The actions of a model's page, in its menus, its tool bar and its canvas's context menu.
 class ModelMenus : public QObject {
@@ -24,11 +17,10 @@ public:
         ModelSession& session;
         AnswerViews& views;
         SelectionInspector& inspector;
-        QTabWidget& panels;
-        WhyPanel& why;
+        PanelTabs& panels;
     };
 
-    ModelMenus(Parts parts, const PanelList& panels, QWidget* page);
+    ModelMenus(Parts parts, QWidget* page);
 
     QToolBar* toolBar() const { return toolBar_; }
     QList<QAction*> editActions() const;
@@ -36,7 +28,6 @@ public:
 
     void explain();
     void tighten();
-    void reveal(int variable);
 
 private:
     enum class Needs { Nothing, Anything, Variables };
@@ -49,8 +40,7 @@ private:
     void fillFactorMenu();
     /// Lists the selected variables' states, each of which adds the rule for that state.
     void offerStates(QMenu& menu, RuleChoice rule);
-    void fillViewMenu(const PanelList& panels);
-    void showPanel(QWidget* panel);
+    void fillViewMenu();
     void addLayoutMenu();
     void addFindBox();
     void arrange(const std::function<Layout(const FactorGraph&, const RunControl&)>& layOut);

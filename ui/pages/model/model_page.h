@@ -3,13 +3,13 @@
 #include "ui/pages/model/model_session.h"
 #include "ui/support/docking_window.h"
 
-#include <QTabWidget>
-
 namespace tightrope::ui {
 
 class AnswerViews;
 class ModelMenus;
+class PanelTabs;
 class SelectionInspector;
+class VerdictBar;
 
 /// A model's page: the canvas and the verdict, the panels below them, and the inspector.
 class ModelPage : public Page {
@@ -22,17 +22,18 @@ public:
     std::optional<Exportable> exportable() const override;
     QList<QAction*> editActions() const override;
     QList<QMenu*> menus() const override;
+    QList<QWidget*> presented() const override;
+    bool holdsWork() const override;
 
 private:
-    void refresh() override;
-    void suspend() override;
     QWidget* makeInspector();
 
     ModelSession session_;
     AnswerViews* views_;
     SelectionInspector* inspector_;
-    QTabWidget* panels_ = new QTabWidget;
-    ModelMenus* menus_ = nullptr;
+    PanelTabs* panels_;
+    VerdictBar* verdict_;
+    ModelMenus* menus_;
     DockingWindow* docks_ = new DockingWindow("modelDocks");
 };
 

@@ -3,6 +3,7 @@
 #include "ui/support/labels.h"
 
 #include <tightrope/inference/explore/dragging.h>
+#include <tightrope/model/editing/changes.h>
 #include <tightrope/model/layout/network.h>
 
 #include <algorithm>
@@ -10,30 +11,6 @@
 #include <QScopedValueRollback>
 
 namespace tightrope::ui {
-
-std::span<const double> Answer::marginals() const {
-    return analysis.relaxed && analysis.relaxed->hasPoint() ? analysis.relaxed->marginals
-                                                            : std::span<const double>();
-}
-
-std::span<const int> Answer::rounded() const {
-    return analysis.rounded ? analysis.rounded->assignment : std::span<const int>();
-}
-
-std::span<const int> Answer::exact() const {
-    return analysis.exact && analysis.exact->hasAssignment() ? analysis.exact->assignment
-                                                             : std::span<const int>();
-}
-
-bool Answer::exactIsProven() const {
-    return analysis.exact && analysis.exact->status == Status::Optimal;
-}
-
-ScoreRange Answer::exactRange() const {
-    return {analysis.exact ? analysis.exact->value : forbidden,
-            std::min(analysis.exact ? analysis.exact->upperBound : -forbidden,
-                     analysis.relaxed ? analysis.relaxed->upperBound : -forbidden)};
-}
 
 ModelSession::ModelSession(Workspace& workspace, ItemId id)
     : workspace_(workspace), model_(*workspace.document().project().model(id)),
@@ -54,6 +31,7 @@ ModelSession::ModelSession(Workspace& workspace, ItemId id)
         }
     });
     rebuildScene();
+    solve();
 }
 
 void ModelSession::followDocument() {
@@ -73,7 +51,8 @@ void ModelSession::followDocument() {
     if (answer_ && !std::ranges::equal(answer_->graph->stateCounts(), graph().stateCounts())) {
         answer_.reset();
     }
-    const bool newProblem = before.graph != model_.graph || before.clusters != model_.clusters;
+    const bool newProblem = before.graph != model_.graph || before.clusters != model_.clusters ||
+                            before.solvers != model_.solvers;
     if (newProblem && !dragging_) {
         basisJob_.cancel();
         basis_.reset();
@@ -83,7 +62,8 @@ void ModelSession::followDocument() {
         highlighted_.clear();
         solve();
     }
-    if (before.graph != model_.graph || before.positions != model_.positions) {
+    if (before.graph != model_.graph || before.positions != model_.positions ||
+        before.form != model_.form) {
         rebuildScene();
     }
     if (newProblem) {
@@ -92,6 +72,16 @@ void ModelSession::followDocument() {
     }
     if (before.notes != model_.notes || before.name != model_.name) {
         emit notesChanged();
+    }
+    if (!editing_ && before.graph != model_.graph) {
+        selectChange(before);
+    }
+}
+
+void ModelSession::selectChange(const ProjectModel& before) {
+    if (Selection changed = changedPart(*before.graph, graph()); !changed.empty()) {
+        select(std::move(changed));
+        emit revealRequested();
     }
 }
 
@@ -105,7 +95,8 @@ void ModelSession::rebuildScene() {
             std::make_shared<const Layout>(rowLayout(graph().variableCount(), model_.gridWidth));
     }
     const auto& layout = fits(model_.positions) ? model_.positions : automaticLayout_;
-    scene_ = fits(layout) ? std::make_shared<const GraphScene>(model_.graph, layout, form_)
+    scene_ = fits(layout) ? std::make_shared<const GraphScene>(model_.graph, layout,
+                                                               GraphScene::formNamed(model_.form))
                           : GraphScene::empty();
     if (!fits(layout)) {
         layoutJob_.start(
@@ -119,11 +110,6 @@ void ModelSession::rebuildScene() {
             });
     }
     emit sceneChanged();
-}
-
-void ModelSession::setForm(std::optional<GraphScene::Form> form) {
-    form_ = form;
-    rebuildScene();
 }
 
 bool ModelSession::edit(const QString& text, const std::function<void(ProjectModel&)>& change,
@@ -142,6 +128,7 @@ bool ModelSession::edit(const QString& text, const std::function<void(ProjectMod
         return false;
     }
     const QScopedValueRollback dragging(dragging_, gesture > 0);
+    const QScopedValueRollback editing(editing_, true);
     workspace_.document().edit(
         text, model_.id, [&](Project& project) { *project.model(edited.id) = edited; }, gesture);
     return true;
@@ -170,17 +157,10 @@ void ModelSession::setUnit(TableUnit unit) {
 }
 
 void ModelSession::setSolvers(const SolverChoice& solvers) {
-    solvers_ = solvers;
-    solve();
-}
-
-void ModelSession::setActive(bool active) {
-    active_ = active;
-    if (!active) {
-        current_ = current_ && !solveJob_.busy();
-        solveJob_.cancel();
-    } else if (!current_ && !solveJob_.busy()) {
-        solve();
+    if (solvers != model_.solvers) {
+        workspace_.document().edit(
+            Tr::tr("Change how it is solved"), model_.id,
+            [&](Project& project) { project.model(model_.id)->solvers = solvers; });
     }
 }
 
@@ -198,35 +178,23 @@ void ModelSession::solve() {
         grace_.start();
     }
     failure_.clear();
-    if (!active_ || graph().variableCount() == 0) {
+    if (graph().variableCount() == 0) {
         solveJob_.cancel();
         return;
     }
-    AnalysisOptions options;
-    options.relax = options.boundDistance = !solvers_.relaxed.empty();
-    options.solveExactly = !solvers_.exact.empty();
-    options.relaxed = {options.relax ? solvers_.relaxed : "auto", model_.clusters};
-    options.exact.solver = options.solveExactly ? solvers_.exact : "auto";
     solveJob_.start(
         Tr::tr("Solving %1").arg(toQt(model_.name)),
-        [this, graph = model_.graph, options, seconds = solvers_.seconds,
-         basis = dragging_ && solvers_.relaxed == "auto" ? basis_ : std::nullopt](
+        [this, model = model_,
+         basis = dragging_ && solvers().relaxed == "auto" ? basis_ : std::nullopt](
             const JobContext& job) mutable {
-            const auto problem = std::make_shared<const Problem>(compile(*graph));
-            const auto onPartial = [&](const Analysis& partial) {
-                job.post([this, answer = std::make_shared<const Answer>(
-                                    Answer{graph, problem, partial})] { accept(answer); });
+            const auto onPartial = [&](const SharedAnswer& answer) {
+                job.post([this, answer, basis] {
+                    basis_ = basis ? basis : basis_;
+                    accept(answer);
+                });
             };
-            if (basis) {
-                const Analysis quick =
-                    followDrag(*problem, options.relaxed.clusters, *basis, job.control);
-                job.post([this, basis] { basis_ = basis; });
-                onPartial(quick);
-            }
-            return std::make_shared<const Answer>(Answer{
-                graph, problem,
-                analyse(*problem, options, job.control.within(seconds), {.onPartial = onPartial}),
-                true});
+            return solveModel(model, job.control.within(model.solvers.seconds), onPartial,
+                              basis ? &*basis : nullptr);
         },
         [this](std::shared_ptr<const Answer> answer) { accept(std::move(answer)); });
 }

@@ -1,40 +1,18 @@
 #pragma once
 
 #include "ui/pages/common/workspace.h"
+#include "ui/pages/model/answer.h"
 #include "ui/views/canvas/graph_scene.h"
 #include "ui/views/canvas/shading.h"
 #include "ui/views/canvas/spotlight.h"
 
-#include <tightrope/inference/analysis.h>
-#include <tightrope/inference/explore/score_gaps.h>
 #include <tightrope/model/editing/graph_edits.h>
+#include <tightrope/model/editing/rules.h>
 #include <tightrope/model/editing/table_text.h>
 
 #include <QTimer>
 
 namespace tightrope::ui {
-
-/// The best assignment's score lies between these.
-struct ScoreRange {
-    double found = forbidden;
-    double bound = -forbidden;
-};
-
-/// What the solvers have said so far about one version of a model.
-struct Answer {
-    std::shared_ptr<const FactorGraph> graph;
-    std::shared_ptr<const Problem> problem;
-    Analysis analysis;
-    bool finished = false;
-    ScoreGaps gaps = scoreGaps(*problem, analysis);
-
-    /// Each is empty if there is no such answer.
-    std::span<const double> marginals() const;
-    std::span<const int> rounded() const;
-    std::span<const int> exact() const;
-    bool exactIsProven() const;
-    ScoreRange exactRange() const;
-};
 
 /// What the parts of one model's page share: the model, the selection, and an answer that follows
 /// every edit. Each solve starts from scratch, so it gives the command line's answer. While a
@@ -49,8 +27,6 @@ public:
     const FactorGraph& graph() const { return *model_.graph; }
     /// Empty while the model is being laid out.
     const std::shared_ptr<const GraphScene>& scene() const { return scene_; }
-    /// Without a form, the model's structure decides.
-    void setForm(std::optional<GraphScene::Form> form);
     bool isLaidOut() const { return scene_->sharedGraph() == model_.graph; }
 
     /// One undoable step. If `change` throws, the user is told why and false is returned.
@@ -61,6 +37,9 @@ public:
 
     const Selection& selection() const { return selection_; }
     void select(Selection selection);
+    /// The rule that was last given to a factor, which the next new factor takes too.
+    const RuleChoice& lastRule() const { return lastRule_; }
+    void setLastRule(RuleChoice rule) { lastRule_ = std::move(rule); }
     /// Whether the model was a Bayesian network when its page opened.
     bool isNetwork() const { return isNetwork_; }
     TableUnit unit() const { return unit_; }
@@ -76,13 +55,12 @@ public:
     ScoreRange exactRange() const { return exactRange_; }
     const QString& failure() const { return failure_; }
     JobRunner& solveJob() { return solveJob_; }
-    const SolverChoice& solvers() const { return solvers_; }
+    bool isSolving() const { return solveJob_.busy(); }
+    const SolverChoice& solvers() const { return model_.solvers; }
     void setSolvers(const SolverChoice& solvers);
     void solve();
     /// Makes the first answer to each step of a slider quicker; see prepareDrag().
     void prepareForDragging();
-    /// A page that is out of sight gives up its solve, and takes it up again when it is back.
-    void setActive(bool active);
 
     /// A panel may borrow the canvas, until it gives it back or the user picks a view.
     const std::optional<Shading>& preview() const { return preview_; }
@@ -104,9 +82,12 @@ signals:
     void unitChanged();
     void decorationChanged();
     void spotlightChanged();
+    /// The canvas should move to the selection, as when Undo has selected what it changed.
+    void revealRequested();
 
 private:
     void followDocument();
+    void selectChange(const ProjectModel& before);
     void rebuildScene();
     void accept(std::shared_ptr<const Answer> answer);
     void noteSearchProgress();
@@ -115,15 +96,14 @@ private:
     ProjectModel model_;
     std::shared_ptr<const GraphScene> scene_ = GraphScene::empty();
     std::shared_ptr<const Layout> automaticLayout_; ///< Stands in until an edit stores it.
-    std::optional<GraphScene::Form> form_;
     Selection selection_;
     bool isNetwork_;
     TableUnit unit_ = isNetwork_ ? TableUnit::Probability : TableUnit::Score;
-    SolverChoice solvers_;
+    RuleChoice lastRule_{"Agree"};
     std::shared_ptr<const Answer> answer_;
     ScoreRange exactRange_;
     bool current_ = false;
-    bool active_ = false;
+    bool editing_ = false; ///< Otherwise a change comes from Undo or Redo.
     bool dragging_ = false;
     std::optional<WarmStart> basis_;
     QString failure_;

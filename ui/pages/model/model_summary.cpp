@@ -20,16 +20,16 @@ QString provenOr(const std::optional<double>& value, QString (*format)(double)) 
 
 std::array<SummaryFigure, 5> summaryFigures() {
     return {{
-        {Tr::tr("Integrality gap"), Tr::tr("The relaxed score minus the exact score."),
+        {Tr::tr("Score overstated by"),
+         Tr::tr("The integrality gap: the relaxed score minus the exact score."),
          [](const Analysis& a) {
              return a.tight == true ? "0" : provenOr(a.integralityGap, formatScore);
          }},
-        {Tr::tr("Distance"),
+        {Tr::tr("Distance from exact"),
          Tr::tr("The integrality distance: the mean share of a variable's marginal that misses its "
-                "exact "
-                "state."),
+                "exact state."),
          [](const Analysis& a) { return provenOr(a.integralityDistance, formatDistance); }},
-        {Tr::tr("Proven range"),
+        {Tr::tr("Its proven range"),
          Tr::tr("F to U: where the distance to every best assignment lies, found without exact "
                 "search."),
          [](const Analysis& a) {
@@ -37,11 +37,13 @@ std::array<SummaryFigure, 5> summaryFigures() {
                         ? formatDistanceRange(a.distanceBounds->lower, a.distanceBounds->upper)
                         : "–";
          }},
-        {Tr::tr("Full distance"),
-         Tr::tr("The L1 distance over all marginals, the factors' included, not normalised."),
+        {Tr::tr("Total distance, with factors"),
+         Tr::tr("The full integrality distance: the L1 distance over all marginals, the factors' "
+                "included, not normalised."),
          [](const Analysis& a) { return provenOr(a.fullIntegralityDistance, formatDistance); }},
-        {Tr::tr("Rounding error"),
-         Tr::tr("The share of variables at which the rounded answer differs from the exact one."),
+        {Tr::tr("Share wrong after rounding"),
+         Tr::tr("The rounding distance: the share of variables at which the rounded answer differs "
+                "from the exact one."),
          [](const Analysis& a) { return provenOr(a.roundingDistance, formatDistance); }},
     }};
 }
@@ -64,6 +66,8 @@ ModelSummary::ModelSummary(ModelSession& session)
         figures_.back()->setToolTip(name->toolTip());
         form->addRow(name, figures_.back());
     }
+    name_->setWordWrap(true);
+    name_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     size_->setObjectName("modelSize");
     toBeat_->setObjectName("scoreToBeat");
     toBeat_->setWordWrap(true);
@@ -96,6 +100,9 @@ void ModelSummary::showModel() {
     }
     if (!graph.ruledOut().empty()) {
         size += Tr::tr(" Evidence rules out %Ln state(s).", "", std::ssize(graph.ruledOut()));
+    }
+    if (!graph.switchedOff().empty()) {
+        size += Tr::tr(" Switched off: %Ln factor(s).", "", std::ssize(graph.switchedOff()));
     }
     if (session_.isNetwork()) {
         size += Tr::tr("\n\nThis is a Bayesian network, and the answer is its most probable "

@@ -17,7 +17,7 @@ private:
     void showFigures();
 
     ModelSession& session_;
-    QLabel* name_ = elidingLabel(1.15);
+    QLabel* name_ = headingLabel({}, 1.15);
     QLabel* size_ = hintLabel();
     QLabel* toBeat_ = plainLabel();
     QPlainTextEdit* notes_ = new QPlainTextEdit;

@@ -16,7 +16,7 @@ ScoreLadder::ScoreLadder(ModelSession& session) : session_(session) {
     setToolTip(plainToolTip(
         Tr::tr("The scores, to scale. The drop from relaxed to exact is the integrality "
                "gap. Hatching covers where an unproven exact score may lie.")));
-    setFixedHeight(7 * fontMetrics().lineSpacing() + 8);
+    setFixedHeight(5 * fontMetrics().lineSpacing() + 12);
     for (const auto changed : {&ModelSession::answerChanged, &ModelSession::searchProgressed,
                                &ModelSession::problemChanged}) {
         connect(&session_, changed, this, [this] { update(); });
@@ -45,8 +45,9 @@ std::vector<ScoreLadder::Rung> ScoreLadder::rungs() const {
                          unproven ? std::nullopt : gaps.relaxedOverExact});
     }
     if (analysis.rounded) {
-        found.push_back(
-            {Tr::tr("Rounded"), analysis.rounded->value, theme().rounded, gaps.relaxedOverRounded});
+        found.push_back({Tr::tr("Rounded"), analysis.rounded->value,
+                         analysis.rounded->feasible() ? theme().rounded : theme().danger,
+                         gaps.relaxedOverRounded});
     }
     return found;
 }

@@ -1,86 +1,90 @@
 #include "ui/pages/model/selection_inspector.h"
 
 #include "ui/pages/model/model_edits.h"
+#include "ui/pages/model/rule_editor.h"
 #include "ui/pages/model/state_list.h"
 
-#include <tightrope/model/editing/presets.h>
+#include <tightrope/model/editing/rule_numbers.h>
+#include <tightrope/model/editing/rule_words.h>
+
+#include <QToolButton>
 
 namespace tightrope::ui {
 
 SelectionInspector::SelectionInspector(ModelSession& session)
-    : session_(session), states_(new StateList(session)) {
-    QComboBox* unit = choiceBox(Tr::tr("Unit"));
+    : session_(session), states_(new StateList(session)), rule_(new RuleEditor(session)) {
     for (const TableUnit each : {TableUnit::Score, TableUnit::Cost, TableUnit::Probability}) {
-        unit->addItem(unitName(each));
+        unit_->addItem(unitName(each));
     }
-    unit->setCurrentIndex(static_cast<int>(session.unit()));
-    unit->setToolTip(
+    unit_->setCurrentIndex(static_cast<int>(session.unit()));
+    unit_->setToolTip(
         plainToolTip(Tr::tr("How tables are shown, typed and pasted. Scores add up and are "
                             "maximised. A cost is minus the score, and a probability is its "
                             "exponential, which need not sum to 1.")));
     name_->setAccessibleName(Tr::tr("Name"));
-    presetRow_ = makePresetRow();
-    form_->addRow(title_);
-    form_->addRow(groupChoice_);
+    title_->setWordWrap(true);
+    noTable_->setAlignment(Qt::AlignTop);
+    form_->setVerticalSpacing(4);
     form_->addRow(Tr::tr("Name"), name_);
-    form_->addRow(Tr::tr("States"), stateCount_);
-    form_->addRow(states_);
-    form_->addRow(Tr::tr("Fill with"), preset_);
-    form_->addRow(Tr::tr("In state"), countedState_);
-    form_->addRow(presetRow_);
-    form_->addRow(Tr::tr("Unit"), unit);
-    rule_->setObjectName("rule");
-    setLayout(inset(down({form_, rule_, {table_, 1}})));
+    form_->addRow(Tr::tr("States"), makeStateRow());
+    setLayout(inset(down({title_,
+                          groupChoice_,
+                          form_,
+                          states_,
+                          rule_,
+                          rowOf({plainLabel(Tr::tr("Unit")), {unit_, 1}}),
+                          {table_, 1},
+                          {noTable_, 1}})));
 
     connect(groupChoice_, &QComboBox::activated, this, &SelectionInspector::showGroup);
     connect(name_, &QLineEdit::editingFinished, this, &SelectionInspector::rename);
     connect(stateCount_, &QSpinBox::valueChanged, this, [this](int states) {
-        setStateCount(session_, group().members, states);
+        setStateCount(session_, session_.selection().variables, states);
         showGroup();
     });
-    connect(unit, &QComboBox::currentIndexChanged, this,
+    connect(unit_, &QComboBox::currentIndexChanged, this,
             [this](int index) { session_.setUnit(static_cast<TableUnit>(index)); });
-    connect(table_, &ScoreTable::typed, this,
-            [this](const std::vector<int>& entries, const QString& text) {
-                session_.editGraph(Tr::tr("Edit the table"), [&](FactorGraph& graph) {
-                    group().setEntries(graph, entries,
-                                       parseScore(text.toStdString(), session_.unit()));
-                });
-            });
+    connect(table_, &ScoreTable::typed, this, &SelectionInspector::typeInto);
     connect(table_, &ScoreTable::pasted, this, &SelectionInspector::pasteTable);
     connect(&session_, &ModelSession::selectionChanged, this, &SelectionInspector::regroup);
     connect(&session_, &ModelSession::answerChanged, this, &SelectionInspector::showSheet);
     connect(&session_, &ModelSession::unitChanged, this, &SelectionInspector::showSheet);
 }
 
-QWidget* SelectionInspector::makePresetRow() {
-    for (const FactorPreset& preset : factorPresets()) {
-        addChoice(*preset_, toQt(preset.name), toQt(preset.description));
-    }
-    QDoubleSpinBox* strength = decimalBox(Tr::tr("Strength"), -1000, 1000, 1);
-    strength->setPrefix("× ");
-    auto* hard = new QCheckBox(Tr::tr("Hard"));
-    hard->setToolTip(Tr::tr("Forbid whatever breaks the rule"));
-    connect(hard, &QCheckBox::toggled, strength, &QWidget::setDisabled);
-    connect(preset_, &QComboBox::currentIndexChanged, hard, [this, hard](int index) {
-        hard->setChecked(factorPresets()[index].isConstraint);
-        form_->setRowVisible(countedState_, factorPresets()[index].countsVariables);
+QWidget* SelectionInspector::makeStateRow() {
+    const auto button = [this](const QString& sign, const QString& name,
+                               const std::function<void()>& run) {
+        auto* made = new QToolButton;
+        made->setText(sign);
+        made->setAccessibleName(name);
+        made->setObjectName(name);
+        made->setToolTip(name);
+        made->setEnabled(false);
+        connect(made, &QToolButton::clicked, this, run);
+        connect(states_, &QTableWidget::currentCellChanged, made,
+                [made](int row) { made->setEnabled(row >= 0); });
+        return made;
+    };
+    return rowOf({{stateCount_, 1},
+                  button("↑", Tr::tr("Move the state up"), [this] { states_->moveState(-1); }),
+                  button("↓", Tr::tr("Move the state down"), [this] { states_->moveState(1); }),
+                  button("×", Tr::tr("Remove the state"), [this] { states_->removeState(); })});
+}
+
+void SelectionInspector::typeInto(const std::vector<int>& entries, const QString& text) {
+    const TableGroup into = group();
+    session_.editGraph(Tr::tr("Edit the table"), [&](FactorGraph& graph) {
+        if (!into.isWide) {
+            into.setEntries(graph, entries, parseScore(text.toStdString(), session_.unit()));
+            return;
+        }
+        RuleNumbers numbers = numbersOfRule(graph, into.members[0]);
+        for (const int entry : entries) {
+            numbers.values.at(entry) = parseScore(
+                text.toStdString(), numbers.areScores ? session_.unit() : TableUnit::Score);
+        }
+        setNumbersOfRule(graph, into.members[0], numbers.values);
     });
-    QPushButton* fill = pushButton(
-        Tr::tr("Fill"), Tr::tr("Replace the table with the preset"), this, [this, strength, hard] {
-            RuleChoice rule{std::string(factorPresets()[preset_->currentIndex()].name),
-                            hard->isChecked() ? -forbidden : strength->value()};
-            if (const QVariant state = countedState_->currentData(); state.isValid()) {
-                rule.state = state.toString().toStdString();
-            }
-            session_.editGraph(Tr::tr("Fill with %1").arg(toQt(rule.preset)),
-                               [&](FactorGraph& graph) {
-                                   for (const int factor : group().members) {
-                                       applyRule(graph, factor, rule);
-                                   }
-                               });
-        });
-    return rowOf({strength, hard, fill});
 }
 
 TableGroup SelectionInspector::group() const {
@@ -90,10 +94,18 @@ TableGroup SelectionInspector::group() const {
 void SelectionInspector::pasteTable(const QString& text) {
     const TableGroup into = group();
     const auto paste = [&](FactorGraph& graph) {
-        into.setTables(graph, parseScores(text.toStdString(), session_.unit(), into.entries(),
-                                          static_cast<int>(into.members.size())));
+        if (into.isWide) {
+            const RuleNumbers numbers = numbersOfRule(graph, into.members[0]);
+            setNumbersOfRule(graph, into.members[0],
+                             parseScores(text.toStdString(),
+                                         numbers.areScores ? session_.unit() : TableUnit::Score,
+                                         static_cast<int>(numbers.values.size())));
+        } else {
+            into.setTables(graph, parseScores(text.toStdString(), session_.unit(), into.entries(),
+                                              static_cast<int>(into.members.size())));
+        }
     };
-    if (into.members.empty()) {
+    if (into.members.empty() || table_->isHidden()) {
         session_.workspace().showStatus(
             Tr::tr("Select variables or factors to paste a table into."));
     } else if (session_.editGraph(Tr::tr("Paste"), paste)) {
@@ -124,28 +136,24 @@ void SelectionInspector::showGroup() {
     const FactorGraph& graph = session_.graph();
     const int first = shown.members[0];
     const bool single = shown.members.size() == 1;
-    QStringList scope;
-    for (const int variable : shown.ofVariables ? std::span<const int>() : graph.scope(first)) {
-        scope << toQt(graph.variableName(variable));
-    }
     title_->setText(!single             ? titleOf(shown)
                     : shown.ofVariables ? Tr::tr("Variable")
-                    : scope.isEmpty()   ? Tr::tr("Constant factor")
-                                        : Tr::tr("Factor over %1").arg(scope.join(", ")));
-    name_->setText(toQt(shown.ofVariables ? graph.variableName(first) : graph.factorName(first)));
-    form_->setRowVisible(title_, groups_.size() == 1);
-    form_->setRowVisible(groupChoice_, groups_.size() > 1);
-    form_->setRowVisible(name_, single);
-    form_->setRowVisible(stateCount_, shown.ofVariables);
-    form_->setRowVisible(states_, shown.ofVariables);
-    form_->setRowVisible(preset_, shown.shape.size() > 1);
-    form_->setRowVisible(presetRow_, shown.shape.size() > 1);
-    form_->setRowVisible(countedState_,
-                         shown.shape.size() > 1 &&
-                             factorPresets()[preset_->currentIndex()].countsVariables);
-    rule_->setVisible(single && shown.shape.size() > 1);
-    if (shown.shape.size() > 1) {
-        showRule(first);
+                    : graph.scope(first).empty()
+                        ? Tr::tr("Constant factor")
+                        : Tr::tr("Over %1").arg(toQt(namesInBrief(graph, graph.scope(first)))));
+    name_->setText(shown.ofVariables                      ? toQt(graph.variableName(first))
+                   : single && graph.hasFactorName(first) ? toQt(graph.factorName(first))
+                                                          : QString());
+    name_->setPlaceholderText(shown.ofVariables || !single ? QString()
+                                                           : toQt(factorTitle(graph, first)));
+    title_->setVisible(groups_.size() == 1);
+    groupChoice_->setVisible(groups_.size() > 1);
+    form_->setRowVisible(name_, single || !shown.ofVariables);
+    form_->setRowVisible(stateCount_->parentWidget(), shown.ofVariables);
+    states_->setVisible(shown.ofVariables);
+    rule_->setVisible(!shown.ofVariables);
+    if (!shown.ofVariables) {
+        rule_->showRule();
     }
     if (shown.ofVariables) {
         const QSignalBlocker quiet(stateCount_);
@@ -155,44 +163,39 @@ void SelectionInspector::showGroup() {
     showSheet();
 }
 
-void SelectionInspector::showRule(int factor) {
-    const FactorGraph& graph = session_.graph();
-    const std::optional<RuleChoice> rule = ruleOf(graph, factor);
-    const QString chosen = rule && rule->state ? toQt(*rule->state) : countedState_->currentText();
-    countedState_->clear();
-    for (const std::string& state : sharedStateNames(graph, graph.scope(factor))) {
-        countedState_->addItem(toQt(state), QString::fromStdString(state));
-    }
-    countedState_->addItem(Tr::tr("any but the first"));
-    countedState_->setCurrentIndex(countedState_->count() - 1);
-    countedState_->setCurrentText(chosen);
-    if (!rule) {
-        rule_->setText(Tr::tr("A plain table, without a rule."));
+void SelectionInspector::showSheet() {
+    if (groups_.empty()) {
         return;
     }
-    rule_->setText(Tr::tr("Rule: %1%2%3")
-                       .arg(toQt(rule->preset),
-                            rule->state ? Tr::tr(" in state %1").arg(toQt(*rule->state)) : "",
-                            std::isinf(rule->strength) ? Tr::tr(", hard.")
-                                                       : QString(", × %1.").arg(rule->strength)));
-}
-
-void SelectionInspector::showSheet() {
-    if (!groups_.empty()) {
-        table_->setSheet(sheetOf(group(), session_));
-    }
+    ScoreSheet sheet = sheetOf(group(), session_);
+    const bool isEmpty = sheet.scores.empty();
+    const auto rule = isEmpty ? ruleOf(session_.graph(), group().members[0]) : std::nullopt;
+    const FactorPreset* preset = rule ? presetNamed(rule->preset) : nullptr;
+    noTable_->setText(preset != nullptr ? toQt(preset->description)
+                      : group().members.size() > 1
+                          ? Tr::tr("Select one factor to edit its numbers.")
+                          : Tr::tr("It lists too many numbers to edit here."));
+    noTable_->setVisible(isEmpty);
+    table_->setHidden(isEmpty);
+    unit_->parentWidget()->setVisible(!isEmpty && !sheet.isWhole);
+    table_->setSheet(std::move(sheet));
 }
 
 void SelectionInspector::rename() {
     const TableGroup shown = group();
-    if (!name_->isModified() || shown.members.size() != 1) {
+    if (!name_->isModified() || shown.members.empty()) {
         return;
     }
     name_->setModified(false);
     const std::string name = name_->text().trimmed().toStdString();
     session_.editGraph(Tr::tr("Rename"), [&](FactorGraph& graph) {
-        shown.ofVariables ? renameVariable(graph, shown.members[0], name)
-                          : graph.setFactorName(shown.members[0], name);
+        if (shown.ofVariables) {
+            renameVariable(graph, shown.members[0], name);
+            return;
+        }
+        for (const int factor : session_.selection().factors) {
+            graph.setFactorName(factor, name);
+        }
     });
     showGroup();
 }

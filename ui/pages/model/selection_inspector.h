@@ -6,6 +6,7 @@
 
 namespace tightrope::ui {
 
+class RuleEditor;
 class StateList;
 
 /// Edits the selection, one group of like tables at a time.
@@ -17,27 +18,26 @@ public:
     void pasteTable(const QString& text);
 
 private:
-    QWidget* makePresetRow();
+    QWidget* makeStateRow();
     void regroup();
     void showGroup();
-    void showRule(int factor);
     void showSheet();
     void rename();
+    void typeInto(const std::vector<int>& entries, const QString& text);
     /// A copy, since an edit regroups the selection.
     TableGroup group() const;
 
     ModelSession& session_;
     std::vector<TableGroup> groups_;
     QFormLayout* form_ = new QFormLayout;
-    QLabel* title_ = elidingLabel(1);
+    QLabel* title_ = headingLabel({});
     QComboBox* groupChoice_ = choiceBox(Tr::tr("Group to edit"));
     QLineEdit* name_ = new QLineEdit;
     QSpinBox* stateCount_ = wholeBox(Tr::tr("States"), 1, 10'000, 2);
     StateList* states_;
-    QLabel* rule_ = hintLabel();
-    QComboBox* preset_ = choiceBox(Tr::tr("Preset"));
-    QComboBox* countedState_ = choiceBox(Tr::tr("State that counts"));
-    QWidget* presetRow_ = nullptr;
+    RuleEditor* rule_;
+    QComboBox* unit_ = choiceBox(Tr::tr("Unit"));
+    QLabel* noTable_ = hintLabel();
     ScoreTable* table_ = new ScoreTable;
 };
 

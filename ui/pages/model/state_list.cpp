@@ -3,10 +3,13 @@
 #include "ui/pages/model/model_edits.h"
 #include "ui/support/labels.h"
 
+#include <tightrope/model/editing/state_edits.h>
+
 #include <QHeaderView>
 #include <QScopedValueRollback>
 
 #include <algorithm>
+#include <numeric>
 
 namespace tightrope::ui {
 namespace {
@@ -20,9 +23,12 @@ StateList::StateList(ModelSession& session) : QTableWidget(0, 3), session_(sessi
     setHorizontalHeaderLabels({Tr::tr("State"), Tr::tr("Clamp"), Tr::tr("Forbid")});
     horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     horizontalHeader()->setSectionResizeMode(StateNameColumn, QHeaderView::Stretch);
+    horizontalHeader()->setHighlightSections(false);
     verticalHeader()->hide();
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
-    setSelectionMode(NoSelection);
+    setSelectionMode(SingleSelection);
+    setSelectionBehavior(SelectRows);
+    setEditTriggers(DoubleClicked | EditKeyPressed | AnyKeyPressed);
     setTabKeyNavigation(false);
     connect(this, &QTableWidget::itemChanged, this, [this](const QTableWidgetItem* changed) {
         if (!filling_) {
@@ -42,7 +48,7 @@ void StateList::setVariables(const std::vector<int>& variables) {
             setItem(row, column, new QTableWidgetItem);
             item(row, column)
                 ->setFlags(
-                    Qt::ItemIsEnabled |
+                    Qt::ItemIsEnabled | Qt::ItemIsSelectable |
                     (column == StateNameColumn ? Qt::ItemIsEditable : Qt::ItemIsUserCheckable));
         }
         return item(row, column);
@@ -63,7 +69,37 @@ void StateList::setVariables(const std::vector<int>& variables) {
         }));
     }
     setFixedHeight(horizontalHeader()->sizeHint().height() + 2 * frameWidth() +
-                   std::min(rowCount(), 4) * verticalHeader()->defaultSectionSize());
+                   std::min(rowCount(), 5) * verticalHeader()->defaultSectionSize());
+}
+
+void StateList::moveState(int step) {
+    const int from = currentRow();
+    std::vector<int> order = presentOrder();
+    if (from >= 0 && from + step >= 0 && from + step < std::ssize(order)) {
+        std::swap(order[from], order[from + step]);
+        rearrangeStates(session_, Tr::tr("Move a state"), std::vector(variables_), order);
+        setCurrentCell(from + step, StateNameColumn);
+    }
+}
+
+void StateList::removeState() {
+    std::vector<int> order = presentOrder();
+    if (std::erase(order, currentRow()) > 0) {
+        rearrangeStates(session_, Tr::tr("Remove a state"), std::vector(variables_), order);
+    }
+}
+
+std::vector<int> StateList::presentOrder() const {
+    std::vector<int> order(session_.graph().states(variables_[0]));
+    std::iota(order.begin(), order.end(), 0);
+    return order;
+}
+
+void StateList::closeEditor(QWidget* editor, QAbstractItemDelegate::EndEditHint hint) {
+    QTableWidget::closeEditor(editor, hint);
+    if (hint == QAbstractItemDelegate::SubmitModelCache && currentRow() + 1 < rowCount()) {
+        setCurrentCell(currentRow() + 1, StateNameColumn); // Enter goes on to the next name.
+    }
 }
 
 void StateList::apply(int state, int column, const QString& text) {
@@ -74,9 +110,7 @@ void StateList::apply(int state, int column, const QString& text) {
         toggleForbidden(session_, variables, state);
     } else {
         session_.editGraph(Tr::tr("Rename a state"), [&](FactorGraph& graph) {
-            for (const int variable : variables) {
-                renameState(graph, variable, state, text.toStdString());
-            }
+            renameState(graph, variables, state, text.toStdString());
         });
     }
     setVariables(variables); // Takes back whatever was refused.

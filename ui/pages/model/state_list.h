@@ -13,8 +13,15 @@ public:
 
     /// The variables have equally many states.
     void setVariables(const std::vector<int>& variables);
+    /// These act on the current row.
+    void moveState(int step);
+    void removeState();
+
+protected:
+    void closeEditor(QWidget* editor, QAbstractItemDelegate::EndEditHint hint) override;
 
 private:
+    std::vector<int> presentOrder() const;
     void apply(int state, int column, const QString& text);
 
     ModelSession& session_;

@@ -102,6 +102,9 @@ Verdict verdictOn(const Answer& answer, ScoreRange exact) {
             Bad};
     }
     QStringList sentences{scoreChain(answer), searchState(answer, exact), distanceState(analysis)};
+    if (answer.tied && analysis.tight != true) {
+        sentences << Tr::tr("Several assignments tie for best.");
+    }
     if (analysis.untightenedValue) {
         sentences << Tr::tr("Without its %Ln cluster(s), relaxed was %1.", "",
                             std::ssize(analysis.clusters))
@@ -110,9 +113,12 @@ Verdict verdictOn(const Answer& answer, ScoreRange exact) {
     sentences.removeAll(QString());
     const QString detail = sentences.join(' ');
     const bool forbiddenRounding = analysis.rounded && !analysis.rounded->feasible();
-    if (analysis.tight == true && analysis.relaxed->integral()) {
+    if (analysis.tight == true && analysis.relaxed->integral() && !forbiddenRounding) {
         return {Tr::tr("Tight."), detail, Good,
-                Tr::tr("You can trust the relaxation: its answer is a best assignment.")};
+                answer.tied
+                    ? Tr::tr("You can trust the relaxation: its answer is one of several "
+                             "best assignments that tie.")
+                    : Tr::tr("You can trust the relaxation: its answer is a best assignment.")};
     }
     if (analysis.tight == true) {
         const bool roundingIsBest = answer.gaps.relaxedOverRounded == 0;
@@ -126,7 +132,10 @@ Verdict verdictOn(const Answer& answer, ScoreRange exact) {
     }
     if (analysis.tight == false) {
         return {Tr::tr("Not tight."), detail, Warning,
-                Tr::tr("The relaxation promises a score that no assignment reaches.")};
+                forbiddenRounding
+                    ? Tr::tr("The relaxation promises a score that no assignment reaches, and "
+                             "rounds to a forbidden one.")
+                    : Tr::tr("The relaxation promises a score that no assignment reaches.")};
     }
     if (!answer.finished) {
         return {Tr::tr("Solving…"), detail};

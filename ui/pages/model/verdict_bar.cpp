@@ -15,18 +15,18 @@ VerdictBar::VerdictBar(ModelSession& session) : session_(session) {
     detail_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     detail_->setToolTip(plainToolTip(Tr::tr(
         "Relaxed: the best score over the local polytope.\nExact: the best assignment's score.\n"
-        "Rounded: the score when each variable takes its largest marginal.\n"
+        "Rounded: the score after the scheme chosen under Rounding.\n"
         "Distance: the mean share of a variable's marginal that misses its exact state.")));
-    // A steady height, so that the canvas does not jump as the words change.
-    detail_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    setFixedHeight(3 * fontMetrics().lineSpacing() + 12);
+    advice_->setWordWrap(true);
+    advice_->setFont(boldFont({}));
+    // Room for most verdicts, so that the canvas seldom jumps as the words change.
+    setMinimumHeight(4 * fontMetrics().lineSpacing() + 6);
     why_->setToolTip(Tr::tr("Show the cycles and clusters that hold the fractions up"));
     tighten_->setToolTip(Tr::tr("Add the most promising cluster to the model"));
 
     advice_->setObjectName("verdictAdvice");
-    QBoxLayout* words = inset(down({advice_, {detail_, 1}}), {0, 4, 0, 0});
+    QBoxLayout* words = inset(down({Gap{}, advice_, detail_, Gap{}}), {0, 2, 0, 2});
     words->setSpacing(0);
-    detail_->setAlignment(Qt::AlignTop);
     setLayout(inset(across({headline_, Gap{4}, {words, 1}, run_, why_, tighten_}), {10, 0, 6, 0}));
     connect(why_, &QPushButton::clicked, this, &VerdictBar::whyRequested);
     connect(tighten_, &QPushButton::clicked, this, &VerdictBar::tightenRequested);
@@ -76,7 +76,7 @@ void VerdictBar::refresh() {
     const auto answer = session_.currentAnswer();
     headline_->setText(shown.headline);
     advice_->setText(shown.advice);
-    advice_->setToolTip(plainToolTip(shown.advice));
+    advice_->setHidden(shown.advice.isEmpty());
     detail_->setText(shown.detail);
     detail_->setEnabled(answer || !session_.latestAnswer() || !session_.failure().isEmpty());
     QPalette tinted;
@@ -86,14 +86,13 @@ void VerdictBar::refresh() {
                                                                              : theme().mutedText);
     headline_->setPalette(tinted);
 
-    const bool fractional =
-        answer && !answer->marginals().empty() && !answer->analysis.relaxed->integral();
+    const bool fractional = answer && answer->isFractional();
     why_->setEnabled(fractional);
     tighten_->setEnabled(fractional);
     const auto stopped = [](const auto& result) {
         return result && result->status == Status::Stopped;
     };
-    const bool busy = session_.solveJob().busy();
+    const bool busy = session_.isSolving();
     run_->setText(busy ? Tr::tr("Stop") : Tr::tr("Solve again"));
     run_->setVisible(
         busy || !session_.failure().isEmpty() ||

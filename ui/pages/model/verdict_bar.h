@@ -24,7 +24,7 @@ private:
 
     ModelSession& session_;
     QLabel* headline_ = headingLabel({}, 1.35);
-    QLabel* advice_ = elidingLabel(1);
+    QLabel* advice_ = plainLabel();
     QLabel* detail_ = plainLabel();
     QPushButton* why_ = new QPushButton(Tr::tr("Why?"));
     QPushButton* tighten_ = new QPushButton(Tr::tr("Tighten"));

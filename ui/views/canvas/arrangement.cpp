@@ -2,6 +2,8 @@
 
 #include "ui/support/labels.h"
 
+#include <tightrope/model/editing/rule_words.h>
+
 #include <algorithm>
 #include <array>
 
@@ -88,6 +90,17 @@ public:
         }
     }
 
+    void labelMarks() {
+        for (const auto& [factor, box] : result_.marks) {
+            if (picture_.detail >= Detail::Names && scene_.isTitled(factor) &&
+                !picture_.dimsFactor(factor)) {
+                placeBeside({factor, box.adjusted(-3, -3, 3, 3)},
+                            factorTitle(scene_.graph(), factor), picture_.factorLettering(),
+                            result_.factorLabels);
+            }
+        }
+    }
+
 private:
     bool isNotable(int variable) const {
         return !picture_.spotlight.dims(variable) &&
@@ -122,8 +135,14 @@ private:
     }
 
     void placeLabel(const Placed& node) {
-        const TextBlock name(toQt(scene_.graph().variableName(node.index)));
-        const QSizeF size = QSizeF(name.width + 0.3, name.height()) * picture_.lettering();
+        placeBeside(node, scene_.graph().variableName(node.index), picture_.lettering(),
+                    result_.labels);
+    }
+
+    void placeBeside(const Placed& node, const std::string& words, double lettering,
+                     std::vector<Placed>& labels) {
+        const TextBlock name(toQt(words));
+        const QSizeF size = QSizeF(name.width + 0.3, name.height()) * lettering;
         const QSizeF reach = (node.box.size() + size) / 2 + QSizeF(1, 1);
         constexpr std::array<QPointF, 8> sides{
             {{0, 1}, {1, 0}, {0, -1}, {-1, 0}, {1, 0.7}, {1, -0.7}, {-1, 0.7}, {-1, -0.7}}};
@@ -133,7 +152,7 @@ private:
                 size);
             if (screen_.adjusted(0, captionStrip, 0, -captionStrip).contains(box) &&
                 taken_.claim(boxOf(box))) {
-                result_.labels.push_back({node.index, box});
+                labels.push_back({node.index, box});
                 return;
             }
         }
@@ -180,6 +199,7 @@ Arrangement arrange(const GraphPicture& picture) {
                         !picture.selection.factors.empty();
     if (result.showsMarks) {
         arranger.placeMarks();
+        arranger.labelMarks();
     }
     arranger.labelDiscs(false);
     return result;

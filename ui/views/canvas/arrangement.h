@@ -16,7 +16,8 @@ struct Arrangement {
     std::vector<Placed> nodes;
     std::vector<Placed> marks;
     std::vector<Placed> labels; ///< Variables' names, beside discs and dots.
-    std::vector<int> factors;   ///< Those whose edges may be in view.
+    std::vector<Placed> factorLabels;
+    std::vector<int> factors; ///< Those whose edges may be in view.
     bool showsMarks = false;
 };
 

@@ -33,14 +33,25 @@ void fillStraightEdges(QPainter& painter, QList<QLineF>& lines) {
     });
 }
 
-QList<QLineF> edgeLines(const GraphPicture& picture, const Arrangement& arrangement, bool dimmed) {
+/// In the order in which they are drawn.
+enum EdgeKind { DimmedEdge, SwitchedOffEdge, PlainEdge, SelectedEdge, EdgeKinds };
+
+EdgeKind kindOfEdges(const GraphPicture& picture, int factor) {
+    return picture.dimsFactor(factor)                                      ? DimmedEdge
+           : picture.scene.graph().isSwitchedOff(factor)                   ? SwitchedOffEdge
+           : std::ranges::binary_search(picture.selection.factors, factor) ? SelectedEdge
+                                                                           : PlainEdge;
+}
+
+std::array<QList<QLineF>, EdgeKinds> edgeLines(const GraphPicture& picture,
+                                               const Arrangement& arrangement) {
     const GraphScene& scene = picture.scene;
     const QRectF visible = picture.viewport.visible(0.1);
-    QList<QLineF> lines;
+    std::array<QList<QLineF>, EdgeKinds> lines;
     for (const int factor : arrangement.factors) {
         const auto scope = scene.graph().scope(factor);
-        if (scope.size() < 2 || picture.dimsFactor(factor) != dimmed ||
-            (dimmed && picture.spotlight.alone)) {
+        const EdgeKind kind = kindOfEdges(picture, factor);
+        if (scope.size() < 2 || (kind == DimmedEdge && picture.spotlight.alone)) {
             continue;
         }
         const int end = scene.isDirected()                             ? scene.ownerOf(factor)
@@ -49,8 +60,8 @@ QList<QLineF> edgeLines(const GraphPicture& picture, const Arrangement& arrangem
         const QPointF hub = end >= 0 ? scene.variableAt(end) : scene.factorAt(factor);
         for (const int variable : scope) {
             if (variable != end && mayCross(hub, scene.variableAt(variable), visible)) {
-                lines.emplace_back(picture.viewport.toScreen(hub),
-                                   picture.viewport.toScreen(scene.variableAt(variable)));
+                lines[kind].emplace_back(picture.viewport.toScreen(hub),
+                                         picture.viewport.toScreen(scene.variableAt(variable)));
             }
         }
     }
@@ -198,8 +209,10 @@ void paintEdges(QPainter& painter, const GraphPicture& picture, const Arrangemen
         paintArrows(painter, picture, arrangement, colours);
         return;
     }
-    for (const bool dimmed : {true, false}) {
-        QList<QLineF> lines = edgeLines(picture, arrangement, dimmed);
+    auto linesByKind = edgeLines(picture, arrangement);
+    for (const EdgeKind kind : {DimmedEdge, SwitchedOffEdge, PlainEdge, SelectedEdge}) {
+        QList<QLineF>& lines = linesByKind[kind];
+        const bool dimmed = kind == DimmedEdge;
         const bool crowded =
             lines.size() > 250 && (coarse || lines.size() > 6 * std::ssize(arrangement.nodes));
         const double strength = dimmed ? 0.1 : !crowded ? 0.6 : lines.size() < 3000 ? 0.28 : 0.14;
@@ -209,8 +222,11 @@ void paintEdges(QPainter& painter, const GraphPicture& picture, const Arrangemen
                                                         : 0;
         painter.setRenderHint(QPainter::Antialiasing,
                               medium == Medium::Export || lines.size() < 1500);
-        painter.setPen(QPen(blend(colours.background, colours.mutedText, strength), width));
-        if (medium == Medium::Screen && !scene.lattice().isEmpty()) {
+        painter.setPen(QPen(kind == SelectedEdge
+                                ? blend(colours.background, colours.accent, crowded ? 0.5 : 1)
+                                : blend(colours.background, colours.mutedText, strength),
+                            width, kind == SwitchedOffEdge ? Qt::DotLine : Qt::SolidLine));
+        if (medium == Medium::Screen && !scene.lattice().isEmpty() && kind != SwitchedOffEdge) {
             fillStraightEdges(painter, lines);
         }
         if (medium == Medium::Screen && coarse) {

@@ -6,7 +6,7 @@
 #include "ui/views/canvas/matrix_painter.h"
 #include "ui/views/canvas/variable_painter.h"
 
-#include <tightrope/model/editing/presets.h>
+#include <tightrope/model/editing/rule_words.h>
 
 #include <QPainter>
 
@@ -57,30 +57,33 @@ void paintHighlight(QPainter& painter, const GraphPicture& picture, const Theme&
                   withAlpha(colours.series(3), 0.15));
 }
 
-/// A factor that favours unequal states is hollow.
 void paintMarks(QPainter& painter, Stamper& stamper, const GraphPicture& picture,
                 std::span<const Placed> marks, const Theme& colours) {
     painter.setRenderHint(QPainter::Antialiasing, false);
+    const FactorGraph& graph = picture.scene.graph();
     for (const auto& [factor, exact] : marks) {
         const QRect box(exact.topLeft().toPoint(), exact.size().toSize());
-        const int sign =
-            picture.scene.isDirected() ? 0 : agreementSign(picture.scene.graph(), factor);
+        const FactorMark mark = picture.scene.isDirected() ? FactorMark() : markOf(graph, factor);
         const auto paint = [&](QPainter& on) {
             on.fillRect(box, colours.mutedText);
-            if (sign < 0) {
+            if (mark.hollow) {
                 on.fillRect(box.adjusted(1, 1, -1, -1), colours.background);
             }
         };
-        painter.setOpacity(picture.dimsFactor(factor) ? dimmedOpacity : 1);
-        if (sign == 0 || box.width() < 11) {
+        painter.setOpacity(picture.dimsFactor(factor)    ? dimmedOpacity
+                           : graph.isSwitchedOff(factor) ? 0.35
+                                                         : 1);
+        if (mark.symbol.empty() || box.width() < 11) {
             paint(painter);
             continue;
         }
-        stamper.place(qHashMulti(0, sign, box.width()), box, [&](QPainter& on) {
-            paint(on);
-            on.setPen(sign < 0 ? colours.text : colours.background);
-            TextBlock(sign < 0 ? "≠" : "=").draw(on, box, 0.88 * box.width());
-        });
+        stamper.place(qHashMulti(0, qHashBits(mark.symbol.data(), mark.symbol.size()), mark.hollow,
+                                 box.width()),
+                      box, [&](QPainter& on) {
+                          paint(on);
+                          on.setPen(mark.hollow ? colours.text : colours.background);
+                          paintSymbol(on, box, toQt(mark.symbol));
+                      });
     }
     painter.setOpacity(1);
     painter.setPen(QPen(colours.accent, 2));
@@ -92,13 +95,23 @@ void paintMarks(QPainter& painter, Stamper& stamper, const GraphPicture& picture
     }
 }
 
-void paintLabels(QPainter& painter, const GraphPicture& picture, std::span<const Placed> labels,
+void paintLabels(Stamper& stamper, const GraphPicture& picture, const Arrangement& arrangement,
                  const Theme& colours) {
-    for (const auto& [variable, box] : labels) {
-        painter.fillRect(box, withAlpha(colours.background, 0.8));
-        painter.setPen(picture.standsOut(variable) ? colours.text : colours.mutedText);
-        TextBlock(toQt(picture.scene.graph().variableName(variable)))
-            .draw(painter, box, picture.lettering());
+    const auto paint = [&](const std::string& name, const QRectF& box, double lettering,
+                           const QColor& ink) {
+        stamper.place(qHashMulti(3, name, lettering, ink.rgb()), box, [&](QPainter& on) {
+            on.fillRect(box, withAlpha(colours.background, 0.8));
+            on.setPen(ink);
+            TextBlock(toQt(name)).draw(on, box, lettering);
+        });
+    };
+    const FactorGraph& graph = picture.scene.graph();
+    for (const auto& [variable, box] : arrangement.labels) {
+        paint(graph.variableName(variable), box, picture.lettering(),
+              picture.standsOut(variable) ? colours.text : colours.mutedText);
+    }
+    for (const auto& [factor, box] : arrangement.factorLabels) {
+        paint(factorTitle(graph, factor), box, picture.factorLettering(), colours.mutedText);
     }
 }
 
@@ -127,6 +140,12 @@ void paintGraph(QPainter& painter, const GraphPicture& picture, const Theme& col
                 QImage* heatMap) {
     const Arrangement arrangement = arrange(picture);
     const Inks inks(picture, colours);
+    // A few variables are better drawn afresh, between the pixels.
+    const bool stamped = medium == Medium::Screen && arrangement.nodes.size() > 40;
+    Stamper stamper(painter, stamped ? std::optional(qHashMulti(0, static_cast<int>(picture.detail),
+                                                                picture.lettering(), colours.dark,
+                                                                picture.shading.stale))
+                                     : std::nullopt);
     painter.save();
     if (picture.detail == GraphPicture::Detail::Matrix) {
         paintMatrix(painter, picture, arrangement.nodes, inks);
@@ -140,17 +159,10 @@ void paintGraph(QPainter& painter, const GraphPicture& picture, const Theme& col
                       withAlpha(colours.good, 0.13));
         paintHighlight(painter, picture, colours);
         paintEdges(painter, picture, arrangement, colours, medium);
-        // A few variables are better drawn afresh, between the pixels.
-        const bool stamped = medium == Medium::Screen && arrangement.nodes.size() > 40;
-        Stamper stamper(painter, stamped
-                                     ? std::optional(qHashMulti(0, static_cast<int>(picture.detail),
-                                                                picture.lettering(), colours.dark,
-                                                                picture.shading.stale))
-                                     : std::nullopt);
         paintMarks(painter, stamper, picture, arrangement.marks, colours);
         VariablePainter(painter, stamper, picture, inks).paint(arrangement.nodes);
     }
-    paintLabels(painter, picture, arrangement.labels, colours);
+    paintLabels(stamper, picture, arrangement, colours);
     paintSelection(painter, picture, colours);
     painter.restore();
 }

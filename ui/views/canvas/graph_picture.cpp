@@ -124,7 +124,7 @@ QRectF GraphPicture::cardRow(int variable, const QRectF& card, int row) const {
 }
 
 QRectF GraphPicture::stateBox(int variable, int state) const {
-    if (detail == Detail::Matrix) {
+    if (scene.form() == GraphScene::Form::States) {
         const QRectF cell = scene.matrix()->cell(variable, state);
         return viewport.toScreen(QRectF(cell.topLeft() * scene.em(), cell.size() * scene.em()));
     }
@@ -189,6 +189,13 @@ GraphPicture::Hit GraphPicture::hitAt(QPointF pixel) const {
             nearest = away;
             hit.variable = variable;
         }
+    }
+    if (const int column = scene.pairs() != nullptr && hit.variable >= 0
+                               ? scene.matrix()->columnAt(point.x() / scene.em())
+                               : -1;
+        column >= 0 && column < scene.graph().variableCount() && column != hit.variable) {
+        const int factor = scene.pairs()->between(hit.variable, column);
+        return factor >= 0 ? Hit{.factor = factor} : hit;
     }
     if (hit.variable >= 0) {
         for (int state = 0; detail == Detail::Matrix && state < scene.graph().states(hit.variable);

@@ -39,6 +39,7 @@ struct GraphPicture {
     static Detail richestDetail(const GraphScene& scene, double scale);
     /// The size of the variables' names, in pixels.
     double lettering() const;
+    double factorLettering() const { return std::clamp(0.8 * lettering(), 10.0, 14.0); }
 
     /// Empty if the shading has nothing for this graph.
     std::span<const double> distribution(int variable) const;

@@ -1,6 +1,11 @@
 #include "ui/views/canvas/graph_scene.h"
 
+#include "ui/support/labels.h"
+
+#include <tightrope/model/editing/rule_words.h>
 #include <tightrope/model/layout/network.h>
+
+#include <QVarLengthArray>
 
 #include <algorithm>
 #include <cmath>
@@ -8,12 +13,12 @@
 namespace tightrope::ui {
 namespace {
 
-constexpr int factorsInBatch = 8;
+constexpr std::array<std::string_view, 3> formNames{"graph", "states", "pairs"};
 // In ems.
 constexpr double gapBetweenCards = 2.4;
 constexpr double roomForMark = 1.6;
 
-QRectF boundsOf(const Layout& layout) {
+QRectF boundsOf(std::span<const Point> layout) {
     if (layout.empty()) {
         return {};
     }
@@ -73,8 +78,12 @@ GraphScene::GraphScene(std::shared_ptr<const FactorGraph> graph,
     }
     if (shapes_.empty()) {
         extent_ = rectAround({}, {1, 1});
-    } else if (form ? form == Form::Matrix : isTooDenseToDraw(*graph_)) {
-        matrix_.emplace(shapes_, stateColours_.statesAreShared());
+    } else if (form ? form != Form::Graph : isTooDenseToDraw(*graph_)) {
+        if (form == Form::Pairs && graph_->variableCount() <= PairFactors::mostVariables) {
+            pairs_.emplace(*graph_);
+        }
+        matrix_ = pairs_ ? MatrixGeometry::ofPairs(shapes_)
+                         : MatrixGeometry(shapes_, stateColours_.statesAreShared());
         extent_ = {{}, matrix_->size() * em_};
         largestRoom_ = room(0).size();
     } else {
@@ -82,6 +91,19 @@ GraphScene::GraphScene(std::shared_ptr<const FactorGraph> graph,
         measureTags();
         placeFactors();
     }
+    variableIndex_ = RunIndex(graph_->variableCount(), [this](int first, int end) {
+        return matrix_ ? extent_ : boundsOf(std::span(*layout_).subspan(first, end - first));
+    });
+}
+
+std::string GraphScene::nameOf(Form form) {
+    return std::string(formNames[static_cast<int>(form)]);
+}
+
+std::optional<GraphScene::Form> GraphScene::formNamed(std::string_view name) {
+    const auto* const found = std::ranges::find(formNames, name);
+    return found == formNames.end() ? std::nullopt
+                                    : std::optional(static_cast<Form>(found - formNames.begin()));
 }
 
 std::shared_ptr<const GraphScene> GraphScene::empty() {
@@ -160,15 +182,12 @@ QRectF GraphScene::extent(std::span<const int> variables) const {
 
 std::vector<int> GraphScene::variablesNear(const QRectF& area) const {
     const QRectF reach = rectAround(area.center(), area.size() + largestRoom_);
-    const auto [left, top, right, bottom] =
-        std::tuple(reach.left(), reach.top(), reach.right(), reach.bottom());
-    std::vector<int> found;
-    for (int variable = 0, count = graph_->variableCount(); variable < count; ++variable) {
+    std::vector<int> found = variableIndex_.near(reach);
+    std::erase_if(found, [&](int variable) {
         const QPointF at = variableAt(variable);
-        if (at.y() >= top && at.y() <= bottom && at.x() >= left && at.x() <= right) {
-            found.push_back(variable);
-        }
-    }
+        return at.y() < reach.top() || at.y() > reach.bottom() || at.x() < reach.left() ||
+               at.x() > reach.right();
+    });
     return found;
 }
 
@@ -194,12 +213,26 @@ QPointF GraphScene::factorAt(int factor) const {
     return factors_.empty() ? middleOf(factor) : factors_[factor];
 }
 
+void GraphScene::chooseTitled() {
+    constexpr std::size_t mostTitled = 12;
+    for (int factor = 0; factor < graph_->factorCount() && titled_.size() <= mostTitled; ++factor) {
+        if (ownerOf(factor) < 0 &&
+            (graph_->hasFactorName(factor) || markOf(*graph_, factor).needsWords)) {
+            titled_.push_back(factor);
+        }
+    }
+    if (titled_.size() > mostTitled) {
+        titled_.clear();
+    }
+}
+
 void GraphScene::placeFactors() {
     constexpr int mostPlaced = 5000;
     const int count = graph_->factorCount();
     if (count > mostPlaced || graph_->variableCount() > mostPlaced) {
         return;
     }
+    chooseTitled();
     const int attempts = count < 500 ? 120 : 11;
     BoxIndex taken(4 * em_, 2 * graph_->variableCount() + count);
     for (int variable = 0; variable < graph_->variableCount(); ++variable) {
@@ -212,11 +245,18 @@ void GraphScene::placeFactors() {
         const QPointF line =
             scope.empty() ? QPointF() : variableAt(scope.back()) - variableAt(scope[0]);
         factors_.push_back(middle);
-        for (int attempt = 0; ownerOf(factor) < 0 && attempt < attempts; ++attempt) {
-            const QRectF place =
-                rectAround(middle + stepFromMiddle(attempt, line, scope.size() == 2, em_), mark);
-            if (taken.claim(boxOf(place))) {
-                factors_.back() = place.center();
+        QRectF needed = rectAround({}, mark);
+        if (isTitled(factor) && lattice_.isEmpty()) {
+            const TextBlock title(toQt(factorTitle(*graph_, factor)));
+            needed |= rectAround({0, em_ * (1.1 + title.height() / 2)},
+                                 em_ * QSizeF(title.width + 0.4, title.height()));
+        }
+        for (int attempt = 0;
+             ownerOf(factor) < 0 && attempt < (isTitled(factor) ? 4 * attempts : attempts);
+             ++attempt) {
+            const QPointF at = middle + stepFromMiddle(attempt, line, scope.size() == 2, em_);
+            if (const QRectF place = needed.translated(at); taken.claim(boxOf(place))) {
+                factors_.back() = at;
                 extent_ |= place;
                 break;
             }
@@ -225,38 +265,25 @@ void GraphScene::placeFactors() {
 }
 
 std::vector<int> GraphScene::factorsNear(const QRectF& area) const {
-    std::call_once(bounded_, [this] { boundFactors(); });
-    std::vector<int> found;
-    for (int first = 0; const QRectF& reach : reaches_) {
-        const int end = std::min(first + factorsInBatch, graph_->factorCount());
-        if (reach.bottom() >= area.top() && reach.top() <= area.bottom() &&
-            reach.right() >= area.left() && reach.left() <= area.right()) {
-            for (int factor = first; factor < end; ++factor) {
-                found.push_back(factor);
-            }
-        }
-        first = end;
-    }
-    return found;
+    std::call_once(factorsIndexed_, [this] {
+        factorIndex_ =
+            RunIndex(graph_->factorCount(), std::bind_front(&GraphScene::boundsOfFactors, this));
+    });
+    return factorIndex_.near(rectAround(area.center(), area.size() + largestRoom_));
 }
 
-void GraphScene::boundFactors() const {
-    Layout corners;
-    for (int first = 0; first < graph_->factorCount(); first += factorsInBatch) {
-        corners.clear();
-        for (int factor = first; factor < std::min(first + factorsInBatch, graph_->factorCount());
-             ++factor) {
-            const auto scope = graph_->scope(factor);
-            for (const int variable : scope) {
-                corners.push_back((*layout_)[variable]);
-            }
-            if (!factors_.empty() || scope.empty()) {
-                corners.push_back({factorAt(factor).x(), factorAt(factor).y()});
-            }
+QRectF GraphScene::boundsOfFactors(int first, int end) const {
+    QVarLengthArray<Point, 32> corners;
+    for (int factor = first; factor < end; ++factor) {
+        const auto scope = graph_->scope(factor);
+        for (const int variable : scope) {
+            corners.push_back((*layout_)[variable]);
         }
-        const QRectF reach = boundsOf(corners);
-        reaches_.push_back(rectAround(reach.center(), reach.size() + largestRoom_));
+        if (!factors_.empty() || scope.empty()) {
+            corners.push_back({factorAt(factor).x(), factorAt(factor).y()});
+        }
     }
+    return boundsOf(corners);
 }
 
 QRectF Viewport::visible(double margin) const {

@@ -1,10 +1,13 @@
 #pragma once
 
 #include "ui/views/canvas/matrix_geometry.h"
+#include "ui/views/canvas/pair_factors.h"
+#include "ui/views/canvas/run_index.h"
 #include "ui/views/canvas/state_colours.h"
 
 #include <tightrope/model/layout/boxes.h>
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <mutex>
@@ -15,7 +18,13 @@ namespace tightrope::ui {
 /// largest card, and no two rooms overlap. A scene never changes, so threads may share it.
 class GraphScene {
 public:
-    enum class Form { Graph, Matrix };
+    /// The last two are matrices with a row for each variable, and a column for each state or for
+    /// each variable.
+    enum class Form { Graph, States, Pairs };
+
+    /// As a project stores them. Any other name is no form.
+    static std::string nameOf(Form form);
+    static std::optional<Form> formNamed(std::string_view name);
 
     /// The layout has a position for each variable. Without a form, a dense graph is a matrix.
     GraphScene(std::shared_ptr<const FactorGraph> graph, std::shared_ptr<const Layout> layout,
@@ -31,6 +40,9 @@ public:
 
     /// Null unless the scene is a matrix.
     const MatrixGeometry* matrix() const { return matrix_ ? &*matrix_ : nullptr; }
+    /// Null unless it is a matrix of pairs.
+    const PairFactors* pairs() const { return pairs_ ? &*pairs_ : nullptr; }
+    Form form() const { return pairs_ ? Form::Pairs : matrix_ ? Form::States : Form::Graph; }
     /// The columns and rows, if the variables fill a rectangle like pixels; otherwise empty.
     QSize lattice() const { return lattice_; }
     /// Whether it is a Bayesian network, which is drawn with arrows.
@@ -61,6 +73,8 @@ public:
     int ownerOf(int factor) const;
     /// A factor sits among its variables, and steps aside from whatever is already there.
     QPointF factorAt(int factor) const;
+    /// Whether its title goes beside its mark: one of a few rules or named factors that need words.
+    bool isTitled(int factor) const { return std::ranges::binary_search(titled_, factor); }
     /// Every factor whose mark or edges may cross the area, and some others, in rising order.
     std::vector<int> factorsNear(const QRectF& area) const;
 
@@ -71,8 +85,9 @@ public:
 private:
     void makeRoom();
     void measureTags();
+    void chooseTitled();
     void placeFactors();
-    void boundFactors() const;
+    QRectF boundsOfFactors(int first, int end) const;
     QPointF middleOf(int factor) const;
 
     std::shared_ptr<const FactorGraph> graph_;
@@ -81,6 +96,7 @@ private:
     StateColours stateColours_;
     std::vector<int> offsets_{0};
     std::optional<MatrixGeometry> matrix_;
+    std::optional<PairFactors> pairs_;
     QRectF bounds_;
     QRectF extent_;
     QSize lattice_{0, 0};
@@ -91,8 +107,10 @@ private:
     double spacing_ = 1;
     bool hasNames_ = false;
     std::vector<QPointF> factors_; ///< Empty if there are too many: each is then at its middle.
-    mutable std::once_flag bounded_;
-    mutable std::vector<QRectF> reaches_; ///< Around each batch of consecutive factors.
+    std::vector<int> titled_;
+    RunIndex variableIndex_;
+    mutable std::once_flag factorsIndexed_; ///< An image's factors are not drawn from afar.
+    mutable RunIndex factorIndex_;
 };
 
 /// The pixels that the caption takes at the top of a view, and the legend at the bottom.

@@ -6,6 +6,8 @@
 #include "ui/views/canvas/graph_painter.h"
 #include "ui/views/canvas/legend.h"
 
+#include <tightrope/model/editing/rule_words.h>
+
 #include <QMouseEvent>
 #include <QPainter>
 #include <QToolTip>
@@ -152,13 +154,11 @@ Exportable GraphView::exportable(const QString& title) const {
 QString GraphView::describe(const GraphPicture::Hit& hit) const {
     const FactorGraph& graph = scene_->graph();
     if (hit.factor >= 0) {
-        QStringList names;
-        for (const int variable : graph.scope(hit.factor)) {
-            names << toQt(graph.variableName(variable));
-        }
-        return toQt(graph.factorName(hit.factor)) +
-               (names.isEmpty() ? Tr::tr(", a constant")
-                                : Tr::tr(" over %1").arg(names.join(", ")));
+        const auto scope = graph.scope(hit.factor);
+        return toQt(factorTitle(graph, hit.factor)) +
+               (scope.empty() ? Tr::tr(", a constant")
+                              : Tr::tr(" over %1").arg(toQt(namesInBrief(graph, scope)))) +
+               (graph.isSwitchedOff(hit.factor) ? Tr::tr("\nSwitched off") : "");
     }
     if (hit.variable < 0) {
         return {};

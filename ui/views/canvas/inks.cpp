@@ -36,6 +36,11 @@ QColor Inks::mark(Shading::Mark mark) const {
                                                   : theme.text);
 }
 
+QColor Inks::coupling(double strength, bool loose) const {
+    return toned(
+        blend(theme.background, loose ? theme.relaxed : theme.mutedText, 0.25 + 0.75 * strength));
+}
+
 QRgb Inks::heat(double share) const {
     return heats_[qRound(std::clamp(share, 0.0, 1.0) * shades)];
 }

@@ -21,6 +21,8 @@ public:
     QColor series(int index) const;
     QColor state(int variable, int state) const;
     QColor mark(Shading::Mark mark) const;
+    /// A factor in the matrix of pairs. It is `loose` between variables that stand out.
+    QColor coupling(double strength, bool loose) const;
     QRgb heat(double share) const;
     QRgb fractional(double fractionality) const { return heat(0.35 + 1.3 * fractionality); }
     /// An image's pixel, from dark at 0 to light at 1.

@@ -67,16 +67,24 @@ std::vector<Legend::Entry> entriesFor(const GraphPicture& picture, const Inks& i
         return {};
     }
     std::vector<Legend::Entry> entries;
+    if (picture.scene.pairs() != nullptr) {
+        entries.push_back(rampEntry(Tr::tr("weak to strong factor"), [&](double share) {
+            return inks.coupling(share, false).rgb();
+        }));
+    }
     const QColor outline =
         picture.detail == GraphPicture::Detail::Discs ? inks.theme.text : inks.theme.relaxed;
     const auto isBetween = [](double weight) {
         return weight > integralTolerance && weight < 1 - integralTolerance;
     };
     if (!shading.statesInColour && std::ranges::any_of(shading.marginals, isBetween)) {
-        entries.push_back(picture.detail == GraphPicture::Detail::HeatMap
-                              ? rampEntry(Tr::tr("fractional, 0+ to ½"),
-                                          [&](double share) { return inks.fractional(share / 2); })
-                              : Legend::Entry{Tr::tr("fractional"), {inks.toned(outline)}, true});
+        entries.push_back(
+            picture.scene.pairs() != nullptr
+                ? Legend::Entry{Tr::tr("between fractional variables"), {inks.coupling(1, true)}}
+            : picture.detail == GraphPicture::Detail::HeatMap
+                ? rampEntry(Tr::tr("fractional, 0+ to ½"),
+                            [&](double share) { return inks.fractional(share / 2); })
+                : Legend::Entry{Tr::tr("fractional"), {inks.toned(outline)}, true});
     }
     for (const auto& [mark, text] : {std::pair(Shading::Mark::Differs, Tr::tr("≠ differs")),
                                      std::pair(Shading::Mark::Forbidden, Tr::tr("× forbidden"))}) {

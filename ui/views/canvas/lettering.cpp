@@ -95,4 +95,11 @@ void TextBlock::draw(QPainter& painter, const QRectF& box, double pixels,
     }
 }
 
+void paintSymbol(QPainter& painter, const QRectF& square, const QString& symbol) {
+    if (!symbol.isEmpty()) {
+        const TextBlock text(symbol);
+        text.draw(painter, square, 0.88 * square.width() / std::max(1.0, text.width));
+    }
+}
+
 } // namespace tightrope::ui

@@ -33,4 +33,7 @@ struct TextBlock {
     bool bold;
 };
 
+/// One or two signs, as large as a square allows.
+void paintSymbol(QPainter& painter, const QRectF& square, const QString& symbol);
+
 } // namespace tightrope::ui

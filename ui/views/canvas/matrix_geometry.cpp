@@ -31,6 +31,22 @@ MatrixGeometry::MatrixGeometry(std::span<const NodeShape> shapes, bool sharedSta
     blocks_ = (count + rowsInBlock_ - 1) / rowsInBlock_;
 }
 
+MatrixGeometry MatrixGeometry::ofPairs(std::span<const NodeShape> shapes) {
+    QSizeF name(0, 0);
+    for (const NodeShape& shape : shapes) {
+        name = name.expandedTo(shape.name);
+    }
+    MatrixGeometry matrix;
+    matrix.nameWidth_ = matrix.headingHeight_ = name.width() + 0.9;
+    matrix.cell_ = {name.height() + 0.25, name.height() + 0.25};
+    matrix.columns_ = matrix.rowsInBlock_ = static_cast<int>(shapes.size());
+    return matrix;
+}
+
+int MatrixGeometry::columnAt(double x) const {
+    return static_cast<int>(std::floor(std::clamp((x - nameWidth_) / cell_.width(), -1.0, 1e9)));
+}
+
 QSizeF MatrixGeometry::size() const {
     return {blocks_ * (rowWidth() + gapBetweenBlocks) - gapBetweenBlocks,
             headingHeight_ + rowsInBlock_ * cell_.height()};

@@ -14,11 +14,16 @@ public:
     /// With `sharedStates`, the states' names head the columns; otherwise they are in the cells.
     MatrixGeometry(std::span<const NodeShape> shapes, bool sharedStates);
 
+    /// One block, with a column for each variable in place of each state.
+    static MatrixGeometry ofPairs(std::span<const NodeShape> shapes);
+
     QSizeF size() const;
     int blocks() const { return blocks_; }
     QRectF row(int variable) const;
     QRectF name(int variable) const;
     QRectF cell(int variable, int state) const;
+    /// May lie outside the matrix.
+    int columnAt(double x) const;
     QRectF heading(int block, int state) const;
 
 private:

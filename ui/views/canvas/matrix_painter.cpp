@@ -3,6 +3,7 @@
 #include "ui/support/labels.h"
 #include "ui/support/numbers.h"
 
+#include <tightrope/model/editing/rule_words.h>
 #include <tightrope/model/marginals.h>
 
 #include <QPainter>
@@ -35,6 +36,23 @@ public:
         }
     }
 
+    void paintVariableHeadings() {
+        painter_.setPen(inks_.theme.text);
+        const auto [first, end] = visibleColumns();
+        for (int variable = first; variable < end; ++variable) {
+            const QRectF heading = onScreen(matrix_.heading(0, variable));
+            const QRectF upright(0, 0, heading.height() - 0.4 * em_, heading.width());
+            if (const TextBlock words = nameOf(variable);
+                fits(words, upright) && !picture_.spotlight.hides(variable)) {
+                painter_.save();
+                painter_.translate(heading.bottomLeft() - QPointF(0, 0.4 * em_));
+                painter_.rotate(-90);
+                words.draw(painter_, upright, lettering_, Qt::AlignLeft);
+                painter_.restore();
+            }
+        }
+    }
+
     void paintRow(int variable) {
         const Theme& colours = inks_.theme;
         const QRectF name = onScreen(matrix_.name(variable));
@@ -42,10 +60,7 @@ public:
         if (isHighlighted(variable)) {
             painter_.fillRect(name, withAlpha(colours.series(3), 0.4));
         }
-        // Small names keep their size a little longer, by using the margins around them.
-        const TextBlock words(toQt(graph_.variableName(variable)), true);
-        if (lettering_ * (words.height() - 0.15) <= name.height() &&
-            lettering_ * words.width <= name.width() + em_) {
+        if (const TextBlock words = nameOf(variable); fits(words, name)) {
             painter_.setPen(colours.text);
             words.draw(painter_, name, lettering_, Qt::AlignRight);
         }
@@ -56,6 +71,10 @@ public:
         } else if (picture_.standsOut(variable)) {
             painter_.fillRect(stripe, inks_.toned(colours.relaxed));
         }
+        if (picture_.scene.pairs() != nullptr) {
+            paintPairs(variable);
+            return;
+        }
         for (int state = 0; state < graph_.states(variable); ++state) {
             paintCell(variable, state);
         }
@@ -65,6 +84,59 @@ private:
     QRectF onScreen(const QRectF& ems) const {
         const double em = picture_.scene.em();
         return picture_.viewport.toScreen(QRectF(ems.topLeft() * em, ems.size() * em));
+    }
+
+    TextBlock nameOf(int variable) const {
+        return TextBlock(toQt(graph_.variableName(variable)), true);
+    }
+
+    /// Small names keep their size a little longer, by using the margins around them.
+    bool fits(const TextBlock& words, const QRectF& room) const {
+        return lettering_ * (words.height() - 0.15) <= room.height() &&
+               lettering_ * words.width <= room.width() + em_;
+    }
+
+    std::pair<int, int> visibleColumns() const {
+        const QRectF visible = picture_.viewport.visible(0);
+        const double em = picture_.scene.em();
+        return {std::max(0, matrix_.columnAt(visible.left() / em)),
+                std::min(graph_.variableCount(), matrix_.columnAt(visible.right() / em) + 1)};
+    }
+
+    void paintPairs(int variable) {
+        const Theme& colours = inks_.theme;
+        const PairFactors& pairs = *picture_.scene.pairs();
+        const double gap = em_ >= 4 ? 1 : 0;
+        painter_.fillRect(
+            onScreen(matrix_.cell(variable, 0) | matrix_.cell(variable, graph_.variableCount() - 1))
+                .adjusted(0, 0, 0, -gap),
+            blend(colours.background, colours.grid, 0.25));
+        const auto [first, end] = visibleColumns();
+        for (int other = first; other < end; ++other) {
+            const int factor = pairs.between(variable, other);
+            if ((factor < 0 && other != variable) || picture_.spotlight.hides(other)) {
+                continue;
+            }
+            const QRectF cell = onScreen(matrix_.cell(variable, other)).adjusted(0, 0, -gap, -gap);
+            if (other == variable) {
+                const int state = picture_.likeliestState(variable);
+                painter_.fillRect(cell, state < 0              ? colours.grid
+                                        : picture_.showsHeat() ? QColor(inks_.dot(variable))
+                                                               : inks_.state(variable, state));
+                continue;
+            }
+            const QColor fill = inks_.coupling(
+                pairs.strength(factor), picture_.standsOut(variable) && picture_.standsOut(other));
+            painter_.fillRect(cell, fill);
+            if (legible_) {
+                painter_.setPen(inkOn(fill));
+                paintSymbol(painter_, cell, toQt(markOf(graph_, factor).symbol));
+            }
+            if (std::ranges::binary_search(picture_.selection.factors, factor)) {
+                painter_.setPen(QPen(colours.accent, 2));
+                painter_.drawRect(cell);
+            }
+        }
     }
 
     bool isHighlighted(int variable) const {
@@ -122,7 +194,7 @@ void paintMatrix(QPainter& painter, const GraphPicture& picture, std::span<const
                  const Inks& inks) {
     MatrixPainter matrix(painter, picture, inks);
     painter.setRenderHint(QPainter::Antialiasing, false);
-    matrix.paintHeadings();
+    picture.scene.pairs() != nullptr ? matrix.paintVariableHeadings() : matrix.paintHeadings();
     for (const Placed& row : rows) {
         matrix.paintRow(row.index);
     }

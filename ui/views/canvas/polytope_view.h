@@ -19,6 +19,7 @@ public:
     void setAxisTitles(const QString& x, const QString& y);
     /// The weights of the two axes. It starts at (1, 1).
     Point objective() const { return objective_; }
+    void setObjective(Point weights) { objective_ = weights; }
     /// Null if that polytope is empty. The relaxed one is under any tightening.
     const ProjectedVertex* relaxedOptimum() const;
     const ProjectedVertex* exactOptimum() const;

@@ -189,6 +189,10 @@ void ResultTable::setResults(Results results) {
     setAccessibleName(results.title);
     model_->setResults(std::move(results));
     resizeColumnsToContents();
+    if (horizontalHeader()->stretchLastSection()) { // Resizing has undone the stretch.
+        horizontalHeader()->setStretchLastSection(false);
+        horizontalHeader()->setStretchLastSection(true);
+    }
     if (chosen) {
         restoring_ = true;
         setAutoScroll(false);

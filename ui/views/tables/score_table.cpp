@@ -20,6 +20,8 @@ namespace {
 
 constexpr int marginalRole = Qt::UserRole;
 constexpr int staleRole = Qt::UserRole + 1;
+/// The entry in two digits fewer, for a narrow column.
+constexpr int briefRole = Qt::UserRole + 2;
 
 /// Five significant digits, and more where the entries differ only far behind a shared offset.
 int digitsFor(const ScoreSheet& sheet) {
@@ -48,7 +50,7 @@ public:
             painter->setPen(theme().accent);
             painter->drawRect(option.rect.adjusted(0, 0, -1, -1));
         }
-        QRect words = option.rect.adjusted(4, 2, -4, -3);
+        QRect words = option.rect.adjusted(2, 1, -2, -2);
         if (const QVariant marginal = index.data(marginalRole); marginal.isValid()) {
             QRect bar = words;
             bar.setTop(words.center().y() + 2);
@@ -63,14 +65,35 @@ public:
             QFont small = option.font;
             small.setPointSizeF(small.pointSizeF() * 0.85);
             painter->setFont(small);
-            painter->drawText(bar.adjusted(0, 0, -2, 0), Qt::AlignRight | Qt::AlignVCenter,
+            painter->drawText(bar, Qt::AlignRight | Qt::AlignVCenter,
                               "μ " + formatMarginal(marginal.toDouble()));
         }
         painter->setFont(option.font);
         painter->setPen(theme().text);
-        painter->drawText(words, Qt::AlignRight | Qt::AlignVCenter, index.data().toString());
+        const QString whole = index.data().toString();
+        painter->drawText(words, Qt::AlignRight | Qt::AlignVCenter,
+                          option.fontMetrics.horizontalAdvance(whole) <= words.width()
+                              ? whole
+                              : index.data(briefRole).toString());
         painter->restore();
     }
+};
+
+/// Lies over the corner where the two kinds of heading meet.
+class HeadingCorner : public QWidget {
+public:
+    HeadingCorner(const RowHeadings& rows, QWidget* parent) : QWidget(parent), rows_(rows) {
+        setAttribute(Qt::WA_TransparentForMouseEvents);
+    }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QPainter painter(this);
+        rows_.paintCorner(painter, rect());
+    }
+
+private:
+    const RowHeadings& rows_;
 };
 
 } // namespace
@@ -80,11 +103,10 @@ public:
     explicit Model(ScoreTable* table) : QAbstractTableModel(table), table_(*table) {}
 
     const ScoreSheet& sheet() const { return sheet_; }
-    int digits() const { return digits_; }
 
     void setSheet(ScoreSheet sheet) {
-        digits_ = digitsFor(sheet);
-        if (sheet.columns != sheet_.columns || sheet.scores.size() != sheet_.scores.size()) {
+        digits_ = sheet.isWhole ? 19 : digitsFor(sheet);
+        if (sheet.columns() != sheet_.columns() || sheet.scores.size() != sheet_.scores.size()) {
             beginResetModel();
             sheet_ = std::move(sheet);
             endResetModel();
@@ -97,10 +119,10 @@ public:
     }
 
     int rowCount(const QModelIndex& parent) const override {
-        return parent.isValid() ? 0 : static_cast<int>(sheet_.scores.size()) / sheet_.columns;
+        return parent.isValid() ? 0 : static_cast<int>(sheet_.scores.size()) / sheet_.columns();
     }
     int columnCount(const QModelIndex& parent) const override {
-        return parent.isValid() ? 0 : sheet_.columns;
+        return parent.isValid() ? 0 : sheet_.columns();
     }
     Qt::ItemFlags flags(const QModelIndex& index) const override {
         return index.isValid() ? QAbstractTableModel::flags(index) | Qt::ItemIsEditable
@@ -108,14 +130,23 @@ public:
     }
 
     QVariant data(const QModelIndex& index, int role) const override {
-        const int entry = index.row() * sheet_.columns + index.column();
+        const int entry = index.row() * sheet_.columns() + index.column();
         const double score = sheet_.scores[entry];
+        if (score == -forbidden) {
+            return {};
+        }
         if (role == Qt::DisplayRole || role == Qt::EditRole) {
             return std::isnan(score) ? (role == Qt::EditRole ? "" : Tr::tr("mixed"))
                    : score == forbidden && sheet_.unit != TableUnit::Probability
                        ? "forbidden"
                        : QString::number(inUnit(score, sheet_.unit), 'g',
                                          role == Qt::EditRole ? std::max(15, digits_) : digits_);
+        }
+        if (role == briefRole) {
+            return std::isnan(score) ? Tr::tr("mixed")
+                   : score == forbidden
+                       ? "×"
+                       : QString::number(inUnit(score, sheet_.unit), 'g', digits_ - 2);
         }
         if (role == marginalRole && !sheet_.marginals.empty()) {
             return sheet_.marginals[entry];
@@ -129,7 +160,8 @@ public:
     }
 
     bool setData(const QModelIndex& index, const QVariant& value, int role) override {
-        const auto entries = table_.selectedEntries(index.row() * sheet_.columns + index.column());
+        const auto entries =
+            table_.selectedEntries(index.row() * sheet_.columns() + index.column());
         if (role != Qt::EditRole || (value == data(index, role) && entries.size() == 1)) {
             return false;
         }
@@ -141,9 +173,8 @@ public:
         if (role != Qt::DisplayRole && role != Qt::ToolTipRole) {
             return {};
         }
-        const QString title = orientation == Qt::Horizontal ? sheet_.columnTitles.value(section)
-                              : sheet_.rowTitle             ? sheet_.rowTitle(section)
-                                                            : QString();
+        const QString title = orientation == Qt::Horizontal ? sheet_.across.states.value(section)
+                                                            : table_.rows_->titleOf(section);
         return role == Qt::ToolTipRole ? plainToolTip(title) : title;
     }
 
@@ -153,16 +184,16 @@ private:
     int digits_ = 0;
 };
 
-ScoreTable::ScoreTable(QWidget* parent) : QTableView(parent), model_(new Model(this)) {
+ScoreTable::ScoreTable(QWidget* parent)
+    : QTableView(parent), model_(new Model(this)), corner_(new HeadingCorner(*rows_, this)) {
     setAccessibleName(Tr::tr("Table"));
+    setVerticalHeader(rows_);
+    setHorizontalHeader(columns_);
+    setHorizontalScrollMode(ScrollPerPixel);
     setModel(model_);
     setItemDelegate(new ScoreCell(this));
     setTabKeyNavigation(false);
     setEditTriggers(DoubleClicked | EditKeyPressed | AnyKeyPressed);
-    horizontalHeader()->setTextElideMode(Qt::ElideMiddle);
-    verticalHeader()->setDefaultSectionSize(2 * fontMetrics().height() + 6);
-    verticalHeader()->setMaximumWidth(120);
-    verticalHeader()->setTextElideMode(Qt::ElideMiddle);
     setContextMenuPolicy(Qt::ActionsContextMenu);
     addAction(Tr::tr("Copy the table"), this, &ScoreTable::copy);
     addAction(Tr::tr("Paste"), this, [this] { emit pasted(QApplication::clipboard()->text()); });
@@ -174,18 +205,49 @@ ScoreTable::ScoreTable(QWidget* parent) : QTableView(parent), model_(new Model(t
 }
 
 void ScoreTable::setSheet(ScoreSheet sheet) {
-    const auto mode = sheet.columns <= 3 ? QHeaderView::Stretch : QHeaderView::Interactive;
+    rows_->setVariables(sheet.rows);
     model_->setSheet(std::move(sheet));
-    const int width = fontMetrics().horizontalAdvance("-0.0" + QString(model_->digits(), '0')) + 10;
-    horizontalHeader()->setMinimumSectionSize(width);
-    horizontalHeader()->setDefaultSectionSize(width);
-    horizontalHeader()->setSectionResizeMode(mode);
+    rows_->setDefaultSectionSize(std::max(
+        rows_->rowHeight(), (model_->sheet().isWhole ? 1 : 2) * fontMetrics().height() + 6));
+    fitColumns();
+}
+
+void ScoreTable::fitColumns() {
+    constexpr int mostMeasured = 400;
+    const ScoreSheet& sheet = model_->sheet();
+    int needed = fontMetrics().horizontalAdvance("μ 0.00");
+    for (int entry = 0; entry < std::min<int>(sheet.scores.size(), mostMeasured); ++entry) {
+        const QModelIndex index = model_->index(entry / sheet.columns(), entry % sheet.columns());
+        needed =
+            std::max(needed, fontMetrics().horizontalAdvance(index.data(briefRole).toString()) + 5);
+    }
+    const int room = viewport()->width() + rows_->width() - rows_->sizeHint().width();
+    columns_->setVariable(sheet.across, std::max(needed, room / sheet.columns()), room,
+                          rows_->cornerHeight());
+    updateGeometries();
+}
+
+void ScoreTable::updateGeometries() {
+    QTableView::updateGeometries();
+    corner_->setGeometry(frameWidth(), frameWidth(), rows_->width(), columns_->height());
+    corner_->raise();
+    corner_->update();
+}
+
+void ScoreTable::resizeEvent(QResizeEvent* event) {
+    QTableView::resizeEvent(event);
+    fitColumns();
+}
+
+void ScoreTable::scrollContentsBy(int dx, int dy) {
+    QTableView::scrollContentsBy(dx, dy);
+    columns_->viewport()->update(); // The variable's name stays in place.
 }
 
 std::vector<int> ScoreTable::selectedEntries(int including) const {
     std::vector<int> entries;
     for (const QModelIndex& index : selectedIndexes()) {
-        entries.push_back(index.row() * model_->sheet().columns + index.column());
+        entries.push_back(index.row() * model_->sheet().columns() + index.column());
     }
     return std::ranges::count(entries, including) > 0 ? entries : std::vector{including};
 }
@@ -193,9 +255,10 @@ std::vector<int> ScoreTable::selectedEntries(int including) const {
 void ScoreTable::copy() const {
     const ScoreSheet& sheet = model_->sheet();
     QApplication::clipboard()->setText(
-        QString::fromStdString(formatScores(sheet.scores, sheet.unit, sheet.columns))
+        QString::fromStdString(formatScores(sheet.scores, sheet.unit, sheet.columns()))
             .replace("-nan", "")
-            .replace("nan", ""));
+            .replace("nan", "")
+            .replace("inf", "0"));
 }
 
 bool ScoreTable::event(QEvent* event) {

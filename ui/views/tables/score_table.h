@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/views/tables/sheet_headings.h"
+
 #include <tightrope/model/editing/table_text.h>
 
 #include <QTableView>
@@ -8,13 +10,15 @@ namespace tightrope::ui {
 
 /// What a ScoreTable shows. Entries run along the rows.
 struct ScoreSheet {
-    int columns = 1;
+    std::vector<SheetVariable> rows;
+    SheetVariable across{{}, {QString()}};
     std::vector<double> scores;    ///< NaN where the tables of a group disagree.
     std::vector<double> marginals; ///< One for each score, or none.
     TableUnit unit = TableUnit::Score;
+    bool isWhole = false; ///< Whole numbers, of which every digit is shown. Infinity is no cell.
     bool stale = false;
-    QStringList columnTitles;
-    std::function<QString(int row)> rowTitle;
+
+    int columns() const { return static_cast<int>(across.states.size()); }
 };
 
 /// A table of scores in some unit, each with its marginal beside it. It changes nothing itself.
@@ -33,6 +37,9 @@ signals:
 
 protected:
     bool event(QEvent* event) override;
+    void updateGeometries() override;
+    void resizeEvent(QResizeEvent* event) override;
+    void scrollContentsBy(int dx, int dy) override;
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
@@ -40,8 +47,13 @@ private:
 
     std::vector<int> selectedEntries(int including) const;
     void copy() const;
+    /// Shares the width among the columns, down to what three digits need.
+    void fitColumns();
 
     Model* model_;
+    RowHeadings* rows_ = new RowHeadings(this);
+    ColumnHeadings* columns_ = new ColumnHeadings(this);
+    QWidget* corner_ = nullptr;
 };
 
 QString unitName(TableUnit unit);

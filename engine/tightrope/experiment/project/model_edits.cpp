@@ -1,5 +1,8 @@
 #include <tightrope/experiment/project/model_edits.h>
 
+#include <tightrope/model/editing/factor_copier.h>
+#include <tightrope/model/editing/state_edits.h>
+
 #include <algorithm>
 
 namespace tightrope {
@@ -49,6 +52,10 @@ int appendVariable(ProjectModel& model, Point position) {
     FactorGraph graph = *model.graph;
     const int count = graph.variableCount();
     const int variable = addFreshVariable(graph, count == 0 ? 2 : graph.states(count - 1));
+    if (count > 0) {
+        copyStates(graph, count - 1, graph, variable);
+        graph.clearEvidence(variable);
+    }
     takeLargerGraph(model, std::move(graph), std::span(&position, 1));
     return variable;
 }
@@ -63,10 +70,21 @@ void removePart(ProjectModel& model, const Selection& selection) {
     model.graph = std::make_shared<const FactorGraph>(std::move(rest.graph));
 }
 
-void changeStateCount(ProjectModel& model, std::span<const int> variables, int states) {
-    model.graph =
-        std::make_shared<const FactorGraph>(withStateCount(*model.graph, variables, states));
-    model.truth.clear();
+void changeStates(ProjectModel& model, std::span<const int> variables,
+                  std::span<const int> formerStates) {
+    takeFactors(model, withStates(*model.graph, variables, formerStates));
+    for (std::size_t at = 0; at < variables.size() && !model.truth.empty(); ++at) {
+        int& state = model.truth[variables[at]];
+        state = static_cast<int>(std::ranges::find(formerStates, state) - formerStates.begin());
+        if (state == std::ssize(formerStates)) {
+            model.truth.clear();
+        }
+    }
+}
+
+void takeFactors(ProjectModel& model, FactorGraph graph) {
+    model.clusters = clustersStillJoined(graph, model.clusters);
+    model.graph = std::make_shared<const FactorGraph>(std::move(graph));
 }
 
 } // namespace tightrope

@@ -19,13 +19,16 @@ PlacedPart copyPart(const ProjectModel& model, const Selection& selection);
 /// Adds a copy of the part, whose leftmost variable goes to `left`. Returns what was added.
 Selection appendPart(ProjectModel& model, const PlacedPart& part, double left);
 
-/// The new variable has as many states as the one before it. Returns its index.
+/// The new variable has the same states as the one before it. Returns its index.
 int appendVariable(ProjectModel& model, Point position);
 
 /// As remainingPart().
 void removePart(ProjectModel& model, const Selection& selection);
 
-/// As withStateCount().
-void changeStateCount(ProjectModel& model, std::span<const int> variables, int states);
+/// As withStates().
+void changeStates(ProjectModel& model, std::span<const int> variables,
+                  std::span<const int> formerStates);
+/// Takes a graph whose factors have changed, and drops the clusters that have lost an edge.
+void takeFactors(ProjectModel& model, FactorGraph graph);
 
 } // namespace tightrope

@@ -1,6 +1,7 @@
 #include <tightrope/inference/explore/broken_law.h>
 
 #include <tightrope/inference/tightening/candidates.h>
+#include <tightrope/model/editing/rule_words.h>
 #include <tightrope/model/marginals.h>
 
 #include <fmt/format.h>
@@ -18,9 +19,10 @@ public:
               std::span<const double> marginals)
         : graph_(graph), coordinates_(coordinates), marginals_(marginals) {}
 
-    /// Round a cycle, the answer to "is it in its state?" changes an even number of times. So no
-    /// assignment can follow a pattern with an odd number of changes: on some edge it does the
-    /// opposite. Dynamic programming finds the pattern that the marginals depart from least.
+    /// Round a cycle, the answer to "is it in one of its chosen states?" changes an even number of
+    /// times. So no assignment can follow a pattern with an odd number of changes: on some edge it
+    /// does the opposite. Dynamic programming finds the pattern that the marginals depart from
+    /// least.
     std::optional<BrokenLaw> ofCycle(const std::vector<int>& cycle) const {
         std::vector<std::vector<double>> joints;
         for (std::size_t at = 0; at < cycle.size(); ++at) {
@@ -32,7 +34,7 @@ public:
             joints.push_back(jointOver(pair, *scope));
         }
         Walk best;
-        for (const int first : statesWithWeight(cycle[0])) {
+        for (const Question& first : questionsAbout(cycle[0])) {
             Walk walk = cheapestOddWalk(cycle, joints, first);
             if (walk.total < best.total) {
                 best = std::move(walk);
@@ -54,6 +56,24 @@ public:
                              inWords(cycle[at], step.state),
                              inWords(cycle[next], best.steps[next].state)),
                  step.departure});
+        }
+        return broken;
+    }
+
+    BrokenLaw ofMixedRule(int factor, const std::vector<int>& fractional) const {
+        constexpr std::size_t mostEvents = 40;
+        BrokenLaw broken{
+            .law = fmt::format("An assignment takes one state of each variable. The relaxed "
+                               "solution keeps \"{}\" by mixing them:",
+                               factorTitle(graph_, factor)),
+            .breach = "Each rule and table may choose its own mixture, as long as they agree on "
+                      "these numbers. Nothing makes them mix the same assignments."};
+        for (const int variable : fractional) {
+            for (const int state : statesWithWeight(variable)) {
+                if (broken.events.size() < mostEvents) {
+                    broken.events.push_back({inWords(variable, state), weight(variable, state)});
+                }
+            }
         }
         return broken;
     }
@@ -84,9 +104,11 @@ public:
     }
 
 private:
-    /// A variable's state, and what the pattern asks of the edge to the next variable.
+    /// Some states of one variable.
+    using Question = std::vector<int>;
+    /// A variable's states, and what the pattern asks of the edge to the next variable.
     struct Step {
-        int state;
+        Question state;
         bool changes;
         double departure; ///< The probability that the edge does the opposite.
     };
@@ -94,11 +116,12 @@ private:
         double total = -forbidden;
         std::vector<Step> steps;
     };
-    /// By the state reached: the best walk with an even, and with an odd, number of changes.
-    using Frontier = std::map<int, std::array<Walk, 2>>;
+    /// By the question reached: the best walk with an even, and with an odd, number of changes.
+    using Frontier = std::map<Question, std::array<Walk, 2>>;
 
     Walk cheapestOddWalk(const std::vector<int>& cycle,
-                         const std::vector<std::vector<double>>& joints, int first) const {
+                         const std::vector<std::vector<double>>& joints,
+                         const Question& first) const {
         Frontier frontier;
         frontier[first][0].total = 0;
         for (std::size_t at = 0; at < cycle.size(); ++at) {
@@ -106,11 +129,9 @@ private:
             const int next = cycle[closing ? 0 : at + 1];
             Frontier reached;
             for (const auto& [from, walks] : frontier) {
-                for (const int to : closing ? std::vector{first} : statesWithWeight(next)) {
-                    const double justOne =
-                        std::clamp(weight(cycle[at], from) + weight(next, to) -
-                                       2 * joints[at][from * graph_.states(next) + to],
-                                   0.0, 1.0);
+                for (const Question& to :
+                     closing ? std::vector<Question>{first} : questionsAbout(next)) {
+                    const double justOne = chanceOfJustOne(cycle[at], from, next, to, joints[at]);
                     extend(walks, {from, false, justOne}, reached[to]);
                     extend(walks, {from, true, 1 - justOne}, reached[to]);
                 }
@@ -118,6 +139,37 @@ private:
             frontier = std::move(reached);
         }
         return frontier[first][1];
+    }
+
+    double chanceOfJustOne(int first, const Question& ofFirst, int second, const Question& ofSecond,
+                           std::span<const double> joint) const {
+        double chance = 0;
+        for (const int state : ofSecond) {
+            chance += weight(second, state);
+        }
+        for (const int state : ofFirst) {
+            chance += weight(first, state);
+            for (const int other : ofSecond) {
+                chance -= 2 * joint[state * graph_.states(second) + other];
+            }
+        }
+        return chance < integralTolerance * 1e-3 ? 0 : std::min(chance, 1.0);
+    }
+
+    /// Each state with weight; where there are four or five, each pair too. Larger sets ask the
+    /// same as their complements.
+    std::vector<Question> questionsAbout(int variable) const {
+        const std::vector<int> states = statesWithWeight(variable);
+        std::vector<Question> questions;
+        for (const int first : states) {
+            questions.push_back({first});
+            for (const int second : states) {
+                if (first < second && (states.size() == 4 || states.size() == 5)) {
+                    questions.push_back({first, second});
+                }
+            }
+        }
+        return questions;
     }
 
     static void extend(const std::array<Walk, 2>& walks, const Step& step,
@@ -148,7 +200,7 @@ private:
     /// The marginals that a scope gives to some of its variables.
     std::vector<double> jointOver(const std::vector<int>& variables, int scope) const {
         std::vector<double> joint(graph_.tableSize(variables));
-        const auto table = jointOf(coordinates_, marginals_, scope);
+        const std::vector<double> table = jointOf(coordinates_, marginals_, scope);
         projectEntries(coordinates_, coordinates_.scope(scope), variables,
                        [&](int entry, int projected) { joint[projected] += table[entry]; });
         return joint;
@@ -156,6 +208,13 @@ private:
 
     std::string inWords(int variable, int state) const {
         return graph_.variableName(variable) + " = " + graph_.stateName(variable, state);
+    }
+
+    std::string inWords(int variable, const Question& states) const {
+        return states.size() == 1 ? inWords(variable, states[0])
+                                  : fmt::format("{} in {{{}, {}}}", graph_.variableName(variable),
+                                                graph_.stateName(variable, states[0]),
+                                                graph_.stateName(variable, states[1]));
     }
 
     std::string entryInWords(const std::vector<int>& variables, int entry) const {
@@ -186,8 +245,50 @@ std::optional<BrokenLaw> findBrokenLaw(const Cluster& cluster, const FactorGraph
                                        const Coordinates& coordinates,
                                        std::span<const double> marginals) {
     const LawFinder finder(graph, coordinates, marginals);
-    return cluster.kind == Cluster::Kind::Cycle ? finder.ofCycle(cluster.variables)
-                                                : finder.ofSharedVariables(cluster.variables);
+    const std::vector<int>& variables = cluster.variables;
+    if (cluster.kind != Cluster::Kind::Cycle) {
+        return finder.ofSharedVariables(variables);
+    }
+    std::optional<BrokenLaw> broken = finder.ofCycle(variables);
+    // An edge may lie in several factors, which need not agree about it.
+    for (std::size_t at = 0; !broken && at < variables.size(); ++at) {
+        const auto [first, second] =
+            std::minmax(variables[at], variables[(at + 1) % variables.size()]);
+        broken = finder.ofSharedVariables({first, second});
+    }
+    return broken;
+}
+
+std::vector<MixedRule> findMixedRules(const FactorGraph& graph, const Coordinates& coordinates,
+                                      std::span<const double> marginals, int limit) {
+    std::vector<MixedRule> mixed;
+    for (int factor = 0; factor < graph.factorCount(); ++factor) {
+        MixedRule rule{factor};
+        if (graph.isWide(factor) && !graph.isSwitchedOff(factor)) {
+            std::ranges::copy_if(
+                graph.scope(factor), std::back_inserter(rule.variables), [&](int variable) {
+                    return fractionality(coordinates.ofVariable(marginals, variable)) >
+                           integralTolerance;
+                });
+        }
+        if (!rule.variables.empty()) {
+            std::ranges::sort(rule.variables);
+            mixed.push_back(std::move(rule));
+        }
+    }
+    // A rule with one fractional variable seldom holds anything up.
+    std::ranges::stable_sort(mixed, {}, [](const MixedRule& rule) {
+        return std::pair(rule.variables.size() == 1, rule.variables.size());
+    });
+    mixed.resize(std::min<std::size_t>(mixed.size(), limit));
+    for (MixedRule& rule : mixed) {
+        rule.sentence =
+            fmt::format("\"{}\" is kept only on average, by fractions of {}.",
+                        factorTitle(graph, rule.factor), namesInBrief(graph, rule.variables));
+        rule.law =
+            LawFinder(graph, coordinates, marginals).ofMixedRule(rule.factor, rule.variables);
+    }
+    return mixed;
 }
 
 } // namespace tightrope

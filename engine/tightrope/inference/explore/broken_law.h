@@ -20,10 +20,23 @@ struct BrokenLaw {
 };
 
 /// For a cycle, its most violated cycle inequality (Barahona and Mahjoub's, over questions of the
-/// form "is this variable in that state?"). For a joint cluster, the entry on which two factors'
-/// marginals differ most. Nothing if the marginals break no law of these kinds.
+/// form "is this variable in one of these states?"). For a joint cluster, the entry on which two
+/// factors' marginals differ most. Nothing if the marginals break no law of these kinds.
 std::optional<BrokenLaw> findBrokenLaw(const Cluster& cluster, const FactorGraph& graph,
                                        const Coordinates& coordinates,
                                        std::span<const double> marginals);
+
+/// A wide rule that the relaxed solution keeps only as a mixture of assignments.
+struct MixedRule {
+    int factor = 0;
+    std::vector<int> variables; ///< Its fractional ones, in rising order.
+    std::string sentence;
+    BrokenLaw law;
+};
+
+/// Up to `limit` of them, those with the fewest fractional variables first. No cluster binds a wide
+/// rule, so these explain what findObstructions() cannot.
+std::vector<MixedRule> findMixedRules(const FactorGraph& graph, const Coordinates& coordinates,
+                                      std::span<const double> marginals, int limit);
 
 } // namespace tightrope

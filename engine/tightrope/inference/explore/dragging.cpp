@@ -13,16 +13,15 @@ std::optional<WarmStart> prepareDrag(const Problem& problem, const std::vector<C
         return std::nullopt;
     }
     WarmStart basis;
-    followDrag(problem, clusters, basis, control);
+    followDrag(problem, {.relaxed = {.clusters = clusters}}, basis, control);
     return basis;
 }
 
-Analysis followDrag(const Problem& problem, const std::vector<Cluster>& clusters, WarmStart& basis,
+Analysis followDrag(const Problem& problem, AnalysisOptions options, WarmStart& basis,
                     const RunControl& control) {
-    const std::string simplex(firstRelaxedSolverThat(&RelaxedSolverEntry::staysAtVertices).name);
-    return analyse(problem,
-                   {.solveExactly = false, .boundDistance = false, .relaxed = {simplex, clusters}},
-                   control, {{&basis}});
+    options.solveExactly = options.boundDistance = false;
+    options.relaxed.solver = firstRelaxedSolverThat(&RelaxedSolverEntry::staysAtVertices).name;
+    return analyse(problem, options, control, {{&basis}});
 }
 
 } // namespace tightrope

@@ -11,7 +11,7 @@ std::optional<WarmStart> prepareDrag(const Problem& problem, const std::vector<C
                                      const RunControl& control = {});
 
 /// The relaxed and rounded answers for the next step. It leaves the new basis in `basis`.
-Analysis followDrag(const Problem& problem, const std::vector<Cluster>& clusters, WarmStart& basis,
+Analysis followDrag(const Problem& problem, AnalysisOptions options, WarmStart& basis,
                     const RunControl& control = {});
 
 } // namespace tightrope

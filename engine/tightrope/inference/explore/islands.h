@@ -24,7 +24,8 @@ struct Extract {
 
 /// A model of some variables alone. Every other variable is held in the state of its largest
 /// marginal, so a factor that reaches outside keeps only the entries with those states. Factors
-/// wholly outside are left out, which shifts all scores by one constant.
+/// wholly outside are left out, which shifts all scores by one constant. A wide rule that cannot
+/// be folded so keeps its other variables, clamped. The variables are given in rising order.
 /// It solves the part's relaxation, to say whether the part is still fractional.
 Extract extractPart(const FactorGraph& graph, const std::vector<Cluster>& clusters,
                     const Coordinates& coordinates, std::span<const double> marginals,

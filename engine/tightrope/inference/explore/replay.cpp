@@ -1,8 +1,10 @@
 #include <tightrope/inference/explore/replay.h>
 
 #include <tightrope/inference/relaxed/catalogue.h>
+#include <tightrope/model/wide/diagram.h>
 
 #include <algorithm>
+#include <set>
 
 namespace tightrope {
 
@@ -61,22 +63,37 @@ Replay recordReplay(const Problem& problem, RelaxedOptions options, const RunCon
 std::vector<int> forbiddenSteps(const Problem& problem, std::span<const int> assignment,
                                 std::span<const int> order) {
     const Coordinates& coordinates = *problem.coordinates;
-    std::vector<bool> decided(coordinates.variableCount());
-    std::vector<int> steps;
-    for (int step = 0; step < std::ssize(order); ++step) {
-        const int variable = order[step];
-        decided[variable] = true;
-        const auto completesForbidden = [&](int scope) {
-            return problem.scores[coordinates.entry(scope, assignment)] == forbidden &&
-                   std::ranges::all_of(coordinates.scope(scope),
-                                       [&](int member) { return decided[member]; });
-        };
-        if (coordinates.ofVariable(problem.scores, variable)[assignment[variable]] == forbidden ||
-            std::ranges::any_of(coordinates.scopesOf(variable), completesForbidden)) {
-            steps.push_back(step);
+    std::vector<int> stepOf(coordinates.variableCount());
+    for (int step = 0; const int variable : order) {
+        stepOf[variable] = step++;
+    }
+    std::set<int> steps;
+    const auto blame = [&](std::span<const int> variables) {
+        steps.insert(
+            stepOf[std::ranges::max(variables, {}, [&](int each) { return stepOf[each]; })]);
+    };
+    for (const int variable : order) {
+        if (coordinates.ofVariable(problem.scores, variable)[assignment[variable]] == forbidden) {
+            steps.insert(stepOf[variable]);
         }
     }
-    return steps;
+    for (int scope = 0; scope < coordinates.scopeCount(); ++scope) {
+        if (problem.scores[coordinates.entry(scope, assignment)] == forbidden) {
+            blame(coordinates.scope(scope));
+        }
+    }
+    for (const Coordinates::PlacedDiagram& diagram : coordinates.diagrams()) {
+        for (int layer = 0, node = 0; layer < diagram.shape->layerCount(); ++layer) {
+            const int arc = diagram.shape->follow(
+                node, diagram.shape->labels(layer)[assignment[diagram.variables[layer]]]);
+            if (arc < 0 || problem.scores[diagram.offset + arc] == forbidden) {
+                blame(std::span(diagram.variables).first(layer + 1));
+                break;
+            }
+            node = diagram.shape->arcs[arc].to;
+        }
+    }
+    return {steps.begin(), steps.end()};
 }
 
 } // namespace tightrope

@@ -3,6 +3,7 @@
 #include <tightrope/core/error.h>
 #include <tightrope/core/parallel.h>
 #include <tightrope/model/editing/graph_edits.h>
+#include <tightrope/model/wide/rule_diagrams.h>
 
 #include <algorithm>
 #include <mutex>
@@ -17,21 +18,20 @@ bool sweepsQuickly(const FactorGraph& graph) {
     constexpr std::size_t mostEntries = 2000;
     std::size_t entries = 0;
     for (int factor = 0; factor < graph.factorCount(); ++factor) {
-        entries += graph.scores(factor).size();
+        entries += graph.isWide(factor) ? graph.wideFactor(factor).arcCount()
+                                        : graph.scores(factor).size();
     }
     return entries <= mostEntries;
 }
 
-std::vector<ScalePoint> sweepScales(const FactorGraph& graph, std::span<const Cluster> clusters,
+std::vector<ScalePoint> sweepScales(const FactorGraph& graph, AnalysisOptions options,
                                     std::span<const ScaleAxis> axes, const RunControl& control,
                                     const std::function<void(const ScalePoint&)>& onPoint) {
     if (axes.empty() || axes.size() > 2 ||
         std::ranges::any_of(axes, [](const ScaleAxis& axis) { return axis.steps < 2; })) {
         throw Error("a sweep needs one axis or two, each with at least two steps");
     }
-    AnalysisOptions options;
     options.boundDistance = false;
-    options.relaxed.clusters.assign(clusters.begin(), clusters.end());
     options.exact.workLimit = 3e8;
 
     const int columns = axes[0].steps;

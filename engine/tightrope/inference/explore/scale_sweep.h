@@ -30,7 +30,7 @@ bool sweepsQuickly(const FactorGraph& graph);
 /// Solves the model at every point of one axis or two, in parallel, and returns the points that
 /// were finished, row by row. A factor on both axes takes both scales. Exact search gets a fixed
 /// amount of work at each point. `onPoint` is called from the working threads, one at a time.
-std::vector<ScalePoint> sweepScales(const FactorGraph& graph, std::span<const Cluster> clusters,
+std::vector<ScalePoint> sweepScales(const FactorGraph& graph, AnalysisOptions options,
                                     std::span<const ScaleAxis> axes, const RunControl& control = {},
                                     const std::function<void(const ScalePoint&)>& onPoint = {});
 

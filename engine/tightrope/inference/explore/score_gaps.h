@@ -18,4 +18,23 @@ struct ScoreGaps {
 
 ScoreGaps scoreGaps(const Problem& problem, const Analysis& analysis);
 
+/// Whether a short search finds a second assignment that scores as much as the proven best one.
+/// False does not prove that there is none.
+bool findsTie(const Problem& problem, const Analysis& analysis, const RunControl& control = {});
+
+/// The K best, led by `first` if that ties with the best, so that they agree with an earlier
+/// answer.
+BestAssignments bestAssignmentsFrom(const Problem& problem, const Assignment& first, int count,
+                                    const ExactOptions& options, const RunControl& control = {});
+
+/// The same choices, with every score lower by `offset`. Bounds on it keep the digits that a huge
+/// offset would take.
+struct ShiftedProblem {
+    Problem problem;
+    double offset = 0;
+};
+
+/// A problem without such an offset comes back as it is.
+ShiftedProblem withoutOffset(const Problem& problem);
+
 } // namespace tightrope

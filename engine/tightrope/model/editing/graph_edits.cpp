@@ -3,14 +3,17 @@
 #include <tightrope/core/error.h>
 #include <tightrope/core/unicode.h>
 #include <tightrope/core/words.h>
-#include <tightrope/model/editing/presets.h>
+#include <tightrope/model/editing/factor_copier.h>
+#include <tightrope/model/editing/rule_words.h>
+#include <tightrope/model/editing/rules.h>
+#include <tightrope/model/editing/wide_edits.h>
 #include <tightrope/model/marginals.h>
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
+#include <numeric>
 #include <unordered_set>
 
 namespace tightrope {
@@ -24,36 +27,67 @@ std::vector<bool> marked(int count, std::span<const int> indices) {
     return marks;
 }
 
-/// Copies the names of the states and the evidence, as far as both variables have the states.
-void copyStates(const FactorGraph& from, int source, FactorGraph& to, int target) {
-    const int shared = std::min(from.states(source), to.states(target));
-    if (from.hasStateNames(source)) {
-        std::vector<std::string> names(to.states(target));
-        for (int state = 0; state < std::ssize(names); ++state) {
-            names[state] = state < shared ? from.stateName(source, state) : std::to_string(state);
-        }
-        to.setStateNames(target, std::move(names));
-    }
-    for (int state = 0; state < shared; ++state) {
-        if (!from.isAllowed(source, state)) {
-            to.setAllowed(target, state, false);
-        }
-    }
+std::vector<int> renamedScope(std::span<const int> scope, std::span<const int> renamed) {
+    std::vector<int> variables(scope.size());
+    std::ranges::transform(scope, variables.begin(),
+                           [&](int variable) { return renamed[variable]; });
+    return variables;
 }
 
-int copyFactor(const FactorGraph& from, int factor, FactorGraph& to, std::span<const int> renamed) {
-    std::vector<int> scope;
-    for (const int variable : from.scope(factor)) {
-        scope.push_back(renamed[variable]);
+bool isTable(const FactorGraph& graph, int factor) {
+    return !graph.isWide(factor) && !graph.isSwitchedOff(factor);
+}
+
+/// A variable that the factor had keeps its place in a rule. Where nothing but places matter, as in
+/// a plain table, each takes the place that it is given.
+int addOverScope(const FactorGraph& from, int factor, FactorGraph& to, std::span<const int> scope,
+                 std::span<const int> formerVariables = {}) {
+    const auto before = from.scope(factor);
+    const std::optional<RuleChoice> rule = ruleOf(from, factor);
+    if (!rule || !hasStrength(*rule)) {
+        if (from.stateCountsOf(before) != to.stateCountsOf(scope)) {
+            throw Error("its scores are listed one by one, so it can only take as many variables, "
+                        "with as many states");
+        }
+        return FactorCopier(from, to).copy(factor, scope);
     }
-    const int copy = to.addFactor(scope, from.scores(factor));
-    if (from.hasFactorName(factor)) {
-        to.setFactorName(copy, from.factorName(factor));
+    const bool isNoted = from.rules().contains(factor);
+    if (rule->preset != sumPreset && (isNoted || rule->state)) {
+        if (!isNoted || formerVariables.empty()) {
+            return addRule(to, scope, *rule);
+        }
+        // Some of those that remain may have lost the state, or call it something else.
+        std::vector<int> counted;
+        for (std::size_t at = 0; const int state : from.rules().at(factor).countedStates) {
+            if (std::ranges::binary_search(formerVariables, before[at++])) {
+                counted.push_back(state);
+            }
+        }
+        return addRule(to, scope, *rule, std::move(counted));
     }
-    if (from.rules().contains(factor)) {
-        to.noteRule(copy, from.rules().at(factor));
+    std::vector<FormerPlace> places;
+    for (const int variable : scope) {
+        FormerPlace& place =
+            places.emplace_back(FormerPlace{-1, std::vector(to.states(variable), -1)});
+        if (const auto found = std::ranges::find(
+                before, formerVariables.empty() ? variable : formerVariables[variable]);
+            found != before.end()) {
+            place.position = static_cast<int>(found - before.begin());
+            std::iota(place.states.begin(), place.states.end(), 0);
+        }
     }
-    return copy;
+    const int made = to.addWideFactor(scope, carriedRule(from, factor, to, scope, places));
+    if (isNoted) {
+        to.noteRule(made, from.rules().at(factor));
+    }
+    return made;
+}
+
+/// Whether the factor still means something without some of its variables, as a count does.
+bool outlivesVariables(const FactorGraph& graph, int factor, const std::vector<bool>& kept) {
+    const std::optional<RuleChoice> rule = ruleOf(graph, factor);
+    return rule && hasStrength(*rule) &&
+           (rule->preset != "Implication" || kept[graph.scope(factor).back()]);
 }
 
 Subgraph keepOnly(const FactorGraph& graph, const std::vector<bool>& variables,
@@ -70,9 +104,14 @@ Subgraph keepOnly(const FactorGraph& graph, const std::vector<bool>& variables,
             part.variables.push_back(variable);
         }
     }
+    FactorCopier copier(graph, part.graph);
     for (int factor = 0; factor < graph.factorCount(); ++factor) {
-        if (factors[factor]) {
-            copyFactor(graph, factor, part.graph, renamed);
+        std::vector<int> scope =
+            factors[factor] ? renamedScope(graph.scope(factor), renamed) : std::vector{-1};
+        if (std::erase(scope, -1) == 0) {
+            copier.copy(factor, scope);
+        } else if (scope.size() >= 2 && outlivesVariables(graph, factor, variables)) {
+            copier.dress(factor, addOverScope(graph, factor, part.graph, scope, part.variables));
         }
     }
     return part;
@@ -120,41 +159,6 @@ int addVariableCalled(FactorGraph& graph, int states, const std::string& name) {
     return graph.addVariable(states, isDefault ? "" : name);
 }
 
-std::vector<double> resizedTable(const FactorGraph& from, int factor, const FactorGraph& to) {
-    const auto scope = from.scope(factor);
-    std::vector<double> table(to.tableSize(scope), 0.0);
-    for (std::size_t entry = 0; entry < table.size(); ++entry) {
-        std::size_t rest = entry;
-        std::size_t source = 0;
-        std::size_t stride = 1;
-        bool existed = true;
-        for (const int variable : std::views::reverse(scope)) {
-            const int state = static_cast<int>(rest % to.states(variable));
-            rest /= to.states(variable);
-            existed = existed && state < from.states(variable);
-            source += state * stride;
-            stride *= from.states(variable);
-        }
-        table[entry] = existed ? from.scores(factor)[source] : 0;
-    }
-    return table;
-}
-
-void addResizedFactor(const FactorGraph& from, int factor, FactorGraph& to) {
-    const auto scope = from.scope(factor);
-    if (!from.rules().contains(factor)) {
-        to.addFactor(scope, resizedTable(from, factor, to));
-        return;
-    }
-    FactorRule rule = from.rules().at(factor);
-    for (std::size_t at = 0; at < rule.countedStates.size(); ++at) {
-        int& state = rule.countedStates[at];
-        state = state < to.states(scope[at]) ? state : -1;
-    }
-    to.addFactor(scope, presetTable(rule.preset, to, scope, rule.strength, rule.countedStates));
-    to.noteRule(factor, std::move(rule));
-}
-
 template <class Predicate>
 std::vector<int> indicesWhere(int count, Predicate wanted) {
     std::vector<int> indices;
@@ -187,25 +191,13 @@ Subgraph remainingPart(const FactorGraph& graph, const Selection& selection) {
     std::vector<bool> variables = marked(graph.variableCount(), selection.variables);
     std::vector<bool> factors = marked(graph.factorCount(), selection.factors);
     variables.flip();
-    for (int factor = 0; factor < graph.factorCount(); ++factor) {
-        factors[factor] =
-            !factors[factor] &&
-            std::ranges::all_of(graph.scope(factor), [&](int each) { return variables[each]; });
-    }
+    factors.flip();
     Subgraph rest = keepOnly(graph, variables, factors);
     rest.graph.setScoreToBeat(graph.scoreToBeat());
     return rest;
 }
 
 std::vector<Cluster> clustersWithin(const Subgraph& part, std::span<const Cluster> clusters) {
-    std::set<std::pair<int, int>> joined;
-    for (int factor = 0; !clusters.empty() && factor < part.graph.factorCount(); ++factor) {
-        for (const int first : part.graph.scope(factor)) {
-            for (const int second : part.graph.scope(factor)) {
-                joined.emplace(first, second);
-            }
-        }
-    }
     std::vector<Cluster> kept;
     for (Cluster cluster : clusters) {
         bool whole = true;
@@ -214,15 +206,33 @@ std::vector<Cluster> clustersWithin(const Subgraph& part, std::span<const Cluste
             whole = whole && found != part.variables.end() && *found == variable;
             variable = static_cast<int>(found - part.variables.begin());
         }
-        const auto& ring = cluster.variables;
-        for (std::size_t at = 0; cluster.kind == Cluster::Kind::Cycle && at < ring.size(); ++at) {
-            whole = whole && joined.contains({ring[at], ring[(at + 1) % ring.size()]});
-        }
         if (whole) {
             kept.push_back(std::move(cluster));
         }
     }
-    return kept;
+    return clustersStillJoined(part.graph, std::move(kept));
+}
+
+std::vector<Cluster> clustersStillJoined(const FactorGraph& graph, std::vector<Cluster> clusters) {
+    std::set<std::pair<int, int>> joined;
+    for (int factor = 0; !clusters.empty() && factor < graph.factorCount(); ++factor) {
+        const auto scope = isTable(graph, factor) ? graph.scope(factor) : std::span<const int>();
+        for (const int first : scope) {
+            for (const int second : scope) {
+                joined.emplace(first, second);
+            }
+        }
+    }
+    std::erase_if(clusters, [&](const Cluster& cluster) {
+        const auto& ring = cluster.variables;
+        for (std::size_t at = 0; cluster.kind == Cluster::Kind::Cycle && at < ring.size(); ++at) {
+            if (!joined.contains({ring[at], ring[(at + 1) % ring.size()]})) {
+                return true;
+            }
+        }
+        return false;
+    });
+    return clusters;
 }
 
 Selection appendGraph(FactorGraph& graph, const FactorGraph& part) {
@@ -233,8 +243,10 @@ Selection appendGraph(FactorGraph& graph, const FactorGraph& part) {
                                                     names.like(part.variableName(variable))));
         copyStates(part, variable, graph, added.variables.back());
     }
+    FactorCopier copier(part, graph);
     for (int factor = 0; factor < part.factorCount(); ++factor) {
-        added.factors.push_back(copyFactor(part, factor, graph, added.variables));
+        added.factors.push_back(
+            copier.copy(factor, renamedScope(part.scope(factor), added.variables)));
     }
     return added;
 }
@@ -284,80 +296,49 @@ void renameVariables(FactorGraph& graph, std::span<const int> variables, std::st
     }
 }
 
-void renameState(FactorGraph& graph, int variable, int state, const std::string& name) {
-    if (name.empty()) {
-        throw Error("a state needs a name");
+FactorGraph withScope(const FactorGraph& graph, int factor, std::span<const int> scope) {
+    if (scope.empty()) {
+        throw Error("a factor needs at least one variable");
     }
-    std::vector<std::string> names(graph.states(variable));
-    for (int each = 0; each < std::ssize(names); ++each) {
-        names[each] = each == state ? name : graph.stateName(variable, each);
-    }
-    if (std::ranges::count(names, name) > 1) {
-        throw Error(
-            fmt::format("{} already has a state called {}", graph.variableName(variable), name));
-    }
-    graph.setStateNames(variable, std::move(names));
-}
-
-FactorGraph withStateCount(const FactorGraph& graph, std::span<const int> variables, int states) {
-    const std::vector<bool> resized = marked(graph.variableCount(), variables);
-    FactorGraph result;
-    result.setScoreToBeat(graph.scoreToBeat());
-    for (int variable = 0; variable < graph.variableCount(); ++variable) {
-        result.addVariable(resized[variable] ? states : graph.states(variable),
-                           graph.hasVariableName(variable) ? graph.variableName(variable) : "");
-        copyStates(graph, variable, result, variable);
-        // A clamp outlives new states, and goes when its own state does.
-        if (const auto clamped = graph.clampedState(variable)) {
-            result.clearEvidence(variable);
-            if (*clamped < result.states(variable)) {
-                result.clamp(variable, *clamped);
-            }
-        }
-    }
-    for (int factor = 0; factor < graph.factorCount(); ++factor) {
-        addResizedFactor(graph, factor, result);
-        if (graph.hasFactorName(factor)) {
-            result.setFactorName(factor, graph.factorName(factor));
-        }
+    FactorGraph result = withoutFactors(graph);
+    FactorCopier copier(graph, result);
+    for (int each = 0; each < graph.factorCount(); ++each) {
+        each == factor ? copier.dress(each, addOverScope(graph, each, result, scope))
+                       : copier.copy(each, graph.scope(each));
     }
     return result;
 }
 
-TableGrowth growthWithStateCount(const FactorGraph& graph, std::span<const int> variables,
-                                 int states) {
-    const std::vector<bool> resized = marked(graph.variableCount(), variables);
-    TableGrowth growth;
-    for (int factor = 0; factor < graph.factorCount(); ++factor) {
-        double entries = 1;
-        bool gainsStates = false;
-        for (const int variable : graph.scope(factor)) {
-            entries *= resized[variable] ? states : graph.states(variable);
-            gainsStates = gainsStates || (resized[variable] && states > graph.states(variable));
-        }
-        growth.entries += entries - static_cast<double>(graph.scores(factor).size());
-        if (gainsStates && graph.scope(factor).size() > 1 && !graph.rules().contains(factor)) {
-            growth.paddedFactors.push_back(factor);
-        }
-    }
-    return growth;
-}
-
 void scaleFactors(FactorGraph& graph, std::span<const int> factors, double scale) {
-    std::vector<double> table;
-    for (const int factor : factors) {
-        table.assign(graph.scores(factor).begin(), graph.scores(factor).end());
-        for (double& score : table) {
-            score = score == forbidden ? forbidden : score * scale + 0.0;
+    const std::vector<bool> scaled = marked(graph.factorCount(), factors);
+    FactorGraph result = withoutFactors(graph);
+    FactorCopier copier(graph, result);
+    for (int factor = 0; factor < graph.factorCount(); ++factor) {
+        const auto scope = graph.scope(factor);
+        const double* cost = graph.isWide(factor) ? costOf(graph.wideRule(factor)) : nullptr;
+        if (!scaled[factor] || (cost != nullptr && *cost == hardCost)) {
+            copier.copy(factor, scope);
+            continue;
         }
-        const auto found = graph.rules().find(factor);
-        auto rule = found != graph.rules().end() ? std::optional(found->second) : std::nullopt;
-        graph.setScores(factor, table);
-        if (rule) {
-            rule->strength *= std::isinf(rule->strength) ? 1 : scale;
-            graph.noteRule(factor, *std::move(rule));
+        if (graph.isWide(factor)) {
+            copier.dress(factor,
+                         result.addWideFactor(scope, scaledRule(graph.wideRule(factor), scale)));
+        } else {
+            copier.copyWithTable(factor, scope, {1}, [&] {
+                std::vector<double> table = graph.expandedScores(factor);
+                for (double& score : table) {
+                    score = score == forbidden ? forbidden : score * scale + 0.0;
+                }
+                return table;
+            });
+        }
+        if (const auto noted = graph.rules().find(factor); noted != graph.rules().end()) {
+            FactorRule rule = noted->second;
+            rule.strength *= std::isinf(rule.strength) ? 1 : scale;
+            result.noteRule(factor, std::move(rule));
         }
     }
+    graph = std::move(result);
 }
 
 void clearAllEvidence(FactorGraph& graph) {
@@ -369,7 +350,7 @@ void clearAllEvidence(FactorGraph& graph) {
 std::vector<int> ownFactors(const FactorGraph& graph) {
     std::vector<int> own(graph.variableCount(), -1);
     for (int factor = graph.factorCount() - 1; factor >= 0; --factor) {
-        if (graph.scope(factor).size() == 1) {
+        if (graph.scope(factor).size() == 1 && isTable(graph, factor)) {
             own[graph.scope(factor)[0]] = factor;
         }
     }
@@ -418,8 +399,10 @@ std::vector<int> jointFactors(const FactorGraph& graph) {
 
 bool anyScoreIn(const FactorGraph& graph, std::span<const int> factors) {
     return std::ranges::any_of(factors, [&graph](int factor) {
-        return std::ranges::any_of(graph.scores(factor),
-                                   [](double score) { return score != 0 && score != forbidden; });
+        const auto counts = [](double score) { return score != 0 && !std::isinf(score); };
+        return !graph.isSwitchedOff(factor) &&
+               (graph.isWide(factor) ? counts(spreadOf(graph, factor))
+                                     : std::ranges::any_of(graph.scores(factor), counts));
     });
 }
 
@@ -442,7 +425,7 @@ Selection findByName(const FactorGraph& graph, std::string_view text) {
             indicesWhere(graph.variableCount(),
                          [&](int variable) { return matches(graph.variableName(variable)); }),
             indicesWhere(graph.factorCount(),
-                         [&](int factor) { return matches(graph.factorName(factor)); })};
+                         [&](int factor) { return matches(factorTitle(graph, factor)); })};
     };
     const Selection exact = search([&](const std::string& name) { return name == text; });
     const std::string wanted = foldedSpelling(text);

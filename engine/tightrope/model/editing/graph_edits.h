@@ -24,10 +24,13 @@ struct Subgraph {
 /// The selected variables and factors, the variables those factors need, and every factor that
 /// lies wholly among the selected variables.
 Subgraph selectedPart(const FactorGraph& graph, const Selection& selection);
-/// What is left without the selection, and without the factors that touch its variables.
+/// What is left without the selection. A rule goes on over its other variables if it has two or
+/// more, and any other factor goes with its variables.
 Subgraph remainingPart(const FactorGraph& graph, const Selection& selection);
 /// The clusters that still make sense in the part, in its numbering.
 std::vector<Cluster> clustersWithin(const Subgraph& part, std::span<const Cluster> clusters);
+/// Those that still make sense after a change to the factors: a cycle needs a table on each edge.
+std::vector<Cluster> clustersStillJoined(const FactorGraph& graph, std::vector<Cluster> clusters);
 
 /// Adds a copy of `part`, renaming variables whose names are taken. Returns what was added.
 Selection appendGraph(FactorGraph& graph, const FactorGraph& part);
@@ -38,26 +41,15 @@ void renameVariable(FactorGraph& graph, int variable, const std::string& name);
 /// Gives the variables the names in `text`, one to a line or with tabs between, in order. Throws
 /// Error, with the graph unchanged, unless there is one for each and all names end up distinct.
 void renameVariables(FactorGraph& graph, std::span<const int> variables, std::string_view text);
-/// Throws Error if the name is empty or another state of the variable has it.
-void renameState(FactorGraph& graph, int variable, int state, const std::string& name);
 
-/// A factor with a rule is filled afresh from it. A plain table keeps the entries that remain, and
-/// its new entries score 0.
-FactorGraph withStateCount(const FactorGraph& graph, std::span<const int> variables, int states);
-/// What withStateCount() would do to the tables.
-struct TableGrowth {
-    double entries = 0; ///< How many are gained in all.
-    /// The plain tables over several variables that gain entries. Whatever they were meant to
-    /// require does not extend to the new states.
-    std::vector<int> paddedFactors;
-};
-TableGrowth growthWithStateCount(const FactorGraph& graph, std::span<const int> variables,
-                                 int states);
+/// The factor over other variables. A rule is made again for them; a plain table needs as many,
+/// with as many states. Throws Error if that cannot be done.
+FactorGraph withScope(const FactorGraph& graph, int factor, std::span<const int> scope);
 
 /// Multiplies scores. Forbidden entries stay forbidden, whatever the scale.
 void scaleFactors(FactorGraph& graph, std::span<const int> factors, double scale);
 
-/// For each variable, the first factor over it alone, or -1.
+/// For each variable, the first table in use over it alone, or -1.
 std::vector<int> ownFactors(const FactorGraph& graph);
 /// Allows every state of every variable again.
 void clearAllEvidence(FactorGraph& graph);

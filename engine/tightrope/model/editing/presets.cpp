@@ -1,14 +1,14 @@
 #include <tightrope/model/editing/presets.h>
 
 #include <tightrope/core/catalogue.h>
-
-#include <fmt/format.h>
+#include <tightrope/core/words.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
 namespace tightrope {
+
 namespace {
 
 using States = std::span<const int>;
@@ -36,53 +36,80 @@ double penaltyUnless(bool satisfied) {
     return satisfied ? 0 : -1;
 }
 
-constexpr std::array<FactorPreset, 8> presetCatalogue{{
-    {"Agree", "Rewards all the variables taking the same state.", false, 1,
+constexpr std::array<FactorPreset, 11> presetCatalogue{{
+    {"Agree", "Rewards all the variables taking the same state.", "=", false, 1,
      [](States states) { return differingPairs(states) == 0 ? 1.0 : 0.0; }},
-    {"Disagree", "Rewards no two of the variables taking the same state.", false, 1,
+    {"Disagree", "Rewards no two of the variables taking the same state.", "≠", false, 1,
      [](States states) { return sumOverPairs(states, std::equal_to()) == 0 ? 1.0 : 0.0; }},
-    {"Potts", "Charges for every pair of variables whose states differ.", false, 0,
+    {allDifferentPreset,
+     "No two variables take the same state. If it is not hard, each one that would have to change "
+     "is charged.",
+     "≠", true, 0, nullptr},
+    {"Potts", "Charges for every pair of variables whose states differ.", "=", false, 0,
      [](States states) { return -differingPairs(states); }},
-    {"Distance", "Charges each pair for how far apart its states are.", false, 0,
+    {"Distance", "Charges each pair for how far apart its states are.", "≈", false, 0,
      [](States states) {
          return -sumOverPairs(states,
                               [](int first, int second) { return std::abs(first - second); });
      }},
-    {"At most one", "At most one variable is in the chosen state.", true, 0,
+    {"At most one", "At most one variable is in the chosen state.", "≤", true, 0,
      [](States states) { return penaltyUnless(switchedOn(states) <= 1); }, true},
-    {"Exactly one", "Exactly one variable is in the chosen state.", true, 0,
+    {"Exactly one", "Exactly one variable is in the chosen state.", "1", true, 0,
      [](States states) { return penaltyUnless(switchedOn(states) == 1); }, true},
-    {"Parity", "An even number of variables are in the chosen state.", true, 0,
+    {countPreset, "The number of variables in the chosen state lies between two bounds.", "#", true,
+     0, nullptr, true, true},
+    {"Parity", "An even number of variables are in the chosen state.", "⊕", true, 0,
      [](States states) { return penaltyUnless(switchedOn(states) % 2 == 0); }, true},
-    {"Implication", "If all but the last variable are in the chosen state, so is the last.", true,
-     0,
+    {"Implication", "If all but the last variable are in the chosen state, so is the last.", "⇒",
+     true, 0,
      [](States states) {
          return penaltyUnless(states.empty() || states.back() != 0 ||
                               switchedOn(states) < std::ssize(states) - 1);
      },
      true},
+    {sumPreset,
+     "Each state has a weight, and the weights of the states taken sum to between two bounds.", "Σ",
+     true, 0, nullptr, false, true},
 }};
 
-/// Unlike FactorGraph::findState(), it never takes a name for an index.
-std::optional<int> stateCalled(const FactorGraph& graph, int variable, const std::string& name) {
-    const std::optional<int> state = graph.findState(variable, name);
-    return state && graph.stateName(variable, *state) == name ? state : std::nullopt;
+StateNumbers sameStates(const FactorGraph& graph, std::span<const int> scope) {
+    StateNumbers places = stateIndices(graph.stateCountsOf(scope));
+    if (std::ranges::none_of(scope, [&](int variable) { return graph.hasStateNames(variable); })) {
+        return places;
+    }
+    StateNumbers named = places;
+    std::map<std::string, std::int64_t> known;
+    std::size_t count = 0;
+    std::size_t inWords = 0;
+    for (std::size_t at = 0; at < scope.size(); ++at) {
+        bool hasWords = false;
+        for (std::int64_t& value : named[at]) {
+            const std::string name = graph.stateName(scope[at], static_cast<int>(value));
+            hasWords = hasWords || !parseInteger(name);
+            value = known.try_emplace(name, known.size()).first->second;
+            ++count;
+        }
+        inWords += hasWords ? 1 : 0;
+    }
+    // While some variables have their names and others still go by numbers, places decide.
+    return known.size() < count && (inWords == 0 || inWords == scope.size()) ? named : places;
 }
 
-FactorRule ruleOver(const FactorGraph& graph, std::span<const int> scope,
-                    const RuleChoice& choice) {
-    FactorRule rule{choice.preset, choice.strength};
-    if (choice.state && entryNamed(factorPresets(), choice.preset, "preset").countsVariables) {
-        for (const int variable : scope) {
-            const std::optional<int> state = stateCalled(graph, variable, *choice.state);
-            if (!state) {
-                throw Error(fmt::format("{} has no state called {}", graph.variableName(variable),
-                                        *choice.state));
+SparseTable agreement(const StateNumbers& values, double strength) {
+    SparseTable table{.otherwise = std::isinf(strength) ? forbidden : 0};
+    for (const std::int64_t value : values.at(0)) {
+        std::vector<int> entry;
+        for (const auto& row : values) {
+            if (const auto found = std::ranges::find(row, value); found != row.end()) {
+                entry.push_back(static_cast<int>(found - row.begin()));
             }
-            rule.countedStates.push_back(*state);
+        }
+        if (entry.size() == values.size()) {
+            table.states.insert(table.states.end(), entry.begin(), entry.end());
+            table.scores.push_back(std::isinf(strength) ? 0 : strength);
         }
     }
-    return rule;
+    return table;
 }
 
 } // namespace
@@ -91,91 +118,77 @@ std::span<const FactorPreset> factorPresets() {
     return presetCatalogue;
 }
 
+const FactorPreset* presetNamed(std::string_view name) {
+    const auto* const found = std::ranges::find(presetCatalogue, name, &FactorPreset::name);
+    return found == presetCatalogue.end() ? nullptr : found;
+}
+
+StateNumbers presetValues(const FactorRule& rule, const FactorGraph& graph,
+                          std::span<const int> scope) {
+    if (!entryNamed(factorPresets(), rule.preset, "preset").countsVariables) {
+        return sameStates(graph, scope);
+    }
+    StateNumbers values = stateIndices(graph.stateCountsOf(scope));
+    for (std::size_t at = 0; at < scope.size(); ++at) {
+        for (std::int64_t& value : values[at]) {
+            value =
+                (rule.countedStates.empty() ? value > 0 : value == rule.countedStates[at]) ? 1 : 0;
+        }
+    }
+    return values;
+}
+
 std::vector<double> presetTable(std::string_view name, const FactorGraph& graph,
                                 std::span<const int> scope, double strength,
                                 std::span<const int> countedStates) {
     const FactorPreset& preset = entryNamed(factorPresets(), name, "preset");
-    std::vector<double> table(graph.tableSize(scope));
-    std::vector<int> states(scope.size(), 0);
-    std::vector<int> counted(countedStates.size());
-    for (double& entry : table) {
-        std::ranges::transform(states, countedStates, counted.begin(), std::equal_to());
-        entry = preset.score(counted.empty() ? states : counted);
-        for (auto at = std::ssize(scope) - 1; at >= 0; --at) {
-            if (++states[at] < graph.states(scope[at])) {
-                break;
-            }
-            states[at] = 0;
-        }
+    if (preset.score == nullptr) {
+        throw Error(std::string(name) + " is not held as a table");
     }
-    for (double& entry : table) {
-        entry =
-            std::isinf(strength) ? (entry == preset.best ? 0 : forbidden) : entry * strength + 0.0;
+    std::vector<double> table(graph.tableSize(scope));
+    const StateNumbers values = presetValues(
+        {std::string(name), strength, {countedStates.begin(), countedStates.end()}}, graph, scope);
+    std::vector<int> read(scope.size());
+    for (std::size_t entry = 0; entry < table.size(); ++entry) {
+        for (std::size_t at = scope.size(), rest = entry; at-- > 0; rest /= values[at].size()) {
+            read[at] = static_cast<int>(values[at][rest % values[at].size()]);
+        }
+        const double score = preset.score(read);
+        table[entry] =
+            std::isinf(strength) ? (score == preset.best ? 0 : forbidden) : score * strength + 0.0;
     }
     return table;
 }
 
-void applyRule(FactorGraph& graph, int factor, const RuleChoice& choice) {
-    const auto scope = graph.scope(factor);
-    FactorRule rule = ruleOver(graph, scope, choice);
-    graph.setScores(factor,
-                    presetTable(rule.preset, graph, scope, rule.strength, rule.countedStates));
-    graph.noteRule(factor, std::move(rule));
-}
-
-int addRule(FactorGraph& graph, std::span<const int> scope, const RuleChoice& choice) {
-    FactorRule rule = ruleOver(graph, scope, choice);
-    const int factor = graph.addFactor(
-        scope, presetTable(rule.preset, graph, scope, rule.strength, rule.countedStates));
-    graph.noteRule(factor, std::move(rule));
-    return factor;
-}
-
-std::vector<std::string> sharedStateNames(const FactorGraph& graph,
-                                          std::span<const int> variables) {
-    std::vector<std::string> names;
-    for (int state = 0; !variables.empty() && state < graph.states(variables[0]); ++state) {
-        const std::string name = graph.stateName(variables[0], state);
-        if (std::ranges::all_of(variables, [&](int variable) {
-                return stateCalled(graph, variable, name).has_value();
-            })) {
-            names.push_back(name);
-        }
+std::optional<WideRule> presetAsWideRule(const FactorRule& rule, const FactorGraph& graph,
+                                         std::span<const int> scope) {
+    const std::string& name = rule.preset;
+    const double cost = rule.strength;
+    StateNumbers values = presetValues(rule, graph, scope);
+    if (name == "Agree" || (cost == hardCost && (name == "Potts" || name == "Distance"))) {
+        return agreement(values, cost);
     }
-    return names;
-}
-
-std::optional<RuleChoice> ruleOf(const FactorGraph& graph, int factor) {
-    const auto found = graph.rules().find(factor);
-    if (found == graph.rules().end()) {
+    if (name == allDifferentPreset || (cost == hardCost && name == "Disagree")) {
+        return AllDifferentRule{std::move(values), cost};
+    }
+    if (name == sumPreset) {
+        return SumRule{.weights = stateIndices(graph.stateCountsOf(scope)), .cost = cost};
+    }
+    if (!presetNamed(name)->countsVariables || (cost < 0 && name != countPreset)) {
         return std::nullopt;
     }
-    const FactorRule& rule = found->second;
-    RuleChoice choice{rule.preset, rule.strength};
-    for (std::size_t at = 0; at < rule.countedStates.size() && !choice.state; ++at) {
-        if (rule.countedStates[at] >= 0) {
-            choice.state = graph.stateName(graph.scope(factor)[at], rule.countedStates[at]);
+    if (name == "Parity") {
+        return ParityRule{.weights = std::move(values), .cost = cost};
+    }
+    SumRule count{.weights = std::move(values), .cost = cost};
+    if (name == "Implication") { // A clause: some premise fails, or the conclusion holds.
+        for (auto& row : std::span(count.weights).first(scope.size() - 1)) {
+            std::ranges::transform(row, row.begin(), std::logical_not());
         }
     }
-    if (!rule.countedStates.empty() && !choice.state) {
-        choice.state = "a state that was removed";
-    }
-    return choice;
-}
-
-int agreementSign(const FactorGraph& graph, int factor) {
-    const auto scope = graph.scope(factor);
-    const int states = scope.size() == 2 ? graph.states(scope[0]) : 0;
-    if (states < 2 || states > 8 || graph.states(scope[1]) != states) {
-        return 0;
-    }
-    double equal = 0;
-    double unequal = 0;
-    for (int entry = 0; entry < states * states; ++entry) {
-        (entry % (states + 1) == 0 ? equal : unequal) += graph.scores(factor)[entry];
-    }
-    unequal /= states - 1;
-    return equal > unequal ? 1 : equal < unequal ? -1 : 0;
+    count.least = name == "Exactly one" || name == "Implication" ? 1 : count.least;
+    count.most = name == "Exactly one" || name == "At most one" ? 1 : count.most;
+    return count;
 }
 
 } // namespace tightrope

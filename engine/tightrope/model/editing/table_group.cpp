@@ -42,7 +42,12 @@ void changeTables(const TableGroup& group, FactorGraph& graph, Change change) {
 
 std::vector<TableGroup> TableGroup::within(const FactorGraph& graph, const Selection& selection) {
     std::map<std::pair<bool, std::vector<int>>, std::vector<int>> alike;
+    TableGroup wide{.isWide = true};
     for (const int factor : selection.factors) {
+        if (graph.isWide(factor)) {
+            wide.members.push_back(factor);
+            continue;
+        }
         std::vector<int> shape;
         for (const int variable : graph.scope(factor)) {
             shape.push_back(graph.states(variable));
@@ -60,6 +65,9 @@ std::vector<TableGroup> TableGroup::within(const FactorGraph& graph, const Selec
     std::ranges::stable_sort(groups, std::greater(), [](const TableGroup& group) {
         return group.ofVariables ? 0 : group.shape.size();
     });
+    if (!wide.members.empty()) {
+        groups.insert(groups.begin(), std::move(wide));
+    }
     return groups;
 }
 

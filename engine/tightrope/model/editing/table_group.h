@@ -10,6 +10,7 @@ struct TableGroup {
     bool ofVariables = false;
     std::vector<int> shape; ///< The number of states along each side.
     std::vector<int> members;
+    bool isWide = false; ///< All the wide factors are one group, which has no shape and no table.
 
     /// Factors come first, the widest leading.
     static std::vector<TableGroup> within(const FactorGraph& graph, const Selection& selection);

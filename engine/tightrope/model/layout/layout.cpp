@@ -4,6 +4,7 @@
 #include <tightrope/model/layout/network.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -101,6 +102,33 @@ std::optional<Layout> gridByCorners(const Neighbours& neighbours) {
     return layout;
 }
 
+/// A board such as a sudoku, numbered by rows: each row and each column is one factor's scope.
+std::optional<Layout> gridByLines(const FactorGraph& graph) {
+    std::set<std::array<int, 3>> lines; // The first variable, the step and the length.
+    for (int factor = 0; factor < graph.factorCount(); ++factor) {
+        const auto scope = graph.scope(factor);
+        if (scope.size() >= 3 && std::ranges::adjacent_find(scope, [&](int first, int second) {
+                                     return second - first != scope[1] - scope[0];
+                                 }) == scope.end()) {
+            lines.insert({scope[0], scope[1] - scope[0], static_cast<int>(scope.size())});
+        }
+    }
+    const int count = graph.variableCount();
+    for (const auto& [first, step, width] : lines) {
+        bool whole = first == 0 && step == 1 && count % width == 0;
+        for (int row = 0; whole && row < count / width; ++row) {
+            whole = lines.contains({row * width, 1, width});
+        }
+        for (int column = 0; whole && column < width; ++column) {
+            whole = lines.contains({column, width, count / width});
+        }
+        if (whole) {
+            return rowLayout(count, width);
+        }
+    }
+    return std::nullopt;
+}
+
 std::optional<Layout> gridOf(const Neighbours& neighbours) {
     if (neighbours.size() < 4) {
         return std::nullopt;
@@ -131,7 +159,8 @@ Layout rowLayout(int count, int width) {
 }
 
 std::optional<Layout> recogniseGrid(const FactorGraph& graph) {
-    return gridOf(neighboursOf(graph));
+    auto board = gridByLines(graph);
+    return board ? std::move(board) : gridOf(neighboursOf(graph));
 }
 
 bool isTooDenseToDraw(const FactorGraph& graph) {
@@ -148,6 +177,9 @@ bool isTooDenseToDraw(const FactorGraph& graph) {
 Layout automaticLayout(const FactorGraph& graph, const RunControl& control) {
     if (isBayesianNetwork(graph)) {
         return layeredLayout(graph, control);
+    }
+    if (auto board = gridByLines(graph)) {
+        return *std::move(board);
     }
     const Neighbours neighbours = neighboursOf(graph);
     if (auto grid = gridOf(neighbours)) {

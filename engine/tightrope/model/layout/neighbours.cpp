@@ -7,10 +7,16 @@ namespace tightrope {
 Neighbours neighboursOf(const FactorGraph& graph) {
     Neighbours neighbours(graph.variableCount());
     for (int factor = 0; factor < graph.factorCount(); ++factor) {
-        for (const int from : graph.scope(factor)) {
-            for (const int to : graph.scope(factor)) {
-                if (from != to) {
-                    neighbours[from].push_back(to);
+        // A very wide factor's variables form a ring, since all their pairs would be too many.
+        constexpr std::size_t widestClique = 24;
+        const auto scope = graph.scope(factor);
+        const std::size_t reach = scope.size() > widestClique ? 1 : scope.size() / 2;
+        for (std::size_t at = 0; at < scope.size(); ++at) {
+            for (std::size_t step = 1; step <= reach; ++step) {
+                const int next = scope[(at + step) % scope.size()];
+                neighbours[scope[at]].push_back(next);
+                if (2 * step < scope.size()) {
+                    neighbours[next].push_back(scope[at]);
                 }
             }
         }

@@ -34,7 +34,7 @@ std::vector<int> childrenAt(const FactorGraph& graph, ChildPlace place) {
     std::size_t arrows = 0;
     for (int factor = 0; factor < graph.factorCount(); ++factor) {
         const auto scope = graph.scope(factor);
-        if (scope.empty()) {
+        if (scope.empty() || graph.isWide(factor) || graph.isSwitchedOff(factor)) {
             return {};
         }
         const int child = place == ChildPlace::Last ? scope.back() : scope.front();

@@ -30,12 +30,23 @@ BestPanel::BestPanel(ModelSession& session) : Panel(session) {
     arrangeBeside(table_)->addRow(Tr::tr("How many"), count_);
     connect(count_, &QSpinBox::valueChanged, this, &BestPanel::invalidate);
     connect(&session_, &ModelSession::problemChanged, this, &BestPanel::invalidate);
+    connect(&session_, &ModelSession::answerChanged, this, [this] {
+        if (provenBest() != first_) {
+            invalidate();
+        }
+    });
     connect(table_, &ResultTable::rowChosen, this, &BestPanel::showChosen);
     connect(table_, &ResultTable::clicked, this, &BestPanel::showChosen);
 }
 
+Assignment BestPanel::provenBest() const {
+    const auto answer = session_.currentAnswer();
+    return answer && answer->exactIsProven() ? answer->analysis.exact->assignment : Assignment();
+}
+
 void BestPanel::refresh() {
     job_.cancel();
+    first_ = provenBest();
     list({}, {});
     session_.setPreview({});
     if (session_.graph().variableCount() == 0) {
@@ -45,11 +56,11 @@ void BestPanel::refresh() {
     setNote(Tr::tr("Searching…"));
     job_.start(
         Tr::tr("Finding the best assignments"),
-        [graph = session_.model().graph, count = count_->value(),
-         seconds = session_.solvers().seconds](const JobContext& job) {
-            const Problem problem = compile(*graph);
+        [model = session_.model(), count = count_->value(), first = first_](const JobContext& job) {
+            const Problem problem = compile(*model.graph);
             const BestAssignments best =
-                bestAssignments(problem, count, {}, job.control.within(seconds));
+                bestAssignmentsFrom(problem, first, count, optionsOf(model).exact,
+                                    job.control.within(model.solvers.seconds));
             std::vector<double> behind;
             behind.reserve(best.assignments.size());
             for (const ScoredAssignment& each : best.assignments) {

@@ -12,6 +12,7 @@ public:
     explicit BestPanel(ModelSession& session);
 
 private:
+    Assignment provenBest() const;
     void refresh() override;
     /// `behind` says how much less than the first each one scores.
     void list(BestAssignments best, const std::vector<double>& behind);
@@ -20,6 +21,7 @@ private:
     QSpinBox* count_ = wholeBox(Tr::tr("How many assignments"), 1, 1000, 10);
     ResultTable* table_ = new ResultTable;
     std::vector<ScoredAssignment> assignments_;
+    Assignment first_; ///< The page's exact answer, which leads any that tie with it.
 };
 
 } // namespace tightrope::ui

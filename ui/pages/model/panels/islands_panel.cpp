@@ -4,32 +4,23 @@
 #include "ui/support/controls.h"
 
 #include <tightrope/inference/explore/islands.h>
+#include <tightrope/model/editing/rule_words.h>
 
 #include <QHeaderView>
-
-#include <ranges>
 
 namespace tightrope::ui {
 namespace {
 
 Results islandResults(const FactorGraph& graph, const std::vector<std::vector<int>>& islands) {
-    constexpr std::size_t mostNamed = 12;
     Results results{.title = Tr::tr("Islands"),
                     .columns = {{Tr::tr("Island")},
                                 {Tr::tr("Size"), Tr::tr("How many fractional variables it has.")},
                                 {Tr::tr("Variables")}},
                     .hint = Tr::tr("No variable is fractional.")};
     for (const std::vector<int>& island : islands) {
-        QStringList names;
-        for (const int variable : island | std::views::take(mostNamed)) {
-            names << toQt(graph.variableName(variable));
-        }
-        if (island.size() > mostNamed) {
-            names << Tr::tr("and %1 more").arg(island.size() - mostNamed);
-        }
         results.rows.push_back({countCell(std::ssize(results.rows) + 1),
                                 countCell(std::ssize(island)),
-                                {names.join(", ")}});
+                                {toQt(namesInBrief(graph, island))}});
     }
     return results;
 }
@@ -42,7 +33,7 @@ IslandsPanel::IslandsPanel(ModelSession& session) : Panel(session) {
     table_->horizontalHeader()->setStretchLastSection(true);
     const auto button = [this](const QString& text, ActionId id, void (*run)(ModelSession&)) {
         QPushButton* made = pushButton(text, actionHelp(id), this, [this, run] { run(session_); });
-        made->setEnabled(false);
+        made->setEnabled(!session_.selection().variables.empty());
         connect(&session_, &ModelSession::selectionChanged, made,
                 [this, made] { made->setEnabled(!session_.selection().variables.empty()); });
         return made;

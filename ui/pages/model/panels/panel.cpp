@@ -2,6 +2,7 @@
 
 #include "ui/support/labels.h"
 #include "ui/support/layouts.h"
+#include "ui/support/numbers.h"
 
 #include <QFormLayout>
 
@@ -43,6 +44,14 @@ void Panel::showEvent(QShowEvent* /*event*/) {
 void Panel::suspend() {
     session_.setPreview({});
     session_.highlight({});
+}
+
+Axis scoreAxis(double offset) {
+    return {
+        .title =
+            offset == 0
+                ? Tr::tr("Score")
+                : Tr::tr("Score %1 %2").arg(offset > 0 ? "−" : "+", formatScore(std::abs(offset)))};
 }
 
 } // namespace tightrope::ui

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/pages/model/model_session.h"
+#include "ui/views/charts/plot.h"
 
 class QFormLayout;
 class QLabel;
@@ -25,5 +26,8 @@ protected:
 private:
     QLabel* note_ = nullptr;
 };
+
+/// For scores from which an offset has been taken; see withoutOffset().
+Axis scoreAxis(double offset);
 
 } // namespace tightrope::ui

@@ -73,6 +73,22 @@ void PolytopePanel::listAxes() {
     }
 }
 
+std::optional<Point> PolytopePanel::ownObjective() const {
+    using enum ProjectionAxis::Kind;
+    const FactorGraph& graph = session_.graph();
+    const std::array kinds{chosenAxis(*axes_[0]).kind, chosenAxis(*axes_[1]).kind};
+    const auto weight = [](auto kind) {
+        return kind == OwnScores || kind == JointScores ? 1.0 : 0.0;
+    };
+    const auto covers = [&](auto kind, const std::vector<int>& factors) {
+        return std::ranges::count(kinds, kind) == 1 || !anyScoreIn(graph, factors);
+    };
+    return covers(OwnScores, unaryFactors(graph)) && covers(JointScores, jointFactors(graph)) &&
+                   weight(kinds[0]) + weight(kinds[1]) > 0
+               ? std::optional(Point{weight(kinds[0]), weight(kinds[1])})
+               : std::nullopt;
+}
+
 void PolytopePanel::refresh() {
     job_.cancel();
     session_.setPreview({});
@@ -81,21 +97,28 @@ void PolytopePanel::refresh() {
     const int count = session_.graph().variableCount();
     if (count == 0 || count > mostProjectedVariables) {
         view_->setProjection(
-            {}, Tr::tr("The polytopes are drawn for models of 1 to %1 variables. Copy a part of a "
-                       "larger one into a new model to see its own.")
-                    .arg(mostProjectedVariables));
+            {},
+            Tr::tr("The polytopes are drawn for models of 1 to %1 variables. Extract a part of a "
+                   "larger one to see its own.")
+                .arg(mostProjectedVariables));
         return;
     }
     view_->setProjection({}, Tr::tr("Tracing the outlines…"));
+    own_ = ownObjective();
+    view_->setObjective(own_.value_or(Point{1, 1}));
     view_->setAxisTitles(axes_[0]->currentText(), axes_[1]->currentText());
     job_.start(
         Tr::tr("Tracing the polytopes"),
         [model = session_.model(), x = chosenAxis(*axes_[0]),
          y = chosenAxis(*axes_[1])](const JobContext& job) {
-            return projectPolytopes(compile(*model.graph), model.clusters, x, y,
-                                    job.control.within(projectionSeconds));
+            const ShiftedProblem shifted = withoutOffset(compile(*model.graph));
+            return std::pair(projectPolytopes(shifted.problem, model.clusters, x, y,
+                                              job.control.within(projectionSeconds)),
+                             shifted.offset + shifted.problem.constant);
         },
-        [this](std::optional<Projection> projection) {
+        [this](std::pair<std::optional<Projection>, double> traced) {
+            auto& [projection, constant] = traced;
+            constant_ = constant;
             if (!projection || projection->local.empty()) {
                 view_->setProjection(
                     {},
@@ -112,17 +135,22 @@ void PolytopePanel::refresh() {
 
 void PolytopePanel::describeOptima() {
     const Point weights = view_->objective();
-    const auto reach = [weights](const ProjectedVertex* vertex) {
+    const bool isOwn = own_ == weights;
+    const auto reach = [&](const ProjectedVertex* vertex) {
         return vertex == nullptr ? Tr::tr("none")
-                                 : formatScore(weights.x * vertex->at.x + weights.y * vertex->at.y);
+                                 : formatScore(weights.x * vertex->at.x + weights.y * vertex->at.y +
+                                               (isOwn ? constant_ : 0));
     };
     const ProjectedVertex* relaxed = view_->relaxedOptimum();
-    setNote(Tr::tr("Objective: %1 × across %2 %3 × up\nRelaxed optimum: %4%5\nExact optimum: %6\n\n"
+    const QString objective =
+        isOwn ? Tr::tr("The arrow is the model's own objective.")
+              : Tr::tr("Another objective than the model's: %1 × across %2 %3 × up")
+                    .arg(weights.x, 0, 'f', 2)
+                    .arg(weights.y < 0 ? "−" : "+")
+                    .arg(std::abs(weights.y), 0, 'f', 2);
+    setNote(Tr::tr("%1\nRelaxed optimum: %2%3\nExact optimum: %4\n"
                    "Drag in the picture to turn the objective.")
-                .arg(weights.x, 0, 'f', 2)
-                .arg(weights.y < 0 ? "−" : "+")
-                .arg(std::abs(weights.y), 0, 'f', 2)
-                .arg(reach(relaxed),
+                .arg(objective, reach(relaxed),
                      relaxed == nullptr || relaxed->integral ? "" : Tr::tr(", fractional"),
                      reach(view_->exactOptimum())));
 }

@@ -17,10 +17,14 @@ public:
 private:
     void refresh() override;
     void listAxes();
+    /// The weights under which the two directions add up to the model's score, if there are any.
+    std::optional<Point> ownObjective() const;
     void describeOptima();
 
     std::array<QComboBox*, 2> axes_;
     PolytopeView* view_ = new PolytopeView;
+    std::optional<Point> own_;
+    double constant_ = 0; ///< The part of the model's score that neither direction holds.
 };
 
 } // namespace tightrope::ui

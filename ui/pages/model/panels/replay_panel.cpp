@@ -32,6 +32,11 @@ ReplayPanel::ReplayPanel(ModelSession& session) : Panel(session) {
 }
 
 void ReplayPanel::refresh() {
+    // It starts with the page's own solver, if that one works step by step.
+    if (const std::string& own = session_.solvers().relaxed; own != std::exchange(followed_, own)) {
+        const QSignalBlocker quiet(solver_);
+        solver_->setCurrentIndex(std::max(0, solver_->findText(toQt(own))));
+    }
     job_.cancel();
     load({});
     if (session_.graph().variableCount() == 0) {
@@ -41,36 +46,40 @@ void ReplayPanel::refresh() {
     setNote(Tr::tr("Recording the solver…"));
     job_.start(
         Tr::tr("Recording the solver"),
-        [model = session_.model(), solver = solver_->currentText().toStdString(),
-         seconds = session_.solvers().seconds](const JobContext& job) {
-            return recordReplay(compile(*model.graph), {solver, model.clusters},
-                                job.control.within(seconds));
+        [model = session_.model(),
+         solver = solver_->currentText().toStdString()](const JobContext& job) {
+            const ShiftedProblem shifted = withoutOffset(compile(*model.graph));
+            return std::pair(recordReplay(shifted.problem, {solver, model.clusters},
+                                          job.control.within(model.solvers.seconds)),
+                             shifted.offset);
         },
-        [this](Replay replay) { load(std::move(replay)); });
+        [this](std::pair<Replay, double> recorded) {
+            offset_ = recorded.second;
+            load(std::move(recorded.first));
+        });
 }
 
 void ReplayPanel::load(Replay replay) {
     replay_ = std::move(replay);
     session_.setPreview({});
-    Series dual{.name = Tr::tr("Dual bound"),
+    Series dual{.name = Tr::tr("Upper bound"),
                 .style = 5,
                 .dashes = 0,
-                .definition = Tr::tr("No point of the polytope scores higher.")};
-    Series primal{.name = Tr::tr("Primal score"),
+                .definition = Tr::tr("The dual bound: no point of the polytope scores higher.")};
+    Series primal{.name = Tr::tr("Score reached"),
                   .style = 0,
                   .dashes = 1,
-                  .definition = Tr::tr("The best score of a feasible point so far.")};
+                  .definition = Tr::tr("The primal score: the best of a feasible point so far.")};
     for (const ReplayFrame& frame : replay_.frames) {
         dual.add(static_cast<double>(frame.step), frame.upperBound);
         primal.add(static_cast<double>(frame.step), frame.value);
     }
     dual.kind = primal.kind =
         replay_.frames.size() < 30 ? Series::Kind::MarkedLine : Series::Kind::Line;
-    chart_->setPlot(
-        {.x = {.title = Tr::tr("Sweeps and pivots"), .whole = true},
-         .y = {.title = Tr::tr("Score")},
-         .series = {dual, primal},
-         .hint = Tr::tr("The dual bound falls and the primal score rises until they meet.")});
+    chart_->setPlot({.x = {.title = Tr::tr("Sweeps and pivots"), .whole = true},
+                     .y = scoreAxis(offset_),
+                     .series = {dual, primal},
+                     .hint = Tr::tr("The bound falls and the score rises until they meet.")});
     chart_->setCursorAt({});
     playback_->setFrameCount(static_cast<int>(replay_.frames.size()));
     if (!replay_.frames.empty()) {
@@ -88,11 +97,12 @@ void ReplayPanel::showFrame(int index) {
                        .arg(moment, frame.feasible ? "" : Tr::tr(" · beliefs, not yet consistent")),
         .marginals = {frame.marginals.begin(), frame.marginals.end()}});
     chart_->setCursorAt(static_cast<double>(frame.step));
-    setNote(Tr::tr("%1, %2\nDual bound: %3\nPrimal score: %4")
+    setNote(Tr::tr("%1, %2\nUpper bound: %3\nScore reached: %4")
                 .arg(toQt(replay_.solver), moment,
                      frame.upperBound == -forbidden ? Tr::tr("none yet")
-                                                    : formatScore(frame.upperBound),
-                     frame.value == forbidden ? Tr::tr("none yet") : formatScore(frame.value)));
+                                                    : formatScore(frame.upperBound + offset_),
+                     frame.value == forbidden ? Tr::tr("none yet")
+                                              : formatScore(frame.value + offset_)));
 }
 
 } // namespace tightrope::ui

@@ -23,6 +23,8 @@ private:
     PlaybackBar* playback_ = new PlaybackBar;
     ChartView* chart_ = new ChartView;
     Replay replay_;
+    double offset_ = 0; ///< Taken out of its scores.
+    std::string followed_;
 };
 
 } // namespace tightrope::ui

@@ -2,10 +2,10 @@
 
 #include "ui/support/numbers.h"
 
-#include <tightrope/inference/explore/replay.h>
 #include <tightrope/inference/rounding/schemes.h>
 
 #include <algorithm>
+#include <array>
 
 namespace tightrope::ui {
 
@@ -23,10 +23,10 @@ RoundingPanel::RoundingPanel(ModelSession& session)
     form->addRow(rowOf({draws_, seed_}));
     form->addRow(playback_);
 
-    connect(scheme_, &QComboBox::currentIndexChanged, this, &RoundingPanel::invalidate);
-    connect(polish_, &QCheckBox::toggled, this, &RoundingPanel::invalidate);
-    connect(draws_, &QSpinBox::valueChanged, this, &RoundingPanel::invalidate);
-    connect(seed_, &QSpinBox::valueChanged, this, &RoundingPanel::invalidate);
+    connect(scheme_, &QComboBox::currentIndexChanged, this, &RoundingPanel::choose);
+    connect(polish_, &QCheckBox::toggled, this, &RoundingPanel::choose);
+    connect(draws_, &QSpinBox::valueChanged, this, &RoundingPanel::choose);
+    connect(seed_, &QSpinBox::valueChanged, this, &RoundingPanel::choose);
     connect(&session_, &ModelSession::problemChanged, this, &RoundingPanel::invalidate);
     connect(&session_, &ModelSession::answerChanged, this, [this] {
         // A search that goes on must not restart the animation; one that ends adds the marks.
@@ -43,8 +43,23 @@ std::span<const int> RoundingPanel::reference() const {
     return answer_->exactIsProven() ? answer_->exact() : std::span<const int>();
 }
 
+void RoundingPanel::choose() {
+    SolverChoice chosen = session_.solvers();
+    chosen.rounding = scheme_->currentText().toStdString();
+    chosen.polish = polish_->isChecked();
+    chosen.draws = draws_->value();
+    chosen.seed = seed_->value();
+    session_.setSolvers(chosen);
+}
+
 void RoundingPanel::refresh() {
-    job_.cancel();
+    const SolverChoice& chosen = session_.solvers();
+    const std::array quiet{QSignalBlocker(scheme_), QSignalBlocker(polish_), QSignalBlocker(draws_),
+                           QSignalBlocker(seed_)};
+    scheme_->setCurrentText(toQt(chosen.rounding));
+    polish_->setChecked(chosen.polish);
+    draws_->setValue(chosen.draws);
+    seed_->setValue(chosen.seed);
     session_.setPreview({});
     playback_->setFrameCount(0);
     chart_->setPlot(
@@ -56,36 +71,20 @@ void RoundingPanel::refresh() {
         setNote(Tr::tr("Rounding needs a relaxed solution."));
         return;
     }
-    setNote(Tr::tr("Rounding…"));
-    const RoundingOptions options{.scheme = scheme_->currentText().toStdString(),
-                                  .polish = polish_->isChecked(),
-                                  .draws = draws_->value(),
-                                  .seed = static_cast<std::uint64_t>(seed_->value())};
-    job_.start(
-        Tr::tr("Rounding"),
-        [answer = answer_, options, exact = reference()](const JobContext& job) {
-            RoundingResult result =
-                roundMarginals(*answer->problem, answer->marginals(), options, job.control, exact);
-            auto steps = forbiddenSteps(*answer->problem, result.assignment, result.order);
-            return std::pair(std::move(result), std::move(steps));
-        },
-        [this](std::pair<RoundingResult, std::vector<int>> rounded) {
-            std::tie(result_, forbiddenSteps_) = std::move(rounded);
-            playback_->setFrameCount(static_cast<int>(result_.order.size()) + 1);
-            showDecided(static_cast<int>(result_.order.size()));
-            plot();
-            explain();
-        });
+    playback_->setFrameCount(static_cast<int>(result().order.size()) + 1);
+    showDecided(static_cast<int>(result().order.size()));
+    plot();
+    explain();
 }
 
 void RoundingPanel::plot() {
     const Analysis& analysis = answer_->analysis;
     Plot plot{.hint = Tr::tr("The distance needs a proven exact answer.")};
-    if (!result_.draws.empty()) {
+    if (!result().draws.empty()) {
         const bool measured = !reference().empty();
         std::vector<double> values;
-        values.reserve(result_.draws.size());
-        for (const RoundingDraw& draw : result_.draws) {
+        values.reserve(result().draws.size());
+        for (const RoundingDraw& draw : result().draws) {
             values.push_back(measured ? draw.distanceToReference.value_or(forbidden) : draw.value);
         }
         std::erase(values, forbidden);
@@ -100,17 +99,16 @@ void RoundingPanel::plot() {
         }
         if (analysis.integralityDistance) {
             plot.references = {
-                {Tr::tr("integrality distance"), *analysis.integralityDistance, Qt::Vertical}};
+                {Tr::tr("the relaxation"), *analysis.integralityDistance, Qt::Vertical}};
         }
     } else if (analysis.integralityDistance) {
-        plot.x.categories = {Tr::tr("This rounding"), Tr::tr("Integrality distance"),
-                             Tr::tr("Lemma 2: 2 ×"),
-                             Tr::tr("As published: %1 ×").arg(answer_->graph->maxStates())};
+        plot.x.categories = {Tr::tr("Rounded"), Tr::tr("Relaxed"), Tr::tr("Guarantee"),
+                             Tr::tr("As published")};
         plot.y = {.title = Tr::tr("Distance"), .from = 0};
         plot.series = {
             {.kind = Series::Kind::Bars,
              .x = {0, 1, 2, 3},
-             .y = {distance(result_.assignment, reference()), *analysis.integralityDistance,
+             .y = {distance(result().assignment, reference()), *analysis.integralityDistance,
                    *analysis.roundingBound, *analysis.publishedRoundingBound}}};
     }
     chart_->setPlot(std::move(plot));
@@ -119,16 +117,17 @@ void RoundingPanel::plot() {
 void RoundingPanel::explain() {
     const Analysis& analysis = answer_->analysis;
     QString note =
-        (result_.draws.empty() ? Tr::tr("Score ")
-                               : Tr::tr("Best of %Ln draw(s): ", "", std::ssize(result_.draws))) +
-        formatScore(result_.value);
+        (result().draws.empty() ? Tr::tr("Score ")
+                                : Tr::tr("Best of %Ln draw(s): ", "", std::ssize(result().draws))) +
+        formatScore(result().value);
     if (!reference().empty()) {
         note +=
-            Tr::tr(", distance %1").arg(formatDistance(distance(result_.assignment, reference())));
+            Tr::tr(", distance %1").arg(formatDistance(distance(result().assignment, reference())));
     }
     note += '.';
     if (analysis.roundingBound) {
-        note += Tr::tr(" Lemma 2 holds the largest-marginal scheme to %1 (as published, %2).")
+        note += Tr::tr(" Taking the largest marginals is guaranteed to stay within %1 (Lemma 2; as "
+                       "published, %2).")
                     .arg(formatDistance(*analysis.roundingBound),
                          formatDistance(*analysis.publishedRoundingBound));
     }
@@ -141,23 +140,24 @@ void RoundingPanel::showDecided(int count) {
     Shading shading{.marginals = {relaxed.begin(), relaxed.end()}};
     shading.marks.resize(coordinates.variableCount());
     int departures = 0;
-    for (const int variable : std::span(result_.order).first(count)) {
+    for (const int variable : std::span(result().order).first(count)) {
         const auto weights = shading.marginals.begin() + coordinates.variableOffset(variable);
         std::fill_n(weights, coordinates.states(variable), 0.0);
-        weights[result_.assignment[variable]] = 1;
-        if (!reference().empty() && reference()[variable] != result_.assignment[variable]) {
+        weights[result().assignment[variable]] = 1;
+        if (!reference().empty() && reference()[variable] != result().assignment[variable]) {
             shading.marks[variable] = Shading::Mark::Differs;
             ++departures;
         }
     }
-    const auto broken = std::ranges::lower_bound(forbiddenSteps_, count) - forbiddenSteps_.begin();
-    for (const int step : std::span(forbiddenSteps_).first(broken)) {
-        shading.marks[result_.order[step]] = Shading::Mark::Forbidden;
+    const auto broken =
+        std::ranges::lower_bound(answer_->forbiddenSteps, count) - answer_->forbiddenSteps.begin();
+    for (const int step : std::span(answer_->forbiddenSteps).first(broken)) {
+        shading.marks[result().order[step]] = Shading::Mark::Forbidden;
     }
     shading.caption = Tr::tr("Rounding (%1) · %2 of %3 decided")
-                          .arg(toQt(result_.scheme))
+                          .arg(toQt(result().scheme))
                           .arg(count)
-                          .arg(result_.order.size()) +
+                          .arg(result().order.size()) +
                       (reference().empty() ? "" : Tr::tr(" · %1 ≠ exact").arg(departures)) +
                       (broken == 0 ? "" : Tr::tr(" · %1 × forbidden").arg(broken));
     session_.setPreview(std::move(shading));

@@ -7,13 +7,16 @@
 
 namespace tightrope::ui {
 
-/// Plays a rounding scheme variable by variable, and sets its error beside Lemma 2's bounds.
+/// Chooses the model's rounding, plays it variable by variable, and sets its error beside Lemma 2's
+/// bounds.
 class RoundingPanel : public Panel {
 public:
     explicit RoundingPanel(ModelSession& session);
 
 private:
+    void choose();
     void refresh() override;
+    const RoundingResult& result() const { return *answer_->analysis.rounded; }
     std::span<const int> reference() const;
     void plot();
     void explain();
@@ -26,8 +29,6 @@ private:
     PlaybackBar* playback_ = new PlaybackBar;
     ChartView* chart_ = new ChartView;
     std::shared_ptr<const Answer> answer_; ///< What was rounded.
-    RoundingResult result_;
-    std::vector<int> forbiddenSteps_;
 };
 
 } // namespace tightrope::ui

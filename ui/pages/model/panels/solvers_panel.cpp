@@ -8,6 +8,8 @@
 
 #include <QHeaderView>
 
+#include <array>
+
 namespace tightrope::ui {
 namespace {
 
@@ -59,10 +61,18 @@ SolversPanel::SolversPanel(ModelSession& session)
     connect(&session_, &ModelSession::problemChanged, this, [this] {
         job_.cancel();
         table_->setResults(emptyComparison());
+        invalidate();
     });
 }
 
 void SolversPanel::refresh() {
+    const std::array quiet{QSignalBlocker(relaxed_), QSignalBlocker(exact_),
+                           QSignalBlocker(seconds_)};
+    relaxed_->setCurrentIndex(relaxed_->findData(toQt(session_.solvers().relaxed)));
+    exact_->setCurrentIndex(exact_->findData(toQt(session_.solvers().exact)));
+    if (seconds_->value() != session_.solvers().seconds) {
+        seconds_->setValue(session_.solvers().seconds);
+    }
     QStringList lines;
     const auto credit = [&lines](const QString& side, const auto& result) {
         if (result) {
@@ -83,8 +93,11 @@ void SolversPanel::refresh() {
 }
 
 void SolversPanel::choose() {
-    session_.setSolvers({relaxed_->currentData().toString().toStdString(),
-                         exact_->currentData().toString().toStdString(), seconds_->value()});
+    SolverChoice chosen = session_.solvers();
+    chosen.relaxed = relaxed_->currentData().toString().toStdString();
+    chosen.exact = exact_->currentData().toString().toStdString();
+    chosen.seconds = seconds_->value();
+    session_.setSolvers(chosen);
 }
 
 void SolversPanel::compare() {

@@ -55,6 +55,7 @@ SweepPanel::SweepPanel(ModelSession& session)
         }
     });
     connect(&session_, &ModelSession::selectionChanged, this, &SweepPanel::followSelection);
+    followSelection();
 }
 
 void SweepPanel::addParameter(QFormLayout* form, int index) {
@@ -156,12 +157,12 @@ void SweepPanel::startSweep() {
     points_.clear();
     job_.start(
         Tr::tr("Sweeping"),
-        [this, base = base_, clusters = session_.model().clusters,
+        [this, base = base_, options = optionsOf(session_.model()),
          swept = axes()](const JobContext& job) {
             // One core stays free for the answer that follows the slider.
             RunControl control = job.control;
             control.threads = std::max(1, control.threadCount() - 1);
-            return sweepScales(*base, clusters, swept, control, [&](const ScalePoint& point) {
+            return sweepScales(*base, options, swept, control, [&](const ScalePoint& point) {
                 job.post([this, point] {
                     points_.push_back(point);
                     if (!redraw_.isActive()) {

@@ -13,24 +13,31 @@ Axis scaleAxisOf(const ScaleAxis& axis, const QString& title) {
     return {.title = title, .from = axis.from, .to = axis.to};
 }
 
+double withoutNoise(std::optional<double> share) {
+    constexpr double noise = 1e-9;
+    return !share ? std::nan("") : *share < noise ? 0 : *share;
+}
+
 std::array<Plot, 2> sweepCurves(const ScaleAxis& axis, std::span<const ScalePoint> points) {
     std::vector<ScalePoint> ordered(points.begin(), points.end());
     std::ranges::sort(ordered, {}, &ScalePoint::column);
-    Series gap{.name = Tr::tr("Integrality gap"),
+    Series gap{.name = Tr::tr("Score overstated by"),
                .style = 5,
                .dashes = 0,
-               .definition = Tr::tr("The relaxed score minus the exact score, where proven.")};
-    Series apart{.name = Tr::tr("Distance"),
+               .definition = Tr::tr(
+                   "The integrality gap: the relaxed score minus the exact score, where proven.")};
+    Series apart{.name = Tr::tr("Distance from exact"),
                  .style = 0,
                  .definition = Tr::tr("The integrality distance, where proven.")};
-    Series floor{.name = Tr::tr("Fractionality"),
+    Series floor{.name = Tr::tr("Undecided"),
                  .style = 1,
-                 .definition = Tr::tr("F, which the distance is never below.")};
+                 .definition =
+                     Tr::tr("F, the mean fractionality, which the distance is never below.")};
     for (const ScalePoint& point : ordered) {
         const double scale = axis.scale(point.column);
         gap.add(scale, point.tight == true ? 0 : point.gap.value_or(std::nan("")));
-        apart.add(scale, point.distance.value_or(std::nan("")));
-        floor.add(scale, point.fractionality.value_or(std::nan("")));
+        apart.add(scale, withoutNoise(point.distance));
+        floor.add(scale, withoutNoise(point.fractionality));
     }
     const Axis scale = scaleAxisOf(axis, Tr::tr("Scale"));
     return {Plot{.x = scale,

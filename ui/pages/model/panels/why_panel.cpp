@@ -1,8 +1,7 @@
 #include "ui/pages/model/panels/why_panel.h"
 
+#include "ui/pages/model/model_edits.h"
 #include "ui/support/numbers.h"
-
-#include <tightrope/inference/explore/broken_law.h>
 
 namespace tightrope::ui {
 
@@ -11,7 +10,7 @@ namespace {
 QString lawAsHtml(const std::optional<BrokenLaw>& broken) {
     if (!broken) {
         return Tr::tr("No mixture of assignments has these marginals, though no single inequality "
-                      "over one state of each variable shows it.");
+                      "of the kinds that are tried shows it.");
     }
     QString html = toQt(broken->law).toHtmlEscaped() + "<table cellpadding=1>";
     for (const auto& [words, probability] : broken->events) {
@@ -23,13 +22,16 @@ QString lawAsHtml(const std::optional<BrokenLaw>& broken) {
 
 } // namespace
 
-WhyPanel::WhyPanel(ModelSession& session) : Panel(session) {
+WhyPanel::WhyPanel(ModelSession& session) : Panel(session), history_(session) {
     law_->setAccessibleName(Tr::tr("What the relaxed solution breaks"));
     law_->setTabChangesFocus(true);
     list_->setAccessibleName(Tr::tr("What holds the fractions up"));
     list_->setWordWrap(true);
     list_->setSpacing(2);
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    list_->setTextElideMode(Qt::ElideNone);
+    list_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn); // Its coming would cut wrapped lines.
+    list_->setVerticalScrollMode(QListView::ScrollPerPixel);
     list_->setResizeMode(QListView::Adjust);
     chart_->setAccessibleName(Tr::tr("The bound as it is tightened"));
     one_->setToolTip(
@@ -42,16 +44,11 @@ WhyPanel::WhyPanel(ModelSession& session) : Panel(session) {
     connect(list_, &QListWidget::currentRowChanged, this, &WhyPanel::showChosen);
     // Only the user's own choice moves the view.
     for (const auto chosen : {&QListWidget::clicked, &QListWidget::activated}) {
-        connect(list_, chosen, this, [this](const QModelIndex& index) {
-            if (index.row() < std::ssize(obstructions_)) {
-                session_.setSpotlight(
-                    {obstructions_[index.row()].cluster.variables, session_.spotlight().alone});
-            }
-        });
+        connect(list_, chosen, this, [this](const QModelIndex& index) { zoomTo(index.row()); });
     }
     connect(one_, &QPushButton::clicked, this, &WhyPanel::tightenOne);
     connect(all_, &QPushButton::clicked, this, &WhyPanel::tightenAll);
-    connect(none_, &QPushButton::clicked, this, &WhyPanel::removeTightening);
+    connect(none_, &QPushButton::clicked, this, [this] { removeTightening(session_); });
     connect(&tightenJob_, &JobRunner::busyChanged, this, &WhyPanel::enableButtons);
     connect(&job_, &JobRunner::failed, this, [this](const QString& message) {
         list_->clear();
@@ -61,13 +58,12 @@ WhyPanel::WhyPanel(ModelSession& session) : Panel(session) {
         job_.cancel();
         tightenJob_.cancel();
         obstructions_.clear();
+        mixed_.clear();
         searched_ = tightenWhenFound_ = false;
         invalidate();
     });
-    connect(&session_, &ModelSession::answerChanged, this, [this] {
-        noteBound();
-        invalidate();
-    });
+    connect(&session_, &ModelSession::answerChanged, this, &WhyPanel::invalidate);
+    connect(&history_, &BoundHistory::changed, this, &WhyPanel::invalidate);
 }
 
 void WhyPanel::showEvent(QShowEvent* event) {
@@ -82,8 +78,7 @@ void WhyPanel::refresh() {
         return;
     }
     const auto answer = session_.currentAnswer();
-    const bool fractional =
-        answer && !answer->marginals().empty() && !answer->analysis.relaxed->integral();
+    const bool fractional = answer && answer->isFractional();
     list_->clear();
     list_->addItem(
         fractional ? Tr::tr("Looking for frustrated cycles and clusters…")
@@ -97,28 +92,53 @@ void WhyPanel::refresh() {
         job_.start(
             Tr::tr("Looking for frustration"),
             [answer](const JobContext& job) {
-                return findObstructions(*answer->problem, answer->marginals(), 50, job.control);
+                constexpr int mostListed = 50;
+                return std::pair(findObstructions(*answer->problem, answer->marginals(), mostListed,
+                                                  job.control),
+                                 findMixedRules(*answer->graph, *answer->problem->coordinates,
+                                                answer->marginals(), mostListed));
             },
-            [this](std::vector<Obstruction> found) { list(std::move(found)); });
+            [this](auto found) { list(std::move(found.first), std::move(found.second)); });
     }
 }
 
-void WhyPanel::list(std::vector<Obstruction> obstructions) {
+void WhyPanel::zoomTo(int row) {
+    const auto rule = row - std::ssize(obstructions_);
+    if (rule < 0) {
+        session_.setSpotlight({obstructions_[row].cluster.variables, session_.spotlight().alone});
+    } else if (rule < std::ssize(mixed_)) {
+        session_.select({{}, {mixed_[rule].factor}});
+        session_.setSpotlight({mixed_[rule].variables, session_.spotlight().alone});
+    }
+}
+
+void WhyPanel::list(std::vector<Obstruction> obstructions, std::vector<MixedRule> mixed) {
     list_->clear();
     obstructions_ = std::move(obstructions);
+    mixed_ = std::move(mixed);
     searched_ = true;
     for (const Obstruction& obstruction : obstructions_) {
         list_->addItem(toQt(describe(obstruction, session_.graph())));
     }
+    for (const MixedRule& rule : mixed_) {
+        list_->addItem(toQt(rule.sentence));
+    }
+    list_->setCurrentRow(0);
     if (obstructions_.empty()) {
-        list_->addItem(
-            Tr::tr("No violated cycle or cluster is left to add. The fractions come from "
-                   "assignments that tie, or from a larger "
-                   "group of variables than the search looks at. Try the Exact view, clamp a "
-                   "fractional variable, or extract an island to study it alone."));
-        list_->item(0)->setFlags(Qt::ItemIsEnabled);
-    } else {
-        list_->setCurrentRow(0);
+        const QString advice = Tr::tr("Try the Exact view, clamp a fractional variable, or extract "
+                                      "an island to study it alone.");
+        const QString cause =
+            mixed_.empty() ? Tr::tr("No violated cycle or cluster is left to add. The fractions "
+                                    "come from assignments that tie, or from a larger group of "
+                                    "variables than the search looks at. A rule over the whole "
+                                    "group, such as All different, may be tighter than its pairs.")
+                           : Tr::tr("Tightening joins only tables, so it cannot help with rules "
+                                    "over many variables.");
+        list_->addItem(cause + ' ' + advice);
+        list_->item(list_->count() - 1)->setFlags(Qt::ItemIsEnabled);
+        if (tightenWhenFound_) {
+            session_.workspace().showStatus(cause);
+        }
     }
     enableButtons();
     if (std::exchange(tightenWhenFound_, false)) {
@@ -140,6 +160,9 @@ void WhyPanel::showChosen() {
                                                *answer->problem->coordinates, answer->marginals()));
             },
             [this](const QString& html) { law_->setHtml(html); });
+    } else if (const auto rule = row - std::ssize(obstructions_);
+               rule >= 0 && rule < std::ssize(mixed_)) {
+        law_->setHtml(lawAsHtml(mixed_[rule].law));
     }
 }
 
@@ -153,7 +176,10 @@ void WhyPanel::highlightChosen() {
 void WhyPanel::tightenOne() {
     tightenWhenFound_ = !searched_;
     if (!obstructions_.empty()) {
-        const Cluster cluster = obstructions_[std::max(0, list_->currentRow())].cluster;
+        const Cluster cluster = obstructions_[list_->currentRow() < std::ssize(obstructions_)
+                                                  ? std::max(0, list_->currentRow())
+                                                  : 0]
+                                    .cluster;
         session_.edit(Tr::tr("Tighten"),
                       [&](ProjectModel& model) { model.clusters.push_back(cluster); });
     }
@@ -162,71 +188,30 @@ void WhyPanel::tightenOne() {
 void WhyPanel::tightenAll() {
     tightenJob_.start(
         Tr::tr("Tightening"),
-        [model = session_.model(), seconds = session_.solvers().seconds](const JobContext& job) {
-            return tightenFully(compile(*model.graph), {.clusters = model.clusters},
-                                job.control.within(seconds));
+        [model = session_.model()](const JobContext& job) {
+            return tightenFully(withoutOffset(compile(*model.graph)).problem,
+                                {.clusters = model.clusters},
+                                job.control.within(model.solvers.seconds));
         },
         [this](const TighteningResult& result) {
             if (result.clusters == session_.model().clusters) {
                 session_.workspace().showStatus(Tr::tr("There was nothing to add."));
                 return;
             }
-            for (std::size_t round = 1; round < result.bounds.size(); ++round) {
-                steps_.push_back({result.clusters.size(), result.bounds[round]});
-            }
+            history_.addRounds(result.clusters.size(), std::span(result.bounds).subspan(1));
             session_.edit(Tr::tr("Tighten all"),
                           [&](ProjectModel& model) { model.clusters = result.clusters; });
         });
 }
 
-void WhyPanel::removeTightening() {
-    if (!session_.model().clusters.empty()) {
-        session_.edit(Tr::tr("Remove the tightening"),
-                      [](ProjectModel& model) { model.clusters.clear(); });
-    }
-}
-
-void WhyPanel::noteBound() {
-    const auto answer = session_.currentAnswer();
-    if (!answer || !answer->analysis.relaxed) {
-        return;
-    }
-    const std::size_t clusters = answer->analysis.clusters.size();
-    if (std::exchange(stepsOf_, answer->graph) != answer->graph) {
-        steps_.clear();
-    }
-    std::erase_if(steps_, [clusters](const Step& step) { return step.clusters > clusters; });
-    if (steps_.empty() && answer->analysis.untightenedValue) {
-        steps_.push_back({0, *answer->analysis.untightenedValue});
-    }
-    if (steps_.empty() || steps_.back().clusters < clusters) {
-        steps_.push_back({clusters, answer->analysis.relaxed->upperBound});
-    }
-}
-
 void WhyPanel::plotBounds() {
-    Plot plot{.x = {.title = Tr::tr("Tightening step"), .from = 0, .whole = true},
-              .y = {.title = Tr::tr("Score")},
-              .hint = Tr::tr("The bound falls here as you tighten.")};
-    if (stepsOf_ == session_.model().graph && steps_.size() > 1) {
-        Series bound{.name = Tr::tr("Relaxed bound"),
-                     .kind = Series::Kind::MarkedLine,
-                     .style = 5,
-                     .dashes = 0};
-        for (const Step& step : steps_) {
-            bound.add(static_cast<double>(bound.x.size()), step.bound);
-        }
-        plot.series = {bound};
-        if (const auto& answer = session_.latestAnswer(); answer && answer->exactIsProven()) {
-            plot.references = {{Tr::tr("exact"), answer->analysis.exact->value}};
-        }
-    }
+    Plot plot = history_.plot();
     chart_->setVisible(!plot.series.empty());
     chart_->setPlot(std::move(plot));
 }
 
 void WhyPanel::enableButtons() {
-    law_->setVisible(!obstructions_.empty());
+    law_->setVisible(!obstructions_.empty() || !mixed_.empty());
     one_->setEnabled(!obstructions_.empty() && !tightenJob_.busy());
     all_->setEnabled(one_->isEnabled());
     none_->setEnabled(!session_.model().clusters.empty());

@@ -1,9 +1,11 @@
 #pragma once
 
+#include "ui/pages/model/panels/bound_history.h"
 #include "ui/pages/model/panels/panel.h"
 #include "ui/support/controls.h"
 #include "ui/views/charts/chart_view.h"
 
+#include <tightrope/inference/explore/broken_law.h>
 #include <tightrope/inference/tightening/tightening.h>
 
 #include <QListWidget>
@@ -20,21 +22,16 @@ public:
     /// The chosen obstruction, or the most promising one as soon as it is known.
     void tightenOne();
     void tightenAll();
-    void removeTightening();
+    bool isTightening() const { return tightenJob_.busy(); }
 
 protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    struct Step {
-        std::size_t clusters;
-        double bound;
-    };
-
     void refresh() override;
-    void list(std::vector<Obstruction> obstructions);
+    void list(std::vector<Obstruction> obstructions, std::vector<MixedRule> mixed);
+    void zoomTo(int row);
     void showChosen();
-    void noteBound();
     void plotBounds();
     void enableButtons();
 
@@ -45,10 +42,10 @@ private:
     QPushButton* all_ = new QPushButton(Tr::tr("Tighten all"));
     QPushButton* none_ = new QPushButton(Tr::tr("Remove tightening"));
     std::vector<Obstruction> obstructions_;
+    std::vector<MixedRule> mixed_; ///< Listed after them.
     bool searched_ = false;
     bool tightenWhenFound_ = false;
-    std::shared_ptr<const FactorGraph> stepsOf_;
-    std::vector<Step> steps_;
+    BoundHistory history_;
     JobRunner tightenJob_;
     JobRunner lawJob_;
 };

@@ -1,0 +1,70 @@
+#include "ui/pages/model/answer.h"
+
+#include <tightrope/inference/explore/dragging.h>
+#include <tightrope/inference/explore/replay.h>
+
+#include <algorithm>
+
+namespace tightrope::ui {
+
+std::span<const double> Answer::marginals() const {
+    return analysis.relaxed && analysis.relaxed->hasPoint() ? analysis.relaxed->marginals
+                                                            : std::span<const double>();
+}
+
+std::span<const int> Answer::rounded() const {
+    return analysis.rounded ? analysis.rounded->assignment : std::span<const int>();
+}
+
+std::span<const int> Answer::exact() const {
+    return analysis.exact && analysis.exact->hasAssignment() ? analysis.exact->assignment
+                                                             : std::span<const int>();
+}
+
+bool Answer::exactIsProven() const {
+    return analysis.exact && analysis.exact->status == Status::Optimal;
+}
+
+ScoreRange Answer::exactRange() const {
+    return {analysis.exact ? analysis.exact->value : forbidden,
+            std::min(analysis.exact ? analysis.exact->upperBound : -forbidden,
+                     analysis.relaxed ? analysis.relaxed->upperBound : -forbidden)};
+}
+
+std::vector<int> Answer::findForbiddenSteps() const {
+    return analysis.rounded && !analysis.rounded->feasible()
+               ? tightrope::forbiddenSteps(*problem, rounded(), analysis.rounded->order)
+               : std::vector<int>();
+}
+
+AnalysisOptions optionsOf(const ProjectModel& model) {
+    const SolverChoice& chosen = model.solvers;
+    AnalysisOptions options;
+    options.relax = options.boundDistance = !chosen.relaxed.empty();
+    options.solveExactly = !chosen.exact.empty();
+    options.relaxed = {options.relax ? chosen.relaxed : "auto", model.clusters};
+    options.exact.solver = options.solveExactly ? chosen.exact : "auto";
+    options.rounding = {chosen.rounding, chosen.polish, chosen.draws,
+                        static_cast<std::uint64_t>(chosen.seed)};
+    return options;
+}
+
+SharedAnswer solveModel(const ProjectModel& model, const RunControl& control,
+                        const std::function<void(SharedAnswer)>& onPartial, WarmStart* basis) {
+    const auto problem = std::make_shared<const Problem>(compile(*model.graph));
+    const auto publish = [&](const Analysis& partial) {
+        if (onPartial) {
+            onPartial(std::make_shared<const Answer>(Answer{model.graph, problem, partial}));
+        }
+    };
+    if (basis != nullptr) {
+        publish(followDrag(*problem, optionsOf(model), *basis, control));
+    }
+    Analysis analysis = analyse(*problem, optionsOf(model), control, {.onPartial = publish});
+    publish(analysis);
+    const bool tied = findsTie(*problem, analysis, control);
+    return std::make_shared<const Answer>(
+        Answer{model.graph, problem, std::move(analysis), true, tied});
+}
+
+} // namespace tightrope::ui

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <tightrope/experiment/project/project.h>
+#include <tightrope/inference/analysis.h>
+#include <tightrope/inference/explore/score_gaps.h>
+
+namespace tightrope::ui {
+
+/// The best assignment's score lies between these.
+struct ScoreRange {
+    double found = forbidden;
+    double bound = -forbidden;
+};
+
+/// What the solvers have said so far about one version of a model.
+struct Answer {
+    std::shared_ptr<const FactorGraph> graph;
+    std::shared_ptr<const Problem> problem;
+    Analysis analysis;
+    bool finished = false;
+    bool tied = false; ///< Whether a second best assignment is known.
+    ScoreGaps gaps = scoreGaps(*problem, analysis);
+    /// The steps of the rounding at which it takes a forbidden entry.
+    std::vector<int> forbiddenSteps = findForbiddenSteps();
+
+    /// Each is empty if there is no such answer.
+    std::span<const double> marginals() const;
+    std::span<const int> rounded() const;
+    std::span<const int> exact() const;
+    bool exactIsProven() const;
+    bool isFractional() const { return !marginals().empty() && !analysis.relaxed->integral(); }
+    ScoreRange exactRange() const;
+
+private:
+    std::vector<int> findForbiddenSteps() const;
+};
+
+using SharedAnswer = std::shared_ptr<const Answer>;
+
+/// The model's own solvers, rounding and tightening, which every view and export of it uses.
+AnalysisOptions optionsOf(const ProjectModel& model);
+
+/// `onPartial` gets the answers so far. With a `basis`, the first comes from followDrag().
+SharedAnswer solveModel(const ProjectModel& model, const RunControl& control,
+                        const std::function<void(SharedAnswer)>& onPartial = {},
+                        WarmStart* basis = nullptr);
+
+} // namespace tightrope::ui

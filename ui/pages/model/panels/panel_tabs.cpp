@@ -1,0 +1,93 @@
+#include "ui/pages/model/panels/panel_tabs.h"
+
+#include "ui/pages/model/panels/best_panel.h"
+#include "ui/pages/model/panels/formulas_panel.h"
+#include "ui/pages/model/panels/islands_panel.h"
+#include "ui/pages/model/panels/polytope_panel.h"
+#include "ui/pages/model/panels/replay_panel.h"
+#include "ui/pages/model/panels/rounding_panel.h"
+#include "ui/pages/model/panels/rules_panel.h"
+#include "ui/pages/model/panels/solvers_panel.h"
+#include "ui/pages/model/panels/sweep_panel.h"
+#include "ui/pages/model/panels/variables_panel.h"
+#include "ui/pages/model/panels/why_panel.h"
+#include "ui/support/layouts.h"
+
+#include <QTabBar>
+
+namespace tightrope::ui {
+
+namespace {
+
+struct PanelEntry {
+    ActionId id;
+    QWidget* (*make)(ModelSession&);
+};
+
+template <class Made>
+QWidget* makePanel(ModelSession& session) {
+    return new Made(session);
+}
+
+constexpr auto panelEntries = std::to_array<PanelEntry>({
+    {ActionId::VariablesPanel, makePanel<VariablesPanel>},
+    {ActionId::RulesPanel, makePanel<RulesPanel>},
+    {ActionId::WhyPanel, makePanel<WhyPanel>},
+    {ActionId::IslandsPanel, makePanel<IslandsPanel>},
+    {ActionId::RoundingPanel, makePanel<RoundingPanel>},
+    {ActionId::BestPanel, makePanel<BestPanel>},
+    {ActionId::SweepPanel, makePanel<SweepPanel>},
+    {ActionId::PolytopePanel, makePanel<PolytopePanel>},
+    {ActionId::FormulasPanel, makePanel<FormulasPanel>},
+    {ActionId::ReplayPanel, makePanel<ReplayPanel>},
+    {ActionId::SolversPanel, makePanel<SolversPanel>},
+});
+
+} // namespace
+
+PanelTabs::PanelTabs(ModelSession& session) : session_(session) {
+    setAccessibleName(Tr::tr("Panels"));
+    tabBar()->setAccessibleName(Tr::tr("Panels"));
+    setDocumentMode(true);
+    for (const PanelEntry& entry : panelEntries) {
+        addTab(widgetOf(down({})), actionText(entry.id));
+    }
+    connect(this, &QTabWidget::currentChanged, this, &PanelTabs::panelAt);
+    panelAt(0);
+}
+
+std::vector<ActionId> PanelTabs::actionIds() {
+    std::vector<ActionId> ids(panelEntries.size());
+    std::ranges::transform(panelEntries, ids.begin(), &PanelEntry::id);
+    return ids;
+}
+
+QWidget* PanelTabs::panelAt(int index) {
+    QWidget*& panel = made_[index];
+    if (panel == nullptr) {
+        panel = panelEntries[index].make(session_);
+        widget(index)->layout()->addWidget(panel);
+        panel->show();
+    }
+    return panel;
+}
+
+QWidget* PanelTabs::showPanel(ActionId id) {
+    setCurrentIndex(static_cast<int>(std::ranges::find(panelEntries, id, &PanelEntry::id) -
+                                     panelEntries.begin()));
+    parentWidget()->show();
+    return panelAt(currentIndex());
+}
+
+WhyPanel& PanelTabs::showWhy() {
+    return *static_cast<WhyPanel*>(showPanel(ActionId::WhyPanel));
+}
+
+bool PanelTabs::holdsWork() const {
+    return std::ranges::any_of(made_, [](const auto& each) {
+        const auto* why = dynamic_cast<const WhyPanel*>(each.second);
+        return why != nullptr && why->isTightening();
+    });
+}
+
+} // namespace tightrope::ui

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ui/pages/model/model_session.h"
+
+#include <QTabWidget>
+
+namespace tightrope::ui {
+
+class WhyPanel;
+
+/// The panels under the canvas. Each is made when it is first shown, which keeps opening quick.
+class PanelTabs : public QTabWidget {
+public:
+    explicit PanelTabs(ModelSession& session);
+
+    /// The action that shows each panel, in the order of the tabs.
+    static std::vector<ActionId> actionIds();
+    /// Also brings back the dock, if it was closed.
+    QWidget* showPanel(ActionId id);
+    WhyPanel& showWhy();
+    bool holdsWork() const;
+
+private:
+    QWidget* panelAt(int index);
+
+    ModelSession& session_;
+    std::map<int, QWidget*> made_;
+};
+
+} // namespace tightrope::ui
