@@ -75,14 +75,20 @@ private slots:
                                 .json()
                                 .at("exact")
                                 .at("value");
-        QCOMPARE(runTightrope({"score", model, solution, "--json"}).json().at("value"), best);
+        const auto scored = [&] {
+            return runTightrope({"score", model, solution, "--json"})
+                .json()
+                .at("value")
+                .get<double>();
+        };
+        QCOMPARE(scored(), best);
         const std::string out = runProgram("toulbar2", {model, solution}).out;
         QVERIFY2(out.find(fmt::format("Input solution cost: {}", -best)) != std::string::npos,
                  out.c_str());
         for (const char* style : {"-w=1", "-w=2", "-w=3"}) {
             std::filesystem::remove(solution);
             runProgram("toulbar2", {model, "-w=" + solution, style});
-            QCOMPARE(runTightrope({"score", model, solution, "--json"}).json().at("value"), best);
+            QCOMPARE(scored(), best);
         }
     }
 
@@ -91,7 +97,7 @@ private slots:
         const std::string solution = scratch_.write("a.mpe", "MPE\n2 1 0\n");
         const nlohmann::json answer = runTightrope({"score", model, solution, "--json"}).json();
         QVERIFY(answer.at("value").is_null() && answer.at("feasible") == false);
-        QCOMPARE(answer.at("reason"), "factor 'P(lawn)' forbids it");
+        QCOMPARE(answer.at("reason").get<std::string>(), "factor 'P(lawn)' forbids it");
         const CommandResult none =
             runTightrope({"solve", model, "--clamp", "rain=yes", "--clamp", "lawn=dry",
                           "--solution", scratch_.path("none.sol")});
