@@ -2,6 +2,8 @@
 
 #include <tightrope/lp/newton_system.h>
 
+#include <Eigen/SparseCore>
+
 #include <algorithm>
 
 namespace tightrope {
@@ -27,11 +29,15 @@ public:
             dualResidual_ = costs_ - s_ - (matrix_.transpose() * y_).array();
             const double centrality = (x_ * s_).mean();
             if (centrality < 1e-11 && dualResidual_.abs().maxCoeff() < 1e-9) {
-                if (auto solution = snapToFace()) {
+                if (auto solution = snapToFace(control)) {
                     return solution;
                 }
             }
-            if (!(centrality > 1e-20 && centrality < 1e6) || !takeStep(centrality)) {
+            // So far from feasible so late, there is most likely no feasible point.
+            const bool isStuck =
+                centrality < 1e-9 && primalResidual_.lpNorm<Eigen::Infinity>() > 0.05;
+            if (isStuck || !(centrality > 1e-20 && centrality < 1e6) ||
+                !takeStep(centrality, control)) {
                 break;
             }
         }
@@ -54,12 +60,9 @@ private:
 
     /// The Newton direction that would change each x s by `change`.
     Direction direction(const Array& change) const {
-        const Array pull = dualResidual_ - change / x_;
-        Direction towards;
-        towards.y = system_.solve(primalResidual_ + matrix_ * (diagonal_ * pull).matrix());
-        towards.x = diagonal_ * ((matrix_.transpose() * towards.y).array() - pull);
-        towards.s = (change - s_ * towards.x) / x_;
-        return towards;
+        auto [x, y] = system_.solve(primalResidual_, dualResidual_ - change / x_);
+        Array s = (change - s_ * x) / x_;
+        return {std::move(x), std::move(s), std::move(y)};
     }
 
     /// The longest step, up to 1, that goes at most `share` of the way to the boundary.
@@ -89,9 +92,8 @@ private:
         return best;
     }
 
-    bool takeStep(double centrality) {
-        diagonal_ = 1 / (s_ / x_ + regulariser);
-        if (!system_.factorise(diagonal_, regulariser)) {
+    bool takeStep(double centrality, const RunControl& control) {
+        if (!system_.factorise(1 / (s_ / x_ + regulariser), regulariser, control)) {
             return false;
         }
         const Direction guess = direction(-x_ * s_);
@@ -111,16 +113,16 @@ private:
     }
 
     /// Zeroes the columns that are on their way to 0, and moves the others to make up for it.
-    std::optional<InteriorSolution> snapToFace() {
+    std::optional<InteriorSolution> snapToFace(const RunControl& control) {
         Array x = (x_ > s_).select(x_, 0);
-        const Array weights = x.max(1e-30);
-        if (!system_.factorise(weights, 1e-10)) {
+        if (!system_.factorise(x.max(1e-30), 1e-10, control)) {
             return std::nullopt;
         }
         constexpr int refinements = 3;
         for (int round = 0; round < refinements; ++round) {
-            const Vector shift = system_.solve(totals_ - matrix_ * x.matrix());
-            x = (x > 0).select(x + weights * (matrix_.transpose() * shift).array(), 0).max(0);
+            const Array shift =
+                system_.solve(totals_ - matrix_ * x.matrix(), Array::Zero(x.size())).byColumn;
+            x = (x > 0).select(x + shift, 0).max(0);
             // The duals prove the moved point optimal only if it is still complementary to them.
             if ((totals_ - matrix_ * x.matrix()).lpNorm<Eigen::Infinity>() < 1e-12 &&
                 (x * s_).mean() < 2e-11) {
@@ -138,7 +140,6 @@ private:
     Array x_;
     Array s_;
     Vector y_;
-    Array diagonal_;
     Vector primalResidual_;
     Array dualResidual_;
 };

@@ -1,7 +1,5 @@
 #include <tightrope/lp/newton_system.h>
 
-#include <Eigen/OrderingMethods>
-
 #include <algorithm>
 
 namespace tightrope {
@@ -39,40 +37,23 @@ NewtonSystem::NewtonSystem(const LpData& data)
             unknownOf_[column] = unknowns_++;
         }
     }
-    std::vector<Eigen::Triplet<double>> terms;
-    forEachTerm([&](int first, int second, int, double) {
-        terms.emplace_back(std::min(first, second), std::max(first, second), 1.0);
-    });
-    Eigen::SparseMatrix<double> pattern(unknowns_, unknowns_);
-    pattern.setFromTriplets(terms.begin(), terms.end());
-    Eigen::PermutationMatrix<Eigen::Dynamic> order;
-    Eigen::AMDOrdering<int>()(pattern.selfadjointView<Eigen::Upper>(), order);
-    position_ = order.inverse().eval().indices();
-
-    for (Eigen::Triplet<double>& term : terms) {
-        const auto [row, column] = std::minmax(position_[term.row()], position_[term.col()]);
-        term = {row, column, 1.0};
+    std::vector<std::pair<int, int>> terms;
+    forEachTerm([&](int first, int second, int, double) { terms.emplace_back(first, second); });
+    factors_.emplace(unknowns_, terms);
+    slots_.reserve(terms.size());
+    for (const auto& [first, second] : terms) {
+        slots_.push_back(factors_->slot(first, second));
     }
-    matrix_.resize(unknowns_, unknowns_);
-    matrix_.setFromTriplets(terms.begin(), terms.end());
-    const int* rows = matrix_.innerIndexPtr();
-    const int* starts = matrix_.outerIndexPtr();
-    for (const Eigen::Triplet<double>& term : terms) {
-        slots_.push_back(static_cast<int>(
-            std::lower_bound(rows + starts[term.col()], rows + starts[term.col() + 1], term.row()) -
-            rows));
-    }
-    factors_.analyzePattern(matrix_);
 }
 
-bool NewtonSystem::factorise(const Eigen::ArrayXd& diagonal, double regulariser) {
-    matrix_.coeffs().setZero();
-    double* values = matrix_.valuePtr();
-    const int* slot = slots_.data();
+bool NewtonSystem::factorise(Eigen::ArrayXd diagonal, double regulariser,
+                             const RunControl& control) {
+    double* values = factors_->clearedValues();
+    const std::int64_t* slot = slots_.data();
     forEachTerm([&](int, int, int column, double coefficient) {
         values[*slot++] += column >= 0 ? coefficient * diagonal[column] : coefficient;
     });
-    const int* diagonalSlots = slot - unknowns_;
+    const std::int64_t* diagonalSlots = slot - unknowns_;
     for (int row = 0; row < data_.rowCount(); ++row) {
         // The relative part outweighs the rounding error in pivots that should cancel to 0.
         values[diagonalSlots[row]] += regulariser + 1e-13 * values[diagonalSlots[row]];
@@ -82,16 +63,39 @@ bool NewtonSystem::factorise(const Eigen::ArrayXd& diagonal, double regulariser)
             values[diagonalSlots[unknownOf_[column]]] = -1 / diagonal[column];
         }
     }
-    factors_.factorize(matrix_);
-    return factors_.info() == Eigen::Success;
+    diagonal_ = std::move(diagonal);
+    return factors_->factorise(control);
 }
 
-Eigen::VectorXd NewtonSystem::solve(const Eigen::VectorXd& byRow) const {
-    const auto rows = position_.head(data_.rowCount());
-    Eigen::VectorXd ordered = Eigen::VectorXd::Zero(unknowns_);
-    ordered(rows) = byRow;
-    const Eigen::VectorXd solved = factors_.solve(ordered);
-    return solved(rows);
+NewtonSystem::Solution NewtonSystem::solve(const Eigen::VectorXd& byRow,
+                                           const Eigen::ArrayXd& pull) const {
+    std::vector<double> values(unknowns_);
+    std::ranges::copy(byRow, values.begin());
+    for (int column = 0; column < data_.columnCount(); ++column) {
+        if (unknownOf_[column] >= 0) {
+            values[unknownOf_[column]] = pull[column];
+            continue;
+        }
+        for (int at = data_.columnStarts[column]; at < data_.columnStarts[column + 1]; ++at) {
+            values[data_.rows[at]] += data_.coefficients[at] * diagonal_[column] * pull[column];
+        }
+    }
+    factors_->solve(values);
+    Solution solution{Eigen::ArrayXd(data_.columnCount()),
+                      Eigen::VectorXd::Map(values.data(), data_.rowCount())};
+    for (int column = 0; column < data_.columnCount(); ++column) {
+        // Summing a long column's rows again would multiply their rounding errors by D.
+        if (unknownOf_[column] >= 0) {
+            solution.byColumn[column] = values[unknownOf_[column]];
+            continue;
+        }
+        double sum = -pull[column];
+        for (int at = data_.columnStarts[column]; at < data_.columnStarts[column + 1]; ++at) {
+            sum += data_.coefficients[at] * values[data_.rows[at]];
+        }
+        solution.byColumn[column] = diagonal_[column] * sum;
+    }
+    return solution;
 }
 
 } // namespace tightrope

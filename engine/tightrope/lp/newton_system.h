@@ -1,21 +1,27 @@
 #pragma once
 
 #include <tightrope/lp/lp_data.h>
+#include <tightrope/lp/sparse_ldl.h>
 
-#include <Eigen/SparseCholesky>
+#include <Eigen/Core>
 
 namespace tightrope {
 
-/// Solves (A D A' + regulariser) y = r for changing diagonals D. A column that many rows share
-/// would fill A D A', so it stays as an unknown of its own; the system is then quasi-definite, and
-/// can still be factorised in any order.
+/// Solves A x + regulariser y = r together with A' y - x / D = pull, for changing diagonals D. Most
+/// columns are folded into A D A'. One that many rows share would fill it, so that stays as an
+/// unknown of its own; the system is then quasi-definite, and can still be factorised in any order.
 class NewtonSystem {
 public:
+    struct Solution {
+        Eigen::ArrayXd byColumn;
+        Eigen::VectorXd byRow;
+    };
+
     explicit NewtonSystem(const LpData& data);
 
     /// False if the factorisation broke down.
-    bool factorise(const Eigen::ArrayXd& diagonal, double regulariser);
-    Eigen::VectorXd solve(const Eigen::VectorXd& byRow) const;
+    bool factorise(Eigen::ArrayXd diagonal, double regulariser, const RunControl& control);
+    Solution solve(const Eigen::VectorXd& byRow, const Eigen::ArrayXd& pull) const;
 
 private:
     template <class Visit>
@@ -24,11 +30,9 @@ private:
     const LpData& data_;
     std::vector<int> unknownOf_; ///< By column: its own unknown, or -1.
     int unknowns_;
-    Eigen::VectorXi position_; ///< By unknown, in the fill-reducing order.
-    Eigen::SparseMatrix<double> matrix_;
-    std::vector<int> slots_; ///< Where each term goes among the matrix's values.
-    Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>, Eigen::Upper, Eigen::NaturalOrdering<int>>
-        factors_;
+    Eigen::ArrayXd diagonal_;
+    std::vector<std::int64_t> slots_; ///< Where each term goes among the matrix's values.
+    std::optional<SparseLdl> factors_;
 };
 
 } // namespace tightrope

@@ -3,6 +3,7 @@
 #include <tightrope/core/error.h>
 #include <tightrope/inference/dual/region_lp.h>
 #include <tightrope/inference/tightening/tightening.h>
+#include <tightrope/lp/sparse_ldl.h>
 
 namespace tightrope::test {
 
@@ -40,6 +41,66 @@ private slots:
         }
         QVERIFY2(solved > 0.95 * feasible,
                  qPrintable(QString("%1 of %2").arg(solved).arg(feasible)));
+    }
+
+    /// The hub's column is so long that rounding errors along it once kept the method from ending.
+    void solvesAWheel() {
+        constexpr int spokes = 2000;
+        Random random(0);
+        FactorGraph graph;
+        const auto addPotts = [&](int first, int second) {
+            const double same = random.uniform(-1, 1);
+            graph.addFactor({first, second}, {same, 0, 0, 0, same, 0, 0, 0, same});
+        };
+        for (int variable = 0; variable <= spokes; ++variable) {
+            graph.addFactor({graph.addVariable(3)}, {0, random.uniform(-0.1, 0.1), 0});
+        }
+        for (int spoke = 1; spoke <= spokes; ++spoke) {
+            addPotts(0, spoke);
+            addPotts(spoke, spoke % spokes + 1);
+        }
+        const Problem problem = compile(graph, Sharing::Never);
+        const RegionGraph regions(problem.coordinates, {});
+        DualPoint dual(regions, problem);
+        LpWorkspace workspace(regions);
+        workspace.activateEverything();
+        QVERIFY(RegionLp(dual, workspace, regionsBottomUp(regions), {}, 1).solveFromInside({}));
+        VERIFY_NEAR(problem.value(workspace.marginals), dual.bound(), 1e-6);
+    }
+
+    /// The densest matrices need several panels, each of several blocks.
+    void factorsSolveQuasiDefiniteSystems() {
+        for (int seed = 0; seed < trials(30); ++seed) {
+            const CaseName name(seed);
+            Random random(seed);
+            const int size = 1 + random.below(300);
+            std::vector<std::pair<int, int>> entries(size * random.below(12));
+            for (auto& [row, column] : entries) {
+                row = random.below(size);
+                column = random.below(size);
+            }
+            std::erase_if(entries, [](const auto& entry) { return entry.first == entry.second; });
+            SparseLdl factors(size, entries);
+            double* values = factors.clearedValues();
+            std::vector<double> solution(size);
+            std::vector<double> product(size);
+            for (int row = 0; row < size; ++row) {
+                solution[row] = random.normal();
+                values[factors.slot(row, row)] = row % 3 == 0 ? -50 : 50;
+                product[row] = values[factors.slot(row, row)] * solution[row];
+            }
+            for (const auto& [row, column] : entries) {
+                const double value = random.uniform(-1, 1);
+                values[factors.slot(row, column)] += value;
+                product[row] += value * solution[column];
+                product[column] += value * solution[row];
+            }
+            QVERIFY(factors.factorise({}));
+            factors.solve(product);
+            for (int row = 0; row < size; ++row) {
+                VERIFY_NEAR(product[row], solution[row], 1e-12);
+            }
+        }
     }
 
     void aGlpkFailureIsAnErrorAndTheNextProgramWorks() {
