@@ -8,7 +8,7 @@ list(FILTER sources EXCLUDE REGEX ${solver_folders})
 add_library(tightrope-solvers OBJECT ${solver_sources})
 target_include_directories(tightrope-solvers PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(tightrope-solvers PRIVATE Eigen3::Eigen fmt::fmt Tightrope::maxflow)
-target_compile_options(tightrope-solvers PRIVATE $<$<CONFIG:Release>:-O3>)
+target_compile_options(tightrope-solvers PRIVATE $<$<CONFIG:Release>:-O3> -fno-trapping-math)
 
 add_library(tightrope-engine STATIC ${sources} $<TARGET_OBJECTS:tightrope-solvers>)
 add_library(Tightrope::engine ALIAS tightrope-engine)
@@ -18,8 +18,8 @@ target_include_directories(tightrope-engine SYSTEM PRIVATE ${BOOST_MATH_INCLUDE_
 target_link_libraries(tightrope-engine
     PUBLIC "$<BUILD_INTERFACE:Eigen3::Eigen;fmt::fmt>" Threads::Threads
     PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> fmt::fmt pugixml::pugixml SQLite::SQLite3 ZLIB::ZLIB
-            Tightrope::glpk Tightrope::maxflow Tightrope::csv Tightrope::xxhash Tightrope::utf8proc
-            LibArchive::LibArchive $<LINK_ONLY:PNG::PNG> Tightrope::zstd)
+            Tightrope::glpk Tightrope::cadical Tightrope::maxflow Tightrope::csv Tightrope::xxhash
+            Tightrope::utf8proc LibArchive::LibArchive $<LINK_ONLY:PNG::PNG> Tightrope::zstd)
 foreach(target tightrope-engine tightrope-solvers)
     tightrope_join_folders(${target})
     # Unoptimised and sanitized, the engine is too slow to test.

@@ -1,5 +1,6 @@
 #include <tightrope/inference/analysis.h>
 
+#include <tightrope/core/stopwatch.h>
 #include <tightrope/inference/exact/catalogue.h>
 #include <tightrope/inference/scaling/refinement.h>
 #include <tightrope/inference/tightening/tightening.h>
@@ -27,20 +28,18 @@ public:
         }
         // A short search often ends the matter, and otherwise its assignment sharpens U, which
         // must not wait behind a search that may never end.
-        const bool boundsDistance = options_.boundDistance && hasPoint();
-        constexpr double shortSearch = 1e8; // About a tenth of a second.
-        if (options_.solveExactly && boundsDistance &&
-            exactSolverNamed(options_.exact.solver).isAnytime) {
-            search(options_.exact.workLimit > 0 ? std::min(options_.exact.workLimit, shortSearch)
-                                                : shortSearch);
-            publish();
+        const bool searchesFirst =
+            options_.solveExactly && exactSolverNamed(options_.exact.solver).isAnytime;
+        if (searchesFirst) {
+            search();
         }
-        if (boundsDistance) {
+        if (wantsDistanceBounds()) {
+            publish();
             boundTheDistance();
             publish();
         }
-        if (options_.solveExactly && isUnsolved()) {
-            search(options_.exact.workLimit);
+        if (options_.solveExactly && !searchesFirst) {
+            search();
         }
         if (analysis_.exact && analysis_.exact->status == Status::Infeasible) {
             analysis_.distanceBounds.reset(); // There is no assignment to be distant from.
@@ -56,6 +55,9 @@ public:
 
 private:
     bool hasPoint() const { return analysis_.relaxed && analysis_.relaxed->hasPoint(); }
+    bool wantsDistanceBounds() const {
+        return options_.boundDistance && hasPoint() && !analysis_.distanceBounds;
+    }
     bool isUnsolved() const {
         return !analysis_.exact || analysis_.exact->status == Status::Stopped;
     }
@@ -83,7 +85,9 @@ private:
             analysis_.relaxed = std::move(tightened.relaxed);
             analysis_.clusters = std::move(tightened.clusters);
         } else {
-            analysis_.relaxed = solveRelaxed(problem_, options_.relaxed, control, hooks_.relaxed);
+            SolveHooks hooks = hooks_.relaxed;
+            hooks.warm = hooks.warm == nullptr && options_.solveExactly ? &warm_ : hooks.warm;
+            analysis_.relaxed = solveRelaxed(problem_, options_.relaxed, control, hooks);
             analysis_.clusters = options_.relaxed.clusters;
         }
     }
@@ -113,16 +117,35 @@ private:
                 workLimit};
     }
 
-    void search(double workLimit) {
+    void search() {
         const StageTimer timer(analysis_.stages, exactStage);
-        ExactResult result = solveExact(problem_, exactOptions(workLimit), control_);
-        if (const auto& earlier = analysis_.exact) {
-            result.seconds += earlier->seconds;
-            addTimes(result.stages, earlier->stages);
-            keepBetter(problem_, result, *earlier);
-        }
-        analysis_.exact = std::move(result);
+        constexpr double shortSearch = 1e8; // About a tenth of a second.
+        SearchHooks hooks{std::get_if<SavedDual>(&warm_), analysis_.clusters, shortSearch};
+        double paused = 0;
+        hooks.onPause = [&](const Assignment& best) {
+            if (wantsDistanceBounds()) {
+                const Stopwatch stopwatch;
+                showSoFar(best);
+                boundTheDistance();
+                publish();
+                paused = stopwatch.seconds();
+            }
+        };
+        analysis_.exact =
+            solveExact(problem_, exactOptions(options_.exact.workLimit), control_, hooks);
+        analysis_.exact->seconds -= paused;
         compare();
+    }
+
+    void showSoFar(const Assignment& best) {
+        const bool isAllowed = !best.empty() && problem_.allows(best);
+        analysis_.exact = {.value = isAllowed ? problem_.score(best) : forbidden,
+                           .upperBound = analysis_.relaxed->upperBound,
+                           .assignment = isAllowed ? best : Assignment(),
+                           .solver = "relaxation",
+                           .stopReason = StopReason::WorkLimit};
+        compare();
+        publish();
     }
 
     void boundTheDistance() {
@@ -192,6 +215,7 @@ private:
     const RunControl& control_;
     const AnalysisHooks& hooks_;
     Analysis analysis_;
+    WarmStart warm_; ///< What the relaxation leaves for the search.
 };
 
 } // namespace

@@ -77,7 +77,9 @@ private slots:
             if (entriesLeft(*problem.coordinates, mask) == 0) {
                 continue;
             }
-            QVERIFY(!branchAndBound(dual, mask, ascent, incumbent, effort, 1e18, [](double) {}));
+            OpenNodes open;
+            branchAndBound(dual, mask, ascent, open, incumbent, effort, 1e18, [](double) {});
+            QVERIFY(open.empty());
             VERIFY_NEAR(incumbent.value(), best, error);
 
             ascent.sweep(dual, control);
@@ -98,7 +100,7 @@ private slots:
         }
     }
 
-    void branchingAloneSolvesLargerModels() {
+    void branchingAloneSolvesLargerModelsInShortTurns() {
         for (int seed = 0; seed < trials(8); ++seed) {
             const CaseName name(seed);
             const Problem problem = middlingProblem(seed);
@@ -108,8 +110,12 @@ private slots:
             StageTimes stages;
             Effort effort{control, stages};
             Incumbent incumbent(problem, forbidden, effort);
-            branchAndBound(DualPoint(regions, problem), allowedStates(problem), ascent, incumbent,
-                           effort, 1e18, [](double) {});
+            DualPoint root(regions, problem);
+            OpenNodes open;
+            do {
+                branchAndBound(root, allowedStates(problem), ascent, open, incumbent, effort,
+                               effort.spent + 1e4, [](double) {});
+            } while (!open.empty());
             VERIFY_NEAR(incumbent.value(), solveExact(problem, {"elimination"}).value, 1e-8);
         }
     }

@@ -108,7 +108,9 @@ private slots:
                              solveRelaxed(problem, {"glpk", options.clusters}).value);
                 STOP_IF_FAILED();
             }
-            const double best = solveExact(problem, {"branch-and-cut"}).value;
+            const double best =
+                solveExact(compile(withRulesAsTables(middlingWideModel(seed))), {"search"}).value;
+            problem = compile(middlingWideModel(seed));
             const ExactResult result = solveExact(problem);
             QVERIFY(result.status != Status::Stopped);
             VERIFY_NEAR(result.value, best, allowedError(problem, best, exactTolerance));

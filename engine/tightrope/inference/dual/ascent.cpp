@@ -41,7 +41,14 @@ Ascent::Ascent(const RegionGraph& graph)
             meet(graph.link(sibling).child);
         }
         constexpr double overhead = 30;
-        sweepWork_ += overhead + graph.size(link.parent) * (graph.isPair(link.parent) ? 0.3 : 2.0);
+        // Pairs and long rows of scopes are worked through several entries at a time.
+        constexpr int longRows = 256;
+        const int size = graph.size(link.parent);
+        const bool isScope = link.parent < graph.variableCount() + graph.coordinates().scopeCount();
+        const int singly = graph.isPair(link.parent) ? 0
+                           : isScope                 ? std::min(size, longRows)
+                                                     : size;
+        sweepWork_ += overhead + 2.0 * singly + 0.3 * (size - singly);
     }
     for (const int region : order_) {
         for (const Direction direction : {Forwards, Backwards}) {
@@ -130,7 +137,7 @@ void Ascent::collect(DualPoint& dual, int region, int links) {
     }
 }
 
-void Ascent::share(DualPoint& dual, int region, double weight, int links) {
+TIGHTROPE_WIDEST void Ascent::share(DualPoint& dual, int region, double weight, int links) {
     if (!graph_.layersOf(region).empty()) {
         shareWithDiagrams(dual, region, links);
         return;
@@ -138,7 +145,7 @@ void Ascent::share(DualPoint& dual, int region, double weight, int links) {
     const int size = graph_.size(region);
     double* part = table_.data();
     dual.table(region, part);
-    const double most = maxplus::largest(part, size);
+    const double most = maxplus::largestOfMany(part, size);
     for (int entry = 0; entry < size; ++entry) {
         part[entry] =
             maxplus::isAlive(part[entry]) ? weight * (part[entry] - most) : DualPoint::dead;
@@ -249,6 +256,10 @@ Assignment Ascent::decode(const DualPoint& dual) {
 
 void Ascent::addConditional(const DualPoint& dual, int region, int variable,
                             const Assignment& assignment) {
+    if (graph_.isPair(region) && graph_.parentLinks(region).empty()) {
+        dual.addRow(region, assignment[graph_.variables(region)[0]], table_.data());
+        return;
+    }
     // The decided variables lead the region's list, so what is left is one block of its table.
     int block = 0;
     int stride = 1;

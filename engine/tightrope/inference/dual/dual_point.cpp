@@ -88,7 +88,7 @@ double DualPoint::arcScore(const Coordinates::Layer& layer, int arc) const {
            messages_[layer.labelOffset + diagram.shape->arcs[arc].label];
 }
 
-void DualPoint::table(int region, double* out) const {
+TIGHTROPE_WIDEST void DualPoint::table(int region, double* out) const {
     const int size = graph_->size(region);
     const double* own = scores(region);
     for (int entry = 0; entry < size; ++entry) {
@@ -126,6 +126,17 @@ void DualPoint::table(int region, double* out) const {
         for (int entry = 0; entry < size; ++entry) {
             out[entry] += messages_[link.message + projection[entry]];
         }
+    }
+}
+
+void DualPoint::addRow(int pair, int firstState, double* out) const {
+    const auto links = graph_->childLinks(pair);
+    const RegionGraph::Link& second = graph_->link(links[1]);
+    const int columns = graph_->size(second.child);
+    const double* row = scores(pair) + firstState * columns;
+    const double ofRow = messages_[graph_->link(links[0]).message + firstState];
+    for (int column = 0; column < columns; ++column) {
+        out[column] += larger(row[column] + ofRow + messages_[second.message + column], forbidden);
     }
 }
 
@@ -256,7 +267,7 @@ void DualPoint::bestThroughTable(int index, double* out) {
     }
 }
 
-void DualPoint::collect(int link) {
+TIGHTROPE_WIDEST void DualPoint::collect(int link) {
     const auto& own = graph_->link(link);
     double* most = childScratch_.data();
     bestThrough(link, most);

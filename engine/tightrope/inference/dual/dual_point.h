@@ -41,6 +41,8 @@ public:
     double score(int region, int entry) const;
     void table(int region, double* out) const;
     double best(int region);
+    /// Adds one row of them to `out`, for a pair that no cluster holds.
+    void addRow(int pair, int firstState, double* out) const;
     /// The same for an arc, counted within its diagram, and for the best path.
     double arcScore(const Coordinates::Layer& layer, int arc) const;
     std::span<const double> bestFromNodes(int diagram) {

@@ -16,6 +16,9 @@ namespace {
 /// Once the rounds have cost this share of solving the whole program, that is done instead.
 constexpr double shareOfWholeWorthTrying = 0.4;
 
+/// How many of a variable's tied states it starts with.
+constexpr int firstStates = 4;
+
 // The table operations that take as long as each method does on a program with this many rows,
 // fitted to measured times.
 double simplexWork(double rows) {
@@ -23,7 +26,7 @@ double simplexWork(double rows) {
 }
 
 double interiorWork(double rows) {
-    return 1e5 + 7e3 * rows;
+    return 1e5 + 5e3 * rows;
 }
 
 void sortDistinct(std::vector<int>& items) {
@@ -46,21 +49,77 @@ double Finisher::wholeWork(const RegionGraph& graph) {
 void Finisher::activate(int variable, int state) {
     if (workspace_.activate(variable, state) && workspace_.isOpen(variable)) {
         unsolved_.push_back(variable);
+        unsupported_.emplace_back(variable, state);
     }
 }
 
-void Finisher::startNear(std::span<const int> assignment, double margin) {
+/// Of many candidates, takes those with the highest merit. A large program is slow, and ties can
+/// make every state a candidate when a few would do.
+void Finisher::activateSome(int variable, std::vector<std::pair<double, int>>& candidates,
+                            int most) {
+    if (std::ssize(candidates) > 2 * most) {
+        std::ranges::sort(candidates, std::greater(), [&](const auto& candidate) {
+            // Ties fall in an order that differs between variables.
+            return std::pair(std::round(1e9 * candidate.first / unit_),
+                             static_cast<std::uint32_t>(candidate.second + 1) *
+                                 static_cast<std::uint32_t>(2 * variable + 1) * 0x9e3779b9U);
+        });
+        candidates.resize(most);
+    }
+    for (const auto& [merit, state] : candidates) {
+        activate(variable, state);
+    }
+    candidates.clear();
+}
+
+/// A state is of no use while some pair forbids it with every active partner.
+void Finisher::activateSupports() {
+    while (!unsupported_.empty()) {
+        const auto [variable, state] = unsupported_.back();
+        unsupported_.pop_back();
+        for (const int region : graph_.regionsOf(variable)) {
+            if (!graph_.isPair(region)) {
+                continue;
+            }
+            const auto pair = graph_.variables(region);
+            const int other = pair[0] + pair[1] - variable;
+            const auto scoreWith = [&, own = state, isFirst = other == pair[1]](int partner) {
+                const int columns = graph_.size(pair[1]);
+                return maxplus::larger(dual_.score(region, isFirst ? own * columns + partner
+                                                                   : partner * columns + own),
+                                       forbidden);
+            };
+            const auto partners = std::views::iota(0, graph_.size(other));
+            if (std::ranges::none_of(partners, [&](int partner) {
+                    return workspace_.isActive(other, partner) && scoreWith(partner) != forbidden;
+                })) {
+                activate(other, std::ranges::max(partners, {}, [&](int partner) {
+                             return maxplus::larger(
+                                 scoreWith(partner) + dual_.score(other, partner), forbidden);
+                         }));
+            }
+        }
+    }
+}
+
+void Finisher::suspectEverything() {
     suspects_.resize(graph_.regionCount());
     std::iota(suspects_.begin(), suspects_.end(), 0);
+}
+
+void Finisher::startNear(std::span<const int> assignment, double margin) {
+    suspectEverything();
+    std::vector<std::pair<double, int>> candidates;
     for (int variable = 0; variable < graph_.variableCount(); ++variable) {
         activate(variable, assignment[variable]);
         dual_.belief(variable, scratch_.data());
         const double enough = maxplus::largest(scratch_.data(), graph_.size(variable)) - margin;
         for (int state = 0; state < graph_.size(variable); ++state) {
             if (scratch_[state] > enough) {
-                activate(variable, state);
+                candidates.emplace_back(scratch_[state], state);
             }
         }
+        activateSome(variable, candidates, firstStates);
     }
 }
 
@@ -74,6 +133,7 @@ double Finisher::startFrom(std::vector<double> marginals) {
         }
     }
     unsolved_.clear();
+    unsupported_.clear();
     for (int region = 0; region < graph_.regionCount(); ++region) {
         const double level = dual_.best(region);
         pricing_.setLevel(region, level);
@@ -94,9 +154,10 @@ double Finisher::startFrom(std::vector<double> marginals) {
     return static_cast<double>(unsolved_.size()) / std::max(1, graph_.variableCount());
 }
 
-Finisher::Outcome Finisher::run(Budget budget, const RunControl& control,
+Finisher::Outcome Finisher::run(Budget budget, double enough, const RunControl& control,
                                 const std::function<void()>& onRound) {
     while (!control.shouldStop()) {
+        activateSupports();
         std::vector<Part> parts = unsolvedParts();
         double work = 0;
         for (const Part& part : parts) {
@@ -121,8 +182,9 @@ Finisher::Outcome Finisher::run(Budget budget, const RunControl& control,
             if (part.status == LpStatus::Stopped) {
                 return Outcome::Stopped;
             }
-            if (part.status == LpStatus::Infeasible && !widen(part)) {
-                return Outcome::Infeasible;
+            if (part.status == LpStatus::Infeasible && !widen(part) &&
+                !(part.canWiden && activateEverything())) {
+                return part.canWiden ? Outcome::Stopped : Outcome::Infeasible;
             }
             regions.insert(regions.end(), part.touching.begin(), part.touching.end());
         }
@@ -134,13 +196,22 @@ Finisher::Outcome Finisher::run(Budget budget, const RunControl& control,
             suspects_ = std::move(regions);
             continue;
         }
+        if (pricing_.total() >= enough) {
+            return Outcome::Optimal;
+        }
         const auto improving = pricing_.price(regions);
         if (improving.empty()) {
             return Outcome::Optimal;
         }
         onRound();
-        for (const auto& [variable, state] : improving) {
-            activate(variable, state);
+        std::vector<std::pair<double, int>> candidates;
+        for (auto next = improving.begin(); next != improving.end();) {
+            const auto [variable, state] = *next++;
+            candidates.emplace_back(dual_.score(variable, state), state);
+            if (next == improving.end() || next->first != variable) {
+                activateSome(variable, candidates,
+                             std::max(2, workspace_.activeCount(variable) / 2));
+            }
         }
     }
     return Outcome::Stopped;
@@ -310,6 +381,17 @@ Finisher::Part Finisher::partAround(int variable, std::vector<char>& seen) {
     const double rows = rowsOf(part);
     part.suitsSimplex = simplexWork(rows) <= interiorWork(rows);
     part.work = rows == 0 ? 200 : std::min(simplexWork(rows), interiorWork(rows));
+    const auto hasInactiveState = [&](int member) {
+        return std::ranges::any_of(std::views::iota(0, graph_.size(member)), [&](int state) {
+            return !workspace_.isActive(member, state) &&
+                   maxplus::isAlive(dual_.score(member, state));
+        });
+    };
+    part.canWiden = !part.suitsSimplex &&
+                    (std::ranges::any_of(open, hasInactiveState) ||
+                     std::ranges::any_of(part.regions, [&](int region) {
+                         return std::ranges::any_of(graph_.variables(region), hasInactiveState);
+                     }));
     part.leafCount = part.touching.size();
     part.regions.insert(part.regions.end(), open.begin(), open.end());
     std::ranges::sort(part.regions, {}, [&](int region) {
@@ -350,10 +432,15 @@ void Finisher::solve(Part& part, const RunControl& control) {
     }
     if (part.regions.size() > 1 || !part.diagrams.empty()) {
         RegionLp program(dual_, workspace_, part.regions, part.diagrams, unit_);
-        if (part.suitsSimplex || !program.solveFromInside(control)) {
-            part.status = control.shouldStop()
-                              ? LpStatus::Stopped
-                              : program.solve(LinearProgram::Method::Dual, control);
+        if (!part.suitsSimplex && program.solveFromInside(control)) {
+            return;
+        }
+        if (control.shouldStop()) {
+            part.status = LpStatus::Stopped;
+        } else if (part.canWiden) { // It is most likely infeasible, which simplex is slow to show.
+            part.status = LpStatus::Infeasible;
+        } else {
+            part.status = program.solve(LinearProgram::Method::Dual, control);
         }
         return;
     }

@@ -26,12 +26,18 @@ public:
 
     /// Activates the assignment's states, and those whose belief is within `margin` of the best.
     void startNear(std::span<const int> assignment, double margin);
+    void startWithEverything() {
+        activateEverything();
+        suspectEverything();
+    }
     /// Starts from an earlier optimum of the same graph, and leaves alone each part where it is
     /// still optimal. Gives the share of variables that need another look.
     double startFrom(std::vector<double> marginals);
 
-    /// Gives up before a round that would take its work past `budget`.
-    Outcome run(Budget budget, const RunControl& control, const std::function<void()>& onRound);
+    /// Gives up before a round that would take its work past `budget`. A point that scores `enough`
+    /// is optimal, but then the messages may not show it.
+    Outcome run(Budget budget, double enough, const RunControl& control,
+                const std::function<void()>& onRound);
 
     /// The work of the rounds so far.
     double spent() const { return spent_; }
@@ -49,10 +55,14 @@ private:
         std::size_t leafCount = 0;
         double work = 0;
         bool suitsSimplex = true;
+        bool canWiden = false;
         LpStatus status = LpStatus::Optimal;
     };
 
     void activate(int variable, int state);
+    void activateSome(int variable, std::vector<std::pair<double, int>>& candidates, int most);
+    void activateSupports();
+    void suspectEverything();
     bool activateEverything();
     bool widen(const Part& part);
     bool revive(int region);
@@ -71,8 +81,9 @@ private:
     double unit_;
     double spent_ = 0;
     LpWorkspace workspace_;
-    std::vector<int> unsolved_; ///< Variables whose part must be solved again.
-    std::vector<int> suspects_; ///< Regions that wait to be priced.
+    std::vector<int> unsolved_;                    ///< Variables whose part must be solved again.
+    std::vector<std::pair<int, int>> unsupported_; ///< Active states that may lack a partner.
+    std::vector<int> suspects_;                    ///< Regions that wait to be priced.
     Pricing pricing_;
     std::vector<double> scratch_;
 };

@@ -24,6 +24,16 @@ double Pricing::bestActive(int region) const {
     return most;
 }
 
+double Pricing::total() const {
+    PreciseSum total(dual_.problem().constant);
+    for (const std::vector<double>* levels : {&levels_, &diagramLevels_}) {
+        for (const double level : *levels) {
+            total += level;
+        }
+    }
+    return total.rounded();
+}
+
 double Pricing::levelDiagram(int diagram) {
     diagramLevels_[diagram] = workspace_.bestActiveFromNodes(dual_, diagram)[0];
     return diagramLevels_[diagram];

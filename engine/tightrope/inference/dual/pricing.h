@@ -22,7 +22,9 @@ public:
     /// A region's level is its best active score, once its part has been solved.
     void setLevel(int region, double level) { levels_[region] = level; }
 
-    /// The same for a diagram, which it works out. `forbidden` if no path is active.
+    /// The constant and all the levels: the best score over the active states.
+    double total() const;
+    /// Works out and sets a diagram's level, which is `forbidden` if no path is active.
     double levelDiagram(int diagram);
 
     /// Brings the inactive entries of the regions, and of every diagram, down to their levels.

@@ -8,65 +8,52 @@
 #include <tightrope/inference/exact/undecided_core.h>
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 namespace tightrope {
 namespace {
 
-/// An open node keeps its messages only while memory allows, and otherwise starts from the root's.
+using Node = OpenNodes::Node;
+
+constexpr std::size_t memoryForNodes = std::size_t{1} << 28;
+
+std::size_t bytesOf(const Node& node) {
+    return node.mask.size() + sizeof(double) * node.messages.size() + 128;
+}
+
 class Tree {
 public:
-    Tree(const DualPoint& root, Ascent& ascent, Incumbent& incumbent, Effort& effort)
-        : root_(root), dual_(root), graph_(root.graph()), ascent_(ascent), incumbent_(incumbent),
-          effort_(effort) {}
+    Tree(const DualPoint& root, const StateMask& mask, Ascent& ascent, OpenNodes& open,
+         Incumbent& incumbent, Effort& effort)
+        : root_(root), rootMask_(mask), dual_(root), graph_(root.graph()), ascent_(ascent),
+          open_(open), incumbent_(incumbent), effort_(effort) {}
 
-    std::optional<double> search(const StateMask& mask, double until,
-                                 const std::function<void(double)>& onBound) {
-        std::optional<Node> current = Node{-forbidden, mask, {}};
-        while (true) {
-            if (!current) {
-                current = resume();
-            }
-            if (!current) {
-                return std::nullopt;
-            }
-            const double bound =
-                std::max(current->bound, open_.empty() ? forbidden : open_.rbegin()->first);
-            onBound(bound);
-            if (effort_.isExhausted() || effort_.spent > until) {
-                return bound;
-            }
-            if (!expand(*current)) {
-                current.reset();
-            }
+    void search(double until, const std::function<void(double)>& onBound) {
+        while (std::optional<Node> node = resume()) {
+            do {
+                onBound(std::max(node->bound, open_.bound()));
+                if (effort_.isExhausted() || effort_.spent > until) {
+                    node->messages = dual_.messages();
+                    open_.add(std::move(*node));
+                    return;
+                }
+            } while (expand(*node));
         }
     }
 
 private:
-    struct Node {
-        double bound;
-        StateMask mask;
-        std::vector<double> messages;
-    };
-
-    static constexpr std::size_t memoryLimit = std::size_t{1} << 29;
-    static std::size_t bytesOf(const Node& node) {
-        return node.mask.size() + sizeof(double) * node.messages.size() + 128;
-    }
-
     std::optional<Node> resume() {
         while (!open_.empty()) {
-            // When memory is short, the weakest nodes go first: they close without opening many.
-            Node node = std::move(
-                open_.extract(bytes_ < 2 * memoryLimit ? std::prev(open_.end()) : open_.begin())
-                    .mapped());
-            bytes_ -= bytesOf(node);
+            Node node = open_.take();
             if (incumbent_.settles(node.bound)) {
                 continue;
             }
             dual_ = root_;
-            dual_.setMessages(std::exchange(node.messages, {}), true);
+            if (const auto own = std::exchange(node.messages, {});
+                own.size() == dual_.messages().size()) {
+                dual_.setMessages(own, true);
+            }
+            std::ranges::transform(node.mask, rootMask_, node.mask.begin(), std::logical_and());
             for (int variable = 0; variable < graph_.variableCount(); ++variable) {
                 ruleOutMasked(variable, node.mask);
             }
@@ -88,7 +75,7 @@ private:
         Incumbent::Assessment now{-forbidden, {}};
         // Sweep on while a few more like the last would close the node.
         for (double before = -forbidden;
-             now.guess.empty() || (now.bound - incumbent_.value() <
+             now.guess.empty() || (now.bound - incumbent_.cutoff() <
                                        searchTuning.batchesWorthWaiting * (before - now.bound) &&
                                    !effort_.isExhausted());) {
             before = now.bound;
@@ -107,11 +94,9 @@ private:
             return true;
         }
         const int state = likeliestState(variable, node.mask, bounds, now.guess);
-        Node other{node.bound, node.mask,
-                   bytes_ < memoryLimit ? dual_.messages() : std::vector<double>()};
+        Node other{node.bound, node.mask, dual_.messages()};
         other.mask[graph_.offset(variable) + state] = 0;
-        bytes_ += bytesOf(other);
-        open_.emplace(other.bound, std::move(other));
+        open_.add(std::move(other));
         std::fill_n(node.mask.begin() + graph_.offset(variable), graph_.size(variable), 0);
         node.mask[graph_.offset(variable) + state] = 1;
         ruleOutMasked(variable, node.mask);
@@ -187,21 +172,42 @@ private:
     }
 
     const DualPoint& root_;
+    const StateMask& rootMask_;
     DualPoint dual_;
     const RegionGraph& graph_;
     Ascent& ascent_;
+    OpenNodes& open_;
     Incumbent& incumbent_;
     Effort& effort_;
-    std::multimap<double, Node> open_;
-    std::size_t bytes_ = 0;
 };
 
 } // namespace
 
-std::optional<double> branchAndBound(const DualPoint& root, const StateMask& mask, Ascent& ascent,
-                                     Incumbent& incumbent, Effort& effort, double until,
-                                     const std::function<void(double)>& onBound) {
-    return Tree(root, ascent, incumbent, effort).search(mask, until, onBound);
+void OpenNodes::add(Node node) {
+    if (bytes_ > memoryForNodes) {
+        node.messages = std::vector<double>();
+    }
+    bytes_ += bytesOf(node);
+    nodes_.emplace(node.bound, std::move(node));
+}
+
+Node OpenNodes::take() {
+    // When memory is short, the weakest nodes go first: they close without opening many.
+    Node node = std::move(
+        nodes_.extract(bytes_ < 2 * memoryForNodes ? std::prev(nodes_.end()) : nodes_.begin())
+            .mapped());
+    bytes_ -= bytesOf(node);
+    return node;
+}
+
+void branchAndBound(DualPoint& root, const StateMask& mask, Ascent& ascent, OpenNodes& open,
+                    Incumbent& incumbent, Effort& effort, double until,
+                    const std::function<void(double)>& onBound) {
+    if (const double bound = root.bound(); open.empty() || bound < open.bound()) {
+        open = {};
+        open.add({bound, mask, {}});
+    }
+    Tree(root, mask, ascent, open, incumbent, effort).search(until, onBound);
 }
 
 } // namespace tightrope

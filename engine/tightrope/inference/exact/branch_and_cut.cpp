@@ -6,7 +6,7 @@ namespace tightrope {
 namespace {
 
 ExactResult solveByBranchAndCut(const Problem& problem, const ExactOptions& options,
-                                const RunControl& control) {
+                                const RunControl& control, const SearchHooks& /*hooks*/) {
     // GLPK's work cannot be counted, so any limit is taken as spent.
     if (options.workLimit > 0 || control.shouldStop()) {
         return {};

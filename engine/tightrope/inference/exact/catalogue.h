@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tightrope/inference/exact/exact_solver.h>
+#include <tightrope/inference/exact/search_hooks.h>
 
 namespace tightrope {
 
@@ -12,7 +12,8 @@ struct ExactSolverEntry {
     /// For a solver with limits: why it will not try this model, or nothing if it will.
     std::optional<std::string> (*declines)(const Problem&, const RunControl&) = nullptr;
     /// Sets the assignment and the upper bound, which is `forbidden` if nothing is allowed.
-    ExactResult (*solve)(const Problem&, const ExactOptions&, const RunControl&) = nullptr;
+    ExactResult (*solve)(const Problem&, const ExactOptions&, const RunControl&,
+                         const SearchHooks&) = nullptr;
 };
 
 std::span<const ExactSolverEntry> exactSolvers();

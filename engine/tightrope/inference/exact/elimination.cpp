@@ -258,19 +258,24 @@ private:
     std::vector<Choices> choices_;
 };
 
+std::optional<EliminationPlan> planPatiently(const Problem& problem, double workLimit,
+                                             const RunControl& control) {
+    StageTimes unused;
+    Effort effort{control, unused};
+    return planElimination(*problem.coordinates, workLimit, -forbidden, effort);
+}
+
 std::optional<std::string> eliminationDeclines(const Problem& problem, const RunControl& control) {
-    if (planElimination(*problem.coordinates, mostEliminationWork, control) ||
-        control.shouldStop()) {
+    if (planPatiently(problem, mostEliminationWork, control) || control.shouldStop()) {
         return std::nullopt;
     }
     return "its tables would not fit in memory";
 }
 
 ExactResult solveByElimination(const Problem& problem, const ExactOptions& options,
-                               const RunControl& control) {
-    const auto plan =
-        planElimination(*problem.coordinates,
-                        options.workLimit > 0 ? options.workLimit : mostEliminationWork, control);
+                               const RunControl& control, const SearchHooks& /*hooks*/) {
+    const auto plan = planPatiently(
+        problem, options.workLimit > 0 ? options.workLimit : mostEliminationWork, control);
     auto best = plan ? eliminate(problem, *plan, control) : std::nullopt;
     return best ? ExactResult{.upperBound = best->value, .assignment = std::move(best->assignment)}
                 : ExactResult{};

@@ -22,9 +22,10 @@ constexpr std::size_t hub = 300;
 class Rehearsal {
 public:
     Rehearsal(const Coordinates& coordinates, Neighbours neighbours, double workLimit,
-              const RunControl& control)
+              double giveUpAt, Effort& effort)
         : coordinates_(coordinates), neighbours_(std::move(neighbours)),
-          marks_(neighbours_.size(), 0), workLimit_(workLimit), control_(control) {}
+          marks_(neighbours_.size(), 0), workLimit_(workLimit), giveUpAt_(giveUpAt),
+          effort_(effort) {}
 
     /// Always takes the variable whose neighbours lack the fewest links, weighted by their states.
     /// Seeds other than 0 blur that choice a little.
@@ -45,6 +46,9 @@ public:
         };
         for (int variable = 0; variable < coordinates_.variableCount(); ++variable) {
             rate(variable);
+            if (!mayGoOn()) {
+                return std::nullopt;
+            }
         }
         while (plan_.order.size() < neighbours_.size()) {
             const Candidate candidate = queue.top();
@@ -79,7 +83,7 @@ public:
         return fits ? std::optional(std::move(plan_)) : std::nullopt;
     }
 
-    double effort() const { return effort_; }
+    double uncounted() const { return uncounted_; }
 
 private:
     void spread(int start, std::vector<char>& seen, std::vector<int>& order) const {
@@ -148,16 +152,23 @@ private:
                 joined += marks_[second] == mark_ ? coordinates_.states(second) : 0;
             }
             missing += coordinates_.states(first) * (total - joined);
-            effort_ += static_cast<double>(neighbours_[first].size() + 10);
+            uncounted_ += 3 * static_cast<double>(neighbours_[first].size() + 10);
         }
         return static_cast<double>(missing);
+    }
+
+    bool mayGoOn() {
+        constexpr double workPerVariable = 300;
+        constexpr double workBetweenChecks = 1e5;
+        uncounted_ += workPerVariable;
+        return uncounted_ < workBetweenChecks ||
+               (effort_.spend(std::exchange(uncounted_, 0)) && effort_.spent < giveUpAt_);
     }
 
     bool eliminate(int variable) {
         const double size = tableSize(variable);
         plan_.work += size * coordinates_.states(variable);
-        if (size > largestEliminationTable || plan_.work > workLimit_ ||
-            (plan_.order.size() % 256 == 0 && control_.shouldStop())) {
+        if (size > largestEliminationTable || plan_.work > workLimit_ || !mayGoOn()) {
             return false;
         }
         plan_.order.push_back(variable);
@@ -181,33 +192,35 @@ private:
     std::vector<int> marks_;
     int mark_ = 0;
     double workLimit_;
-    const RunControl& control_;
+    double giveUpAt_;
+    Effort& effort_;
     EliminationPlan plan_;
-    double effort_ = 0;
+    double uncounted_ = 0;
 };
 
 } // namespace
 
 std::optional<EliminationPlan> planElimination(const Coordinates& coordinates, double workLimit,
-                                               const RunControl& control) {
+                                               double patience, Effort& effort) {
     if (!coordinates.diagrams().empty()) {
         const auto unrolled =
             unrolledCoordinates(coordinates, std::min(workLimit, largestEliminationTable));
-        return unrolled ? planElimination(*unrolled, workLimit, control) : std::nullopt;
+        return unrolled ? planElimination(*unrolled, workLimit, patience, effort) : std::nullopt;
     }
     const Neighbours neighbours = neighboursIn(coordinates);
     workLimit = std::min(workLimit, mostEliminationWork);
     std::optional<EliminationPlan> best;
-    double effort = 0;
+    const double start = effort.spent;
     constexpr int attempts = 30;
-    for (int attempt = 0; attempt < attempts && !control.shouldStop(); ++attempt) {
-        Rehearsal rehearsal(coordinates, neighbours, best ? best->work : workLimit, control);
+    for (int attempt = 0; attempt < attempts && !effort.isExhausted(); ++attempt) {
+        Rehearsal rehearsal(coordinates, neighbours, best ? best->work : workLimit,
+                            effort.spent + patience, effort);
         if (auto plan = attempt == 1 ? rehearsal.frontwards() : rehearsal.leastFill(attempt)) {
             best = std::move(plan);
         }
         // Look further only while looking costs much less than the plan in hand.
-        effort += 3 * rehearsal.effort() + 300.0 * coordinates.variableCount();
-        if (best ? 4 * effort > best->work : attempt >= 1) {
+        effort.spend(rehearsal.uncounted());
+        if (best ? 8 * (effort.spent - start) > best->work : attempt >= 1) {
             break;
         }
     }

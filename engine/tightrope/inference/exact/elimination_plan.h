@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tightrope/core/run_control.h>
+#include <tightrope/inference/effort.h>
 #include <tightrope/model/coordinates.h>
 
 namespace tightrope {
@@ -17,8 +17,9 @@ struct EliminationPlan {
     double work = 0;        ///< The entries of all its cliques.
 };
 
-/// The cheapest order that a few heuristics find, if one fits and needs at most `workLimit`.
+/// The cheapest order that a few heuristics find, if one fits and needs at most `workLimit`. They
+/// give up once looking has taken `patience`.
 std::optional<EliminationPlan> planElimination(const Coordinates& coordinates, double workLimit,
-                                               const RunControl& control);
+                                               double patience, Effort& effort);
 
 } // namespace tightrope

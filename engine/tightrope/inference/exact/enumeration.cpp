@@ -19,7 +19,7 @@ std::optional<std::string> enumerationDeclines(const Problem& problem,
 
 /// As plain as can be, since the other solvers are checked against it.
 ExactResult solveByEnumeration(const Problem& problem, const ExactOptions& options,
-                               const RunControl& control) {
+                               const RunControl& control, const SearchHooks& /*hooks*/) {
     const Coordinates& coordinates = *problem.coordinates;
     ExactResult result;
     Assignment assignment(coordinates.variableCount(), 0);

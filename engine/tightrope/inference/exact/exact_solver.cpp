@@ -30,12 +30,13 @@ ExactResult fromRelaxation(const Problem& problem, const RelaxedResult* relaxed)
 }
 
 ExactResult solveOrdinary(const Problem& problem, const ExactSolverEntry& entry,
-                          const ExactOptions& options, const RunControl& control) {
+                          const ExactOptions& options, const RunControl& control,
+                          const SearchHooks& hooks) {
     const ExactResult known = fromRelaxation(problem, options.relaxed);
     ExactResult result = known;
     if (!options.isAutomatic() ||
         (known.upperBound != forbidden && !isProven(problem, known.value, known.upperBound))) {
-        result = entry.solve(problem, options, control);
+        result = entry.solve(problem, options, control, hooks);
         const bool found = std::ssize(result.assignment) == problem.coordinates->variableCount();
         result.value = found ? problem.score(result.assignment) : forbidden;
         result.solver = result.solver.empty() ? entry.name : result.solver;
@@ -60,9 +61,10 @@ ExactResult solveOrdinary(const Problem& problem, const ExactSolverEntry& entry,
 class SurrogateSearch {
 public:
     SurrogateSearch(const ScoreProfile& profile, const ExactSolverEntry& entry,
-                    const ExactOptions& options, const RunControl& control)
+                    const ExactOptions& options, const RunControl& control,
+                    const SearchHooks& hooks)
         : profile_(profile), problem_(profile.problem()), entry_(entry), options_(options),
-          control_(control) {}
+          control_(control), hooks_{.pauseAfter = hooks.pauseAfter, .onPause = hooks.onPause} {}
 
     ExactResult run() const {
         const ExactResult known = fromRelaxation(problem_, options_.relaxed);
@@ -127,7 +129,7 @@ private:
         const RunControl control = twin.reporting(shareOfTimeLeft(control_, 0.95));
         result = solveOrdinary(twin.problem, entry_,
                                {options_.solver, relaxed ? &*relaxed : nullptr, options_.workLimit},
-                               control);
+                               control, hooks_);
         const bool beatsPaying = result.hasAssignment() && result.value >= twin.floor;
         const bool stands = beatsPaying && result.status == Status::Optimal;
         result.value = result.hasAssignment() ? problem_.score(result.assignment) : forbidden;
@@ -139,8 +141,8 @@ private:
 
     RelaxedResult solveAsPoint(const Problem& problem, const RelaxedResult* relaxed,
                                const RunControl& control) const {
-        const ExactResult result =
-            solveOrdinary(problem, entry_, {options_.solver, relaxed, options_.workLimit}, control);
+        const ExactResult result = solveOrdinary(
+            problem, entry_, {options_.solver, relaxed, options_.workLimit}, control, hooks_);
         return {.status = result.status,
                 .value = result.value,
                 .upperBound = result.upperBound,
@@ -178,6 +180,7 @@ private:
     const ExactSolverEntry& entry_;
     const ExactOptions& options_;
     const RunControl& control_;
+    SearchHooks hooks_; ///< Without the messages, which are for other scores.
 };
 
 void applyScoreToBeat(const Problem& problem, ExactResult& result) {
@@ -209,6 +212,11 @@ void keepBetter(const Problem& problem, ExactResult& result, const ExactResult& 
 
 ExactResult solveExact(const Problem& problem, const ExactOptions& options,
                        const RunControl& control) {
+    return solveExact(problem, options, control, {});
+}
+
+ExactResult solveExact(const Problem& problem, const ExactOptions& options,
+                       const RunControl& control, const SearchHooks& hooks) {
     const Stopwatch stopwatch;
     const ExactSolverEntry& entry = exactSolverNamed(options.solver);
     if (const auto reason =
@@ -217,8 +225,8 @@ ExactResult solveExact(const Problem& problem, const ExactOptions& options,
     }
     const ScoreProfile profile(problem);
     ExactResult result = profile.isOrdinary()
-                             ? solveOrdinary(problem, entry, options, control)
-                             : SurrogateSearch(profile, entry, options, control).run();
+                             ? solveOrdinary(problem, entry, options, control, hooks)
+                             : SurrogateSearch(profile, entry, options, control, hooks).run();
     applyScoreToBeat(problem, result);
     if (!result.hasAssignment()) {
         result.assignment.clear();

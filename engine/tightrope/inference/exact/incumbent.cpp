@@ -7,23 +7,40 @@
 namespace tightrope {
 
 Incumbent::Incumbent(const Problem& problem, double floor, Effort& effort)
-    : problem_(problem), effort_(effort), scale_(problem.scale()), value_(floor) {}
+    : problem_(problem), effort_(effort), scale_(problem.scale()), lattice_(problem) {
+    setValue(floor);
+}
+
+Incumbent::Incumbent(const Incumbent& other, Effort& effort)
+    : problem_(other.problem_), effort_(effort), scale_(other.scale_), lattice_(other.lattice_) {
+    adopt(other);
+}
+
+void Incumbent::adopt(const Incumbent& other) {
+    value_ = other.value_;
+    cutoff_ = other.cutoff_;
+    assignment_ = other.assignment_;
+}
 
 void Incumbent::offer(Assignment assignment) {
     if (const double value = problem_.score(assignment); value > value_) {
-        value_ = value;
+        setValue(value);
         assignment_ = std::move(assignment);
     }
 }
 
-bool Incumbent::settles(double bound) const {
-    return bound == forbidden || boundsMeet(value_, bound, exactTolerance / 100, scale_);
+void Incumbent::setValue(double value) {
+    value_ = value;
+    if (value != forbidden) {
+        cutoff_ = std::max(value + exactTolerance / 100 * std::max(scale_, std::abs(value)),
+                           lattice_.highestBoundFor(value));
+    }
 }
 
 Incumbent::Assessment Incumbent::sweep(Ascent& ascent, DualPoint& dual, int sweeps) {
     for (int done = 0; done < sweeps && !effort_.isExhausted(); ++done) {
         ascent.sweep(dual, effort_.control);
-        effort_.spent += ascent.sweepWork();
+        effort_.spend(ascent.sweepWork());
     }
     Assessment assessment{dual.bound(), ascent.decode(dual)};
     offer(assessment.guess);
@@ -32,7 +49,7 @@ Incumbent::Assessment Incumbent::sweep(Ascent& ascent, DualPoint& dual, int swee
         improveLocally(problem_, improved, effort_.control);
         offer(std::move(improved));
     }
-    effort_.spent += 2 * ascent.sweepWork();
+    effort_.spend(2 * ascent.sweepWork());
     return assessment;
 }
 
@@ -52,14 +69,14 @@ std::vector<double> Incumbent::prune(DualPoint& dual, double bound, StateMask& m
 }
 
 std::optional<ScoredAssignment> Incumbent::eliminateWithin(const Problem& part, double& allowance) {
-    // Planning and setting up tables, which is most of the cost of a small part.
+    // Setting up its tables, which is most of the cost of a small part.
     const double overhead = 2000.0 * part.coordinates->variableCount() +
                             300.0 * part.coordinates->scopeCount() + 5.0 * part.coordinates->size();
-    const auto plan = planElimination(*part.coordinates,
-                                      effort_.afford(allowance / eliminationCost), effort_.control);
-    const double work = overhead + (plan ? plan->work * eliminationCost : 0);
-    effort_.spent += work;
-    allowance -= work;
+    const double before = effort_.spent;
+    const auto plan = planElimination(
+        *part.coordinates, effort_.afford(allowance / eliminationCost), allowance, effort_);
+    effort_.spend(overhead + (plan ? plan->work * eliminationCost : 0));
+    allowance -= effort_.spent - before;
     return plan ? eliminate(part, *plan, effort_.control) : std::nullopt;
 }
 

@@ -1,40 +1,32 @@
 #pragma once
 
-#include <tightrope/core/run_control.h>
 #include <tightrope/inference/dual/ascent.h>
+#include <tightrope/inference/effort.h>
+#include <tightrope/inference/exact/score_lattice.h>
 #include <tightrope/inference/results.h>
 #include <tightrope/inference/tables/sub_problem.h>
 
 namespace tightrope {
-
-/// What one exact search has cost so far, nested searches included, as an estimate of its table
-/// operations. The search steers by this estimate and not by the clock, so that it takes the same
-/// steps on every machine.
-struct Effort {
-    const RunControl& control;
-    StageTimes& stages; ///< Only for the report.
-    double limit = 0;   ///< 0 means none.
-    double spent = 0;
-
-    bool isExhausted() const { return (limit > 0 && spent > limit) || control.shouldStop(); }
-    /// As much of `wanted` as the limit leaves.
-    double afford(double wanted) const {
-        return limit > 0 ? std::min(wanted, limit - spent) : wanted;
-    }
-};
 
 /// The best assignment so far, and the steps that every stage of a search takes against it.
 class Incumbent {
 public:
     /// Only assignments above `floor` are of interest.
     Incumbent(const Problem& problem, double floor, Effort& effort);
+    /// A copy for a search that counts its own work.
+    Incumbent(const Incumbent& other, Effort& effort);
 
     double value() const { return value_; }
     /// Empty until one beats the floor.
     const std::optional<Assignment>& assignment() const { return assignment_; }
     void offer(Assignment assignment);
+    /// Takes the other's assignment, even if it is no better.
+    void adopt(const Incumbent& other);
     /// Whether nothing under this bound could be better by more than the tolerance.
-    bool settles(double bound) const;
+    bool settles(double bound) const { return bound <= cutoff_; }
+    /// The highest bound that is settled.
+    double cutoff() const { return cutoff_; }
+    const ScoreLattice& lattice() const { return lattice_; }
 
     struct Assessment {
         double bound;
@@ -49,10 +41,14 @@ public:
     std::optional<ScoredAssignment> eliminateWithin(const Problem& part, double& allowance);
 
 private:
+    void setValue(double value);
+
     const Problem& problem_;
     Effort& effort_;
     double scale_;
-    double value_;
+    ScoreLattice lattice_;
+    double value_ = forbidden;
+    double cutoff_ = forbidden;
     std::optional<Assignment> assignment_;
 };
 

@@ -70,13 +70,9 @@ SubProblem patchOver(const Problem& problem, const std::vector<int>& neighbourho
 } // namespace
 
 void searchNeighbourhoods(const Problem& problem, Incumbent& incumbent, Effort& effort,
-                          double allowance) {
+                          double until, int& size) {
     const Coordinates& coordinates = *problem.coordinates;
-    if (!incumbent.assignment()) {
-        return;
-    }
-    const StageTimer timer(effort.stages, "neighbourhood search");
-    Assignment assignment = *incumbent.assignment();
+    Assignment assignment = incumbent.assignment().value();
     StateMask mask(coordinates.variableEntries(), 0);
     const auto hold = [&](int variable) {
         std::fill_n(mask.begin() + coordinates.variableOffset(variable),
@@ -89,17 +85,14 @@ void searchNeighbourhoods(const Problem& problem, Incumbent& incumbent, Effort& 
     std::vector<char> inside(coordinates.variableCount(), 0);
     Random random(static_cast<std::uint64_t>(effort.spent));
     // Neighbourhoods grow while they are cheap for their size, and shrink when they are not.
-    for (int size = searchTuning.firstNeighbourhoodSize; allowance > 0 && !effort.isExhausted();) {
+    while (effort.spent < until && !effort.isExhausted()) {
         const std::vector<int> neighbourhood = neighbourhoodAround(
             coordinates, random.below(coordinates.variableCount()), size, inside, random);
         const SubProblem patch = patchOver(problem, neighbourhood, inside, mask);
-        const double granted = searchTuning.workPerNeighbour * size;
-        double left = granted;
-        const auto best = incumbent.eliminateWithin(patch.problem, left);
+        double allowance = searchTuning.workPerNeighbour * size;
+        const auto best = incumbent.eliminateWithin(patch.problem, allowance);
         constexpr double workPerLayer = 100;
-        const double restricting = workPerLayer * static_cast<double>(coordinates.layers().size());
-        effort.spent += restricting;
-        allowance -= granted - left + restricting;
+        effort.spend(workPerLayer * static_cast<double>(coordinates.layers().size()));
         if (best && best->value != forbidden) {
             patch.lift(best->assignment, assignment);
         }
@@ -109,6 +102,7 @@ void searchNeighbourhoods(const Problem& problem, Incumbent& incumbent, Effort& 
             hold(variable);
         }
     }
+    effort.spend(2.0 * coordinates.variableEntries() + coordinates.scopeCount());
     incumbent.offer(std::move(assignment));
 }
 

@@ -4,10 +4,10 @@
 
 namespace tightrope {
 
-/// Improves the incumbent by solving neighbourhoods of the model exactly, with the rest held fixed,
-/// until about `allowance` is spent. A better incumbent prunes more, and is the answer after a
-/// stop.
+/// Improves the incumbent, which must have an assignment, by solving neighbourhoods of the model
+/// exactly with the rest held fixed, until `effort` has spent `until`. `size` is the number of
+/// variables to free, which it adapts.
 void searchNeighbourhoods(const Problem& problem, Incumbent& incumbent, Effort& effort,
-                          double allowance);
+                          double until, int& size);
 
 } // namespace tightrope

@@ -12,12 +12,35 @@ struct SearchTuning {
     double eliminationTurn = 4;
     /// While tightening still finds clusters, branching must leave it most of the time.
     double branchingTurn = 0.5;
-    /// Once it finds none, there is little else to do.
-    double lastResortBranchingTurn = 8;
+    /// Once it finds none, the dual side has little else to do.
+    double lastResortBranchingTurn = 2;
     /// While the bound falls fast, the undecided core will soon be smaller.
     double earlyCoreTurn = 0.3;
-    /// Neighbourhood search proves nothing by itself.
-    double neighbourhoodTurn = 0.2;
+
+    // Soft arc consistency and the SAT solver take turns as the dual side works. Each of the three
+    // gets work in inverse proportion to how much it seems to need.
+
+    /// The most by which one's share exceeds another's, since such forecasts are often wrong.
+    double mostSideShare = 8;
+    /// The share of a method that has yet to show its pace.
+    double firstSideShare = 0.5;
+    /// A bound is taken to fall by at least this share of its gap whenever its work doubles.
+    double leastPace = 0.02;
+    /// The dual side's work from one turn to the next, as a share of its work so far and at least.
+    double betweenTurns = 0.2;
+    double leastBetweenTurns = 1e6;
+    /// Without hard rules, cores pay only if few sizes of loss keep their weights from splintering.
+    int fewLosses = 32;
+    /// Soft arc consistency keeps a copy of every table, and a trail of changes to its messages.
+    double mostEntriesForPropagation = 2e7;
+
+    /// A shorter turn is over before another thread would have started.
+    double worthAThread = 2e6;
+    /// Local search proves nothing, so its share is small beside the leading method's. It is larger
+    /// until its work has grown by `improvingPatience` times since its last success.
+    double improvingShare = 0.08;
+    double fruitfulImprovingShare = 0.3;
+    double improvingPatience = 3;
 
     /// A batch of sweeps is slow if it closes less than this share of the gap, and less than half
     /// as much as the batch before: the rest of such a series would not close the gap.
@@ -27,9 +50,9 @@ struct SearchTuning {
     /// A round of tightening that closes less than this share of the gap gives branching a turn.
     double helpfulRound = 0.1;
 
-    // The search starts again on a smaller copy of the problem once pruning leaves less than a
-    // share of its entries. That loses the messages and the clusters, so the more those are worth,
-    // the smaller the copy must be.
+    // The search moves to a smaller copy of the problem once pruning leaves less than a
+    // share of its entries. That loses the clusters and what the side searches have learnt, so the
+    // more those are worth, the smaller the copy must be.
 
     double restartShareBeforeAscent = 0.9;
     double restartShareWhenSlow = 0.8;
@@ -41,6 +64,10 @@ struct SearchTuning {
     /// For a small model, elimination is tried first if it costs this much for each table entry.
     double immediateEliminationPerEntry = 10;
     int mostVariablesForImmediateElimination = 1000;
+    /// Looking for an order of elimination may always take this long.
+    double leastPlanning = 1e6;
+    /// The relaxation of a model with diagrams is solved before branching if it costs no more.
+    double mostForFirstRelaxation = 1e9;
     /// A piece of the core gets a search of its own if it has at most this share of the variables.
     /// A larger one is nearly the whole problem again.
     double smallPiece = 0.25;

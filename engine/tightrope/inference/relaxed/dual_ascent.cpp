@@ -154,11 +154,12 @@ private:
         const bool isLastAttempt = budget.total == -forbidden && budget.firstRound == -forbidden;
         const bool keepsPoints = hooks_.observer || budget.total == -forbidden;
         budget.total = std::min(budget.total, workLeft());
-        const auto outcome = finisher.run(budget, control_, [&] {
-            if (keepsPoints) {
-                takePoint(finisher.point());
-            }
-        });
+        const auto outcome =
+            finisher.run(budget, result_.upperBound - exactTolerance / 10 * scale_, control_, [&] {
+                if (keepsPoints) {
+                    takePoint(finisher.point());
+                }
+            });
         result_.work += finisher.spent();
         if (outcome == Finisher::Outcome::TooCostly) {
             dual_.setMessages(messages, true);
@@ -169,6 +170,9 @@ private:
         } else if (outcome == Finisher::Outcome::Optimal) {
             result_.value = forbidden;
             takePoint(finisher.point());
+            if (!boundsMeet(result_.value, dual_.bound(), exactTolerance, scale_)) {
+                dual_.setMessages(messages, true); // It was these that proved the bound.
+            }
             saveWarmStart(finisher.regionMarginals());
         }
         return true;

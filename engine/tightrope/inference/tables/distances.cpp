@@ -46,6 +46,32 @@ void throughPotts(double same, double different, int states, const double* in, d
     }
 }
 
+/// The states within reach of either end go one at a time, and the rest a few at once.
+[[gnu::always_inline]] inline void throughBand(const double* table, int reach, double floor,
+                                               int states, const double* in, double* out) {
+    for (int near = 0; near < reach; ++near) {
+        double first = floor;
+        double last = floor;
+        for (int other = 0; other <= near + reach; ++other) {
+            first = larger(in[other] + table[std::abs(near - other)], first);
+            last = larger(in[states - 1 - other] + table[std::abs(near - other)], last);
+        }
+        out[near] = first;
+        out[states - 1 - near] = last;
+    }
+    for (int start = reach; start < states - reach; start += lanes) {
+        const int at = std::min(start, states - reach - lanes);
+        Lanes best = {floor, floor, floor, floor};
+        for (int shift = -reach; shift <= reach; ++shift) {
+            Lanes sum;
+            std::memcpy(&sum, in + at + shift, sizeof sum);
+            sum += table[std::abs(shift)];
+            best = sum > best ? sum : best;
+        }
+        std::memcpy(out + at, &best, sizeof best);
+    }
+}
+
 } // namespace
 
 Distance recogniseDistance(const double* table, int states) {
@@ -67,41 +93,31 @@ Distance recogniseDistance(const double* table, int states) {
     if (states >= leastLinearStates && reach > narrowBand && fallsEvenly(table, states)) {
         return {Linear};
     }
-    if (4 * reach < states && reach <= UINT8_MAX &&
+    if (4 * reach + lanes <= states && reach <= UINT8_MAX &&
         *std::min_element(table, table + states) == farthest) {
         return {Band, static_cast<std::uint8_t>(reach)};
     }
     return {};
 }
 
-void throughDistance(Distance distance, const double* table, int states, const double* in,
-                     double* out) {
+TIGHTROPE_WIDEST void throughDistance(Distance distance, const double* table, int states,
+                                      const double* in, double* out) {
     if (distance.kind == Distance::Kind::Potts) {
         throughPotts(table[0], table[1], states, in, out);
         return;
     }
-    const double floor = largest(in, states) + table[states - 1];
-    for (int state = 0; state < states; ++state) {
-        out[state] = larger(in[state] + table[0], floor);
-    }
-    if (distance.kind == Distance::Kind::Linear) {
-        const double step = table[0] - table[1];
-        for (int state = 1; state < states; ++state) {
-            out[state] = larger(out[state - 1] - step, out[state]);
-        }
-        for (int state = states - 2; state >= 0; --state) {
-            out[state] = larger(out[state + 1] - step, out[state]);
-        }
+    const double floor = largestOfMany(in, states) + table[states - 1];
+    if (distance.kind == Distance::Kind::Band) {
+        throughBand(table, distance.reach, floor, states, in, out);
         return;
     }
-    for (int apart = 1; apart <= distance.reach; ++apart) {
-        const double score = table[apart];
-        for (int state = apart; state < states; ++state) {
-            out[state] = larger(in[state - apart] + score, out[state]);
-        }
-        for (int state = apart; state < states; ++state) {
-            out[state - apart] = larger(in[state] + score, out[state - apart]);
-        }
+    const double step = table[0] - table[1];
+    out[0] = larger(in[0] + table[0], floor);
+    for (int state = 1; state < states; ++state) {
+        out[state] = larger(out[state - 1] - step, larger(in[state] + table[0], floor));
+    }
+    for (int state = states - 2; state >= 0; --state) {
+        out[state] = larger(out[state + 1] - step, out[state]);
     }
 }
 

@@ -3,21 +3,9 @@
 #include <cmath>
 #include <cstring>
 
-// Sums and maxima round alike at any width, so choosing one at run time changes no result.
-// The thread sanitizer cannot start a program that chooses at load time.
-#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__) && !defined(__clang__)
-#define TIGHTROPE_WIDEST __attribute__((target_clones("avx2", "default")))
-#else
-#define TIGHTROPE_WIDEST
-#endif
-
 namespace tightrope::maxplus {
 namespace {
 
-constexpr int lanes = 4;
-using Lanes [[gnu::vector_size(lanes * sizeof(double))]] = double;
-
-/// Lanes go by reference: by value, their calling convention would depend on the instruction set.
 [[gnu::always_inline]] inline void raise(Lanes& best, const double* values, const Lanes& added) {
     Lanes sum;
     std::memcpy(&sum, values, sizeof sum);

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <tightrope/core/lanes.h>
 #include <tightrope/model/factor_graph.h>
+
+#include <cstring>
 
 /// The inner loops of message passing. They all pass over NaN, which marks a ruled-out entry.
 namespace tightrope::maxplus {
@@ -20,6 +23,21 @@ inline double largest(const double* values, int count) {
         best = larger(values[index], best);
     }
     return best;
+}
+
+/// The same, for a caller that is TIGHTROPE_WIDEST.
+[[gnu::always_inline]] inline double largestOfMany(const double* values, int count) {
+    if (count < 2 * lanes) {
+        return largest(values, count);
+    }
+    Lanes best = {forbidden, forbidden, forbidden, forbidden};
+    for (int index = 0; index < count; index += lanes) {
+        Lanes loaded;
+        std::memcpy(&loaded, values + (index + lanes < count ? index : count - lanes),
+                    sizeof loaded);
+        best = loaded > best ? loaded : best;
+    }
+    return larger(larger(best[0], best[1]), larger(best[2], best[3]));
 }
 
 /// out[r] = max over c of table[r][c] + in[c].

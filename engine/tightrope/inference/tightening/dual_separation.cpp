@@ -45,8 +45,7 @@ double cyclePromise(const DualPoint& dual, std::span<const int> cycle) {
 }
 
 /// Cycles of any length, found in marginals that follow the dual point's tables at a temperature.
-std::vector<Cluster> longCycles(const DualPoint& dual, double temperature,
-                                const RunControl& control) {
+std::vector<Cluster> longCycles(const DualPoint& dual, double temperature, Effort& effort) {
     const RegionGraph& graph = dual.graph();
     const Coordinates& coordinates = graph.coordinates();
     Marginals soft(coordinates.size());
@@ -67,7 +66,7 @@ std::vector<Cluster> longCycles(const DualPoint& dual, double temperature,
         undecided[variable] = static_cast<char>(fractionality(belief) > 0.05);
     }
     std::vector<Cluster> cycles;
-    for (Obstruction& found : frustratedCycles(coordinates, soft, undecided, control)) {
+    for (Obstruction& found : frustratedCycles(coordinates, soft, undecided, effort)) {
         if (found.cluster.kind == Cluster::Kind::Cycle) {
             cycles.push_back(std::move(found.cluster));
         }
@@ -88,7 +87,7 @@ double entriesOf(const Coordinates& coordinates, std::span<const int> cycle) {
 } // namespace
 
 void addPromisingClusters(const DualPoint& dual, const StateMask& mask, double gap,
-                          std::vector<Cluster>& clusters, const RunControl& control) {
+                          std::vector<Cluster>& clusters, Effort& effort) {
     const Coordinates& coordinates = dual.graph().coordinates();
     std::vector<char> open(coordinates.variableCount());
     for (int variable = 0; variable < coordinates.variableCount(); ++variable) {
@@ -111,7 +110,13 @@ void addPromisingClusters(const DualPoint& dual, const StateMask& mask, double g
     double promised = 0;
     const auto rank = [&](std::vector<Cluster> cycles) {
         for (Cluster& cycle : cycles) {
-            if (!control.shouldStop() && known.insert(cycle).second) {
+            if (effort.isExhausted()) {
+                return;
+            }
+            if (known.insert(cycle).second) {
+                constexpr double workPerEdge = 1000;
+                effort.spend(workPerEdge * static_cast<double>(cycle.variables.size()) +
+                             3 * entriesOf(coordinates, cycle.variables));
                 ranked.emplace_back(cyclePromise(dual, cycle.variables), std::move(cycle));
                 promised += ranked.back().first;
             }
@@ -122,7 +127,7 @@ void addPromisingClusters(const DualPoint& dual, const StateMask& mask, double g
     if (promised < shortCyclesSuffice * gap && coordinates.sharedTables().empty()) {
         rank(longCycles(dual,
                         std::min(0.05 * dual.problem().scale(), gap / coordinates.variableCount()),
-                        control));
+                        effort));
     }
     std::ranges::stable_sort(ranked, std::greater(), &std::pair<double, Cluster>::first);
     // Each round may make a sweep a few times dearer than it was on the model alone.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <queue>
+#include <utility>
 
 namespace tightrope {
 namespace {
@@ -46,6 +47,9 @@ public:
 
     int questionCount() const { return static_cast<int>(questions_.size()); }
 
+    /// What has been done since the last call.
+    double takeWork() { return std::exchange(work_, 0); }
+
     int variableOf(int question) const { return questions_[question].variable; }
 
     std::optional<Obstruction> shortestOddCycle(int question) {
@@ -57,7 +61,11 @@ public:
         std::priority_queue<Arrival, std::vector<Arrival>, std::greater<>> queue;
         std::vector<int> reached;
         const auto arrive = [&](int node, double length, int from) {
+            constexpr double workPerEdge = 4;
+            constexpr double workPerArrival = 60;
+            work_ += workPerEdge;
             if (length < lengths_[node] && length < longest) {
+                work_ += workPerArrival;
                 lengths_[node] = length;
                 previous_[node] = from;
                 reached.push_back(node);
@@ -105,6 +113,8 @@ private:
         const auto table = jointOf(coordinates_, marginals_, scope);
         projectEntries(coordinates_, coordinates_.scope(scope), std::array{first, second},
                        [&](int entry, int projected) { joint[projected] += table[entry]; });
+        constexpr double workPerEntry = 20;
+        work_ += workPerEntry * static_cast<double>(table.size());
         // Summed from the joint table, so that beliefs which are not quite consistent will do.
         std::vector<double> firstChance(coordinates_.states(first), 0);
         std::vector<double> secondChance(columns, 0);
@@ -152,18 +162,19 @@ private:
     std::vector<int> firstQuestion_;
     std::vector<double> lengths_;
     std::vector<int> previous_;
+    double work_ = 0;
 };
 
 } // namespace
 
 std::vector<Obstruction> frustratedCycles(const Coordinates& coordinates,
                                           std::span<const double> marginals,
-                                          std::span<const char> fractional,
-                                          const RunControl& control) {
+                                          std::span<const char> fractional, Effort& effort) {
     ParityGraph graph(coordinates, marginals, fractional);
     std::vector<Obstruction> cycles;
     std::vector<int> uses(coordinates.variableCount(), 0);
-    for (int question = 0; question < graph.questionCount() && !control.shouldStop(); ++question) {
+    for (int question = 0; question < graph.questionCount() && effort.spend(graph.takeWork());
+         ++question) {
         // A variable already on two of the cycles would mostly find them again.
         if (auto cycle = uses[graph.variableOf(question)] < 2 ? graph.shortestOddCycle(question)
                                                               : std::nullopt) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tightrope/inference/effort.h>
 #include <tightrope/inference/tightening/tightening.h>
 
 namespace tightrope {
@@ -10,7 +11,6 @@ namespace tightrope {
 /// Promises are left at 0.
 std::vector<Obstruction> frustratedCycles(const Coordinates& coordinates,
                                           std::span<const double> marginals,
-                                          std::span<const char> fractional,
-                                          const RunControl& control);
+                                          std::span<const char> fractional, Effort& effort);
 
 } // namespace tightrope

@@ -130,7 +130,9 @@ std::vector<Obstruction> findObstructions(const Problem& problem, std::span<cons
         keep({Cluster::Kind::Joint, overlap.shared}, disagreement(coordinates, marginals, overlap),
              {overlap.first, overlap.second});
     }
-    for (Obstruction& cycle : frustratedCycles(coordinates, marginals, fractional, control)) {
+    StageTimes unused;
+    Effort effort{control, unused};
+    for (Obstruction& cycle : frustratedCycles(coordinates, marginals, fractional, effort)) {
         keep(std::move(cycle.cluster), cycle.violation, {});
     }
     for (const Cluster& cycle : shortCyclesAmong(coordinates, fractional, candidates)) {
