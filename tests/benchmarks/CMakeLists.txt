@@ -4,6 +4,7 @@ if(NOT TARGET tightrope-ui)
 endif()
 add_executable(tightrope-bench ${sources})
 tightrope_join_folders(tightrope-bench)
+target_sources(tightrope-bench PRIVATE ../support/tab_separated.cpp)
 target_include_directories(tightrope-bench PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(tightrope-bench PRIVATE Tightrope::engine Qt6::Core test-locations
                       nlohmann_json::nlohmann_json $<TARGET_NAME_IF_EXISTS:tightrope-ui>)

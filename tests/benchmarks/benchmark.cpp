@@ -29,7 +29,7 @@ int runSuites() {
     }
     QCommandLineParser parser;
     parser.addHelpOption();
-    parser.addOption({"models", "Also measure the models in this folder.", "folder"});
+    parser.addOption({"models", "Measure the models in this folder.", "folder"});
     parser.addOption({"datasets", "Also measure the public datasets in this folder.", "folder"});
     parser.addPositionalArgument("suites", "Any of: " + all.join(", "), "[suites...]");
     parser.process(Application::arguments());

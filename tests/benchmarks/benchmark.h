@@ -8,7 +8,7 @@
 namespace tightrope::bench {
 
 struct Settings {
-    std::filesystem::path models;   ///< A folder of models to add to the generated ones, or empty.
+    std::filesystem::path models;   ///< A folder of models to measure, or empty.
     std::filesystem::path datasets; ///< The same for datasets.
 };
 

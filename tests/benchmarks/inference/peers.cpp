@@ -3,8 +3,10 @@
 #include "tests/support/locations.h"
 
 #include <tightrope/inference/tables/entries.h>
+#include <tightrope/model/wide/diagram.h>
 
 #include <QProcess>
+#include <QRegularExpression>
 #include <QStandardPaths>
 #include <nlohmann/json.hpp>
 
@@ -48,7 +50,18 @@ QString pathText(const std::filesystem::path& path) {
     return QString::fromStdString(path.string());
 }
 
-/// The local polytope as textbooks write it, in the layout that highs.py describes.
+/// toulbar2 prints costs, and for probabilities also an energy: minus the logarithm.
+std::optional<double> lastScoreIn(const QString& output) {
+    static const QRegularExpression solution(R"(New solution: (\S+)(?: energy: (\S+))?)");
+    std::optional<double> score;
+    for (const QRegularExpressionMatch& match : solution.globalMatch(output)) {
+        score = -match.captured(match.lastCapturedIndex()).toDouble();
+    }
+    return score;
+}
+
+/// The local polytope as textbooks write it, with a flow for each diagram, in the layout that
+/// highs.py describes.
 void writeProgram(const Problem& problem, const std::filesystem::path& path) {
     const Coordinates& coordinates = *problem.coordinates;
     std::vector<double> totals;
@@ -73,6 +86,26 @@ void writeProgram(const Problem& problem, const std::filesystem::path& path) {
                 add(totals.size(), coordinates.variableOffset(variable) + state, -1);
                 totals.push_back(0);
             }
+        }
+    }
+    for (int diagram = 0; diagram < std::ssize(coordinates.diagrams()); ++diagram) {
+        const auto& [shape, variables, offset, firstLayer] = coordinates.diagrams()[diagram];
+        const std::size_t root = totals.size();
+        totals.resize(root + shape->nodeCount(), 0);
+        totals[root] = 1;
+        totals.back() = -1;
+        for (const Coordinates::Layer& layer : coordinates.layersIn(diagram)) {
+            for (int arc = shape->firstArcOf(layer.index); arc < shape->firstArcOf(layer.index + 1);
+                 ++arc) {
+                add(root + shape->arcs[arc].from, offset + arc, 1);
+                add(root + shape->arcs[arc].to, offset + arc, -1);
+                add(totals.size() + shape->arcs[arc].label, offset + arc, 1);
+            }
+            for (int state = 0; state < coordinates.states(layer.variable); ++state) {
+                add(totals.size() + layer.labels[state],
+                    coordinates.variableOffset(layer.variable) + state, -1);
+            }
+            totals.resize(totals.size() + layer.labelCount, 0);
         }
     }
     const std::vector<double> sizes{static_cast<double>(totals.size()),
@@ -124,24 +157,42 @@ std::optional<Timing> timeToulbar2(const ModelFiles& files, double limit) {
         const Timing timing{output.seconds,
                             output.text.contains("\nOptimum: ") ||
                                 output.text.contains("\nNo solution in"),
-                            {}};
-        if (!best || (timing.finished && (!best->finished || timing.seconds < best->seconds))) {
+                            lastScoreIn(output.text)};
+        if (!best || (timing.finished ? !best->finished || timing.seconds < best->seconds
+                                      : !best->finished && timing.value > best->value)) {
             best = timing;
         }
     }
     return best;
 }
 
-Timing timeOwnProcess(const ModelFiles& files, double limit) {
-    QStringList arguments{"solve",  pathText(files.model), "--only=exact",
-                          "--json", "--threads=1",         QString("--time-limit=%1").arg(limit)};
+std::string toulbar2Version() {
+    static const QRegularExpression version(R"(version\s*:\s*([\d.]+))");
+    return version.match(runTimed("toulbar2", {}, 1).text).captured(1).toStdString();
+}
+
+Timing timeOwnProcess(const ModelFiles& files, double limit, int threads) {
+    QStringList arguments{"solve",
+                          pathText(files.model),
+                          "--only=exact",
+                          "--json",
+                          QString("--threads=%1").arg(threads),
+                          QString("--time-limit=%1").arg(limit)};
     if (!files.evidence.empty()) {
         arguments << "--evidence" << pathText(files.evidence);
     }
     const Output output = runTimed(pathText(test::builtFile("bin/tightrope")), arguments, 5);
-    return {output.seconds,
-            nlohmann::json::parse(output.text.toStdString()).at("exact").at("status") != "stopped",
-            {}};
+    const nlohmann::json exact = nlohmann::json::parse(output.text.toStdString()).at("exact");
+    return {output.seconds, exact.at("status") != "stopped",
+            exact.at("value").is_number() ? std::optional(exact.at("value").get<double>())
+                                          : std::nullopt,
+            exact.at("seconds").get<double>()};
+}
+
+double peakChildMebibytes() {
+    rusage usage{};
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return static_cast<double>(usage.ru_maxrss) / 1024;
 }
 
 } // namespace tightrope::bench
