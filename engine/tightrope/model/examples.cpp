@@ -100,14 +100,8 @@ PlacedModel hammingCode() {
             {{-1.3, 0.2}, {1.3, 0.2}, {0, 1.9}, {0, 0.9}, {0, -0.3}, {-1.9, 1.6}, {1.9, 1.6}}};
 }
 
-/// With a gap round each box.
 PlacedModel sudokuExample() {
-    Layout layout = rowLayout(81, 9);
-    for (int cell = 0; Point & point : layout) {
-        const auto [row, column] = std::div(cell++, 9);
-        point = {point.x + 0.4 * std::floor(column / 3.0), point.y + 0.4 * std::floor(row / 3.0)};
-    }
-    return {generateModel("sudoku", {.seed = 3}), std::move(layout)};
+    return {generateModel("sudoku", {.seed = 3}), rowLayout(81, 9)};
 }
 
 PlacedModel timetableExample() {
@@ -133,13 +127,14 @@ constexpr std::array<ModelExample, 14> exampleCatalogue{{
      "Notice: the solution is integral, and the Sweep panel finds no gap at any scale. In "
      "Polytope, "
      "the two outlines coincide.\n\n"
-     "Try: drag from one leaf to another to close a cycle, fill the new factor with Disagree or "
-     "Agree, and raise the couplings.",
+     "Try: drag from one leaf to another to close a cycle, set the new factor's rule to Disagree, "
+     "and raise the couplings.",
      [] { return generatedExample("tree", {.size = 9, .states = 2, .field = 0.3, .seed = 3}); }},
     {"Attractive grid", "Binary neighbours that like to agree are tight, cycles and all.",
      "Notice: every factor favours agreement, so no cycle is frustrated and a minimum cut solves "
      "the model.\n\n"
-     "Try: select a few factors, fill them with Disagree at strength 3, and watch fractions appear "
+     "Try: select a few factors, set their rule to Disagree at strength 3, and watch fractions "
+     "appear "
      "around them.",
      [] {
          return generatedExample(
@@ -148,7 +143,7 @@ constexpr std::array<ModelExample, 14> exampleCatalogue{{
     {"Spin glass", "Mixed couplings leave half of a grid undecided.",
      "Notice: the fractional variables are all at ½, and the rest agree with the exact answer. "
      "Hollow squares are the factors that favour disagreeing.\n\n"
-     "Try: play the Solver replay. In Sweep, lower the couplings until the halves are gone. Or "
+     "Try: press Play under Replay. In Sweep, lower the couplings until the halves are gone. Or "
      "Tighten all, in the Why panel.",
      [] { return generatedExample("grid", {.size = 10, .strength = 1, .field = 1.8, .seed = 4}); }},
     {"Image denoising", "A noisy picture, cleaned exactly by its relaxation.",

@@ -3,6 +3,7 @@
 #include <tightrope/core/error.h>
 #include <tightrope/core/random.h>
 #include <tightrope/inference/explore/broken_law.h>
+#include <tightrope/inference/explore/crossed_rules.h>
 #include <tightrope/inference/explore/islands.h>
 #include <tightrope/inference/tightening/tightening.h>
 #include <tightrope/model/editing/rules.h>
@@ -29,6 +30,46 @@ class LoosePartTest : public QObject {
             return assignment.at(match.captured(at).toInt()) == match.captured(at + 1).toInt();
         };
         return match.hasMatch() && (holds(2) != holds(4)) == (match.captured(1) == "just one");
+    }
+
+    static FactorGraph crossedExams(std::uint64_t seed) {
+        constexpr int exams = 7;
+        Random random(seed);
+        FactorGraph graph;
+        std::vector<int> order;
+        for (int exam = 0; exam < exams; ++exam) {
+            order.push_back(graph.addVariable(3));
+            graph.addFactor({exam}, {random.uniform(0, 3), random.uniform(0, 1), 0});
+        }
+        for (int rule = 0; rule < 4; ++rule) {
+            random.shuffle(order);
+            addRule(graph, std::span(order).first(3), {"All different", hardCost});
+        }
+        return graph;
+    }
+
+    /// Over all assignments that keep the rules, reading each event as "NAME = A or B".
+    static int mostTrue(const FactorGraph& graph, const MixedRule& rule) {
+        int most = 0;
+        Assignment states(graph.variableCount());
+        for (std::size_t at = 0; at < states.size();) {
+            const auto isKept = [&](int each) {
+                return graph.factorScore(each, states) != forbidden;
+            };
+            const auto holds = [&](const BrokenLaw::Event& event) {
+                const QStringList sides = QString::fromStdString(event.words).split(" = ");
+                const int variable = graph.findVariable(sides[0].toStdString()).value();
+                return sides[1].split(" or ").contains(
+                    QString::fromStdString(graph.stateName(variable, states[variable])));
+            };
+            if (std::ranges::all_of(rule.factors, isKept)) {
+                most = std::max<int>(most, std::ranges::count_if(rule.law.events, holds));
+            }
+            for (at = 0; at < states.size() && ++states[at] == graph.stateCounts()[at]; ++at) {
+                states[at] = 0;
+            }
+        }
+        return most;
     }
 
 private slots:
@@ -126,6 +167,34 @@ private slots:
             }
         }
         QVERIFY(laws > 10);
+    }
+
+    void noAssignmentBreaksTheLawOfCrossedRules() {
+        int laws = 0;
+        for (std::uint64_t seed = 0; seed < 60; ++seed) {
+            const FactorGraph graph =
+                seed % 2 == 0 ? generateModel("knapsack", {.size = 9, .seed = seed}).graph
+                              : crossedExams(seed);
+            const Problem problem = compile(graph);
+            const Marginals marginals = solveRelaxed(problem).marginals;
+            if (marginals.empty()) {
+                continue;
+            }
+            for (const MixedRule& rule : findCrossedRules(graph, *problem.coordinates, marginals)) {
+                double total = 0;
+                for (const auto& event : rule.law.events) {
+                    total += event.probability;
+                }
+                const int stated = QRegularExpression(R"(add up to (\d+))")
+                                       .match(QString::fromStdString(rule.law.law))
+                                       .captured(1)
+                                       .toInt();
+                QVERIFY(total > stated);
+                QVERIFY(mostTrue(graph, rule) <= stated);
+                ++laws;
+            }
+        }
+        QVERIFY2(laws >= 20, qPrintable(QString::number(laws)));
     }
 
     void copiesCountUpAndNamesCanBePasted() {

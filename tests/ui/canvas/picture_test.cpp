@@ -2,7 +2,9 @@
 #include "tests/ui/driver.h"
 #include "ui/views/canvas/arrangement.h"
 #include "ui/views/canvas/graph_figure.h"
+#include "ui/views/canvas/graph_painter.h"
 #include "ui/views/canvas/legend.h"
+#include "ui/views/canvas/lettering.h"
 #include "ui/views/drawings/sentence_drawing.h"
 
 #include <tightrope/model/examples.h>
@@ -47,6 +49,21 @@ private slots:
         const ui::Viewport viewport{scene->extent().center(), 100, scene->extent().size() * 110};
         QCOMPARE(std::ssize(ui::arrange({*scene, {}, {}, {}, viewport}).marks),
                  graph.factorCount());
+    }
+
+    void aSudokuIsABoardOfDigits() {
+        const GeneratedModel sudoku = generateModel("sudoku");
+        const auto scene = sceneOf(sudoku.graph, automaticLayout(sudoku.graph));
+        QCOMPARE(scene->blocks().lines.size(), 18);
+        QCOMPARE(scene->blocks().frames.size(), 9);
+        const ui::Shading solved = ui::Shading::ofAssignment(sudoku.graph, sudoku.truth, {});
+        const ui::Viewport viewport = ui::Viewport::fitting(*scene, {760, 540});
+        QCOMPARE(ui::arrange({*scene, solved, {}, {}, viewport}).marks.size(), 27);
+        const auto texts = textDrawnBy([&](QPainter& painter) {
+            ui::paintGraph(painter, {*scene, solved, {}, {}, viewport}, ui::theme(),
+                           ui::Medium::Export);
+        });
+        QCOMPARE(std::ranges::count(texts, "7", &DrawnText::text), 9);
     }
 
     void aCardListsTheStatesWithWeight() {
@@ -122,7 +139,10 @@ private slots:
         }
         const auto drawing = ui::sentenceDrawing(ui::taggedWords(graph, Assignment(30), marginals));
         const auto drawn = [&](const QRectF& area) {
-            return textDrawnBy([&](QPainter& painter) { drawing(painter, area, ui::theme()); });
+            return textDrawnBy([&](QPainter& painter) {
+                painter.setFont(ui::canvasFont(12));
+                drawing(painter, area, ui::theme());
+            });
         };
         const QRectF area(0, 0, 560, 400);
         const std::vector<DrawnText> texts = drawn(area);

@@ -23,6 +23,16 @@ private slots:
         QVERIFY(checked >= 30);
     }
 
+    void everyModelWithRulesIsLegible() {
+        REQUIRE_REFERENCE_DATA();
+        for (const char* name : {"sudoku.cfn", "sudoku.wcsp", "latin.wcsp", "knapsack.cfn",
+                                 "zebra.wcsp", "magic3.wcsp", "assignment.cfn", "cover.cfn"}) {
+            const FactorGraph graph = readModel(referenceFile("constraints") / name).graph;
+            const QString flaw = flawIn(sceneOf(graph, automaticLayout(graph)));
+            QVERIFY2(flaw.isEmpty(), qPrintable(name + (": " + flaw)));
+        }
+    }
+
     void eachStructureGetsItsPicture() {
         REQUIRE_REFERENCE_DATA();
         const auto opened = [](const char* name) {

@@ -32,8 +32,10 @@ private slots:
     void buildsByKeyboardAndUndoesEverything() {
         Workbench bench;
         bench.key(Qt::Key_N, Qt::ControlModifier);
+        chooseTab(bench.window, "Panels", "Variables");
         const QAbstractItemModelTester tester(
             bench.page().findChild<QTableView*>("Variables")->model());
+        bench.canvas().setFocus();
         for (int count = 0; count < 3; ++count) {
             bench.key(Qt::Key_V);
         }

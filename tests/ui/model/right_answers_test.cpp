@@ -203,6 +203,7 @@ private slots:
         show(bench, graph);
         bench.verdict();
         const QString shownName = R"(<b>\n\u001b[2J)";
+        chooseTab(bench.window, "Panels", "Variables");
         QCOMPARE(bench.named<QTableView>("Variables").model()->index(0, 0).data(), shownName);
         const QString path = ui::toQt(scratch_.path("names.svg"));
         ui::exportTo(*bench.page().exportable(), path);

@@ -1,5 +1,6 @@
 #include "tests/support/scratch.h"
 #include "tests/ui/driver.h"
+#include "ui/pages/model/model_files.h"
 #include "ui/support/labels.h"
 #include "ui/views/tables/score_table.h"
 
@@ -154,6 +155,69 @@ private slots:
                         .toPoint());
         QVERIFY(std::ranges::is_permutation(
             bench.graph().scope(bench.session().selection().factors.at(0)), std::array{0, 1}));
+    }
+
+    void whyShowsAnInequalityForRulesThatCross() {
+        Workbench bench;
+        openFromGallery(bench.window, "School timetable");
+        QVERIFY(bench.verdict().startsWith("Not tight."));
+        const int whole = bench.canvas().height();
+        QVERIFY(whole > 0.7 * bench.window.height());
+        bench.press("Why?");
+        WAIT_FOR(bench.named<QTextBrowser>().toPlainText().contains("must add up to"));
+        QVERIFY(bench.canvas().height() < whole);
+        bench.press("Fold or unfold the panels");
+        QTRY_COMPARE(bench.canvas().height(), whole);
+    }
+
+    void namesComeFromAFileAndAnLpKeepsThemWithTheTightening() {
+        const Scratch scratch;
+        const QString names = ui::toQt(scratch.path("names.txt"));
+        const QString lp = ui::toQt(scratch.path("triangle.lp"));
+        Workbench bench;
+        bench.press("Frustrated triangle");
+        bench.verdict();
+        writeText(names, "Algebra\nBotany\nChemistry\n");
+        answerFileDialog(names);
+        choosePageAction(bench.window, "Load Names");
+        WAIT_FOR(bench.graph().variableName(2) == "Chemistry");
+
+        ui::exportModel(bench.session(), lp + "0.lp");
+        bench.session().edit("Tighten", [](ProjectModel& model) {
+            model.clusters = {{Cluster::Kind::Cycle, {0, 1, 2}}};
+        });
+        ui::exportModel(bench.session(), lp);
+        WAIT_FOR(QFile::exists(lp) && QFile::exists(lp + "0.lp"));
+        QVERIFY(readText(lp).contains("Botany"));
+        QVERIFY(readText(lp).count('=') > readText(lp + "0.lp").count('='));
+        QCOMPARE(bench.window.messages(), "");
+    }
+
+    void aNetworksVariableShowsItsTableGivenItsParents() {
+        auto graph = std::make_shared<FactorGraph>();
+        graph->addVariable(2, "rain");
+        graph->addVariable(2, "wet");
+        graph->addFactor({0}, {std::log(0.8), std::log(0.2)});
+        graph->addFactor({0, 1}, {std::log(0.9), std::log(0.1), std::log(0.3), std::log(0.7)});
+        Workbench bench;
+        bench.window.addModel({.graph = graph});
+        WAIT_FOR(bench.session().isLaidOut());
+        bench.session().select({{1}, {}});
+        auto& table = bench.named<ui::ScoreTable>();
+        QCOMPARE(table.model()->index(1, 1).data(), "0.7");
+        table.setCurrentIndex(table.model()->index(0, 1));
+        table.edit(table.currentIndex());
+        typeInto(*table.focusWidget(), "1\r");
+        WAIT_FOR(bench.graph().scores(1)[1] == 0 && table.currentIndex().row() == 1);
+    }
+
+    void aGeneratedStereoPairStartsFromItsUsualSize() {
+        Workbench bench;
+        bench.key(Qt::Key_G, Qt::ControlModifier);
+        bench.choose("Kind", "stereo");
+        bench.press("Create");
+        WAIT_FOR(bench.session().model().name == "stereo 32×32");
+        QCOMPARE(bench.graph().maxStates(), 6);
     }
 
     void aTieBetweenIntegralAnswersIsMentioned() {

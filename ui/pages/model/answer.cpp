@@ -1,5 +1,6 @@
 #include "ui/pages/model/answer.h"
 
+#include <tightrope/inference/explore/crossed_rules.h>
 #include <tightrope/inference/explore/dragging.h>
 #include <tightrope/inference/explore/replay.h>
 
@@ -47,6 +48,16 @@ AnalysisOptions optionsOf(const ProjectModel& model) {
     options.rounding = {chosen.rounding, chosen.polish, chosen.draws,
                         static_cast<std::uint64_t>(chosen.seed)};
     return options;
+}
+
+std::vector<MixedRule> rulesToBlame(const Answer& answer, int limit, const RunControl& control) {
+    constexpr double mostSeconds = 5;
+    const Coordinates& coordinates = *answer.problem->coordinates;
+    std::vector<MixedRule> rules = findCrossedRules(*answer.graph, coordinates, answer.marginals(),
+                                                    control.within(mostSeconds));
+    std::ranges::move(findMixedRules(*answer.graph, coordinates, answer.marginals(), limit),
+                      std::back_inserter(rules));
+    return rules;
 }
 
 SharedAnswer solveModel(const ProjectModel& model, const RunControl& control,

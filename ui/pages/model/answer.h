@@ -2,6 +2,7 @@
 
 #include <tightrope/experiment/project/project.h>
 #include <tightrope/inference/analysis.h>
+#include <tightrope/inference/explore/broken_law.h>
 #include <tightrope/inference/explore/score_gaps.h>
 
 namespace tightrope::ui {
@@ -39,6 +40,9 @@ using SharedAnswer = std::shared_ptr<const Answer>;
 
 /// The model's own solvers, rounding and tightening, which every view and export of it uses.
 AnalysisOptions optionsOf(const ProjectModel& model);
+
+/// Rules that cross, which come with an inequality, and then those that are only kept on average.
+std::vector<MixedRule> rulesToBlame(const Answer& answer, int limit, const RunControl& control);
 
 /// `onPartial` gets the answers so far. With a `basis`, the first comes from followDrag().
 SharedAnswer solveModel(const ProjectModel& model, const RunControl& control,

@@ -5,13 +5,16 @@
 namespace tightrope::ui {
 namespace {
 
-ProjectModel generatedEntry(const std::string& kind, const GeneratorOptions& options,
+ProjectModel generatedEntry(const ModelGenerator& generator, const GeneratorOptions& options,
                             const RunControl& control) {
-    GeneratedModel made = generateModel(kind, options);
+    GeneratedModel made = generateModel(generator.name, options);
     const std::string size = std::to_string(options.size);
-    ProjectModel model{.name = kind + ' ' + size + (made.gridWidth > 0 ? "×" + size : ""),
-                       .gridWidth = made.gridWidth,
-                       .truth = std::move(made.truth)};
+    const bool isSquare = made.gridWidth > 1 && made.graph.variableCount() != options.size;
+    ProjectModel model{
+        .name = std::string(generator.name) +
+                (generator.usualSize == 0 ? "" : ' ' + size + (isSquare ? "×" + size : "")),
+        .gridWidth = made.gridWidth,
+        .truth = std::move(made.truth)};
     model.positions = std::make_shared<const Layout>(
         made.gridWidth > 0 ? rowLayout(made.graph.variableCount(), made.gridWidth)
                            : automaticLayout(made.graph, control));
@@ -71,9 +74,19 @@ void GeneratorDialog::fillForm() {
         form_->addRow(field->accessibleName(), field);
     }
     form_->addRow(summary_);
-    for (QComboBox* box : {kind_, coupling_}) {
-        connect(box, &QComboBox::currentIndexChanged, this, &GeneratorDialog::regenerate);
-    }
+    connect(kind_, &QComboBox::currentIndexChanged, this,
+            [this, before = kind_->currentIndex()](int index) mutable {
+                const ModelGenerator& old = modelGenerators()[std::exchange(before, index)];
+                const ModelGenerator& chosen = modelGenerators()[index];
+                // What the user typed is kept among kinds that usually have the same.
+                const std::array quiet{QSignalBlocker(size_), QSignalBlocker(states_)};
+                size_->setValue(chosen.usualSize != old.usualSize ? chosen.usualSize
+                                                                  : size_->value());
+                states_->setValue(chosen.usualStates != old.usualStates ? chosen.usualStates
+                                                                        : states_->value());
+                regenerate();
+            });
+    connect(coupling_, &QComboBox::currentIndexChanged, this, &GeneratorDialog::regenerate);
     for (QSpinBox* box : {size_, states_, seed_}) {
         connect(box, &QSpinBox::valueChanged, this, &GeneratorDialog::regenerate);
     }
@@ -94,10 +107,12 @@ GeneratorOptions GeneratorDialog::options() const {
 }
 
 void GeneratorDialog::regenerate() {
-    const std::string kind = kind_->currentText().toStdString();
+    const ModelGenerator& kind = modelGenerators()[kind_->currentIndex()];
     const auto reads = [&](std::string_view option) {
-        return std::ranges::count(modelGenerators()[kind_->currentIndex()].options, option) > 0;
+        return std::ranges::count(kind.options, option) > 0;
     };
+    form_->setRowVisible(size_, kind.usualSize > 0);
+    form_->setRowVisible(states_, kind.usualStates > 0);
     form_->setRowVisible(coupling_, reads("coupling"));
     form_->setRowVisible(strength_, reads("strength"));
     form_->setRowVisible(field_, reads("field"));

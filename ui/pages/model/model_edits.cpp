@@ -30,10 +30,18 @@ PlacedPart placedSelection(const ModelSession& session) {
 
 /// Puts the part to the right of everything else.
 void insertPart(ModelSession& session, const QString& text, const PlacedPart& part) {
+    const GraphScene& scene = *session.scene();
+    double left = scene.bounds().right() + 1;
+    if (scene.lattice().isEmpty() && scene.matrix() == nullptr) {
+        // The margin also holds the number that a copy's name gains.
+        constexpr double margin = 2.5;
+        for (const NodeShape& shape : nodeShapes(part.graph)) {
+            left = std::max(left, scene.extent().right() +
+                                      scene.em() * (shape.largestCard().width() / 2 + margin));
+        }
+    }
     Selection added;
-    session.edit(text, [&](ProjectModel& model) {
-        added = appendPart(model, part, session.scene()->bounds().right() + 1);
-    });
+    session.edit(text, [&](ProjectModel& model) { added = appendPart(model, part, left); });
     session.select(added);
 }
 
@@ -220,15 +228,13 @@ bool pasteGraph(ModelSession& session) {
     return copied != nullptr;
 }
 
-void pasteNames(ModelSession& session) {
+void nameVariables(ModelSession& session, const QString& text, const std::string& names) {
     std::vector<int> variables = session.selection().variables;
     if (variables.empty()) {
         variables.resize(session.graph().variableCount());
         std::iota(variables.begin(), variables.end(), 0);
     }
-    session.editGraph(Tr::tr("Paste names"), [&](FactorGraph& graph) {
-        renameVariables(graph, variables, QApplication::clipboard()->text().toStdString());
-    });
+    session.editGraph(text, [&](FactorGraph& graph) { renameVariables(graph, variables, names); });
 }
 
 void duplicateSelection(ModelSession& session) {

@@ -34,8 +34,8 @@ void deleteSelection(ModelSession& session);
 void copySelection(const ModelSession& session);
 /// False if the clipboard holds no part of a graph.
 bool pasteGraph(ModelSession& session);
-/// From the clipboard's list, for the selected variables; or with none selected, for all.
-void pasteNames(ModelSession& session);
+/// From a list of names, for the selected variables; or with none selected, for all.
+void nameVariables(ModelSession& session, const QString& text, const std::string& names);
 void duplicateSelection(ModelSession& session);
 
 } // namespace tightrope::ui

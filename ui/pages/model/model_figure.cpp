@@ -29,8 +29,7 @@ QString reasonFor(const Answer& answer, const std::vector<Cluster>& chosen) {
     if (!found.empty()) {
         return toQt(describe(shown != found.end() ? *shown : found[0], *answer.graph));
     }
-    const std::vector<MixedRule> mixed =
-        findMixedRules(*answer.graph, *answer.problem->coordinates, answer.marginals(), 1);
+    const std::vector<MixedRule> mixed = rulesToBlame(answer, 1, {});
     return mixed.empty() ? QString() : toQt(mixed[0].sentence);
 }
 

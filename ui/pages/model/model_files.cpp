@@ -1,11 +1,13 @@
 #include "ui/pages/model/model_files.h"
 
 #include "ui/pages/common/encoding_dialog.h"
+#include "ui/pages/model/model_edits.h"
 #include "ui/support/labels.h"
 
 #include <tightrope/io/formats.h>
 #include <tightrope/io/model_files.h>
 #include <tightrope/io/text/bytes.h>
+#include <tightrope/io/text/source.h>
 
 #include <QFileInfo>
 #include <QPointer>
@@ -98,14 +100,34 @@ void loadEvidence(ModelSession& session, const QString& path, const std::string&
         });
 }
 
+void loadNames(ModelSession& session, const QString& path, const std::string& encoding) {
+    const auto retry = [open = QPointer(&session), path](const std::string& chosen) {
+        if (open) {
+            loadNames(*open, path, chosen);
+        }
+    };
+    readingJob(session.workspace(), &session, path, encoding, retry)
+        .start(
+            Tr::tr("Reading %1").arg(QFileInfo(path).fileName()),
+            [path, encoding](const JobContext& job) {
+                return std::string(Source(toPath(path), job.control, encoding).text());
+            },
+            [&session, path](const std::string& names) {
+                nameVariables(session, Tr::tr("Load names from %1").arg(QFileInfo(path).fileName()),
+                              names);
+            });
+}
+
 void exportModel(ModelSession& session, const QString& path) {
     writeInBackground(
         session.workspace(), path, [path, model = session.model()](const RunControl& control) {
-            std::vector<std::string> warnings = writeModel(toPath(path), *model.graph, control);
-            if (!model.clusters.empty()) {
-                warnings.push_back(
-                    Tr::tr("The tightening is kept in the project, but not in this file.")
-                        .toStdString());
+            std::vector<std::string> warnings =
+                writeModel(toPath(path), *model.graph, control, model.clusters);
+            if (!model.clusters.empty() &&
+                formatToWrite(toPath(path), FileKind::Model).writeTightened == nullptr) {
+                warnings.push_back(Tr::tr("The tightening is kept in the project, but not in this "
+                                          "file. An LP file would hold it.")
+                                       .toStdString());
             }
             return warnings;
         });

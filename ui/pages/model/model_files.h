@@ -5,10 +5,12 @@
 /// Model files in and out, off the GUI thread. A failure is reported and changes nothing.
 namespace tightrope::ui {
 
-/// Both ask for the encoding of a file that they cannot decode.
+/// These three ask for the encoding of a file that they cannot decode.
 void openModelFile(Workspace& workspace, const QString& path, const std::string& encoding = {});
 /// The file's evidence replaces any that the model has.
 void loadEvidence(ModelSession& session, const QString& path, const std::string& encoding = {});
+/// See nameVariables().
+void loadNames(ModelSession& session, const QString& path, const std::string& encoding = {});
 /// The extension picks the format.
 void exportModel(ModelSession& session, const QString& path);
 

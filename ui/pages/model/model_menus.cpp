@@ -84,7 +84,10 @@ void ModelMenus::fillEditMenu() {
         }
     });
     parts_.inspector.addAction(paste); // So that it works straight after choosing the unit.
-    canvasAction(edit_, ActionId::PasteNames, Nothing, [this] { pasteNames(session_); });
+    canvasAction(edit_, ActionId::PasteNames, Nothing, [this] {
+        nameVariables(session_, Tr::tr("Paste names"),
+                      QApplication::clipboard()->text().toStdString());
+    });
     canvasAction(edit_, ActionId::Duplicate, Anything, [this] {
         duplicateSelection(session_);
         parts_.views.mainView().fit();
@@ -168,6 +171,10 @@ void ModelMenus::fillModelMenu() {
     addLayoutMenu();
 
     model_->addSeparator();
+    model_->addAction(Tr::tr("Load &Names…"), this, [this] {
+        askForFileToOpen(page_, Tr::tr("Load the variables' names, one to a line"), {},
+                         [this](const QString& path) { loadNames(session_, path); });
+    });
     model_->addAction(Tr::tr("Load &Evidence…"), this, [this] {
         askForFileToOpen(page_, Tr::tr("Load evidence"), {FileKind::Evidence},
                          [this](const QString& path) { loadEvidence(session_, path); });

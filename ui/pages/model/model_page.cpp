@@ -27,7 +27,7 @@ ModelPage::ModelPage(Workspace& workspace, ItemId model)
     docks_->setWindowFlags(Qt::Widget);
     docks_->setCentralWidget(stage);
     docks_->setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
-    docks_->addDock(Tr::tr("Panels"), panels_, Qt::BottomDockWidgetArea, 230);
+    panels_->foldInto(*docks_->addDock(Tr::tr("Panels"), panels_, Qt::BottomDockWidgetArea, 230));
     docks_->addDock(Tr::tr("Inspector"), makeInspector(), Qt::RightDockWidgetArea, 320);
     docks_->addDockActions(*menus_->menus().last());
     setLayout(inset(down({docks_})));

@@ -11,6 +11,19 @@
 
 namespace tightrope::ui {
 
+namespace {
+
+QString countOf(const Selection& selection) {
+    const QString variables = Tr::tr("%Ln variable(s)", "", std::ssize(selection.variables));
+    const QString factors = Tr::tr("%Ln factor(s)", "", std::ssize(selection.factors));
+    return Tr::tr("%1 selected")
+        .arg(selection.factors.empty()     ? variables
+             : selection.variables.empty() ? factors
+                                           : Tr::tr("%1 and %2").arg(variables, factors));
+}
+
+} // namespace
+
 SelectionInspector::SelectionInspector(ModelSession& session)
     : session_(session), states_(new StateList(session)), rule_(new RuleEditor(session)) {
     for (const TableUnit each : {TableUnit::Score, TableUnit::Cost, TableUnit::Probability}) {
@@ -72,7 +85,7 @@ QWidget* SelectionInspector::makeStateRow() {
 }
 
 void SelectionInspector::typeInto(const std::vector<int>& entries, const QString& text) {
-    const TableGroup into = group();
+    const TableGroup into = tables();
     session_.editGraph(Tr::tr("Edit the table"), [&](FactorGraph& graph) {
         if (!into.isWide) {
             into.setEntries(graph, entries, parseScore(text.toStdString(), session_.unit()));
@@ -91,8 +104,23 @@ TableGroup SelectionInspector::group() const {
     return groups_.empty() ? TableGroup() : groups_[groupChoice_->currentIndex()];
 }
 
+TableGroup SelectionInspector::tables() const {
+    const TableGroup shown = group();
+    const GraphScene& scene = *session_.scene();
+    if (shown.ofVariables && shown.members.size() == 1 && scene.isDirected() &&
+        session_.isLaidOut()) {
+        for (int factor = 0; factor < scene.graph().factorCount(); ++factor) {
+            if (scene.ownerOf(factor) == shown.members[0] &&
+                scene.graph().scope(factor).size() > 1) {
+                return TableGroup::within(scene.graph(), {{}, {factor}}).at(0);
+            }
+        }
+    }
+    return shown;
+}
+
 void SelectionInspector::pasteTable(const QString& text) {
-    const TableGroup into = group();
+    const TableGroup into = tables();
     const auto paste = [&](FactorGraph& graph) {
         if (into.isWide) {
             const RuleNumbers numbers = numbersOfRule(graph, into.members[0]);
@@ -136,7 +164,8 @@ void SelectionInspector::showGroup() {
     const FactorGraph& graph = session_.graph();
     const int first = shown.members[0];
     const bool single = shown.members.size() == 1;
-    title_->setText(!single             ? titleOf(shown)
+    title_->setText(groups_.size() > 1  ? countOf(session_.selection())
+                    : !single           ? titleOf(shown)
                     : shown.ofVariables ? Tr::tr("Variable")
                     : graph.scope(first).empty()
                         ? Tr::tr("Constant factor")
@@ -146,7 +175,6 @@ void SelectionInspector::showGroup() {
                                                           : QString());
     name_->setPlaceholderText(shown.ofVariables || !single ? QString()
                                                            : toQt(factorTitle(graph, first)));
-    title_->setVisible(groups_.size() == 1);
     groupChoice_->setVisible(groups_.size() > 1);
     form_->setRowVisible(name_, single || !shown.ofVariables);
     form_->setRowVisible(stateCount_->parentWidget(), shown.ofVariables);
@@ -167,7 +195,7 @@ void SelectionInspector::showSheet() {
     if (groups_.empty()) {
         return;
     }
-    ScoreSheet sheet = sheetOf(group(), session_);
+    ScoreSheet sheet = sheetOf(tables(), session_);
     const bool isEmpty = sheet.scores.empty();
     const auto rule = isEmpty ? ruleOf(session_.graph(), group().members[0]) : std::nullopt;
     const FactorPreset* preset = rule ? presetNamed(rule->preset) : nullptr;

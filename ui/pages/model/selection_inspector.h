@@ -26,6 +26,8 @@ private:
     void typeInto(const std::vector<int>& entries, const QString& text);
     /// A copy, since an edit regroups the selection.
     TableGroup group() const;
+    /// The group, or for one variable of a Bayesian network, its table given its parents.
+    TableGroup tables() const;
 
     ModelSession& session_;
     std::vector<TableGroup> groups_;

@@ -122,13 +122,13 @@ Verdict verdictOn(const Answer& answer, ScoreRange exact) {
     }
     if (analysis.tight == true) {
         const bool roundingIsBest = answer.gaps.relaxedOverRounded == 0;
-        return {
-            Tr::tr("Tight, but fractional."), detail, roundingIsBest ? Good : Warning,
-            roundingIsBest ? Tr::tr("Several answers tie. Rounding gives a best one.")
-            : forbiddenRounding
-                ? Tr::tr("Several answers tie, and rounding gives a forbidden one. Use the exact "
-                         "answer.")
-                : Tr::tr("Several answers tie, and rounding misses them. Use the exact answer.")};
+        return {Tr::tr("Tight, but fractional."), detail, roundingIsBest ? Good : Warning,
+                roundingIsBest
+                    ? Tr::tr("The fractions tie with a best assignment, and rounding gives one.")
+                : forbiddenRounding ? Tr::tr("The fractions tie with a best assignment, but round "
+                                             "to a forbidden one. Use the exact answer.")
+                                    : Tr::tr("The fractions tie with a best assignment, but round "
+                                             "to a worse one. Use the exact answer.")};
     }
     if (analysis.tight == false) {
         return {Tr::tr("Not tight."), detail, Warning,

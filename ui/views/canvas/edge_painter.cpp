@@ -20,17 +20,24 @@ bool mayCross(QPointF from, QPointF to, const QRectF& area) {
 /// Level and upright edges are filled as rectangles, which is crisper than stroking and far
 /// quicker.
 void fillStraightEdges(QPainter& painter, QList<QLineF>& lines) {
-    const QColor colour = painter.pen().color();
-    const int width = std::max(1, qRound(painter.pen().widthF()));
+    const QPen pen = painter.pen();
+    const int width = std::max(1, qRound(pen.widthF()));
+    QList<QRect> boxes;
+    boxes.reserve(lines.size());
     lines.removeIf([&](const QLineF& line) {
         const QRect box = QRect::span(line.p1().toPoint(), line.p2().toPoint());
-        if (box.width() > 1 && box.height() > 1) {
-            return false;
+        const bool straight = box.width() == 1 || box.height() == 1;
+        if (straight) {
+            boxes << box.adjusted(-width / 2, -width / 2, (width - 1) / 2, (width - 1) / 2);
         }
-        painter.fillRect(box.adjusted(-width / 2, -width / 2, (width - 1) / 2, (width - 1) / 2),
-                         colour);
-        return true;
+        return straight;
     });
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(pen.color());
+    painter.drawRects(boxes);
+    painter.restore();
 }
 
 /// In the order in which they are drawn.
@@ -51,12 +58,13 @@ std::array<QList<QLineF>, EdgeKinds> edgeLines(const GraphPicture& picture,
     for (const int factor : arrangement.factors) {
         const auto scope = scene.graph().scope(factor);
         const EdgeKind kind = kindOfEdges(picture, factor);
-        if (scope.size() < 2 || (kind == DimmedEdge && picture.spotlight.alone)) {
+        if (scope.size() < 2 || (kind == DimmedEdge && picture.spotlight.alone) ||
+            scene.blocks().frames.contains(factor)) {
             continue;
         }
-        const int end = scene.isDirected()                             ? scene.ownerOf(factor)
-                        : !arrangement.showsMarks && scope.size() == 2 ? scope[0]
-                                                                       : -1;
+        const bool isStraight =
+            scope.size() == 2 && (!arrangement.showsMarks || !scene.placesMarks());
+        const int end = scene.isDirected() ? scene.ownerOf(factor) : isStraight ? scope[0] : -1;
         const QPointF hub = end >= 0 ? scene.variableAt(end) : scene.factorAt(factor);
         for (const int variable : scope) {
             if (variable != end && mayCross(hub, scene.variableAt(variable), visible)) {
@@ -195,6 +203,22 @@ void paintArrows(QPainter& painter, const GraphPicture& picture, const Arrangeme
     }
 }
 
+void paintFrames(QPainter& painter, const GraphPicture& picture, const Theme& colours,
+                 EdgeKind kind) {
+    painter.setPen(QPen(kind == SelectedEdge ? colours.accent
+                                             : blend(colours.background, colours.mutedText,
+                                                     kind == DimmedEdge ? dimmedOpacity : 1),
+                        kind == SelectedEdge ? 3 : 2,
+                        kind == SwitchedOffEdge ? Qt::DotLine : Qt::SolidLine));
+    painter.setBrush(Qt::NoBrush);
+    for (const auto& [factor, frame] : picture.scene.blocks().frames) {
+        if (kindOfEdges(picture, factor) == kind &&
+            (kind != DimmedEdge || !picture.spotlight.alone)) {
+            painter.drawRect(picture.viewport.toScreen(frame).toRect());
+        }
+    }
+}
+
 } // namespace
 
 void paintEdges(QPainter& painter, const GraphPicture& picture, const Arrangement& arrangement,
@@ -233,6 +257,7 @@ void paintEdges(QPainter& painter, const GraphPicture& picture, const Arrangemen
             thinOut(lines);
         }
         painter.drawLines(lines);
+        paintFrames(painter, picture, colours, kind);
     }
 }
 

@@ -61,6 +61,8 @@ void paintMarks(QPainter& painter, Stamper& stamper, const GraphPicture& picture
                 std::span<const Placed> marks, const Theme& colours) {
     painter.setRenderHint(QPainter::Antialiasing, false);
     const FactorGraph& graph = picture.scene.graph();
+    std::vector<QRect> squares; // Most marks of a large model are plain, and go in two batches.
+    std::vector<QRect> hollows;
     for (const auto& [factor, exact] : marks) {
         const QRect box(exact.topLeft().toPoint(), exact.size().toSize());
         const FactorMark mark = picture.scene.isDirected() ? FactorMark() : markOf(graph, factor);
@@ -70,10 +72,19 @@ void paintMarks(QPainter& painter, Stamper& stamper, const GraphPicture& picture
                 on.fillRect(box.adjusted(1, 1, -1, -1), colours.background);
             }
         };
-        painter.setOpacity(picture.dimsFactor(factor)    ? dimmedOpacity
-                           : graph.isSwitchedOff(factor) ? 0.35
-                                                         : 1);
-        if (mark.symbol.empty() || box.width() < 11) {
+        const double opacity = picture.dimsFactor(factor)    ? dimmedOpacity
+                               : graph.isSwitchedOff(factor) ? 0.35
+                                                             : 1;
+        const bool isPlain = mark.symbol.empty() || box.width() < 11;
+        if (isPlain && opacity == 1) {
+            squares.push_back(box);
+            if (mark.hollow) {
+                hollows.push_back(box.adjusted(1, 1, -1, -1));
+            }
+            continue;
+        }
+        painter.setOpacity(opacity);
+        if (isPlain) {
             paint(painter);
             continue;
         }
@@ -86,6 +97,11 @@ void paintMarks(QPainter& painter, Stamper& stamper, const GraphPicture& picture
                       });
     }
     painter.setOpacity(1);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(colours.mutedText);
+    painter.drawRects(squares.data(), static_cast<int>(squares.size()));
+    painter.setBrush(colours.background);
+    painter.drawRects(hollows.data(), static_cast<int>(hollows.size()));
     painter.setPen(QPen(colours.accent, 2));
     painter.setBrush(Qt::NoBrush);
     for (const auto& [factor, box] : marks) {

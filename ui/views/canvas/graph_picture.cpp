@@ -11,7 +11,10 @@ namespace tightrope::ui {
 namespace {
 
 double discDiameter(const GraphScene& scene) {
-    return scene.lattice().isEmpty() ? 0.76 * scene.spacing() : 0.62;
+    // A board needs no room for marks between its cells.
+    return scene.lattice().isEmpty()      ? 0.76 * scene.spacing()
+           : scene.blocks().lines.empty() ? 0.62
+                                          : 0.76;
 }
 
 } // namespace
@@ -32,7 +35,8 @@ GraphPicture::Detail GraphPicture::richestDetail(const GraphScene& scene, double
 double GraphPicture::lettering() const {
     constexpr double labelLettering = 10;
     switch (detail) {
-    case Detail::Cards:
+    case Detail::Cards: // In whole pixels, as fonts are, so that zooming seldom draws a card anew.
+        return std::floor(scene.em() * viewport.scale + 1e-6);
     case Detail::Matrix:
         return scene.em() * viewport.scale;
     case Detail::Tags:

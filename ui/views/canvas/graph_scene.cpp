@@ -226,6 +226,28 @@ void GraphScene::chooseTitled() {
     }
 }
 
+QPointF GraphScene::placeToTry(int factor, QPointF middle, int attempt) const {
+    if (const auto line = blocks_.lines.find(factor); line != blocks_.lines.end()) {
+        // From afar a variable is a tag or a disc, which may be larger than its room.
+        QSizeF reach = lattice_.isEmpty() ? QSizeF(0, 0) : QSizeF(0.65, 0.65);
+        for (const int variable : graph_->scope(factor)) {
+            reach =
+                reach.expandedTo((shapes_[variable].tag(true) / 2 + QSizeF(2, 3)) * tagEm(true));
+        }
+        const double step = attempt * em_ / 2;
+        return line->second.width() > 0
+                   ? line->second.topRight() + QPointF(reach.width() + step, 0)
+                   : line->second.topLeft() - QPointF(0, reach.height() + step);
+    }
+    if (const auto frame = blocks_.frames.find(factor); frame != blocks_.frames.end()) {
+        return frame->second.topLeft() + stepFromMiddle(attempt, {}, false, em_);
+    }
+    const auto scope = graph_->scope(factor);
+    const QPointF line =
+        scope.empty() ? QPointF() : variableAt(scope.back()) - variableAt(scope[0]);
+    return middle + stepFromMiddle(attempt, line, scope.size() == 2, em_);
+}
+
 void GraphScene::placeFactors() {
     constexpr int mostPlaced = 5000;
     const int count = graph_->factorCount();
@@ -233,6 +255,9 @@ void GraphScene::placeFactors() {
         return;
     }
     chooseTitled();
+    if (!isDirected()) {
+        blocks_ = findRuleBlocks(*graph_, *layout_, !lattice_.isEmpty());
+    }
     const int attempts = count < 500 ? 120 : 11;
     BoxIndex taken(4 * em_, 2 * graph_->variableCount() + count);
     for (int variable = 0; variable < graph_->variableCount(); ++variable) {
@@ -240,10 +265,7 @@ void GraphScene::placeFactors() {
     }
     const QSizeF mark = QSizeF(em_, em_) * roomForMark;
     for (int factor = 0; factor < count; ++factor) {
-        const auto scope = graph_->scope(factor);
         const QPointF middle = middleOf(factor);
-        const QPointF line =
-            scope.empty() ? QPointF() : variableAt(scope.back()) - variableAt(scope[0]);
         factors_.push_back(middle);
         QRectF needed = rectAround({}, mark);
         if (isTitled(factor) && lattice_.isEmpty()) {
@@ -254,7 +276,7 @@ void GraphScene::placeFactors() {
         for (int attempt = 0;
              ownerOf(factor) < 0 && attempt < (isTitled(factor) ? 4 * attempts : attempts);
              ++attempt) {
-            const QPointF at = middle + stepFromMiddle(attempt, line, scope.size() == 2, em_);
+            const QPointF at = placeToTry(factor, middle, attempt);
             if (const QRectF place = needed.translated(at); taken.claim(boxOf(place))) {
                 factors_.back() = at;
                 extent_ |= place;

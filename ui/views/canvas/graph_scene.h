@@ -2,6 +2,7 @@
 
 #include "ui/views/canvas/matrix_geometry.h"
 #include "ui/views/canvas/pair_factors.h"
+#include "ui/views/canvas/rule_blocks.h"
 #include "ui/views/canvas/run_index.h"
 #include "ui/views/canvas/state_colours.h"
 
@@ -73,6 +74,9 @@ public:
     int ownerOf(int factor) const;
     /// A factor sits among its variables, and steps aside from whatever is already there.
     QPointF factorAt(int factor) const;
+    /// If there are too many for that, each stays in the middle of its variables.
+    bool placesMarks() const { return !factors_.empty(); }
+    const RuleBlocks& blocks() const { return blocks_; }
     /// Whether its title goes beside its mark: one of a few rules or named factors that need words.
     bool isTitled(int factor) const { return std::ranges::binary_search(titled_, factor); }
     /// Every factor whose mark or edges may cross the area, and some others, in rising order.
@@ -89,6 +93,8 @@ private:
     void placeFactors();
     QRectF boundsOfFactors(int first, int end) const;
     QPointF middleOf(int factor) const;
+    /// The places for a mark, in the order in which they are tried.
+    QPointF placeToTry(int factor, QPointF middle, int attempt) const;
 
     std::shared_ptr<const FactorGraph> graph_;
     std::shared_ptr<const Layout> layout_;
@@ -108,6 +114,7 @@ private:
     bool hasNames_ = false;
     std::vector<QPointF> factors_; ///< Empty if there are too many: each is then at its middle.
     std::vector<int> titled_;
+    RuleBlocks blocks_;
     RunIndex variableIndex_;
     mutable std::once_flag factorsIndexed_; ///< An image's factors are not drawn from afar.
     mutable RunIndex factorIndex_;

@@ -59,6 +59,32 @@ QString VariablePainter::stateName(int variable, int state) const {
     return toQt(graph_.stateName(variable, state));
 }
 
+std::vector<int> VariablePainter::weightedStates(int variable) const {
+    const auto weights = picture_.distribution(variable);
+    std::vector<int> states;
+    for (int state = 0; state < std::ssize(weights); ++state) {
+        if (weights[state] > integralTolerance) {
+            states.push_back(state);
+        }
+    }
+    return states;
+}
+
+bool VariablePainter::nameShares(QPainter& painter, int variable, QRectF band) const {
+    const auto weights = picture_.distribution(variable);
+    const std::vector<int> states = weightedStates(variable);
+    const double whole = band.width();
+    const bool fits = std::ranges::all_of(states, [&](int state) {
+        return em_ * (TextBlock(stateName(variable, state)).width + 0.2) <= weights[state] * whole;
+    });
+    for (const int state : fits ? states : std::vector<int>()) {
+        band.setWidth(weights[state] * whole);
+        TextBlock(stateName(variable, state)).draw(painter, band, em_);
+        band.moveLeft(band.right());
+    }
+    return fits;
+}
+
 std::size_t VariablePainter::lookOf(int variable, const QRectF& box) const {
     const auto weights = picture_.distribution(variable);
     const bool isDisc = picture_.detail == GraphPicture::Detail::Discs;
@@ -79,8 +105,10 @@ std::size_t VariablePainter::lookOf(int variable, const QRectF& box) const {
             look = qHashMulti(look, named ? graph_.stateName(variable, state) : std::string(),
                               graph_.isAllowed(variable, state));
         }
-    } else if (named && !weights.empty()) {
-        look = qHashMulti(look, graph_.stateName(variable, picture_.likeliestState(variable)));
+    } else if (named) {
+        for (int state = 0; state < std::ssize(weights); ++state) {
+            look = weights[state] > 0 ? qHashMulti(look, graph_.stateName(variable, state)) : look;
+        }
     }
     return isDisc ? look : qHashMulti(look, picture_.scene.shape(variable).name.height());
 }
@@ -124,11 +152,22 @@ void VariablePainter::paintDisc(QPainter& painter, int variable, const QRectF& b
 void VariablePainter::labelDisc(QPainter& painter, int variable, const QRectF& box) const {
     const int state = picture_.likeliestState(variable);
     const bool fractional = picture_.isFractional(variable);
-    const TextBlock text(picture_.showsHeat() ? formatMarginal(picture_.shading.heat[variable])
-                         : fractional ? formatMarginal(picture_.distribution(variable)[state])
-                                      : stateName(variable, state));
-    const double fitting =
-        (fractional ? 0.8 : 1) * box.width() / std::hypot(text.width + 0.2, text.height());
+    const auto sizeFor = [&](const TextBlock& words) {
+        return (fractional ? 0.8 : 1) * box.width() / std::hypot(words.width + 0.2, words.height());
+    };
+    TextBlock text(picture_.showsHeat() ? formatMarginal(picture_.shading.heat[variable])
+                   : fractional         ? formatMarginal(picture_.distribution(variable)[state])
+                                        : stateName(variable, state));
+    if (fractional && !picture_.showsHeat() && graph_.states(variable) > 2) {
+        QStringList names;
+        for (const int each : weightedStates(variable)) {
+            names << stateName(variable, each);
+        }
+        if (TextBlock all(names.join('|')); sizeFor(all) >= smallestLettering) {
+            text = std::move(all);
+        }
+    }
+    const double fitting = sizeFor(text);
     if (fitting >= smallestLettering) {
         painter.setPen(picture_.showsHeat() ? inkOn(inks_.dot(variable))
                                             : inks_.toned(colours_.text));
@@ -163,6 +202,10 @@ void VariablePainter::paintTag(QPainter& painter, int variable, const QRectF& bo
     }
     const int state = picture_.likeliestState(variable);
     painter.setPen(picture_.showsHeat() ? inkOn(inks_.dot(variable)) : inks_.toned(colours_.text));
+    if (!picture_.showsHeat() && picture_.isFractional(variable) &&
+        nameShares(painter, variable, band)) {
+        return;
+    }
     TextBlock(picture_.showsHeat()              ? weightText(picture_.shading.heat[variable])
               : picture_.isFractional(variable) ? weightText(weights[state])
                                                 : stateName(variable, state))

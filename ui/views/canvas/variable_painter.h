@@ -17,6 +17,9 @@ public:
 private:
     std::size_t lookOf(int variable, const QRectF& box) const;
     QString stateName(int variable, int state) const;
+    std::vector<int> weightedStates(int variable) const;
+    /// Writes each state's name on its share of the band, if they all fit.
+    bool nameShares(QPainter& painter, int variable, QRectF band) const;
     QPen outlineOf(int variable) const;
     void paintDisc(QPainter& painter, int variable, const QRectF& box) const;
     void labelDisc(QPainter& painter, int variable, const QRectF& box) const;

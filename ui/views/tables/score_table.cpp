@@ -10,6 +10,7 @@
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QPainter>
+#include <QScrollBar>
 #include <QStyledItemDelegate>
 
 #include <algorithm>
@@ -221,6 +222,12 @@ void ScoreTable::fitColumns() {
         needed =
             std::max(needed, fontMetrics().horizontalAdvance(index.data(briefRole).toString()) + 5);
     }
+    // Long headings must leave room for some numbers, so the table asks for it.
+    constexpr int leastColumns = 3;
+    constexpr int widestInLines = 30;
+    setMinimumWidth(std::min(rows_->sizeHint().width() + leastColumns * needed +
+                                 verticalScrollBar()->sizeHint().width() + 2 * frameWidth(),
+                             widestInLines * fontMetrics().height()));
     const int room = viewport()->width() + rows_->width() - rows_->sizeHint().width();
     columns_->setVariable(sheet.across, std::max(needed, room / sheet.columns()), room,
                           rows_->cornerHeight());
@@ -237,6 +244,14 @@ void ScoreTable::updateGeometries() {
 void ScoreTable::resizeEvent(QResizeEvent* event) {
     QTableView::resizeEvent(event);
     fitColumns();
+}
+
+void ScoreTable::closeEditor(QWidget* editor, QAbstractItemDelegate::EndEditHint hint) {
+    QTableView::closeEditor(editor, hint);
+    if (const QModelIndex below = currentIndex().siblingAtRow(currentIndex().row() + 1);
+        hint == QAbstractItemDelegate::SubmitModelCache && below.isValid()) {
+        setCurrentIndex(below); // Enter goes down, as in a spreadsheet.
+    }
 }
 
 void ScoreTable::scrollContentsBy(int dx, int dy) {

@@ -263,7 +263,7 @@ std::vector<MixedRule> findMixedRules(const FactorGraph& graph, const Coordinate
                                       std::span<const double> marginals, int limit) {
     std::vector<MixedRule> mixed;
     for (int factor = 0; factor < graph.factorCount(); ++factor) {
-        MixedRule rule{factor};
+        MixedRule rule{.factors = {factor}};
         if (graph.isWide(factor) && !graph.isSwitchedOff(factor)) {
             std::ranges::copy_if(
                 graph.scope(factor), std::back_inserter(rule.variables), [&](int variable) {
@@ -284,9 +284,9 @@ std::vector<MixedRule> findMixedRules(const FactorGraph& graph, const Coordinate
     for (MixedRule& rule : mixed) {
         rule.sentence =
             fmt::format("\"{}\" is kept only on average, by fractions of {}.",
-                        factorTitle(graph, rule.factor), namesInBrief(graph, rule.variables));
+                        factorTitle(graph, rule.factors[0]), namesInBrief(graph, rule.variables));
         rule.law =
-            LawFinder(graph, coordinates, marginals).ofMixedRule(rule.factor, rule.variables);
+            LawFinder(graph, coordinates, marginals).ofMixedRule(rule.factors[0], rule.variables);
     }
     return mixed;
 }

@@ -26,10 +26,10 @@ std::optional<BrokenLaw> findBrokenLaw(const Cluster& cluster, const FactorGraph
                                        const Coordinates& coordinates,
                                        std::span<const double> marginals);
 
-/// A wide rule that the relaxed solution keeps only as a mixture of assignments.
+/// One or more rules that the relaxed solution keeps only as mixtures of assignments.
 struct MixedRule {
-    int factor = 0;
-    std::vector<int> variables; ///< Its fractional ones, in rising order.
+    std::vector<int> factors;
+    std::vector<int> variables; ///< Those that its law is about, in rising order.
     std::string sentence;
     BrokenLaw law;
 };

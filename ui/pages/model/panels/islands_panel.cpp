@@ -7,9 +7,28 @@
 #include <tightrope/model/editing/rule_words.h>
 
 #include <QHeaderView>
+#include <QStyledItemDelegate>
 
 namespace tightrope::ui {
 namespace {
+
+/// Shortens a list by whole names.
+class NameListCell : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+protected:
+    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
+        QStyledItemDelegate::initStyleOption(option, index);
+        const int room = option->rect.width() - option->fontMetrics.height();
+        QStringList names = option->text.split(", ");
+        while (room > 0 && !names.isEmpty() &&
+               option->fontMetrics.horizontalAdvance(option->text) > room) {
+            names.removeLast();
+            option->text = (names + QStringList("…")).join(", ");
+        }
+    }
+};
 
 Results islandResults(const FactorGraph& graph, const std::vector<std::vector<int>>& islands) {
     Results results{.title = Tr::tr("Islands"),
@@ -31,6 +50,7 @@ IslandsPanel::IslandsPanel(ModelSession& session) : Panel(session) {
     table_->setAccessibleName(Tr::tr("Islands"));
     table_->setSelectionMode(QAbstractItemView::SingleSelection);
     table_->horizontalHeader()->setStretchLastSection(true);
+    table_->setItemDelegateForColumn(2, new NameListCell(table_));
     const auto button = [this](const QString& text, ActionId id, void (*run)(ModelSession&)) {
         QPushButton* made = pushButton(text, actionHelp(id), this, [this, run] { run(session_); });
         made->setEnabled(!session_.selection().variables.empty());

@@ -13,6 +13,7 @@
 #include "ui/pages/model/panels/why_panel.h"
 #include "ui/support/layouts.h"
 
+#include <QStackedWidget>
 #include <QTabBar>
 
 namespace tightrope::ui {
@@ -52,8 +53,44 @@ PanelTabs::PanelTabs(ModelSession& session) : session_(session) {
     for (const PanelEntry& entry : panelEntries) {
         addTab(widgetOf(down({})), actionText(entry.id));
     }
-    connect(this, &QTabWidget::currentChanged, this, &PanelTabs::panelAt);
-    panelAt(0);
+    fold_->setAutoRaise(true);
+    fold_->setAccessibleName(Tr::tr("Fold or unfold the panels"));
+    fold_->setObjectName(fold_->accessibleName());
+    fold_->setToolTip(fold_->accessibleName());
+    setCornerWidget(fold_);
+    connect(fold_, &QToolButton::clicked, this, [this] { setFolded(!folded_); });
+    for (const auto chosen : {&QTabWidget::currentChanged, &QTabWidget::tabBarClicked}) {
+        connect(this, chosen, this, [this] { setFolded(false); });
+    }
+}
+
+void PanelTabs::foldInto(QDockWidget& dock) {
+    dock_ = &dock;
+    setFolded(true);
+    // Anywhere but under the canvas, folding would give the picture nothing.
+    connect(dock_, &QDockWidget::dockLocationChanged, this, [this](Qt::DockWidgetArea area) {
+        setFolded(folded_ && area == Qt::BottomDockWidgetArea);
+    });
+    connect(dock_, &QDockWidget::topLevelChanged, this,
+            [this](bool floating) { setFolded(folded_ && !floating); });
+}
+
+void PanelTabs::setFolded(bool folded) {
+    constexpr int linesUnfolded = 15;
+    if (!folded) {
+        panelAt(currentIndex());
+    }
+    if (std::exchange(folded_, folded) == folded) {
+        return;
+    }
+    const int bar = tabBar()->sizeHint().height();
+    findChild<QStackedWidget*>({}, Qt::FindDirectChildrenOnly)->setHidden(folded);
+    setMaximumHeight(folded ? bar : QWIDGETSIZE_MAX);
+    setMinimumHeight(folded ? bar : linesUnfolded * fontMetrics().lineSpacing());
+    fold_->setArrowType(folded ? Qt::UpArrow : Qt::DownArrow);
+    // The dock's own title is taller than the tabs.
+    const std::unique_ptr<QWidget> blank(dock_->titleBarWidget());
+    dock_->setTitleBarWidget(folded ? widgetOf(down({})) : nullptr);
 }
 
 std::vector<ActionId> PanelTabs::actionIds() {
@@ -75,7 +112,8 @@ QWidget* PanelTabs::panelAt(int index) {
 QWidget* PanelTabs::showPanel(ActionId id) {
     setCurrentIndex(static_cast<int>(std::ranges::find(panelEntries, id, &PanelEntry::id) -
                                      panelEntries.begin()));
-    parentWidget()->show();
+    setFolded(false);
+    dock_->show();
     return panelAt(currentIndex());
 }
 

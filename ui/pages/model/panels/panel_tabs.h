@@ -2,7 +2,9 @@
 
 #include "ui/pages/model/model_session.h"
 
+#include <QDockWidget>
 #include <QTabWidget>
+#include <QToolButton>
 
 namespace tightrope::ui {
 
@@ -15,6 +17,8 @@ public:
 
     /// The action that shows each panel, in the order of the tabs.
     static std::vector<ActionId> actionIds();
+    /// Only the tabs show, until one is chosen. Call it once, before anything else.
+    void foldInto(QDockWidget& dock);
     /// Also brings back the dock, if it was closed.
     QWidget* showPanel(ActionId id);
     WhyPanel& showWhy();
@@ -22,9 +26,13 @@ public:
 
 private:
     QWidget* panelAt(int index);
+    void setFolded(bool folded);
 
     ModelSession& session_;
     std::map<int, QWidget*> made_;
+    QToolButton* fold_ = new QToolButton;
+    QDockWidget* dock_ = nullptr;
+    bool folded_ = false;
 };
 
 } // namespace tightrope::ui

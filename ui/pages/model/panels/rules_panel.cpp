@@ -36,6 +36,9 @@ public:
                 factors.push_back(factor);
             }
         }
+        std::ranges::stable_partition(factors, [this](int factor) {
+            return graph_->isWide(factor) || graph_->rules().contains(factor);
+        });
         setItems(std::move(factors));
         setTitle(Exact, !answer_ || answer_->exact().empty() || answer_->exactIsProven()
                             ? Tr::tr("Exact")

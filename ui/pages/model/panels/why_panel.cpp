@@ -95,8 +95,7 @@ void WhyPanel::refresh() {
                 constexpr int mostListed = 50;
                 return std::pair(findObstructions(*answer->problem, answer->marginals(), mostListed,
                                                   job.control),
-                                 findMixedRules(*answer->graph, *answer->problem->coordinates,
-                                                answer->marginals(), mostListed));
+                                 rulesToBlame(*answer, mostListed, job.control));
             },
             [this](auto found) { list(std::move(found.first), std::move(found.second)); });
     }
@@ -107,7 +106,7 @@ void WhyPanel::zoomTo(int row) {
     if (rule < 0) {
         session_.setSpotlight({obstructions_[row].cluster.variables, session_.spotlight().alone});
     } else if (rule < std::ssize(mixed_)) {
-        session_.select({{}, {mixed_[rule].factor}});
+        session_.select({{}, mixed_[rule].factors});
         session_.setSpotlight({mixed_[rule].variables, session_.spotlight().alone});
     }
 }
