@@ -48,7 +48,7 @@ start light
 picture gallery
 click 300 180 # The frustrated triangle.
 press alt+6
-click 596 328 # Its lowest factor.
+click 568 328 # Its lowest factor.
 picture workbench
 
 start dark
@@ -58,6 +58,12 @@ press alt+5
 picture spin-glass
 
 start light
-click 300 600 # The planted clique.
+click 520 600 # The school timetable.
+press alt+2
+picture timetable
+
+start light
+xdotool mousemove 700 500 click --repeat 4 5 sleep 1
+click 300 560 # The planted clique.
 sleep 20
 picture run-page

@@ -85,7 +85,7 @@ QWidget* SelectionInspector::makeStateRow() {
 }
 
 void SelectionInspector::typeInto(const std::vector<int>& entries, const QString& text) {
-    const TableGroup into = tables();
+    const TableGroup into = tablesToEdit();
     session_.editGraph(Tr::tr("Edit the table"), [&](FactorGraph& graph) {
         if (!into.isWide) {
             into.setEntries(graph, entries, parseScore(text.toStdString(), session_.unit()));
@@ -119,8 +119,17 @@ TableGroup SelectionInspector::tables() const {
     return shown;
 }
 
+TableGroup SelectionInspector::tablesToEdit() {
+    TableGroup shown = tables();
+    if (shown.ofVariables != group().ofVariables) {
+        // Between edits its rows may not sum to 1, and it is then no longer the variable's.
+        session_.select({{}, shown.members});
+    }
+    return shown;
+}
+
 void SelectionInspector::pasteTable(const QString& text) {
-    const TableGroup into = tables();
+    const TableGroup into = tablesToEdit();
     const auto paste = [&](FactorGraph& graph) {
         if (into.isWide) {
             const RuleNumbers numbers = numbersOfRule(graph, into.members[0]);

@@ -28,6 +28,7 @@ private:
     TableGroup group() const;
     /// The group, or for one variable of a Bayesian network, its table given its parents.
     TableGroup tables() const;
+    TableGroup tablesToEdit();
 
     ModelSession& session_;
     std::vector<TableGroup> groups_;

@@ -173,8 +173,8 @@ void paintGraph(QPainter& painter, const GraphPicture& picture, const Theme& col
     } else {
         paintClusters(painter, picture, picture.shading.tightened, Qt::NoPen,
                       withAlpha(colours.good, 0.13));
-        paintHighlight(painter, picture, colours);
         paintEdges(painter, picture, arrangement, colours, medium);
+        paintHighlight(painter, picture, colours);
         paintMarks(painter, stamper, picture, arrangement.marks, colours);
         VariablePainter(painter, stamper, picture, inks).paint(arrangement.nodes);
     }

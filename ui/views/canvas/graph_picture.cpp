@@ -85,6 +85,7 @@ bool GraphPicture::isSelected(int variable) const {
 
 bool GraphPicture::dimsFactor(int factor) const {
     return !spotlight.variables.empty() &&
+           (spotlight.alone || !std::ranges::binary_search(selection.factors, factor)) &&
            std::ranges::any_of(scene.graph().scope(factor),
                                [this](int variable) { return spotlight.dims(variable); });
 }

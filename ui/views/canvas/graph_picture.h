@@ -51,7 +51,8 @@ struct GraphPicture {
     Shading::Mark mark(int variable) const;
     bool showsHeat() const;
     bool isSelected(int variable) const;
-    /// Whether any of the factor's variables is outside the spotlight.
+    /// Whether any of the factor's variables is outside the spotlight. Unless those are hidden, a
+    /// selected factor stays lit.
     bool dimsFactor(int factor) const;
 
     /// These are in pixels, and empty for what is not drawn.

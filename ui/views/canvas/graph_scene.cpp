@@ -240,7 +240,7 @@ QPointF GraphScene::placeToTry(int factor, QPointF middle, int attempt) const {
                    : line->second.topLeft() - QPointF(0, reach.height() + step);
     }
     if (const auto frame = blocks_.frames.find(factor); frame != blocks_.frames.end()) {
-        return frame->second.topLeft() + stepFromMiddle(attempt, {}, false, em_);
+        return frame->second.topLeft() + QPointF(em_, 0) + stepFromMiddle(attempt, {}, false, em_);
     }
     const auto scope = graph_->scope(factor);
     const QPointF line =
