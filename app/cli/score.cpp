@@ -30,7 +30,8 @@ class ScoreCommand : public Command {
 public:
     void declare(Arguments& arguments) override {
         model_.declare(arguments);
-        arguments.add("solution", solution_, "SOLUTION", "UAI's MPE output, or toulbar2's .sol");
+        arguments.add("solution", solution_, "SOLUTION",
+                      "UAI's MPE output, toulbar2's .sol, or a SAT solver's output");
     }
 
     void run(Context& context) override {

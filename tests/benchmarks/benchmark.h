@@ -19,6 +19,15 @@ bool registerSuite(const std::string& name, void (*run)(const Settings&));
 /// they are slow. Other load on the machine disturbs it less than the clock.
 double cpuSeconds(const std::function<void()>& work, int repeats = 1);
 
+struct CommandCost {
+    std::string output;
+    double seconds = 0; ///< Of processor time.
+    double peakMebibytes = 0;
+};
+
+/// Runs `tightrope` with these arguments, in a process of its own. Throws Error if it fails.
+CommandCost measureCommand(std::vector<std::string> arguments);
+
 /// Prints rows as a Markdown table; the first is the heading.
 void printTable(const std::vector<std::vector<std::string>>& rows);
 

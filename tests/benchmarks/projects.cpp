@@ -1,7 +1,5 @@
 #include "tests/benchmarks/benchmark.h"
-#include "tests/support/locations.h"
 
-#include <tightrope/core/error.h>
 #include <tightrope/core/random.h>
 #include <tightrope/io/text/output_file.h>
 
@@ -9,32 +7,8 @@
 
 #include <fmt/format.h>
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 namespace tightrope::bench {
 namespace {
-
-/// Runs the command line, and gives the most memory that it held.
-double peakMebibytesOf(std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(), test::builtFile("bin/tightrope"));
-    std::vector<char*> pointers(arguments.size() + 1);
-    std::ranges::transform(arguments, pointers.begin(), [](auto& word) { return word.data(); });
-    posix_spawn_file_actions_t quiet;
-    posix_spawn_file_actions_init(&quiet);
-    posix_spawn_file_actions_addopen(&quiet, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    pid_t child = 0;
-    int status = posix_spawn(&child, pointers[0], &quiet, nullptr, pointers.data(), environ);
-    posix_spawn_file_actions_destroy(&quiet);
-    rusage usage{};
-    if (status != 0 || wait4(child, &status, 0, &usage) != child || status != 0) {
-        throw Error("tightrope " + arguments[1] + " failed", Error::Kind::Failure);
-    }
-    return static_cast<double>(usage.ru_maxrss) / 1024;
-}
 
 /// About 48 kB of tagged sentences, in which a few words are common and most are rare.
 std::string smallTaggedText() {
@@ -58,9 +32,9 @@ void measureProjects(const Settings& /*settings*/) {
     double alone = 0;
     for (const int runs : {1, 100}) {
         const std::string project = fmt::format("{}.{}.tightrope", data, runs);
-        peakMebibytesOf(
+        measureCommand(
             {"run", project, "--data", data, "--set", "passes=3", "--seeds", std::to_string(runs)});
-        const double peak = peakMebibytesOf({"predict", project, data, "--run", "3"});
+        const double peak = measureCommand({"predict", project, data, "--run", "3"}).peakMebibytes;
         alone = runs == 1 ? peak : alone;
         const auto bytes = static_cast<double>(std::filesystem::file_size(project));
         rows.push_back({std::to_string(runs), fmt::format("{:.2f}", bytes / (1 << 20)),

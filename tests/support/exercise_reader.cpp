@@ -4,6 +4,7 @@
 #include <tightrope/io/data_summary.h>
 #include <tightrope/io/models/evidence.h>
 #include <tightrope/io/models/reading.h>
+#include <tightrope/io/models/solution.h>
 
 #include <algorithm>
 #include <optional>
@@ -43,6 +44,19 @@ void rewriteModel(const FactorGraph& graph) {
     }
 }
 
+/// SAT solvers' answers are read only for binary variables, so a text with a "v" gets those.
+void exerciseSolution(Source& source) {
+    FactorGraph model;
+    for (const int states : {2, source.text().find('v') == std::string::npos ? 3 : 2, 2}) {
+        model.addVariable(states);
+    }
+    const Assignment assignment = parseSolution(source, model);
+    if (!std::ranges::equal(assignment, model.stateCounts(),
+                            [](int state, int states) { return state >= 0 && state < states; })) {
+        throw std::logic_error("a solution does not fit its model");
+    }
+}
+
 void rewriteData(const LoadedData& loaded) {
     const Dataset& data = loaded.data;
     summarise(data);
@@ -78,6 +92,8 @@ bool exerciseReader(const std::string& name, const std::string& bytes) {
                 model.addVariable(states);
             }
             parseEvidence(source, model);
+        } else if (name.ends_with(".sol")) {
+            exerciseSolution(source);
         } else if (formatToRead(source, FileKind::Unknown).kind == FileKind::Model) {
             graph = readModelFrom(source).graph;
         } else {

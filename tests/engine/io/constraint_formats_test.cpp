@@ -1,4 +1,5 @@
 #include "tests/engine/io/fault_rows.h"
+#include "tests/support/huge_costs.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 #include "tests/support/wide_models.h"
@@ -151,6 +152,19 @@ private slots:
         }
     }
 
+    void sparseTablesStaySparseOnceTheirFullFormsWouldNotFit() {
+        constexpr int variables = 20;
+        std::string text = fmt::format("p {} 1000 {} 99\n{}\n", variables, variables - 1,
+                                       fmt::join(std::vector(variables, 1000), " "));
+        for (int variable = 1; variable < variables; ++variable) {
+            text += fmt::format("2 {} {} 2 1\n7 7 1\n", variable - 1, variable);
+        }
+        const FactorGraph graph = read("a.wcsp", text).graph;
+        QVERIFY(!graph.isWide(0) && graph.isWide(variables - 2));
+        QCOMPARE(graph.score(std::vector(variables, 7)), -19.0);
+        QCOMPARE(graph.score(std::vector(variables, 8)), -38.0);
+    }
+
     void clausesMeanTheSameInEveryForm() {
         const FactorGraph old = readModel(sampleFile("weighted.wcnf")).graph;
         QVERIFY(old.isWide(0) && !old.isWide(1));
@@ -183,7 +197,9 @@ private slots:
         QCOMPARE(graph.stateName(1, 1), "a bit damp");
         VERIFY_NEAR(graph.score(std::vector{1, 2}), std::log(0.3 * 0.8), 1e-12);
         QVERIFY(graph == readModel(sampleFile("lawn.xmlbif")).graph);
-        QVERIFY(graph == read("a.bif", readBytes(sampleFile("lawn.xmlbif"))).graph);
+        for (const char* name : {"a.bif", "a.xml"}) {
+            QVERIFY2(graph == read(name, readBytes(sampleFile("lawn.xmlbif"))).graph, name);
+        }
         const LoadedModel counts =
             read("a.net", "class c { inputs = (); discrete node a { states = (\"\" \"\"); }"
                           "potential (a |) { data = (1 3); } }");
@@ -248,6 +264,9 @@ private slots:
         for (const char* name : {"a.cfn", "a.wcsp", "a.LG"}) {
             for (int seed = 0; seed < 200; ++seed) {
                 const FactorGraph graph = wideModel(seed);
+                if (hasHugeCost(graph) && !std::string_view(name).ends_with("LG")) {
+                    continue;
+                }
                 double offset = 0;
                 double scale = 1;
                 for (const std::string& warning : writeModel(scratch_.path(name), graph)) {
@@ -261,10 +280,24 @@ private slots:
                 const auto after = scoresInOrder(readModel(scratch_.path(name)).graph);
                 QCOMPARE(after.size(), before.size());
                 for (std::size_t index = 0; index < before.size(); ++index) {
-                    VERIFY_NEAR((after[index] + offset) / scale, before[index], 1e-9);
+                    VERIFY_NEAR((after[index] + offset) / scale, before[index],
+                                1e-9 + 1e-15 * std::min(std::abs(before[index]), 1e12));
                 }
             }
         }
+    }
+
+    void aHugeCostIsWrittenOnlyIfTheOtherScoresKeepTheirDigits() {
+        FactorGraph graph;
+        graph.addFactor({graph.addVariable(2)}, {0, -0.125});
+        graph.addVariable(2);
+        graph.addWideFactor(std::vector{0, 1},
+                            AllDifferentRule{stateIndices(graph.stateCounts()), 1e9});
+        writeModel(scratch_.path("a.wcsp"), graph);
+        QVERIFY(scoresInOrder(readModel(scratch_.path("a.wcsp")).graph) ==
+                (std::vector<double>{-1e12, 0, -125, -1e12 - 125}));
+        graph.setScores(0, std::vector{0, -1.0 / 3});
+        VERIFY_REFUSED(writeModel(scratch_.path("a.wcsp"), graph), "0:", "15 digits");
     }
 
     void sharedTablesAndNamedRulesSurviveWriting() {
@@ -315,6 +348,22 @@ private slots:
         QCOMPARE(readBytes(scratch_.path("b.sol")), "1 2\n");
         writeSolution(scratch_.path("b.mpe"), Assignment{1, 2});
         QCOMPARE(readBytes(scratch_.path("b.mpe")), "MPE\n2 1 2\n");
+    }
+
+    void satSolversAnswersAreSolutions() {
+        const FactorGraph graph = read("a.cnf", "p cnf 3 1\n1 2 3 0").graph;
+        const auto solution = [&](std::string_view text) {
+            return readSolution(scratch_.write("out.txt", text), graph).assignment;
+        };
+        for (const char* text :
+             {"c solver 1.0\nc\ns SATISFIABLE\nv 1 -2\nc more\nv 3 0\nc exit 10", "SAT\n1 -2 3 0\n",
+              "o 7\nv 000\no 2\ns OPTIMUM FOUND\nv 101\n", "v 3 1 -2"}) {
+            QVERIFY2(solution(text) == (Assignment{1, 0, 1}), text);
+        }
+        VERIFY_REFUSED(solution("c\ns UNSATISFIABLE"), "2:", "no assignment");
+        VERIFY_REFUSED(solution("c\nv 1 3 0"), "2:", "variable 2 is neither");
+        VERIFY_REFUSED(solution("v 1 2 3\nv -2"), "2:", "both ways");
+        VERIFY_REFUSED(solution("v 1011"), "1:", "3 variables");
     }
 };
 

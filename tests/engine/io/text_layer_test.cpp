@@ -63,12 +63,15 @@ std::map<std::string, std::string> waysToSave(const Scratch& scratch, const std:
 /// All that a reader found, in a form that can be compared.
 struct Reading {
     FactorGraph graph;
+    Assignment solution;
     std::vector<Example> examples;
     FeatureColumns features;
     DataSchema schema;
 
     explicit Reading(const std::string& path) {
-        if (kindOfFile(path) == FileKind::Model) {
+        if (path.ends_with(".sol")) {
+            solution = readSolution(path, readModel(sampleFile("rain.uai")).graph).assignment;
+        } else if (kindOfFile(path) == FileKind::Model) {
             graph = readModel(path).graph;
         } else if (kindOfFile(path) == FileKind::Evidence) {
             graph = readModel(sampleFile("rain.uai")).graph;

@@ -13,9 +13,10 @@ namespace {
 
 /// Search is stronger on a full table than on a diagram, so a sparse one is filled in if that takes
 /// little memory. Over two variables a diagram would seldom be smaller.
-bool isWorthFilling(double entries, std::size_t listed, int arity) {
-    const double always = arity <= 2 ? 1 << 20 : arity == 3 ? 1 << 16 : 1 << 10;
-    return arity <= 1 || entries <= std::max(always, 16.0 * static_cast<double>(listed));
+bool isWorthFilling(double entries, std::size_t listed, int arity, const TableBudget& budget) {
+    const double small = arity <= 2 ? 1 << 20 : arity == 3 ? 1 << 16 : 1 << 10;
+    return arity <= 1 || entries <= 16.0 * static_cast<double>(listed) ||
+           (entries <= small && budget.canSpare(entries));
 }
 
 /// Keeps the last of equal tuples, and returns whether any were equal.
@@ -86,7 +87,8 @@ bool CostNetwork::setSparseTable(int function, SparseTable table) {
     for (const double score : table.scores) {
         best = std::max(best, score);
     }
-    if (own.arity > longestScope || !isWorthFilling(entries, table.scores.size(), own.arity)) {
+    if (own.arity > longestScope ||
+        !isWorthFilling(entries, table.scores.size(), own.arity, budget_)) {
         setCosts(function, {std::move(table), best});
         return hasRepeats;
     }

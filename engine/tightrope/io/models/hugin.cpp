@@ -95,17 +95,35 @@ private:
     void readNode() {
         const std::string_view name = lexer_.word("the node's name");
         std::vector<std::string> states;
+        std::vector<std::string> values;
         readAttributes([&](std::string_view attribute) {
-            if (attribute != "states") {
+            if (attribute != "states" && attribute != "state_values") {
                 return false;
             }
-            states.clear();
+            std::vector<std::string>& list = attribute == "states" ? states : values;
+            list.clear();
             for (lexer_.expect("("); !lexer_.accept(")");) {
-                states.push_back(unescaped(lexer_.word("a state's name")));
+                list.push_back(unescaped(lexer_.word("a state's name")));
             }
             return true;
         });
+        nameByValues(states, values);
         network_.addVariable(std::string(name), std::move(states), name);
+    }
+
+    /// A numbered node has a value for each state, and an interval node has their ends. Their
+    /// labels are often empty.
+    static void nameByValues(std::span<std::string> states, std::span<const std::string> values) {
+        if (!std::ranges::all_of(states, &std::string::empty)) {
+            return;
+        }
+        for (std::size_t state = 0; state < states.size(); ++state) {
+            if (values.size() == states.size()) {
+                states[state] = values[state];
+            } else if (values.size() == states.size() + 1) {
+                states[state] = fmt::format("{} - {}", values[state], values[state + 1]);
+            }
+        }
     }
 
     void readPotential() {

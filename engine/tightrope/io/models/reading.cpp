@@ -35,6 +35,11 @@ int TableBudget::addVariable(FactorGraph& graph, std::int64_t states, std::strin
     return source_.at(place, [&] { return graph.addVariable(fitted); });
 }
 
+bool TableBudget::canSpare(double entries) const {
+    return 2 * (static_cast<double>(entries_) + entries) <=
+           static_cast<double>(source_.mostEntries());
+}
+
 void TableBudget::addRule(std::span<const int> stateCounts, std::string_view place) {
     spend(std::reduce(stateCounts.begin(), stateCounts.end(), std::int64_t{0}), true, place);
 }

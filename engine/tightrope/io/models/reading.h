@@ -27,6 +27,9 @@ public:
     int addVariable(FactorGraph& graph, std::int64_t states, std::string_view place);
     /// Checks the scope, and returns the size of its table.
     std::int64_t add(const FactorGraph& graph, std::span<const int> scope, std::string_view place);
+    /// Whether a table that need not be full may be. Half of the budget is kept for those that
+    /// must.
+    bool canSpare(double entries) const;
     /// For the numbers that a rule holds, one for each state.
     void addRule(std::span<const int> stateCounts, std::string_view place);
     /// These two add a factor, and count the diagrams that it needs. `name` is for messages.

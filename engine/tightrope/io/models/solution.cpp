@@ -5,7 +5,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <unordered_map>
+#include <utility>
 
 namespace tightrope {
 namespace {
@@ -21,6 +23,9 @@ public:
         const SolutionWords words = split(trimmed(source_.text()), ' ');
         if (equalsIgnoringCase(words[0], "mpe") || equalsIgnoringCase(words[0], "map")) {
             return statesInOrder(lastUaiAnswer(words));
+        }
+        if (isFromSatSolver(words[0])) {
+            return statesOfLiterals(lastSatAnswer());
         }
         const SolutionWords answer = lastToulbar2Answer(words);
         const bool isNamed = answer[0].find('=') != std::string_view::npos && count_ > 0 &&
@@ -44,6 +49,69 @@ private:
                          "expected the number of variables, and then a state for each");
         }
         return {answer.begin() + 1, answer.end()};
+    }
+
+    bool isFromSatSolver(std::string_view first) const {
+        constexpr std::array<std::string_view, 6> starts{"c", "o", "s", "v", "SAT", "UNSAT"};
+        return count_ > 0 && std::ranges::count(graph_.stateCounts(), 2) == count_ &&
+               !graph_.findState(0, first) && std::ranges::count(starts, first) > 0;
+    }
+
+    /// In the competitions' output, an answer is a run of lines that begin with "v". MiniSat's
+    /// follows "SAT" without that mark.
+    SolutionWords lastSatAnswer() const {
+        const bool isMarked = !trimmed(source_.text()).starts_with("SAT");
+        SolutionWords answer;
+        bool isInAnswer = false;
+        for (std::string_view rest = source_.text(); !rest.empty();) {
+            const SolutionWords words = split(trimmed(takeUntil(rest, '\n')), ' ');
+            if (words.empty() || words[0] == "c") {
+                continue;
+            }
+            const bool holdsStates = isMarked ? words[0] == "v" : words[0] != "SAT";
+            if (holdsStates && !isInAnswer) {
+                answer.clear();
+            }
+            if (holdsStates) {
+                answer.insert(answer.end(), words.begin() + (isMarked ? 1 : 0), words.end());
+            }
+            isInAnswer = holdsStates;
+        }
+        if (answer.empty()) {
+            source_.fail(source_.end(), "this solver's output holds no assignment");
+        }
+        return answer;
+    }
+
+    /// Literals count the variables from 1. Since 2020, MaxSAT solvers write one word of bits.
+    Assignment statesOfLiterals(const SolutionWords& words) const {
+        const std::string_view first = words[0];
+        const bool areBits = words.size() == 1 && std::ssize(first) == count_ &&
+                             first.find_first_not_of("01") == std::string_view::npos;
+        Assignment assignment(count_, -1);
+        for (int variable = 0; areBits && variable < count_; ++variable) {
+            assignment[variable] = first[variable] - '0';
+        }
+        for (const std::string_view word : std::span(words).subspan(areBits ? 1 : 0)) {
+            source_.reached(word);
+            const auto literal = parseFinite<int>(word);
+            if (!literal || *literal < -count_ || *literal > count_) {
+                source_.fail(word, fmt::format("expected a literal of one of {}, or a bit for "
+                                               "each, found {}",
+                                               counted(count_, "variable"), inQuotes(word)));
+            }
+            if (const int variable = std::abs(*literal) - 1; variable >= 0) {
+                const int state = *literal > 0 ? 1 : 0;
+                if (std::exchange(assignment[variable], state) == 1 - state) {
+                    source_.fail(word, fmt::format("variable {} is given both ways", variable + 1));
+                }
+            }
+        }
+        if (const auto idle = std::ranges::find(assignment, -1); idle != assignment.end()) {
+            source_.fail(words.back(), fmt::format("variable {} is neither true nor false",
+                                                   idle - assignment.begin() + 1));
+        }
+        return assignment;
     }
 
     /// toulbar2 writes a line for each answer. One answer may also be spread over several lines.

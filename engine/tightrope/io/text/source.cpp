@@ -11,6 +11,12 @@
 #include <functional>
 
 namespace tightrope {
+namespace {
+
+constexpr std::int64_t entriesForAnyFile = 10'000'000;
+constexpr std::int64_t entriesPerByte = 100;
+
+} // namespace
 
 Source::Source(const std::filesystem::path& path, const RunControl& control,
                const std::string& encoding)
@@ -49,18 +55,20 @@ void Source::fail(std::string_view place, std::string cause) const {
     throw Error(path_.string(), lineOf(place), std::move(cause));
 }
 
+std::int64_t Source::mostEntries() const {
+    return std::min(entriesForAnyFile + entriesPerByte * std::ssize(text_), limits::tableEntries);
+}
+
 void Source::checkEntries(std::string_view place, std::int64_t entries,
                           std::string_view what) const {
-    constexpr std::int64_t forAnyFile = 10'000'000;
-    constexpr std::int64_t perByte = 100;
     if (entries > limits::tableEntries) {
         fail(place, fmt::format("{} would pass the limit of {} table entries", what,
                                 limits::tableEntries));
     }
-    if (entries > forAnyFile + perByte * std::ssize(text_)) {
+    if (entries > mostEntries()) {
         fail(place, fmt::format("{} would need {} entries in memory, where nothing is sparse; the "
                                 "limit is {}, and {} more for each byte of the file",
-                                what, entries, forAnyFile, perByte));
+                                what, entries, entriesForAnyFile, entriesPerByte));
     }
 }
 

@@ -46,6 +46,8 @@ public:
     /// Refuses `what` if it needs more entries in memory than the limit allows, or far more than
     /// the text could spell out: a sparse format lets a few bytes ask for gigabytes.
     void checkEntries(std::string_view place, std::int64_t entries, std::string_view what) const;
+    /// The most that checkEntries() allows.
+    std::int64_t mostEntries() const;
 
     /// Only the first few are kept.
     void warn(std::string_view place, const std::string& cause);
