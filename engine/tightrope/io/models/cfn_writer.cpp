@@ -35,7 +35,12 @@ public:
         });
         sign_ = (std::abs(bound_) < 1 && bound_ != 0 ? bound_ < 0 : hasNamed) ? -1 : 1;
         penalty_ = belowAll - reach - margin;
-        constexpr int digits = 17;
+        // toulbar2 1.1 can abort in the flows behind these two if a cost has more than 15 digits.
+        const bool hasFlows = std::ranges::any_of(functions, [](const CostFunction& function) {
+            const auto* named = std::get_if<NamedFunction>(&function.form);
+            return named != nullptr && (named->type == "salldiff" || named->type == "sgcc");
+        });
+        const int digits = hasFlows ? 15 : 17;
         unit_.emplace(graph, functions, bounded ? bound_ : 0, std::max(-penalty_, bound_), digits,
                       1 - std::floor(std::log10(margin)), pace, written);
     }
