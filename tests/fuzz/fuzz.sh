@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Fuzzes the readers under the address and undefined-behaviour sanitizers. It needs clang-19.
+# Fuzzes the readers under the address and undefined-behaviour sanitizers. It needs clang-19
+# and libclang-rt-19-dev.
 #   tests/fuzz/fuzz.sh [SECONDS [EXTENSION...]]    SECONDS for each reader; 0 only builds
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
