@@ -7,7 +7,7 @@ namespace tightrope::test {
 
 std::vector<TabRow> readTabRows(const std::filesystem::path& path) {
     const std::string text = readBytes(path);
-    std::string_view rest = text;
+    std::string_view rest = afterComments(text, '#');
     const auto headings = split(takeUntil(rest, '\n'), '\t');
     std::vector<TabRow> rows;
     while (!rest.empty()) {
