@@ -120,7 +120,8 @@ private:
     void search() {
         const StageTimer timer(analysis_.stages, exactStage);
         constexpr double shortSearch = 1e8; // About a tenth of a second.
-        SearchHooks hooks{std::get_if<SavedDual>(&warm_), analysis_.clusters, shortSearch};
+        const WarmStart* warm = hooks_.relaxed.warm != nullptr ? hooks_.relaxed.warm : &warm_;
+        SearchHooks hooks{std::get_if<SavedDual>(warm), analysis_.clusters, shortSearch};
         double paused = 0;
         hooks.onPause = [&](const Assignment& best) {
             if (wantsDistanceBounds()) {

@@ -14,6 +14,8 @@ public:
     double atOrBelow(double bound) const;
     /// The highest bound that allows no score above this one.
     double highestBoundFor(double score) const;
+    /// 0 if there is none.
+    double step() const { return step_; }
 
 private:
     double ceiling_ = 0; ///< The sum of the tables' best entries.
