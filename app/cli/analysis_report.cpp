@@ -157,7 +157,7 @@ Rows comparisonRows(const Analysis& analysis) {
         rows.push_back({"integrality gap", proven(analysis.integralityGap)});
         rows.push_back({"integrality distance", proven(analysis.integralityDistance)});
         if (const auto& bounds = analysis.distanceBounds) {
-            rows.push_back({"its bounds F and U",
+            rows.push_back({"its proven range",
                             formatNumber(bounds->lower) + " to " + formatNumber(bounds->upper)});
         }
         rows.push_back({"rounded to exact", proven(analysis.roundingDistance)});

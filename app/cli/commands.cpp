@@ -5,6 +5,7 @@ namespace tightrope::cli {
 // Each is defined in the file of its name.
 CommandEntry boundCommand();
 CommandEntry certifyCommand();
+CommandEntry checkCommand();
 CommandEntry convertCommand();
 CommandEntry generateCommand();
 CommandEntry infoCommand();
@@ -18,9 +19,9 @@ CommandEntry trainCommand();
 
 const std::vector<CommandEntry>& commands() {
     static const std::vector<CommandEntry> all{
-        boundCommand(), certifyCommand(), convertCommand(), generateCommand(),
-        infoCommand(),  mergeCommand(),   predictCommand(), reproduceCommand(),
-        runCommand(),   scoreCommand(),   solveCommand(),   trainCommand()};
+        boundCommand(), certifyCommand(), checkCommand(),   convertCommand(),   generateCommand(),
+        infoCommand(),  mergeCommand(),   predictCommand(), reproduceCommand(), runCommand(),
+        scoreCommand(), solveCommand(),   trainCommand()};
     return all;
 }
 

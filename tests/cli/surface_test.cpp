@@ -81,6 +81,8 @@ private slots:
             {"solve", model, "--tighten", "--best", "2", "--stages"},
             {"solve", model, "--rounding", "independent", "--solution", scratch.path("m.sol")},
             {"score", model, scratch.path("m.sol")},
+            {"solve", model, "--persistency", "--proof", scratch.path("m.proof")},
+            {"check", model, scratch.path("m.proof")},
             {"convert", model, scratch.path("m.cfn")},
             {"train", table, "--labels=-3", "--holdout", "0.3", "--out", project},
             {"train", "synthetic:sets:6:2", "--examples", "10"},

@@ -8,9 +8,9 @@
 namespace tightrope::test {
 namespace {
 
-constexpr std::array<std::string_view, 12> layers{"core",       "bounds",      "model",    "lp",
-                                                  "inference",  "structured",  "learning", "io",
-                                                  "experiment", "tightrope.h", "ui",       "app"};
+constexpr std::array<std::string_view, 13> layers{
+    "core",     "bounds", "model",      "proof",       "lp", "inference", "structured",
+    "learning", "io",     "experiment", "tightrope.h", "ui", "app"};
 
 std::string_view layerOf(std::string_view path) {
     for (const std::string_view prefix : {"engine/", "tightrope/"}) {
@@ -51,6 +51,10 @@ bool mayInclude(std::string_view file, std::string_view header) {
     if (header.starts_with('Q')) {
         return file.starts_with("ui/") || file.starts_with("app/gui/");
     }
+    // The checker sees the model as it was given, and nothing that the solvers make of it.
+    if (layerOf(file) == "proof" && layerOf(header) == "model") {
+        return header == "tightrope/model/factor_graph.h";
+    }
     if (header == "glpk.h") {
         return layerOf(file) == "lp";
     }
@@ -75,6 +79,8 @@ private slots:
         QVERIFY(!mayInclude("engine/tightrope/core/error.h", "QString"));
         QVERIFY(!mayInclude("app/cli/main.cpp", "ui/window.h"));
         QVERIFY(!mayInclude("engine/tightrope/inference/results.h", "glpk.h"));
+        QVERIFY(!mayInclude("engine/tightrope/proof/checker.h", "tightrope/inference/results.h"));
+        QVERIFY(!mayInclude("engine/tightrope/proof/checker.h", "tightrope/model/problem.h"));
     }
 
     void recognisesArrowsTheWrongWayInTheWindow() {
