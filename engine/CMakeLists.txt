@@ -19,7 +19,7 @@ target_link_libraries(tightrope-engine
     PUBLIC "$<BUILD_INTERFACE:Eigen3::Eigen;fmt::fmt>" Threads::Threads
     PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> fmt::fmt pugixml::pugixml SQLite::SQLite3 ZLIB::ZLIB
             Tightrope::glpk Tightrope::cadical Tightrope::maxflow Tightrope::csv Tightrope::xxhash
-            Tightrope::utf8proc LibArchive::LibArchive $<LINK_ONLY:PNG::PNG> Tightrope::zstd)
+            Tightrope::utf8proc BZip2::BZip2 LibLZMA::LibLZMA $<LINK_ONLY:PNG::PNG> Tightrope::zstd)
 foreach(target tightrope-engine tightrope-solvers)
     tightrope_join_folders(${target})
     # Unoptimised and sanitized, the engine is too slow to test.

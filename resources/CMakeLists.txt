@@ -28,5 +28,5 @@ if(TIGHTROPE_GUI)
 endif()
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
     "libglpk-dev, libmaxflow-dev, libfmt-dev, zlib1g-dev, libpugixml-dev, libcsv-dev, \
-libsqlite3-dev, libxxhash-dev, libutf8proc-dev, libarchive-dev, libzstd-dev, libpng-dev")
+libsqlite3-dev, libxxhash-dev, libutf8proc-dev, libbz2-dev, liblzma-dev, libzstd-dev, libpng-dev")
 include(CPack)

@@ -1,7 +1,8 @@
 # The engine's libraries, found the same way in the build and in the installed package.
 find_package(Threads REQUIRED)
+find_package(BZip2 REQUIRED)
 find_package(fmt REQUIRED)
-find_package(LibArchive REQUIRED)
+find_package(LibLZMA REQUIRED)
 find_package(PNG REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(SQLite3 REQUIRED)

@@ -23,7 +23,7 @@ if [[ ! -x $out/readers || -n $(find "${sources[@]}" -newer "$out/readers") ]]; 
     printf '#include "%s"\n' "${sources[@]}" >"$out/all.cpp"
     clang++-19 -std=c++20 -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined \
         -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -w -I. -Iengine "$out/all.cpp" \
-        -lfmt -lz -larchive -lpugixml -lcsv -lxxhash -lutf8proc -lzstd -lpng -o "$out/readers"
+        -lfmt -lz -lbz2 -llzma -lpugixml -lcsv -lxxhash -lutf8proc -lzstd -lpng -o "$out/readers"
 fi
 ((seconds > 0)) || exit 0
 

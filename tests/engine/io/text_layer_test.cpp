@@ -210,10 +210,18 @@ private slots:
             QCOMPARE(Source("a", packed + packed).text(), "one line\none line\n");
             VERIFY_REFUSED(Source("a", packed + "another line\n"), "0:", "data is");
             VERIFY_REFUSED(Source("a", packed.substr(0, packed.size() - 3)), "0:", "cut short");
+            const std::string padded = packed + std::string(8, '\0');
+            QCOMPARE(Source("a", padded + padded).text(), "one line\none line\n");
+            std::string flipped = packed;
+            flipped[flipped.size() - 6] ^= 1;
+            VERIFY_REFUSED(Source("a", flipped), "0:", "damaged");
+
+            std::string many; // Several of the coders' steps, packed as well as unpacked.
+            for (std::uint64_t line = 1; many.size() < 400'000; ++line) {
+                many += std::to_string(line * 0x9e37'79b9'7f4a'7c15) + '\n';
+            }
+            QVERIFY(Source("a", packedAs(scratch_, many, extension)).text() == many);
         }
-        std::string flipped = packedAs(scratch_, "one line\n");
-        flipped[flipped.size() - 6] ^= 1;
-        VERIFY_REFUSED(Source("a", flipped), "0:", "damaged");
 
         const std::string member = packedAs(scratch_, std::string(1 << 20, 'a'));
         std::string bomb;
