@@ -23,6 +23,32 @@ FactorGraph fullGraph() {
     return graph;
 }
 
+FactorGraph graphOfRules() {
+    FactorGraph graph;
+    for (const char* name : {"Algebra", "Biology", "Chemistry"}) {
+        graph.setStateNames(graph.addVariable(2, name), {"Monday", "Tuesday"});
+    }
+    graph.noteRule(graph.addFactor({0, 1}, {forbidden, 0, 0, 0}),
+                   {"At most one", hardCost, {0, 0}});
+    graph.noteRule(graph.addFactor({2, 1}, {0, 1.5, 1.5, 0}), {"Disagree", 1.5});
+    graph.setSwitchedOff(graph.addFactorLike(std::vector{0, 2}, 1), true);
+    const std::vector scope{2, 0, 1};
+    const StateNumbers places{{0, 1}, {0, 1}, {0, 1}};
+    for (const WideRule& rule : std::vector<WideRule>{
+             SparseTable{-0.25, {1, 1, 0, 0, 0, 1}, {2, forbidden}},
+             SumRule{{{0, 3}, {-1, 1}, {0, 2}}, 1, 4, 0.5, SumRule::Growth::Quadratic},
+             SumRule{.weights = places, .least = 3, .isNegated = true},
+             ParityRule{places, true, 0.75}, AllDifferentRule{places, 0.125, true},
+             CardinalityRule{places, {{1, 1, 2}}, 3, true},
+             Automaton{
+                 {0, forbidden}, {0, -1}, {{0, 0, 0}, {0, 1, 1, 0.5}, {1, 0, 0}, {1, 1, 1}}}}) {
+        graph.addWideFactor(scope, rule);
+    }
+    graph.setSwitchedOff(graph.addFactorLike(std::vector{0, 1, 2}, 4), true);
+    graph.setScoreToBeat(-7.5);
+    return graph;
+}
+
 RunSpec fullSpec() {
     return {.structure = "tree",
             .scale = "unit",
@@ -100,6 +126,21 @@ Project fullProject(const std::filesystem::path& folder) {
         record.status = status;
         project.add(ProjectRun{.name = "Done", .dataset = drawn, .record = constant(record)});
     }
+    return project;
+}
+
+Project fullProjectOfVersionTwo(const std::filesystem::path& folder) {
+    Project project = fullProject(folder);
+    project.add(ProjectModel{.name = "Rules",
+                             .graph = constant(graphOfRules()),
+                             .form = "states",
+                             .solvers = {"glpk", "enumeration", 5, "independent", true, 30, 4}});
+    project.datasets[0].schema.encoding = "KOI8-R";
+    RunRecord record = *project.runs[0].record;
+    record.checkpoints.back().state = {
+        .measured = true, .provisional = true, .interrupted = true, .look = 2};
+    record.looks = 3;
+    project.runs[0].record = constant(record);
     return project;
 }
 

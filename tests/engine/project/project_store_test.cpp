@@ -1,6 +1,7 @@
 #include "tests/engine/project/full_project.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
+#include "tests/support/wide_models.h"
 
 #include <tightrope/core/cbor.h>
 #include <tightrope/core/random.h>
@@ -43,9 +44,9 @@ Project countingProject(int count, int weights = 20'000) {
 /// The sample project's parts, as a forger would see them.
 std::map<PartKey, std::string> sampleParts() {
     std::map<PartKey, std::string> parts;
-    forEachPart(fullProject("/a"), "/a", [&](const PartKey& key, const auto&, const auto& encode) {
-        parts[key] = encode();
-    });
+    forEachPart(
+        fullProjectOfVersionTwo("/a"), "/a",
+        [&](const PartKey& key, const auto&, const auto& encode) { parts[key] = encode(); });
     return parts;
 }
 
@@ -88,23 +89,46 @@ private slots:
         QCOMPARE(filesIn(scratch_->path("")), 1);
     }
 
-    void fieldsThatFormatOneLacksComeBack() {
-        FactorGraph graph;
-        graph.setScoreToBeat(-0.79);
+    void theSampleOfVersionTwoOpens() {
+        const Project expected = fullProjectOfVersionTwo(fs::path(file_).parent_path());
+        ProjectStore(file_).save(expected);
+        QVERIFY(ProjectStore(file_).load() == expected);
+        const std::string sample = scratch_->path("sample.tightrope");
+        fs::copy_file(sourceFile("tests/data/projects/version-2.tightrope"), sample);
+        QVERIFY(ProjectStore(sample).load() == expected);
+    }
+
+    void wideSharedAndSwitchedOffFactorsComeBack() {
         Project project;
-        project.add(ProjectModel{.graph = std::make_shared<const FactorGraph>(graph)});
-        const ItemId data = project.add(ProjectDataset{.schema = {.encoding = "KOI8-R"}});
-        const Checkpoint stop{
-            .state = {.measured = true, .provisional = true, .interrupted = true, .look = 2}};
-        project.add(ProjectRun{.dataset = data,
-                               .record = std::make_shared<const RunRecord>(
-                                   RunRecord{.checkpoints = {stop}, .looks = 3})});
+        for (int seed = 0; seed < 40; ++seed) {
+            FactorGraph graph = wideModel(seed);
+            for (int factor = 0, count = graph.factorCount(); factor < count; factor += 2) {
+                const std::vector scope(graph.scope(factor).begin(), graph.scope(factor).end());
+                graph.setSwitchedOff(graph.addFactorLike(scope, factor), factor % 4 == 0);
+            }
+            project.add(ProjectModel{.graph = std::make_shared<const FactorGraph>(graph)});
+        }
         ProjectStore(file_).save(project);
         const Project found = ProjectStore(file_).load();
-        QCOMPARE(found.models[0].graph->scoreToBeat(), -0.79);
-        QCOMPARE(found.datasets[0].schema.encoding, "KOI8-R");
-        QVERIFY(found.runs[0].record->checkpoints[0].state == stop.state);
-        QCOMPARE(found.runs[0].record->looks, 3);
+        QVERIFY(found == project);
+        // Equality overlooks how storage is shared, so each factor names the first that has its
+        // own.
+        const auto owners = [](const FactorGraph& graph) {
+            std::map<const void*, int> first;
+            std::vector<int> result(graph.factorCount());
+            for (int factor = 0; factor < graph.factorCount(); ++factor) {
+                const void* storage = graph.isWide(factor)
+                                          ? static_cast<const void*>(&graph.wideRule(factor))
+                                          : graph.scores(factor).data();
+                result[factor] = first.try_emplace(storage, factor).first->second;
+            }
+            return result;
+        };
+        for (const ProjectModel& model : project.models) {
+            const FactorGraph& graph = *found.model(model.id)->graph;
+            QCOMPARE(owners(graph), owners(*model.graph));
+            QCOMPARE(graph.switchedOff(), model.graph->switchedOff());
+        }
     }
 
     void theSampleOfVersionOneOpens() {

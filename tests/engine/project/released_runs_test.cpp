@@ -3,6 +3,7 @@
 
 #include <tightrope/experiment/project/project_data.h>
 #include <tightrope/experiment/project/project_store.h>
+#include <tightrope/experiment/project/run_results.h>
 #include <tightrope/experiment/run/measurement.h>
 #include <tightrope/experiment/run/predict.h>
 #include <tightrope/experiment/run/train.h>
@@ -21,17 +22,35 @@ class ReleasedRunsTest : public QObject {
         return loadRunData(*project_.dataset(run.dataset), run.record->spec);
     }
 
+    Project sample(const std::string& kind) const {
+        QFETCH_GLOBAL(const int, format);
+        const std::string name = kind + '-' + std::to_string(format) + ".tightrope";
+        return ProjectStore(scratch_.path("projects/" + name)).load();
+    }
+
 private slots:
+    void initTestCase_data() {
+        QTest::addColumn<int>("format");
+        QTest::addColumn<int>("runs");
+        QTest::addColumn<int>("runsWithResults");
+        QTest::newRow("format 1") << 1 << 10 << 0;
+        QTest::newRow("format 2") << 2 << 12 << 1;
+    }
+
     void initTestCase() {
         for (const std::string folder : {"projects", "samples"}) {
             std::filesystem::copy(sourceFile("tests/data/" + folder), scratch_.path(folder));
         }
-        project_ = ProjectStore(scratch_.path("projects/trained-1.tightrope")).load();
-        QCOMPARE(project_.runs.size(), 10U);
+    }
+
+    void init() {
+        QFETCH_GLOBAL(const int, runs);
+        project_ = sample("trained");
+        QCOMPARE(std::ssize(project_.runs), runs);
     }
 
     void theirWeightsGiveTheStoredFigures() {
-        for (const ProjectRun& run : std::span(project_.runs).first(9)) {
+        for (const ProjectRun& run : std::span(project_.runs).first(project_.runs.size() - 1)) {
             const Checkpoint& last = run.record->checkpoints.back();
             const PreparedRun prepared(*run.record, dataOf(run));
             Measurement measurement(prepared, *last.weights, Measurement::Extent::Whole);
@@ -56,6 +75,24 @@ private slots:
         }
     }
 
+    void theirSavedResultsAreWhatTheyGiveToday() {
+        QFETCH_GLOBAL(const int, runsWithResults);
+        std::vector runs = project_.runs;
+        std::erase_if(runs, [](const ProjectRun& run) { return run.results.empty(); });
+        QCOMPARE(std::ssize(runs), runsWithResults);
+        for (const ProjectRun& run : runs) {
+            const auto saved = SavedPredictions::decode(*run.results.at(SavedPredictions::name));
+            const Dataset data = loadAgain(project_, run, saved.origin).data;
+            QVERIFY(std::ranges::equal(saved.examples, predict(*run.record, data).examples, {},
+                                       &Prediction::labels, &Prediction::labels));
+            const auto kept = SavedCertificate::decode(*run.results.at(SavedCertificate::name));
+            const BoundReport bound =
+                certify(*run.record, loadAgain(project_, run, kept.origin).data).bound;
+            QVERIFY(kept.certificate.bound.guarantee() && bound.guarantee());
+            VERIFY_NEAR(kept.certificate.bound.value, bound.value, 1e-9);
+        }
+    }
+
     void oneThatNeverTookAStepStarts() {
         const ProjectRun& run = project_.runs.back();
         const RunRecord resumed = train(*run.record, dataOf(run));
@@ -65,12 +102,12 @@ private slots:
     }
 
     void eachTrainerResumesToWhereAnUnbrokenRunEnds() {
-        const Project paused = ProjectStore(scratch_.path("projects/paused-1.tightrope")).load();
+        const Project paused = sample("paused");
         QCOMPARE(paused.runs.size(), 3U);
         for (const ProjectRun& run : paused.runs) {
             RunRecord record = *run.record;
             const double stoppedAt = record.checkpoints.back().figures.at("passes");
-            QVERIFY(stoppedAt > 100 && !record.finished());
+            QVERIFY(stoppedAt > 10 && !record.finished());
             record.spec.passes = static_cast<int>(stoppedAt) + 5;
             const RunData data = loadRunData(*paused.dataset(run.dataset), record.spec);
             const RunRecord resumed = train(record, data);

@@ -218,7 +218,7 @@ private slots:
         for (const ProjectRun& run : std::vector(project.runs)) {
             const ProjectDataset dataset = *project.dataset(run.dataset);
             bench.window.showRun(run.id, RunTab::Curves);
-            if (name == "version-1.tightrope") {
+            if (name.startsWith("version-")) {
                 // It samples every stored field with made-up values, so it cannot train or predict.
                 QVERIFY(!bench.named<QLabel>("verdict").text().isEmpty());
                 continue;
