@@ -54,9 +54,11 @@ void JobIndicator::refresh() {
         const Progress& progress = job->progress();
         const QString stage = progress.stage.empty() ? "" : ": " + toQt(progress.stage);
         const QString text = job->title() + stage;
-        const bool fits = fontMetrics().horizontalAdvance(text) < window()->width() / 2;
-        label_->setText(fits ? text : Tr::tr("Working") + stage);
-        setToolTip(plainToolTip(text));
+        if (label_->text() != text) {
+            const bool fits = fontMetrics().horizontalAdvance(text) < window()->width() / 2;
+            label_->setText(fits ? text : Tr::tr("Working") + stage);
+            setToolTip(plainToolTip(text));
+        }
         bar_->setRange(0, progress.share ? 100 : 0);
         bar_->setValue(static_cast<int>(100 * progress.share.value_or(0)));
     }

@@ -25,13 +25,13 @@ ProjectTree::ProjectTree(Document& document, QWidget* parent)
     header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     setTextElideMode(Qt::ElideNone);
     setWordWrap(true);
+    setSelectionMode(ExtendedSelection);
     setEditTriggers(DoubleClicked);
     setContextMenuPolicy(Qt::ActionsContextMenu);
 
     QAction* rename =
         addActionTo(*this, ActionId::RenameItem, this, [this] { editItem(currentItem()); });
-    QAction* remove =
-        addActionTo(*this, ActionId::DeleteItem, this, [this] { document_.remove(currentId()); });
+    QAction* remove = addActionTo(*this, ActionId::DeleteItem, this, [this] { removeSelected(); });
     for (QAction* action : {rename, remove}) {
         action->setEnabled(false);
         connect(this, &QTreeWidget::currentItemChanged, action,
@@ -39,6 +39,9 @@ ProjectTree::ProjectTree(Document& document, QWidget* parent)
     }
     connect(this, &QTreeWidget::itemSelectionChanged, this, [this] {
         const auto rows = selectedItems();
+        if (rows.size() > 1) {
+            return; // The page on show stays, while the items are gathered for Delete.
+        }
         if (!updating_ && !rows.empty()) {
             emit chosen(rows[0]->data(0, Qt::UserRole).toLongLong());
         } else if (const auto shown = items_.find(highlighted_);
@@ -63,7 +66,7 @@ void ProjectTree::highlight(ItemId item) {
     const QScopedValueRollback quiet(updating_, true);
     highlighted_ = item;
     if (const auto found = items_.find(item); found != items_.end() && item >= 0) {
-        setCurrentItem(found->second);
+        setCurrentItem(found->second, 0, QItemSelectionModel::ClearAndSelect);
     } else {
         clearSelection();
     }
@@ -184,6 +187,22 @@ void ProjectTree::renameFrom(QTreeWidgetItem* row) {
             refresh();
         },
         Qt::QueuedConnection);
+}
+
+void ProjectTree::removeSelected() {
+    std::vector<ItemId> ids;
+    for (const QTreeWidgetItem* row : selectedItems()) {
+        if (const ItemId id = row->data(0, Qt::UserRole).toLongLong(); id > 0) {
+            ids.push_back(id);
+        }
+    }
+    if (ids.size() < 2) {
+        document_.remove(ids.empty() ? currentId() : ids[0]);
+        return;
+    }
+    document_.edit(Tr::tr("Delete %1 items").arg(ids.size()), 0, [&](Project& project) {
+        std::ranges::for_each(ids, [&](ItemId id) { project.remove(id); });
+    });
 }
 
 ItemId ProjectTree::currentId() const {

@@ -37,6 +37,7 @@ private:
     /// Gives each row the height that its wrapped name needs.
     void fitRows();
     void renameFrom(QTreeWidgetItem* row);
+    void removeSelected();
     ItemId currentId() const;
 
     Document& document_;

@@ -57,15 +57,17 @@ QLabel* elidingLabel(std::optional<double> scale) {
 
 QLabel* wrappingLabel(std::optional<double> scale) {
     class Wrapping : public QLabel {
-        int flagsFor(int width) const {
-            const bool wordsFit =
-                fontMetrics().boundingRect({0, 0, width, 0}, Qt::TextWordWrap, text()).width() <=
-                width;
-            return wordsFit ? Qt::TextWordWrap : Qt::TextWrapAnywhere;
+        /// How the text wraps at a width, and the height that it then takes.
+        std::pair<int, int> wrapped(int width) const {
+            const auto box = [&](int flags) {
+                return fontMetrics().boundingRect({0, 0, width, 0}, flags, text());
+            };
+            if (const QRect words = box(Qt::TextWordWrap); words.width() <= width) {
+                return {Qt::TextWordWrap, words.height()};
+            }
+            return {Qt::TextWrapAnywhere, box(Qt::TextWrapAnywhere).height()};
         }
-        int heightForWidth(int width) const override {
-            return fontMetrics().boundingRect({0, 0, width, 0}, flagsFor(width), text()).height();
-        }
+        int heightForWidth(int width) const override { return wrapped(width).second; }
         QSize sizeHint() const override {
             const int width =
                 std::min(fontMetrics().horizontalAdvance(text()) + 4, 22 * fontMetrics().height());
@@ -73,7 +75,7 @@ QLabel* wrappingLabel(std::optional<double> scale) {
         }
         QSize minimumSizeHint() const override { return {1, fontMetrics().height()}; }
         void paintEvent(QPaintEvent* /*event*/) override {
-            QPainter(this).drawText(rect(), Qt::AlignVCenter | flagsFor(width()), text());
+            QPainter(this).drawText(rect(), Qt::AlignVCenter | wrapped(width()).first, text());
         }
     };
     auto* label = new Wrapping;

@@ -44,6 +44,14 @@ std::optional<double> withoutNoise(std::optional<double> value) {
     return value && std::abs(*value) < measuringNoise ? std::optional(0.0) : value;
 }
 
+namespace {
+
+int digitsOfFigure(double size) {
+    return size < 0.1 ? 3 : 4;
+}
+
+} // namespace
+
 QString formatFigure(std::optional<double> value) {
     if (!value || std::isnan(*value)) {
         return "–";
@@ -52,12 +60,12 @@ QString formatFigure(std::optional<double> value) {
     if (size >= 1000 && size < 1e12) {
         return QLocale().toString(*value, 'f', 0);
     }
-    return QString::number(*value, 'g', size < 0.1 ? 3 : 4);
+    return QString::number(*value, 'g', digitsOfFigure(size));
 }
 
 double roundedUp(double bound) {
-    const double step = std::pow(10, std::floor(std::log10(bound)) - 2);
-    return bound > 0 ? std::ceil(bound / step) * step : 0;
+    const double step = std::pow(10, std::floor(std::log10(bound)) + 1 - digitsOfFigure(bound));
+    return bound > 0 && bound < 1000 ? std::ceil(bound / step) * step : bound;
 }
 
 QString formatPercent(std::optional<double> share) {

@@ -2,6 +2,7 @@
 #include "tests/ui/driver.h"
 #include "ui/pages/common/file_field.h"
 #include "ui/pages/gallery/gallery_entries.h"
+#include "ui/support/preferences.h"
 #include "ui/views/charts/chart_grid.h"
 #include "ui/views/charts/picture.h"
 #include "ui/views/tables/result_table.h"
@@ -48,6 +49,7 @@ class RunPageTest : public QObject {
         QList<QWidget*> widgets = window.findChildren<QWidget*>();
         widgets.removeIf([](const QWidget* widget) {
             return !widget->isVisible() || widget->isWindow() || widget->inherits("QScrollBar") ||
+                   qobject_cast<QMenuBar*>(widget->parent()) != nullptr ||
                    widget->objectName().startsWith("qt_scrollarea");
         });
         return widgets;
@@ -59,7 +61,7 @@ private slots:
     void aPointOnACurveLeadsToTheExamplesBehindIt() {
         Workbench bench;
         const ItemId run = trained(bench, generatedDataset(bench.window, "multi-label:4:3"),
-                                   {.passes = 5, .examples = 700});
+                                   {.scale = "standard", .passes = 5, .examples = 700});
         ChartView* chart = bench.named<ChartGrid>("curves").charts()[0];
         const Series training = chart->plot().series[0];
         QCOMPARE(training.name, "Training");
@@ -82,7 +84,18 @@ private slots:
         QCOMPARE(table.results().rows[*table.chosenRow()][3].number, worst);
         WAIT_FOR(bench.named<QLabel>("mistakes")
                      .text()
-                     .contains(QString("%1 of 4 labels are wrong. Truly").arg(4 * worst)));
+                     .contains(QString("%1 of 4 labels are wrong.").arg(4 * worst)));
+        const QString drawn = folder_.filePath("example.svg");
+        QVERIFY(exportTo(bench.named<GraphView>().exportable("Example"), drawn, {}));
+        QCOMPARE(readText(drawn).count("✗"), qRound(4 * worst));
+
+        // The promise and the figure under it are one number.
+        const QString promised = bench.named<QLabel>("advice").text().section("at most ", 1);
+        const QString figure =
+            bench.named<QLabel>("verdict").text().section("Held-out bound = ", 1);
+        QVERIFY(figure.section(',', 0, 0).toDouble() > 0);
+        QCOMPARE(promised.section('%', 0, 0).toDouble(),
+                 100 * figure.section(',', 0, 0).toDouble());
     }
 
     void oneKeyLeavesThePictureAndItsVerdict() {
@@ -159,7 +172,9 @@ private slots:
             certificate = bench.named<QTextBrowser>().toPlainText();
             QVERIFY(table.contains("NAME, O, PLACE") && certificate.startsWith("Held-out bound"));
         }
-        Workbench bench;
+        const QVariant places = preferences().value("shown");
+        Workbench bench; // It starts without preferences, which a user's next window would have.
+        preferences().setValue("shown", places);
         bench.window.openFile(project); // It opens at the same tab.
         WAIT_FOR(toCsv(bench.named<ResultTable>("predictions").results()) == table);
         QCOMPARE(bench.named<QTextBrowser>().toPlainText(), certificate);
@@ -174,6 +189,26 @@ private slots:
         bench.press("savePredictions");
         WAIT_FOR(readText(folder_.filePath("labelled.conll")).contains("NAME"));
         QVERIFY(readText(folder_.filePath("labelled.conll")).startsWith("Anna"));
+    }
+
+    void deleteTakesAllThatIsSelectedInOneStep() {
+        Workbench bench;
+        for (const char* name : {"first", "second", "third"}) {
+            bench.window.addModel({.name = name});
+        }
+        auto& tree = bench.named<QTreeWidget>();
+        const auto click = [&](const QString& name, Qt::KeyboardModifiers held) {
+            const QRect row = tree.visualItemRect(tree.findItems(name, Qt::MatchRecursive).at(0));
+            QTest::mouseClick(tree.viewport(), Qt::LeftButton, held, row.center());
+        };
+        click("first", {});
+        click("third", Qt::ControlModifier);
+        tree.actions().back()->trigger();
+        const std::vector<ProjectModel>& models = bench.window.document().project().models;
+        QCOMPARE(models.size(), 1U);
+        QCOMPARE(models[0].name, "second");
+        bench.window.document().undoStack().undo();
+        QCOMPARE(models.size(), 3U);
     }
 
     void longNamesWrap() {

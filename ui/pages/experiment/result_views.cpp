@@ -41,8 +41,15 @@ std::string boundNameOf(const ResultColumn& column) {
     return column.name.substr(column.name.find('.') + 1);
 }
 
-Column columnHeading(const ResultColumn& column) {
-    return {columnLabel(column).replace(", ", ",\n"), columnDefinition(column)};
+/// Adds a heading for each figure and bound, and gives their order.
+std::vector<int> addResultColumns(Results& table, const ExperimentResults& results) {
+    std::vector<int> order = columnOrder(results);
+    for (const int index : order) {
+        const ResultColumn& column = results.columns[index];
+        table.columns.push_back(
+            {columnLabel(column).replace(", ", ",\n"), columnDefinition(column)});
+    }
+    return order;
 }
 
 QString formatResult(const ResultColumn& column, std::optional<double> value) {
@@ -148,7 +155,7 @@ QString experimentAdvice(const ExperimentResults& results) {
                       "Guaranteed with %1% confidence: on new data like this, the relaxed answer "
                       "of each such run differs from the exact one by at most %2% on average.")
                       .arg(100 * (1 - highestRun(results, *best, 0)->plan.spec.delta))
-                      .arg(roundedUp(100 * bound.most))
+                      .arg(100 * roundedUp(bound.most))
                 : Tr::tr("Its held-out bound guarantees nothing about new data."));
 }
 
@@ -158,10 +165,7 @@ Results runTable(const ExperimentResults& results, const std::map<ItemId, QStrin
         results.rows, [](const ResultRow& row) { return row.plan.spec.folds > 1; });
     table.columns.push_back({folded ? Tr::tr("Seed, fold") : Tr::tr("Seed")});
     table.columns.push_back({Tr::tr("State"), Tr::tr("Double-click a run to open it.")});
-    const std::vector<int> order = columnOrder(results);
-    for (const int index : order) {
-        table.columns.push_back(columnHeading(results.columns[index]));
-    }
+    const std::vector<int> order = addResultColumns(table, results);
     for (const ResultRow& row : results.rows) {
         std::vector<Cell> cells = settingCells(row.plan.values, row.plan.control);
         const RunSpec& spec = row.plan.spec;
@@ -186,10 +190,7 @@ Results runTable(const ExperimentResults& results, const std::map<ItemId, QStrin
 Results summaryTable(const ExperimentResults& results) {
     Results table{.title = Tr::tr("Mean and deviation"), .columns = settingColumns(results)};
     table.columns.push_back({Tr::tr("Finished"), Tr::tr("The runs that the means are over.")});
-    const std::vector<int> order = columnOrder(results);
-    for (const int index : order) {
-        table.columns.push_back(columnHeading(results.columns[index]));
-    }
+    const std::vector<int> order = addResultColumns(table, results);
     for (const ResultGroup& group : results.groups) {
         std::vector<Cell> cells = settingCells(group.values, group.control);
         cells.push_back(countCell(finishedRuns(results, group)));

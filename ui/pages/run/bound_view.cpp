@@ -53,7 +53,7 @@ double targetFor(const BoundReport& report, const QDoubleSpinBox& field) {
 }
 
 QString boundVerdict(const BoundReport& report) {
-    return boundLabel(report.name) + " = " + formatFigure(report.value) + ", " +
+    return boundLabel(report.name) + " = " + formatFigure(roundedUp(report.value)) + ", " +
            toQt(report.standing());
 }
 

@@ -29,8 +29,8 @@ namespace tightrope::ui {
 namespace {
 
 /// The answer to "can I trust it?", from the first headline bound that promises something.
-QString adviceAt(const RunRecord& record, int checkpoint) {
-    for (const BoundReport& report : headlineBounds(boundsAt(record, checkpoint))) {
+QString adviceFrom(const RunRecord& record, std::span<const BoundReport> headlines) {
+    for (const BoundReport& report : headlines) {
         if (report.guarantee() && !report.vacuous()) {
             const QString claim =
                 report.quantity == expectedDistance
@@ -39,7 +39,7 @@ QString adviceAt(const RunRecord& record, int checkpoint) {
                     : Tr::tr("slightly noisy weights err by at most %1% on average");
             return Tr::tr("Guaranteed with %1% confidence: on new data like this, %2.")
                 .arg(100 * (1 - record.spec.delta))
-                .arg(claim.arg(roundedUp(100 * report.value)));
+                .arg(claim.arg(100 * roundedUp(report.value)));
         }
     }
     return Tr::tr(
@@ -47,7 +47,8 @@ QString adviceAt(const RunRecord& record, int checkpoint) {
 }
 
 /// Error always stands beside tightness, since training on nonsense is tight too.
-QString verdictAt(const RunRecord& record, int checkpoint, Split split) {
+QString verdictAt(const RunRecord& record, int checkpoint, Split split,
+                  std::span<const BoundReport> headlines) {
     const auto value = [&](const char* name) {
         return withoutNoise(figure(record.checkpoints[checkpoint].figures,
                                    std::string(split == Split::Test ? "test." : "train.") + name));
@@ -79,7 +80,7 @@ QString verdictAt(const RunRecord& record, int checkpoint, Split split) {
         words += Tr::tr(" (on a sample of %1)").arg(formatFigure(value("measured")));
     }
     QStringList bounds;
-    for (const BoundReport& report : headlineBounds(boundsAt(record, checkpoint))) {
+    for (const BoundReport& report : headlines) {
         bounds << boundVerdict(report);
     }
     return Tr::tr("%1.\n%2.")
@@ -87,15 +88,14 @@ QString verdictAt(const RunRecord& record, int checkpoint, Split split) {
 }
 
 /// Defines what the verdict names.
-QString verdictTerms(const RunRecord& record) {
+QString verdictTerms(const Checkpoint& checkpoint, std::span<const BoundReport> headlines) {
     QStringList lines;
-    const int last = record.lastMeasured().value_or(0);
     for (const char* name : {"hamming", "integral_share", "integrality_distance", "gibbs"}) {
-        if (figure(record.checkpoints[last].figures, std::string("train.") + name)) {
+        if (figure(checkpoint.figures, std::string("train.") + name)) {
             lines << figureLabel(name) + ". " + figureDefinition(name);
         }
     }
-    for (const BoundReport& report : headlineBounds(boundsAt(record, last))) {
+    for (const BoundReport& report : headlines) {
         lines << boundLabel(report.name) + ". " + boundDefinition(report.name);
     }
     return lines.join("\n\n");
@@ -242,16 +242,20 @@ void RunPage::showState() {
     state_->setText(trainings.stateOf(focus_.run()) + sizeOfRun(focus_.record()));
     problem_->say(trainings.failure(run_));
     warnings_->say(focus_.record().finished() ? listWarnings(runWarnings(focus_.record())) : "");
-    const std::optional<int> checkpoint = focus_.checkpoint();
-    const QString when =
-        focus_.cursor() ? Tr::tr("At pass %1. ")
-                              .arg(formatFigure(timeOf(focus_.record().checkpoints[*checkpoint],
-                                                       TimeAxis::Passes)))
-                        : QString();
-    advice_->setText(checkpoint ? when + adviceAt(focus_.record(), *checkpoint) : QString());
-    verdict_->setToolTip(checkpoint ? plainToolTip(verdictTerms(focus_.record())) : QString());
-    verdict_->say(checkpoint ? verdictAt(focus_.record(), *checkpoint, focus_.split())
-                             : Tr::tr("Nothing has been measured yet.\n"));
+    if (const std::optional<int> index = focus_.checkpoint()) {
+        const RunRecord& record = focus_.record();
+        const Checkpoint& checkpoint = record.checkpoints[*index];
+        const std::vector<BoundReport> headlines = headlineBounds(boundsAt(record, *index));
+        const QString when =
+            Tr::tr("At pass %1. ").arg(formatFigure(timeOf(checkpoint, TimeAxis::Passes)));
+        advice_->setText((focus_.cursor() ? when : QString()) + adviceFrom(record, headlines));
+        verdict_->setToolTip(plainToolTip(verdictTerms(checkpoint, headlines)));
+        verdict_->say(verdictAt(record, *index, focus_.split(), headlines));
+    } else {
+        advice_->clear();
+        verdict_->setToolTip({});
+        verdict_->say(Tr::tr("Nothing has been measured yet.\n"));
+    }
     if (!launcher_->isHidden() && focus_.inspector() && !std::exchange(launcherHasData_, true)) {
         launcher_->form().setSpec(focus_.inputs().chosen);
         launcher_->setData(focus_.inputs().data);

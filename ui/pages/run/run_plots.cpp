@@ -19,6 +19,21 @@ namespace {
 
 constexpr double unknownValue = std::numeric_limits<double>::quiet_NaN();
 
+/// A level far above the curves would flatten them, so it is named at the top edge instead.
+void leaveFarLevelOut(Plot& plot, double level) {
+    double highest = 0;
+    for (const Series& series : plot.series) {
+        for (const auto* values : {&series.y, &series.high}) {
+            for (const double value : *values) {
+                highest = std::fmax(highest, value);
+            }
+        }
+    }
+    if (highest > measuringNoise && level > 3 * highest) {
+        plot.y.to = 1.25 * highest;
+    }
+}
+
 /// The charts of one run, on one axis.
 class CurvePlotter {
 public:
@@ -93,6 +108,7 @@ private:
                      ? Tr::tr("random weights")
                      : Tr::tr("random weights, scale %1").arg(record_.spec.randomScale),
                  *random});
+            leaveFarLevelOut(plot, *random);
         }
         const auto balanced = figure(record_.facts, "balanced." + name);
         if (balanced && name == "integral_share") {

@@ -1,6 +1,7 @@
 #include "ui/views/charts/plot_annotations.h"
 
 #include "ui/support/translation.h"
+#include "ui/views/canvas/stamper.h"
 #include "ui/views/charts/plot_legend.h"
 
 namespace tightrope::ui {
@@ -100,11 +101,18 @@ void paintWhiskers(QPainter& painter, const PlotGeometry& geometry, const Series
 
 void paintSampleRings(QPainter& painter, const PlotGeometry& geometry, const Series& series,
                       const Theme& colours) {
+    // Only the screen's copy is a pixmap. An export must hold the rings themselves.
+    const bool onScreen = painter.device()->devType() == QInternal::Pixmap;
+    Stamper stamper(
+        painter, onScreen ? std::optional(qHashMulti(0, QLatin1String("sample ring"), colours.dark))
+                          : std::nullopt);
     for (const int index : geometry.visibleIndices(series)) {
         const QPointF at = geometry.toPixels(series.x[index], series.heights()[index]);
         if (series.isSampled(index) && std::isfinite(at.x() + at.y()) &&
             geometry.area().adjusted(-1, -1, 1, 1).contains(at)) {
-            paintSampleRing(painter, at, colours.series(series.style), colours);
+            stamper.place(series.style, {at - QPointF(4, 4), QSizeF(8, 8)}, [&](QPainter& target) {
+                paintSampleRing(target, at, colours.series(series.style), colours);
+            });
         }
     }
 }
@@ -156,10 +164,14 @@ void paintAnnotations(QPainter& painter, const PlotGeometry& geometry, const The
         const bool level = line.orientation == Qt::Horizontal;
         const QLineF rule = level ? QLineF(area.left(), at.y(), area.right(), at.y())
                                   : QLineF(at.x(), area.top(), at.x(), area.bottom());
+        painter.setPen(QPen(colours.ink(0.7), 1, Qt::DashLine));
+        if (level && at.y() < area.top() - 1) {
+            labels.writeAlong("↑ " + line.label + ": " + geometry.y().label(line.value),
+                              {area.top(), area.top() + height});
+        }
         if (!area.adjusted(-1, -1, 1, 1).contains(rule.center())) {
             continue;
         }
-        painter.setPen(QPen(colours.ink(0.7), 1, Qt::DashLine));
         painter.drawLine(rule);
         if (level) {
             labels.writeAlong(line.label, {at.y() - height - 1, at.y() + 2, at.y() + height + 2,

@@ -77,6 +77,9 @@ public:
     std::vector<BoundReport> list() const {
         std::vector<BoundReport> reports;
         for (const RunBound& entry : runBounds()) {
+            if (!figures_.has(entry.term)) {
+                continue; // It would be refused, by way of a slow exception.
+            }
             if (auto report = entry.term.split() == Split::Test ? heldOut() : onTraining(entry)) {
                 reports.push_back(std::move(*report));
             }

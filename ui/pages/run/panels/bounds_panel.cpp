@@ -2,6 +2,7 @@
 
 #include "ui/pages/common/figure_names.h"
 #include "ui/support/controls.h"
+#include "ui/support/numbers.h"
 
 #include <tightrope/bounds/bounds.h>
 #include <tightrope/bounds/catalogue.h>
@@ -36,7 +37,8 @@ void BoundsPanel::refresh() {
     Results results{
         .title = Tr::tr("Bounds"),
         .columns = {{Tr::tr("Bound"), Tr::tr("Choose one to see its terms and conditions.")},
-                    {Tr::tr("Value"), Tr::tr("Never clipped, even where it is vacuous.")},
+                    {Tr::tr("Value"),
+                     Tr::tr("Rounded up, and never clipped, even where it is vacuous.")},
                     {Tr::tr("Status"),
                      Tr::tr("A guarantee has all its conditions met; a diagnostic does not.")},
                     {Tr::tr("Examples\nneeded"),
@@ -46,7 +48,7 @@ void BoundsPanel::refresh() {
     for (const BoundReport& report : reports_) {
         results.rows.push_back(
             {{.text = boundLabel(report.name), .toolTip = boundDefinition(report.name)},
-             numberCell(report.value),
+             {formatFigure(roundedUp(report.value)), report.value},
              {toQt(report.standing())},
              numberCell(examplesNeeded(report, targetFor(report, *target_)))});
     }

@@ -33,13 +33,17 @@ Results labelResults(const Evaluation& evaluation) {
 
 Results confusionResults(const Evaluation& evaluation) {
     Results results{.title = Tr::tr("Confusion matrix"), .columns = {{Tr::tr("True \\ given")}}};
+    // So many names would not fit side by side, so the rows give the key to numbered columns.
+    const bool numbered = evaluation.classes.size() > 6;
     for (std::size_t truth = 0; truth < evaluation.classes.size(); ++truth) {
         const QString name = toQt(evaluation.classes[truth]);
-        results.columns.push_back(
-            {name, Tr::tr("Variables that the rounding labelled %1.").arg(name)});
+        const QString number = QString::number(truth + 1);
+        results.columns.push_back({numbered ? number : name,
+                                   Tr::tr("Variables that the rounding labelled %1.").arg(name)});
         const auto& counts = evaluation.confusion[truth];
         const double total = std::accumulate(counts.begin(), counts.end(), 0.0);
-        std::vector<Cell>& row = results.rows.emplace_back(1, Cell{name});
+        std::vector<Cell>& row =
+            results.rows.emplace_back(1, Cell{numbered ? number + "  " + name : name});
         for (const std::int64_t count : counts) {
             row.push_back(countCell(count));
             row.back().shade = count > 0 ? 0.06 + 0.8 * static_cast<double>(count) / total : 0;
@@ -64,7 +68,7 @@ Plot causesPlot(const ErrorSplit& errors, Split split) {
     return plot;
 }
 
-QString causesInWords(const ErrorSplit& errors) {
+QString causesInWords(const ErrorSplit& errors, const QString& pass) {
     const std::int64_t wrong = errors.model + errors.relaxation + errors.rounding + errors.unproven;
     if (errors.variables == 0) {
         return Tr::tr("These examples have no labels, so there are no errors to count.");
@@ -73,13 +77,13 @@ QString causesInWords(const ErrorSplit& errors) {
         return Tr::tr("All %Ln label(s) are right.", "", errors.variables);
     }
     QString words =
-        Tr::tr("Over all these examples, %1 of %Ln label(s) are wrong: a pooled error of %2.  "
-               "The model causes %3: the exact answer is wrong there too. The relaxation causes "
-               "%4, and the rounding of ties %5.",
+        Tr::tr("Over all these examples at pass %6, %1 of %Ln label(s) are wrong: a pooled error "
+               "of %2. The model causes %3: the exact answer is wrong there too. The relaxation "
+               "causes %4, and the rounding of ties %5.",
                "", errors.variables)
             .arg(formatFigure(wrong), formatPercent(static_cast<double>(wrong) / errors.variables),
                  formatFigure(errors.model), formatFigure(errors.relaxation),
-                 formatFigure(errors.rounding));
+                 formatFigure(errors.rounding), pass);
     if (errors.unproven > 0) {
         words +=
             Tr::tr(" For %1, no exact answer was affordable.").arg(formatFigure(errors.unproven));
@@ -93,18 +97,22 @@ ErrorsPanel::ErrorsPanel(RunFocus& focus) : RunPanel(focus) {
     verdict_->setObjectName("errorCauses");
     labels_->setObjectName("labelScores");
     confusion_->setObjectName("confusion");
+    confusion_->setSortingEnabled(false); // Its rows must stay in the order of its columns.
     causes_->setToolTip(plainToolTip(Tr::tr(
         "Model: the exact answer is wrong too. Relaxation: the exact answer is right, but the "
         "marginals prefer another state. Rounding: it broke a tie the wrong way.")));
     QBoxLayout* left = down({headingLabel(Tr::tr("Scores by label")), {labels_, 3}, {causes_, 2}});
     QBoxLayout* right = down({headingLabel(Tr::tr("Confusion matrix")), confusion_});
-    setLayout(down({verdict_, {across({{left, 1}, {right, 1}}), 1}}));
+    setLayout(down({verdict_, {across({{left, 3}, {right, 4}}), 1}}));
 }
 
 void ErrorsPanel::refresh() {
     const std::shared_ptr<const Evaluation> evaluation = focus().evaluation();
     const bool current = focus().evaluationIsCurrent();
-    verdict_->say(current ? causesInWords(evaluation->errors) : focus().waitingHint());
+    verdict_->say(current
+                      ? causesInWords(evaluation->errors,
+                                      formatFigure(timeOf(*focus().weighted(), TimeAxis::Passes)))
+                      : focus().waitingHint());
     for (QWidget* view : std::initializer_list<QWidget*>{labels_, confusion_, causes_}) {
         view->setEnabled(current);
     }

@@ -11,6 +11,7 @@
 #include <tightrope/model/marginals.h>
 
 #include <map>
+#include <numeric>
 
 namespace tightrope::ui {
 
@@ -26,36 +27,63 @@ struct ExamplesPanel::Solved {
 
 namespace {
 
-/// What a picture of marginals cannot show: where the rounding differs from the truth.
-QString mistakesIn(const ExampleModel& model, const Marginals& marginals) {
-    constexpr int mostNamed = 16;
+/// The variables whose rounding differs from the truth, if both are known.
+std::optional<std::vector<int>> wrongVariables(const ExampleModel& model,
+                                               const Marginals& marginals) {
     if (model.truth.empty() || marginals.empty()) {
-        return {};
+        return std::nullopt;
     }
     const auto states = model.graph.stateCounts();
     const Assignment rounded =
         largestMarginals(Coordinates({states.begin(), states.end()}, {}), marginals);
-    std::map<std::string, QStringList> byTrueState;
-    int wrong = 0;
+    std::vector<int> wrong;
     for (int variable = 0; variable < model.graph.variableCount(); ++variable) {
-        if (rounded[variable] != model.truth[variable] && ++wrong <= mostNamed) {
-            byTrueState[model.graph.stateName(variable, model.truth[variable])]
-                << toQt(model.graph.variableName(variable));
+        if (rounded[variable] != model.truth[variable]) {
+            wrong.push_back(variable);
         }
     }
-    if (wrong == 0) {
+    return wrong;
+}
+
+QString mistakesInWords(const ExampleModel& model, const std::vector<int>& wrong) {
+    if (wrong.empty()) {
         return Tr::tr("After rounding, every label is right.");
     }
     QString words =
         Tr::tr("After rounding, %1 of %Ln label(s) are wrong.", "", model.graph.variableCount())
-            .arg(wrong);
+            .arg(wrong.size());
     if (model.isSequence || model.gridWidth > 0) {
         return words; // Their pictures show the truth.
+    }
+    words += Tr::tr(" Each is marked ✗.");
+    if (model.graph.maxStates() <= 2) {
+        return words; // The truth is the other state.
+    }
+    const std::size_t named = std::min<std::size_t>(wrong.size(), 16);
+    std::map<std::string, QStringList> byTrueState;
+    for (const int variable : std::span(wrong).first(named)) {
+        byTrueState[model.graph.stateName(variable, model.truth[variable])]
+            << toQt(model.graph.variableName(variable));
     }
     for (const auto& [state, names] : byTrueState) {
         words += Tr::tr(" Truly %1: %2.").arg(toQt(state), names.join(", "));
     }
-    return wrong > mostNamed ? words + Tr::tr(" And %1 more.").arg(wrong - mostNamed) : words;
+    return named < wrong.size() ? words + Tr::tr(" And %1 more.").arg(wrong.size() - named) : words;
+}
+
+FactorGraph withCrosses(FactorGraph graph, const std::vector<int>& variables) {
+    for (const int variable : variables) {
+        graph.setVariableName(variable, "✗ " + graph.variableName(variable));
+    }
+    return graph;
+}
+
+/// It leaves room for a cross on every variable, so that it serves every checkpoint.
+std::shared_ptr<const Layout> layoutForCrosses(const FactorGraph& graph,
+                                               const RunControl& control) {
+    std::vector<int> all(graph.variableCount());
+    std::iota(all.begin(), all.end(), 0);
+    return std::make_shared<const Layout>(automaticLayout(withCrosses(graph, all), control));
 }
 
 Plot distancesPlot(const Evaluation& evaluation, Split split) {
@@ -126,7 +154,8 @@ void ExamplesPanel::solveChosen() {
             Solved solved{inspector->model(checkpoint, split, index),
                           inspector->marginals(checkpoint, split, index, job.control)};
             solved.pass = timeOf(checkpoint, TimeAxis::Passes);
-            solved.mistakes = mistakesIn(solved.model, solved.marginals);
+            const auto wrong = wrongVariables(solved.model, solved.marginals);
+            solved.mistakes = wrong ? mistakesInWords(solved.model, *wrong) : QString();
             if (solved.model.gridWidth > 0) {
                 solved.images = solvedImageDrawing(inspector->example(split, index), coloured,
                                                    solved.model, solved.marginals);
@@ -134,12 +163,11 @@ void ExamplesPanel::solveChosen() {
                 solved.images = sentenceDrawing(
                     taggedWords(solved.model.graph, solved.model.truth, solved.marginals));
             } else {
-                const auto graph =
-                    std::make_shared<const FactorGraph>(std::move(solved.model.graph));
+                const FactorGraph& graph = solved.model.graph;
                 solved.scene = std::make_shared<const GraphScene>(
-                    graph,
-                    layout ? layout
-                           : std::make_shared<const Layout>(automaticLayout(*graph, job.control)));
+                    std::make_shared<const FactorGraph>(
+                        withCrosses(graph, wrong.value_or(std::vector<int>()))),
+                    layout ? layout : layoutForCrosses(graph, job.control));
             }
             return solved;
         },
