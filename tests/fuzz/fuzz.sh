@@ -22,16 +22,11 @@ if [[ ! -x $out/readers || -n $(find "${sources[@]}" -newer "$out/readers") ]]; 
     # As one translation unit, the library headers are compiled once.
     printf '#include "%s"\n' "${sources[@]}" >"$out/all.cpp"
     clang++-19 -std=c++20 -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined \
-<<<<<<< Updated upstream
-        -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -w -I. -Iengine "$out/all.cpp" \
-        -lfmt -lz -lbz2 -llzma -lpugixml -lcsv -lxxhash -lutf8proc -lzstd -lpng -o "$out/readers"
-=======
         -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -w -I. -Iengine -c "$out/all.cpp" -o "$out/all.o"
     # Whatever else they call comes from the library. The instrumented definitions are first, and win.
     clang++-19 -fsanitize=fuzzer,address,undefined -Wl,--allow-multiple-definition "$out/all.o" \
-        build/engine/libtightrope-engine.a -lfmt -lz -larchive -lpugixml -lcsv -lxxhash -lutf8proc \
+        build/engine/libtightrope-engine.a -lfmt -lz -lbz2 -llzma -lpugixml -lcsv -lxxhash -lutf8proc \
         -lzstd -lpng -lglpk -lcadical -lmaxflow -lsqlite3 -o "$out/readers"
->>>>>>> Stashed changes
 fi
 ((seconds > 0)) || exit 0
 

@@ -143,6 +143,7 @@ public:
                 continue;
             }
             std::vector<int> scope;
+            scope.reserve(diagram.variables.size());
             for (const int position : diagram.variables) {
                 scope.push_back(scope_[position]);
             }

@@ -437,6 +437,7 @@ private:
     GlobalFunction largestCost() {
         const double usual = cost("defaultcost");
         std::vector<std::vector<double>> costs;
+        costs.reserve(arity_);
         for (const int states : states_) {
             costs.emplace_back(states, usual);
         }

@@ -117,7 +117,7 @@ private:
     /// toulbar2 writes a line for each answer. One answer may also be spread over several lines.
     SolutionWords lastToulbar2Answer(const SolutionWords& words) {
         const std::string_view text = trimmed(source_.text());
-        const SolutionWords last = split(trimmed(text.substr(text.rfind('\n') + 1)), ' ');
+        SolutionWords last = split(trimmed(text.substr(text.rfind('\n') + 1)), ' ');
         if (last.size() == words.size() || std::ssize(last) < count_) {
             return words;
         }

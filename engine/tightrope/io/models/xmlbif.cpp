@@ -92,6 +92,7 @@ private:
         auto members = children(definition, "given");
         members.push_back(only(definition, "for"));
         std::vector<int> scope;
+        scope.reserve(members.size());
         for (const pugi::xml_node member : members) {
             scope.push_back(network_.variableNamed(textOf(member), placeOf(member)));
         }
