@@ -135,9 +135,14 @@ void GalleryPage::showEvent(QShowEvent* /*event*/) {
     if (!files.isEmpty()) {
         recent_->addWidget(headingLabel(Tr::tr("Recent")));
     }
+    // Names stay whole, so those that do not fit are left to the File menu.
+    int room = 3 * cardWidth + cardWidth / 2;
     for (const QString& path : files) {
-        const QString name =
-            fontMetrics().elidedText(QFileInfo(path).fileName(), Qt::ElideMiddle, 170);
+        const QString name = QFileInfo(path).fileName();
+        if (fontMetrics().horizontalAdvance(name) > room) {
+            continue;
+        }
+        room -= fontMetrics().horizontalAdvance(name);
         recent_->addWidget(pushButton(withoutMnemonics(name), path, this,
                                       [this, path] { workspace_.openFile(path); }));
     }

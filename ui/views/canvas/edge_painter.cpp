@@ -205,11 +205,12 @@ void paintArrows(QPainter& painter, const GraphPicture& picture, const Arrangeme
 
 void paintFrames(QPainter& painter, const GraphPicture& picture, const Theme& colours,
                  EdgeKind kind) {
-    painter.setPen(QPen(kind == SelectedEdge ? colours.accent
-                                             : blend(colours.background, colours.mutedText,
-                                                     kind == DimmedEdge ? dimmedOpacity : 1),
-                        kind == SelectedEdge ? 3 : 2,
-                        kind == SwitchedOffEdge ? Qt::DotLine : Qt::SolidLine));
+    painter.setPen(QPen(
+        kind == SelectedEdge
+            ? colours.accent
+            : blend(colours.background, colours.mutedText, kind == DimmedEdge ? dimmedOpacity : 1),
+        std::clamp(picture.viewport.scale / 16, 1.0, 2.0) + (kind == SelectedEdge ? 1 : 0),
+        kind == SwitchedOffEdge ? Qt::DotLine : Qt::SolidLine));
     painter.setBrush(Qt::NoBrush);
     for (const auto& [factor, frame] : picture.scene.blocks().frames) {
         if (kindOfEdges(picture, factor) == kind &&
