@@ -67,3 +67,12 @@ xdotool mousemove 700 500 click --repeat 4 5 sleep 1
 click 300 560 # The planted clique.
 sleep 20
 picture run-page
+
+start light
+xdotool mousemove 700 500 click --repeat 4 5 sleep 1
+click 520 560 # Image segmentation.
+sleep 20
+click 227 141 # Curves.
+click 400 220
+xdotool mousemove 533 220 sleep 1 key Return sleep 5 # A late point of the error curve.
+picture examples

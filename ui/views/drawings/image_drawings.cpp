@@ -6,6 +6,7 @@
 #include <QPainter>
 
 #include <algorithm>
+#include <cmath>
 
 namespace tightrope::ui {
 
@@ -48,10 +49,12 @@ void paintPixels(QPainter& painter, const PixelImage& image, QRectF box, const T
     const double line = image.caption.isEmpty() ? 0 : painter.fontMetrics().height() + 2;
     const int count = static_cast<int>(image.pixels.size());
     const int height = (count + image.width - 1) / image.width;
-    const double side = std::min(box.width() / image.width, (box.height() - line) / height);
+    // Multiples of a power of two add up exactly, so neighbouring cells leave no seam.
+    const auto exact = [](double length) { return std::floor(length * 1024) / 1024; };
+    const double side = exact(std::min(box.width() / image.width, (box.height() - line) / height));
     painter.setPen(colours.ink(0.85));
     painter.drawText(box, Qt::AlignHCenter | Qt::AlignTop, image.caption);
-    const QPointF corner(box.center().x() - side * image.width / 2, box.top() + line);
+    const QPointF corner(exact(box.center().x() - side * image.width / 2), exact(box.top() + line));
     const auto cell = [&](int pixel) {
         const QPointF place = QPoint(pixel % image.width, pixel / image.width);
         return QRectF(corner + side * place, QSizeF(side, side));
