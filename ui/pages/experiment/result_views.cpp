@@ -140,7 +140,7 @@ QString experimentAdvice(const ExperimentResults& results) {
     const QString error = formatPercent(spreadOf(*best, "test.hamming").mean);
     const bool finished =
         std::ranges::count(results.rows, RunStatus::Unfinished, &ResultRow::status) == 0;
-    const QString words =
+    QString words =
         (finished ? "" : Tr::tr("So far: ")) +
         (results.swept.empty() ? Tr::tr("The mean held-out error is %1.").arg(error)
                                : Tr::tr("The lowest mean held-out error is %1, with %2.")

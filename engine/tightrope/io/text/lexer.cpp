@@ -112,10 +112,12 @@ bool Lexer::atHashComment() const {
 
 void Lexer::skipFillers() {
     while (!rest_.empty()) {
-        if (roleOf(rest_[0]) == Role::Filler) {
-            rest_.remove_prefix(1);
-        } else if (roleOf(rest_[0]) != Role::Doubtful) {
+        const Role role = roleOf(rest_[0]);
+        if (role != Role::Filler && role != Role::Doubtful) {
             return;
+        }
+        if (role == Role::Filler) {
+            rest_.remove_prefix(1);
         } else if (rest_.starts_with("\xc2\xa0")) {
             rest_.remove_prefix(2);
         } else if (rest_.starts_with("/*")) {
