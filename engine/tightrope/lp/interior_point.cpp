@@ -10,6 +10,8 @@ namespace tightrope {
 namespace {
 
 constexpr int correctors = 2;
+/// The mean of x s at which the optimal face is usually clear.
+constexpr double finalCentrality = 1e-11;
 
 /// Minimises cost . x over A x = b and x >= 0, with duals y and slacks s = cost - A' y >= 0.
 class InteriorPoint {
@@ -28,7 +30,14 @@ public:
             primalResidual_ = totals_ - matrix_ * x_.matrix();
             dualResidual_ = costs_ - s_ - (matrix_.transpose() * y_).array();
             const double centrality = (x_ * s_).mean();
-            if (centrality < 1e-11 && dualResidual_.abs().maxCoeff() < 1e-9) {
+            if (constexpr int manyRows = 50000; y_.size() > manyRows) {
+                control.report(
+                    {"interior-point method",
+                     std::clamp(std::log(centrality) / std::log(finalCentrality), 0.0, 1.0),
+                     {},
+                     {}});
+            }
+            if (centrality < finalCentrality && dualResidual_.abs().maxCoeff() < 1e-9) {
                 if (auto solution = snapToFace(control)) {
                     return solution;
                 }

@@ -40,7 +40,7 @@ Ascent::Ascent(const RegionGraph& graph)
         for (const int sibling : graph.childLinks(link.parent)) {
             meet(graph.link(sibling).child);
         }
-        constexpr double overhead = 30;
+        const double overhead = graph.isPair(link.parent) ? 30 : 70;
         // Pairs and long rows of scopes are worked through several entries at a time.
         constexpr int longRows = 256;
         const int size = graph.size(link.parent);

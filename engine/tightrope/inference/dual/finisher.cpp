@@ -13,8 +13,10 @@
 namespace tightrope {
 namespace {
 
-/// Once the rounds have cost this share of solving the whole program, that is done instead.
-constexpr double shareOfWholeWorthTrying = 0.4;
+/// The whole program is solved instead once a round costs this share of that, or all the rounds so
+/// far this many times as much. Its cost is known only roughly, and grows faster than theirs.
+constexpr double largestRound = 0.3;
+constexpr double mostForRounds = 1.5;
 
 /// How many of a variable's tied states it starts with.
 constexpr int firstStates = 4;
@@ -168,15 +170,20 @@ Finisher::Outcome Finisher::run(Budget budget, double enough, const RunControl& 
         if (budget.total < 0 || work > std::exchange(budget.firstRound, -forbidden)) {
             return Outcome::TooCostly;
         }
-        // Rounds over most of the model would add up to more than solving it whole.
-        if (spent_ + work > shareOfWholeWorthTrying * wholeWork(graph_) && activateEverything()) {
+        // The first round may well be the last.
+        if (const double whole = wholeWork(graph_);
+            ((spent_ > 0 ? work : work / 2) > largestRound * whole ||
+             spent_ + work > mostForRounds * whole) &&
+            activateEverything()) {
             budget.total += work;
             continue;
         }
         spent_ += work;
+        const RunControl quiet = control.quiet();
         constexpr double worthThreads = 3e6;
-        parallelFor(static_cast<int>(parts.size()), work > worthThreads ? control.threadCount() : 1,
-                    [&](int index, int) { solve(parts[index], control); });
+        parallelFor(
+            static_cast<int>(parts.size()), work > worthThreads ? control.threadCount() : 1,
+            [&](int index, int) { solve(parts[index], parts.size() > 1 ? quiet : control); });
         std::vector<int> regions = std::exchange(suspects_, {});
         for (const Part& part : parts) {
             if (part.status == LpStatus::Stopped) {

@@ -69,8 +69,7 @@ double Annealing::typicalLoss() {
     return total / std::max(count, 1);
 }
 
-/// Gives what the move gains.
-double Annealing::move(int variable, int state) {
+void Annealing::move(int variable, int state) {
     const int step = state - current_[variable];
     for (const int scope : coordinates_.scopesOf(variable)) {
         const auto variables = coordinates_.scope(scope);
@@ -87,10 +86,10 @@ double Annealing::move(int variable, int state) {
                 }
             }
             stride *= states;
-            moveWork_ += 4 + states;
+            moveWork_ += 6 + 2 * states;
         }
     }
-    return field(variable, state) - field(variable, std::exchange(current_[variable], state));
+    current_[variable] = state;
 }
 
 void Annealing::sweep(double temperature) {
@@ -105,37 +104,8 @@ void Annealing::sweep(double temperature) {
             move(variable, state);
         }
     }
-    constexpr double workPerVisit = 4;
+    constexpr double workPerVisit = 6;
     effort_.spend(workPerVisit * coordinates_.variableCount() + std::exchange(moveWork_, 0));
-}
-
-/// Each connected piece in which the two differ is independent of the others, so it can take the
-/// better side (partition crossover; Tinos, Whitley and Chicano, 2015).
-void Annealing::combineWithIncumbent() {
-    const Assignment best = incumbent_.assignment().value();
-    std::vector<char> seen(best.size(), 0);
-    std::vector<std::pair<int, int>> piece; // Its variables, with their annealed states.
-    const auto reach = [&](int variable) {
-        if (current_[variable] != best[variable] && std::exchange(seen[variable], 1) == 0) {
-            piece.emplace_back(variable, current_[variable]);
-        }
-    };
-    for (int start = 0; start < std::ssize(best); ++start) {
-        piece.clear();
-        reach(start);
-        double gain = 0;
-        for (std::size_t next = 0; next < piece.size();) { // The list grows meanwhile.
-            const int variable = piece[next++].first;
-            for (const int scope : coordinates_.scopesOf(variable)) {
-                std::ranges::for_each(coordinates_.scope(scope), reach);
-            }
-            gain += move(variable, best[variable]);
-        }
-        for (const auto& [variable, state] : gain < 0 ? piece : decltype(piece)()) {
-            move(variable, state);
-        }
-    }
-    incumbent_.offer(current_);
 }
 
 void Annealing::advance(double until) {
@@ -147,7 +117,13 @@ void Annealing::advance(double until) {
         sweep(done < cooling ? unit_ * first * std::pow(lastTemperature / first, done / cooling)
                              : 0);
         if (++sweepsDone_ == sweepsInRun_) {
-            combineWithIncumbent();
+            incumbent_.combine(current_);
+            for (int variable = 0; variable < coordinates_.variableCount(); ++variable) {
+                if (const int best = incumbent_.assignment().value()[variable];
+                    best != current_[variable]) {
+                    move(variable, best);
+                }
+            }
             ++runs_;
             sweepsDone_ = 0;
             constexpr int mostSweeps = 1 << 20;

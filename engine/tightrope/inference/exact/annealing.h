@@ -20,9 +20,8 @@ private:
     double& field(int variable, int state) {
         return fields_[coordinates_.variableOffset(variable) + state];
     }
-    double move(int variable, int state);
+    void move(int variable, int state);
     void sweep(double temperature);
-    void combineWithIncumbent();
     double typicalLoss();
 
     const Problem& problem_;

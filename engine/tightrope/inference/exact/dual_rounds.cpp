@@ -200,7 +200,7 @@ bool Search::eliminateCore(Ascent& ascent, const DualPoint& dual, const Assignme
         return best || !isSmall || !isSlow || allowance <= 0 ? best : searchPart(part, allowance);
     });
     spentOnCores_ += spent() - before;
-    incumbent_.offer(std::move(core.assignment));
+    incumbent_.combine(std::move(core.assignment));
     core.proven ? complete(method) : lowerBound(core.upperBound, method);
     return isOver();
 }

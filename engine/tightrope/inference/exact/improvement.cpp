@@ -12,18 +12,21 @@ Improvement::Improvement(const Problem& problem, Incumbent& incumbent, Effort& e
 }
 
 bool Improvement::advance(double allowance) {
-    constexpr double winnersShare = 0.75;
+    constexpr double leastShare = 0.15;
+    constexpr double memory = 0.5;
     const double until = work() + allowance;
+    const double gains = annealingGain_ + neighbourhoodGain_;
+    const double share =
+        gains > 0 ? std::clamp(annealingGain_ / gains, leastShare, 1 - leastShare) : 0.5;
     const double before = incumbent_.value();
     if (annealing_) {
-        annealing_->advance(work() + annealingShare_ * allowance);
+        annealing_->advance(work() + share * allowance);
     }
     const double annealed = incumbent_.value();
     searchNeighbourhoods(problem_, incumbent_, effort_, until, neighbourhoodSize_);
-    if (incumbent_.value() > before) {
-        annealingShare_ =
-            annealed - before > incumbent_.value() - annealed ? winnersShare : 1 - winnersShare;
-    }
+    annealingGain_ = memory * annealingGain_ + (annealed - before) / share;
+    neighbourhoodGain_ =
+        memory * neighbourhoodGain_ + (incumbent_.value() - annealed) / (1 - share);
     return false;
 }
 

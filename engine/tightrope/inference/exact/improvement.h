@@ -7,7 +7,7 @@
 namespace tightrope {
 
 /// Looks for better assignments, and proves nothing. A better incumbent prunes more, and is the
-/// answer after a stop. Of annealing and neighbourhood search, the last to succeed does most.
+/// answer after a stop. Of annealing and neighbourhood search, the more successful does most.
 class Improvement : public SideMethod {
 public:
     /// The incumbent must have an assignment. All three must outlive it.
@@ -22,7 +22,9 @@ private:
     Incumbent& incumbent_;
     Effort& effort_;
     std::optional<Annealing> annealing_;
-    double annealingShare_ = 0.5;
+    /// What each has gained of late, for the same work.
+    double annealingGain_ = 0;
+    double neighbourhoodGain_ = 0;
     int neighbourhoodSize_ = searchTuning.firstNeighbourhoodSize;
 };
 

@@ -2,9 +2,50 @@
 
 #include <tightrope/inference/exact/elimination.h>
 #include <tightrope/inference/exact/pruning.h>
+#include <tightrope/inference/exact/search_tuning.h>
 #include <tightrope/inference/rounding/local_search.h>
 
+#include <utility>
+
 namespace tightrope {
+namespace {
+
+/// Each connected piece in which two assignments differ is independent of the others, so it can
+/// take the better side (partition crossover; Tinos, Whitley and Chicano, 2015). `other` is
+/// allowed.
+void takeBetterPieces(const Problem& problem, const Assignment& other, Assignment& own) {
+    const Coordinates& coordinates = *problem.coordinates;
+    std::vector<char> isSeen(own.size(), 0);
+    std::vector<char> isCounted(coordinates.scopeCount(), 0);
+    std::vector<int> piece;
+    const auto reach = [&](int variable) {
+        if (own[variable] != other[variable] && std::exchange(isSeen[variable], 1) == 0) {
+            piece.push_back(variable);
+        }
+    };
+    for (int start = 0; start < std::ssize(own); ++start) {
+        piece.clear();
+        reach(start);
+        double lead = 0;
+        for (std::size_t next = 0; next < piece.size();) { // The list grows meanwhile.
+            const int variable = piece[next++];
+            const auto scores = coordinates.ofVariable(problem.scores, variable);
+            lead += scores[own[variable]] - scores[other[variable]];
+            for (const int scope : coordinates.scopesOf(variable)) {
+                if (std::exchange(isCounted[scope], 1) == 0) {
+                    lead += problem.scores[coordinates.entry(scope, own)] -
+                            problem.scores[coordinates.entry(scope, other)];
+                    std::ranges::for_each(coordinates.scope(scope), reach);
+                }
+            }
+        }
+        for (const int variable : lead < 0 ? piece : std::span<const int>()) {
+            own[variable] = other[variable];
+        }
+    }
+}
+
+} // namespace
 
 Incumbent::Incumbent(const Problem& problem, double floor, Effort& effort)
     : problem_(problem), effort_(effort), scale_(problem.scale()), lattice_(problem) {
@@ -29,6 +70,13 @@ void Incumbent::offer(Assignment assignment) {
     }
 }
 
+void Incumbent::combine(Assignment assignment) {
+    if (assignment_ && problem_.coordinates->diagrams().empty()) {
+        takeBetterPieces(problem_, *assignment_, assignment);
+    }
+    offer(std::move(assignment));
+}
+
 void Incumbent::setValue(double value) {
     value_ = value;
     if (value != forbidden) {
@@ -39,6 +87,10 @@ void Incumbent::setValue(double value) {
 
 Incumbent::Assessment Incumbent::sweep(Ascent& ascent, DualPoint& dual, int sweeps) {
     for (int done = 0; done < sweeps && !effort_.isExhausted(); ++done) {
+        if (done > 0 && done % searchTuning.sweepsBetweenGuesses == 0) {
+            combine(ascent.decode(dual));
+            effort_.spend(ascent.sweepWork() / 2);
+        }
         ascent.sweep(dual, effort_.control);
         effort_.spend(ascent.sweepWork());
     }
@@ -47,7 +99,7 @@ Incumbent::Assessment Incumbent::sweep(Ascent& ascent, DualPoint& dual, int swee
     if (!settles(assessment.bound)) {
         Assignment improved = assessment.guess;
         improveLocally(problem_, improved, effort_.control);
-        offer(std::move(improved));
+        combine(std::move(improved));
     }
     effort_.spend(2 * ascent.sweepWork());
     return assessment;

@@ -20,6 +20,8 @@ public:
     /// Empty until one beats the floor.
     const std::optional<Assignment>& assignment() const { return assignment_; }
     void offer(Assignment assignment);
+    /// The same, but first gives it the incumbent's states in every part where those do better.
+    void combine(Assignment assignment);
     /// Takes the other's assignment, even if it is no better.
     void adopt(const Incumbent& other);
     /// Whether nothing under this bound could be better by more than the tolerance.

@@ -59,6 +59,8 @@ struct SearchTuning {
     double restartShareWhileFalling = 0.3;
     double restartShareWithClusters = 0.1;
 
+    /// Each guess is right in other places, so on a large model many of them combine well.
+    int sweepsBetweenGuesses = 10;
     /// Most easy models are settled by this many sweeps, which cost less than planning elimination.
     int sweepsBeforeElimination = 8;
     /// For a small model, elimination is tried first if it costs this much for each table entry.

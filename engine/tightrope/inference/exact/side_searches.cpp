@@ -138,6 +138,7 @@ void SideSearches::runLanes(bool isCaller) {
 
 void SideSearches::run(Lane& lane, double allowance) const {
     lane.workInTurn = 0;
+    lane.hasImproved = false;
     if (lane.effort.isExhausted()) {
         return;
     }
@@ -149,7 +150,8 @@ void SideSearches::run(Lane& lane, double allowance) const {
     }
     lane.hasProof = lane.method->advance(allowance) || lane.incumbent.settles(boundAtStart_);
     lane.workInTurn = lane.method->work() - workBefore;
-    lane.improvedAt = lane.incumbent.value() > valueBefore ? lane.method->work() : lane.improvedAt;
+    lane.hasImproved = lane.incumbent.value() > valueBefore;
+    lane.improvedAt = lane.hasImproved ? lane.method->work() : lane.improvedAt;
 }
 
 void SideSearches::endTurn(const OnBound& onBound) {
@@ -169,8 +171,8 @@ void SideSearches::endTurn(const OnBound& onBound) {
     for (const auto& [lane, allowance] : turn) {
         effort_.spentAside += lane->workInTurn;
         lane->credit -= lane->workInTurn;
-        if (lane->incumbent.value() > incumbent_.value()) {
-            incumbent_.adopt(lane->incumbent);
+        if (lane->hasImproved) {
+            incumbent_.combine(lane->incumbent.assignment().value());
         }
         if (lane->method) {
             lane->pace.note(lane->method->work(), lane->method->bound());

@@ -52,6 +52,7 @@ private:
         double credit = 0; ///< Work that it has been granted and not yet done.
         double workInTurn = 0;
         double improvedAt = 0; ///< Its work when it last found a better assignment.
+        bool hasImproved = false;
         bool hasProof = false;
     };
     struct Start {

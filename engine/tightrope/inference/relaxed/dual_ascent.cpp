@@ -159,6 +159,10 @@ private:
                 if (keepsPoints) {
                     takePoint(finisher.point());
                 }
+                control_.report({"exact finish",
+                                 {},
+                                 std::max(assignmentValue_, result_.value),
+                                 result_.upperBound});
             });
         result_.work += finisher.spent();
         if (outcome == Finisher::Outcome::TooCostly) {
