@@ -16,6 +16,8 @@ using Answer = SatSolver::Answer;
 
 /// The work that one attempt to shrink a core, or to exhaust it, may take.
 constexpr double briefSolve = 5e6;
+/// All such attempts in one step may take this share of the work so far.
+constexpr double shareForPolishing = 0.3;
 /// Each stratum reaches down to this share of its heaviest weight.
 constexpr double stratumDepth = 0.5;
 
@@ -55,6 +57,9 @@ bool CoreGuidedSearch::step(double until) {
     if (answer == Answer::Unknown) {
         return false;
     }
+    // A core that is left large weakens every later one, so the end of a turn does not cut this
+    // short.
+    until = std::max(until, (1 + shareForPolishing) * solver_.work());
     if (answer == Answer::Unsatisfiable) {
         std::vector<Literal> core = shrink(solver_.core(assumptions), until);
         const bool isEmpty = core.empty();

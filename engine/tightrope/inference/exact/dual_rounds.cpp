@@ -159,17 +159,19 @@ bool Search::converge(Ascent& ascent, DualPoint& dual, int round) {
             dropDominatedStates(problem_, now.guess, mask_, effort_.control);
             incumbent_.prune(dual, dual.bound(), mask_);
         }
-        if (moveToSmaller(!isPlain ? searchTuning.restartShareWithClusters
-                          : slow   ? searchTuning.restartShareWhenSlow
-                                   : searchTuning.restartShareWhileFalling,
+        if (moveToSmaller(!isPlain || sides_->isAhead() ? searchTuning.restartShareLate
+                          : slow                        ? searchTuning.restartShareWhenSlow
+                                                        : searchTuning.restartShareWhileFalling,
                           dual.messages())) {
             return true;
         }
-        if (isPlain && slow) {
+        const int patience = searchTuning.sweepsBeforePropagation;
+        if (isPlain && (slow || (sweeps < patience && sweeps + batch >= patience))) {
             sides_->offerMessages(dual, mask_);
         }
         if ((slow || sweeps >= searchTuning.sweepsBeforeElimination) &&
-            (eliminateWhole(searchTuning.eliminationTurn * (spent() + effort_.spentAside / 2)) ||
+            (eliminateWhole(searchTuning.eliminationTurn *
+                            (spent() + effort_.spentAside / searchTuning.mostSideShare)) ||
              eliminateCore(ascent, dual, now.guess, slow))) {
             return true;
         }

@@ -92,7 +92,13 @@ void searchNeighbourhoods(const Problem& problem, Incumbent& incumbent, Effort& 
         double allowance = searchTuning.workPerNeighbour * size;
         const auto best = incumbent.eliminateWithin(patch.problem, allowance);
         constexpr double workPerLayer = 100;
-        effort.spend(workPerLayer * static_cast<double>(coordinates.layers().size()));
+        constexpr double workPerScope = 300;
+        double restricting = workPerLayer * static_cast<double>(coordinates.layers().size());
+        for (const int variable : neighbourhood) {
+            restricting +=
+                workPerScope * static_cast<double>(coordinates.scopesOf(variable).size());
+        }
+        effort.spend(restricting);
         if (best && best->value != forbidden) {
             patch.lift(best->assignment, assignment);
         }

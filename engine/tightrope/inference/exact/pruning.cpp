@@ -17,6 +17,18 @@ double leastGain(const Problem& problem, const StateMask& mask, int scope, int v
     const int shift =
         (to - from) * strideOf(variable, coordinates.scope(scope), coordinates.stateCounts());
     double least = -forbidden;
+    if (const auto pair = coordinates.scope(scope); pair.size() == 2) {
+        const int other = pair[0] + pair[1] - variable;
+        const char* usable = &mask[coordinates.variableOffset(other)];
+        const int stride = other == pair[0] ? coordinates.states(variable) : 1;
+        const double* score = &table[other == pair[0] ? from : from * coordinates.states(other)];
+        for (int state = 0; state < coordinates.states(other); ++state, score += stride) {
+            if (usable[state] != 0 && *score != forbidden) {
+                least = std::min(least, score[shift] - *score);
+            }
+        }
+        return least;
+    }
     const auto allowed = [&](int other, int state) {
         return other == variable ? state == from
                                  : mask[coordinates.variableOffset(other) + state] != 0;

@@ -38,8 +38,8 @@ struct SearchTuning {
     double worthAThread = 2e6;
     /// Local search proves nothing, so its share is small beside the leading method's. It is larger
     /// until its work has grown by `improvingPatience` times since its last success.
-    double improvingShare = 0.08;
-    double fruitfulImprovingShare = 0.3;
+    double improvingShare = 0.06;
+    double fruitfulImprovingShare = 0.2;
     double improvingPatience = 3;
 
     /// A batch of sweeps is slow if it closes less than this share of the gap, and less than half
@@ -57,12 +57,14 @@ struct SearchTuning {
     double restartShareBeforeAscent = 0.9;
     double restartShareWhenSlow = 0.8;
     double restartShareWhileFalling = 0.3;
-    double restartShareWithClusters = 0.1;
+    double restartShareLate = 0.1;
 
     /// Each guess is right in other places, so on a large model many of them combine well.
     int sweepsBetweenGuesses = 10;
     /// Most easy models are settled by this many sweeps, which cost less than planning elimination.
     int sweepsBeforeElimination = 8;
+    /// Soft arc consistency starts once ascent is slow, and at the latest after this many sweeps.
+    int sweepsBeforePropagation = 12;
     /// For a small model, elimination is tried first if it costs this much for each table entry.
     double immediateEliminationPerEntry = 10;
     int mostVariablesForImmediateElimination = 1000;

@@ -29,6 +29,8 @@ public:
     /// has begun, it starts again only if they prove more than it has.
     void offerMessages(DualPoint& dual, const StateMask& mask);
 
+    /// Whether one of them looks nearer to a proof than the dual side.
+    bool isAhead() const { return incumbent_.value() != forbidden && shareOf(dualPace_) < 1; }
     bool isTurnDue(double dualWork) const;
     /// Gives each its share of the work that the dual side has done since the last turn. `bound` is
     /// the lowest that is known. One that finishes the proof interrupts the dual side.
