@@ -11,6 +11,9 @@ bool holds(Numbers list, int number) {
 }
 
 bool areDistinct(Numbers list) {
+    if (list.size() <= 2) {
+        return list.size() < 2 || list[0] != list[1];
+    }
     std::vector<int> sorted(list.begin(), list.end());
     std::ranges::sort(sorted);
     return std::ranges::adjacent_find(sorted) == sorted.end();
@@ -206,7 +209,8 @@ bool Derivation::joinPair(Region& sum, const Region& other, Score rest, std::int
         earlier[row] = static_cast<int>(last);
         last = row;
     }
-    joined.rows.reserve(sum.rows.size());
+    const std::size_t partners = other.rows.size() / std::max<std::size_t>(1, lastRows.rows.size());
+    joined.rows.reserve(std::min<std::size_t>(mostRows, partners * sum.rows.size()));
     std::int64_t pairsLeft = 16 * mostRows;
     for (const Row& row : sum.rows) {
         const int place = lastRows.find(ofSum(row.key));

@@ -27,7 +27,8 @@ Score checked(Score total) {
 
 Score roundedUp(double number, int precision) {
     // Scaling by a power of two is exact, unless it overflows or underflows.
-    const double units = std::clamp(std::ceil(std::ldexp(number, precision)), -0x1p117, 0x1p117);
+    const auto scale = std::bit_cast<double>(static_cast<std::uint64_t>(1023 + precision) << 52);
+    const double units = std::clamp(std::ceil(number * scale), -0x1p117, 0x1p117);
     return capped(static_cast<Score>(number > 0 ? std::max(units, 1.0) : units));
 }
 

@@ -91,8 +91,12 @@ void measureProofs(const Settings& settings) {
     const std::filesystem::path file = scratch.filePath("proof").toStdString();
     std::vector<std::vector<std::string>> rows{
         {"Model", "Reading, s", "Solving, s", "Proving, s", "Checking, s", "Proof, MB"}};
+    double startUp = -forbidden;
+    for (int repeat = 0; repeat < 5; ++repeat) {
+        startUp = std::min(startUp, measureCommand({"--version"}).seconds);
+    }
     int proven = 0;
-    std::array<double, 2> provingLogs{}; // With the reading, and without it.
+    std::array<double, 2> provingLogs{}; // As whole commands, and the work alone.
     std::array<double, 2> checkingLogs{};
     forEachSolvedModel(settings, [&](const SolvedModel& model) {
         WrittenProof written;
@@ -109,7 +113,7 @@ void measureProofs(const Settings& settings) {
                         fmt::format("{:.2f}", 1e-6 * static_cast<double>(written.bytes))});
         proven += isProven ? 1 : 0;
         for (int way = 0; way < 2 && isProven; ++way) {
-            const double reading = way == 0 ? model.reading : 0;
+            const double reading = way == 0 ? startUp + model.reading : 0;
             provingLogs[way] +=
                 std::log((reading + model.solving + proving) / (reading + model.solving));
             checkingLogs[way] += std::log((reading + checking) / (reading + model.solving));
@@ -120,9 +124,9 @@ void measureProofs(const Settings& settings) {
                rows.size() - 1, secondsToProve);
     for (const auto& [what, logs] :
          {std::pair("Solving with a proof", provingLogs), std::pair("Checking", checkingLogs)}) {
-        fmt::print(
-            "{} / solving, in geometric mean: {:.2f}, or {:.2f} without reading the model.\n", what,
-            std::exp(logs[0] / proven), std::exp(logs[1] / proven));
+        fmt::print("{} / solving, in geometric mean: {:.2f} as commands, {:.2f} without starting "
+                   "and reading.\n",
+                   what, std::exp(logs[0] / proven), std::exp(logs[1] / proven));
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "ui/pages/model/model_edits.h"
 #include "ui/pages/model/model_figure.h"
+#include "ui/pages/model/trust_words.h"
 #include "ui/support/labels.h"
 #include "ui/views/canvas/graph_editor.h"
 
@@ -82,7 +83,8 @@ Shading differenceShading(const Answer& answer) {
 
 } // namespace
 
-AnswerViews::AnswerViews(ModelSession& session) : session_(session) {
+AnswerViews::AnswerViews(ModelSession& session, TrustSession& trust)
+    : session_(session), trust_(trust) {
     auto* line = new QHBoxLayout(this);
     line->setContentsMargins({});
     line->setSpacing(0);
@@ -100,6 +102,11 @@ AnswerViews::AnswerViews(ModelSession& session) : session_(session) {
                                &ModelSession::decorationChanged}) {
         connect(&session_, changed, this, &AnswerViews::showShading);
     }
+    connect(&trust_, &TrustSession::changed, this, [this] {
+        if (mode_ == Mode::Trust) {
+            showShading();
+        }
+    });
     connect(&session_, &ModelSession::selectionChanged, this, [this] {
         for (GraphEditor* view : views_) {
             view->setSelection(session_.selection());
@@ -146,6 +153,7 @@ void AnswerViews::setMode(Mode mode) {
         mainView().fit();
     }
     mode_ = mode;
+    trust_.setWanted(mode == Mode::Trust);
     for (GraphEditor* view : std::span(views_).subspan(1)) {
         view->setVisible(mode == Mode::All);
     }
@@ -185,6 +193,7 @@ Shading AnswerViews::shadingFor(Mode mode) const {
                       : mode == Mode::Rounded    ? roundedShading(*answer)
                       : mode == Mode::Exact      ? exactShading(*answer, session_.model().truth)
                       : mode == Mode::Difference ? differenceShading(*answer)
+                      : mode == Mode::Trust      ? trustShading(trust_, *answer)
                                                  : relaxedShading(*answer);
     shading.stale = answer && session_.looksStale();
     return shading;

@@ -7,6 +7,7 @@
 namespace tightrope::ui {
 
 class GraphEditor;
+class TrustSession;
 
 Shading relaxedShading(const Answer& answer);
 
@@ -15,9 +16,9 @@ Shading relaxedShading(const Answer& answer);
 class AnswerViews : public QWidget {
     Q_OBJECT
 public:
-    enum class Mode { Relaxed, Rounded, Exact, Difference, All };
+    enum class Mode { Relaxed, Rounded, Exact, Difference, All, Trust };
 
-    explicit AnswerViews(ModelSession& session);
+    AnswerViews(ModelSession& session, TrustSession& trust);
 
     void setMode(Mode mode);
     GraphEditor& mainView() const { return *views_[0]; }
@@ -35,6 +36,7 @@ private:
     void showShading();
 
     ModelSession& session_;
+    TrustSession& trust_;
     std::array<GraphEditor*, 4> views_{};
     Mode mode_ = Mode::Relaxed;
 };

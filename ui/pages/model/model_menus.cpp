@@ -7,6 +7,7 @@
 #include "ui/pages/model/panels/panel_tabs.h"
 #include "ui/pages/model/panels/why_panel.h"
 #include "ui/pages/model/selection_inspector.h"
+#include "ui/pages/model/trust_session.h"
 #include "ui/support/file_dialogs.h"
 #include "ui/support/labels.h"
 #include "ui/views/canvas/graph_editor.h"
@@ -198,6 +199,7 @@ void ModelMenus::fillModelMenu() {
     addActionTo(*model_, ActionId::TightenAll, this,
                 [this] { parts_.panels.showWhy().tightenAll(); });
     model_->addAction(Tr::tr("&Remove Tightening"), this, [this] { removeTightening(session_); });
+    addProofActions();
     model_->addSeparator();
     model_->addAction(Tr::tr("Train on this graph"), this, [this] { trainOnGraph(); });
     model_->addAction(Tr::tr("E&xport Model…"), this, [this] {
@@ -244,14 +246,32 @@ void ModelMenus::addLayoutMenu() {
     toolBar_->addAction(menu->menuAction());
 }
 
+void ModelMenus::addProofActions() {
+    TrustSession* trust = &parts_.trust;
+    model_->addSeparator();
+    QAction* prove = addActionTo(*model_, ActionId::Prove, this, [trust] { trust->prove(); });
+    QAction* save = model_->addAction(Tr::tr("Save Proof…"), this, [this, trust] {
+        askForFileToWrite(page_, Tr::tr("Save the proof"), {Tr::tr("Proof (*.proof)")},
+                          toQt(session_.model().name),
+                          [trust](const QString& path) { trust->saveProof(path); });
+    });
+    const auto enable = [trust, prove, save] {
+        prove->setEnabled(trust->canProve() && !trust->isProving());
+        save->setEnabled(trust->proof().has_value());
+    };
+    connect(trust, &TrustSession::changed, this, enable);
+    enable();
+}
+
 void ModelMenus::fillViewMenu() {
     using Mode = AnswerViews::Mode;
     auto* group = new QActionGroup(this);
-    for (const auto& [id, mode] : {std::pair(ActionId::ShowRelaxed, Mode::Relaxed),
-                                   std::pair(ActionId::ShowRounded, Mode::Rounded),
-                                   std::pair(ActionId::ShowExact, Mode::Exact),
-                                   std::pair(ActionId::ShowDifference, Mode::Difference),
-                                   std::pair(ActionId::ShowAll, Mode::All)}) {
+    for (const auto& [id, mode] :
+         {std::pair(ActionId::ShowRelaxed, Mode::Relaxed),
+          std::pair(ActionId::ShowRounded, Mode::Rounded),
+          std::pair(ActionId::ShowExact, Mode::Exact),
+          std::pair(ActionId::ShowDifference, Mode::Difference),
+          std::pair(ActionId::ShowAll, Mode::All), std::pair(ActionId::ShowTrust, Mode::Trust)}) {
         QAction* action = addActionTo(*view_, id, this, [this, mode = mode] {
             session_.setPreview({});
             parts_.views.setMode(mode);

@@ -9,6 +9,7 @@ namespace tightrope::ui {
 class AnswerViews;
 class SelectionInspector;
 class PanelTabs;
+class TrustSession;
 
 /// The actions of a model's page, in its menus, its tool bar and its canvas's context menu.
 class ModelMenus : public QObject {
@@ -18,6 +19,7 @@ public:
         AnswerViews& views;
         SelectionInspector& inspector;
         PanelTabs& panels;
+        TrustSession& trust;
     };
 
     ModelMenus(Parts parts, QWidget* page);
@@ -41,6 +43,7 @@ private:
     /// Lists the selected variables' states, each of which adds the rule for that state.
     void offerStates(QMenu& menu, RuleChoice rule);
     void fillViewMenu();
+    void addProofActions();
     void addLayoutMenu();
     void addFindBox();
     void arrange(const std::function<Layout(const FactorGraph&, const RunControl&)>& layOut);

@@ -6,6 +6,7 @@
 #include "ui/pages/model/panels/panel_tabs.h"
 #include "ui/pages/model/score_ladder.h"
 #include "ui/pages/model/selection_inspector.h"
+#include "ui/pages/model/trust_session.h"
 #include "ui/pages/model/verdict_bar.h"
 #include "ui/support/labels.h"
 #include "ui/support/layouts.h"
@@ -15,10 +16,10 @@
 namespace tightrope::ui {
 
 ModelPage::ModelPage(Workspace& workspace, ItemId model)
-    : session_(workspace, model), views_(new AnswerViews(session_)),
-      inspector_(new SelectionInspector(session_)), panels_(new PanelTabs(session_)),
-      verdict_(new VerdictBar(session_)),
-      menus_(new ModelMenus({session_, *views_, *inspector_, *panels_}, this)) {
+    : session_(workspace, model), trust_(std::make_unique<TrustSession>(session_)),
+      views_(new AnswerViews(session_, *trust_)), inspector_(new SelectionInspector(session_)),
+      panels_(new PanelTabs(session_)), verdict_(new VerdictBar(session_, *trust_)),
+      menus_(new ModelMenus({session_, *views_, *inspector_, *panels_, *trust_}, this)) {
     connect(verdict_, &VerdictBar::whyRequested, menus_, &ModelMenus::explain);
     connect(verdict_, &VerdictBar::tightenRequested, menus_, &ModelMenus::tighten);
     QWidget* stage = widgetOf(down({menus_->toolBar(), {views_, 1}, verdict_}));
@@ -69,7 +70,7 @@ QList<QWidget*> ModelPage::presented() const {
 }
 
 bool ModelPage::holdsWork() const {
-    return session_.isSolving() || panels_->holdsWork();
+    return session_.isSolving() || panels_->holdsWork() || trust_->holdsWork();
 }
 
 } // namespace tightrope::ui

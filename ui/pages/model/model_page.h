@@ -9,6 +9,7 @@ class AnswerViews;
 class ModelMenus;
 class PanelTabs;
 class SelectionInspector;
+class TrustSession;
 class VerdictBar;
 
 /// A model's page: the canvas and the verdict, the panels below them, and the inspector.
@@ -29,6 +30,7 @@ private:
     QWidget* makeInspector();
 
     ModelSession session_;
+    std::unique_ptr<TrustSession> trust_;
     AnswerViews* views_;
     SelectionInspector* inspector_;
     PanelTabs* panels_;

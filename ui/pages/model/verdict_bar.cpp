@@ -1,12 +1,14 @@
 #include "ui/pages/model/verdict_bar.h"
 
+#include "ui/pages/model/trust_words.h"
 #include "ui/support/theme.h"
 
 #include <QEvent>
 
 namespace tightrope::ui {
 
-VerdictBar::VerdictBar(ModelSession& session) : session_(session) {
+VerdictBar::VerdictBar(ModelSession& session, TrustSession& trust)
+    : session_(session), trust_(trust) {
     headline_->setObjectName("verdictHeadline");
     headline_->setToolTip(plainToolTip(
         Tr::tr("The relaxation is tight when its score equals the best assignment's.")));
@@ -24,10 +26,24 @@ VerdictBar::VerdictBar(ModelSession& session) : session_(session) {
     why_->setToolTip(Tr::tr("Show the cycles and clusters that hold the fractions up"));
     tighten_->setToolTip(Tr::tr("Add the most promising cluster to the model"));
 
+    trusted_->setObjectName("verdictTrust");
+    trusted_->setWordWrap(true);
+    trusted_->setToolTip(plainToolTip(
+        Tr::tr("Proven right: every best assignment gives the variable this state.\n"
+               "Tied: two best assignments differ on it.\nOpen: neither is known yet.\n"
+               "The Trust view shows which is which.")));
+    prove_->setToolTip(Tr::tr("Write a proof of the answer, and check it in exact arithmetic"));
+    connect(prove_, &QPushButton::clicked, &trust_, &TrustSession::prove);
+    connect(&trust_, &TrustSession::changed, this, &VerdictBar::showTrust);
+    showTrust();
+
     advice_->setObjectName("verdictAdvice");
-    QBoxLayout* words = inset(down({Gap{}, advice_, detail_, Gap{}}), {0, 2, 0, 2});
+    QBoxLayout* words = inset(down({Gap{}, advice_, detail_, trusted_, Gap{}}), {0, 2, 0, 2});
     words->setSpacing(0);
-    setLayout(inset(across({headline_, Gap{4}, {words, 1}, run_, why_, tighten_}), {10, 0, 6, 0}));
+    QBoxLayout* buttons =
+        down({Gap{}, across({why_, tighten_}), across({Gap{}, run_, prove_}), Gap{}});
+    buttons->setSpacing(2);
+    setLayout(inset(across({headline_, Gap{4}, {words, 1}, buttons}), {10, 0, 6, 0}));
     connect(why_, &QPushButton::clicked, this, &VerdictBar::whyRequested);
     connect(tighten_, &QPushButton::clicked, this, &VerdictBar::tightenRequested);
     connect(run_, &QPushButton::clicked, this, [this] {
@@ -97,6 +113,12 @@ void VerdictBar::refresh() {
     run_->setVisible(
         busy || !session_.failure().isEmpty() ||
         (answer && (stopped(answer->analysis.relaxed) || stopped(answer->analysis.exact))));
+}
+
+void VerdictBar::showTrust() {
+    const auto answer = session_.currentAnswer();
+    trusted_->setText(answer ? trustSentences(trust_, *answer) : QString());
+    prove_->setEnabled(trust_.canProve() && !trust_.isProving());
 }
 
 void VerdictBar::changeEvent(QEvent* event) {

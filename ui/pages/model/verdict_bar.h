@@ -5,11 +5,13 @@
 
 namespace tightrope::ui {
 
+class TrustSession;
+
 /// The verdict line under the canvas, with the buttons that follow from it.
 class VerdictBar : public QWidget {
     Q_OBJECT
 public:
-    explicit VerdictBar(ModelSession& session);
+    VerdictBar(ModelSession& session, TrustSession& trust);
 
 signals:
     void whyRequested();
@@ -21,11 +23,15 @@ protected:
 private:
     Verdict verdict() const;
     void refresh();
+    void showTrust();
 
     ModelSession& session_;
+    TrustSession& trust_;
     QLabel* headline_ = headingLabel({}, 1.35);
     QLabel* advice_ = plainLabel();
     QLabel* detail_ = plainLabel();
+    QLabel* trusted_ = plainLabel();
+    QPushButton* prove_ = new QPushButton(Tr::tr("Prove"));
     QPushButton* why_ = new QPushButton(Tr::tr("Why?"));
     QPushButton* tighten_ = new QPushButton(Tr::tr("Tighten"));
     QPushButton* run_ = new QPushButton;

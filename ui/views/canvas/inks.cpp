@@ -27,13 +27,21 @@ QColor Inks::series(int index) const {
 }
 
 QColor Inks::state(int variable, int state) const {
+    // Trust matters more than the state, which is named anyway wherever there is room.
+    if (const Shading::Mark own = picture_.mark(variable); own >= Shading::Mark::Settled) {
+        return blend(mark(own), theme.background, 0.55);
+    }
     return series(picture_.scene.stateColours().seriesOf(variable, state));
 }
 
 QColor Inks::mark(Shading::Mark mark) const {
-    return toned(mark == Shading::Mark::Forbidden ? theme.danger
-                 : mark == Shading::Mark::Differs ? theme.series(3)
-                                                  : theme.text);
+    using enum Shading::Mark;
+    return toned(mark == Forbidden || mark == Misled ? theme.danger
+                 : mark == Differs                   ? theme.series(3)
+                 : mark == Settled                   ? theme.good
+                 : mark == Tied                      ? theme.series(1)
+                 : mark == Open                      ? theme.mutedText
+                                                     : theme.text);
 }
 
 QColor Inks::coupling(double strength, bool loose) const {

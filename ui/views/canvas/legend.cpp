@@ -86,11 +86,19 @@ std::vector<Legend::Entry> entriesFor(const GraphPicture& picture, const Inks& i
                             [&](double share) { return inks.fractional(share / 2); })
                 : Legend::Entry{Tr::tr("fractional"), {inks.toned(outline)}, true});
     }
-    for (const auto& [mark, text] : {std::pair(Shading::Mark::Differs, Tr::tr("≠ differs")),
-                                     std::pair(Shading::Mark::Forbidden, Tr::tr("× forbidden"))}) {
+    for (const auto& [mark, text] :
+         {std::pair(Shading::Mark::Differs, Tr::tr("differs")),
+          std::pair(Shading::Mark::Forbidden, Tr::tr("forbidden")),
+          std::pair(Shading::Mark::Settled, Tr::tr("settled")),
+          std::pair(Shading::Mark::Tied, Tr::tr("tied")),
+          std::pair(Shading::Mark::Open, Tr::tr("open")),
+          std::pair(Shading::Mark::Misled, Tr::tr("relaxation integral, yet wrong"))}) {
         if (std::ranges::find(shading.marks, mark) != shading.marks.end()) {
-            entries.push_back({text, {inks.mark(mark)}});
+            entries.push_back({Shading::signOf(mark) + ' ' + text, {inks.mark(mark)}});
         }
+    }
+    if (picture.mark(0) >= Shading::Mark::Settled) {
+        return entries; // The marks of trust take the place of the states' colours.
     }
     // Where a colour stands for no one name, and states are named in place, a key would only
     // puzzle.

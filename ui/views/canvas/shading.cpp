@@ -1,6 +1,13 @@
 #include "ui/views/canvas/shading.h"
 
+#include <array>
+
 namespace tightrope::ui {
+
+QString Shading::signOf(Mark mark) {
+    constexpr std::array signs{"", "≠", "×", "✓", "~", "?", "!"};
+    return signs.at(static_cast<std::size_t>(mark));
+}
 
 Shading Shading::ofAssignment(const FactorGraph& graph, std::span<const int> assignment,
                               const QString& caption) {

@@ -9,7 +9,11 @@ namespace tightrope::ui {
 
 /// What the canvas shows inside and around the variables.
 struct Shading {
-    enum class Mark : char { None, Differs, Forbidden };
+    /// The last four are for trust. A variable is misled if the relaxation is integral and wrong on
+    /// it.
+    enum class Mark : char { None, Differs, Forbidden, Settled, Tied, Open, Misled };
+    /// What a mark's badge shows.
+    static QString signOf(Mark mark);
 
     QString caption;
     /// Every variable's distribution, one after another; empty if there is nothing to show.

@@ -298,10 +298,9 @@ void VariablePainter::paintBadge(int variable, const QRectF& box) {
     painter_.drawEllipse(box);
     if (box.width() >= smallestLettering) {
         painter_.setPen(inkOn(inks_.mark(mark)));
-        TextBlock(mark == Shading::Mark::Forbidden ? "×"
-                  : mark == Shading::Mark::Differs ? "≠"
-                  : graph_.clampedState(variable)  ? "="
-                                                   : "−",
+        TextBlock(mark != Shading::Mark::None     ? Shading::signOf(mark)
+                  : graph_.clampedState(variable) ? "="
+                                                  : "−",
                   true)
             .draw(painter_, box.translated(0, -0.03 * box.height()), 0.8 * box.width());
     }
