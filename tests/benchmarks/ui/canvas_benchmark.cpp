@@ -108,7 +108,7 @@ private:
 };
 
 /// Where neither reaches a verdict, the window and the command line both stop after this long.
-constexpr int openingLimit = 10;
+constexpr int openingLimit = 30;
 
 double commandLineSeconds(const std::filesystem::path& file) {
     const auto spent = [] {
@@ -145,6 +145,9 @@ std::vector<std::string> measureOpening(const std::filesystem::path& file, const
         const auto answer = session.currentAnswer();
         return answer && (answer->finished || answer->analysis.tight.has_value());
     };
+    spinUntil([&] { return session.currentAnswer() || clock.seconds() > openingLimit; });
+    const bool answered = session.currentAnswer() != nullptr;
+    const double answering = processorSeconds(CLOCK_PROCESS_CPUTIME_ID) - start;
     spinUntil([&] { return hasVerdict() || clock.seconds() > openingLimit; });
     const std::string openingStall = stalls.take();
     const double opening = processorSeconds(CLOCK_PROCESS_CPUTIME_ID) - start;
@@ -163,6 +166,7 @@ std::vector<std::string> measureOpening(const std::filesystem::path& file, const
     session.editGraph("Clamp", [](FactorGraph& graph) { graph.clamp(0, 0); });
     return {file.filename().string(),
             inMilliseconds(solving),
+            answered ? inMilliseconds(answering) : "stopped",
             judged ? inMilliseconds(opening) : "stopped",
             judged ? fmt::format("{:.2f}", opening / (1.5 * solving + 0.3)) : "",
             openingStall,
@@ -218,9 +222,9 @@ void measureCanvas(const Settings& settings) {
                              });
         std::sort(files.begin() + 1, files.end());
     }
-    std::vector<std::vector<std::string>> rows{{"Opening", "tightrope solve", "Picture and verdict",
-                                                "Share of 1.5 x solve + 0.3 s", "Stall, opening",
-                                                "Stall, exporting", "Stall, editing"}};
+    std::vector<std::vector<std::string>> rows{
+        {"Opening", "tightrope solve", "First answer", "Picture and verdict",
+         "Share of 1.5 x solve + 0.3 s", "Stall, opening", "Stall, exporting", "Stall, editing"}};
     for (const auto& file : files) {
         rows.push_back(measureOpening(file, folder.filePath("figure.svg")));
     }

@@ -105,7 +105,7 @@ TableGroup SelectionInspector::group() const {
 }
 
 TableGroup SelectionInspector::tables() const {
-    const TableGroup shown = group();
+    TableGroup shown = group();
     const GraphScene& scene = *session_.scene();
     if (shown.ofVariables && shown.members.size() == 1 && scene.isDirected() &&
         session_.isLaidOut()) {

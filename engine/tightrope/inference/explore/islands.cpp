@@ -155,11 +155,12 @@ std::vector<std::vector<int>> fractionalIslands(const Coordinates& coordinates,
                 }
             }
         };
-        for (std::size_t next = 0; next < island.size(); ++next) {
-            for (const int scope : coordinates.scopesOf(island[next])) {
+        for (std::size_t next = 0; next < island.size();) {
+            const int member = island[next++]; // The island grows as it is walked.
+            for (const int scope : coordinates.scopesOf(member)) {
                 join(coordinates.scope(scope));
             }
-            for (const int layer : coordinates.layersOf(island[next])) {
+            for (const int layer : coordinates.layersOf(member)) {
                 if (const int diagram = coordinates.layers()[layer].diagram;
                     seenDiagrams.insert(diagram).second) {
                     join(coordinates.diagrams()[diagram].variables);
