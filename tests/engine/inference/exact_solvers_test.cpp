@@ -120,6 +120,14 @@ private slots:
         }
     }
 
+    /// Its largest tables are split among the threads.
+    void eliminationIsTheSameOnAnyThreads() {
+        const Problem problem = compile(generateModel("clique", {.size = 14, .states = 3}).graph);
+        const ExactResult alone = solveExact(problem, {"elimination"}, {.threads = 1});
+        QCOMPARE(alone.status, Status::Optimal);
+        QCOMPARE(solveExact(problem, {"elimination"}, {.threads = 3}).assignment, alone.assignment);
+    }
+
     void aLimitedSearchBracketsTheOptimum() {
         const Problem problem = compile(generateModel("clique", {.size = 21, .field = 0.2}).graph);
         const double best = solveExact(problem, {"elimination"}).value;

@@ -2,6 +2,7 @@
 // and it is maximised away. A second pass, in reverse, reads off the best states.
 #include <tightrope/inference/exact/elimination.h>
 
+#include <tightrope/core/parallel.h>
 #include <tightrope/inference/exact/catalogue.h>
 #include <tightrope/inference/exact/exact_solver.h>
 #include <tightrope/inference/exact/unrolling.h>
@@ -59,12 +60,43 @@ public:
         }
     }
 
-    bool maximise(double* out, Choices& choices, const RunControl& control) {
+    /// False if it was stopped.
+    bool maximise(double* out, std::size_t size, Choices& choices, const RunControl& control) {
+        constexpr std::size_t entriesInShare = 1 << 18;
+        const std::size_t blocks = size / block_;
+        const std::size_t shares = std::min(blocks, size / entriesInShare);
+        if (shares < 2 || control.threadCount() == 1) {
+            return maximiseBlocks(0, blocks, out, choices, control);
+        }
+        parallelFor(
+            static_cast<int>(shares), control.threadCount(), [&](int share, int /*worker*/) {
+                Bucket(*this).maximiseBlocks(blocks * share / shares, blocks * (share + 1) / shares,
+                                             out, choices, control);
+            });
+        return !control.shouldStop();
+    }
+
+private:
+    struct Term {
+        const double* values; ///< At the current block.
+        int stateStride;
+        std::vector<int> outerStrides;
+        std::vector<int> offsets; ///< Within a block; empty if it is constant there.
+        bool contiguous;
+    };
+
+    bool maximiseBlocks(std::size_t first, std::size_t end, double* out, Choices& choices,
+                        const RunControl& control) {
         std::vector<int> digits(outer_.size(), 0);
+        for (std::size_t place = digits.size(), rest = first; rest > 0;) {
+            const int states = stateCounts_[outer_[--place]];
+            turn(digits, place, static_cast<int>(rest % states));
+            rest /= states;
+        }
         std::vector<double> sum(block_);
         std::vector<double> chosen(block_); // As wide as the scores, so that the loop vectorises.
-        std::size_t start = 0;
-        for (std::size_t blocks = 1;; start += block_, ++blocks) {
+        for (std::size_t block = first; block < end; ++block, advance(digits)) {
+            const std::size_t start = block * block_;
             double* best = out + start;
             sumFor(0, best);
             std::ranges::fill(chosen, 0);
@@ -81,23 +113,12 @@ public:
                     return static_cast<std::uint8_t>(static_cast<int>(state) >> (8 * place));
                 });
             }
-            if (!advance(digits)) {
-                return true;
-            }
-            if (blocks % 128 == 0 && control.shouldStop()) {
+            if (block % 128 == 127 && control.shouldStop()) {
                 return false;
             }
         }
+        return true;
     }
-
-private:
-    struct Term {
-        const double* values; ///< At the current block.
-        int stateStride;
-        std::vector<int> outerStrides;
-        std::vector<int> offsets; ///< Within a block; empty if it is constant there.
-        bool contiguous;
-    };
 
     void addTerm(const Table& table, int variable, std::span<const int> inner) {
         Term term{table.values, table.stride(variable, stateCounts_), {}, {0}, true};
@@ -151,19 +172,21 @@ private:
         }
     }
 
-    bool advance(std::vector<int>& digits) {
-        for (int place = static_cast<int>(digits.size()) - 1; place >= 0; --place) {
+    void turn(std::vector<int>& digits, std::size_t place, int step) {
+        digits[place] += step;
+        for (Term& term : terms_) {
+            term.values += step * term.outerStrides[place];
+        }
+    }
+
+    void advance(std::vector<int>& digits) {
+        for (std::size_t place = digits.size(); place-- > 0;) {
             const bool wraps = digits[place] + 1 == stateCounts_[outer_[place]];
-            const int step = wraps ? -digits[place] : 1;
-            digits[place] += step;
-            for (Term& term : terms_) {
-                term.values += step * term.outerStrides[place];
-            }
+            turn(digits, place, wraps ? -digits[place] : 1);
             if (!wraps) {
-                return true;
+                return;
             }
         }
-        return false;
     }
 
     std::span<const int> stateCounts_;
@@ -232,7 +255,7 @@ private:
         }
         auto values = std::make_unique_for_overwrite<double[]>(size);
         if (!Bucket(variable, tables, kept, states_)
-                 .maximise(values.get(), choices_[variable], control)) {
+                 .maximise(values.get(), size, choices_[variable], control)) {
             return false;
         }
         if (kept.empty()) {
