@@ -119,7 +119,8 @@ void CoreGuidedSearch::payFor(std::vector<Literal> core) {
     for (const Literal literal : core) {
         // What rounding leaves of equal weights would only make for more strata.
         constexpr double rounding = 1e-14;
-        if (double& weight = weights.at(literal); (weight -= least) <= rounding * least) {
+        weights.at(literal) -= least;
+        if (weights.at(literal) <= rounding * least) {
             weights.erase(literal);
         }
     }

@@ -47,6 +47,7 @@ void check(const SparseTable& table, States stateCounts) {
                 "a listed entry names a state that its variable lacks");
     }
     std::vector<States> entries;
+    entries.reserve(table.scores.size());
     for (std::size_t entry = 0; entry < table.scores.size(); ++entry) {
         entries.push_back(
             std::span(table.states).subspan(entry * stateCounts.size(), stateCounts.size()));
