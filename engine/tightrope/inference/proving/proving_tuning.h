@@ -64,6 +64,8 @@ struct ProvingTuning {
     int passesPerTemperature = 10;
     /// Steps on a smooth dual converge sooner if they overshoot. It must be below 2.
     double overRelaxation = 1.4;
+    /// After a stop, the sweeps so far still go into the proof if one pass takes no more than this.
+    double mostWorkAfterAStop = 1e7;
     /// Pruning costs the checker two passes, so it must drop this share of the rows.
     double worthPruning = 0.04;
 };

@@ -17,7 +17,7 @@ public:
         : writer_(writer), separators_(std::move(separators)), control_(control),
           startingGap_(writer.gap()), deepestLoss_(provingTuning.deepestLoss * startingGap_) {
         std::vector<int> tableOf(writer.state().regionCount(), -1);
-        for (int index = 0; index < std::ssize(separators_); ++index) {
+        for (int index = 0; index < std::ssize(separators_) && !control.shouldStop(); ++index) {
             addStar(index, tableOf);
         }
         for (Star& star : stars_) {
@@ -31,13 +31,20 @@ public:
     }
 
     void run(bool smooths) {
+        if (stars_.size() < separators_.size()) {
+            return;
+        }
         double gap = converge(startingGap_);
         if (smooths && gap > 0) {
             gap = smooth(gap);
         }
-        for (int pass = 0; pass < provingTuning.balancingPasses && gap > 0; ++pass) {
+        for (int pass = 0;
+             pass < provingTuning.balancingPasses && gap > 0 && !control_.shouldStop(); ++pass) {
             balance(pass % 2, 0);
             gap = gapNow();
+        }
+        if (control_.shouldStop() && passWork_ > provingTuning.mostWorkAfterAStop) {
+            return;
         }
         writeShifts(gap);
         for (int pass = 0;
