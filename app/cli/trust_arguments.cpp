@@ -45,6 +45,11 @@ Analysis TrustArguments::analyse(const FactorGraph& graph, const AnalysisOptions
                                 shareOfTimeLeft(control, wantsPersistency_ ? 0.5 : 1));
         if (analysis.exact && analysis.exact->status == Status::Stopped &&
             !proof_->verdict.isInfeasible()) {
+            if (!proof_->isComplete) {
+                context.warn(fmt::format("the search reached the bound {}, but the weaker one that "
+                                         "the proof reached is reported",
+                                         analysis.exact->upperBound));
+            }
             analysis.exact->upperBound = proof_->verdict.upperBound;
         } else if (!proof_->isComplete) {
             context.warn("the proof falls short of the answer. It shows that " +

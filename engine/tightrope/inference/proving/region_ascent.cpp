@@ -3,6 +3,7 @@
 #include <tightrope/inference/proving/region_ascent.h>
 
 #include <tightrope/inference/proving/proving_tuning.h>
+#include <tightrope/inference/time_shares.h>
 
 #include <algorithm>
 #include <cmath>
@@ -15,7 +16,8 @@ class RegionAscent {
 public:
     RegionAscent(ProofWriter& writer, std::vector<Separator> separators, const RunControl& control)
         : writer_(writer), separators_(std::move(separators)), control_(control),
-          startingGap_(writer.gap()), deepestLoss_(provingTuning.deepestLoss * startingGap_) {
+          sweeping_(shareOfTimeLeft(control, 0.5)), startingGap_(writer.gap()),
+          deepestLoss_(provingTuning.deepestLoss * startingGap_) {
         std::vector<int> tableOf(writer.state().regionCount(), -1);
         for (int index = 0; index < std::ssize(separators_) && !control.shouldStop(); ++index) {
             addStar(index, tableOf);
@@ -248,8 +250,8 @@ private:
 
     /// Sweeps while that closes a fair share of the gap, and gives the gap.
     double converge(double gap) {
-        for (int sweeps = 0; gap > 0 && sweeps < provingTuning.mostSweeps && !control_.shouldStop();
-             sweeps += 2) {
+        for (int sweeps = 0;
+             gap > 0 && sweeps < provingTuning.mostSweeps && !sweeping_.shouldStop(); sweeps += 2) {
             sweep();
             sweep();
             const double before = std::exchange(gap, gapNow());
@@ -267,8 +269,9 @@ private:
         balance(0, 0);
         double temperature =
             provingTuning.firstTemperature * gap / static_cast<double>(tables_.size());
-        for (int stage = 0; stage < provingTuning.temperatures && !control_.shouldStop(); ++stage) {
-            for (int pass = 0; pass < provingTuning.passesPerTemperature && !control_.shouldStop();
+        for (int stage = 0; stage < provingTuning.temperatures && !sweeping_.shouldStop();
+             ++stage) {
+            for (int pass = 0; pass < provingTuning.passesPerTemperature && !sweeping_.shouldStop();
                  ++pass) {
                 balance(pass % 2, temperature);
             }
@@ -373,6 +376,7 @@ private:
     ProofWriter& writer_;
     std::vector<Separator> separators_;
     const RunControl& control_;
+    RunControl sweeping_; ///< Leaves time to write what the sweeps have gained.
     double startingGap_;
     double deepestLoss_;
     std::vector<Table> tables_;
