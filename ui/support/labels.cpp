@@ -41,20 +41,6 @@ QLabel* headingLabel(const QString& text, double scale) {
     return label;
 }
 
-QLabel* elidingLabel(std::optional<double> scale) {
-    class Eliding : public QLabel {
-        void paintEvent(QPaintEvent* /*event*/) override {
-            QPainter(this).drawText(rect(), Qt::AlignVCenter | Qt::TextSingleLine,
-                                    fontMetrics().elidedText(text(), Qt::ElideRight, width()));
-        }
-    };
-    auto* label = new Eliding;
-    label->setTextFormat(Qt::PlainText);
-    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    label->setFont(scale ? boldFont(label->font(), *scale) : label->font());
-    return label;
-}
-
 QLabel* wrappingLabel(std::optional<double> scale) {
     class Wrapping : public QLabel {
         /// How the text wraps at a width, and the height that it then takes.

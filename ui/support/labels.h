@@ -22,9 +22,6 @@ QFont boldFont(QFont font, double scale = 1);
 /// Labels that never read their text as markup, so that users' names are safe in them.
 QLabel* plainLabel(const QString& text = {});
 QLabel* headingLabel(const QString& text, double scale = 1.0);
-/// One line that takes the room it is given, and ends in "…" if that is too little. With a scale,
-/// it is a heading.
-QLabel* elidingLabel(std::optional<double> scale = {});
 /// Takes as many lines as its text needs, and breaks a word only if it must. With a scale, it is a
 /// heading.
 QLabel* wrappingLabel(std::optional<double> scale = {});

@@ -25,7 +25,7 @@ std::optional<double> withoutNoise(std::optional<double> value);
 
 /// A measurement: four significant digits, or a dash if there is none.
 QString formatFigure(std::optional<double> value);
-/// To three significant digits, so that "at most" stays true.
+/// To the digits that formatFigure() shows, so that "at most" stays true.
 double roundedUp(double bound);
 /// One decimal. A share that is only close to 0% or 100% is not rounded to it.
 QString formatPercent(std::optional<double> share);
