@@ -1,9 +1,11 @@
 #include "ui/shell/main_window.h"
 
 #include "ui/jobs/job_indicator.h"
+#include "ui/pages/model/model_page.h"
 #include "ui/pages/run/run_page.h"
 #include "ui/shell/menus.h"
 #include "ui/shell/project_tree.h"
+#include "ui/shell/tree_fold.h"
 #include "ui/support/labels.h"
 #include "ui/support/layouts.h"
 #include "ui/support/preferences.h"
@@ -37,9 +39,9 @@ MainWindow::MainWindow() : DockingWindow("windowDocks") {
     tree_ = new ProjectTree(session_.document);
     connect(tree_, &ProjectTree::chosen, this, &MainWindow::showItem);
 
-    setCentralWidget(widgetOf(down({banner_, {stack_, 1}})));
+    treeFold_ = new TreeFold(*addDock(Tr::tr("Project"), tree_, Qt::LeftDockWidgetArea, 180));
+    setCentralWidget(widgetOf(across({treeFold_, {down({banner_, {stack_, 1}}), 1}})));
     centralWidget()->layout()->setSpacing(0);
-    addDock(Tr::tr("Project"), tree_, Qt::LeftDockWidgetArea, 180);
     statusBar()->addPermanentWidget(new JobIndicator);
     statusBar()->setSizeGripEnabled(false);
     addMenus(*this);
@@ -73,16 +75,21 @@ void MainWindow::watchDocument() {
         const Project& project = session_.document.project();
         banner_->dismiss("error");
         banner_->dismiss("warning");
-        const auto [left, tab] = lastPlace(session_.file.path());
-        const Page* page = showItem(nameOf(project, left) != nullptr ? left
-                                    : !project.experiments.empty()   ? project.experiments.back().id
-                                    : !project.runs.empty()          ? project.runs.back().id
-                                    : !project.models.empty()        ? project.models.front().id
-                                    : !project.datasets.empty()      ? project.datasets.front().id
-                                                                     : 0);
+        placedProject_ = session_.file.path();
+        const auto [left, tab, view] = lastPlace(placedProject_);
+        Page* page = showItem(nameOf(project, left) != nullptr ? left
+                              : !project.experiments.empty()   ? project.experiments.back().id
+                              : !project.runs.empty()          ? project.runs.back().id
+                              : !project.models.empty()        ? project.models.front().id
+                              : !project.datasets.empty()      ? project.datasets.front().id
+                                                               : 0);
         if (auto* tabs = page->findChild<QTabWidget*>();
             tabs != nullptr && nameOf(project, left) != nullptr) {
             tabs->setCurrentIndex(tab);
+        }
+        if (auto* model = qobject_cast<ModelPage*>(page)) {
+            treeFold_->fold();
+            model->restoreView(nameOf(project, left) != nullptr ? view : QVariantMap());
         }
     });
     connect(&session_.document, &Document::modifiedChanged, this, &MainWindow::updateTitle);
@@ -95,6 +102,7 @@ void MainWindow::watchDocument() {
 
 void MainWindow::watchFile() {
     connect(&session_.file, &ProjectFile::pathChanged, this, [this] {
+        placedProject_ = session_.file.path();
         if (!session_.file.path().isEmpty()) {
             recoveredFrom_.clear();
             noteRecentFile(session_.file.path());
@@ -134,6 +142,10 @@ Page* MainWindow::showPage(PageKey key) {
     }
     const bool presenting = presentation_.has_value();
     present(false);
+    notePlace();
+    if (qobject_cast<ModelPage*>(page) == nullptr) {
+        treeFold_->unfold();
+    }
     if (std::erase(pages_, std::pair(key, page)) == 0) {
         stack_->addWidget(page);
         if (const auto* tabs = page->findChild<QTabWidget*>()) {
@@ -225,6 +237,7 @@ ItemId MainWindow::addModel(ProjectModel model) {
     const QString text = Tr::tr("Add %1").arg(toQt(model.name));
     const ItemId id = session_.document.add(text, std::move(model));
     if (Page* page = showItem(id)) {
+        treeFold_->fold();
         page->takeFocus();
     }
     return id;
@@ -380,10 +393,12 @@ void MainWindow::showOwnership(ProjectFile::Ownership ownership) {
 }
 
 void MainWindow::notePlace() {
-    const ItemId* item = std::get_if<ItemId>(&pages_.back().first);
-    if (item != nullptr && *item > 0 && !session_.file.path().isEmpty()) {
+    const ItemId* item = pages_.empty() ? nullptr : std::get_if<ItemId>(&pages_.back().first);
+    if (item != nullptr && *item > 0 && !placedProject_.isEmpty()) {
         const auto* tabs = pages_.back().second->findChild<QTabWidget*>();
-        noteLastPlace(session_.file.path(), {*item, tabs != nullptr ? tabs->currentIndex() : 0});
+        const auto* model = qobject_cast<ModelPage*>(pages_.back().second);
+        noteLastPlace(placedProject_, {*item, tabs != nullptr ? tabs->currentIndex() : 0,
+                                       model != nullptr ? model->view() : QVariantMap()});
     }
 }
 
@@ -405,6 +420,8 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         });
         return;
     }
+    notePlace();
+    treeFold_->unfold();
     preferences().setValue("geometry", saveGeometry());
 }
 

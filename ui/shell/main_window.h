@@ -11,6 +11,7 @@
 namespace tightrope::ui {
 
 class ProjectTree;
+class TreeFold;
 
 /// One window, one project: the tree, the page of the chosen item, and the life of the file.
 class MainWindow : public DockingWindow, public Workspace, public FileKeeper {
@@ -70,16 +71,18 @@ private:
     void confirmDiscard(const std::function<void()>& then);
     void showOwnership(ProjectFile::Ownership ownership);
     void updateTitle();
-    /// So that the project reopens at the same page and tab.
+    /// So that the project reopens at the same page, tab and view.
     void notePlace();
 
     Session session_;
     ProjectTree* tree_ = nullptr;
+    TreeFold* treeFold_ = nullptr;
     Banner* banner_ = new Banner;
     QStackedWidget* stack_ = new QStackedWidget;
     std::vector<std::pair<PageKey, Page*>> pages_; ///< The most recently shown is last.
     std::map<ActionId, QAction*> commands_;
     QString recoveredFrom_;
+    QString placedProject_; ///< The pages' own file, even while another is replacing it.
     bool mayClose_ = false;
     std::optional<Presentation> presentation_;
 };

@@ -4,6 +4,7 @@
 #include "ui/support/translation.h"
 
 #include <QMenu>
+#include <QResizeEvent>
 #include <QShowEvent>
 
 namespace tightrope::ui {
@@ -17,7 +18,39 @@ QDockWidget* DockingWindow::addDock(const QString& title, QWidget* content, Qt::
         dock->setFeatures(dock->features() | QDockWidget::DockWidgetVerticalTitleBar);
     }
     putBack(docks_.emplace_back(Dock{dock, area, size}));
+    dock->installEventFilter(this);
     return dock;
+}
+
+bool DockingWindow::isAtASide(const Dock& dock) const {
+    const Qt::DockWidgetArea area = dockWidgetArea(dock.widget);
+    return dock.widget->isVisible() && !dock.widget->isFloating() &&
+           (area == Qt::LeftDockWidgetArea || area == Qt::RightDockWidgetArea);
+}
+
+void DockingWindow::shrinkBack(const Dock& dock) {
+    if (isAtASide(dock) &&
+        dock.widget->width() > std::max(dock.chosenWidth, dock.widget->minimumWidth())) {
+        resizeDocks({dock.widget}, {dock.chosenWidth}, Qt::Horizontal);
+    }
+}
+
+bool DockingWindow::eventFilter(QObject* watched, QEvent* event) {
+    if (event->type() != QEvent::Resize && event->type() != QEvent::LayoutRequest) {
+        return false;
+    }
+    for (Dock& dock : docks_) {
+        if (dock.widget != watched) {
+            continue;
+        }
+        if (event->type() == QEvent::LayoutRequest) {
+            shrinkBack(dock);
+        } else if (isAtASide(dock) && dock.widget->width() > dock.widget->minimumWidth() &&
+                   dock.widget->width() != static_cast<QResizeEvent*>(event)->oldSize().width()) {
+            dock.chosenWidth = dock.widget->width();
+        }
+    }
+    return false;
 }
 
 void DockingWindow::putBack(const Dock& dock) {
@@ -38,8 +71,15 @@ void DockingWindow::addDockActions(QMenu& menu) {
 }
 
 void DockingWindow::showEvent(QShowEvent* event) {
-    if (!event->spontaneous()) {
-        restoreState(preferences().value(key_).toByteArray());
+    if (event->spontaneous()) {
+        return;
+    }
+    restoreState(preferences().value(key_).toByteArray());
+    for (Dock& dock : docks_) {
+        dock.chosenWidth = preferences().value(dock.widget->objectName(), dock.size).toInt();
+        if (isAtASide(dock)) {
+            resizeDocks({dock.widget}, {dock.chosenWidth}, Qt::Horizontal);
+        }
     }
 }
 
@@ -48,8 +88,9 @@ void DockingWindow::hideEvent(QHideEvent* event) {
         return;
     }
     preferences().setValue(key_, saveState());
-    // A floating dock would otherwise outstay its page.
     for (const Dock& dock : docks_) {
+        preferences().setValue(dock.widget->objectName(), dock.chosenWidth);
+        // A floating dock would otherwise outstay its page.
         if (dock.widget->isFloating()) {
             dock.widget->hide();
         }

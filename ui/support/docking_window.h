@@ -17,6 +17,7 @@ public:
     void addDockActions(QMenu& menu);
 
 protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
     void showEvent(QShowEvent* event) override;
     void hideEvent(QHideEvent* event) override;
 
@@ -25,9 +26,12 @@ private:
         QDockWidget* widget;
         Qt::DockWidgetArea area;
         int size;
+        int chosenWidth = size; ///< It returns to this once its content stops holding it wider.
     };
 
     void putBack(const Dock& dock);
+    bool isAtASide(const Dock& dock) const;
+    void shrinkBack(const Dock& dock);
 
     QString key_;
     std::vector<Dock> docks_;

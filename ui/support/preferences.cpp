@@ -37,14 +37,14 @@ void noteRecentFile(const QString& path) {
 
 Place lastPlace(const QString& project) {
     const QVariantList place = preferences().value("shown").toMap().value(project).toList();
-    return {place.value(0, -1).toLongLong(), place.value(1).toInt()};
+    return {place.value(0, -1).toLongLong(), place.value(1).toInt(), place.value(2).toMap()};
 }
 
-void noteLastPlace(const QString& project, Place place) {
+void noteLastPlace(const QString& project, const Place& place) {
     QVariantMap shown = preferences().value("shown").toMap();
     const QStringList recent = preferences().value("recent").toStringList();
     shown.removeIf([&](QVariantMap::iterator entry) { return !recent.contains(entry.key()); });
-    shown[project] = QVariantList{place.item, place.tab};
+    shown[project] = QVariantList{place.item, place.tab, place.view};
     preferences().setValue("shown", shown);
 }
 

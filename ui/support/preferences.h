@@ -19,9 +19,10 @@ void noteRecentFile(const QString& path);
 struct Place {
     qint64 item = -1; ///< -1 if that is not known.
     int tab = 0;
+    QVariantMap view; ///< A model's zoom, centre and selection.
 };
 Place lastPlace(const QString& project);
-void noteLastPlace(const QString& project, Place place);
+void noteLastPlace(const QString& project, const Place& place);
 /// Where a file dialog should start.
 QString recentFolder();
 

@@ -124,6 +124,15 @@ private slots:
         bench.window.showItem(first);
         QCOMPARE(bench.named<QLineEdit>("lambda").text(), "0.5");
         QVERIFY(bench.named<QLabel>("state").text().contains("lambda 0.5"));
+
+        auto& dock = shown<QDockWidget>(*bench.window.currentPage());
+        dock.setFloating(true);
+        bench.window.showItem(0);
+        QVERIFY(!dock.isVisible());
+        bench.window.showItem(first);
+        WAIT_FOR(dock.isVisible() && dock.isFloating());
+        dock.close();
+        QVERIFY(!bench.named<QAbstractButton>("options").isChecked());
     }
 };
 

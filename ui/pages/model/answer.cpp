@@ -1,10 +1,15 @@
 #include "ui/pages/model/answer.h"
 
+#include "ui/support/labels.h"
+#include "ui/support/translation.h"
+
 #include <tightrope/inference/explore/crossed_rules.h>
 #include <tightrope/inference/explore/dragging.h>
 #include <tightrope/inference/explore/replay.h>
+#include <tightrope/model/editing/rule_words.h>
 
 #include <algorithm>
+#include <set>
 
 namespace tightrope::ui {
 
@@ -50,13 +55,45 @@ AnalysisOptions optionsOf(const ProjectModel& model) {
     return options;
 }
 
+namespace {
+
+/// Stands in for an inequality where none was found.
+MixedRule overviewOf(std::span<const MixedRule> mixed, const FactorGraph& graph) {
+    std::set<int> factors;
+    std::set<int> variables;
+    for (const MixedRule& rule : mixed) {
+        factors.insert(rule.factors.begin(), rule.factors.end());
+        variables.insert(rule.variables.begin(), rule.variables.end());
+    }
+    MixedRule all{.factors = {factors.begin(), factors.end()},
+                  .variables = {variables.begin(), variables.end()}};
+    all.sentence = Tr::tr("The relaxation mixes the states of %1, so their rules are kept only on "
+                          "average.")
+                       .arg(toQt(namesInBrief(graph, all.variables)))
+                       .toStdString();
+    all.law.law = Tr::tr("Each rule may mix different assignments. No inequality that shows it "
+                         "was found: the search is short, and skips rules with a cost. Tightening "
+                         "does not apply to wide rules.")
+                      .toStdString();
+    all.law.breach = Tr::tr("Use the Exact view for the answer. Clamp one of these variables to "
+                            "see which fractions depend on it, or extract its island.")
+                         .toStdString();
+    return all;
+}
+
+} // namespace
+
 std::vector<MixedRule> rulesToBlame(const Answer& answer, int limit, const RunControl& control) {
     constexpr double mostSeconds = 5;
     const Coordinates& coordinates = *answer.problem->coordinates;
     std::vector<MixedRule> rules = findCrossedRules(*answer.graph, coordinates, answer.marginals(),
                                                     control.within(mostSeconds));
-    std::ranges::move(findMixedRules(*answer.graph, coordinates, answer.marginals(), limit),
-                      std::back_inserter(rules));
+    std::vector<MixedRule> mixed =
+        findMixedRules(*answer.graph, coordinates, answer.marginals(), limit);
+    if (rules.empty() && !mixed.empty()) {
+        rules.push_back(overviewOf(mixed, *answer.graph));
+    }
+    std::ranges::move(mixed, std::back_inserter(rules));
     return rules;
 }
 

@@ -185,6 +185,22 @@ void AnswerViews::showScene() {
     if (wasEmpty && session_.graph().variableCount() > 1) {
         mainView().fit();
     }
+    if (const auto viewport = std::exchange(awaitingLayout_, std::nullopt)) {
+        chooseViewport(*viewport);
+    }
+}
+
+std::optional<Viewport> AnswerViews::chosenViewport() const {
+    return awaitingLayout_ || mainView().showsAll() ? awaitingLayout_
+                                                    : mainView().picture().viewport;
+}
+
+void AnswerViews::chooseViewport(const Viewport& viewport) {
+    if (session_.isLaidOut()) {
+        mainView().moveViewport(viewport.centre, viewport.scale);
+    } else {
+        awaitingLayout_ = viewport;
+    }
 }
 
 Shading AnswerViews::shadingFor(Mode mode) const {

@@ -24,6 +24,10 @@ public:
     GraphEditor& mainView() const { return *views_[0]; }
     /// Moves the view to the first of a few selected things.
     void revealSelection();
+    /// Nothing while the view shows the whole model.
+    std::optional<Viewport> chosenViewport() const;
+    /// Takes effect once the model is laid out.
+    void chooseViewport(const Viewport& viewport);
     Exportable exportable() const;
 
 signals:
@@ -38,6 +42,7 @@ private:
     ModelSession& session_;
     TrustSession& trust_;
     std::array<GraphEditor*, 4> views_{};
+    std::optional<Viewport> awaitingLayout_;
     Mode mode_ = Mode::Relaxed;
 };
 

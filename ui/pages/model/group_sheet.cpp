@@ -25,7 +25,19 @@ ScoreSheet sheetOfRule(RuleNumbers numbers, TableUnit unit) {
             .isWhole = !numbers.areScores};
 }
 
+bool movesChild(const TableGroup& group, const ModelSession& session) {
+    return session.childComesFirst() && group.shape.size() > 1;
+}
+
 } // namespace
+
+int entryOfCell(int cell, const TableGroup& group, const ModelSession& session) {
+    if (!movesChild(group, session)) {
+        return cell;
+    }
+    const int columns = group.shape[0];
+    return cell % columns * (group.entries() / columns) + cell / columns;
+}
 
 QString titleOf(const TableGroup& group) {
     const auto& [ofVariables, shape, members, isWide] = group;
@@ -69,6 +81,15 @@ ScoreSheet sheetOf(const TableGroup& group, const ModelSession& session) {
             side.states << toQt(graph->stateName(variable, state));
         }
         sheet.rows.push_back(std::move(side));
+    }
+    if (movesChild(group, session)) {
+        std::ranges::rotate(sheet.rows, sheet.rows.begin() + 1);
+        for (std::vector<double>* cells : {&sheet.scores, &sheet.marginals}) {
+            const std::vector<double> entries = *cells;
+            for (int cell = 0; cell < std::ssize(entries); ++cell) {
+                (*cells)[cell] = entries[entryOfCell(cell, group, session)];
+            }
+        }
     }
     sheet.across = {{}, {unitName(sheet.unit)}};
     if (scope.size() > 1) {

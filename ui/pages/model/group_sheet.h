@@ -11,5 +11,8 @@ namespace tightrope::ui {
 /// Such as "3 factors, 2 × 2".
 QString titleOf(const TableGroup& group);
 ScoreSheet sheetOf(const TableGroup& group, const ModelSession& session);
+/// The table's entry that a cell of its sheet shows. They differ where a network's child is moved
+/// from the front of the scope to run across the top.
+int entryOfCell(int cell, const TableGroup& group, const ModelSession& session);
 
 } // namespace tightrope::ui

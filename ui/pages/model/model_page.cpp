@@ -13,6 +13,8 @@
 
 #include <QStackedWidget>
 
+#include <set>
+
 namespace tightrope::ui {
 
 ModelPage::ModelPage(Workspace& workspace, ItemId model)
@@ -67,6 +69,35 @@ QList<QMenu*> ModelPage::menus() const {
 
 QList<QWidget*> ModelPage::presented() const {
     return {views_, verdict_};
+}
+
+QVariantMap ModelPage::view() const {
+    constexpr std::size_t mostRemembered = 1000;
+    QVariantMap view;
+    if (const std::optional<Viewport> viewport = views_->chosenViewport()) {
+        view = {{"centre", viewport->centre}, {"scale", viewport->scale}};
+    }
+    const auto& [variables, factors] = session_.selection();
+    if (variables.size() + factors.size() <= mostRemembered) {
+        view["variables"] = QVariantList(variables.begin(), variables.end());
+        view["factors"] = QVariantList(factors.begin(), factors.end());
+    }
+    return view;
+}
+
+void ModelPage::restoreView(const QVariantMap& view) {
+    const auto existing = [&view](const char* key, int count) {
+        std::set<int> items;
+        for (const QVariant& item : view.value(key).toList()) {
+            items.insert(item.toInt());
+        }
+        return std::vector(items.lower_bound(0), items.lower_bound(count));
+    };
+    session_.select({existing("variables", session_.graph().variableCount()),
+                     existing("factors", session_.graph().factorCount())});
+    if (const double scale = view.value("scale").toDouble(); scale > 0) {
+        views_->chooseViewport({view.value("centre").toPointF(), scale});
+    }
 }
 
 bool ModelPage::holdsWork() const {

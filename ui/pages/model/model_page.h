@@ -25,6 +25,10 @@ public:
     QList<QMenu*> menus() const override;
     QList<QWidget*> presented() const override;
     bool holdsWork() const override;
+    /// The zoom, the centre and the selection, in a form that the preferences can keep.
+    QVariantMap view() const;
+    /// Leaves out whatever the model no longer has.
+    void restoreView(const QVariantMap& view);
 
 private:
     QWidget* makeInspector();

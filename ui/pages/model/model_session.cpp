@@ -13,8 +13,13 @@
 namespace tightrope::ui {
 
 ModelSession::ModelSession(Workspace& workspace, ItemId id)
-    : workspace_(workspace), model_(*workspace.document().project().model(id)),
-      isNetwork_(isBayesianNetwork(graph())) {
+    : workspace_(workspace), model_(*workspace.document().project().model(id)) {
+    const std::vector<int> children = networkChildren(graph());
+    isNetwork_ = !children.empty();
+    unit_ = isNetwork_ ? TableUnit::Probability : TableUnit::Score;
+    for (int factor = 0; factor < std::ssize(children); ++factor) {
+        childComesFirst_ = childComesFirst_ || children[factor] != graph().scope(factor).back();
+    }
     grace_.setSingleShot(true);
     grace_.setInterval(80);
     connect(&grace_, &QTimer::timeout, this, &ModelSession::answerChanged);

@@ -42,6 +42,8 @@ public:
     void setLastRule(RuleChoice rule) { lastRule_ = std::move(rule); }
     /// Whether the model was a Bayesian network when its page opened.
     bool isNetwork() const { return isNetwork_; }
+    /// Whether that network's tables had the child first in their scopes, as BIF has.
+    bool childComesFirst() const { return childComesFirst_; }
     TableUnit unit() const { return unit_; }
     void setUnit(TableUnit unit);
 
@@ -97,8 +99,9 @@ private:
     std::shared_ptr<const GraphScene> scene_ = GraphScene::empty();
     std::shared_ptr<const Layout> automaticLayout_; ///< Stands in until an edit stores it.
     Selection selection_;
-    bool isNetwork_;
-    TableUnit unit_ = isNetwork_ ? TableUnit::Probability : TableUnit::Score;
+    bool isNetwork_ = false;
+    bool childComesFirst_ = false;
+    TableUnit unit_ = TableUnit::Score;
     RuleChoice lastRule_{"Agree"};
     std::shared_ptr<const Answer> answer_;
     ScoreRange exactRange_;

@@ -84,8 +84,11 @@ QWidget* SelectionInspector::makeStateRow() {
                   button("×", Tr::tr("Remove the state"), [this] { states_->removeState(); })});
 }
 
-void SelectionInspector::typeInto(const std::vector<int>& entries, const QString& text) {
+void SelectionInspector::typeInto(const std::vector<int>& cells, const QString& text) {
     const TableGroup into = tablesToEdit();
+    std::vector<int> entries(cells.size());
+    std::ranges::transform(cells, entries.begin(),
+                           [&](int cell) { return entryOfCell(cell, into, session_); });
     session_.editGraph(Tr::tr("Edit the table"), [&](FactorGraph& graph) {
         if (!into.isWide) {
             into.setEntries(graph, entries, parseScore(text.toStdString(), session_.unit()));
@@ -138,8 +141,14 @@ void SelectionInspector::pasteTable(const QString& text) {
                                          numbers.areScores ? session_.unit() : TableUnit::Score,
                                          static_cast<int>(numbers.values.size())));
         } else {
-            into.setTables(graph, parseScores(text.toStdString(), session_.unit(), into.entries(),
-                                              static_cast<int>(into.members.size())));
+            const int size = into.entries();
+            const std::vector<double> cells = parseScores(text.toStdString(), session_.unit(), size,
+                                                          static_cast<int>(into.members.size()));
+            std::vector<double> scores(cells.size());
+            for (int at = 0; at < std::ssize(cells); ++at) {
+                scores[at - at % size + entryOfCell(at % size, into, session_)] = cells[at];
+            }
+            into.setTables(graph, scores);
         }
     };
     if (into.members.empty() || table_->isHidden()) {
@@ -167,6 +176,7 @@ void SelectionInspector::regroup() {
 
 void SelectionInspector::showGroup() {
     if (groups_.empty()) {
+        table_->setSheet({}); // Its headings would hold the inspector wide.
         return;
     }
     const TableGroup shown = group();

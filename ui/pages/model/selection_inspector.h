@@ -23,7 +23,7 @@ private:
     void showGroup();
     void showSheet();
     void rename();
-    void typeInto(const std::vector<int>& entries, const QString& text);
+    void typeInto(const std::vector<int>& cells, const QString& text);
     /// A copy, since an edit regroups the selection.
     TableGroup group() const;
     /// The group, or for one variable of a Bayesian network, its table given its parents.

@@ -14,6 +14,7 @@
 #include "ui/pages/run/panels/examples_panel.h"
 #include "ui/pages/run/panels/predict_panel.h"
 #include "ui/pages/run/panels/weights_panel.h"
+#include "ui/support/docking_window.h"
 #include "ui/support/layouts.h"
 #include "ui/support/numbers.h"
 #include "ui/views/shown_exportable.h"
@@ -121,7 +122,8 @@ RunPage::RunPage(Workspace& workspace, ItemId run)
     followRun();
     const ItemId dataset = focus_.dataset().id;
     launcher_ = new RunLauncher(workspace, dataset, Tr::tr("Start a new run"));
-    launcher_->hide();
+    launcher_->setMaximumWidth(QWIDGETSIZE_MAX);
+    launcher_->form().setSpec(focus_.record().spec);
     advice_->setObjectName("advice");
 
     verdict_->setObjectName("verdict");
@@ -143,14 +145,27 @@ RunPage::RunPage(Workspace& workspace, ItemId run)
                                verdict_,
                                {tabs_, 1},
                                new CheckpointBar(focus_)});
-    setLayout(across({{centre, 1}, launcher_}));
+    auto* docks = new DockingWindow("runDocks");
+    docks->setWindowFlags(Qt::Widget);
+    docks->setCentralWidget(new QWidget);
+    docks->centralWidget()->setLayout(centre);
+    launcher_->layout()->setContentsMargins(4, 4, 6, 6);
+    QDockWidget* dock = docks->addDock(Tr::tr("Options"), launcher_, Qt::RightDockWidgetArea,
+                                       launcher_->minimumWidth());
+    dock->hide();
+    setLayout(inset(down({docks})));
     setFirstFocus(tabs_);
 
-    connect(options, &QPushButton::toggled, this, [this](bool on) {
+    connect(options, &QPushButton::clicked, this, [this, dock](bool on) {
         launcher_->form().setSpec(focus_.record().spec);
         launcherHasData_ = false;
-        launcher_->setVisible(on);
-        showState();
+        dock->setVisible(on);
+    });
+    connect(dock->toggleViewAction(), &QAction::toggled, options, [this, options](bool shown) {
+        options->setChecked(shown);
+        if (shown) {
+            showState();
+        }
     });
     connect(&focus_, &RunFocus::changed, this, &RunPage::showState);
     connect(&workspace.trainings(), &Trainings::changed, this, &RunPage::invalidate);
@@ -256,7 +271,7 @@ void RunPage::showState() {
         verdict_->setToolTip({});
         verdict_->say(Tr::tr("Nothing has been measured yet.\n"));
     }
-    if (!launcher_->isHidden() && focus_.inspector() && !std::exchange(launcherHasData_, true)) {
+    if (launcher_->isVisible() && focus_.inspector() && !std::exchange(launcherHasData_, true)) {
         launcher_->form().setSpec(focus_.inputs().chosen);
         launcher_->setData(focus_.inputs().data);
     }

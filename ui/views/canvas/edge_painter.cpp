@@ -92,6 +92,27 @@ void thinOut(QList<QLineF>& lines) {
     lines.resize(kept);
 }
 
+/// Dots are too small to carry arrowheads, so each line from a child to its parent has one halfway.
+/// Among many lines, an even sample shows the direction as well.
+void paintMidwayHeads(QPainter& painter, const QList<QLineF>& lines, const QColor& ink) {
+    constexpr qsizetype mostHeads = 1000;
+    constexpr double length = 5;
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(ink);
+    for (qsizetype index = 0; index < lines.size(); index += lines.size() / mostHeads + 1) {
+        if (const QLineF& line = lines[index]; line.length() >= 2 * length) {
+            const QPointF back = (line.p2() - line.p1()) * length / line.length();
+            const QPointF side = QPointF(-back.y(), back.x()) * 0.45;
+            const QPointF tip = line.center() - back / 2;
+            const std::array corners{tip, tip + back + side, tip + back - side};
+            painter.drawConvexPolygon(corners.data(), corners.size());
+        }
+    }
+    painter.restore();
+}
+
 /// Where a line from the middle of a node towards a point leaves the node.
 QPointF borderToward(const QRectF& node, QPointF target, bool round) {
     const QPointF way = target - node.center();
@@ -251,13 +272,18 @@ void paintEdges(QPainter& painter, const GraphPicture& picture, const Arrangemen
                                 ? blend(colours.background, colours.accent, crowded ? 0.5 : 1)
                                 : blend(colours.background, colours.mutedText, strength),
                             width, kind == SwitchedOffEdge ? Qt::DotLine : Qt::SolidLine));
-        if (medium == Medium::Screen && !scene.lattice().isEmpty() && kind != SwitchedOffEdge) {
+        if (medium == Medium::Screen && !scene.lattice().isEmpty() && kind != SwitchedOffEdge &&
+            !scene.isDirected()) {
             fillStraightEdges(painter, lines);
         }
         if (medium == Medium::Screen && coarse) {
             thinOut(lines);
         }
         painter.drawLines(lines);
+        if (scene.isDirected()) {
+            paintMidwayHeads(painter, lines,
+                             blend(colours.background, colours.mutedText, dimmed ? 0.1 : 0.65));
+        }
         paintFrames(painter, picture, colours, kind);
     }
 }

@@ -33,7 +33,9 @@ public:
     /// Fits the spotlight, or else the whole graph. The view stays fitted through resizing, until
     /// it is next zoomed or panned.
     void fit();
+    bool showsAll() const { return fitted_ && spotlight_.variables.empty(); }
     void zoomBy(double factor);
+    void moveViewport(QPointF centre, double scale);
     /// Pans, and zooms in if need be, until the variable can be read.
     void reveal(int variable);
     /// Takes another view's centre and scale, without emitting viewportChanged().
@@ -58,7 +60,6 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
     virtual QString describe(const GraphPicture::Hit& hit) const;
-    void moveViewport(QPointF centre, double scale);
     const std::shared_ptr<const GraphScene>& scene() const { return scene_; }
     /// The way an arrow key points, or nothing for any other key.
     static QPointF directionOf(int key);

@@ -29,10 +29,13 @@ BestPanel::BestPanel(ModelSession& session) : Panel(session) {
     table_->horizontalHeader()->setStretchLastSection(true);
     arrangeBeside(table_)->addRow(Tr::tr("How many"), count_);
     connect(count_, &QSpinBox::valueChanged, this, &BestPanel::invalidate);
-    connect(&session_, &ModelSession::problemChanged, this, &BestPanel::invalidate);
+    connect(&session_, &ModelSession::problemChanged, this, [this] {
+        lastingJob_.cancel();
+        invalidate();
+    });
     connect(&session_, &ModelSession::answerChanged, this, [this] {
-        if (provenBest() != first_) {
-            invalidate();
+        if (provenBest() != first_ && !isOutdated()) {
+            refresh();
         }
     });
     connect(table_, &ResultTable::rowChosen, this, &BestPanel::showChosen);
@@ -45,16 +48,16 @@ Assignment BestPanel::provenBest() const {
 }
 
 void BestPanel::refresh() {
-    job_.cancel();
+    lastingJob_.cancel();
     first_ = provenBest();
     list({}, {});
-    session_.setPreview({});
+    showChosen();
     if (session_.graph().variableCount() == 0) {
         setNote(Tr::tr("Add some variables, and their best assignments are listed here."));
         return;
     }
     setNote(Tr::tr("Searching…"));
-    job_.start(
+    lastingJob_.start(
         Tr::tr("Finding the best assignments"),
         [model = session_.model(), count = count_->value(), first = first_](const JobContext& job) {
             const Problem problem = compile(*model.graph);
@@ -98,6 +101,9 @@ void BestPanel::list(BestAssignments best, const std::vector<double>& behind) {
 }
 
 void BestPanel::showChosen() {
+    if (!isVisible()) {
+        return; // Another panel may have the canvas.
+    }
     const int rank = table_->chosenRow().value_or(-1);
     if (rank < 0 || rank >= std::ssize(assignments_)) {
         session_.setPreview({});

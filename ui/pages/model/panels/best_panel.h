@@ -11,6 +11,10 @@ class BestPanel : public Panel {
 public:
     explicit BestPanel(ModelSession& session);
 
+    bool holdsWork() const override {
+        return !isOutdated() && (lastingJob_.busy() || !assignments_.empty());
+    }
+
 private:
     Assignment provenBest() const;
     void refresh() override;

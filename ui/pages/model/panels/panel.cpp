@@ -9,8 +9,11 @@
 namespace tightrope::ui {
 
 Panel::Panel(ModelSession& session) : session_(session) {
-    connect(&job_, &JobRunner::failed, this,
-            [this](const QString& message) { setNote(Tr::tr("Not possible: %1").arg(message)); });
+    for (const JobRunner* job : {&job_, &lastingJob_}) {
+        connect(job, &JobRunner::failed, this, [this](const QString& message) {
+            setNote(Tr::tr("Not possible: %1").arg(message));
+        });
+    }
 }
 
 QFormLayout* Panel::arrangeBeside(QWidget* content) {

@@ -11,6 +11,10 @@ namespace tightrope::ui {
 /// One tab under the canvas. It may draw on the canvas until it is hidden. If its job fails, the
 /// reason becomes its note.
 class Panel : public LiveWidget {
+public:
+    /// Whether closing the page would stop work that the user asked for, or lose its result.
+    virtual bool holdsWork() const { return false; }
+
 protected:
     explicit Panel(ModelSession& session);
 
@@ -22,6 +26,7 @@ protected:
     void suspend() override;
 
     ModelSession& session_;
+    JobRunner lastingJob_; ///< Unlike job_, it goes on while the panel is hidden.
 
 private:
     QLabel* note_ = nullptr;

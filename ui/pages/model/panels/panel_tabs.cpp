@@ -22,11 +22,11 @@ namespace {
 
 struct PanelEntry {
     ActionId id;
-    QWidget* (*make)(ModelSession&);
+    Panel* (*make)(ModelSession&);
 };
 
 template <class Made>
-QWidget* makePanel(ModelSession& session) {
+Panel* makePanel(ModelSession& session) {
     return new Made(session);
 }
 
@@ -100,7 +100,7 @@ std::vector<ActionId> PanelTabs::actionIds() {
 }
 
 QWidget* PanelTabs::panelAt(int index) {
-    QWidget*& panel = made_[index];
+    Panel*& panel = made_[index];
     if (panel == nullptr) {
         panel = panelEntries[index].make(session_);
         widget(index)->layout()->addWidget(panel);
@@ -122,10 +122,7 @@ WhyPanel& PanelTabs::showWhy() {
 }
 
 bool PanelTabs::holdsWork() const {
-    return std::ranges::any_of(made_, [](const auto& each) {
-        const auto* why = dynamic_cast<const WhyPanel*>(each.second);
-        return why != nullptr && why->isTightening();
-    });
+    return std::ranges::any_of(made_, [](const auto& each) { return each.second->holdsWork(); });
 }
 
 } // namespace tightrope::ui

@@ -8,6 +8,7 @@
 
 namespace tightrope::ui {
 
+class Panel;
 class WhyPanel;
 
 /// The panels under the canvas. Each is made when it is first shown, which keeps opening quick.
@@ -29,7 +30,7 @@ private:
     void setFolded(bool folded);
 
     ModelSession& session_;
-    std::map<int, QWidget*> made_;
+    std::map<int, Panel*> made_;
     QToolButton* fold_ = new QToolButton;
     QDockWidget* dock_ = nullptr;
     bool folded_ = false;

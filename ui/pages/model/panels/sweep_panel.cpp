@@ -51,6 +51,7 @@ SweepPanel::SweepPanel(ModelSession& session)
     }
     connect(&session_, &ModelSession::problemChanged, this, [this] {
         if (!applying_) {
+            lastingJob_.cancel();
             invalidate();
         }
     });
@@ -122,7 +123,7 @@ void SweepPanel::followSelection() {
 }
 
 void SweepPanel::refresh() {
-    job_.cancel();
+    lastingJob_.cancel();
     points_.clear();
     base_ = session_.model().graph;
     gesture_ = session_.workspace().document().newGesture();
@@ -155,7 +156,7 @@ void SweepPanel::refresh() {
 
 void SweepPanel::startSweep() {
     points_.clear();
-    job_.start(
+    lastingJob_.start(
         Tr::tr("Sweeping"),
         [this, base = base_, options = optionsOf(session_.model()),
          swept = axes()](const JobContext& job) {

@@ -18,6 +18,10 @@ class SweepPanel : public Panel {
 public:
     explicit SweepPanel(ModelSession& session);
 
+    bool holdsWork() const override {
+        return !isOutdated() && (lastingJob_.busy() || !points_.empty());
+    }
+
 private:
     enum class Target { Nothing, Joint, Unary, Selected };
 

@@ -22,7 +22,7 @@ public:
     /// The chosen obstruction, or the most promising one as soon as it is known.
     void tightenOne();
     void tightenAll();
-    bool isTightening() const { return tightenJob_.busy(); }
+    bool holdsWork() const override { return tightenJob_.busy(); }
 
 protected:
     void showEvent(QShowEvent* event) override;
