@@ -1,5 +1,7 @@
 #include "tests/support/test.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 #include <array>
 #include <fstream>
@@ -127,8 +129,8 @@ private slots:
                 }
                 std::ifstream stream(entry.path());
                 const std::string text(std::istreambuf_iterator<char>(stream), {});
-                if (text.find("DataKind") != std::string::npos ||
-                    text.find("Recipe") != std::string::npos) {
+                if (QString::fromStdString(text).contains(
+                        QRegularExpression(R"(\b(DataKind|Recipe))"))) {
                     asking.append(file.c_str());
                 }
             }

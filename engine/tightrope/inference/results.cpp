@@ -49,8 +49,12 @@ bool boundsMeet(double value, double upperBound, double tolerance, double scale)
 }
 
 bool boundsMeet(double value, double upperBound, double tolerance, const Problem& problem) {
-    return boundsMeet(value, upperBound, tolerance, 0) ||
-           boundsMeet(value, upperBound, tolerance, problem.scale());
+    if (boundsMeet(value, upperBound, tolerance, 0)) {
+        return true;
+    }
+    // Where no table has a range, solvers work in units of 1, and round in them.
+    const double scale = problem.scale();
+    return boundsMeet(value, upperBound, tolerance, scale > 0 ? scale : 1);
 }
 
 Status settle(double value, double& upperBound, double tolerance, const Problem& problem) {

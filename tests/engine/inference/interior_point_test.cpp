@@ -43,6 +43,14 @@ private slots:
                  qPrintable(QString("%1 of %2").arg(solved).arg(feasible)));
     }
 
+    void roundingDoesNotStopAModelWithoutScores() {
+        FactorGraph graph;
+        graph.addFactor({graph.addVariable(2), graph.addVariable(2)}, {forbidden, 0, 0, forbidden});
+        for (double bound : {-1e-16, 1e-16}) {
+            QCOMPARE(settle(0, bound, relaxedTolerance, compile(graph)), Status::Optimal);
+        }
+    }
+
     /// The hub's column is so long that rounding errors along it once kept the method from ending.
     void solvesAWheel() {
         constexpr int spokes = 2000;
