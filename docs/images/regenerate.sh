@@ -37,7 +37,7 @@ press() {
 }
 
 picture() {
-    xdotool mousemove 80 600 sleep 2
+    xdotool mousemove 80 712 sleep 2
     import -window root png:- | convert - -strip +dither -colors 255 "PNG8:$images/$1.png"
 }
 
@@ -48,7 +48,7 @@ start light
 picture gallery
 click 300 180 # The frustrated triangle.
 press alt+6
-click 568 328 # Its lowest factor.
+click 490 328 # Its lowest factor.
 picture workbench
 
 start dark

@@ -282,7 +282,7 @@ void paintEdges(QPainter& painter, const GraphPicture& picture, const Arrangemen
         painter.drawLines(lines);
         if (scene.isDirected()) {
             paintMidwayHeads(painter, lines,
-                             blend(colours.background, colours.mutedText, dimmed ? 0.1 : 0.65));
+                             blend(colours.background, colours.mutedText, dimmed ? 0.1 : 0.48));
         }
         paintFrames(painter, picture, colours, kind);
     }

@@ -225,10 +225,12 @@ void ScoreTable::fitColumns() {
     // Long headings must leave room for some numbers, so the table asks for it.
     constexpr int leastColumns = 3;
     constexpr int widestInLines = 30;
-    setMinimumWidth(std::min(rows_->sizeHint().width() + leastColumns * needed +
-                                 verticalScrollBar()->sizeHint().width() + 2 * frameWidth(),
-                             widestInLines * fontMetrics().height()));
-    const int room = viewport()->width() + rows_->width() - rows_->sizeHint().width();
+    // The scroll bar's place is kept free, or its coming would cut the last column.
+    const int taken =
+        rows_->sizeHint().width() + verticalScrollBar()->sizeHint().width() + 2 * frameWidth();
+    setMinimumWidth(
+        std::min(taken + leastColumns * needed, widestInLines * fontMetrics().height()));
+    const int room = width() - taken;
     columns_->setVariable(sheet.across, std::max(needed, room / sheet.columns()), room,
                           rows_->cornerHeight());
     updateGeometries();

@@ -17,7 +17,8 @@ constexpr int headingPadding = 4;
 
 TextBlock headingText(const QString& text, bool bold = false) {
     constexpr double widestLine = 7.5;
-    return TextBlock(text, bold, widestLine);
+    constexpr double widestWord = 10; // A single word has no good place to break.
+    return TextBlock(text, bold, text.contains(' ') ? widestLine : widestWord);
 }
 
 QSize paddedSize(const TextBlock& text) {

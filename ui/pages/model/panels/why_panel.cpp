@@ -17,7 +17,8 @@ QString lawAsHtml(const std::optional<BrokenLaw>& broken) {
         html += QString("<tr><td align=right><b>%1</b>&nbsp;&nbsp;</td><td>%2</td></tr>")
                     .arg(formatMarginal(probability), toQt(words).toHtmlEscaped());
     }
-    return html + "</table><b>" + toQt(broken->breach).toHtmlEscaped() + "</b>";
+    return html + (broken->events.empty() ? "</table><br><br><b>" : "</table><b>") +
+           toQt(broken->breach).toHtmlEscaped() + "</b>";
 }
 
 } // namespace
