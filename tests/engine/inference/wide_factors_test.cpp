@@ -170,9 +170,9 @@ private slots:
     void distancesPassTheSameMessagesAsTheirTables() {
         using enum maxplus::Distance::Kind;
         const auto check = [](int states, maxplus::Distance::Kind kind, const auto& score) {
-            std::vector<double> table;
-            for (int entry = 0; entry < states * states; ++entry) {
-                table.push_back(score(std::abs(entry / states - entry % states)));
+            std::vector<double> table(static_cast<std::size_t>(states) * states);
+            for (int entry = 0; entry < std::ssize(table); ++entry) {
+                table[entry] = score(std::abs(entry / states - entry % states));
             }
             const maxplus::Distance distance = maxplus::recogniseDistance(table.data(), states);
             QVERIFY(distance.kind == kind);
