@@ -16,17 +16,17 @@ constexpr double finalCentrality = 1e-11;
 /// Minimises cost . x over A x = b and x >= 0, with duals y and slacks s = cost - A' y >= 0.
 class InteriorPoint {
 public:
-    InteriorPoint(const LpData& data, const std::vector<double>& start)
+    InteriorPoint(const LpData& data, const std::vector<double>& start, double mostWork)
         : matrix_(data.rowCount(), data.columnCount(), std::ssize(data.rows),
                   data.columnStarts.data(), data.rows.data(), data.coefficients.data()),
           totals_(data.totals.data(), data.rowCount()),
-          costs_(-Eigen::Map<const Array>(data.gains.data(), data.columnCount())), system_(data),
-          x_(Eigen::Map<const Array>(start.data(), data.columnCount())), s_(costs_ + 0.1 / x_),
-          y_(Vector::Zero(data.rowCount())) {}
+          costs_(-Eigen::Map<const Array>(data.gains.data(), data.columnCount())),
+          system_(data, mostWork), x_(Eigen::Map<const Array>(start.data(), data.columnCount())),
+          s_(costs_ + 0.1 / x_), y_(Vector::Zero(data.rowCount())) {}
 
     std::optional<InteriorSolution> solve(const RunControl& control) {
         constexpr int mostSteps = 100;
-        for (int step = 0; step < mostSteps && !control.shouldStop(); ++step) {
+        for (int step = 0; step < mostSteps && system_.fits() && !control.shouldStop(); ++step) {
             primalResidual_ = totals_ - matrix_ * x_.matrix();
             dualResidual_ = costs_ - s_ - (matrix_.transpose() * y_).array();
             const double centrality = (x_ * s_).mean();
@@ -157,8 +157,8 @@ private:
 
 std::optional<InteriorSolution> solveByInteriorPoint(const LpData& data,
                                                      const std::vector<double>& start,
-                                                     const RunControl& control) {
-    return InteriorPoint(data, start).solve(control);
+                                                     double mostWork, const RunControl& control) {
+    return InteriorPoint(data, start, mostWork).solve(control);
 }
 
 } // namespace tightrope

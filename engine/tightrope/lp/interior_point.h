@@ -16,8 +16,9 @@ struct InteriorSolution {
 ///
 /// The rows must imply x <= 1, gains must be at most 0, and `start` positive. Gives nothing if it
 /// was stopped or did not converge, as when the program is infeasible.
+/// It also gives up if one step would take more than `mostWork` multiplications.
 std::optional<InteriorSolution> solveByInteriorPoint(const LpData& data,
                                                      const std::vector<double>& start,
-                                                     const RunControl& control);
+                                                     double mostWork, const RunControl& control);
 
 } // namespace tightrope

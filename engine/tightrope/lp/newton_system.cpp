@@ -27,7 +27,7 @@ void NewtonSystem::forEachTerm(const Visit& visit) const {
     }
 }
 
-NewtonSystem::NewtonSystem(const LpData& data)
+NewtonSystem::NewtonSystem(const LpData& data, double mostWork)
     : data_(data), unknownOf_(data.columnCount(), -1), unknowns_(data.rowCount()) {
     constexpr int mostFoldedIn = 2; // Only a column that others sum down to has entries of -1.
     for (int column = 0; column < data.columnCount(); ++column) {
@@ -39,7 +39,9 @@ NewtonSystem::NewtonSystem(const LpData& data)
     }
     std::vector<std::pair<int, int>> terms;
     forEachTerm([&](int first, int second, int, double) { terms.emplace_back(first, second); });
-    factors_.emplace(unknowns_, terms);
+    if (!factors_.emplace(unknowns_, terms, mostWork).fits()) {
+        return;
+    }
     slots_.reserve(terms.size());
     for (const auto& [first, second] : terms) {
         slots_.push_back(factors_->slot(first, second));

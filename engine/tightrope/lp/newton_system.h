@@ -17,7 +17,10 @@ public:
         Eigen::VectorXd byRow;
     };
 
-    explicit NewtonSystem(const LpData& data);
+    NewtonSystem(const LpData& data, double mostWork);
+
+    /// As SparseLdl::fits().
+    bool fits() const { return factors_->fits(); }
 
     /// False if the factorisation broke down.
     bool factorise(Eigen::ArrayXd diagonal, double regulariser, const RunControl& control);

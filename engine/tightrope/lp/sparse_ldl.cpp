@@ -99,15 +99,24 @@ std::vector<int> postorderOf(std::span<const int> parents) {
 
 /// The entries of each column of L below its diagonal. A row has them along the tree's paths from
 /// its own entries up to itself.
-std::vector<int> columnCounts(const Lists& earlier, std::span<const int> parents) {
+/// Gives nothing as soon as the factors are known to be too large.
+std::optional<std::vector<int>> columnCounts(const Lists& earlier, std::span<const int> parents,
+                                             double mostWork) {
+    constexpr double mostEntries = 5e8;
+    double entries = 0;
+    double work = 0;
     std::vector<int> counts(parents.size(), 0);
     std::vector<int> lastRow(parents.size(), -1);
     for (int row = 0; row < earlier.count(); ++row) {
         for (int column : earlier[row]) {
             for (; column < row && std::exchange(lastRow[column], row) != row;
                  column = parents[column]) {
-                ++counts[column];
+                work += ++counts[column];
+                ++entries;
             }
+        }
+        if (entries > mostEntries || work > mostWork) {
+            return std::nullopt;
         }
     }
     return counts;
@@ -115,7 +124,7 @@ std::vector<int> columnCounts(const Lists& earlier, std::span<const int> parents
 
 } // namespace
 
-SparseLdl::SparseLdl(int size, const Pattern& entries)
+SparseLdl::SparseLdl(int size, const Pattern& entries, double mostWork)
     : position_(minimumDegreePositions(size, entries)), places_(size) {
     const std::vector<int> renumbered =
         postorderOf(eliminationTree(neighboursByPosition(entries, position_, false)));
@@ -124,16 +133,18 @@ SparseLdl::SparseLdl(int size, const Pattern& entries)
     }
     const Lists earlier = neighboursByPosition(entries, position_, false);
     const std::vector<int> parents = eliminationTree(earlier);
-    groupColumns(earlier, parents);
-    findRows(neighboursByPosition(entries, position_, true), parents);
+    if (const auto counts = columnCounts(earlier, parents, mostWork)) {
+        groupColumns(*counts, parents);
+        findRows(neighboursByPosition(entries, position_, true), parents);
+        fits_ = true;
+    }
 }
 
 /// A column joins its last child's front if that adds few zeros to it.
-void SparseLdl::groupColumns(const Lists& earlier, std::span<const int> parents) {
+void SparseLdl::groupColumns(std::span<const int> counts, std::span<const int> parents) {
     constexpr double zerosAlwaysAllowed = 8;
     constexpr double shareOfZeros = 0.1;
     constexpr double widestFront = 96; // A panel stores the triangle above its diagonal too.
-    const std::vector<int> counts = columnCounts(earlier, parents);
     double zeros = 0;
     for (int column = 0; column < std::ssize(parents); ++column) {
         const double width = fronts_.empty() ? 0 : fronts_.back().width;
@@ -174,8 +185,6 @@ void SparseLdl::findRows(const Lists& later, std::span<const int> parents) {
         }
         front.panel = valueCount_;
         valueCount_ += std::int64_t{front.width} * heightOf(index);
-        const double middle = static_cast<double>(rows.size()) + front.width / 2.0;
-        work_ += front.width * middle * middle / 2;
     }
 }
 

@@ -12,14 +12,16 @@ namespace tightrope {
 class SparseLdl {
 public:
     /// Each pair is the row and column of an entry, in either triangle. They may repeat.
-    SparseLdl(int size, const std::vector<std::pair<int, int>>& entries);
+    SparseLdl(int size, const std::vector<std::pair<int, int>>& entries, double mostWork);
+
+    /// False if factorising would take more than `mostWork` multiplications, or over 4 GB. Nothing
+    /// else may then be called.
+    bool fits() const { return fits_; }
 
     /// Where an entry of the pattern, or of the diagonal, lies among values().
     std::int64_t slot(int row, int column) const;
     /// All 0, to be filled before factorise().
     double* clearedValues();
-    /// About how many multiplications factorise() takes.
-    double work() const { return work_; }
 
     /// False if a pivot was 0, or if it was stopped.
     bool factorise(const RunControl& control);
@@ -34,7 +36,7 @@ private:
         std::int64_t panel = 0; ///< Where its values start, column by column.
     };
 
-    void groupColumns(const Lists& earlier, std::span<const int> parents);
+    void groupColumns(std::span<const int> counts, std::span<const int> parents);
     void findRows(const Lists& later, std::span<const int> parents);
     int heightOf(int front) const {
         return fronts_[front].width + static_cast<int>(rows_[front].size());
@@ -49,7 +51,7 @@ private:
     std::int64_t valueCount_ = 0;
     std::vector<int> places_; ///< By row: its place in the front at hand.
     std::vector<int> targets_;
-    double work_ = 0;
+    bool fits_ = false;
 };
 
 } // namespace tightrope

@@ -88,7 +88,8 @@ private slots:
                 column = random.below(size);
             }
             std::erase_if(entries, [](const auto& entry) { return entry.first == entry.second; });
-            SparseLdl factors(size, entries);
+            QCOMPARE(SparseLdl(size, entries, 0).fits(), entries.empty());
+            SparseLdl factors(size, entries, 1e9);
             double* values = factors.clearedValues();
             std::vector<double> solution(size);
             std::vector<double> product(size);

@@ -181,9 +181,11 @@ Finisher::Outcome Finisher::run(Budget budget, double enough, const RunControl& 
         spent_ += work;
         const RunControl quiet = control.quiet();
         constexpr double worthThreads = 3e6;
-        parallelFor(
-            static_cast<int>(parts.size()), work > worthThreads ? control.threadCount() : 1,
-            [&](int index, int) { solve(parts[index], parts.size() > 1 ? quiet : control); });
+        parallelFor(static_cast<int>(parts.size()), work > worthThreads ? control.threadCount() : 1,
+                    [&](int index, int) {
+                        solve(parts[index], budget.factorisation,
+                              parts.size() > 1 ? quiet : control);
+                    });
         std::vector<int> regions = std::exchange(suspects_, {});
         for (const Part& part : parts) {
             if (part.status == LpStatus::Stopped) {
@@ -433,16 +435,16 @@ double Finisher::rowsOf(const Part& part) const {
     return rows;
 }
 
-void Finisher::solve(Part& part, const RunControl& control) {
+void Finisher::solve(Part& part, double mostPerStep, const RunControl& control) {
     for (const int leaf : std::span(part.touching).first(part.leafCount)) {
         foldLeaf(leaf);
     }
     if (part.regions.size() > 1 || !part.diagrams.empty()) {
         RegionLp program(dual_, workspace_, part.regions, part.diagrams, unit_);
-        if (!part.suitsSimplex && program.solveFromInside(control)) {
+        if (!part.suitsSimplex && program.solveFromInside(control, mostPerStep)) {
             return;
         }
-        if (control.shouldStop()) {
+        if (control.shouldStop() || (!part.suitsSimplex && std::isfinite(mostPerStep))) {
             part.status = LpStatus::Stopped;
         } else if (part.canWiden) { // It is most likely infeasible, which simplex is slow to show.
             part.status = LpStatus::Infeasible;

@@ -16,6 +16,9 @@ public:
     struct Budget {
         double firstRound = -forbidden;
         double total = -forbidden;
+        /// For one factorisation, whose cost no count of rows foretells. If it is set, a large
+        /// program that the interior-point method cannot solve is not left to simplex.
+        double factorisation = -forbidden;
     };
 
     /// It corrects `dual` in place; short of the optimum, that may raise the bound.
@@ -73,7 +76,7 @@ private:
     std::vector<Part> unsolvedParts();
     Part partAround(int variable, std::vector<char>& seen);
     double rowsOf(const Part& part) const;
-    void solve(Part& part, const RunControl& control);
+    void solve(Part& part, double mostPerStep, const RunControl& control);
     void foldLeaf(int region);
 
     DualPoint& dual_;

@@ -252,7 +252,7 @@ void RegionLp::storeDuals(const std::function<double(int)>& dual) {
     }
 }
 
-bool RegionLp::solveFromInside(const RunControl& control) {
+bool RegionLp::solveFromInside(const RunControl& control, double mostPerStep) {
     // This method starts best with a mean cost near 1; the mean of logarithms ignores penalties.
     double logarithms = 0;
     for (const double cost : costs_) {
@@ -261,7 +261,7 @@ bool RegionLp::solveFromInside(const RunControl& control) {
     unit_ *= std::max(1.0, std::expm1(logarithms / data_.columnCount()));
     for (; !hasEmptyRegion_; unit_ *= unitGrowth) {
         data_.gains = gains();
-        const auto solution = solveByInteriorPoint(data_, evenShares_, control);
+        const auto solution = solveByInteriorPoint(data_, evenShares_, mostPerStep, control);
         if (!solution) {
             break;
         }

@@ -21,7 +21,7 @@ public:
 
     /// The same by the interior-point method. False, with nothing stored, if that fails or is
     /// stopped.
-    bool solveFromInside(const RunControl& control);
+    bool solveFromInside(const RunControl& control, double mostPerStep = -forbidden);
 
     /// The best integral point, stored as marginals. The bound is on the regions' summed scores.
     IntegerSolution solveIntegers(const RunControl& control);

@@ -84,12 +84,15 @@ Marginals Search::relaxExactly(DualPoint& dual, const char* method) {
     const StageTimer timer(effort_.stages, method);
     Finisher finisher(dual, problem_.scale());
     finisher.startWithEverything();
-    const Finisher::Outcome outcome = finisher.run({}, -forbidden, effort_.control, [] {});
+    const Finisher::Outcome outcome =
+        finisher.run({.factorisation = std::max(spent(), searchTuning.mostForFirstRelaxation)},
+                     -forbidden, effort_.control, [] {});
     effort_.spent += finisher.spent(); // The side searches wait until they can use the result.
     if (outcome == Finisher::Outcome::Infeasible) {
         complete(method);
     }
     if (outcome != Finisher::Outcome::Optimal) {
+        canRelaxExactly_ = false;
         return {};
     }
     Marginals marginals = finisher.point();
@@ -104,7 +107,9 @@ Marginals Search::relaxExactly(DualPoint& dual, const char* method) {
 /// violated. Once it is affordable, this solves the relaxation and adds what its marginals
 /// show.
 bool Search::tightenExactly(DualPoint& dual, std::vector<Cluster>& clusters) {
-    if (!coordinates_.isPairwise() || Finisher::wholeWork(dual.graph()) > effort_.afford(spent())) {
+    if (!coordinates_.isPairwise() || !canRelaxExactly_ ||
+        Finisher::wholeWork(dual.graph()) >
+            effort_.afford(std::min(spent(), searchTuning.mostForTightenedRelaxation))) {
         return false;
     }
     const Marginals marginals = relaxExactly(dual, "tightened relaxation");

@@ -64,6 +64,7 @@ private:
     std::optional<EliminationPlan> plan_;
     double planAgainAt_ = 0;
     double spentOnCores_ = 0;
+    bool canRelaxExactly_ = true; ///< Until that fails. More clusters only make it harder.
     std::unique_ptr<SideSearches> sides_;
 };
 

@@ -72,6 +72,8 @@ struct SearchTuning {
     double leastPlanning = 1e6;
     /// The relaxation of a model with diagrams is solved before branching if it costs no more.
     double mostForFirstRelaxation = 1e9;
+    /// Ordering a larger program takes seconds, in which nothing can stop it.
+    double mostForTightenedRelaxation = 1.5e9;
     /// A piece of the core gets a search of its own if it has at most this share of the variables.
     /// A larger one is nearly the whole problem again.
     double smallPiece = 0.25;
