@@ -107,7 +107,8 @@ void askForFileToWrite(QWidget* parent, const QString& title, const QStringList&
     QObject::connect(dialog, &QFileDialog::fileSelected, parent, [=](const QString& typed) {
         // Qt adds no extension to a name with a dot in it, such as "grid10x10.f5".
         const QString whole = typed + '.' + dialog->defaultSuffix();
-        if (namesAFormat(typed, filters) || dialog->defaultSuffix().isEmpty()) {
+        if (namesAFormat(typed, filters) || dialog->defaultSuffix().isEmpty() ||
+            QFileInfo::exists(typed)) {
             write(typed);
         } else if (!QFileInfo::exists(whole) ||
                    QMessageBox::question(

@@ -196,6 +196,7 @@ private slots:
         for (const char* name : {"first", "second", "third"}) {
             bench.window.addModel({.name = name});
         }
+        bench.press("treeFold");
         auto& tree = bench.named<QTreeWidget>();
         const auto click = [&](const QString& name, Qt::KeyboardModifiers held) {
             const QRect row = tree.visualItemRect(tree.findItems(name, Qt::MatchRecursive).at(0));
