@@ -96,13 +96,14 @@ private slots:
              {scratch.write("bomb.uai.gz", bomb), scratch.write("bomb.arff", bomb), sparse,
               caseFile("bad-promise.uai"),
               scratch.write("a.fg", "2 2 0 1 20000 20000 0 2 0 1 20000 20000 0"),
-              scratch.write("a.cfn", "{{p <1} {a 20000 b 20000} {{[a b] 0 []} {[a b] 0 []}}}"),
               scratch.write("a.svm", "0 9999999999:1"),
               scratch.write("a.jsonl", "{\"a\":" + QByteArray(10'000'000, '[').toStdString())}) {
             const CommandResult result = capped(file);
             QVERIFY2(result.status == 2 && result.err.find("limit") != std::string::npos,
                      (file + result.err).c_str());
         }
+        const char* const staysSparse = "{{p <1} {a 20000 b 20000} {{[a b] 0 []} {[a b] 0 []}}}";
+        QCOMPARE(capped(scratch.write("a.cfn", staysSparse)).status, 0);
         writeFile(scratch.path("zeros.gz"), QByteArray(16 << 20, '\0').toStdString());
         const QByteArray zeros = QByteArray::fromStdString(readBytes(scratch.path("zeros.gz")));
         QCOMPARE(capped(scratch.write("zeros.uai", zeros.repeated(100).toStdString())).status, 2);

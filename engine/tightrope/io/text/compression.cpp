@@ -15,6 +15,7 @@ namespace {
 /// Past this size, text may be at most so many times as long as the bytes that it came from.
 constexpr std::int64_t freelyUnpackedBytes = std::int64_t{128} << 20;
 constexpr double greatestExpansion = 500;
+constexpr int blockBytes = 1 << 16;
 
 struct Compression {
     std::string_view extension;
@@ -46,7 +47,7 @@ const Compression* compressionOf(std::string_view bytes) {
 
 /// Codes a little more of `input` onto the end of `output`; xz packs about a megabyte a second.
 CoderState advance(const Coder& coder, std::string_view& input, std::string& output) {
-    std::array<char, 1 << 16> block; // NOLINT(*-member-init): the coder fills it.
+    std::array<char, blockBytes> block; // NOLINT(*-member-init): the coder fills it.
     std::span<char> room = block;
     std::string_view unread = input.substr(0, block.size());
     const std::size_t offered = unread.size();
@@ -100,7 +101,9 @@ std::string unpacked(const std::string& file, std::string_view bytes, std::size_
                                     limits::decompressedBytes >> 30));
         }
         const double used = storedPerByte * static_cast<double>(read);
-        if (size > freelyUnpackedBytes && static_cast<double>(size) > greatestExpansion * used) {
+        // The block that passes that size would first double the text's memory.
+        if (size + blockBytes > freelyUnpackedBytes &&
+            static_cast<double>(size) > greatestExpansion * used) {
             throw Error(
                 file, 0,
                 fmt::format("the file unpacks to over {} MiB and to over {} times its size, "
