@@ -112,6 +112,7 @@ private slots:
 
     void anExportedDrawingHoldsEveryName() {
         std::vector<TaggedWord> words;
+        words.reserve(200);
         for (int index = 0; index < 200; ++index) {
             words.push_back({QString("word%1.").arg(index), "B-person", "O"});
         }
