@@ -157,16 +157,20 @@ bool Search::converge(Ascent& ascent, DualPoint& dual, int round) {
         const double earlier = std::exchange(progress, before - now.bound);
         const double slowShare =
             progress < earlier / 2 ? searchTuning.slowAndFading : searchTuning.slowButSteady;
-        const bool slow = progress <= slowShare * gapBelow(now.bound);
+        const bool slow = progress <= (isPlain ? 1 : searchTuning.hasteWithClusters) * slowShare *
+                                          gapBelow(now.bound);
         before = now.bound;
         if (slow && isPlain) {
             const StageTimer timer(effort_.stages, "pruning");
             dropDominatedStates(problem_, now.guess, mask_, effort_.control);
             incumbent_.prune(dual, dual.bound(), mask_);
         }
-        if (moveToSmaller(!isPlain || sides_->isAhead() ? searchTuning.restartShareLate
-                          : slow                        ? searchTuning.restartShareWhenSlow
-                                                        : searchTuning.restartShareWhileFalling,
+        const bool hasMuchToLose =
+            !isPlain || (sides_->isAhead() &&
+                         dualBound_ - bound_ > searchTuning.helpfulRound * gapBelow(dualBound_));
+        if (moveToSmaller(hasMuchToLose ? searchTuning.restartShareLate
+                          : slow        ? searchTuning.restartShareWhenSlow
+                                        : searchTuning.restartShareWhileFalling,
                           dual.messages())) {
             return true;
         }
@@ -196,7 +200,8 @@ bool Search::eliminateCore(Ascent& ascent, const DualPoint& dual, const Assignme
     DualPoint balanced = balance(ascent, dual);
     const double before = spent();
     double allowance =
-        (isSlow ? 1 : searchTuning.earlyCoreTurn) * (spent() - spentOnCores_) - spentOnCores_;
+        (isSlow ? searchTuning.coreTurn : searchTuning.earlyCoreTurn) * (spent() - spentOnCores_) -
+        spentOnCores_;
     if (allowance <= 0) {
         return false;
     }

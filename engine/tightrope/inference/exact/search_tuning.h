@@ -14,8 +14,10 @@ struct SearchTuning {
     double branchingTurn = 0.5;
     /// Once it finds none, the dual side has little else to do.
     double lastResortBranchingTurn = 2;
-    /// While the bound falls fast, the undecided core will soon be smaller.
-    double earlyCoreTurn = 0.3;
+    /// On a nearly tight model, it is the undecided core that ends the search.
+    double coreTurn = 2.5;
+    /// While the bound falls fast, the core will soon be smaller.
+    double earlyCoreTurn = 0.75;
 
     // Soft arc consistency and the SAT solver take turns as the dual side works. Each of the three
     // gets work in inverse proportion to how much it seems to need.
@@ -47,6 +49,9 @@ struct SearchTuning {
     double slowAndFading = 0.1;
     /// If progress is steady, it takes a much smaller share to give up.
     double slowButSteady = 0.01;
+    /// Both are this many times larger with clusters, where more clusters gain more than more
+    /// sweeps.
+    double hasteWithClusters = 4;
     /// A round of tightening that closes less than this share of the gap gives branching a turn.
     double helpfulRound = 0.1;
 
