@@ -1,5 +1,6 @@
 #include "tests/benchmarks/benchmark.h"
 #include "tests/benchmarks/inference/entrants.h"
+#include "tests/support/locations.h"
 
 #include <QTemporaryDir>
 #include <fmt/format.h>
@@ -87,6 +88,14 @@ void raceToulbar2(const Settings& settings) {
     printSummary(races);
 }
 
+void raceOnTheCorpus(const Settings& /*settings*/) {
+    if (const std::filesystem::path corpus = test::referenceFile("corpus"); exists(corpus)) {
+        raceToulbar2({.models = corpus});
+    } else {
+        fmt::print("\nLeft out: the public data is not beside the checkout.\n");
+    }
+}
+
 /// By the clock, so the machine must be idle.
 void compareThreads(const Settings& settings) {
     constexpr double substantial = 0.5;
@@ -106,8 +115,9 @@ void compareThreads(const Settings& settings) {
     printMean("One thread / two, on searches of over half a second", ratios);
 }
 
-const bool exactRacesRegistered =
-    registerSuite("exact", raceToulbar2) && registerSuite("threads", compareThreads);
+const bool exactRacesRegistered = registerSuite("exact", raceToulbar2) &&
+                                  registerSuite("corpus", raceOnTheCorpus) &&
+                                  registerSuite("threads", compareThreads);
 
 } // namespace
 } // namespace tightrope::bench
