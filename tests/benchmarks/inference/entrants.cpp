@@ -22,6 +22,8 @@ FactorGraph Entrant::read() const {
     return graph;
 }
 
+namespace {
+
 std::vector<Entrant> generatedEntrants(const std::filesystem::path& scratch) {
     std::vector<Entrant> entrants;
     const auto enter = [&](const std::string& name, const GeneratorOptions& options) {
@@ -36,12 +38,14 @@ std::vector<Entrant> generatedEntrants(const std::filesystem::path& scratch) {
     return entrants;
 }
 
+} // namespace
+
 std::vector<Entrant> entrantsIn(const std::filesystem::path& folder,
                                 const std::filesystem::path& scratch) {
-    std::vector<Entrant> entrants;
     if (folder.empty()) {
-        return entrants;
+        return generatedEntrants(scratch);
     }
+    std::vector<Entrant> entrants;
     std::map<std::string, std::string> families;
     if (std::filesystem::exists(folder / "corpus.tsv")) {
         for (const test::TabRow& row : test::readTabRows(folder / "corpus.tsv")) {
@@ -55,6 +59,7 @@ std::vector<Entrant> entrantsIn(const std::filesystem::path& folder,
         if (!std::filesystem::is_regular_file(path) || kindOfFile(path) != FileKind::Model) {
             continue;
         }
+        // toulbar2 unpacks only these two; any other file is converted for it.
         const bool isCompressed = path.extension() == ".gz" || path.extension() == ".xz";
         const std::filesystem::path name = isCompressed ? path.stem() : path.filename();
         const std::filesystem::path evidence = folder / (name.string() + ".evid");

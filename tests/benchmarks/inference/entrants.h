@@ -14,10 +14,8 @@ struct Entrant {
     FactorGraph read() const;
 };
 
-/// Spin glasses and Potts grids, written to `scratch`.
-std::vector<Entrant> generatedEntrants(const std::filesystem::path& scratch);
-/// The models in a folder, each with the evidence in the `.evid` file beside it. None if the path
-/// is empty.
+/// The models in a folder, each with the evidence in the `.evid` file beside it. If the path is
+/// empty, they are spin glasses and Potts grids, which are written to `scratch`.
 std::vector<Entrant> entrantsIn(const std::filesystem::path& folder,
                                 const std::filesystem::path& scratch);
 

@@ -70,8 +70,7 @@ void printSummary(const std::vector<Race>& races) {
 
 std::vector<Race> runOurselves(const Settings& settings, const std::filesystem::path& scratch) {
     std::vector<Race> races;
-    for (const Entrant& entrant : settings.models.empty() ? generatedEntrants(scratch)
-                                                          : entrantsIn(settings.models, scratch)) {
+    for (const Entrant& entrant : entrantsIn(settings.models, scratch)) {
         races.push_back({entrant, timeOwnProcess(entrant.files, searchLimit), {}});
     }
     return races;

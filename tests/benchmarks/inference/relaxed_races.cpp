@@ -46,9 +46,7 @@ void raceHighs(const std::vector<Entrant>& entrants, const std::filesystem::path
 void raceRelaxations(const Settings& settings) {
     const QTemporaryDir folder;
     const std::filesystem::path scratch = folder.path().toStdString();
-    raceHighs(settings.models.empty() ? generatedEntrants(scratch)
-                                      : entrantsIn(settings.models, scratch),
-              scratch);
+    raceHighs(entrantsIn(settings.models, scratch), scratch);
 }
 
 /// In these grids, a fractional island grows with the grid.
