@@ -28,6 +28,8 @@ constexpr auto catalogue = std::to_array<FigureInfo>({
      "Labels of the test data that training never saw."},
     {RunsCompared, "runs_compared", OfRun, Count, "Runs compared",
      "J: the runs of this one's experiment, which share delta."},
+    {TunedSettings, "tuned_settings", OfRun, Count, "Settings tuned over",
+     "The settings among which cross-validation on the training set could choose."},
     {LargestScope, "largest_scope", OfRun, Count, "Largest factor",
      "The most variables that one factor joins."},
     {TestChosenOn, "test_chosen_on", OfRun, Count, "Held-out examples used before",

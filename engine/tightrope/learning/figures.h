@@ -18,6 +18,7 @@ enum class FigureId {
     TotalWeight,
     UnseenLabels,
     RunsCompared,
+    TunedSettings,
     LargestScope,
     TestChosenOn,
     Dimension,

@@ -65,6 +65,22 @@ public:
         return loss / graphs_.size() - settings_.lambda / 2 * squaredNorm(weights_);
     }
 
+    /// The dual's constraints do not involve lambda, so its point stays, and the weights scale.
+    bool followLambda(double previous) override {
+        for (double& weight : weights_) {
+            weight *= previous / settings_.lambda;
+        }
+        average_.clear();
+        snapshots_ = 0;
+        calls_ = 0;
+        cachedSweeps_ = 0;
+        checkDue_ = false;
+        std::ranges::fill(gaps_, 0.0);
+        std::ranges::fill(cachedGaps_, 1.0);
+        startSweep(Reusing);
+        return true;
+    }
+
     void save(const StateWriter& state) const override { transfer(state, *this); }
 
     void load(const StateReader& state) override {

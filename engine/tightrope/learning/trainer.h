@@ -22,6 +22,9 @@ public:
     /// A lower bound on the objective, if the method gives one.
     virtual std::optional<double> dual() const { return std::nullopt; }
     virtual bool converged() const { return false; }
+    /// Carries on from here after the settings' lambda has changed, counting passes from 0 again.
+    /// False if the method cannot, and a new trainer is needed.
+    virtual bool followLambda(double /*previous*/) { return false; }
 
     virtual void save(const StateWriter& state) const = 0;
     /// Throws Error if the state is damaged.

@@ -65,6 +65,7 @@ void experimentFields(auto& experiment, auto&& field) {
     field("dataset", experiment.dataset);
     field("seeds", experiment.spec.seeds);
     field("folds", experiment.spec.folds);
+    field("repeats", experiment.spec.repeats);
     field("shuffled_control", experiment.spec.shuffledControl);
 }
 

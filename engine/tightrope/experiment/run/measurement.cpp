@@ -31,11 +31,12 @@ int affordableSample(const PreparedRun& run, const MappedData& part, Extent exte
 
 /// Evenly spaced examples of each split.
 std::vector<Measurement::Sample> chooseSamples(const PreparedRun& run, Extent extent) {
-    const bool all =
-        extent == Extent::Whole || (extent == Extent::Sampled && boundsAreWorthEveryExample(run));
+    const bool all = extent == Extent::Whole || extent == Extent::HeldOut ||
+                     (extent == Extent::Sampled && boundsAreWorthEveryExample(run));
     std::vector<Measurement::Sample> samples;
     for (const Split split : {Split::Train, Split::Test}) {
-        if (split == Split::Test && (!run.test || extent == Extent::Reference)) {
+        if (split == Split::Test ? !run.test || extent == Extent::Reference
+                                 : extent == Extent::HeldOut) {
             continue;
         }
         const MappedData& part = run.part(split);

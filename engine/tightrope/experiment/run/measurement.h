@@ -13,6 +13,7 @@ public:
         Whole,
         Sampled,   ///< The objective over all examples, and the rest on a fixed sample.
         Reference, ///< A small sample of the training set alone.
+        HeldOut,   ///< Every held-out example, and nothing of the training set.
     };
 
     /// The examples of one split that are measured.
@@ -44,7 +45,7 @@ public:
     const Weights weights;
     const Extent extent;
     const double squaredLength;        ///< Of the weights.
-    const std::vector<Sample> samples; ///< None is empty, and the training split's is first.
+    const std::vector<Sample> samples; ///< None is empty, and any of the training split is first.
 
 private:
     std::vector<std::unique_ptr<Measures>> measures_;

@@ -19,7 +19,8 @@ public:
         for (std::size_t index = 0; index < found_.size(); ++index) {
             measureSample(of_.samples[index], found_[index], depth, control);
         }
-        if (of_.extent == Measurement::Extent::Reference) {
+        if (of_.extent == Measurement::Extent::Reference ||
+            of_.extent == Measurement::Extent::HeldOut) {
             return;
         }
         const Settings& settings = run_.settings;

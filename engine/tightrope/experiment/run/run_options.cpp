@@ -153,6 +153,15 @@ std::vector<RunOption> makeRunOptions() {
         numberOption(
             {"lambda", "Regularisation", "The objective is lambda/2 |w|^2 plus the mean loss"},
             &Spec::lambda, 1e-12, 1e12),
+        textOption({"tune", "Tune",
+                    "Choose options by cross-validation on the training data: lambda, or "
+                    "NAME=A,B"},
+                   &Spec::tune, "none, lambda or NAME=A,B",
+                   [](std::string_view text) { return !text.empty(); }),
+        textOption({"tune-for", "Tune for", "The figure that decides, such as micro_f1"},
+                   &Spec::tuneFor, "a figure", [](std::string_view text) { return !text.empty(); }),
+        numberOption({"tune-folds", "Tuning folds", "The folds of that cross-validation"},
+                     &Spec::tuneFolds, 2, 100),
         numberOption(
             {"gap", "Duality gap", "Stop bcfw once its relative duality gap is this small"},
             &Spec::gap, 0.0, 1.0),
@@ -188,6 +197,12 @@ std::vector<RunOption> makeRunOptions() {
             {"folds", "Folds", "Divide the training data into this many, and hold one out", true},
             &Spec::folds, 0, many),
         numberOption({"fold", "Fold", "The fold to hold out, from 0", true}, &Spec::fold, 0, many),
+        numberOption(
+            {"partition", "Partition", "Which way to divide the data into folds, from 0", true},
+            &Spec::partition, 0, many),
+        flagOption({"stratify", "Stratify the folds",
+                    "Balance the labels over the folds, and keep copies of a row together", true},
+                   &Spec::stratify),
         flagOption(
             {"shuffle-labels", "Shuffle labels", "A control: deal the labels out at random", true},
             &Spec::shuffleLabels),

@@ -36,6 +36,7 @@ inline constexpr const char* resume = "resume"; ///< The trainer's state, until 
 inline constexpr const char* inputs = "inputs";
 inline constexpr const char* otherInputs = "other-inputs";
 inline constexpr const char* chosenOn = "chosen-on";
+inline constexpr const char* tuning = "tuning"; ///< The trials of a tuned run; see tuningOf().
 } // namespace blob
 
 enum class RunStatus {

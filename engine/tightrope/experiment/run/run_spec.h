@@ -30,7 +30,15 @@ struct RunSpec {
     double holdout = 0;          ///< The share held out when there is no test data.
     int folds = 0;               ///< Above 1: hold out fold number `fold`, counted from 0.
     int fold = 0;
+    int partition = 0;     ///< Which of the ways to divide the data into folds.
+    bool stratify = false; ///< Balance the labels over the folds, and keep copies together.
     bool shuffleLabels = false;
+
+    /// Options to choose by cross-validation, such as "lambda; structure=full,none". Once they are
+    /// chosen, the other fields hold the best values.
+    std::string tune = "none";
+    std::string tuneFor = "auto"; ///< The figure that decides.
+    int tuneFolds = 5;
 
     int checkpoints = 30; ///< At most this many, the last included.
     double delta = 0.05;

@@ -18,6 +18,7 @@ struct ExperimentSpec {
     int seeds = 1;                ///< Counted from the base's seed.
     int folds = 0;                ///< Above 1: every fold of a cross-validation.
     bool shuffledControl = false; ///< Repeat every run on shuffled labels.
+    int repeats = 1;              ///< Of the cross-validation, each on another partition.
 
     bool operator==(const ExperimentSpec& other) const = default;
 };
