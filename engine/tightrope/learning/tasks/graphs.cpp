@@ -55,6 +55,9 @@ public:
         }
     }
 
+    /// The labels share their weights.
+    InputWeights inputWeights(const FeatureMap& /*map*/) const override { return {}; }
+
     /// A drawn graph's labels are numbers, but its variables and states keep their names.
     LabelScheme labelScheme(const FeatureMap& map, const Dataset& data) const override {
         LabelScheme scheme = NodeLabellingTask::labelScheme(map, data);

@@ -220,6 +220,14 @@ public:
                              std::min(sample.data.labelCount(), 10) / 10);
     }
 
+    InputWeights inputWeights(const FeatureMap& map) const override {
+        InputWeights layout;
+        for (int label = 0; label < std::ssize(map.labelNames); ++label) {
+            layout.labels += static_cast<int>(valuesOf(map, label).size());
+        }
+        return layout;
+    }
+
     /// A value goes by its own name if there is one label, and otherwise as "size=low".
     LabelScheme labelScheme(const FeatureMap& map, const Dataset& /*data*/) const override {
         LabelScheme scheme;

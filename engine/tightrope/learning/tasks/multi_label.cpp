@@ -36,6 +36,10 @@ public:
         return map.structure == Structure::Full;
     }
 
+    InputWeights inputWeights(const FeatureMap& map) const override {
+        return {static_cast<int>(map.labelNames.size())};
+    }
+
     LabelScheme labelScheme(const FeatureMap& map, const Dataset& /*data*/) const override {
         LabelScheme scheme{.labels = map.labelNames, .classes = {"off", "on"}};
         for (int label = 0; label < std::ssize(map.labelNames); ++label) {

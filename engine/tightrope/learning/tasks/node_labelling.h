@@ -16,6 +16,10 @@ public:
             sample.meanOf([](const Example& example) { return 5.0 * example.nodeCount(); }));
     }
 
+    InputWeights inputWeights(const FeatureMap& map) const override {
+        return {.labels = static_cast<int>(map.labelNames.size()), .byLabel = false};
+    }
+
     LabelScheme labelScheme(const FeatureMap& map, const Dataset& /*data*/) const override {
         LabelScheme scheme{.labels = map.labelNames, .classes = map.labelNames};
         LabelScheme::Variable& everyNode = scheme.variables.emplace_back();

@@ -104,6 +104,12 @@ public:
 
     // Predictions.
 
+    /// Where the weights lie that multiply the inputs of `map.nodes`, whose last is the bias.
+    struct InputWeights {
+        int labels = 0;      ///< They come first, with one for each input and each of these.
+        bool byLabel = true; ///< Whether they run label by label, or input by input.
+    };
+    virtual InputWeights inputWeights(const FeatureMap& /*map*/) const { return {}; }
     virtual LabelScheme labelScheme(const FeatureMap& /*map*/, const Dataset& /*data*/) const {
         return {};
     }
