@@ -35,6 +35,7 @@ public:
     /// Warnings go to standard error at once, and into the JSON object at the end.
     void warn(const std::string& message);
     void warn(const std::vector<std::string>& messages);
+    const std::vector<std::string>& warnings() const { return warnings_; }
     /// Infinities and NaN come out as null.
     void printJson(Json object) const;
 

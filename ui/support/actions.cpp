@@ -48,6 +48,8 @@ std::span<const ActionEntry> actionEntries() {
         {MergeShards, Tr::tr("&Merge Shards…")},
         {BoundCalculator, Tr::tr("&Bound Calculator")},
         {SlidesTable, Tr::tr("&Random Outputs: the Slides' Table")},
+        {Survey, Tr::tr("&Survey"), "Ctrl+Shift+U", Window,
+         Tr::tr("shows the survey of a folder of models")},
         {Gallery, Tr::tr("&Gallery"), "Alt+Home", Window, Tr::tr("shows the gallery"), "gallery"},
         {FullScreen, Tr::tr("&Full Screen"), "F11", Window, Tr::tr("toggles full screen")},
         {Present, Tr::tr("&Presentation"), "F9", Window,

@@ -27,6 +27,7 @@ enum class ActionId {
     MergeShards,
     BoundCalculator,
     SlidesTable,
+    Survey,
     Gallery,
     FullScreen,
     Present,

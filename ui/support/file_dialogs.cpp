@@ -67,6 +67,12 @@ void askForFileToOpen(QWidget* parent, const QString& title, const std::vector<F
     dialog->open();
 }
 
+void askForFolder(QWidget* parent, const QString& title, const FileChosen& chosen) {
+    QFileDialog* dialog = newFileDialog(parent, title, chosen);
+    dialog->setFileMode(QFileDialog::Directory);
+    dialog->open();
+}
+
 void askForProjects(QWidget* parent, const QString& title,
                     const std::function<void(const QStringList& paths)>& chosen) {
     QFileDialog* dialog = newFileDialog(parent, title, [](const QString&) {});

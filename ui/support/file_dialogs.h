@@ -16,6 +16,7 @@ using FileChosen = std::function<void(const QString& path)>;
 
 void askForFileToOpen(QWidget* parent, const QString& title, const std::vector<FileKind>& kinds,
                       const FileChosen& chosen);
+void askForFolder(QWidget* parent, const QString& title, const FileChosen& chosen);
 void askForProjects(QWidget* parent, const QString& title,
                     const std::function<void(const QStringList& paths)>& chosen);
 /// The window that knows which files must not be replaced. Every dialog for a file to write asks

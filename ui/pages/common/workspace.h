@@ -10,7 +10,7 @@ class QMenu;
 namespace tightrope::ui {
 
 /// The pages that belong to no item of the project.
-enum class Tool { BoundCalculator, SlidesTable };
+enum class Tool { BoundCalculator, SlidesTable, Survey };
 
 enum class RunTab {
     Curves,
