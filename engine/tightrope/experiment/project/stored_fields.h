@@ -66,6 +66,7 @@ void experimentFields(auto& experiment, auto&& field) {
     field("seeds", experiment.spec.seeds);
     field("folds", experiment.spec.folds);
     field("repeats", experiment.spec.repeats);
+    field("earlier_sizes", experiment.spec.earlierSizes);
     field("shuffled_control", experiment.spec.shuffledControl);
 }
 

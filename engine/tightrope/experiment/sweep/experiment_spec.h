@@ -2,6 +2,8 @@
 
 #include <tightrope/experiment/run/run_spec.h>
 
+#include <vector>
+
 namespace tightrope {
 
 struct SweptOption {
@@ -19,6 +21,8 @@ struct ExperimentSpec {
     int folds = 0;                ///< Above 1: every fold of a cross-validation.
     bool shuffledControl = false; ///< Repeat every run on shuffled labels.
     int repeats = 1;              ///< Of the cross-validation, each on another partition.
+    /// Before each extension: how many seeds, repeats, and values of each sweep there were.
+    std::vector<std::vector<int>> earlierSizes;
 
     bool operator==(const ExperimentSpec& other) const = default;
 };
