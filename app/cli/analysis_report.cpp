@@ -9,68 +9,6 @@
 namespace tightrope::cli {
 namespace {
 
-Json stopReasonJson(std::optional<StopReason> reason) {
-    return reason ? Json(toString(*reason)) : Json();
-}
-
-Json relaxedJson(const AnalysisOptions& options, const Analysis& analysis) {
-    const RelaxedResult& relaxed = *analysis.relaxed;
-    Json marginals;
-    for (int variable = 0; relaxed.hasPoint() && variable < analysis.coordinates->variableCount();
-         ++variable) {
-        const auto distribution = analysis.coordinates->ofVariable(relaxed.marginals, variable);
-        marginals.push_back(Json::array_t(distribution.begin(), distribution.end()));
-    }
-    Json object{
-        {"status", toString(relaxed.status)},
-        {"value", relaxed.value},
-        {"upper_bound", relaxed.upperBound},
-        {"integral", relaxed.hasPoint() ? Json(relaxed.integral()) : Json()},
-        {"fractional_variables", relaxed.hasPoint() ? Json(relaxed.fractionalVariables) : Json()},
-        {"marginals",
-         relaxed.hasPoint() && marginals.is_null() ? Json::array() : std::move(marginals)},
-        {"solver", relaxed.solver},
-        {"seconds", relaxed.seconds},
-        {"stop_reason", stopReasonJson(relaxed.stopReason)}};
-    if (options.tighten) {
-        object["untightened_value"] = orNull(analysis.untightenedValue);
-        object["clusters"] = analysis.clusters.size();
-    }
-    return object;
-}
-
-Json exactJson(const ExactResult& exact) {
-    return {{"status", toString(exact.status)},
-            {"value", exact.value},
-            {"upper_bound", exact.upperBound},
-            {"assignment", exact.hasAssignment() ? Json(exact.assignment) : Json()},
-            {"solver", exact.solver},
-            {"seconds", exact.seconds},
-            {"stop_reason", stopReasonJson(exact.stopReason)}};
-}
-
-Json roundedJson(const RoundingOptions& options, const Analysis& analysis) {
-    const RoundingResult& rounded = *analysis.rounded;
-    const bool underLemma = options.scheme == "largest" && !options.polish;
-    Json object{{"feasible", rounded.feasible()},
-                {"value", rounded.value},
-                {"assignment", rounded.assignment},
-                {"distance_to_exact", orNull(analysis.roundingDistance)},
-                {"scheme", rounded.scheme},
-                {"lemma_2", underLemma && analysis.roundingBound
-                                ? Json{{"twice_distance", *analysis.roundingBound},
-                                       {"as_published", orNull(analysis.publishedRoundingBound)}}
-                                : Json()}};
-    if (rounded.drawCount > 0) {
-        object["draw_count"] = rounded.drawCount;
-    }
-    for (const RoundingDraw& draw : rounded.draws) {
-        object["draws"].push_back(
-            {{"value", draw.value}, {"distance_to_exact", orNull(draw.distanceToReference)}});
-    }
-    return object;
-}
-
 /// Ten digits, and more where an offset would leave too few of them after the point.
 std::string formatScore(double score) {
     const double digitsBeforePoint = std::log10(std::max(1.0, std::abs(score)));
@@ -278,28 +216,6 @@ void printStages(const Analysis& analysis) {
         }
     }
     printTable(rows);
-}
-
-Json analysisJson(const FactorGraph& graph, const AnalysisOptions& options,
-                  const Analysis& analysis) {
-    Json object{{"variables", graph.variableCount()}, {"factors", graph.factorCount()}};
-    object["relaxed"] = analysis.relaxed ? relaxedJson(options, analysis) : Json();
-    object["exact"] = analysis.exact ? exactJson(*analysis.exact) : Json();
-    object["rounded"] = analysis.rounded ? roundedJson(options.rounding, analysis) : Json();
-    object["tight"] = orNull(analysis.tight);
-    object["integrality_gap"] = orNull(analysis.integralityGap);
-    object["integrality_distance"] = orNull(analysis.integralityDistance);
-    object["unnormalised_distance"] = orNull(analysis.fullIntegralityDistance);
-    const auto& bounds = analysis.distanceBounds;
-    object["distance_bounds"] = bounds ? Json{bounds->lower, bounds->upper} : Json();
-    if (analysis.best) {
-        object["best"] = Json::array();
-        for (const auto& [value, assignment] : analysis.best->assignments) {
-            object["best"].push_back({{"value", value}, {"assignment", assignment}});
-        }
-        object["best_status"] = analysis.best->stopped ? "stopped" : "optimal";
-    }
-    return object;
 }
 
 void printAnalysis(const FactorGraph& graph, const Analysis& analysis) {

@@ -6,8 +6,6 @@
 
 namespace tightrope::cli {
 
-Json analysisJson(const FactorGraph& graph, const AnalysisOptions& options,
-                  const Analysis& analysis);
 void printAnalysis(const FactorGraph& graph, const Analysis& analysis);
 
 /// Where the time went.

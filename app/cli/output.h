@@ -1,21 +1,13 @@
 #pragma once
 
 #include <tightrope/core/run_control.h>
-
-#include <nlohmann/json.hpp>
+#include <tightrope/io/answers/json.h>
 
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace tightrope::cli {
-
-using Json = nlohmann::ordered_json;
-
-template <class Value>
-Json orNull(const std::optional<Value>& value) {
-    return value ? Json(*value) : Json(nullptr);
-}
 
 using Rows = std::vector<std::vector<std::string>>;
 

@@ -1,7 +1,7 @@
 #include "app/cli/analysis_report.h"
 #include "app/cli/command.h"
 #include "app/cli/model_input.h"
-#include "app/cli/trust_arguments.h"
+#include "app/cli/question_arguments.h"
 
 #include <tightrope/core/error.h>
 #include <tightrope/experiment/project/output_guard.h>
@@ -35,7 +35,7 @@ public:
         arguments.add("--solution", solution_, "FILE",
                       "Write the best assignment: for toulbar2 if FILE ends in .sol, or else as "
                       "UAI's MPE output");
-        trust_.declare(arguments);
+        questions_.declare(arguments);
         arguments.addFlag("--stages", showsStages_, "Also show the time of each stage");
     }
 
@@ -43,23 +43,22 @@ public:
         completeOptions(context);
         OutputGuard guard;
         model_.protect(guard).writes(solution_.value_or(""));
-        trust_.prepare(options_, guard);
+        questions_.prepare(options_, guard);
         const FactorGraph graph = model_.read(context);
-        const Analysis analysis = trust_.analyse(graph, options_, context);
+        const Analysis analysis = questions_.analyse(graph, options_, context);
         if (solution_) {
             writeBest(graph, analysis, context);
         }
         if (context.json) {
-            Json object = analysisJson(graph, options_, analysis);
+            Json object = questions_.json(graph, options_, analysis);
             if (showsStages_) {
                 object["stages"] = stagesJson(analysis);
             }
-            trust_.addTo(object);
             context.printJson(std::move(object));
             return;
         }
         printAnalysis(graph, analysis);
-        trust_.print(graph);
+        questions_.print(graph, analysis);
         if (showsStages_) {
             printStages(analysis);
         }
@@ -108,7 +107,7 @@ private:
     }
 
     ModelInput model_;
-    TrustArguments trust_;
+    QuestionArguments questions_;
     std::optional<std::string> solution_;
     std::optional<std::string> only_;
     std::optional<int> best_;

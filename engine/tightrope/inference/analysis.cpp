@@ -119,6 +119,13 @@ private:
 
     void search() {
         const StageTimer timer(analysis_.stages, exactStage);
+        if (hooks_.shortcut && options_.exact.isAutomatic()) {
+            if (std::optional<ExactResult> proven = hooks_.shortcut(analysis_)) {
+                analysis_.exact = std::move(proven);
+                compare();
+                return;
+            }
+        }
         constexpr double shortSearch = 1e8; // About a tenth of a second.
         const WarmStart* warm = hooks_.relaxed.warm != nullptr ? hooks_.relaxed.warm : &warm_;
         SearchHooks hooks{std::get_if<SavedDual>(warm), analysis_.clusters, shortSearch};

@@ -49,6 +49,8 @@ struct AnalysisHooks {
     SolveHooks relaxed; ///< Not used while tightening.
     /// Called on the working thread with the answers so far, before each slow part.
     std::function<void(const Analysis&)> onPartial;
+    /// Asked before the default exact search. It may give the proven answer in its place.
+    std::function<std::optional<ExactResult>(const Analysis&)> shortcut;
 };
 
 Analysis analyse(const Problem& problem, const AnalysisOptions& options = {},

@@ -6,7 +6,7 @@
 
 #include <tightrope/inference/tables/entries.h>
 #include <tightrope/model/score_range.h>
-#include <tightrope/model/wide/diagram.h>
+#include <tightrope/model/wide/rule_diagrams.h>
 
 #include <algorithm>
 #include <set>
@@ -17,37 +17,82 @@ namespace {
 
 class ClauseWriter {
 public:
-    ClauseWriter(const Problem& problem, SatSolver& solver, const RunControl& control)
-        : problem_(problem), coordinates_(*problem.coordinates), solver_(solver), control_(control),
-          ceiling_(problem.constant), inCube_(coordinates_.variableEntries(), 0) {}
-
-    std::optional<ClauseEncoding> write() {
+    ClauseWriter(const Coordinates& coordinates, SatSolver& solver, const RunControl& control)
+        : coordinates_(coordinates), solver_(solver), control_(control),
+          inCube_(coordinates_.variableEntries(), 0) {
         for (int variable = 0; variable < coordinates_.variableCount(); ++variable) {
             addVariable(variable);
         }
+    }
+
+    std::optional<ClauseEncoding> write(const Problem& problem) {
+        ceiling_ += problem.constant;
         for (int variable = 0; variable < coordinates_.variableCount(); ++variable) {
-            addTable(std::span(&variable, 1), coordinates_.ofVariable(problem_.scores, variable));
+            addTable(std::span(&variable, 1), coordinates_.ofVariable(problem.scores, variable));
         }
         for (int scope = 0; scope < coordinates_.scopeCount(); ++scope) {
             if (scope % 64 == 0 && control_.shouldStop()) {
                 return std::nullopt;
             }
-            addTable(coordinates_.scope(scope), coordinates_.ofScope(problem_.scores, scope));
+            addTable(coordinates_.scope(scope), coordinates_.ofScope(problem.scores, scope));
         }
-        for (int diagram = 0; diagram < std::ssize(coordinates_.diagrams()); ++diagram) {
+        for (const Coordinates::PlacedDiagram& placed : coordinates_.diagrams()) {
             if (control_.shouldStop()) {
                 return std::nullopt;
             }
-            addDiagram(diagram);
+            addDiagram(*placed.shape, placed.variables,
+                       std::span(problem.scores).subspan(placed.offset));
         }
         encoding_.ceiling = ceiling_.rounded();
         return control_.shouldStop() ? std::nullopt : std::optional(std::move(encoding_));
+    }
+
+    std::optional<SwitchedRules> writeHardRules(const FactorGraph& graph,
+                                                std::span<const int> factors) {
+        SwitchedRules rules{encoding_.states};
+        for (const int factor : factors) {
+            if (control_.shouldStop()) {
+                return std::nullopt;
+            }
+            switch_ = rules.switches.emplace_back(solver_.addVariable());
+            solver_.keep(switch_);
+            if (!graph.isWide(factor)) {
+                addTable(graph.scope(factor), withoutScores(graph.scores(factor)));
+                continue;
+            }
+            for (const ScoredDiagram& diagram : graph.wideFactor(factor).diagrams) {
+                addTable({}, withoutScores(std::span(&diagram.constant, 1)));
+                std::vector<int> variables = diagram.variables;
+                for (int& variable : variables) {
+                    variable = graph.scope(factor)[variable];
+                }
+                if (diagram.shape) {
+                    addDiagram(*diagram.shape, variables, withoutScores(diagram.scores));
+                }
+            }
+        }
+        return control_.shouldStop() ? std::nullopt : std::optional(std::move(rules));
     }
 
 private:
     using Clause = std::vector<Literal>;
     /// For each score below a table's best: the clauses that hold unless it scores that or less.
     using Levels = std::map<double, std::vector<Clause>, std::greater<>>;
+
+    static std::vector<double> withoutScores(std::span<const double> scores) {
+        std::vector<double> hard(scores.size());
+        std::ranges::transform(scores, hard.begin(),
+                               [](double score) { return score == forbidden ? forbidden : 0; });
+        return hard;
+    }
+
+    /// For a clause that binds the states, and so must give way if its factor is switched off.
+    void addRule(Clause clause) {
+        if (switch_ != 0) {
+            clause.push_back(-switch_);
+        }
+        solver_.addClause(clause);
+    }
 
     void addVariable(int variable) {
         const int states = coordinates_.states(variable);
@@ -105,7 +150,7 @@ private:
     void addTable(std::span<const int> scope, std::span<const double> table) {
         const double best = std::ranges::max(table);
         if (best == forbidden) {
-            solver_.addClause({});
+            addRule({});
             return;
         }
         Levels levels;
@@ -197,7 +242,7 @@ private:
                 if (soft != 0) {
                     clause.push_back(-soft);
                 }
-                solver_.addClause(clause);
+                addRule(std::move(clause));
             }
             if (soft != 0) {
                 encoding_.softLiterals[soft] += std::exchange(above, score) - score;
@@ -209,22 +254,21 @@ private:
         }
     }
 
-    void addDiagram(int diagram) {
-        const Coordinates::PlacedDiagram& placed = coordinates_.diagrams()[diagram];
-        const Diagram& shape = *placed.shape;
+    void addDiagram(const Diagram& shape, std::span<const int> variables,
+                    std::span<const double> scores) {
         // For each node: that it is off the path, or one of the arcs into it is on it.
         std::vector<Clause> entering(shape.nodeCount());
         for (Clause& clause : entering) {
             clause.push_back(-solver_.addVariable());
         }
         const auto isOnPath = [&](int node) { return -entering[node][0]; };
-        solver_.addClause({isOnPath(0)});
-        for (const Coordinates::Layer& layer : coordinates_.layersIn(diagram)) {
-            const std::vector<Literal> labels = labelLiterals(layer);
-            std::vector<Clause> carrying(layer.labelCount);
+        addRule({isOnPath(0)});
+        for (int layer = 0; layer < shape.layerCount(); ++layer) {
+            const std::vector<Literal> labels = labelLiterals(shape, layer, variables[layer]);
+            std::vector<Clause> carrying(labels.size());
             Levels levels;
-            for (int node = shape.layers[layer.index].firstNode;
-                 node < shape.layers[layer.index + 1].firstNode; ++node) {
+            for (int node = shape.layers[layer].firstNode; node < shape.layers[layer + 1].firstNode;
+                 ++node) {
                 Clause leaving{-isOnPath(node)};
                 for (int arc = shape.firstArcs[node]; arc < shape.firstArcs[node + 1]; ++arc) {
                     const auto [from, to, label] = shape.arcs[arc];
@@ -235,13 +279,13 @@ private:
                     for (Clause* clause : {&leaving, &entering[to], &carrying[label]}) {
                         clause->push_back(taken);
                     }
-                    levels[problem_.scores[placed.offset + arc]].push_back({-taken});
+                    levels[scores[arc]].push_back({-taken});
                 }
                 solver_.addClause(leaving);
             }
-            for (int label = 0; label < layer.labelCount; ++label) {
+            for (int label = 0; label < std::ssize(labels); ++label) {
                 carrying[label].push_back(-labels[label]);
-                solver_.addClause(carrying[label]);
+                addRule(std::move(carrying[label]));
             }
             const double best = levels.begin()->first;
             if (best != forbidden) {
@@ -254,12 +298,12 @@ private:
     }
 
     /// For each label, a literal that is true just when the variable's state has it.
-    std::vector<Literal> labelLiterals(const Coordinates::Layer& layer) {
+    std::vector<Literal> labelLiterals(const Diagram& shape, int layer, int variable) {
         std::vector<Literal> labels;
-        for (int label = 0; label < layer.labelCount; ++label) {
+        for (int label = 0; label < shape.layers[layer].labelCount; ++label) {
             Clause states;
-            appendStates(states, layer.variable,
-                         [&](int state) { return layer.labels[state] == label; });
+            appendStates(states, variable,
+                         [&](int state) { return shape.labels(layer)[state] == label; });
             const auto [known, isNew] = unions_.try_emplace(states, states[0]);
             if (isNew && states.size() > 1) {
                 known->second = solver_.addVariable();
@@ -274,12 +318,12 @@ private:
         return labels;
     }
 
-    const Problem& problem_;
     const Coordinates& coordinates_;
     SatSolver& solver_;
     const RunControl& control_;
     ClauseEncoding encoding_;
     PreciseSum ceiling_;
+    Literal switch_ = 0;
     std::vector<char> inCube_;
     std::map<Clause, Literal> unions_;
 };
@@ -288,7 +332,13 @@ private:
 
 std::optional<ClauseEncoding> encodeAsClauses(const Problem& problem, SatSolver& solver,
                                               const RunControl& control) {
-    return ClauseWriter(problem, solver, control).write();
+    return ClauseWriter(*problem.coordinates, solver, control).write(problem);
+}
+
+std::optional<SwitchedRules> encodeHardRules(const FactorGraph& graph, const Coordinates& variables,
+                                             std::span<const int> factors, SatSolver& solver,
+                                             const RunControl& control) {
+    return ClauseWriter(variables, solver, control).writeHardRules(graph, factors);
 }
 
 ClauseProfile clauseProfileOf(const Problem& problem) {

@@ -20,6 +20,17 @@ struct ClauseEncoding {
 std::optional<ClauseEncoding> encodeAsClauses(const Problem& problem, SatSolver& solver,
                                               const RunControl& control);
 
+/// What some factors forbid, as clauses that hold only while the factor's switch is true.
+struct SwitchedRules {
+    std::vector<Literal> states;
+    std::vector<Literal> switches; ///< One for each of the factors.
+};
+
+/// `variables` lays the graph's states out. Gives nothing if it was stopped.
+std::optional<SwitchedRules> encodeHardRules(const FactorGraph& graph, const Coordinates& variables,
+                                             std::span<const int> factors, SatSolver& solver,
+                                             const RunControl& control);
+
 /// How well a problem suits clauses.
 struct ClauseProfile {
     double work = 0; ///< About what encoding it takes.

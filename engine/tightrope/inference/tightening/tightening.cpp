@@ -10,10 +10,11 @@
 namespace tightrope {
 
 TighteningResult tightenFully(const Problem& problem, const RelaxedOptions& start,
-                              const RunControl& control) {
+                              const RunControl& control, WarmStart* warm) {
     const Stopwatch stopwatch;
-    WarmStart warm;
-    TighteningResult result{solveRelaxed(problem, start, control, {&warm, {}}), start.clusters};
+    WarmStart own;
+    const SolveHooks hooks{warm != nullptr ? warm : &own};
+    TighteningResult result{solveRelaxed(problem, start, control, hooks), start.clusters};
     result.bounds.push_back(result.relaxed.upperBound);
     if (result.relaxed.status == Status::Optimal) {
         result.startingValue = result.relaxed.value;
@@ -35,9 +36,8 @@ TighteningResult tightenFully(const Problem& problem, const RelaxedOptions& star
         if (options.clusters.size() == result.clusters.size() && !control.shouldStop()) {
             break;
         }
-        RelaxedResult tighter = control.shouldStop()
-                                    ? RelaxedResult()
-                                    : solveRelaxed(problem, options, control, {&warm, {}});
+        RelaxedResult tighter =
+            control.shouldStop() ? RelaxedResult() : solveRelaxed(problem, options, control, hooks);
         addTimes(stages, tighter.stages);
         if (tighter.status == Status::Stopped) { // The last round's answer is still the best.
             result.relaxed.status = Status::Stopped;

@@ -26,9 +26,9 @@ struct TighteningResult {
 };
 
 /// Adds obstructions until the solution is integral, none is found or the run is stopped.
-/// A stopped run gives its last complete round, marked as stopped.
+/// A stopped run gives its last complete round, marked as stopped. `warm` is as in SolveHooks.
 TighteningResult tightenFully(const Problem& problem, const RelaxedOptions& start = {},
-                              const RunControl& control = {});
+                              const RunControl& control = {}, WarmStart* warm = nullptr);
 
 /// Every triangle, and every four-cycle without a chord, up to `limit` of them: a tighter polytope
 /// that does not depend on the scores, as training needs.

@@ -2,6 +2,7 @@
 #include <tightrope/core/words.h>
 #include <tightrope/io/formats.h>
 #include <tightrope/io/models/bif_names.h>
+#include <tightrope/io/models/bif_writer.h>
 #include <tightrope/io/models/reading.h>
 
 #include <fmt/format.h>
@@ -319,7 +320,8 @@ Format bifFormat() {
             .title = "BIF Bayesian network",
             .extensions = {".bif"},
             .recognises = looksLikeBif,
-            .readModel = [](Source& source) { return BifReader(source).read(); }};
+            .readModel = [](Source& source) { return BifReader(source).read(); },
+            .writeModel = writeBif};
 }
 
 } // namespace tightrope

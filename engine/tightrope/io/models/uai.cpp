@@ -2,6 +2,7 @@
 #include <tightrope/core/limits.h>
 #include <tightrope/core/words.h>
 #include <tightrope/io/formats.h>
+#include <tightrope/io/models/network_tables.h>
 #include <tightrope/io/models/reading.h>
 #include <tightrope/io/models/writing.h>
 #include <tightrope/io/text/tokens.h>
@@ -198,41 +199,32 @@ private:
     std::string_view previousTable_;
 };
 
-/// Prefers a short decimal that has the same logarithm, so that 1.5 comes back as 1.5.
-std::string probabilityText(double score, double tolerance) {
-    if (score == forbidden) {
-        return "0";
-    }
-    const double probability = std::exp(score);
-    if (!std::isnormal(probability) || std::abs(std::log(probability) - score) > tolerance) {
-        throw Error(fmt::format("a UAI file holds exponentials of scores, and that of {} would be "
-                                "lost to rounding; write a .LG file, which holds the scores",
-                                score));
-    }
-    std::string brief = fmt::format("{:.15g}", probability);
-    return std::log(parseNumber(brief).value_or(0)) == score ? brief : fmt::to_string(probability);
-}
-
 Written writeUai(const FactorGraph& graph, const RunControl& control, UaiUnit unit) {
     checkRulesExpand(graph);
     Written written;
     std::string& text = written.text;
-    text = fmt::format("MARKOV\n{}\n{}\n{}\n", graph.variableCount(),
-                       fmt::join(graph.stateCounts(), " "), graph.factorCount());
+    const std::vector<NetworkTable> network = networkTables(graph);
+    const auto scopeOf = [&](int factor) {
+        return network.empty() ? sortedScope(graph, factor) : network[factor].scope;
+    };
+    text =
+        fmt::format("{}\n{}\n{}\n{}\n", network.empty() ? "MARKOV" : "BAYES", graph.variableCount(),
+                    fmt::join(graph.stateCounts(), " "), graph.factorCount());
     WritingPace pace(control);
     for (int factor = 0; factor < graph.factorCount(); ++factor) {
         pace.step();
-        const auto scope = sortedScope(graph, factor);
+        const auto scope = scopeOf(factor);
         text +=
             fmt::format("{}{}{}\n", scope.size(), scope.empty() ? "" : " ", fmt::join(scope, " "));
     }
     const double tolerance = unit == UaiUnit::Probability ? 1e-9 * scoreScale(graph, pace) : 0;
     for (int factor = 0; factor < graph.factorCount(); ++factor) {
-        const auto scope = graph.scope(factor);
-        const std::size_t row = scope.empty() ? 1 : graph.states(std::ranges::max(scope));
+        const auto scope = scopeOf(factor);
+        const std::size_t row = scope.empty() ? 1 : graph.states(scope.back());
         text += fmt::format("\n{}\n", graph.tableSize(scope));
         std::size_t entries = 0;
-        for (const double score : scoresForSortedScope(graph, factor, pace)) {
+        for (const double score :
+             network.empty() ? scoresForSortedScope(graph, factor, pace) : network[factor].scores) {
             pace.step();
             text += unit == UaiUnit::Logarithm ? fmt::to_string(std::max(score, forbiddenLogarithm))
                                                : probabilityText(score, tolerance);

@@ -2,8 +2,8 @@
 
 #include "app/cli/command.h"
 
-#include <tightrope/inference/persistency/persistency.h>
 #include <tightrope/inference/proving/prover.h>
+#include <tightrope/inference/questions/findings.h>
 
 namespace tightrope {
 class OutputGuard;
@@ -11,8 +11,8 @@ class OutputGuard;
 
 namespace tightrope::cli {
 
-/// `solve --proof` and `solve --persistency`: the work that they add, and its part of the report.
-class TrustArguments {
+/// The flags of `solve` that ask more than the answer: their work, and their part of the report.
+class QuestionArguments {
 public:
     void declare(Arguments& arguments);
     /// Refuses what cannot work, before any time is spent.
@@ -20,17 +20,15 @@ public:
     /// Analyses the model, and then does what was asked. Each part gets a share of the time limit.
     Analysis analyse(const FactorGraph& graph, const AnalysisOptions& options, Context& context);
 
-    void addTo(Json& object) const;
-    void print(const FactorGraph& graph) const;
+    Json json(const FactorGraph& graph, const AnalysisOptions& options,
+              const Analysis& analysis) const;
+    void print(const FactorGraph& graph, const Analysis& analysis) const;
 
 private:
-    void printPersistency(const FactorGraph& graph) const;
-
     std::optional<std::string> proofFile_;
-    bool wantsPersistency_ = false;
+    Questions questions_;
     std::optional<WrittenProof> proof_;
-    std::optional<Persistency> persistency_;
-    std::vector<int> misledVariables_;
+    Findings findings_;
 };
 
 } // namespace tightrope::cli
