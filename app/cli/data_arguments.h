@@ -30,6 +30,8 @@ inline void declareDataOptions(Arguments& arguments, DataOptions& options) {
     arguments.add("--keep", options.keptColumns, "NAME",
                   "Make a feature of a column that looks like identifiers, or categories of one "
                   "that mixes numbers with words, or classes of a label's cells; may be repeated");
+    arguments.addFlag("--documents", options.documents,
+                      "Make each document of a CoNLL file one example, as a skip-chain does");
     declareTextOptions(arguments, options);
 }
 

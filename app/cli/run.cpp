@@ -114,7 +114,7 @@ private:
         spec_.base.seed = context.seed.value_or(0);
         for (const std::string& setting : settings_) {
             const auto [name, value] = splitSetting("--set", setting);
-            findRunOption(name).set(spec_.base, value);
+            findRunOption(name).set(spec_.base, typedValue(findRunOption(name), value));
         }
         for (const std::string& sweep : sweeps_) {
             const auto [name, values] = splitSetting("--sweep", sweep);

@@ -128,7 +128,7 @@ private:
         }
         RunSpec spec;
         for (const auto& [name, value] : given_) {
-            findRunOption(name).set(spec, *value);
+            findRunOption(name).set(spec, typedValue(findRunOption(name), *value));
         }
         return spec;
     }

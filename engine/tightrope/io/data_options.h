@@ -20,6 +20,8 @@ struct DataOptions {
     std::string encoding; ///< The character set, as iconv names it; empty for UTF-8.
     int wordColumn = 0;   ///< Of a CoNLL file, from 1; 0 leaves it to the file.
     int labelColumn = 0;
+    bool documents =
+        false; ///< Whether a CoNLL file's examples run from one -DOCSTART- to the next.
     /// Of a test file that is not UTF-8, beside training data that is.
     std::string testEncoding;
     /// False to pass over a table's label columns, which may then be incomplete or hold anything.
@@ -73,6 +75,7 @@ struct DataSchema {
     int wordColumn = 0;
     int labelColumn = 0;
     std::vector<int> featureColumns;
+    bool documents = false; ///< As in DataOptions; false if the file marks none.
     /// Whether a CRFsuite file has "@weight" lines, escapes in its labels, and "?" as a label.
     bool fullCrfsuiteSyntax = false;
     /// Whether the other keys of a JSON node or edge are its features, where none has "features".

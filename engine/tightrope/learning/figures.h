@@ -17,6 +17,8 @@ enum class FigureId {
     DistinctExamples,
     TotalWeight,
     UnseenLabels,
+    IllegalTags,
+    ExamplesWithSkips,
     RunsCompared,
     TunedSettings,
     LargestScope,

@@ -92,7 +92,7 @@ ExampleFigures measureExample(Oracle& oracle, const GraphSet& graphs, int exampl
     if (control.shouldStop()) {
         return {};
     }
-    if (graphs.isChain()) {
+    if (graphs.isChainAt(example)) {
         return measureChain(graphs, example, weights, depth, control);
     }
     const Problem& problem = oracle.load(example, weights);
@@ -104,7 +104,7 @@ ExampleFigures measureExample(Oracle& oracle, const GraphSet& graphs, int exampl
     }
     const bool proven = relaxed.status == Status::Optimal;
     ExampleFigures figures{.integral = proven && relaxed.integral(),
-                           .rounded = largestMarginals(shape, relaxed.marginals)};
+                           .rounded = legalRounding(graphs, example, relaxed.marginals)};
     figures.hamming = labelError(graphs, example, figures.rounded);
     figures.knownLabels = knownLabelCount(graphs, example);
     if (depth != Depth::Distances && graphs.hasTruth(example) &&

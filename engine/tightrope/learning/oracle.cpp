@@ -20,11 +20,11 @@ constexpr std::int64_t mostSolverEntries = 4'000'000;
 
 std::optional<double> Oracle::hinge(int example, Weights weights, std::span<const int> reference,
                                     const RunControl& control, Direction* direction, double scale) {
-    if (graphs_.isChain()) {
+    if (graphs_.isChainAt(example)) {
         ChainScores chain;
         graphs_.fillChain(example, weights, chain);
         const auto worst = mostViolatingPath(std::move(chain), *graphs_.coordinates(example),
-                                             reference, scale, control);
+                                             reference, scale, control, graphs_.costs());
         if (worst && direction != nullptr) {
             directionToPath(example, worst->assignment, *direction);
         }
@@ -46,7 +46,7 @@ void Oracle::directionToPath(int example, std::span<const int> path, Direction& 
     const Assignment& truth = graphs_.labels(example);
     direction.coordinates.clear();
     direction.amounts.clear();
-    direction.loss = Loss(truth).of(path);
+    direction.loss = Loss(truth, graphs_.costs()).of(path);
     const auto move = [&](int from, int to) {
         if (from != to) {
             const double amount = from < to ? 1 : -1;
@@ -114,7 +114,7 @@ RelaxedResult Oracle::solveAugmented(std::span<const int> reference, const RunCo
     const Coordinates& shape = *problem_.coordinates;
     const double shift = Loss::largest - problem_.score(reference);
     plainScores_.assign(problem_.scores.begin(), problem_.scores.begin() + shape.variableEntries());
-    Loss(reference).augment(shape, problem_.scores);
+    Loss(reference, graphs_.costs()).augment(shape, problem_.scores);
     RelaxedResult result = solve(control);
     std::ranges::copy(plainScores_, problem_.scores.begin());
     result.value += shift;
@@ -130,7 +130,7 @@ void Oracle::directionTo(std::span<const double> marginals, Direction& direction
     const Assignment& truth = graphs_.labels(example_);
     direction.coordinates.clear();
     direction.amounts.clear();
-    direction.loss = Loss(truth).of(shape, marginals);
+    direction.loss = Loss(truth, graphs_.costs()).of(shape, marginals);
     const auto addTable = [&](int start, int size, int trueEntry) {
         if (marginals[trueEntry] == 1) {
             return;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tightrope/structured/costs.h>
 #include <tightrope/structured/outputs/output_space.h>
 
 namespace tightrope {
@@ -37,6 +38,8 @@ struct Settings {
     Scaling scaling = Scaling::None;
     const TrainerEntry* trainer = nullptr;
     Inference inference = Inference::Relaxed;
+    CostChoice costs;
+    bool constrained = false; ///< Whether tags that mark spans must follow each other legally.
     double lambda = 0;
     double gap = 0; ///< Converged once (primal - dual) / primal is proven to be at most this.
     int passes = 0;

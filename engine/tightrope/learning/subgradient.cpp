@@ -7,6 +7,7 @@
 #include <tightrope/learning/oracle.h>
 #include <tightrope/learning/output_measuring.h>
 #include <tightrope/learning/tasks/task.h>
+#include <tightrope/structured/loss.h>
 #include <tightrope/structured/outputs/proposals.h>
 
 #include <Eigen/Core>
@@ -216,8 +217,14 @@ std::unique_ptr<Trainer> descendOnPolytope(const TrainingProblem& problem) {
             graphs.listFeatures(example, direction.coordinates, direction.amounts, terms);
         }
     };
-    // This ball holds the optimum, and is the one that the bounds assume.
-    const double radius = 1 / std::sqrt(problem.settings.lambda);
+    // This ball holds the optimum. Unless costs widen it, it is the one that the bounds assume.
+    const std::vector<double> importance = problem.relativeWeights();
+    double mostLoss = 0;
+    for (int example = 0; graphs.costs() != nullptr && example < graphs.size(); ++example) {
+        mostLoss += importance[example] * Loss(graphs.labels(example), graphs.costs()).most();
+    }
+    const double radius = std::sqrt(std::max(Loss::largest, mostLoss / graphs.size())) /
+                          std::sqrt(problem.settings.lambda);
     return std::make_unique<StochasticDescent>(std::move(source), problem, radius);
 }
 

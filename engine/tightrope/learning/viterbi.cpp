@@ -57,14 +57,36 @@ std::optional<ScoredAssignment> bestPath(const ChainScores& chain, const RunCont
 
 std::optional<ScoredAssignment> mostViolatingPath(ChainScores chain, const Coordinates& shape,
                                                   std::span<const int> reference, double scale,
-                                                  const RunControl& control) {
+                                                  const RunControl& control, const Costs* costs) {
     const double referenceScore = scoreOf(chain, reference);
-    Loss(reference).augment(shape, chain.items, scale);
+    Loss(reference, costs).augment(shape, chain.items, scale);
     std::optional<ScoredAssignment> worst = bestPath(chain, control);
     if (worst) {
         worst->value = std::max(0.0, Loss::largest + scale * (worst->value - referenceScore));
     }
     return worst;
+}
+
+Assignment legalRounding(const GraphSet& graphs, int example, std::span<const double> marginals) {
+    Assignment rounded = largestMarginals(*graphs.coordinates(example), marginals);
+    ChainScores chain;
+    if (!graphs.fillRules(example, chain) || scoreOf(chain, rounded) != forbidden) {
+        return rounded;
+    }
+    std::transform(chain.items.begin(), chain.items.end(), marginals.begin(), chain.items.begin(),
+                   std::plus());
+    return bestPath(chain, {})->assignment;
+}
+
+Assignment nearestLegal(const GraphSet& graphs, int example, Assignment labelling) {
+    ChainScores chain;
+    if (!graphs.fillRules(example, chain) || scoreOf(chain, labelling) != forbidden) {
+        return labelling;
+    }
+    for (int item = 0; item < std::ssize(labelling); ++item) {
+        ++chain.items[item * chain.states + labelling[item]];
+    }
+    return bestPath(chain, {})->assignment;
 }
 
 } // namespace tightrope

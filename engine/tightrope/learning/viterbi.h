@@ -17,6 +17,13 @@ std::optional<ScoredAssignment> bestPath(const ChainScores& chain, const RunCont
 /// hinge: that sum less the reference's score.
 std::optional<ScoredAssignment> mostViolatingPath(ChainScores chain, const Coordinates& shape,
                                                   std::span<const int> reference, double scale,
-                                                  const RunControl& control);
+                                                  const RunControl& control,
+                                                  const Costs* costs = nullptr);
+
+/// Each variable's largest marginal. Where that would break the example's rules, the legal
+/// labelling that is nearest to the marginals.
+Assignment legalRounding(const GraphSet& graphs, int example, std::span<const double> marginals);
+/// The same for a labelling: it changes as few variables as the rules allow.
+Assignment nearestLegal(const GraphSet& graphs, int example, Assignment labelling);
 
 } // namespace tightrope

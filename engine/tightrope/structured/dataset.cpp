@@ -50,6 +50,11 @@ const char* exampleFault(const Example& example, const Dataset& dataset) {
         (!example.tokens.empty() && std::ssize(example.tokens) != nodes)) {
         return "has different numbers of words and rows of features";
     }
+    if (const std::vector<int>& starts = example.sentenceStarts;
+        !starts.empty() &&
+        (starts.front() <= 0 || starts.back() >= nodes || !std::ranges::is_sorted(starts))) {
+        return "has sentences that start out of order";
+    }
     if (!fitsColumns(example.nodes, dataset.features) ||
         !fitsColumns(example.edgeFeatures, dataset.edgeFeatures)) {
         return "has a feature that is infinite or in no column";
@@ -111,6 +116,14 @@ void FeatureRows::addRow(std::span<const Feature> features) {
 
 int Example::nodeCount() const {
     return std::max(nodes.size(), static_cast<int>(tokens.size()));
+}
+
+bool Example::startsSentence(int item) const {
+    return item == 0 || std::ranges::binary_search(sentenceStarts, item);
+}
+
+bool Example::endsSentence(int item) const {
+    return item + 1 == nodeCount() || startsSentence(item + 1);
 }
 
 Dataset Dataset::subset(std::span<const int> indices) const {

@@ -104,12 +104,16 @@ struct Example {
 
     std::vector<Token> tokens; ///< Sequences of raw text only.
     std::vector<int> heads;    ///< Each token's head, from 1, with 0 for the root; or empty.
+    /// If the tokens are a whole document: where its second and later sentences start, in order.
+    std::vector<int> sentenceStarts;
 
     /// The example's text as read, for a writer that keeps what training does not use.
     std::string source;
 
     /// The items of a sequence or the nodes of a graph.
     int nodeCount() const;
+    bool startsSentence(int item) const;
+    bool endsSentence(int item) const;
 
     bool operator==(const Example& other) const = default;
 };

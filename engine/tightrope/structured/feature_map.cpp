@@ -9,7 +9,9 @@ namespace {
 
 void transferFeatureMap(const auto& state, auto& map) {
     state("task", map.task);
-    state("structure", map.structure, {"full", "tree", "none", "chain", "graph", "parse"});
+    state("structure", map.structure,
+          {"full", "tree", "none", "chain", "graph", "parse", "skip-chain"});
+    state("spans", map.spans, {"none", "iob2", "iob1", "bioes"});
     state("words", map.words);
     state("labels", map.labelNames);
     state("label_values", map.labelValues);

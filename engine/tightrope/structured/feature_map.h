@@ -3,14 +3,15 @@
 #include <tightrope/structured/column_map.h>
 #include <tightrope/structured/graph_set.h>
 #include <tightrope/structured/stop_check.h>
+#include <tightrope/structured/tag_rules.h>
 
 namespace tightrope {
 
 /// Which of an example's variables are joined.
-enum class Structure { Full, Tree, None, Chain, Graph, Parse };
+enum class Structure { Full, Tree, None, Chain, Graph, Parse, SkipChain };
 
-inline constexpr std::array<std::string_view, 6> structureNames{"full",  "tree",  "none",
-                                                                "chain", "graph", "parse"};
+inline constexpr std::array<std::string_view, 7> structureNames{
+    "full", "tree", "none", "chain", "graph", "parse", "skip-chain"};
 
 /// All that is learnt from a training set before the weights. With it and the weights, new data
 /// can be labelled. Each task fills in the parts that it needs.
@@ -18,6 +19,7 @@ struct FeatureMap {
     std::string task; ///< The name of the Task that fitted it.
     Structure structure = Structure::None;
     bool words = false; ///< Whether a sequence's features are made from its tokens.
+    SpanScheme spans = SpanScheme::None; ///< The rules that a tagger's answers keep.
     std::vector<std::string> labelNames;
     std::vector<std::vector<std::string>> labelValues; ///< As in Dataset.
     ColumnMap nodes;

@@ -15,7 +15,8 @@ std::vector<int> chowLiuTree(const Dataset& train, const StopCheck& checkStop = 
 /// Chains and graphs: a weight for each node feature and label, and each edge feature and pair.
 std::shared_ptr<const GraphSet> makeNodeEdgeSet(const FeatureMap& map, const Dataset& data,
                                                 const StopCheck& checkStop);
-/// The same sequences, with built-in features of each word and its neighbours as named columns.
+/// The same sequences, with built-in features of each word and its neighbours as named columns,
+/// and with an edge from a capitalised word to each of its next few mentions.
 Dataset withWordFeatures(const Dataset& data, const StopCheck& checkStop = {});
 
 /// Generated data whose few weights are shared among many factors.

@@ -19,7 +19,8 @@ std::span<double> ZeroBuffer::take(std::size_t count) {
 }
 
 bool GraphSet::hasTruth(int example) const {
-    return std::ranges::all_of(labels_[example], [](int label) { return label >= 0; });
+    return std::ranges::all_of(labels_[example], [](int label) { return label >= 0; }) &&
+           illegalLabels(example).empty();
 }
 
 void GraphSet::addExample(std::shared_ptr<const Coordinates> coordinates, Assignment labels) {

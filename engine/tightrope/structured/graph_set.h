@@ -7,6 +7,8 @@
 
 namespace tightrope {
 
+class Costs;
+
 using Weights = std::span<const double>;
 
 /// Stands in GraphSet::labels() for a label that the model has no state for.
@@ -25,6 +27,7 @@ struct ChainScores {
     Weights transitions;       ///< A row for each state of the earlier item.
     std::vector<bool>
         linked; ///< For each item but the last: whether the table joins it to the next.
+    std::shared_ptr<const std::vector<double>> ownTable; ///< `transitions`, if not the weights.
 };
 
 /// Working space as large as the weights, of which one example touches little. It comes from
@@ -53,8 +56,12 @@ public:
     }
     /// One for each variable: a state, `unknownLabel` or `unseenLabel`.
     const Assignment& labels(int example) const { return labels_[example]; }
-    /// Whether every label is a state.
+    /// Whether every label is a state, and none is illegal.
     bool hasTruth(int example) const;
+    /// The variables whose labels break the rules of fillRules().
+    virtual std::span<const int> illegalLabels(int /*example*/) const { return {}; }
+    /// What mistakes cost in the hinge of these examples; null if each costs 1.
+    virtual const Costs* costs() const { return nullptr; }
 
     virtual UnseenLabels unseenLabels(int /*example*/) const { return {}; }
     /// How many different labels occur in the examples that the model has no place for.
@@ -62,8 +69,16 @@ public:
 
     /// Whether the examples are chains with one table of transitions, as fillChain() needs.
     virtual bool isChain() const { return false; }
+    /// The same for one example. In a skip-chain many are.
+    virtual bool isChainAt(int /*example*/) const { return isChain(); }
     /// The same scores as fillScores() gives. They refer to the weights.
     virtual void fillChain(int /*example*/, Weights /*weights*/, ChainScores& /*chain*/) const {}
+    /// Which tags may follow which, as a chain that scores 0 or `forbidden`. The scores forbid the
+    /// same. False if there are no such rules.
+    virtual bool fillRules(int /*example*/, ChainScores& /*chain*/) const { return false; }
+    /// Whether the examples are on-or-off labels with every pair joined, and their weights lie as
+    /// makeMultiLabelSet() says.
+    virtual bool isClique() const { return false; }
     /// The score of every coordinate.
     virtual void fillScores(int example, Weights weights, std::span<double> scores) const = 0;
     /// False only if the coordinate's feature vector is zero. The calls below take only

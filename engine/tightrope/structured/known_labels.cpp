@@ -8,14 +8,28 @@ namespace {
 
 class KnownPartSet final : public GraphSet {
 public:
-    explicit KnownPartSet(std::shared_ptr<const GraphSet> whole) : whole_(std::move(whole)) {
+    KnownPartSet(std::shared_ptr<const GraphSet> whole, std::shared_ptr<const Costs> costs)
+        : whole_(std::move(whole)), costs_(std::move(costs)) {
         setDimension(whole_->dimension());
         for (int example = 0; example < whole_->size(); ++example) {
-            addExample(whole_->coordinates(example), withUnknownAsZero(whole_->labels(example)));
+            Assignment labels = whole_->labels(example);
+            for (const int variable : whole_->illegalLabels(example)) {
+                labels[variable] = unknownLabel;
+            }
+            std::vector<bool>& unknown = unknown_.emplace_back();
+            if (!whole_->hasTruth(example)) {
+                std::ranges::transform(labels, std::back_inserter(unknown),
+                                       [](int label) { return label < 0; });
+                isWhole_ = false;
+            }
+            addExample(whole_->coordinates(example), withUnknownAsZero(std::move(labels)));
         }
     }
 
+    const Costs* costs() const override { return costs_.get(); }
     bool isChain() const override { return whole_->isChain(); }
+    bool isChainAt(int example) const override { return whole_->isChainAt(example); }
+    bool isClique() const override { return isWhole_ && whole_->isClique(); }
 
     void fillChain(int example, Weights weights, ChainScores& chain) const override {
         whole_->fillChain(example, weights, chain);
@@ -78,7 +92,7 @@ private:
     }
 
     bool isUnknown(int example, int variable) const {
-        return whole_->labels(example)[variable] < 0;
+        return !unknown_[example].empty() && unknown_[example][variable];
     }
 
     bool touchesUnknown(int example, int coordinate) const {
@@ -100,7 +114,7 @@ private:
 
     void clearUnknown(int example, std::span<const int> coordinates,
                       std::span<double> values) const {
-        for (std::size_t at = 0; at < coordinates.size(); ++at) {
+        for (std::size_t at = 0; at < coordinates.size() && !unknown_[example].empty(); ++at) {
             if (touchesUnknown(example, coordinates[at])) {
                 values[at] = 0;
             }
@@ -115,6 +129,9 @@ private:
     }
 
     std::shared_ptr<const GraphSet> whole_;
+    std::shared_ptr<const Costs> costs_;
+    std::vector<std::vector<bool>> unknown_; ///< By variable; empty if the example has its truth.
+    bool isWhole_ = true;
 };
 
 } // namespace
@@ -126,10 +143,11 @@ Assignment withUnknownAsZero(Assignment labels) {
     return labels;
 }
 
-std::shared_ptr<const GraphSet> knownPartOf(std::shared_ptr<const GraphSet> graphs) {
+std::shared_ptr<const GraphSet> knownPartOf(std::shared_ptr<const GraphSet> graphs,
+                                            std::shared_ptr<const Costs> costs) {
     for (int example = 0; example < graphs->size(); ++example) {
-        if (!graphs->hasTruth(example)) {
-            return std::make_shared<KnownPartSet>(std::move(graphs));
+        if (costs || !graphs->hasTruth(example)) {
+            return std::make_shared<KnownPartSet>(std::move(graphs), std::move(costs));
         }
     }
     return graphs;

@@ -4,36 +4,38 @@
 
 namespace tightrope {
 
+class Costs;
+
 /// The loss that training minimises and the bounds are about: the share of variables that differ
 /// from a reference labelling (normalised Hamming). It extends linearly to the local polytope.
+/// Training may give each mistake a cost other than 1, and the bounds never do.
 class Loss {
 public:
-    /// Every loss lies between 0 and this.
+    /// Without costs, every loss lies between 0 and this.
     static constexpr double largest = 1;
 
-    /// The reference must outlive it.
-    explicit Loss(std::span<const int> reference) : reference_(reference) {}
+    /// Both must outlive it.
+    explicit Loss(std::span<const int> reference, const Costs* costs = nullptr)
+        : reference_(reference), costs_(costs) {}
 
-    double of(std::span<const int> labelling) const { return distance(labelling, reference_); }
-    double of(const Coordinates& shape, std::span<const double> marginals) const {
-        return distance(shape, marginals, reference_);
-    }
-    /// Of a labelling with this many wrong variables.
+    double of(std::span<const int> labelling) const;
+    double of(const Coordinates& shape, std::span<const double> marginals) const;
+    /// What one variable adds to the loss by taking this state.
+    double ofState(int variable, int state) const;
+    /// Of a labelling with this many wrong variables, at a cost of 1 each.
     double ofMistakes(int count) const { return count / variables(); }
+    /// No labelling has a higher loss.
+    double most() const;
 
     /// Prepares loss-augmented inference. Afterwards, `scale` times a point's score plus `largest`
     /// equals `scale` times its old score plus its loss. Only the variables' scores change.
-    void augment(const Coordinates& shape, std::span<double> scores, double scale = 1) const {
-        for (int variable = 0; variable < shape.variableCount(); ++variable) {
-            scores[shape.variableOffset(variable) + reference_[variable]] -=
-                1 / (scale * variables());
-        }
-    }
+    void augment(const Coordinates& shape, std::span<double> scores, double scale = 1) const;
 
 private:
     double variables() const { return static_cast<double>(reference_.size()); }
 
     std::span<const int> reference_;
+    const Costs* costs_;
 };
 
 } // namespace tightrope

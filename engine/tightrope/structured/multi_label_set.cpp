@@ -117,6 +117,10 @@ public:
 
     UnseenLabels unseenLabels(int example) const override { return unseen_[example]; }
 
+    bool isClique() const override {
+        return shape_->scopeCount() == std::int64_t{labelCount_} * (labelCount_ - 1) / 2;
+    }
+
     void fillScores(int example, Weights weights, std::span<double> scores) const override {
         std::ranges::fill(scores, 0.0);
         for (int label = 0; label < labelCount_; ++label) {

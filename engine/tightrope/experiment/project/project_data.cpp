@@ -122,7 +122,7 @@ bool isOlderReading(const ProjectDataset& known, const ProjectDataset& entry) {
         return older.labelNames == latest.labelNames && ignoresTheSameColumns(older, latest);
     }
     // Older readers took a CoNLL file's first column for the word, and its last for the label.
-    return latest.wordColumn <= 1 &&
+    return latest.wordColumn <= 1 && !latest.documents &&
            (latest.labelColumn == 0 || latest.labelColumn == latest.columns);
 }
 
@@ -138,7 +138,10 @@ ImportedData importData(const std::string& train, const std::string& test,
         }
         return importGenerated({.entry = {.name = name, .synthetic = name}}, test, spec, control);
     }
-    auto loaded = readModelOrData(train, options, control);
+    // Names recur far more within a document than within a sentence.
+    DataOptions reading = options;
+    reading.documents = options.documents || spec.structure == "skip-chain";
+    auto loaded = readModelOrData(train, reading, control);
     if (LoadedModel* model = std::get_if<LoadedModel>(&loaded)) {
         return importGenerated(
             {.entry = {.name = plainName(train),
@@ -151,6 +154,10 @@ ImportedData importData(const std::string& train, const std::string& test,
     ProjectDataset& entry = imported.entry;
     auto& training = std::get<LoadedData>(loaded);
     requireLabels(training, false);
+    if (options.documents && !training.schema.documents) {
+        throw Error(train, 0,
+                    "--documents needs CoNLL columns with a -DOCSTART- line before each document");
+    }
     entry.name = plainName(train);
     entry.schema = training.schema;
     imported.data.train = keep(training, entry.train, imported.warnings);

@@ -17,6 +17,7 @@ void schemaFields(auto& schema, auto&& field) {
     field("word_column", schema.wordColumn);
     field("label_column", schema.labelColumn);
     field("feature_columns", schema.featureColumns);
+    field("documents", schema.documents);
     field("full_crfsuite_syntax", schema.fullCrfsuiteSyntax);
     field("keys_as_features", schema.keysAsFeatures);
     field("labels", schema.labelNames);

@@ -41,10 +41,10 @@ double labelBytes(const Dataset* data) {
 /// What one thread holds to solve the largest example: its scores, marginals and messages.
 double solverBytes(const GraphSet& graphs, bool onOutputs) {
     constexpr double arrays = 4;
-    const bool sharesTable = graphs.isChain() && !onOutputs;
     double largest = 0;
     for (int example = 0; example < graphs.size(); ++example) {
         const Coordinates& shape = *graphs.coordinates(example);
+        const bool sharesTable = graphs.isChainAt(example) && !onOutputs;
         largest = std::max<double>(largest, sharesTable ? shape.variableEntries() : shape.size());
     }
     return arrays * largest * sizeof(double);

@@ -9,6 +9,7 @@
 #include <tightrope/experiment/run/run_options.h>
 #include <tightrope/inference/rounding/local_search.h>
 #include <tightrope/learning/output_measuring.h>
+#include <tightrope/learning/viterbi.h>
 #include <tightrope/structured/saved_state.h>
 
 #include <fmt/format.h>
@@ -78,12 +79,15 @@ public:
         : model_(model), graphs_(model.mapped.graphs()), oracle_(graphs_, Inference::Relaxed),
           time_(control) {}
 
-    Assignment answerFor(int example) {
+    Assignment answerFor(int example) { return nearestLegal(graphs_, example, guess(example)); }
+
+private:
+    Assignment guess(int example) {
         Assignment labels(graphs_.labels(example).size(), 0);
         if (time_.overdue()) {
             return labels;
         }
-        if (!graphs_.isChain()) {
+        if (!graphs_.isChainAt(example)) {
             improveLocally(oracle_.load(example, model_.weights), labels);
             return labels;
         }
@@ -96,7 +100,6 @@ public:
         return labels;
     }
 
-private:
     const AppliedModel& model_;
     const GraphSet& graphs_;
     Oracle oracle_;

@@ -20,6 +20,18 @@ std::vector<double> exampleWeights(const Dataset& data) {
     return weights;
 }
 
+/// Null if every mistake costs 1.
+std::shared_ptr<const Costs> costsOf(const PreparedRun& run) {
+    const CostChoice& choice = run.settings.costs;
+    if (choice.isUniform()) {
+        return nullptr;
+    }
+    return std::make_shared<const Costs>(
+        choice.balanced ? Costs::balanced(run.train.graphs(), exampleWeights(*run.train.data),
+                                          run.labelScheme())
+                        : Costs(choice.rules, run.labelScheme()));
+}
+
 void addDataFacts(PreparedRun& run, const Dataset& given, bool needsEveryLabel) {
     const auto addIfAny = [&](FigureId id, int count) {
         if (count > 0) {
@@ -114,6 +126,7 @@ PreparedRun::PreparedRun(const RunRecord& record, const RunData& data, const Sto
     const RunData split = splitData(spec, data, record.needsEveryLabel);
     checkStop();
     map = unfittedMap(task, *split.train, settings.structure);
+    map.spans = settings.constrained ? spanUseOf(*split.train).scheme : SpanScheme::None;
     // Ties allow several trees, so a run that has started keeps its own.
     if (const auto stored =
             settings.structure == Structure::Tree ? storedFeatureMap(record) : std::nullopt;
@@ -123,7 +136,7 @@ PreparedRun::PreparedRun(const RunRecord& record, const RunData& data, const Sto
     task.fit(map, *split.train, settings.scaling, checkStop);
     train = mapData(map, split.train, settings, checkStop);
     taught = task.traits.hasRelaxation
-                 ? makeLabellingSet(knownPartOf({train.examples, &train.graphs()}))
+                 ? makeLabellingSet(knownPartOf({train.examples, &train.graphs()}, costsOf(*this)))
                  : train.examples;
     if (split.test) {
         test = mapData(map, split.test, settings, checkStop);

@@ -1,5 +1,6 @@
 #include <tightrope/experiment/run/measurement.h>
 
+#include <tightrope/learning/viterbi.h>
 #include <tightrope/structured/known_labels.h>
 #include <tightrope/structured/loss.h>
 
@@ -82,8 +83,10 @@ private:
         hinges.resize(graphs.size());
         const auto measureOne = [&](Oracle& oracle, int example, const RunControl& nested) {
             if (!hinges[example] && !nested.shouldStop()) {
-                hinges[example] = oracle.hinge(example, of_.weights,
-                                               withUnknownAsZero(graphs.labels(example)), nested);
+                hinges[example] = oracle.hinge(
+                    example, of_.weights,
+                    nearestLegal(graphs, example, withUnknownAsZero(graphs.labels(example))),
+                    nested);
             }
         };
         forEachWithOracle(graphs, inference, graphs.size(), control, measureOne);
@@ -93,9 +96,9 @@ private:
     const PreparedRun& run_;
     std::vector<std::vector<ExampleFigures>> found_; ///< For each sample's examples.
     /// Relaxed, for every training example. The bounds on the distance hold against any fixed
-    /// assignment, so state 0 stands in for a label that is unknown.
+    /// legal assignment, so state 0 stands in for a label that is unknown.
     Hinges hinges_;
-    /// What the trainer minimises, where that differs: it is exact, or skips unknown labels.
+    /// What the trainer minimises, where that differs: it is exact, has costs or skips labels.
     Hinges trainedHinges_;
 };
 

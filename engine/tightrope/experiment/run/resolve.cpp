@@ -72,6 +72,41 @@ TrainingSample trainingSample(const RunSpec& spec, const Dataset& data) {
     return sample;
 }
 
+void resolveCosts(RunSpec& spec, const Task& task, const Dataset& data) {
+    const bool onOutputs = settingsOf(spec).trainer->onOutputs;
+    if (spec.costs == "auto") {
+        spec.costs = onOutputs ? "uniform" : task.defaultCosts(trainingSample(spec, data));
+    }
+    const Settings settings = settingsOf(spec);
+    if (onOutputs && !settings.costs.isUniform()) {
+        throw Error(fmt::format("{} counts every mistake alike; for other costs, use the trainer "
+                                "'bcfw' or 'subgradient'",
+                                spec.trainer));
+    }
+    if (!settings.costs.rules.empty()) { // This refuses a name that the data lacks.
+        Costs(settings.costs.rules,
+              task.labelScheme(unfittedMap(task, data, settings.structure), data));
+    }
+}
+
+void resolveConstraints(RunSpec& spec, const Task& task, const Dataset& data) {
+    // Data that breaks the rules more often than this follows others.
+    constexpr double mostIllegal = 0.25;
+    if (spec.constraints == "none") {
+        return;
+    }
+    const SpanUse use = task.traits.hasRelaxation && hasSpanTags(data)
+                            ? spanUseOf(data, holdOut(spec, data, false).kept)
+                            : SpanUse();
+    const bool possible = use.scheme != SpanScheme::None;
+    settle(spec.constraints,
+           possible && use.illegalShare <= mostIllegal && !spec.shuffleLabels ? "bio" : "none");
+    if (spec.constraints == "bio" && !possible) {
+        throw Error(
+            "the constraints 'bio' need sequences with tags such as B-person, I-person and O");
+    }
+}
+
 } // namespace
 
 const Task& taskFor(const RunSpec& spec, const Dataset& data) {
@@ -103,6 +138,8 @@ RunSpec resolve(RunSpec spec, const Dataset& data) {
     settle(spec.structure, structureNames[static_cast<int>(task.structuresFor(data).front())]);
     settle(spec.scale, scalingNames[static_cast<int>(task.defaultScaling(data))]);
     resolveTrainer(spec, task, data);
+    resolveCosts(spec, task, data);
+    resolveConstraints(spec, task, data);
     if (!spec.lambda) {
         spec.lambda = task.defaultLambda(settingsOf(spec), trainingSample(spec, data));
     }
@@ -116,6 +153,8 @@ bool optionApplies(std::string_view name, const RunSpec& resolved, const Dataset
         {"structure", data.traits().hasLabels()},
         {"scale", task.scalesFeatures},
         {"inference", task.hasRelaxation},
+        {"costs", !trainer.onOutputs},
+        {"constraints", task.hasRelaxation && hasSpanTags(data)},
         {"gap", trainer.provesGap},
         {"start", !trainer.provesGap},
         {"loss", trainer.onOutputs},
@@ -148,7 +187,7 @@ std::string objectiveName(const RunSpec& resolved) {
     const Settings settings = settingsOf(resolved);
     const bool searchesAll = settings.trainer->searchesAllOutputs;
     if (!settings.trainer->onOutputs) {
-        return resolved.inference + " hinge";
+        return resolved.inference + (settings.costs.isUniform() ? " hinge" : " hinge with costs");
     }
     if (settings.objective.loss == OutputLoss::Additive) {
         return searchesAll ? "structured SVM" : "structured SVM over random outputs";

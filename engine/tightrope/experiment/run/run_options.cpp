@@ -3,6 +3,8 @@
 #include <tightrope/core/catalogue.h>
 #include <tightrope/core/error.h>
 #include <tightrope/core/words.h>
+#include <tightrope/io/data/cost_file.h>
+#include <tightrope/io/text/source.h>
 #include <tightrope/learning/trainer.h>
 
 #include <fmt/format.h>
@@ -136,6 +138,20 @@ bool isProposalCount(std::string_view text) {
            (count >= 1 && count <= ProposalRule::most);
 }
 
+bool isCosts(std::string_view text) {
+    return text == "auto" || parseCosts(text);
+}
+
+RunOption costsOption() {
+    RunOption option = textOption(
+        {"costs", "Costs",
+         "What each kind of mistake costs in training: uniform, balanced, or a file"},
+        &RunSpec::costs, "uniform, balanced, a file, or rules such as 'on>off:3'", isCosts);
+    option.kind = RunOption::Kind::ChoiceOrFile;
+    option.choices = {"auto", "uniform", "balanced"};
+    return option;
+}
+
 std::vector<RunOption> makeRunOptions() {
     using Spec = RunSpec;
     constexpr int many = 1'000'000'000;
@@ -150,6 +166,10 @@ std::vector<RunOption> makeRunOptions() {
                      autoOr(trainerCatalogue() | std::views::transform(&TrainerEntry::name))),
         choiceOption({"inference", "Inference", "How bcfw and subgradient solve each example"},
                      &Spec::inference, {inferenceNames.begin(), inferenceNames.end()}),
+        costsOption(),
+        choiceOption(
+            {"constraints", "Constraints", "Which tags may follow which; 'bio' keeps spans legal"},
+            &Spec::constraints, {"auto", "bio", "none"}),
         numberOption(
             {"lambda", "Regularisation", "The objective is lambda/2 |w|^2 plus the mean loss"},
             &Spec::lambda, 1e-12, 1e12),
@@ -227,6 +247,16 @@ const RunOption& findRunOption(std::string_view name) {
     return entryNamed(runOptions(), name, "run option");
 }
 
+std::string typedValue(const RunOption& option, std::string_view text) {
+    std::error_code absent;
+    if (option.kind != RunOption::Kind::ChoiceOrFile || isCosts(text) ||
+        !std::filesystem::exists(text, absent)) {
+        return std::string(text);
+    }
+    Source source{std::filesystem::path(text)};
+    return costsText(readCostFile(source));
+}
+
 std::vector<std::pair<std::string, std::string>> changedOptions(const RunSpec& spec) {
     std::vector<std::pair<std::string, std::string>> changed;
     for (const RunOption& option : runOptions()) {
@@ -242,6 +272,8 @@ Settings settingsOf(const RunSpec& spec) {
     const auto trainer = std::ranges::find(trainers, spec.trainer, &TrainerEntry::name);
     Settings settings{
         .trainer = trainer != trainers.end() ? &*trainer : &trainers.front(),
+        .costs = parseCosts(spec.costs).value_or(CostChoice()),
+        .constrained = spec.constraints == "bio",
         .lambda = spec.lambda.value_or(0),
         .gap = spec.gap,
         .passes = spec.passes.value_or(0),

@@ -10,7 +10,7 @@ namespace tightrope {
 
 /// One field of RunSpec as text. Flags, the form, sweeps and projects all go through these.
 struct RunOption {
-    enum class Kind { Choice, Integer, Number, Flag, Text };
+    enum class Kind { Choice, Integer, Number, Flag, Text, ChoiceOrFile };
 
     std::string name;  ///< As a flag, without the dashes: "lambda", "shuffle-labels".
     std::string label; ///< For a form: "Regularisation".
@@ -27,6 +27,10 @@ struct RunOption {
 std::span<const RunOption> runOptions();
 /// Throws Error if there is none of that name.
 const RunOption& findRunOption(std::string_view name);
+
+/// What set() takes for a value as a user gives it. If that names a file, it is what the file says,
+/// so that a run never needs the file again. Throws Error if the file is unsound.
+std::string typedValue(const RunOption& option, std::string_view text);
 
 /// The options that differ from the defaults, as pairs of name and value.
 std::vector<std::pair<std::string, std::string>> changedOptions(const RunSpec& spec);

@@ -26,6 +26,12 @@ std::vector<std::string> runWarnings(const RunRecord& record) {
         }
     };
     warnOf(FigureId::UnlabelledExamples, "left out for lack of labels: ", "example");
+    warnOf(FigureId::IllegalTags,
+           "illegal where they stand in the training data, and so left out of training: ", "tag");
+    if (figure(record.facts, FigureId::ExamplesWithSkips) == 0) {
+        warnings.emplace_back("no training example repeats a capitalised word, so this skip-chain "
+                              "is a plain chain");
+    }
     warnOf(FigureId::UnseenLabels,
            "in the test data but never seen in training, and so counted as errors: ", "label");
     if (!record.checkpoints.empty() &&

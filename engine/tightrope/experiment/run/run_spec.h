@@ -10,10 +10,13 @@ namespace tightrope {
 /// `tightrope train`, as users and projects write them; "auto" and missing numbers are chosen from
 /// the data. The engine works from the Settings that they are parsed into.
 struct RunSpec {
-    std::string structure = "auto"; ///< full, tree, none, chain, graph or parse.
+    std::string structure = "auto"; ///< full, tree, none, chain, skip-chain, graph or parse.
     std::string scale = "auto";     ///< standard, standard-dense, unit or none.
     std::string trainer = "auto";   ///< bcfw, subgradient, max-all or max-random.
     std::string inference = "relaxed";
+    /// uniform, balanced, or rules such as "on>off:3". typedValue() makes those of a file.
+    std::string costs = "auto";
+    std::string constraints = "auto"; ///< bio or none.
     std::optional<double> lambda;
     double gap = 0.01;
     std::optional<int> passes;

@@ -114,7 +114,7 @@ SweptOption parseSweep(std::string_view name, std::string_view values) {
     SweptOption sweep{std::string(name), {}};
     for (const std::string_view piece : split(values, ',')) {
         for (const std::string_view value : split(piece, ' ')) {
-            sweep.values.emplace_back(value);
+            sweep.values.push_back(typedValue(findRunOption(name), value));
         }
     }
     checkSweep(sweep);

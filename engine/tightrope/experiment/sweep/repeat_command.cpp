@@ -54,7 +54,7 @@ std::string dataOptionsOf(const ProjectDataset& dataset) {
                                        std::pair("label-column", schema.labelColumn)}) {
         text += column > 0 ? shellOption(name, std::to_string(column)) : "";
     }
-    return text;
+    return text + (schema.documents ? " --documents" : "");
 }
 
 } // namespace

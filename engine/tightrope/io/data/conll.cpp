@@ -22,7 +22,9 @@ class ConllReader {
 public:
     ConllReader(Source& source, const DataRequest& request)
         : source_(source), blocks_(checkSequenceCount(source)),
-          layout_(findConllLayout(source, request)), ignored_(request.options.ignoredColumns) {}
+          layout_(findConllLayout(source, request)), ignored_(request.options.ignoredColumns),
+          wantsDocuments_(request.training != nullptr ? request.training->documents
+                                                      : request.options.documents) {}
 
     LoadedData read() {
         LoadedData loaded;
@@ -30,24 +32,28 @@ public:
         examples.reserve(blocks_);
         Lines lines(source_);
         const char* unclaimed = source_.text().data();
+        bool continuesDocument = false;
         for (Block block; lines.next(block);) {
-            Example example{.line = block.line};
-            example.tokens.reserve(block.lines.size());
-            for (const std::string_view line : block.lines) {
-                source_.reached(line);
-                if (!layout_.isNote(line, !example.tokens.empty())) {
-                    readWord(line, example);
-                }
+            const bool marked =
+                wantsDocuments_ && trimmed(block.lines.front()).starts_with("-DOCSTART-");
+            loaded.schema.documents = loaded.schema.documents || marked;
+            continuesDocument = continuesDocument && !marked;
+            Example fresh{.line = block.line};
+            fresh.tokens.reserve(block.lines.size());
+            Example& example = continuesDocument ? examples.back() : fresh;
+            if (!readSentence(block, example)) {
+                continue;
             }
-            if (!example.tokens.empty()) {
-                // Every line belongs to some sentence, so that predictions line up with the file.
-                const char* end = block.text().end();
-                example.source.assign(unclaimed, end).append("\n");
-                unclaimed = std::min(end + 1, source_.text().end());
-                dropUnknownLabels(example);
-                examples.push_back(std::move(example));
+            // Every line belongs to some example, so that predictions line up with the file.
+            const char* end = block.text().end();
+            example.source.append(unclaimed, end).append("\n");
+            unclaimed = std::min(end + 1, source_.text().end());
+            if (!continuesDocument) {
+                examples.push_back(std::move(fresh));
             }
+            continuesDocument = loaded.schema.documents;
         }
+        std::ranges::for_each(examples, dropUnknownLabels);
         if (!examples.empty() && unclaimed < source_.end().data()) {
             examples.back().source.append(unclaimed, source_.end().begin()).append("\n");
         }
@@ -66,6 +72,21 @@ public:
     }
 
 private:
+    /// False if the block has only notes.
+    bool readSentence(const Block& block, Example& example) {
+        const auto start = std::ssize(example.tokens);
+        for (const std::string_view line : block.lines) {
+            source_.reached(line);
+            if (!layout_.isNote(line, std::ssize(example.tokens) > start)) {
+                readWord(line, example);
+            }
+        }
+        if (start > 0 && std::ssize(example.tokens) > start) {
+            example.sentenceStarts.push_back(static_cast<int>(start));
+        }
+        return std::ssize(example.tokens) > start;
+    }
+
     void readWord(std::string_view line, Example& example) {
         const auto fields = layout_.cells(line);
         if (std::ssize(fields) != layout_.width) {
@@ -98,6 +119,7 @@ private:
     std::size_t blocks_;
     ConllLayout layout_;
     std::vector<std::string> ignored_;
+    bool wantsDocuments_;
     NameIndex labels_;
     NameIndex features_;
     std::vector<Feature> row_;
@@ -149,12 +171,15 @@ Written writeConll(const Dataset& data, const RunControl& control) {
     Written written;
     ConllMiddle middle(data.features);
     const ConllLayout layout{.width = 2 + middle.width()};
+    const bool hasDocuments = std::ranges::any_of(
+        data.examples, [](const Example& example) { return !example.sentenceStarts.empty(); });
     bool dropped = false;
     for (const Example& example : data.examples) {
         stopWritingIfAsked(control);
         if (example.tokens.empty()) {
             throw Error("CoNLL columns hold only sequences of words");
         }
+        written.text += hasDocuments ? "-DOCSTART-\n\n" : "";
         for (int node = 0; node < example.nodeCount(); ++node) {
             const Token& token = example.tokens[node];
             const int label = example.labels.empty() ? unknownLabel : example.labels[node];
@@ -164,16 +189,15 @@ Written writeConll(const Dataset& data, const RunControl& control) {
                             middle.text(example.nodes.size() > 0 ? example.nodes[node]
                                                                  : std::span<const Feature>()),
                             checkedField(name));
-            if (token.form.empty() || layout.isNote(line, node > 0) ||
+            if (token.form.empty() || layout.isNote(line, !example.startsSentence(node)) ||
                 std::ssize(conllFields(line, layout.width)) != layout.width) {
                 throw Error("CoNLL columns cannot hold the word and label " + inQuotes(line));
             }
-            written.text.append(line) += '\n';
+            written.text.append(line).append(example.endsSentence(node) ? "\n\n" : "\n");
             dropped = dropped || !example.heads.empty() || !token.lemma.empty() ||
                       (middle.width() == 0 && !token.tag.empty() && token.tag != "_" &&
                        token.tag != name);
         }
-        written.text += '\n';
     }
     if (dropped || middle.dropped) {
         written.warnings.emplace_back("only the words and their labels were written");
@@ -224,7 +248,7 @@ std::string writeConllPredictions(const LoadedData& loaded, const Predictions& p
             const auto fields = layout.cells(line);
             if (node < example.tokens.size() && std::ssize(fields) == layout.width &&
                 conllWord(fields[layout.word]) == example.tokens[node].form &&
-                !layout.isNote(line, node > 0)) {
+                !layout.isNote(line, !example.startsSentence(static_cast<int>(node)))) {
                 text += predictedConllLine(
                     line, layout, mark,
                     checkedField(predictions.labelNames.at(prediction.labels.at(node++))));

@@ -35,6 +35,9 @@ public:
         if (data.labelNames.empty() && hasParses(data)) {
             return {};
         }
+        if (hasWords(data)) {
+            return {Structure::Chain, Structure::SkipChain, Structure::None};
+        }
         return {Structure::Chain, Structure::None};
     }
 

@@ -77,12 +77,20 @@ void GraphTask::addFacts(const FeatureMap& map, const MappedData& train,
     facts[FigureId::FeaturesFixed] = fitted ? 0 : 1;
     // Only a drawn graph has factors of more than two variables, and its examples share one shape.
     const Coordinates& shape = *graphs.coordinates(0);
-    std::size_t largest = map.structure == Structure::None ? 1 : 2;
+    std::size_t largest = map.structure == Structure::None && !graphs.isChain() ? 1 : 2;
     for (int scope = 0; scope < shape.scopeCount(); ++scope) {
         largest = std::max(largest, shape.scope(scope).size());
     }
     facts[FigureId::LargestScope] = static_cast<double>(largest);
     facts[FigureId::States] = shape.maxStates();
+    for (int example = 0; example < graphs.size(); ++example) {
+        if (const auto illegal = graphs.illegalLabels(example); !illegal.empty()) {
+            facts[FigureId::IllegalTags] += static_cast<double>(illegal.size());
+        }
+        if (map.structure == Structure::SkipChain) {
+            facts[FigureId::ExamplesWithSkips] += graphs.isChainAt(example) ? 0 : 1;
+        }
+    }
     if (test && test->graphs().unseenLabelCount() > 0) {
         facts[FigureId::UnseenLabels] = test->graphs().unseenLabelCount();
     }

@@ -69,6 +69,8 @@ public:
                                           int /*examples*/) const {
         return {};
     }
+    /// As the option `costs` takes them.
+    virtual std::string defaultCosts(const TrainingSample& /*sample*/) const { return "uniform"; }
     virtual double defaultLambda(const Settings& settings, const TrainingSample& sample) const = 0;
     /// The size of subgradient descent's first step.
     virtual double firstStep(const TrainingProblem& problem) const = 0;

@@ -1,0 +1,109 @@
+#include <tightrope/io/data/cost_file.h>
+
+#include <tightrope/core/words.h>
+#include <tightrope/io/tables/csv_records.h>
+
+#include <fmt/format.h>
+
+#include <map>
+
+namespace tightrope {
+namespace {
+
+class CostFileReader {
+public:
+    explicit CostFileReader(Source& source) : source_(source), file_(readCsvRecords(source, {})) {
+        std::erase_if(file_.records, [](const CsvRecord& row) { return startsAsComment(row[0]); });
+    }
+
+    std::vector<CostRule> read() && {
+        std::deque<CsvRecord>& rows = file_.records;
+        CsvRecord heading;
+        if (!rows.empty() && (rows.front()[0].empty() || isHeading(rows.front()))) {
+            heading = rows.front();
+            rows.pop_front();
+        }
+        if (rows.empty()) {
+            throw Error(source_.path().string(), 0, "it gives no costs");
+        }
+        // A matrix of two labels has three columns too, but numbers in the second.
+        const bool isMatrix =
+            heading.size() > 0 && (heading[0].empty() || heading.extent() > 3 ||
+                                   rows.front()[0] == heading[1] || rows.front()[0] == heading[2]);
+        for (const CsvRecord& row : rows) {
+            if (row.extent() != (isMatrix ? heading.extent() : 3)) {
+                source_.fail(row.place,
+                             fmt::format("the row has {}, and needs {}",
+                                         counted(row.extent(), "cell"),
+                                         isMatrix ? "a truth and a cost for each heading"
+                                                  : "3: the truth, the prediction and the cost"));
+            }
+            for (int column = isMatrix ? 1 : 2; column < row.extent(); ++column) {
+                add(row, isMatrix ? heading[column] : row[1], row[column], isMatrix);
+            }
+        }
+        return std::move(rules_);
+    }
+
+private:
+    std::optional<double> numberIn(std::string_view cell) const {
+        std::string text(cell);
+        if (file_.separator != ',') {
+            std::ranges::replace(text, ',', '.');
+        }
+        return parseNumber(text);
+    }
+
+    bool isHeading(const CsvRecord& row) const {
+        return row.extent() > 3 || (row.extent() == 3 && !numberIn(row[2]) && row[1] != "*" &&
+                                    file_.records.size() > 1 && !isDigit(row[2].front()));
+    }
+
+    void add(const CsvRecord& row, std::string_view answer, std::string_view cell, bool inMatrix) {
+        const std::string_view truth = row[0];
+        if (truth.empty() || answer.empty()) {
+            source_.fail(row.place, "a name is missing; write * for any");
+        }
+        const std::optional<double> cost = numberIn(cell);
+        if (!cost || !(*cost >= 0 && *cost <= CostRule::mostCost)) {
+            source_.fail(row.place, fmt::format("a cost must be a number from 0 to {:g}, not {}",
+                                                CostRule::mostCost, inQuotes(cell)));
+        }
+        if (truth == answer && truth != "*") {
+            if (*cost != 0) {
+                source_.fail(row.place, fmt::format("the right answer {} must cost 0, not {}",
+                                                    inQuotes(truth), cell));
+            }
+            return;
+        }
+        const auto name = [](std::string_view text) {
+            return std::string(text == "*" ? "" : text);
+        };
+        const auto [earlier, isNew] = lines_.try_emplace({name(truth), name(answer)}, row.line);
+        if (!isNew) {
+            source_.fail(row.place,
+                         fmt::format("line {} already gives the cost of {} for {}", earlier->second,
+                                     inQuotes(answer), inQuotes(truth)));
+        }
+        if (std::ssize(rules_) == CostRule::mostRules) {
+            source_.fail(row.place,
+                         fmt::format("there are more than {} costs, which is the limit{}",
+                                     CostRule::mostRules,
+                                     inMatrix ? "; list those that are not 1" : ""));
+        }
+        rules_.push_back({name(truth), name(answer), *cost});
+    }
+
+    Source& source_;
+    CsvRecords file_;
+    std::vector<CostRule> rules_;
+    std::map<std::pair<std::string, std::string>, std::int64_t> lines_;
+};
+
+} // namespace
+
+std::vector<CostRule> readCostFile(Source& source) {
+    return CostFileReader(source).read();
+}
+
+} // namespace tightrope
