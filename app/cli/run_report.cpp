@@ -1,6 +1,7 @@
 #include "app/cli/run_report.h"
 
 #include <tightrope/bounds/bounds.h>
+#include <tightrope/experiment/run/baselines.h>
 #include <tightrope/experiment/run/resolve.h>
 #include <tightrope/experiment/run/run_options.h>
 
@@ -33,25 +34,11 @@ Json countJson(std::optional<double> count) {
     return count ? Json(static_cast<std::int64_t>(*count)) : Json(nullptr);
 }
 
-Json splitJson(const Figures& figures, Split split) {
-    using enum FigureId;
-    const auto get = [&](FigureId id) { return figure(figures, {split, id}); };
-    if (!get(Measured)) {
-        return nullptr;
-    }
-    Json object{{"examples", countJson(get(Measured))},
-                {"hinge", orNull(get(Hinge) ? get(Hinge) : get(OutputHinge))},
-                {"hamming", orNull(get(Hamming))},
-                {"integral_share", orNull(get(IntegralShare))},
-                {"integrality_distance", orNull(get(IntegralityDistance))},
-                {"distance_bounds",
-                 get(DistanceUpper) ? Json{orNull(get(DistanceLower)), orNull(get(DistanceUpper))}
-                                    : Json(nullptr)}};
+Json baselineJson(const RunRecord& record, Reference baseline) {
+    Json object;
     for (const FigureInfo& info : figureCatalogue()) {
-        const bool shown =
-            info.id == Measured || info.id == DistanceLower || info.id == DistanceUpper;
-        if (!shown && get(info.id)) {
-            object[std::string(info.name)] = *get(info.id);
+        if (const auto value = figure(record.facts, {baseline, info.id})) {
+            object[std::string(info.name)] = *value;
         }
     }
     return object;
@@ -75,6 +62,59 @@ std::string describeNeed(const BoundReport& report, double target) {
     const std::optional<double> needed = examplesNeeded(report, target);
     return needed ? fmt::format("under {} from {:.0f} examples", target, *needed)
                   : fmt::format("no number of examples brings it under {}", target);
+}
+
+/// A column of figures.
+struct FigureColumn {
+    const char* heading;
+    std::function<std::optional<double>(FigureId)> valueOf;
+};
+
+std::vector<FigureColumn> figureColumns(const RunRecord& record) {
+    const auto from = [](const Figures& figures, auto subject) {
+        return [&figures, subject](FigureId id) { return figure(figures, {subject, id}); };
+    };
+    const Figures& last = record.checkpoints.back().figures;
+    std::vector<FigureColumn> columns{
+        {"Training", from(last, Split::Train)},
+        {"Held out", from(last, Split::Test)},
+        {"Majority label", from(record.facts, Reference::Majority)},
+        {"Independent labels", from(record.facts, Reference::Independent)}};
+    std::erase_if(columns, [](const FigureColumn& column) {
+        return !column.valueOf(FigureId::Measured) && !column.valueOf(FigureId::Hamming);
+    });
+    return columns;
+}
+
+void printSplitFigures(const RunRecord& record) {
+    using enum FigureId;
+    const std::vector<FigureColumn> columns = figureColumns(record);
+    Rows rows{{}, {""}};
+    std::ranges::transform(columns, std::back_inserter(rows.back()), &FigureColumn::heading);
+    for (const FigureInfo& info : figureCatalogue()) {
+        const bool attachment = info.id == Accuracy && trainsParser(record.spec);
+        std::vector row{attachment ? "Attachment score" : std::string(info.label)};
+        bool known = false;
+        for (const FigureColumn& column : columns) {
+            const std::optional<double> value = column.valueOf(info.id);
+            const bool unproven = info.id == IntegralityDistance && column.valueOf(DistanceUpper);
+            known = known || value || unproven;
+            row.push_back(!value && unproven ? "unproven"
+                          : value || column.valueOf(Measured)
+                              ? formatNumber(value, info.unit == FigureUnit::Count ? 10 : 4)
+                              : "");
+        }
+        if (known) {
+            rows.push_back(std::move(row));
+        }
+    }
+    if (record.facts.has({Reference::Majority, Hamming})) {
+        rows.push_back({fmt::format(
+            "Baselines are measured on the {} data.{}",
+            baselineSplit(record) == Split::Test ? "held-out" : "training",
+            lacksIndependentBaseline(record) ? " For independent labels, give --baselines." : "")});
+    }
+    printTable(rows);
 }
 
 void printBoundSummary(const RunRecord& record) {
@@ -114,6 +154,30 @@ void printBoundSummary(const RunRecord& record) {
 }
 
 } // namespace
+
+Json splitJson(const Figures& figures, Split split) {
+    using enum FigureId;
+    const auto get = [&](FigureId id) { return figure(figures, {split, id}); };
+    if (!get(Measured)) {
+        return nullptr;
+    }
+    Json object{{"examples", countJson(get(Measured))},
+                {"hinge", orNull(get(Hinge) ? get(Hinge) : get(OutputHinge))},
+                {"hamming", orNull(get(Hamming))},
+                {"integral_share", orNull(get(IntegralShare))},
+                {"integrality_distance", orNull(get(IntegralityDistance))},
+                {"distance_bounds",
+                 get(DistanceUpper) ? Json{orNull(get(DistanceLower)), orNull(get(DistanceUpper))}
+                                    : Json(nullptr)}};
+    for (const FigureInfo& info : figureCatalogue()) {
+        const bool shown =
+            info.id == Measured || info.id == DistanceLower || info.id == DistanceUpper;
+        if (!shown && get(info.id)) {
+            object[std::string(info.name)] = *get(info.id);
+        }
+    }
+    return object;
+}
 
 Json boundJson(const BoundReport& report, std::optional<double> target) {
     return {{"value", report.value},
@@ -175,6 +239,8 @@ Json runJson(const RunRecord& record, ItemId run) {
     }
     object["train"] = splitJson(last, Split::Train);
     object["test"] = splitJson(last, Split::Test);
+    object["baselines"] = {{"majority", baselineJson(record, Reference::Majority)},
+                           {"independent", baselineJson(record, Reference::Independent)}};
     object["bounds"] = Json::object();
     for (const BoundReport& report : lastBounds(record)) {
         object["bounds"][report.name] = boundJson(report);
@@ -209,26 +275,7 @@ void printRun(const RunRecord& record) {
         }
     }
     printTable(summary);
-
-    const bool tested = last.has({Split::Test, Measured});
-    Rows rows{{}, {"", "Training", tested ? "Held out" : ""}};
-    for (const FigureInfo& info : figureCatalogue()) {
-        const auto training = figure(last, {Split::Train, info.id});
-        const auto heldOut = figure(last, {Split::Test, info.id});
-        const bool unproven =
-            info.id == IntegralityDistance && last.has({Split::Train, DistanceUpper});
-        if (training || heldOut || unproven) {
-            const auto show = [&](std::optional<double> value) {
-                return !value && unproven
-                           ? "unproven"
-                           : formatNumber(value, info.unit == FigureUnit::Count ? 10 : 4);
-            };
-            const bool attachment = info.id == Accuracy && trainsParser(spec);
-            rows.push_back({attachment ? "Attachment score" : std::string(info.label),
-                            show(training), tested ? show(heldOut) : ""});
-        }
-    }
-    printTable(rows);
+    printSplitFigures(record);
     printBoundSummary(record);
 }
 

@@ -16,4 +16,7 @@ Json boundJson(const BoundReport& report, std::optional<double> target = {});
 /// With its terms, inputs and conditions.
 void printBound(const BoundReport& report, std::optional<double> target = {});
 
+/// Null if the split was not measured.
+Json splitJson(const Figures& figures, Split split);
+
 } // namespace tightrope::cli

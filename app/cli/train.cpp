@@ -1,11 +1,14 @@
 #include "app/cli/command.h"
 #include "app/cli/data_arguments.h"
+#include "app/cli/label_report.h"
 #include "app/cli/run_report.h"
 
 #include <tightrope/experiment/project/finding_runs.h>
 #include <tightrope/experiment/project/output_guard.h>
 #include <tightrope/experiment/project/project_data.h>
 #include <tightrope/experiment/project/project_store.h>
+#include <tightrope/experiment/run/baselines.h>
+#include <tightrope/experiment/run/inspector.h>
 #include <tightrope/experiment/run/resolve.h>
 #include <tightrope/experiment/run/run_options.h>
 #include <tightrope/experiment/run/train.h>
@@ -41,6 +44,10 @@ public:
                       "Add the run to this project, saving it as it goes");
         arguments.addFlag("--resume", resume_,
                           "Carry on with the project's run on this data and these options");
+        arguments.addFlag("--baselines", baselines_,
+                          "Also train independent labels, and report them beside the run");
+        arguments.addFlag("--by-label", byLabel_,
+                          "Also report each label's scores, and the confusion of tags");
     }
 
     void run(Context& context) override {
@@ -103,6 +110,12 @@ public:
         }
         const bool resumed = record.started();
         record = train(std::move(record), imported.data, context.control, hooks);
+        if (baselines_ && lacksIndependentBaseline(record)) {
+            addIndependentBaseline(record, imported.data, context.control);
+            if (hooks.onSave) {
+                hooks.onSave(record);
+            }
+        }
         if (saveIsOwed) {
             store->save(project);
         }
@@ -111,10 +124,47 @@ public:
             id = resumed ? id : 0;
         }
         context.warn(runWarnings(record));
-        context.json ? context.printJson(runJson(record, id)) : printRun(record);
+        report(context, record, id, imported.data);
     }
 
 private:
+    void report(Context& context, const RunRecord& record, ItemId id, const RunData& data) const {
+        const std::optional<LabelScores> scores =
+            byLabel_ ? labelScoresOf(context, record, data) : std::nullopt;
+        const bool heldOut = baselineSplit(record) == Split::Test;
+        if (context.json) {
+            Json object = runJson(record, id);
+            if (scores) {
+                addLabelJson(*scores, object[heldOut ? "test" : "train"]);
+            }
+            context.printJson(std::move(object));
+            return;
+        }
+        printRun(record);
+        if (scores) {
+            printTable({{}, {heldOut ? "On the held-out data:" : "On the training data:"}});
+            printLabelScores(*scores);
+        }
+    }
+
+    static std::optional<LabelScores> labelScoresOf(Context& context, const RunRecord& record,
+                                                    const RunData& data) {
+        if (record.finished()) {
+            const RunInspector inspector(record, data);
+            if (!inspector.hasFactorGraphs()) {
+                context.warn("--by-label has no effect on this run");
+                return std::nullopt;
+            }
+            Evaluation evaluation = inspector.evaluate(record.checkpoints.back(),
+                                                       baselineSplit(record), context.control);
+            if (std::ranges::all_of(evaluation.examples, &ExampleFigures::solved)) {
+                return std::move(evaluation.scores);
+            }
+        }
+        context.warn("stopped before the labels were scored one by one");
+        return std::nullopt;
+    }
+
     RunSpec specOf(const Context& context) {
         for (const auto& [name, set] : flags_) {
             given_[name] = set ? std::optional("true") : std::nullopt;
@@ -138,6 +188,8 @@ private:
     DataOptions dataOptions_;
     std::optional<std::string> out_;
     bool resume_ = false;
+    bool baselines_ = false;
+    bool byLabel_ = false;
     std::map<std::string, std::optional<std::string>> given_;
     std::map<std::string, bool> flags_;
 };

@@ -24,7 +24,6 @@ struct ExampleFigures {
     /// These need labels.
     std::optional<Losses> againstTruth;
     std::optional<double> hamming;
-    int knownLabels = 0; ///< How many labels `hamming` is a share of.
 
     /// These need a proven exact answer.
     Assignment exact;

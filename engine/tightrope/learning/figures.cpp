@@ -98,6 +98,21 @@ constexpr auto catalogue = std::to_array<FigureInfo>({
      "The share of wrong labels after rounding; for other outputs, the decoder's distortion."},
     {Accuracy, "accuracy", OfSplit, Share, "Accuracy",
      "The share of all labels that are right; for a parse, the attachment score."},
+    {SubsetAccuracy, "subset_accuracy", OfSplit, Share, "Subset accuracy",
+     "The share of examples with every label right."},
+    {MicroF1, "micro_f1", OfSplit, Share, "Micro F1",
+     "The harmonic mean of precision and recall, with all labels pooled."},
+    {MacroF1, "macro_f1", OfSplit, Share, "Macro F1",
+     "The mean of the labels' own F1 scores, in which a rare label counts as much as any."},
+    {Precision, "precision", OfSplit, Share, "Precision",
+     "Of the labels given, the share that are true."},
+    {Recall, "recall", OfSplit, Share, "Recall", "Of the true labels, the share that are given."},
+    {EntityF1, "entity_f1", OfSplit, Share, "Entity F1",
+     "The harmonic mean of entity precision and recall, as conlleval counts them."},
+    {EntityPrecision, "entity_precision", OfSplit, Share, "Entity precision",
+     "Of the entities given, the share with the right start, end and type."},
+    {EntityRecall, "entity_recall", OfSplit, Share, "Entity recall",
+     "Of the true entities, the share given with the right start, end and type."},
     {MapHamming, "map_hamming", OfSplit, Share, "Error of the exact answer",
      "The share of wrong labels in the MAP."},
     {L1, "l1", OfSplit, Plain, "L1 loss", "The distance from the relaxed solution to the truth."},
@@ -162,8 +177,9 @@ const FigureInfo* findFigure(std::string_view name) {
 }
 
 std::string FigureKey::name() const {
+    constexpr std::array references{"random.", "balanced.", "majority.", "independent."};
     const char* prefix = split_       ? (split_ == Split::Train ? "train." : "test.")
-                         : reference_ ? (reference_ == Reference::Random ? "random." : "balanced.")
+                         : reference_ ? references[static_cast<int>(*reference_)]
                                       : "";
     return std::string(distinct_ ? "distinct." : "").append(prefix).append(infoOf(id_).name);
 }

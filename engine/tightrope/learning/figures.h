@@ -54,6 +54,14 @@ enum class FigureId {
     SeenShare,
     Hamming,
     Accuracy,
+    SubsetAccuracy,
+    MicroF1,
+    MacroF1,
+    Precision,
+    Recall,
+    EntityF1,
+    EntityPrecision,
+    EntityRecall,
     MapHamming,
     L1,
     Ramp,
@@ -103,10 +111,13 @@ const FigureInfo* findFigure(std::string_view name);
 
 enum class Split { Train, Test };
 
-/// Untrained weights, measured on some training examples to draw a reference line.
+/// What a run is set against.
 enum class Reference {
-    Random,
+    Random,   ///< Untrained weights, measured on some training examples.
     Balanced, ///< Random, with each label's own weights divided by the root of their number.
+    /// The baselines are measured on the held-out data, or without any on the training data.
+    Majority,    ///< Each label takes the value that it has most often in training.
+    Independent, ///< The same run without edges.
 };
 
 /// A figure, and what it was measured on.

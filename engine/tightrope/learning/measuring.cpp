@@ -24,25 +24,6 @@ Losses lossesAgainst(Oracle& oracle, const Problem& problem, const RelaxedResult
             std::clamp(hinge - lead, 0.0, Loss::largest), hinge};
 }
 
-int knownLabelCount(const GraphSet& graphs, int example) {
-    const Assignment& labels = graphs.labels(example);
-    return static_cast<int>(std::ssize(labels) - std::ranges::count(labels, unknownLabel)) +
-           graphs.unseenLabels(example).known;
-}
-
-/// The share of known labels that an assignment gets wrong; nothing if none is known.
-std::optional<double> labelError(const GraphSet& graphs, int example,
-                                 std::span<const int> assignment) {
-    const Assignment& labels = graphs.labels(example);
-    int wrong = graphs.unseenLabels(example).on;
-    for (std::size_t variable = 0; variable < labels.size(); ++variable) {
-        wrong +=
-            labels[variable] != unknownLabel && labels[variable] != assignment[variable] ? 1 : 0;
-    }
-    const int known = knownLabelCount(graphs, example);
-    return known > 0 ? std::optional(static_cast<double>(wrong) / known) : std::nullopt;
-}
-
 /// A chain's relaxed solution is its best path, so all its distances are 0.
 ExampleFigures measureChain(const GraphSet& graphs, int example, Weights weights, Depth depth,
                             const RunControl& control) {
@@ -69,7 +50,6 @@ ExampleFigures measureChain(const GraphSet& graphs, int example, Weights weights
                            .distanceUpper = 0,
                            .rounded = best->assignment,
                            .hamming = error,
-                           .knownLabels = knownLabelCount(graphs, example),
                            .exact = best->assignment,
                            .integralityDistance = 0,
                            .integralityGap = 0,
@@ -86,6 +66,24 @@ ExampleFigures measureChain(const GraphSet& graphs, int example, Weights weights
 }
 
 } // namespace
+
+int knownLabelCount(const GraphSet& graphs, int example) {
+    const Assignment& labels = graphs.labels(example);
+    return static_cast<int>(std::ssize(labels) - std::ranges::count(labels, unknownLabel)) +
+           graphs.unseenLabels(example).known;
+}
+
+std::optional<double> labelError(const GraphSet& graphs, int example,
+                                 std::span<const int> assignment) {
+    const Assignment& labels = graphs.labels(example);
+    int wrong = graphs.unseenLabels(example).on;
+    for (std::size_t variable = 0; variable < labels.size(); ++variable) {
+        wrong +=
+            labels[variable] != unknownLabel && labels[variable] != assignment[variable] ? 1 : 0;
+    }
+    const int known = knownLabelCount(graphs, example);
+    return known > 0 ? std::optional(static_cast<double>(wrong) / known) : std::nullopt;
+}
 
 ExampleFigures measureExample(Oracle& oracle, const GraphSet& graphs, int example, Weights weights,
                               Depth depth, const RunControl& control) {
@@ -106,7 +104,6 @@ ExampleFigures measureExample(Oracle& oracle, const GraphSet& graphs, int exampl
     ExampleFigures figures{.integral = proven && relaxed.integral(),
                            .rounded = legalRounding(graphs, example, relaxed.marginals)};
     figures.hamming = labelError(graphs, example, figures.rounded);
-    figures.knownLabels = knownLabelCount(graphs, example);
     if (depth != Depth::Distances && graphs.hasTruth(example) &&
         problem.score(labels) != forbidden) {
         figures.againstTruth = lossesAgainst(oracle, problem, relaxed, labels, control);

@@ -11,6 +11,11 @@ enum class Depth {
     Full,      ///< Everything, with exact answers where a fixed amount of work proves them.
 };
 
+int knownLabelCount(const GraphSet& graphs, int example);
+/// The share of known labels that an assignment gets wrong; nothing if none is known.
+std::optional<double> labelError(const GraphSet& graphs, int example,
+                                 std::span<const int> assignment);
+
 /// The oracle's inference must be relaxed or tightened.
 ExampleFigures measureExample(Oracle& oracle, const GraphSet& graphs, int example, Weights weights,
                               Depth depth, const RunControl& control = {});

@@ -156,4 +156,9 @@ void validate(const Dataset& dataset) {
     }
 }
 
+std::string_view Prediction::answerName() const {
+    constexpr std::array names{"integral", "rounded", "exact", "approximate"};
+    return finished ? names[static_cast<int>(kind)] : "quick";
+}
+
 } // namespace tightrope

@@ -155,6 +155,29 @@ struct RunData {
     std::shared_ptr<const Dataset> test; ///< May be null.
 };
 
+/// What to give beside each example's rounded relaxed solution. It needs a model with a relaxation.
+struct PredictionRequest {
+    /// Whether a fractional example is solved exactly. If it is given, tables name each answer.
+    std::optional<bool> exact;
+    bool scores = false;      ///< The margins and the marginals.
+    int best = 0;             ///< How many of the best labellings to list.
+    bool keepsLabels = false; ///< Whether the labels that the data gives are held.
+
+    bool operator==(const PredictionRequest& other) const = default;
+};
+
+enum class AnswerKind {
+    Integral,    ///< The relaxed solution has no fractions, so no answer scores more.
+    Rounded,     ///< It has some. Another answer may score more.
+    Exact,       ///< A search proved that no answer scores more.
+    Approximate, ///< The best of some proposed outputs.
+};
+
+struct RankedLabels {
+    double score = 0;
+    Assignment labels;
+};
+
 /// A trained model's answer for one example.
 struct Prediction {
     /// As in Example. In sequences and graphs, indices into `Predictions::labelNames`.
@@ -165,6 +188,18 @@ struct Prediction {
     std::optional<double> distanceLower;
     std::optional<double> distanceUpper;
     bool finished = true; ///< False for the quick answer that an example gets after a stop.
+    AnswerKind kind = AnswerKind::Rounded;
+
+    /// These are empty unless they were asked for, and reached before any stop. The first two have
+    /// a number for each state of each variable in turn. A margin is the best score with the
+    /// variable in that state less the best without: infinite if there is no choice, and NaN if it
+    /// is unproven.
+    std::vector<double> margins;
+    std::vector<double> marginals; ///< The relaxed solution.
+    std::vector<RankedLabels> best;
+
+    /// "integral", "rounded", "exact", "approximate" or "quick".
+    std::string_view answerName() const;
 };
 
 struct Predictions {
@@ -172,6 +207,7 @@ struct Predictions {
     std::vector<Prediction> examples;    ///< In the data's order.
     LabelScheme scheme;                  ///< What the states in `Prediction::labels` mean.
     std::vector<std::vector<std::string>> labelValues; ///< The model's; see Dataset.
+    PredictionRequest request;
 };
 
 } // namespace tightrope

@@ -212,9 +212,12 @@ private slots:
         QCOMPARE(record.facts.at("unseen_labels"), 1.0);
         const Evaluation evaluation =
             RunInspector(record, data).evaluate(record.checkpoints.back(), Split::Test);
-        QCOMPARE(evaluation.classes.back(), "(unseen)");
-        const std::vector<std::int64_t>& row = evaluation.confusion.back();
-        QCOMPARE(row[0] + row[1] + row[2], 20);
+        const LabelScores& scores = evaluation.scores;
+        QCOMPARE(scores.classes.back(), "(unseen)");
+        const int last = static_cast<int>(scores.classes.size()) - 1;
+        QCOMPARE(scores.confused(last, 0) + scores.confused(last, 1) + scores.confused(last, 2),
+                 20.0);
+        QCOMPARE(scores.labels.back().falseNegatives, 20.0);
     }
 };
 

@@ -184,8 +184,9 @@ private slots:
         const std::int64_t wrong =
             errors.model + errors.relaxation + errors.rounding + errors.unproven;
         VERIFY_NEAR(wrong / 800.0, start.figures.at("test.hamming"), 1e-12);
-        QCOMPARE(evaluation.confusion[0][1] + evaluation.confusion[1][0], wrong);
-        QCOMPARE(evaluation.labels[1].falsePositives, evaluation.confusion[0][1]);
+        const LabelScores& scores = evaluation.scores;
+        QCOMPARE(scores.confused(0, 1) + scores.confused(1, 0), static_cast<double>(wrong));
+        QCOMPARE(scores.labels[1].falsePositives, scores.confused(0, 1));
         const Predictions predictions = predict(record, *data.test);
         for (int index = 0; index < 100; ++index) {
             QCOMPARE(predictions.examples[index].labels, evaluation.examples[index].rounded);

@@ -50,10 +50,15 @@ struct NewData {
     std::optional<int> examples;
     std::uint64_t seed = 0;
     DataOptions options; ///< As for readDatasetLike().
+
+    /// What becomes of a table's label columns.
+    enum class Labels { PassedOver, ReadIfSound, Read } labels = Labels::PassedOver;
+    /// Whether the file is plain text, a sentence on each line, even if it could pass for columns.
+    bool isPlainText = false;
+    std::string typed; ///< Such text, in place of a source.
 };
 
-/// Data for a trained run to label, read as its training data was. A table's labels are passed
-/// over.
+/// Data for a trained run to label, read as its training data was.
 LoadedData loadNewData(const Project& project, const ProjectRun& run, const NewData& wanted,
                        const RunControl& control = {});
 

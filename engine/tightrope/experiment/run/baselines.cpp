@@ -1,8 +1,10 @@
 #include <tightrope/experiment/run/baselines.h>
 
 #include <tightrope/core/error.h>
-#include <tightrope/experiment/run/resolve.h>
+#include <tightrope/experiment/run/prepared_run.h>
 #include <tightrope/experiment/run/run_options.h>
+#include <tightrope/experiment/run/train.h>
+#include <tightrope/learning/scoring/label_scores.h>
 
 namespace tightrope {
 
@@ -14,6 +16,29 @@ std::optional<RunSpec> resolvedIfSuitable(const RunSpec& spec, const Dataset& da
     } catch (const Error&) {
         return std::nullopt;
     }
+}
+
+/// For each of the scheme's variables, the state that the training data has most often.
+Assignment commonestStates(const MappedData& train, const LabelScheme& scheme) {
+    std::vector<std::vector<double>> counts;
+    counts.reserve(scheme.variables.size());
+    for (const LabelScheme::Variable& variable : scheme.variables) {
+        counts.emplace_back(variable.states.size());
+    }
+    for (int example = 0; example < train.size(); ++example) {
+        const Assignment& labels = train.graphs().labels(example);
+        for (std::size_t at = 0; at < labels.size(); ++at) {
+            if (labels[at] >= 0) {
+                counts[std::min(at, counts.size() - 1)][labels[at]] +=
+                    train.data->examples[example].weight;
+            }
+        }
+    }
+    Assignment states;
+    for (const std::vector<double>& own : counts) {
+        states.push_back(static_cast<int>(std::ranges::max_element(own) - own.begin()));
+    }
+    return states;
 }
 
 } // namespace
@@ -54,6 +79,56 @@ std::vector<Baseline> baselinesFor(const RunSpec& resolved, const Dataset& data)
         offer(trainer, "trainer", trainer);
     }
     return baselines;
+}
+
+Split baselineSplit(const RunRecord& record) {
+    return figure(record.facts, FigureId::TestExamples) > 0 ? Split::Test : Split::Train;
+}
+
+Figures majorityBaseline(const PreparedRun& run) {
+    Figures figures;
+    if (run.task.traits.hasRelaxation) {
+        const LabelScheme scheme = run.labelScheme();
+        const Assignment commonest = commonestStates(run.train, scheme);
+        const MappedData& measured = run.test ? *run.test : run.train;
+        scoreAnswers(measured, scheme, [&](int example) {
+            Assignment answer = commonest;
+            answer.resize(measured.graphs().labels(example).size(), commonest.back());
+            return answer;
+        }).addTo(figures, Reference::Majority);
+    }
+    return figures;
+}
+
+bool lacksIndependentBaseline(const RunRecord& record) {
+    return record.finished() && figure(record.facts, FigureId::LargestScope) > 1 &&
+           record.facts.has({Reference::Majority, FigureId::Hamming}) &&
+           !record.facts.has({Reference::Independent, FigureId::Hamming});
+}
+
+void addIndependentBaseline(RunRecord& record, const RunData& data, const RunControl& control) {
+    RunSpec spec = record.spec;
+    spec.structure = "none";
+    spec.start = "zero"; // Given weights would be too many.
+    if (!lacksIndependentBaseline(record) || !resolvedIfSuitable(spec, *data.train)) {
+        return;
+    }
+    RunControl own = control;
+    own.onProgress = [&](const Progress& progress) {
+        control.report({.stage = "training independent labels", .share = progress.share});
+    };
+    const RunRecord baseline = train({.spec = spec, .needsEveryLabel = record.needsEveryLabel},
+                                     data, own, {.curves = false, .resumable = false});
+    if (!baseline.finished()) {
+        return;
+    }
+    for (const FigureInfo& info : figureCatalogue()) {
+        const auto value =
+            figure(baseline.checkpoints.back().figures, {baselineSplit(record), info.id});
+        if (value && record.facts.has({Reference::Majority, info.id})) {
+            record.facts[{Reference::Independent, info.id}] = *value;
+        }
+    }
 }
 
 } // namespace tightrope

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <tightrope/core/run_control.h>
 #include <tightrope/experiment/run/resolve.h>
+#include <tightrope/experiment/run/run_record.h>
 
 namespace tightrope {
 
@@ -16,5 +18,16 @@ struct Baseline {
 /// The runs worth setting beside a resolved spec: each changes one thing, keeps the split and the
 /// seed, and suits the data.
 std::vector<Baseline> baselinesFor(const RunSpec& resolved, const Dataset& data);
+
+struct PreparedRun;
+
+/// The split on which the baselines' figures are measured.
+Split baselineSplit(const RunRecord& record);
+/// The figures of Reference::Majority; none if the outputs are not labellings.
+Figures majorityBaseline(const PreparedRun& run);
+/// Whether the run has finished, joins labels, and has no figures of Reference::Independent yet.
+bool lacksIndependentBaseline(const RunRecord& record);
+/// Trains that baseline, and adds its figures to the run's facts unless it is stopped first.
+void addIndependentBaseline(RunRecord& record, const RunData& data, const RunControl& control = {});
 
 } // namespace tightrope

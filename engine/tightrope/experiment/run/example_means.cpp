@@ -12,20 +12,6 @@ auto lossOf(std::optional<Losses> ExampleFigures::* losses, double Losses::* los
     };
 }
 
-void addAccuracy(std::span<const ExampleFigures> examples, const ExampleCounts& counts, Split split,
-                 Figures& figures) {
-    double known = 0;
-    double wrong = 0;
-    for (std::size_t at = 0; at < examples.size(); ++at) {
-        const int labels = examples[at].knownLabels;
-        known += counts.weighted[at] * labels;
-        wrong += counts.weighted[at] * std::round(examples[at].hamming.value_or(0) * labels);
-    }
-    if (known > 0) {
-        figures[{split, FigureId::Accuracy}] = 1 - wrong / known;
-    }
-}
-
 } // namespace
 
 ExampleCounts countsOf(const MappedData& data, std::span<const int> examples) {
@@ -82,7 +68,6 @@ void addExampleMeans(std::span<const ExampleFigures> examples, const ExampleCoun
     if (figures.has({split, FigureId::IntegralityDistance})) {
         add(FigureId::MapHamming, &Of::exactHamming, true);
     }
-    addAccuracy(examples, counts, split, figures);
 }
 
 void addSeenShare(const std::vector<bool>& seen, const ExampleCounts& counts, Figures& figures) {

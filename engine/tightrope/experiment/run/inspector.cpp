@@ -6,15 +6,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 namespace tightrope {
 namespace {
-
-std::optional<double> ratio(std::int64_t part, std::int64_t whole) {
-    return whole > 0 ? std::optional(static_cast<double>(part) / static_cast<double>(whole))
-                     : std::nullopt;
-}
 
 void nameVariables(FactorGraph& graph, const LabelScheme& scheme, const Example& example) {
     for (int index = 0; index < graph.variableCount(); ++index) {
@@ -50,67 +44,69 @@ void countCause(const Coordinates& shape, const ExampleFigures& figures, int var
     }
 }
 
-void scoreLabels(int truth, int answer, std::vector<LabelScore>& labels) {
-    if (answer >= 0) {
-        ++(answer == truth ? labels[answer].truePositives : labels[answer].falsePositives);
-    }
-    if (truth >= 0 && answer != truth) {
-        ++labels[truth].falseNegatives;
+void listOnce(std::vector<int>& examples, int example) {
+    if (examples.empty() || examples.back() != example) {
+        examples.push_back(example);
     }
 }
 
-void tally(const GraphSet& graphs, const LabelScheme& scheme, Evaluation& evaluation) {
-    evaluation.classes = scheme.classes;
-    for (const std::string& name : scheme.labels) {
-        evaluation.labels.push_back({name});
-    }
-    for (int example = 0; example < graphs.size(); ++example) {
-        if (std::ranges::count(graphs.labels(example), unseenLabel) > 0) {
-            evaluation.classes.emplace_back("(unseen)");
-            break;
-        }
-    }
-    const std::size_t classes = evaluation.classes.size();
-    const LabelScheme::State unseenState{.classIndex = static_cast<int>(classes) - 1};
-    evaluation.confusion.assign(classes, std::vector<std::int64_t>(classes));
-    for (int example = 0; example < graphs.size(); ++example) {
-        const ExampleFigures& figures = evaluation.examples[example];
-        if (figures.solved) {
-            const UnseenLabels unseen = graphs.unseenLabels(example);
-            evaluation.errors.variables += unseen.known;
-            evaluation.errors.model += unseen.on;
-        }
-        for (int variable = 0; variable < std::ssize(figures.rounded); ++variable) {
-            const int truth = graphs.labels(example)[variable];
-            if (truth == unknownLabel) {
-                continue;
+void listFractions(const Coordinates& shape, const LabelScheme& scheme, int example,
+                   Evaluation& evaluation) {
+    const Marginals& marginals = evaluation.examples[example].marginals;
+    for (int variable = 0; !marginals.empty() && variable < shape.variableCount(); ++variable) {
+        for (int state = 0; state < shape.states(variable); ++state) {
+            const double share = marginals[shape.variableOffset(variable) + state];
+            if (const int label = scheme.labelOf(variable, state);
+                label >= 0 && std::min(share, 1 - share) > integralTolerance) {
+                listOnce(evaluation.trouble[label].fractional, example);
             }
-            const std::vector<LabelScheme::State>& states = scheme.variable(variable).states;
-            const LabelScheme::State& given = states[figures.rounded[variable]];
-            const LabelScheme::State& right = truth == unseenLabel ? unseenState : states[truth];
-            ++evaluation.confusion[right.classIndex][given.classIndex];
-            scoreLabels(right.label, given.label, evaluation.labels);
-            countCause(*graphs.coordinates(example), figures, variable, truth, evaluation.errors);
         }
+    }
+}
+
+void listMistakes(const GraphSet& graphs, const LabelScheme& scheme, int example,
+                  Evaluation& evaluation) {
+    const ExampleFigures& figures = evaluation.examples[example];
+    const UnseenLabels unseen = graphs.unseenLabels(example);
+    evaluation.errors.variables += unseen.known;
+    evaluation.errors.model += unseen.on;
+    const LabelScheme::State unseenState{.classIndex = static_cast<int>(scheme.classes.size())};
+    for (int variable = 0; variable < std::ssize(figures.rounded); ++variable) {
+        const int truth = graphs.labels(example)[variable];
+        if (truth == unknownLabel) {
+            continue;
+        }
+        const std::vector<LabelScheme::State>& states = scheme.variable(variable).states;
+        const LabelScheme::State& given = states[figures.rounded[variable]];
+        const LabelScheme::State& right = truth == unseenLabel ? unseenState : states[truth];
+        listOnce(evaluation.confused[{right.classIndex, given.classIndex}], example);
+        for (const int label : {right.label, given.label}) {
+            if (label >= 0 && &right != &given) {
+                listOnce(evaluation.trouble[label].wrong, example);
+            }
+        }
+        countCause(*graphs.coordinates(example), figures, variable, truth, evaluation.errors);
     }
 }
 
 } // namespace
 
-std::optional<double> LabelScore::precision() const {
-    return ratio(truePositives, truePositives + falsePositives);
-}
-
-std::optional<double> LabelScore::recall() const {
-    return ratio(truePositives, truePositives + falseNegatives);
-}
-
-std::optional<double> LabelScore::f1() const {
-    return ratio(2 * truePositives, 2 * truePositives + falsePositives + falseNegatives);
+ExampleModel exampleModel(const MappedData& data, const LabelScheme& scheme, Weights weights,
+                          int index, std::string name) {
+    const Example& source = data.data->examples[index];
+    const GraphSet& graphs = data.graphs();
+    Oracle oracle(graphs, Inference::Relaxed);
+    ExampleModel model{.name = source.name.empty() ? std::move(name) : std::string(source.name),
+                       .graph = toFactorGraph(oracle.load(index, weights)),
+                       .truth = graphs.hasTruth(index) ? graphs.labels(index) : Assignment(),
+                       .gridWidth = source.gridWidth,
+                       .isSequence = data.data->traits().isSequence()};
+    nameVariables(model.graph, scheme, source);
+    return model;
 }
 
 RunInspector::RunInspector(const RunRecord& record, const RunData& data)
-    : run_(std::make_shared<const PreparedRun>(record, data)) {}
+    : run_(std::make_shared<const PreparedRun>(record, data)), scheme_(run_->labelScheme()) {}
 
 int RunInspector::exampleCount(Split split) const {
     return run_->size(split);
@@ -129,20 +125,10 @@ bool RunInspector::hasFactorGraphs() const {
 }
 
 ExampleModel RunInspector::model(const Checkpoint& checkpoint, Split split, int index) const {
-    const Example& source = example(split, index);
-    const GraphSet& graphs = run_->part(split).graphs();
-    Oracle oracle(graphs, Inference::Relaxed);
-    ExampleModel model{
-        .name = !source.name.empty()
-                    ? source.name
-                    : fmt::format("{} example {}", split == Split::Train ? "Training" : "Held-out",
-                                  index + 1),
-        .graph = toFactorGraph(oracle.load(index, weightsOf(checkpoint, graphs.dimension()))),
-        .truth = graphs.hasTruth(index) ? graphs.labels(index) : Assignment(),
-        .gridWidth = source.gridWidth,
-        .isSequence = run_->train.data->traits().isSequence()};
-    nameVariables(model.graph, run_->labelScheme(), source);
-    return model;
+    example(split, index);
+    return exampleModel(
+        run_->part(split), scheme_, weightsOf(checkpoint, run_->dimension()), index,
+        fmt::format("{} example {}", split == Split::Train ? "Training" : "Held-out", index + 1));
 }
 
 Marginals RunInspector::marginals(const Checkpoint& checkpoint, Split split, int index,
@@ -176,16 +162,31 @@ Evaluation RunInspector::evaluate(const Checkpoint& checkpoint, Split split,
                           evaluation.examples[index] =
                               measureExample(oracle, graphs, index, weights, Depth::Full, nested);
                       });
-    tally(graphs, run_->labelScheme(), evaluation);
+    evaluation.scores = scoreAnswers(run_->part(split), scheme_,
+                                     [&](int index) { return evaluation.examples[index].rounded; });
+    evaluation.trouble.resize(scheme_.labels.size());
+    for (int index = 0; index < graphs.size(); ++index) {
+        if (evaluation.examples[index].solved) {
+            listFractions(*graphs.coordinates(index), scheme_, index, evaluation);
+            listMistakes(graphs, scheme_, index, evaluation);
+        }
+    }
     return evaluation;
 }
 
-std::vector<NamedWeight> RunInspector::largestWeights(const Checkpoint& checkpoint,
-                                                      int limit) const {
+std::vector<NamedWeight>
+RunInspector::largestWeights(const Checkpoint& checkpoint, int limit,
+                             const std::function<bool(const std::string&)>& wanted,
+                             const RunControl& control) const {
     const Weights weights = weightsOf(checkpoint, run_->dimension());
-    std::vector<int> order(weights.size());
-    std::iota(order.begin(), order.end(), 0);
-    const auto last = order.begin() + std::clamp(limit, 0, run_->dimension());
+    std::vector<int> order;
+    for (int index = 0; index < std::ssize(weights); ++index) {
+        if (!wanted || (weights[index] != 0 && !control.shouldStop() &&
+                        wanted(run_->taught->weightName(index)))) {
+            order.push_back(index);
+        }
+    }
+    const auto last = order.begin() + std::clamp(limit, 0, static_cast<int>(order.size()));
     std::ranges::partial_sort(
         order, last, {}, [&](int index) { return std::pair(-std::abs(weights[index]), index); });
     std::vector<NamedWeight> largest;
@@ -193,6 +194,17 @@ std::vector<NamedWeight> RunInspector::largestWeights(const Checkpoint& checkpoi
         largest.push_back({run_->taught->weightName(index), weights[index], index});
     }
     return largest;
+}
+
+std::string RunInspector::textOf(Split split, int index) const {
+    const Example& source = example(split, index);
+    std::vector<std::string> words{source.name};
+    std::ranges::transform(source.tokens, std::back_inserter(words), &Token::form);
+    if (hasFactorGraphs()) {
+        std::ranges::move(scheme_.labelsOf(run_->part(split).graphs().labels(index)),
+                          std::back_inserter(words));
+    }
+    return fmt::format("{}", fmt::join(words, " "));
 }
 
 } // namespace tightrope

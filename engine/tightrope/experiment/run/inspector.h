@@ -3,6 +3,7 @@
 #include <tightrope/core/run_control.h>
 #include <tightrope/experiment/run/run_record.h>
 #include <tightrope/learning/example_figures.h>
+#include <tightrope/learning/scoring/label_scores.h>
 #include <tightrope/structured/dataset.h>
 
 namespace tightrope {
@@ -16,19 +17,6 @@ struct ExampleModel {
     bool isSequence = false;
 };
 
-struct LabelScore {
-    std::string name;
-    /// Counts of variables. In multi-label data a label is positive when it is on.
-    std::int64_t truePositives = 0;
-    std::int64_t falsePositives = 0;
-    std::int64_t falseNegatives = 0;
-
-    /// Nothing where the denominator is 0.
-    std::optional<double> precision() const;
-    std::optional<double> recall() const;
-    std::optional<double> f1() const;
-};
-
 /// The variables that the rounded relaxation gets wrong, by cause.
 struct ErrorSplit {
     std::int64_t variables = 0;  ///< All that have a label, right or wrong.
@@ -38,13 +26,18 @@ struct ErrorSplit {
     std::int64_t unproven = 0;   ///< No exact answer was affordable.
 };
 
+/// The examples, in order, in which one label causes trouble.
+struct LabelTrouble {
+    std::vector<int> wrong;      ///< It is missed, or given where it is not true.
+    std::vector<int> fractional; ///< The relaxed solution holds a fraction of it.
+};
+
 struct Evaluation {
     std::vector<ExampleFigures> examples;
-    std::vector<LabelScore> labels;
-    /// confusion[truth][predicted] over `classes`: the labels, or "off" and "on" in multi-label
-    /// data. Labels that training never saw share a last class.
-    std::vector<std::string> classes;
-    std::vector<std::vector<std::int64_t>> confusion;
+    LabelScores scores;
+    std::vector<LabelTrouble> trouble; ///< For each of the model's labels.
+    /// The examples behind each cell of `scores.confusion`, in order.
+    std::map<std::pair<int, int>, std::vector<int>> confused;
     ErrorSplit errors;
 };
 
@@ -54,7 +47,12 @@ struct NamedWeight {
     int index = 0; ///< Its place among the weights.
 };
 
+struct MappedData;
 struct PreparedRun;
+
+/// `name` serves if the example has none.
+ExampleModel exampleModel(const MappedData& data, const LabelScheme& scheme,
+                          std::span<const double> weights, int index, std::string name);
 
 /// Looks into a run's examples. Making one maps the data to features, so keep it, and make it off
 /// the GUI thread. It serves every checkpoint of the run, later ones too, from any number of
@@ -77,13 +75,20 @@ public:
                         const RunControl& control = {}) const;
     Evaluation evaluate(const Checkpoint& checkpoint, Split split,
                         const RunControl& control = {}) const;
-    /// The `limit` largest in size, largest first. Works for every kind of run.
-    std::vector<NamedWeight> largestWeights(const Checkpoint& checkpoint, int limit) const;
+    /// The `limit` largest in size, largest first. Works for every kind of run. With `wanted`, only
+    /// those that are not 0 and whose names it accepts.
+    std::vector<NamedWeight>
+    largestWeights(const Checkpoint& checkpoint, int limit,
+                   const std::function<bool(const std::string&)>& wanted = {},
+                   const RunControl& control = {}) const;
+    /// The example's name, its words and its true labels, to search in.
+    std::string textOf(Split split, int index) const;
 
 private:
     friend class OutputInspector;
 
     std::shared_ptr<const PreparedRun> run_;
+    LabelScheme scheme_;
 };
 
 } // namespace tightrope

@@ -1,6 +1,7 @@
 #include <tightrope/experiment/run/measurement.h>
 
 #include <tightrope/learning/viterbi.h>
+#include <tightrope/learning/scoring/label_scores.h>
 #include <tightrope/structured/known_labels.h>
 #include <tightrope/structured/loss.h>
 
@@ -13,12 +14,13 @@ public:
         : of_(measurement), run_(measurement.run) {
         for (const Measurement::Sample& sample : of_.samples) {
             found_.emplace_back(sample.chosen.size());
+            mistakes_.emplace_back(run_.size(sample.split));
         }
     }
 
     void measure(Depth depth, const RunControl& control) override {
         for (std::size_t index = 0; index < found_.size(); ++index) {
-            measureSample(of_.samples[index], found_[index], depth, control);
+            measureSample(index, depth, control);
         }
         if (of_.extent == Measurement::Extent::Reference ||
             of_.extent == Measurement::Extent::HeldOut) {
@@ -43,6 +45,9 @@ public:
         for (std::size_t index = 0; index < found_.size(); ++index) {
             addExampleMeans(found_[index], of_.samples[index].counts, of_.samples[index].split,
                             figures);
+            if (std::ranges::all_of(found_[index], &ExampleFigures::solved)) {
+                labelScores(index).addTo(figures, of_.samples[index].split);
+            }
         }
         const ExampleCounts counts = countsOf(run_.train);
         addMean(figures, FigureId::MeanHinge, hinges_, counts, std::identity());
@@ -59,14 +64,45 @@ public:
 private:
     using Hinges = std::vector<std::optional<double>>;
 
-    void measureSample(const Measurement::Sample& sample, std::vector<ExampleFigures>& figures,
-                       Depth depth, const RunControl& control) const {
+    /// Each variable whose rounding is not its true state, and the state that it got.
+    using Mistakes = std::vector<std::pair<int, int>>;
+
+    static Mistakes mistakesOf(const Assignment& rounded, const Assignment& truth) {
+        Mistakes mistakes;
+        for (int variable = 0; variable < std::ssize(truth); ++variable) {
+            if (truth[variable] != unknownLabel && truth[variable] != rounded[variable]) {
+                mistakes.emplace_back(variable, rounded[variable]);
+            }
+        }
+        return mistakes;
+    }
+
+    LabelScores labelScores(std::size_t index) const {
+        const MappedData& part = run_.part(of_.samples[index].split);
+        return scoreAnswers(part, run_.labelScheme(), [&](int example) {
+            const std::optional<Mistakes>& mistakes = mistakes_[index][example];
+            if (!mistakes) {
+                return Assignment();
+            }
+            Assignment answer = withUnknownAsZero(part.graphs().labels(example));
+            for (const auto& [variable, state] : *mistakes) {
+                answer[variable] = state;
+            }
+            return answer;
+        });
+    }
+
+    void measureSample(std::size_t index, Depth depth, const RunControl& control) {
+        const Measurement::Sample& sample = of_.samples[index];
+        std::vector<ExampleFigures>& figures = found_[index];
         const GraphSet& graphs = run_.part(sample.split).graphs();
         const auto measureOne = [&](Oracle& oracle, int at, const RunControl& nested) {
+            const int example = sample.chosen[at];
             ExampleFigures found =
-                measureExample(oracle, graphs, sample.chosen[at], of_.weights, depth, nested);
+                measureExample(oracle, graphs, example, of_.weights, depth, nested);
             if (found.solved) {
-                // Only the numbers are wanted, and there may be 30,000 labels.
+                // There may be 30,000 labels, so whole answers are not kept.
+                mistakes_[index][example] = mistakesOf(found.rounded, graphs.labels(example));
                 found.rounded = Assignment();
                 found.exact = Assignment();
                 found.marginals = Marginals();
@@ -95,6 +131,8 @@ private:
     const Measurement& of_;
     const PreparedRun& run_;
     std::vector<std::vector<ExampleFigures>> found_; ///< For each sample's examples.
+    /// For each sample, by every example of its split.
+    std::vector<std::vector<std::optional<Mistakes>>> mistakes_;
     /// Relaxed, for every training example. The bounds on the distance hold against any fixed
     /// legal assignment, so state 0 stands in for a label that is unknown.
     Hinges hinges_;

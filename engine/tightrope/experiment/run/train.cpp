@@ -4,6 +4,7 @@
 #include <tightrope/experiment/run/train.h>
 
 #include <tightrope/core/stopwatch.h>
+#include <tightrope/experiment/run/baselines.h>
 #include <tightrope/experiment/run/data_hashes.h>
 #include <tightrope/experiment/run/measurement.h>
 #include <tightrope/experiment/run/memory_needs.h>
@@ -87,6 +88,7 @@ private:
         record_.spec = run_.spec;
         record_.dataDigest = run_.dataDigest;
         record_.facts = run_.facts;
+        record_.facts.merge(majorityBaseline(run_));
         record_.checkpoints.clear();
         storeHashes(record_, blob::inputs, run_.train.inputs);
         storeHashes(record_, blob::otherInputs, otherInputs(data_, run_.map, run_.train.inputs));

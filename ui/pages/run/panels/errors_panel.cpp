@@ -21,12 +21,12 @@ Results labelResults(const Evaluation& evaluation) {
                      Tr::tr("Of the times the label was true, the share that were found.")},
                     {"F1", Tr::tr("The harmonic mean of precision and recall.")},
                     {Tr::tr("Support"), Tr::tr("How often the label is true.")}}};
-    for (const LabelScore& label : evaluation.labels) {
+    for (const LabelScore& label : evaluation.scores.labels) {
         results.rows.push_back({{toQt(label.name)},
                                 percentCell(label.precision()),
                                 percentCell(label.recall()),
                                 percentCell(label.f1()),
-                                countCell(label.truePositives + label.falseNegatives)});
+                                numberCell(label.support())});
     }
     return results;
 }
@@ -34,19 +34,23 @@ Results labelResults(const Evaluation& evaluation) {
 Results confusionResults(const Evaluation& evaluation) {
     Results results{.title = Tr::tr("Confusion matrix"), .columns = {{Tr::tr("True \\ given")}}};
     // So many names would not fit side by side, so the rows give the key to numbered columns.
-    const bool numbered = evaluation.classes.size() > 6;
-    for (std::size_t truth = 0; truth < evaluation.classes.size(); ++truth) {
-        const QString name = toQt(evaluation.classes[truth]);
+    const bool numbered = evaluation.scores.classes.size() > 6;
+    for (std::size_t truth = 0; truth < evaluation.scores.classes.size(); ++truth) {
+        const QString name = toQt(evaluation.scores.classes[truth]);
         const QString number = QString::number(truth + 1);
         results.columns.push_back({numbered ? number : name,
                                    Tr::tr("Variables that the rounding labelled %1.").arg(name)});
-        const auto& counts = evaluation.confusion[truth];
+        std::vector<double> counts(evaluation.scores.classes.size());
+        for (std::size_t given = 0; given < counts.size(); ++given) {
+            counts[given] =
+                evaluation.scores.confused(static_cast<int>(truth), static_cast<int>(given));
+        }
         const double total = std::accumulate(counts.begin(), counts.end(), 0.0);
         std::vector<Cell>& row =
             results.rows.emplace_back(1, Cell{numbered ? number + "  " + name : name});
-        for (const std::int64_t count : counts) {
-            row.push_back(countCell(count));
-            row.back().shade = count > 0 ? 0.06 + 0.8 * static_cast<double>(count) / total : 0;
+        for (const double count : counts) {
+            row.push_back(numberCell(count));
+            row.back().shade = count > 0 ? 0.06 + 0.8 * count / total : 0;
         }
     }
     return results;
