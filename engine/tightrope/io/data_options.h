@@ -26,6 +26,8 @@ struct DataOptions {
     std::string testEncoding;
     /// False to pass over a table's label columns, which may then be incomplete or hold anything.
     bool readsLabels = true;
+    /// False if a table may lack some of the training data's label columns.
+    bool needsEveryLabel = true;
 
     bool operator==(const DataOptions& other) const = default;
 };

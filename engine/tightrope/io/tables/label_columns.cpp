@@ -218,8 +218,8 @@ void findLabelColumns(Source& source, Table& table, const DataRequest& request) 
         if (!names.empty() && (numbered || !table.schema.hasHeader || !training->table.hasHeader)) {
             nameColumnsByPlace(source, table, *training);
         }
-        table.labelColumns =
-            LabelFinder(source, table).asInTraining(*training, request.options.readsLabels);
+        const bool needsAll = request.options.readsLabels && request.options.needsEveryLabel;
+        table.labelColumns = LabelFinder(source, table).asInTraining(*training, needsAll);
         return;
     }
     const LabelFinder finder(source, table);

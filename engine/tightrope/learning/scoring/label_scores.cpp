@@ -38,7 +38,8 @@ public:
           own_(graphs_.unseenLabelCount() > 0 ? labelSchemeOf(data_) : LabelScheme()),
           placeInModel_(matchLabels(own_.labels, scheme.labels)),
           countsEntities_(data_.traits().isSequence() && areEntityTags(scheme.labels)),
-          scores_{.classes = scheme.classes}, rightByClass_(scheme.classes.size()) {
+          scores_{.classes = scheme.classes}, rightByClass_(scheme.classes.size()),
+          everKnown_(scheme.variables.size()) {
         for (const std::string& name : scheme.labels) {
             scores_.labels.push_back({name});
         }
@@ -59,6 +60,7 @@ public:
         const Assignment& truth = graphs_.labels(example);
         for (int variable = 0; variable < std::ssize(truth); ++variable) {
             if (truth[variable] != unknownLabel) {
+                everKnown_[std::min<std::size_t>(variable, everKnown_.size() - 1)] = true;
                 addVariable(scheme_.variable(variable), truth[variable], answer[variable], weight);
             }
         }
@@ -140,11 +142,13 @@ private:
         }
     }
 
-    /// As in scikit-learn, a label that is on or off always counts, and a class only if it occurs.
+    /// As in scikit-learn, an on-or-off label counts even if it is never on, and a class only if it
+    /// occurs.
     double macroF1() const {
         std::vector<bool> onOrOff(scores_.labels.size());
-        for (const LabelScheme::Variable& variable : scheme_.variables) {
-            if (variable.states.front().label < 0) {
+        for (std::size_t index = 0; index < everKnown_.size(); ++index) {
+            const LabelScheme::Variable& variable = scheme_.variables[index];
+            if (variable.states.front().label < 0 && everKnown_[index]) {
                 onOrOff[variable.states.back().label] = true;
             }
         }
@@ -185,6 +189,7 @@ private:
 
     LabelScores scores_;
     std::vector<double> rightByClass_; ///< The diagonal, which is too busy for a map.
+    std::vector<bool> everKnown_;      ///< For each of the scheme's variables.
     ScoresByName unseen_;
     ScoresByName entities_;
     double examples_ = 0;
