@@ -2,6 +2,7 @@
 #include "app/cli/run_on_data.h"
 #include "app/cli/run_report.h"
 
+#include <tightrope/experiment/guarantees/advice.h>
 #include <tightrope/experiment/sweep/run_history.h>
 
 #include <fmt/format.h>
@@ -9,49 +10,91 @@
 namespace tightrope::cli {
 namespace {
 
+Json certificateJson(const Certificate& found, bool tight) {
+    const bool distances = found.hasDistances();
+    Json object{
+        {"examples", found.examples},
+        {"status", found.unsolved > 0 ? "stopped" : "completed"},
+        {"unsolved", found.unsolved},
+        {"unread", found.unread},
+        {"integral_share", distances ? Json(found.integralShare) : Json()},
+        {"distance_bounds", distances ? Json{found.distanceLower, found.distanceUpper} : Json()},
+        {"tight_by_structure", tight}};
+    for (const BoundReport& report : found.bounds()) {
+        object["bounds"][report.name] = boundJson(report);
+    }
+    object["curve"] = {
+        {"examples", std::vector<int>(found.curve.examples.begin(), found.curve.examples.end())},
+        {"anytime", found.curve.bounds}};
+    return object;
+}
+
+void printCertificate(const Certificate& found, const RunRecord& record) {
+    if (const std::optional<std::string> tight = tightByStructure(record)) {
+        printTable({{*tight}});
+    } else if (found.hasDistances()) {
+        printTable({{fmt::format("{:.4g}% of {} examples have integral solutions; their mean "
+                                 "distance lies in [{:.4g}, {:.4g}].",
+                                 100 * found.integralShare, found.examples, found.distanceLower,
+                                 found.distanceUpper)}});
+    } else {
+        printTable({{fmt::format("{} examples have labels.", found.examples)}});
+    }
+    if (found.unread > 0) {
+        printTable(
+            {{fmt::format("The target was reached with {} examples unread.", found.unread)}});
+    }
+    const std::vector<BoundReport> reports = boundsToShow(record, found.bounds());
+    if (reports.empty()) {
+        return;
+    }
+    printTable(Rows(1));
+    printBound(reports.front());
+    if (reports.size() > 1) {
+        printBounds(reports);
+    }
+}
+
 class Certify : public Command {
 public:
     void declare(Arguments& arguments) override {
         inputs_.declare(arguments);
         arguments.add("--delta", delta_, "D", "The chance that the guarantee may fail");
+        arguments.add("--target", target_, "VALUE",
+                      "Stop reading examples once the anytime bound is at most this");
     }
 
     void run(Context& context) override {
         const auto [record, loaded, project, run] = inputs_.load(context, OutlineBlobs::Load);
-        const Certificate found = certify(project, run, loaded.data, delta_, context.control);
+        const Certificate found =
+            certify(project, run, loaded.data, delta_, context.control, {.target = target_});
         if (found.unsolved > 0) {
-            context.warn(fmt::format("stopped early: {} examples count with a distance of 1",
-                                     found.unsolved));
+            context.warn(
+                fmt::format("stopped early: {} examples count at their worst{}", found.unsolved,
+                            found.hasDistances() ? ", but not against the anytime bound" : ""));
+        }
+        if (target_ && found.bound.value > *target_) {
+            context.warn(fmt::format("the target of {} was not reached", *target_));
         }
         if (context.json) {
-            context.printJson({{"examples", found.examples},
-                               {"status", found.unsolved > 0 ? "stopped" : "completed"},
-                               {"unsolved", found.unsolved},
-                               {"integral_share", found.integralShare},
-                               {"distance_bounds", {found.distanceLower, found.distanceUpper}},
-                               {"bounds", {{"held-out", boundJson(found.bound)}}}});
-            return;
+            context.printJson(certificateJson(found, tightByStructure(*record).has_value()));
+        } else {
+            printCertificate(found, *record);
         }
-        printTable(
-            {{fmt::format(
-                 "{:.4g}% of {} examples have integral solutions; their mean distance lies in "
-                 "[{:.4g}, {:.4g}].",
-                 100 * found.integralShare, found.examples, found.distanceLower,
-                 found.distanceUpper)},
-             {}});
-        printBound(found.bound);
     }
 
 private:
     RunOnData inputs_;
     double delta_ = 0.05;
+    std::optional<double> target_;
 };
 
 } // namespace
 
 CommandEntry certifyCommand() {
     return describeCommand<Certify>(
-        {"certify", "Bound a run's expected integrality distance from new data; it needs no labels",
+        {"certify",
+         "Bound a run's expected integrality distance from new data, and with labels its error",
          "tightrope certify yeast.tightrope new.arff --delta 0.01"});
 }
 

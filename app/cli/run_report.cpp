@@ -2,6 +2,7 @@
 
 #include <tightrope/bounds/bounds.h>
 #include <tightrope/experiment/run/baselines.h>
+#include <tightrope/experiment/guarantees/advice.h>
 #include <tightrope/experiment/run/resolve.h>
 #include <tightrope/experiment/run/run_options.h>
 
@@ -104,7 +105,7 @@ void printSplitFigures(const RunRecord& record) {
                               ? formatNumber(value, info.unit == FigureUnit::Count ? 10 : 4)
                               : "");
         }
-        if (known) {
+        if (known && info.id != Labelled && info.id != CountedError) {
             rows.push_back(std::move(row));
         }
     }
@@ -118,9 +119,54 @@ void printSplitFigures(const RunRecord& record) {
 }
 
 void printBoundSummary(const RunRecord& record) {
+    const auto reports = boundsToShow(record, lastBounds(record));
+    Rows notes;
+    if (!reports.empty()) {
+        printBounds(reports);
+        if (const auto runs = figure(record.facts, FigureId::RunsCompared)) {
+            notes.push_back(
+                {fmt::format("Delta is shared among the {} runs of its experiment.", *runs)});
+        }
+        if (const auto tuned = figure(record.facts, FigureId::TunedSettings)) {
+            notes.push_back({fmt::format("The bounds on the training set share delta among the {} "
+                                         "settings that tuning could choose.",
+                                         *tuned)});
+        }
+    }
+    if (const auto tight = tightByStructure(record)) {
+        notes.push_back({*tight});
+    }
+    if (const auto offer = offerToSetAside(record)) {
+        notes.push_back({fmt::format("Nothing was held out. To set {} examples aside for a "
+                                     "guarantee, add: --holdout {} --checkpoints 1",
+                                     offer->examples, offer->share)});
+    } else if (figure(record.facts, FigureId::TestExamples) == 0) {
+        notes.push_back({"For the held-out bounds, give --test DATA or --holdout FRACTION."});
+    }
+    if (!notes.empty()) {
+        notes.insert(notes.begin(), Rows::value_type());
+        printTable(notes);
+    }
+}
+
+} // namespace
+
+Json boundJson(const BoundReport& report, std::optional<double> target) {
+    return {{"value", report.value},
+            {"vacuous", report.vacuous()},
+            {"vacuous_from", report.vacuousFrom},
+            {"guarantee", report.guarantee()},
+            {"unmet", report.unmet()},
+            {"terms", termsJson(report.terms)},
+            {"inputs", termsJson(report.inputs)},
+            {"examples_needed",
+             countJson(examplesNeeded(report, target.value_or(report.vacuousFrom)))}};
+}
+
+void printBounds(std::span<const BoundReport> reports) {
     Rows rows{{}, {"Bound", "Value", "Standing", "At this loss"}};
     std::vector<std::string> reasons;
-    for (const BoundReport& report : lastBounds(record)) {
+    for (const BoundReport& report : reports) {
         std::string standing = report.standing();
         std::vector<std::string> notes = report.unmet();
         if (!report.remark.empty()) {
@@ -136,24 +182,11 @@ void printBoundSummary(const RunRecord& record) {
         rows.push_back({report.name, formatNumber(report.value, 4), standing,
                         report.vacuous() ? describeNeed(report, report.vacuousFrom) : ""});
     }
-    if (rows.size() == 2) {
-        return;
-    }
     for (std::size_t index = 0; index < reasons.size(); ++index) {
         rows.push_back({fmt::format("[{}] {}", index + 1, reasons[index])});
     }
-    if (const auto runs = figure(record.facts, FigureId::RunsCompared)) {
-        rows.push_back(
-            {fmt::format("Delta is shared among the {} runs of its experiment.", *runs)});
-    }
-    if (record.facts.has(FigureId::FeatureBound) &&
-        figure(record.facts, FigureId::TestExamples) == 0) {
-        rows.push_back({"For the held-out bound, give --test DATA or --holdout FRACTION."});
-    }
     printTable(rows);
 }
-
-} // namespace
 
 Json splitJson(const Figures& figures, Split split) {
     using enum FigureId;
@@ -177,18 +210,6 @@ Json splitJson(const Figures& figures, Split split) {
         }
     }
     return object;
-}
-
-Json boundJson(const BoundReport& report, std::optional<double> target) {
-    return {{"value", report.value},
-            {"vacuous", report.vacuous()},
-            {"vacuous_from", report.vacuousFrom},
-            {"guarantee", report.guarantee()},
-            {"unmet", report.unmet()},
-            {"terms", termsJson(report.terms)},
-            {"inputs", termsJson(report.inputs)},
-            {"examples_needed",
-             countJson(examplesNeeded(report, target.value_or(report.vacuousFrom)))}};
 }
 
 void printBound(const BoundReport& report, std::optional<double> target) {
@@ -231,8 +252,8 @@ Json runJson(const RunRecord& record, ItemId run) {
                 {"dual", orNull(figure(last, Dual))},
                 {"gap", orNull(figure(last, Gap))},
                 {"weight_norm", orNull(figure(last, WeightNorm))}};
-    for (const FigureId id :
-         {Proposals, Alpha, LogOrderings, WeightDistance, WeightAngle, Beta, BaselineAttachment}) {
+    for (const FigureId id : {Proposals, Alpha, SampledAlpha, LogOrderings, WeightDistance,
+                              WeightAngle, Beta, BaselineAttachment}) {
         if (const auto value = lastValue(record, id)) {
             object[std::string(infoOf(id).name)] = *value;
         }
@@ -241,6 +262,7 @@ Json runJson(const RunRecord& record, ItemId run) {
     object["test"] = splitJson(last, Split::Test);
     object["baselines"] = {{"majority", baselineJson(record, Reference::Majority)},
                            {"independent", baselineJson(record, Reference::Independent)}};
+    object["tight_by_structure"] = tightByStructure(record).has_value();
     object["bounds"] = Json::object();
     for (const BoundReport& report : lastBounds(record)) {
         object["bounds"][report.name] = boundJson(report);

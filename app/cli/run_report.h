@@ -14,6 +14,8 @@ void printRun(const RunRecord& record);
 /// `examples_needed` is what would bring the bound under `target`.
 Json boundJson(const BoundReport& report, std::optional<double> target = {});
 /// With its terms, inputs and conditions.
+/// A row for each, with the reasons under them.
+void printBounds(std::span<const BoundReport> reports);
 void printBound(const BoundReport& report, std::optional<double> target = {});
 
 /// Null if the split was not measured.

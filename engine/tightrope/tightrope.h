@@ -6,6 +6,7 @@
 #include <tightrope/bounds/bounds.h>
 #include <tightrope/core/error.h>
 #include <tightrope/core/version.h>
+#include <tightrope/experiment/guarantees/certify.h>
 #include <tightrope/experiment/run/predict.h>
 #include <tightrope/experiment/run/train.h>
 #include <tightrope/inference/analysis.h>

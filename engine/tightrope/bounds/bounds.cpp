@@ -31,6 +31,14 @@ const char* requirementOf(Assumption assumption) {
         return "there are as many proposals as the theorem asks";
     case Assumption::FeaturesCountParts:
         return "each feature counts one part, as H does";
+    case Assumption::NormalNoise:
+        return "the noise on the weights is normal";
+    case Assumption::FixedProposals:
+        return "the number of proposals was fixed before seeing the data";
+    case Assumption::PlannedDraws:
+        return "the draws were planned beforehand, and each has its own weights";
+    case Assumption::BlindOrder:
+        return "the examples were read in an order that ignores their values";
     }
     return "";
 }

@@ -2,9 +2,13 @@
 
 #include <tightrope/bounds/bound_report.h>
 
+#include <map>
 #include <string_view>
 
 namespace tightrope {
+
+/// How many examples have each value.
+using ValueCounts = std::map<double, double>;
 
 /// The numbers that bounds are made from. Each bound reads only those in its formula.
 struct BoundInputs {
@@ -29,6 +33,16 @@ struct BoundInputs {
     double beta = 0.5;      ///< A proposal has distortion 1 with chance at least 1 - beta.
     double nonZeros = 0;    ///< s, the weights that are not 0.
     double logOutputs = 0;  ///< ln r, where no example has more than r outputs.
+
+    double divergence = 0; ///< KL, of the noisy weights from the noise alone.
+    double eta = 0;        ///< The chance that some part's noise passes alpha.
+    double draws = 0;      ///< N, of an example, noisy weights and proposals.
+    double scales = 1;     ///< The values of alpha that were tried on such draws.
+
+    double largest = 1; ///< No example has a larger loss.
+    /// The losses themselves. Without them "anytime" assumes the worst that the mean and the
+    /// largest allow.
+    const ValueCounts* values = nullptr;
 };
 
 /// Numbers alone check no condition, so this is a diagnostic. boundsAt() checks them against a run.

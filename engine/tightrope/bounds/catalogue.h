@@ -28,6 +28,10 @@ enum class Assumption {
     FullDistortion,
     EnoughProposals,
     FeaturesCountParts,
+    NormalNoise,
+    FixedProposals,
+    PlannedDraws,
+    BlindOrder,
 };
 
 struct BrokenAssumption {
@@ -53,8 +57,8 @@ std::span<const BoundEntry> boundCatalogue();
 /// Throws Error if there is none of that name.
 const BoundEntry& findBound(std::string_view name);
 
-/// The reports that a one-line summary of a run gives, vacuous ones last and "held-out" ahead
-/// of its like. Which they are is fixed beforehand: picking the lowest would have to share delta.
+/// The reports that a one-line summary of a run gives, vacuous ones last and held-out ones ahead
+/// of their like. Which they are is fixed beforehand: picking the lowest would have to share delta.
 std::vector<BoundReport> headlineBounds(std::vector<BoundReport> reports);
 
 /// For a caller that has checked the assumptions: those that are not listed as broken hold.

@@ -17,7 +17,7 @@ namespace {
 std::vector<BoundTerm> gibbsTerms(const BoundInputs& in, const char* label) {
     const double n = in.examples;
     const double q = in.squaredNorm;
-    if (n < 2 || !gibbsScale(n, in.parts, q)) {
+    if (n < 2 || !gibbsScale(Noise::Normal, n, in.parts, q)) {
         throw Error("the bound is undefined unless there are two examples and 0 < |w|^2 < 2nl");
     }
     const double capacity = q * std::log(2 * n * in.parts / q) + logConfidence(in, 2 * n);
@@ -55,13 +55,14 @@ std::vector<BoundTerm> honorioJaakkolaTerms(const BoundInputs& in) {
 
 BoundEntry mcAllesterBound() {
     using enum Assumption;
-    return {.name = "mcallester",
-            .quantity = "the expected Gibbs distortion",
-            .formula = "max-all + q/n + sqrt((q ln(2nl/q) + ln(2n/delta)) / 2(n-1))",
-            .empirical = "max-all",
-            .inputs = {"examples", "empirical", "parts", "squared-norm", "delta", "runs"},
-            .assumptions = {IndependentExamples, ExactEmpiricalTerm, FeaturesCountParts},
-            .terms = mcAllesterTerms};
+    return {
+        .name = "mcallester",
+        .quantity = "the expected Gibbs distortion",
+        .formula = "max-all + q/n + sqrt((q ln(2nl/q) + ln(2n/delta)) / 2(n-1))",
+        .empirical = "max-all",
+        .inputs = {"examples", "empirical", "parts", "squared-norm", "delta", "runs"},
+        .assumptions = {IndependentExamples, ExactEmpiricalTerm, FeaturesCountParts, NormalNoise},
+        .terms = mcAllesterTerms};
 }
 
 BoundEntry honorioJaakkolaBound() {
@@ -74,17 +75,18 @@ BoundEntry honorioJaakkolaBound() {
             .inputs = {"examples", "empirical", "parts", "squared-norm", "beta", "non-zeros",
                        "log-outputs", "delta", "runs"},
             .assumptions = {IndependentExamples, ExactEmpiricalTerm, FeaturesCountParts,
-                            FullDistortion, EnoughProposals},
+                            NormalNoise, FullDistortion, EnoughProposals},
             .flaw =
                 "its assumptions on the proposals must hold for every input, and cannot be checked",
             .terms = honorioJaakkolaTerms};
 }
 
-std::optional<double> gibbsScale(double examples, double parts, double squaredNorm) {
-    if (squaredNorm <= 0 || squaredNorm >= 2 * examples * parts) {
-        return std::nullopt;
-    }
-    return std::sqrt(2 * std::log(2 * examples * parts / squaredNorm));
+double gibbsEta(double examples, double squaredNorm) {
+    return squaredNorm / (2 * examples);
+}
+
+std::optional<double> gibbsScale(Noise noise, double examples, double parts, double squaredNorm) {
+    return noiseReach(noise, parts, gibbsEta(examples, squaredNorm));
 }
 
 double proposalsNeeded(double examples, double beta, double squaredNorm) {

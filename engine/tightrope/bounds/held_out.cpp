@@ -10,16 +10,25 @@
 namespace tightrope {
 namespace {
 
+double heldOutInverse(const BoundInputs& in, double mean) {
+    const double shares = in.checkpoints * std::max(1.0, in.look * (in.look + 1));
+    return klInverse(mean, logConfidence(in, shares) / in.examples);
+}
+
 std::vector<BoundTerm> heldOutTerms(const BoundInputs& in) {
     const double mean = std::min(in.empirical, 1.0);
     // An input that training saw may be a leak or an honest repeat; counting it as 1 holds for
     // both.
     const double charged = std::min(mean + in.seenShare, 1.0);
-    const double shares = in.checkpoints * std::max(1.0, in.look * (in.look + 1));
-    const double upper = klInverse(charged, logConfidence(in, shares) / in.examples);
     return {{"empirical", "Mean upper distance", mean},
             {"seen", "Inputs that are not fresh", charged - mean},
-            {"confidence", "Confidence", upper - charged}};
+            {"confidence", "Confidence", heldOutInverse(in, charged) - charged}};
+}
+
+std::vector<BoundTerm> heldOutErrorTerms(const BoundInputs& in) {
+    const double mean = std::min(in.empirical, 1.0);
+    return {{"empirical", "Mean error", mean},
+            {"confidence", "Confidence", heldOutInverse(in, mean) - mean}};
 }
 
 } // namespace
@@ -33,6 +42,16 @@ BoundEntry heldOutBound() {
         .inputs = {"examples", "empirical", "checkpoints", "seen-share", "look", "delta", "runs"},
         .assumptions = {Assumption::IndependentExamples, Assumption::UnseenExamples},
         .terms = heldOutTerms};
+}
+
+BoundEntry heldOutErrorBound() {
+    return {.name = "held-out-error",
+            .quantity = "the expected share of an example's labels that are wrong",
+            .formula = "klinv(mean error, ln(K/delta) / m)",
+            .empirical = "the error on held-out examples, with 1 for each that is not fresh",
+            .inputs = {"examples", "empirical", "checkpoints", "look", "delta", "runs"},
+            .assumptions = {Assumption::IndependentExamples, Assumption::UnseenExamples},
+            .terms = heldOutErrorTerms};
 }
 
 } // namespace tightrope

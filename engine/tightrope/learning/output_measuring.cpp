@@ -36,10 +36,15 @@ Random proposalStream(const OutputMethod& method, int example, std::uint64_t str
 
 Output decode(const OutputSpace& space, const OutputMethod& method, int example,
               const RunControl& control, std::uint64_t stream) {
+    Random random = proposalStream(method, example, stream);
+    return decode(space, method, random, control);
+}
+
+Output decode(const OutputSpace& space, const OutputMethod& method, Random& random,
+              const RunControl& control) {
     if (method.decodesExactly) {
         return space.best(control);
     }
-    Random random = proposalStream(method, example, stream);
     return bestProposal(space, drawProposals(space, method.proposals, random, control));
 }
 
@@ -47,7 +52,7 @@ OutputFigures measureOutputs(const OutputSet& outputs, int example, Weights weig
                              const OutputMethod& method, ExactMeasures exact,
                              const RunControl& control) {
     const auto space = outputs.space(example, weights, 1);
-    const Output& truth = outputs.truth(example);
+    const Output& truth = space->truth();
     const OutputObjective& objective = method.objective;
     Random random = proposalStream(method, example);
     const std::vector<Output> proposals = drawProposals(*space, method.proposals, random, control);
@@ -82,11 +87,12 @@ OutputFigures measureOutputs(const OutputSet& outputs, int example, Weights weig
     return figures;
 }
 
-std::vector<double> perturbed(Weights weights, double alpha, std::uint64_t seed, int draw) {
+std::vector<double> perturbed(Weights weights, double alpha, Noise noise, std::uint64_t seed,
+                              int draw) {
     Random random(seed, draw, 0x61bb5);
     std::vector<double> drawn(weights.begin(), weights.end());
     for (double& weight : drawn) {
-        weight = alpha * weight + random.normal();
+        weight = alpha * weight + drawNoise(noise, random);
     }
     return drawn;
 }

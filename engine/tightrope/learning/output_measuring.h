@@ -22,6 +22,9 @@ Random proposalStream(const OutputMethod& method, int example, std::uint64_t str
 
 Output decode(const OutputSpace& space, const OutputMethod& method, int example,
               const RunControl& control = {}, std::uint64_t stream = 0);
+/// The same, with proposals from the caller's stream.
+Output decode(const OutputSpace& space, const OutputMethod& method, Random& random,
+              const RunControl& control);
 
 /// One labelled example under one set of weights. Distortions are the objective's.
 struct OutputFigures {
@@ -45,8 +48,9 @@ OutputFigures measureOutputs(const OutputSet& outputs, int example, Weights weig
                              const OutputMethod& method, ExactMeasures exact,
                              const RunControl& control = {});
 
-/// One draw of the Gibbs decoder's weights, from N(alpha w, I).
-std::vector<double> perturbed(Weights weights, double alpha, std::uint64_t seed, int draw);
+/// One draw of the Gibbs decoder's weights: alpha w + noise.
+std::vector<double> perturbed(Weights weights, double alpha, Noise noise, std::uint64_t seed,
+                              int draw);
 
 /// A mean over independent trials, and half the width of its 95% interval, by Student's t.
 struct Estimate {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tightrope/structured/costs.h>
+#include <tightrope/bounds/noise.h>
 #include <tightrope/structured/outputs/output_space.h>
 
 namespace tightrope {
@@ -48,6 +49,7 @@ struct Settings {
     OutputObjective objective;
     ProposalRule proposals;
     bool decodesExactly = false;
+    Noise noise = Noise::Normal;
     bool secondOrder = false; ///< Whether a parser scores siblings and grandparents too.
     std::uint64_t seed = 0;
 

@@ -235,7 +235,8 @@ std::unique_ptr<Trainer> descendOnOutputs(const TrainingProblem& problem) {
                                                  const RunControl& control,
                                                  std::vector<Feature>& terms) {
         const auto space = outputs.space(example, weights, scale);
-        const Output& truth = outputs.truth(example);
+        // Completing latent labels anew at each step alternates that with the hinge.
+        const Output& truth = space->truth();
         const OutputObjective& objective = settings.objective;
         const Violation worst =
             settings.trainer->searchesAllOutputs

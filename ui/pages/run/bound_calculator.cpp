@@ -21,7 +21,10 @@ BoundCalculator::BoundCalculator() : target_(makeTargetField()) {
                                   .parts = 105,
                                   .squaredNorm = 3,
                                   .nonZeros = 4,
-                                  .logOutputs = 7.2};
+                                  .logOutputs = 7.2,
+                                  .divergence = 50,
+                                  .eta = 0.01,
+                                  .draws = 10'000};
     for (const BoundEntry& entry : boundCatalogue()) {
         addChoice(*bound_, boundLabel(entry.name), boundDefinition(entry.name));
     }

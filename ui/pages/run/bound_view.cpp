@@ -4,7 +4,8 @@
 #include "ui/support/controls.h"
 #include "ui/support/numbers.h"
 
-#include <tightrope/bounds/bounds.h>
+#include <tightrope/bounds/catalogue.h>
+#include <tightrope/experiment/guarantees/advice.h>
 
 #include <QScrollBar>
 
@@ -55,6 +56,40 @@ double targetFor(const BoundReport& report, const QDoubleSpinBox& field) {
 QString boundVerdict(const BoundReport& report) {
     return boundLabel(report.name) + " = " + formatFigure(roundedUp(report.value)) + ", " +
            toQt(report.standing());
+}
+
+QString adviceFrom(const RunRecord& record, std::span<const BoundReport> headlines) {
+    QStringList claims;
+    const auto claim = [&](const QString& words, std::initializer_list<std::string_view> names) {
+        const auto report = std::ranges::find_if(headlines, [&](const BoundReport& each) {
+            return each.guarantee() && !each.vacuous() && std::ranges::count(names, each.name) > 0;
+        });
+        if (report != headlines.end() && roundedUp(report->value) < 1) {
+            claims << words.arg(100 * roundedUp(report->value));
+        }
+    };
+    claim(Tr::tr("the error is at most %1%"), {"held-out-error"});
+    claim(Tr::tr("the relaxed answer differs from the exact one by at most %1%"),
+          {"held-out", "corollary-1"});
+    if (claims.size() < 2) {
+        claim(Tr::tr("noisy weights err by at most %1%"), {"sampled-gibbs", "mcallester"});
+    }
+    const std::optional<std::string> tight = tightByStructure(record);
+    QString words;
+    if (claims.isEmpty()) {
+        words = tight ? Tr::tr("Nothing is guaranteed about the error on new data.")
+                      : Tr::tr("Nothing is guaranteed about new data here. The figures below are "
+                               "only measured.");
+    } else {
+        words =
+            (claims.size() > 1
+                 ? Tr::tr(
+                       "Guaranteed with %1% confidence each: on new data like this, %2 on average.")
+                 : Tr::tr("Guaranteed with %1% confidence: on new data like this, %2 on average."))
+                .arg(100 * (1 - record.spec.delta))
+                .arg(claims.join(Tr::tr(", and ")));
+    }
+    return tight ? words + ' ' + toQt(*tight) : words;
 }
 
 BoundView::BoundView(QWidget* parent) : QTextBrowser(parent) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tightrope/bounds/bound_report.h>
+#include <tightrope/experiment/run/run_record.h>
 
 #include <QTextBrowser>
 
@@ -15,6 +15,9 @@ double targetFor(const BoundReport& report, const QDoubleSpinBox& field);
 
 /// "Training-loss bound = 5.5, vacuous diagnostic".
 QString boundVerdict(const BoundReport& report);
+
+/// The answer to "can I trust it?", from those of a run's headline bounds that promise something.
+QString adviceFrom(const RunRecord& record, std::span<const BoundReport> headlines);
 
 /// Opens a bound into its terms, its conditions and the examples that it needs.
 class BoundView : public QTextBrowser {

@@ -6,6 +6,7 @@
 #include "ui/pages/common/start_button.h"
 #include "ui/pages/run/bound_view.h"
 #include "ui/pages/run/checkpoint_bar.h"
+#include "ui/pages/run/guarantees/set_aside_bar.h"
 #include "ui/pages/run/outputs/output_tabs.h"
 #include "ui/pages/run/panels/bounds_panel.h"
 #include "ui/pages/run/panels/compare_panel.h"
@@ -20,6 +21,7 @@
 #include "ui/views/shown_exportable.h"
 
 #include <tightrope/bounds/catalogue.h>
+#include <tightrope/experiment/guarantees/advice.h>
 #include <tightrope/experiment/run/baselines.h>
 #include <tightrope/experiment/run/resolve.h>
 
@@ -28,24 +30,6 @@
 namespace tightrope::ui {
 
 namespace {
-
-/// The answer to "can I trust it?", from the first headline bound that promises something.
-QString adviceFrom(const RunRecord& record, std::span<const BoundReport> headlines) {
-    for (const BoundReport& report : headlines) {
-        if (report.guarantee() && !report.vacuous()) {
-            const QString claim =
-                report.quantity == expectedDistance
-                    ? Tr::tr("the relaxed answer differs from the exact one by at most %1% on "
-                             "average")
-                    : Tr::tr("slightly noisy weights err by at most %1% on average");
-            return Tr::tr("Guaranteed with %1% confidence: on new data like this, %2.")
-                .arg(100 * (1 - record.spec.delta))
-                .arg(claim.arg(100 * roundedUp(report.value)));
-        }
-    }
-    return Tr::tr(
-        "Nothing is guaranteed about new data here. The figures below are only measured.");
-}
 
 /// Error always stands beside tightness, since training on nonsense is tight too.
 QString verdictAt(const RunRecord& record, int checkpoint, Split split,
@@ -143,6 +127,7 @@ RunPage::RunPage(Workspace& workspace, ItemId run)
                                warnings_,
                                advice_,
                                verdict_,
+                               new SetAsideBar(focus_, workspace),
                                {tabs_, 1},
                                new CheckpointBar(focus_)});
     auto* docks = new DockingWindow("runDocks");
@@ -260,7 +245,8 @@ void RunPage::showState() {
     if (const std::optional<int> index = focus_.checkpoint()) {
         const RunRecord& record = focus_.record();
         const Checkpoint& checkpoint = record.checkpoints[*index];
-        const std::vector<BoundReport> headlines = headlineBounds(boundsAt(record, *index));
+        const std::vector<BoundReport> headlines =
+            headlineBounds(boundsToShow(record, boundsAt(record, *index)));
         const QString when =
             Tr::tr("At pass %1. ").arg(formatFigure(timeOf(checkpoint, TimeAxis::Passes)));
         advice_->setText((focus_.cursor() ? when : QString()) + adviceFrom(record, headlines));

@@ -5,6 +5,7 @@
 #include "ui/support/numbers.h"
 
 #include <tightrope/bounds/bounds.h>
+#include <tightrope/experiment/guarantees/advice.h>
 #include <tightrope/experiment/run/resolve.h>
 #include <tightrope/experiment/run/run_bounds.h>
 #include <tightrope/learning/figures.h>
@@ -40,14 +41,15 @@ public:
     CurvePlotter(const RunRecord& record, TimeAxis time) : record_(record), time_(time) {}
 
     std::vector<Plot> relaxedTraining() const {
-        return {
-            bothSplits(Tr::tr("Mean error"), "hamming"),
-            bothSplits(Tr::tr("Integral solutions"), "integral_share"),
-            bounds(Tr::tr("Integrality distance and its bounds"), FigureId::IntegralityDistance),
-            objective(),
-            chain(),
-            figures(withSplit(Tr::tr("Losses"), Split::Train),
-                    {"train.l1", "train.ramp", "train.hinge"})};
+        return {bothSplits(Tr::tr("Mean error"), "hamming"),
+                bothSplits(Tr::tr("Integral solutions"), "integral_share"),
+                bounds(tightByStructure(record_) ? Tr::tr("Integrality distance: 0 by structure")
+                                                 : Tr::tr("Integrality distance and its bounds"),
+                       FigureId::IntegralityDistance),
+                objective(),
+                chain(),
+                figures(withSplit(Tr::tr("Losses"), Split::Train),
+                        {"train.l1", "train.ramp", "train.hinge"})};
     }
 
     std::vector<Plot> randomOutputs() const {
@@ -178,7 +180,7 @@ private:
         std::vector<Series> curves(plotted.size());
         double highest = 0;
         for (int index = 0; index < std::ssize(record_.checkpoints); ++index) {
-            for (const BoundReport& report : boundsAt(record_, index)) {
+            for (const BoundReport& report : boundsToShow(record_, boundsAt(record_, index))) {
                 const auto bound = std::ranges::find(plotted, report.name, &RunBound::name);
                 if (bound == plotted.end()) {
                     continue;
@@ -338,6 +340,15 @@ Plot termsPlot(const RunRecord& record, const std::string& bound, TimeAxis time)
             plot.series.back().sampled.push_back(
                 split && isSampled(record, record.checkpoints[index], *split));
         }
+    }
+    if (!plot.series.empty() && plot.series[0].x.size() == 1) { // One checkpoint makes no area.
+        Series bars{.kind = Series::Kind::Bars};
+        plot.x = {};
+        for (const Series& term : plot.series) {
+            bars.add(static_cast<double>(plot.x.categories.size()), term.y[0]);
+            plot.x.categories << term.name;
+        }
+        plot.series = {bars};
     }
     return plot;
 }

@@ -70,13 +70,7 @@ void listFields(const char* name, Items& items, const State& state, const auto& 
     }
 }
 
-void certificateFields(auto& certificate, const auto& field) {
-    field("examples", certificate.examples);
-    field("unsolved", certificate.unsolved);
-    field("integral_share", certificate.integralShare);
-    field("distance_lower", certificate.distanceLower);
-    field("distance_upper", certificate.distanceUpper);
-    auto& bound = certificate.bound;
+void boundFields(auto& bound, const auto& field) {
     field("name", bound.name);
     field("quantity", bound.quantity);
     field("formula", bound.formula);
@@ -94,6 +88,20 @@ void certificateFields(auto& certificate, const auto& field) {
         group("requirement", condition.requirement);
         group("failure", condition.failure);
     });
+}
+
+void certificateFields(auto& certificate, const auto& field) {
+    field("examples", certificate.examples);
+    field("unsolved", certificate.unsolved);
+    field("unread", certificate.unread);
+    field("integral_share", certificate.integralShare);
+    field("distance_lower", certificate.distanceLower);
+    field("distance_upper", certificate.distanceUpper);
+    field("curve_examples", certificate.curve.examples);
+    field("curve_bounds", certificate.curve.bounds);
+    boundFields(certificate.bound, field);
+    listFields("others", certificate.others, field,
+               [](auto& bound, const auto& group) { boundFields(bound, group); });
 }
 
 } // namespace
@@ -210,6 +218,8 @@ SavedCertificate SavedCertificate::decode(std::string_view bytes) {
     SavedCertificate saved{readOrigin(state)};
     certificateFields(saved.certificate, state);
     state.finish();
+    const AnytimeCurve& curve = saved.certificate.curve;
+    StateReader::require(curve.examples.size() == curve.bounds.size());
     return saved;
 }
 

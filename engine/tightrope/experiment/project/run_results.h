@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tightrope/experiment/guarantees/certify.h>
 #include <tightrope/experiment/project/project_data.h>
 #include <tightrope/experiment/run/predict.h>
 #include <tightrope/io/data_files.h>

@@ -67,6 +67,9 @@ Measurement::Measurement(const PreparedRun& run, Weights weights, Extent extent)
     }
     if (run.settings.trainer->onOutputs) {
         measures_.push_back(outputMeasures(*this));
+        if (extent == Extent::Whole) {
+            measures_.push_back(sampledGibbsMeasures(*this));
+        }
     }
 }
 

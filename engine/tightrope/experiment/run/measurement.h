@@ -55,5 +55,7 @@ private:
 std::unique_ptr<Measurement::Measures> relaxationMeasures(const Measurement& measurement);
 /// The distortions and hinges of max-all and max-random.
 std::unique_ptr<Measurement::Measures> outputMeasures(const Measurement& measurement);
+/// The terms of the bound sampled-gibbs, for those trainers and the whole training set.
+std::unique_ptr<Measurement::Measures> sampledGibbsMeasures(const Measurement& measurement);
 
 } // namespace tightrope

@@ -43,15 +43,15 @@ OutputCanvas canvasOf(const PreparedRun& run, Split split, int index) {
     return canvas;
 }
 
-/// Draws from N(alpha w, I). A parser has half a million weights and a sentence reads few of them,
+/// Draws of alpha w + noise. A parser has half a million weights and a sentence reads few of them,
 /// so beyond `stride_` weights the draws take their noise from shifted windows of one sequence.
 class WeightDraws {
 public:
-    WeightDraws(Weights weights, double alpha, std::uint64_t seed, int draws)
+    WeightDraws(Weights weights, double alpha, Noise noise, std::uint64_t seed, int draws)
         : weights_(weights), alpha_(alpha), stride_(std::min<std::size_t>(weights.size(), 4096)),
           noise_(weights.size() + stride_ * draws) {
         Random random(seed);
-        std::ranges::generate(noise_, [&] { return random.normal(); });
+        std::ranges::generate(noise_, [&] { return drawNoise(noise, random); });
     }
 
     void fill(int draw, std::vector<double>& drawn) const {
@@ -132,7 +132,7 @@ Decoding OutputInspector::decode(const Checkpoint& checkpoint, Split split, int 
     for (const Output& proposal : proposals) {
         decoding.proposals.push_back(at.show(*space, index, proposal));
     }
-    if (const Output& truth = at.outputs.truth(index); !truth.empty()) {
+    if (const Output& truth = space->truth(); !truth.empty()) {
         decoding.truth = at.show(*space, index, truth);
         if (const Violation worst = worstProposal(*space, truth, proposals, at.method.objective);
             worst.hinge > 0) {
@@ -171,7 +171,8 @@ std::vector<ElementFrequency> OutputInspector::frequencies(const Checkpoint& che
     View at = view(checkpoint, split);
     at.method.decodesExactly = !at.outputs.whyNoDecoder();
     std::vector<std::vector<Element>> decoded(std::max(draws, 0));
-    const WeightDraws source(at.weights, alpha, at.method.seed, std::max(draws, 0));
+    const WeightDraws source(at.weights, alpha, inspector_.run_->settings.noise, at.method.seed,
+                             std::max(draws, 0));
     std::vector<std::vector<double>> drawn(control.threadCount());
     parallelFor(draws, control.threadCount(), [&](int draw, int worker) {
         if (control.shouldStop()) {
@@ -187,8 +188,8 @@ std::vector<ElementFrequency> OutputInspector::frequencies(const Checkpoint& che
     });
     std::erase(decoded, std::vector<Element>());
     std::map<Element, ElementFrequency> counts;
-    for (const Element element :
-         at.outputs.space(index, at.weights, 1)->elements(at.outputs.truth(index))) {
+    const auto plain = at.outputs.space(index, at.weights, 1);
+    for (const Element element : plain->elements(plain->truth())) {
         counts[element].inTruth = true;
     }
     for (const std::vector<Element>& elements : decoded) {

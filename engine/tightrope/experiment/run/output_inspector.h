@@ -62,7 +62,7 @@ public:
     /// One of decode()'s proposals, from its random start through each local change.
     std::vector<ShownOutput> climb(const Checkpoint& checkpoint, Split split, int index,
                                    int proposal) const;
-    /// How often each element is decoded under weights drawn from N(alpha w, I). The theorem's
+    /// How often each element is decoded under weights drawn as alpha w + noise. The theorem's
     /// alpha is the checkpoint's figure "alpha". Elements neither decoded nor true are left out.
     std::vector<ElementFrequency> frequencies(const Checkpoint& checkpoint, Split split, int index,
                                               double alpha, int draws = 200,

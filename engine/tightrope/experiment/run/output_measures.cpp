@@ -2,6 +2,7 @@
 
 #include <tightrope/bounds/gibbs.h>
 #include <tightrope/core/parallel.h>
+#include <tightrope/experiment/guarantees/held_out_error.h>
 #include <tightrope/learning/output_measuring.h>
 
 #include <algorithm>
@@ -15,7 +16,8 @@ public:
         : of_(measurement), run_(measurement.run),
           isReference_(of_.extent == Measurement::Extent::Reference),
           method_(outputMethodOf(run_.settings, run_.facts, isReference_ ? 0 : of_.squaredLength)),
-          alpha_(gibbsScale(run_.train.size(), run_.facts.at(FigureId::Parts), of_.squaredLength)) {
+          alpha_(gibbsScale(run_.settings.noise, run_.train.size(), run_.facts.at(FigureId::Parts),
+                            of_.squaredLength)) {
         for (const Measurement::Sample& sample : of_.samples) {
             parts_.push_back({sample, run_.outputs(sample.split)});
             parts_.back().found.resize(sample.chosen.size());
@@ -34,6 +36,9 @@ public:
     void addTo(Figures& figures) const override {
         for (const Part& part : parts_) {
             addMeans(part, figures);
+            if (part.sample.split == Split::Test && !run_.task.traits.hasRelaxation) {
+                addErrorTerms(part, figures);
+            }
         }
         if (const auto loss = figure(figures, {Split::Train, FigureId::OutputHinge});
             loss && std::ssize(parts_.front().found) == run_.train.size()) {
@@ -50,6 +55,8 @@ public:
                           .logOutputs = run_.facts.at(FigureId::LogOutputs)});
         if (alpha_) {
             figures[FigureId::Alpha] = *alpha_;
+            figures[FigureId::Divergence] =
+                noiseDivergence(run_.settings.noise, of_.weights, *alpha_);
         }
     }
 
@@ -88,7 +95,8 @@ private:
         const bool large = of_.weights.size() > 10'000;
         const int draws = large ? 4 : 12;
         for (int draw = 0; draw < draws && !control.shouldStop(); ++draw) {
-            const std::vector<double> drawn = perturbed(of_.weights, *alpha_, method_.seed, draw);
+            const std::vector<double> drawn =
+                perturbed(of_.weights, *alpha_, run_.settings.noise, method_.seed, draw);
             for (Part& part : parts_) {
                 const std::optional<double> mean =
                     meanDistortion(part, drawn, draw, large ? draws : 1, control);
@@ -117,6 +125,16 @@ private:
             }
         });
         return weightedMean(distortions, part.sample.counts.weighted, std::identity(), true);
+    }
+
+    /// Every example of such a sample is labelled.
+    void addErrorTerms(const Part& part, Figures& figures) const {
+        std::vector<std::optional<double>> errors;
+        errors.reserve(part.found.size());
+        for (const std::optional<OutputFigures>& found : part.found) {
+            errors.emplace_back(found ? found->error : 1);
+        }
+        addHeldOutError(*run_.test, part.sample.chosen, errors, run_.testSeen, figures);
     }
 
     /// Adds nothing unless every labelled example has been measured.
@@ -168,7 +186,7 @@ private:
     const PreparedRun& run_;
     bool isReference_;
     OutputMethod method_;
-    std::optional<double> alpha_; ///< The Gibbs decoder draws its weights from N(alpha w, I).
+    std::optional<double> alpha_; ///< The Gibbs decoder draws its weights as alpha w + noise.
     std::vector<Part> parts_;
 };
 

@@ -6,6 +6,7 @@
 #include <tightrope/experiment/run/run_options.h>
 #include <tightrope/structured/known_labels.h>
 
+#include <boost/pending/disjoint_sets.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -67,6 +68,26 @@ void markSeenTestInputs(PreparedRun& run, const MappedData& test, const Hashes& 
             ++run.facts[FigureId::TestChosenOn];
         }
     }
+}
+
+/// Whether the data can give its examples only one graph, and that has no cycle.
+bool hasOneAcyclicGraph(const MappedData& data) {
+    const GraphSet& graphs = data.graphs();
+    const Coordinates& shape = *graphs.coordinates(0);
+    if (!(data.data->traits().isTable || data.data->isGenerated()) ||
+        graphs.coordinates(graphs.size() - 1).get() != &shape) {
+        return false;
+    }
+    boost::disjoint_sets_with_storage<> components(shape.variableCount());
+    for (int scope = 0; scope < shape.scopeCount(); ++scope) {
+        for (const int variable : shape.scope(scope).subspan(1)) {
+            if (components.find_set(variable) == components.find_set(shape.scope(scope)[0])) {
+                return false;
+            }
+            components.union_set(variable, shape.scope(scope)[0]);
+        }
+    }
+    return shape.diagrams().empty();
 }
 
 void addOutputFacts(PreparedRun& run) {
@@ -135,7 +156,7 @@ PreparedRun::PreparedRun(const RunRecord& record, const RunData& data, const Sto
     }
     task.fit(map, *split.train, settings.scaling, checkStop);
     train = mapData(map, split.train, settings, checkStop);
-    taught = task.traits.hasRelaxation
+    taught = !settings.trainer->onOutputs
                  ? makeLabellingSet(knownPartOf({train.examples, &train.graphs()}, costsOf(*this)))
                  : train.examples;
     if (split.test) {
@@ -149,6 +170,9 @@ PreparedRun::PreparedRun(const RunRecord& record, const RunData& data, const Sto
     }
     addDataFacts(*this, *data.train, record.needsEveryLabel);
     task.addFacts(map, train, test, facts);
+    if (task.traits.hasRelaxation && hasOneAcyclicGraph(train)) {
+        facts[FigureId::Acyclic] = 1;
+    }
     if (settings.trainer->onOutputs) {
         checkAffordable(settings, *taught);
         if (test) {

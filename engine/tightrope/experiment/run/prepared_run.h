@@ -21,7 +21,8 @@ struct PreparedRun {
     FeatureMap map;
     MappedData train;
     std::optional<MappedData> test;
-    /// The training examples without the variables whose labels are unknown.
+    /// The training examples without the variables whose labels are unknown, except that max-all
+    /// and max-random keep those as latent.
     std::shared_ptr<const OutputSet> taught;
     /// By held-out example: whether training saw its input, or an earlier experiment used it.
     std::vector<bool> testSeen;

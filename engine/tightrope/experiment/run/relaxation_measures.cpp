@@ -2,6 +2,7 @@
 
 #include <tightrope/learning/viterbi.h>
 #include <tightrope/learning/scoring/label_scores.h>
+#include <tightrope/experiment/guarantees/held_out_error.h>
 #include <tightrope/structured/known_labels.h>
 #include <tightrope/structured/loss.h>
 
@@ -48,6 +49,11 @@ public:
             if (std::ranges::all_of(found_[index], &ExampleFigures::solved)) {
                 labelScores(index).addTo(figures, of_.samples[index].split);
             }
+        }
+        if (const Measurement::Sample& last = of_.samples.back(); last.split == Split::Test) {
+            addHeldOutError(*run_.test, last.chosen,
+                            errorsOf(*run_.test, last.chosen, found_.back()), run_.testSeen,
+                            figures);
         }
         const ExampleCounts counts = countsOf(run_.train);
         addMean(figures, FigureId::MeanHinge, hinges_, counts, std::identity());

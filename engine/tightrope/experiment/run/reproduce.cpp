@@ -186,7 +186,8 @@ std::vector<ScalingPoint> measureTreeScaling(const std::vector<int>& nodes,
         const RunData data =
             generateData("trees:" + std::to_string(size), {.examples = 1}, {.threads = 1});
         const auto outputs = makePairSet(*data.train);
-        const std::vector<double> weights = perturbed(data.train->recipe->trueWeights, 1, 0, 0);
+        const std::vector<double> weights =
+            perturbed(data.train->recipe->trueWeights, 1, Noise::Normal, 0, 0);
         ScalingPoint point{size, outputs->logCount(0),
                            static_cast<int>(proposalsNeeded(100, outputs->beta()))};
         point.maxRandomSeconds = secondsPerCall(

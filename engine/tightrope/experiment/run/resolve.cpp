@@ -161,6 +161,7 @@ bool optionApplies(std::string_view name, const RunSpec& resolved, const Dataset
         {"proposals", trainer.onOutputs},
         {"distortion", trainer.onOutputs},
         {"decoder", trainer.onOutputs},
+        {"noise", trainer.onOutputs},
         {"parts", trainsParser(resolved)},
         {"holdout", !data.isGenerated() && resolved.folds == 0},
         {"fold", resolved.folds > 0},

@@ -28,26 +28,6 @@ std::optional<BoundReport> boundIfDefined(std::string_view name, const BoundInpu
     }
 }
 
-/// Copies are evidence against independence, so the larger bound stands: that on all rows, or that
-/// on the distinct ones. A weight counts as so many copies.
-std::optional<BoundReport> largerBound(std::string_view name, const BoundInputs& all,
-                                       const BoundInputs& distinct,
-                                       std::span<const BrokenAssumption> broken) {
-    std::optional<BoundReport> onAll = boundIfDefined(name, all, broken);
-    std::optional<BoundReport> onDistinct = boundIfDefined(name, distinct, broken);
-    if (!onAll || !onDistinct) {
-        return std::nullopt;
-    }
-    if (onAll->value >= onDistinct->value) {
-        return onAll;
-    }
-    onDistinct->remark =
-        fmt::format("Copies and weights are no further evidence, so the bound counts "
-                    "each of the {} distinct inputs once.",
-                    distinct.examples);
-    return onDistinct;
-}
-
 /// Weights that sum to less than their number do not make the examples fewer.
 double weightedExamples(double rows, std::optional<double> totalWeight) {
     return std::max(rows, totalWeight.value_or(rows));
@@ -80,7 +60,8 @@ public:
             if (!figures_.has(entry.term)) {
                 continue; // It would be refused, by way of a slow exception.
             }
-            if (auto report = entry.term.split() == Split::Test ? heldOut() : onTraining(entry)) {
+            if (auto report =
+                    entry.term.split() == Split::Test ? heldOut(entry) : onTraining(entry)) {
                 reports.push_back(std::move(*report));
             }
         }
@@ -101,7 +82,7 @@ private:
         return spec_.checkpoints + (oneMore ? 1 : 0);
     }
 
-    std::optional<BoundReport> heldOut() const {
+    std::optional<BoundReport> heldOut(const RunBound& entry) const {
         // Generated examples are never counted as seen, since they are independent by construction.
         std::vector<BrokenAssumption> broken = checkFresh(
             figure(facts_, FigureId::TestSeen).value_or(0),
@@ -113,33 +94,51 @@ private:
             broken.push_back({Assumption::UnseenExamples,
                               "the run was stopped, and its earlier stops were not counted"});
         }
+        checkIndependence(entry.bounded == FigureId::Hamming, broken);
         BoundInputs inputs = inputs_;
         inputs.checkpoints = sharesOfDelta();
         inputs.look = state_.look;
-        return heldOutBoundFrom(figures_, inputs, std::move(broken));
+        return entry.bounded == FigureId::Hamming
+                   ? errorBoundFrom(figures_, inputs, broken)
+                   : heldOutBoundFrom(figures_, inputs, std::move(broken));
     }
 
     /// These hold for all weights at once, so checkpoints and looks cost them nothing.
     std::optional<BoundReport> onTraining(const RunBound& entry) const {
         std::vector<BrokenAssumption> broken;
+        checkIndependence(true, broken);
         checkBall(broken);
         checkSample(entry, broken);
         if (facts_.has(FigureId::Parts)) {
             checkProposals(broken);
+            checkDraws(broken);
         }
         BoundInputs all = inputs_;
+        // Tuning chose the options, and so R or the prior, on these same examples.
+        all.runs *= figure(facts_, FigureId::TunedSettings).value_or(1);
+        all.divergence =
+            measured(entry.bounded == FigureId::SampledGibbs ? FigureId::SampledDivergence
+                                                             : FigureId::Divergence);
+        all.eta = gibbsEta(fact(FigureId::Examples), all.squaredNorm);
+        all.draws = measured(FigureId::SampledDraws);
+        BoundInputs distinct = all;
         all.empirical = measured(entry.term);
-        BoundInputs distinct = inputs_;
         distinct.examples = fact(FigureId::DistinctExamples);
         distinct.empirical = measured(entry.term.distinct());
         return largerBound(entry.name, all, distinct, broken);
     }
 
-    void checkSample(const RunBound& entry, std::vector<BrokenAssumption>& broken) const {
-        if (spec_.shuffleLabels) {
+    void checkIndependence(bool readsLabels, std::vector<BrokenAssumption>& broken) const {
+        if (readsLabels && spec_.shuffleLabels) {
             broken.push_back({Assumption::IndependentExamples,
                               "shuffling gave each example the labels of another"});
+        } else if (spec_.stratify && spec_.folds > 1) {
+            broken.push_back({Assumption::IndependentExamples,
+                              "the folds are stratified, so the labels chose the examples"});
         }
+    }
+
+    void checkSample(const RunBound& entry, std::vector<BrokenAssumption>& broken) const {
         if (entry.term.split() != Split::Train) {
             return;
         }
@@ -148,8 +147,7 @@ private:
                               fmt::format("the empirical term was estimated from {} of {} examples",
                                           measured({Split::Train, FigureId::Measured}),
                                           fact(FigureId::Examples))});
-        } else if (facts_.has(FigureId::PartlyLabelledExamples) &&
-                   entry.bounded != FigureId::IntegralityDistance) {
+        } else if (facts_.has(FigureId::PartlyLabelledExamples) && entry.bounded == FigureId::L1) {
             broken.push_back({Assumption::ExactEmpiricalTerm,
                               "the loss against the truth is unknown where labels are missing"});
         }
@@ -159,7 +157,8 @@ private:
         if (fact(FigureId::FeatureBoundKnown) != 1) {
             broken.push_back({Assumption::KnownFeatureBound, "B was measured on the sample"});
         }
-        if (fact(FigureId::FeaturesFixed) != 1) {
+        // Only factor graphs have features that can be fitted, and only they have states.
+        if (facts_.has(FigureId::States) && fact(FigureId::FeaturesFixed) != 1) {
             const bool standardised = settings_.scaling == Scaling::Standard ||
                                       settings_.scaling == Scaling::StandardDense;
             broken.push_back({Assumption::FixedFeatures,
@@ -198,6 +197,25 @@ private:
         }
     }
 
+    void checkDraws(std::vector<BrokenAssumption>& broken) const {
+        if (settings_.noise != Noise::Normal) {
+            broken.push_back({Assumption::NormalNoise,
+                              fmt::format("the theorem is for normal noise, not {}", spec_.noise)});
+        }
+        // Beta is fixed for generated outputs, and otherwise follows the largest example.
+        const bool betaOfSample =
+            settings_.structure == Structure::Parse || facts_.has(FigureId::States);
+        if (!settings_.decodesExactly && !settings_.proposals.count &&
+            (settings_.proposals.growsWithWeights || betaOfSample)) {
+            broken.push_back({Assumption::FixedProposals,
+                              "the number of proposals follows the weights or the sample"});
+        }
+        if (state_.provisional) {
+            broken.push_back({Assumption::PlannedDraws,
+                              "the run was stopped, and will draw again when it is resumed"});
+        }
+    }
+
     const RunRecord& record_;
     const RunSpec& spec_;
     const Settings settings_;
@@ -208,6 +226,24 @@ private:
 };
 
 } // namespace
+
+std::optional<BoundReport> largerBound(std::string_view name, const BoundInputs& all,
+                                       const BoundInputs& distinct,
+                                       std::span<const BrokenAssumption> broken) {
+    std::optional<BoundReport> onAll = boundIfDefined(name, all, broken);
+    std::optional<BoundReport> onDistinct = boundIfDefined(name, distinct, broken);
+    if (!onAll || !onDistinct) {
+        return std::nullopt;
+    }
+    if (onAll->value >= onDistinct->value) {
+        return onAll;
+    }
+    onDistinct->remark =
+        fmt::format("Copies and weights are no further evidence, so the bound counts "
+                    "each of the {} distinct inputs once.",
+                    distinct.examples);
+    return onDistinct;
+}
 
 std::span<const RunBound> runBounds() {
     using enum FigureId;
@@ -220,8 +256,11 @@ std::span<const RunBound> runBounds() {
         {"covering", MeanCappedHinge, IntegralityDistance, plotted},
         {"rounding", MeanHinge, RoundingDistance},
         {"held-out", {Split::Test, DistanceUpper}, IntegralityDistance, plotted},
+        {"held-out-error", {Split::Test, CountedError}, Hamming},
         {"mcallester", {Split::Train, MaxAll}, Gibbs, plotted},
         {"honorio-jaakkola", {Split::Train, MaxRandom}, Gibbs, plotted},
+        {"pac-bayes-kl", {Split::Train, MaxAll}, Gibbs, plotted},
+        {"sampled-gibbs", {Split::Train, SampledGibbs}, SampledGibbs},
     };
     return bounds;
 }
@@ -232,7 +271,7 @@ bool isBoundTerm(FigureKey key) {
 }
 
 std::vector<BrokenAssumption> checkFresh(double trainedOn, double chosenOn, double examples) {
-    // Up to a tenth of them only raise the bound, each by counting with a distance of 1.
+    // Up to a tenth of them only raise the bound, each by counting at its worst.
     if (trainedOn + chosenOn <= examples / 10) {
         return {};
     }
@@ -270,6 +309,31 @@ std::optional<BoundReport> heldOutBoundFrom(const Figures& figures, const BoundI
         return boundIfDefined("held-out", filledFrom(false), broken);
     }
     return largerBound("held-out", filledFrom(false), filledFrom(true), broken);
+}
+
+std::optional<BoundReport> errorBoundFrom(const Figures& figures, const BoundInputs& inputs,
+                                          std::span<const BrokenAssumption> broken) {
+    const FigureKey count(Split::Test, FigureId::Labelled);
+    const FigureKey error(Split::Test, FigureId::CountedError);
+    BoundInputs all = inputs;
+    all.examples = termOf(figures, count);
+    all.empirical = termOf(figures, error);
+    BoundInputs distinct = inputs;
+    distinct.examples = termOf(figures, count.distinct());
+    distinct.empirical = termOf(figures, error.distinct());
+    std::optional<BoundReport> report = largerBound("held-out-error", all, distinct, broken);
+    if (report) {
+        remarkOnStale(*report, figures);
+    }
+    return report;
+}
+
+void remarkOnStale(BoundReport& report, const Figures& figures) {
+    if (const double stale = termOf(figures, {Split::Test, FigureId::SeenShare}); stale > 0) {
+        report.remark +=
+            fmt::format("{}Each example that is not fresh counts at its worst: {:.3g}% of them.",
+                        report.remark.empty() ? "" : " ", 100 * stale);
+    }
 }
 
 std::vector<BoundReport> boundsAt(const RunRecord& record, int checkpoint, int runsCompared) {

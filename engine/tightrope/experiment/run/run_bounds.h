@@ -25,9 +25,20 @@ std::vector<BrokenAssumption> checkFresh(double trainedOn, double chosenOn, doub
 
 bool isBinaryPairwise(const RunRecord& record);
 
+/// Copies are evidence against independence, so the larger bound stands: that on all rows, or that
+/// on the distinct ones. A weight counts as so many copies. Nothing if either is undefined.
+std::optional<BoundReport> largerBound(std::string_view name, const BoundInputs& all,
+                                       const BoundInputs& distinct,
+                                       std::span<const BrokenAssumption> broken);
+
 /// The bound from the held-out figures, which fill in the examples, the empirical term and the seen
 /// share of `inputs`. Nothing if one of them is missing.
 std::optional<BoundReport> heldOutBoundFrom(const Figures& figures, const BoundInputs& inputs,
                                             std::vector<BrokenAssumption> broken);
+/// The same for held-out-error.
+std::optional<BoundReport> errorBoundFrom(const Figures& figures, const BoundInputs& inputs,
+                                          std::span<const BrokenAssumption> broken);
+/// For a bound that has no term of its own for the held-out examples that are not fresh.
+void remarkOnStale(BoundReport& report, const Figures& figures);
 
 } // namespace tightrope

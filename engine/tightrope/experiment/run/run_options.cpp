@@ -207,6 +207,8 @@ std::vector<RunOption> makeRunOptions() {
         choiceOption(
             {"parts", "Parts", "A parser scores arcs, or siblings and grandparents as well"},
             &Spec::parts, {"auto", "arcs", "second-order"}),
+        choiceOption({"noise", "Noise", "What the Gibbs decoder adds to each weight", true},
+                     &Spec::noise, {noiseNames.begin(), noiseNames.end()}),
         numberOption(
             {"examples", "Examples", "Generate this many, or train on this many of the file's"},
             &Spec::examples, 1, many),
@@ -289,6 +291,7 @@ Settings settingsOf(const RunSpec& spec) {
     parseChoice(settings.scaling, scalingNames, spec.scale);
     parseChoice(settings.inference, inferenceNames, spec.inference);
     parseChoice(settings.objective.loss, outputLossNames, spec.loss);
+    parseChoice(settings.noise, noiseNames, spec.noise);
     return settings;
 }
 

@@ -28,6 +28,7 @@ struct RunSpec {
     std::string distortion = "natural"; ///< Or "zero-one".
     std::string decoder = "auto";       ///< exact or approximate.
     std::string parts = "auto";         ///< A parser's: arcs or second-order.
+    std::string noise = "normal";       ///< Of the Gibbs decoder: normal, laplace or gumbel.
 
     std::optional<int> examples; ///< Train on this many, drawn by the seed.
     double holdout = 0;          ///< The share held out when there is no test data.

@@ -190,7 +190,7 @@ RunRecord withHistory(const Project& project, RunRecord record, const RunData& d
 }
 
 Certificate certify(const Project& project, ItemId run, const Dataset& data, double delta,
-                    const RunControl& control) {
+                    const RunControl& control, CertifyOptions options) {
     if (project.run(run) == nullptr) {
         throw Error("the project has no such run");
     }
@@ -204,7 +204,8 @@ Certificate certify(const Project& project, ItemId run, const Dataset& data, dou
             checkStop();
         }
     }
-    return certify(*record, data, delta, control, finder.marks());
+    options.chosenOn = finder.marks();
+    return certify(*record, data, delta, control, std::move(options));
 }
 
 bool recountReleasedRuns(Project& project, const RunControl& control) {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <tightrope/experiment/guarantees/certify.h>
 #include <tightrope/experiment/project/project.h>
-#include <tightrope/experiment/run/predict.h>
 
 /// What a project's other runs have done to the freshness of data.
 namespace tightrope {
@@ -15,7 +15,7 @@ RunRecord withHistory(const Project& project, RunRecord record, const RunData& d
 /// As certify() on the run's record. Examples that the project's other runs held out are not fresh
 /// either, since this run may have been preferred on them.
 Certificate certify(const Project& project, ItemId run, const Dataset& data, double delta = 0.05,
-                    const RunControl& control = {});
+                    const RunControl& control = {}, CertifyOptions options = {});
 
 /// Counts the copies in the held-out data of runs saved in format 1, where that data can be read.
 /// Until then their held-out bounds are diagnostics. Returns whether any record was replaced.

@@ -4,7 +4,7 @@
 #include <tightrope/structured/outputs/output_space.h>
 
 #include <tightrope/inference/exact/exact_solver.h>
-#include <tightrope/structured/loss.h>
+#include <tightrope/structured/known_labels.h>
 
 #include <algorithm>
 #include <cmath>
@@ -15,12 +15,16 @@ namespace {
 
 /// Stands for a forbidden entry, so that differences of scores stay finite and climbs leave it.
 constexpr double prohibitiveScore = -1e9;
+/// The work of completing a truth: a few milliseconds. The bounds hold against any completion.
+constexpr double completionWork = 3e6;
 
 class LabellingSpace final : public OutputSpace {
 public:
-    LabellingSpace(const GraphSet& graphs, int example, const Output& truth, Weights weights,
+    LabellingSpace(const GraphSet& graphs, int example, const Output& labels, Weights weights,
                    double scale)
-        : graphs_(graphs), example_(example), shape_(*graphs.coordinates(example)), truth_(truth),
+        : graphs_(graphs), example_(example), shape_(*graphs.coordinates(example)), labels_(labels),
+          known_(
+              static_cast<double>(std::ssize(labels) - std::ranges::count(labels, unknownLabel))),
           problem_{graphs.coordinates(example), std::vector<double>(shape_.size())},
           sums_(shape_.maxStates()) {
         graphs.fillScores(example, weights, problem_.scores);
@@ -71,11 +75,27 @@ public:
         return list;
     }
 
-    double distortion(const Output& output) const override { return Loss(truth_).of(output); }
+    const Output& truth() const override {
+        if (known_ == static_cast<double>(labels_.size())) {
+            return labels_;
+        }
+        if (completed_.empty()) {
+            completed_ = bestCompletion();
+        }
+        return completed_;
+    }
+
+    double distortion(const Output& output) const override {
+        int wrong = 0;
+        for (int variable = 0; variable < shape_.variableCount(); ++variable) {
+            wrong += mistakes(variable, output[variable]);
+        }
+        return wrong / known_;
+    }
 
     double partDistance(const Output& output) const override {
         std::vector<int> differing;
-        std::ranges::set_symmetric_difference(partsOf(output), partsOf(truth_),
+        std::ranges::set_symmetric_difference(partsOf(output), partsOf(truth()),
                                               std::back_inserter(differing));
         return static_cast<double>(differing.size());
     }
@@ -88,12 +108,17 @@ public:
                             const RunControl& control) const override {
         if (objective.loss == OutputLoss::Additive && !objective.zeroOne) {
             Problem augmented = problem_;
-            augmented.constant = Loss::largest - score(truth_);
-            Loss(truth_).augment(shape_, augmented.scores);
+            augmented.constant = 1 - score(truth());
+            for (int variable = 0; variable < shape_.variableCount(); ++variable) {
+                if (labels_[variable] != unknownLabel) {
+                    augmented.scores[shape_.variableOffset(variable) + labels_[variable]] -=
+                        1 / known_;
+                }
+            }
             ExactResult result = solve(augmented, control);
             return {std::move(result.assignment), std::max(0.0, result.value), result.upperBound};
         }
-        Violation worst{truth_};
+        Violation worst{truth()};
         scanSlack(objective.loss == OutputLoss::Product, [&](const Output& output, double share,
                                                              double slack) {
             if (const double hinge = objective.hinge(share, 0, -slack); hinge > worst.hinge) {
@@ -112,6 +137,23 @@ public:
     }
 
 private:
+    int mistakes(int variable, int state) const {
+        return labels_[variable] != unknownLabel && labels_[variable] != state ? 1 : 0;
+    }
+
+    Output bestCompletion() const {
+        Problem clamped = problem_;
+        for (int variable = 0; variable < shape_.variableCount(); ++variable) {
+            for (int state = 0; state < shape_.states(variable); ++state) {
+                if (mistakes(variable, state) > 0) {
+                    clamped.scores[shape_.variableOffset(variable) + state] = forbidden;
+                }
+            }
+        }
+        Output best = solveExact(clamped, {.workLimit = completionWork}, {.threads = 1}).assignment;
+        return best.empty() ? withUnknownAsZero(labels_) : best;
+    }
+
     /// A stopped search may have found nothing, and callers expect some output.
     ExactResult solve(const Problem& problem, const RunControl& control) const {
         ExactResult result = solveExact(problem, {}, control);
@@ -162,12 +204,12 @@ private:
             for (int coordinate = 0; coordinate < shape_.size(); ++coordinate) {
                 scores[coordinate] += graphs_.hasFeatures(coordinate) ? 1 : 0;
             }
-            for (const int part : partsOf(truth_)) {
+            for (const int part : partsOf(truth())) {
                 scores[part] -= 2;
             }
         }
         const int variables = shape_.variableCount();
-        Output output = truth_;
+        Output output = truth();
         std::vector<int> turns(variables);
         double slack = 0;
         for (int wrong = 0, variable = 0; variable < variables;) {
@@ -179,9 +221,8 @@ private:
             const int before =
                 std::exchange(output[variable], (output[variable] + 1) % std::ssize(sums));
             slack += sums[output[variable]] - sums[before];
-            wrong += (before == truth_[variable] ? 1 : 0) -
-                     (output[variable] == truth_[variable] ? 1 : 0);
-            use(output, Loss(truth_).ofMistakes(wrong), slack);
+            wrong += mistakes(variable, output[variable]) - mistakes(variable, before);
+            use(output, wrong / known_, slack);
             variable = 0;
         }
     }
@@ -189,7 +230,9 @@ private:
     const GraphSet& graphs_;
     int example_;
     const Coordinates& shape_;
-    const Output& truth_;
+    const Output& labels_;
+    double known_; ///< How many of the labels are.
+    mutable Output completed_;
     Problem problem_;
     mutable std::vector<double> sums_;
 };
@@ -201,10 +244,34 @@ public:
     int size() const override { return graphs_->size(); }
     int dimension() const override { return graphs_->dimension(); }
     const Output& truth(int example) const override {
-        return graphs_->hasTruth(example) ? graphs_->labels(example) : none_;
+        const Assignment& labels = graphs_->labels(example);
+        const bool usable = std::ranges::count(labels, unknownLabel) < std::ssize(labels) &&
+                            std::ranges::count(labels, unseenLabel) == 0;
+        return usable ? labels : none_;
     }
     std::unique_ptr<OutputSpace> space(int example, Weights weights, double scale) const override {
         return std::make_unique<LabellingSpace>(*graphs_, example, truth(example), weights, scale);
+    }
+
+    std::vector<int> weightsRead(int example) const override {
+        std::vector<int> coordinates;
+        for (int coordinate = 0; coordinate < graphs_->coordinates(example)->size(); ++coordinate) {
+            if (graphs_->hasFeatures(coordinate)) {
+                coordinates.push_back(coordinate);
+            }
+        }
+        std::vector<Feature> terms;
+        graphs_->listFeatures(example, coordinates, std::vector<double>(coordinates.size(), 1),
+                              terms);
+        std::vector<int> read;
+        std::vector<bool> listed(dimension());
+        for (const Feature& term : terms) {
+            if (!listed[term.column]) {
+                listed[term.column] = true;
+                read.push_back(term.column);
+            }
+        }
+        return read;
     }
 
     const GraphSet& graphs() const override { return *graphs_; }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 namespace tightrope {
 
@@ -14,6 +15,12 @@ double OutputObjective::hinge(double natural, double partDistance, double margin
     }
     const double wanted = loss == OutputLoss::Product ? 1 + partDistance : 1;
     return distortion(natural) * std::max(0.0, wanted - margin);
+}
+
+std::vector<int> OutputSet::weightsRead(int /*example*/) const {
+    std::vector<int> all(dimension());
+    std::iota(all.begin(), all.end(), 0);
+    return all;
 }
 
 const GraphSet& OutputSet::graphs() const {

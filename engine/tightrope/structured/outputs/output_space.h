@@ -57,7 +57,10 @@ public:
                               std::vector<Feature>& terms) const = 0;
     virtual std::vector<Element> elements(const Output& output) const = 0;
 
-    /// These compare with the truth, so the example must have one.
+    /// The example's truth, or nothing. Unknown labels are latent: they take the states that score
+    /// best under these weights.
+    virtual const Output& truth() const = 0;
+    /// These compare with the truth, so the example must have one. Latent labels are never wrong.
     virtual double distortion(const Output& output) const = 0;
     /// The number of parts on which the output and the truth differ (H in the manual).
     virtual double partDistance(const Output& output) const = 0;
@@ -79,11 +82,14 @@ public:
 
     virtual int size() const = 0;
     virtual int dimension() const = 0;
-    /// Empty if the example is unlabelled.
+    /// Empty if the example is unlabelled. A labelling may have `unknownLabel` for some variables.
     virtual const Output& truth(int example) const = 0;
     /// Under the weights times `scale`. It may refer to the weights and to this set.
     virtual std::unique_ptr<OutputSpace> space(int example, Weights weights,
                                                double scale) const = 0;
+
+    /// The weights on which an example's scores may depend, each once. By default, all of them.
+    virtual std::vector<int> weightsRead(int example) const;
 
     /// The factor graphs whose labellings the outputs are. Throws Error for other outputs.
     virtual const GraphSet& graphs() const;

@@ -131,6 +131,8 @@ public:
         return list;
     }
 
+    const Output& truth() const override { return truth_; }
+
     double distortion(const Output& output) const override {
         int wrong = 0;
         for (const int element : output) {

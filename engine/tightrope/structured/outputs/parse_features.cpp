@@ -7,6 +7,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
+#include <ranges>
 
 namespace tightrope {
 namespace {
@@ -107,6 +109,35 @@ void ParseFeatures::arc(int head, int word, std::vector<int>& indices) const {
     for (++kind; between != 0; between &= between - 1) {
         add(kind, side, h.tag, m.tag, static_cast<std::uint64_t>(std::countr_zero(between)));
     }
+}
+
+std::vector<int> ParseFeatures::weightsRead(bool secondOrder) const {
+    std::vector<int> read;
+    std::vector<bool> listed(hashedWeights);
+    std::vector<int> indices;
+    std::map<int, int> wordWithTag{{rootTag, 0}};
+    for (int word = 1; word <= words(); ++word) {
+        wordWithTag.emplace(at(word).tagIndex, word);
+        for (int head = 0; head <= words(); ++head) {
+            arc(head, word, indices);
+            for (const int index : indices) {
+                if (!listed[index]) {
+                    listed[index] = true;
+                    read.push_back(index);
+                }
+            }
+        }
+    }
+    for (int table = 0; secondOrder && table < tables; ++table) {
+        for (const int first : std::views::keys(wordWithTag)) {
+            for (const int second : std::views::keys(wordWithTag)) {
+                for (const int word : std::views::values(wordWithTag)) {
+                    read.push_back(tableEntry(table, first, second, word));
+                }
+            }
+        }
+    }
+    return read;
 }
 
 } // namespace tightrope

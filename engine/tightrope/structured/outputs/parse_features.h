@@ -29,6 +29,8 @@ public:
         return tableEntry(4 + (head > grand ? 2 : 0) + (word > head ? 1 : 0), at(grand).tagIndex,
                           at(head).tagIndex, word);
     }
+    /// The weights that some tree may score, each once.
+    std::vector<int> weightsRead(bool secondOrder) const;
 
 private:
     static constexpr int rootTag = 0;

@@ -143,6 +143,8 @@ public:
         return list;
     }
 
+    const Output& truth() const override { return truth_; }
+
     double distortion(const Output& output) const override {
         return wrongHeads(output) / (size_ - 1.0);
     }
@@ -345,6 +347,10 @@ public:
     std::unique_ptr<OutputSpace> space(int example, Weights weights, double scale) const override {
         return std::make_unique<ParseSpace>(sentences_[example], truths_[example], secondOrder_,
                                             weights, scale);
+    }
+
+    std::vector<int> weightsRead(int example) const override {
+        return sentences_[example].weightsRead(secondOrder_);
     }
 
     OutputShape shape(int example) const override {

@@ -200,7 +200,7 @@ private:
     std::optional<int> chosen_;
 };
 
-/// How often each element is decoded under weights drawn from N(alpha w, I).
+/// How often each element is decoded under weights drawn as alpha w + noise.
 class PerturbationPanel : public ExampleOutputPanel {
 public:
     explicit PerturbationPanel(RunFocus& focus)
@@ -269,8 +269,9 @@ private:
                                 .frequency = each.share});
         }
         QString caption =
-            Tr::tr("Over %1 weights drawn from N(alpha w, I). Dashed is not in the truth.")
-                .arg(draws);
+            Tr::tr("Over %1 weights drawn as alpha w + %2 noise. Dashed is not in the truth.")
+                .arg(draws)
+                .arg(toQt(focus().record().spec.noise));
         const auto most = std::max<std::ptrdiff_t>(30, frame.names.size());
         const auto wrong =
             std::ranges::stable_partition(elements, std::logical_not(), &DrawnElement::wrong);

@@ -6,6 +6,7 @@
 
 #include <tightrope/bounds/bounds.h>
 #include <tightrope/bounds/catalogue.h>
+#include <tightrope/experiment/guarantees/advice.h>
 
 #include <QHeaderView>
 
@@ -25,12 +26,18 @@ BoundsPanel::BoundsPanel(RunFocus& focus) : RunPanel(focus), target_(makeTargetF
         showChosenBound();
     });
     connect(target_, &QDoubleSpinBox::valueChanged, this, &BoundsPanel::refresh);
-    connect(terms_, &ChartView::clicked, &focus, &RunFocus::chooseCheckpointAt);
+    connect(terms_, &ChartView::clicked, this, [this, &focus](double x) {
+        if (terms_->plot().x.categories.isEmpty()) {
+            focus.chooseCheckpointAt(x);
+        }
+    });
 }
 
 void BoundsPanel::refresh() {
     const std::optional<int> checkpoint = focus().checkpoint();
-    reports_ = checkpoint ? boundsAt(focus().record(), *checkpoint) : std::vector<BoundReport>();
+    const RunRecord& record = focus().record();
+    reports_ = checkpoint ? boundsToShow(record, boundsAt(record, *checkpoint))
+                          : std::vector<BoundReport>();
     std::ranges::stable_sort(reports_, {}, [](const BoundReport& report) {
         return std::pair(report.vacuous(), !report.guarantee());
     });
@@ -77,7 +84,7 @@ void BoundsPanel::showChosenBound() {
     }
     details_->showBound(*report, targetFor(*report, *target_));
     terms_->setPlot(termsPlot(focus().record(), report->name, focus().time()));
-    terms_->setCursorAt(focus().cursor());
+    terms_->setCursorAt(terms_->plot().x.categories.isEmpty() ? focus().cursor() : std::nullopt);
     examples_->setPlot(examplesPlot(*report, targetFor(*report, *target_)));
 }
 

@@ -4,6 +4,7 @@
 #include "ui/support/file_dialogs.h"
 #include "ui/support/numbers.h"
 
+#include <tightrope/experiment/guarantees/advice.h>
 #include <tightrope/experiment/sweep/run_history.h>
 #include <tightrope/io/formats.h>
 
@@ -49,23 +50,6 @@ QString predictionsInWords(const SavedPredictions& predictions) {
         words += Tr::tr(" Stopping left %Ln example(s) with only a quick answer, marked here and "
                         "in a saved file.",
                         "", quick);
-    }
-    return words;
-}
-
-QString certificateInWords(const Certificate& certificate) {
-    const QString lower = formatFigure(withoutNoise(certificate.distanceLower));
-    const QString upper = formatFigure(withoutNoise(certificate.distanceUpper));
-    QString words =
-        Tr::tr("On %Ln example(s), %1 of the relaxed solutions are integral, and the mean "
-               "integrality distance is %2. On more such data: %3.",
-               "", certificate.examples)
-            .arg(formatPercent(certificate.integralShare),
-                 lower == upper ? upper : Tr::tr("between %1 and %2").arg(lower, upper),
-                 boundVerdict(certificate.bound));
-    if (certificate.unsolved > 0) {
-        words += Tr::tr(" Stopping left %Ln example(s) unsolved, each counted at its worst.", "",
-                        certificate.unsolved);
     }
     return words;
 }
@@ -122,9 +106,6 @@ PredictPanel::PredictPanel(RunFocus& focus, Session& session)
         {.title = Tr::tr("Predictions"),
          .hint = Tr::tr("Once the run has trained, choose new data and press Predict. A "
                         "file must have the training data's format.")});
-    bound_->setPlaceholderText(
-        Tr::tr("Certify bounds the relaxation's expected distance, from examples "
-               "that training never saw. They need no labels."));
     fresh_->setPrefix(Tr::tr("or "));
     fresh_->setSuffix(Tr::tr(" fresh examples"));
     fresh_->setToolTip(Tr::tr("Generated like the training data, but never seen in training."));
@@ -142,7 +123,7 @@ PredictPanel::PredictPanel(RunFocus& focus, Session& session)
         [this] { chooseEncoding([] {}); });
     setLayout(down(
         {across({plainLabel(Tr::tr("New data")), {file_, 1}, encoding, columns, fresh_, seed_}),
-         across({predict_, save_, Gap{}, delta_, certify_}),
+         across({predict_, save_, Gap{}, target_, delta_, certify_}),
          problem_,
          {results_, 1},
          hintLabel(
@@ -195,6 +176,7 @@ void PredictPanel::refresh() {
     }
     predict_->setEnabled(ready);
     certify_->setEnabled(ready);
+    target_->setVisible(focus().hasFactorGraphs() && !tightByStructure(focus().record()));
     save_->setEnabled(predictions_ && !jobs_.busy());
     if (!restored_ && !job_.busy()) {
         restoreResults();
@@ -226,7 +208,7 @@ void PredictPanel::restoreResults() {
             }
             if (stored.second && !certificate_) {
                 certificate_ = std::move(stored.second);
-                bound_->showBound(certificate_->certificate.bound);
+                bound_->showCertificate(certificate_->certificate, focus().record());
             }
             refresh();
         });
@@ -270,15 +252,17 @@ void PredictPanel::startPredicting() {
 void PredictPanel::startCertifying() {
     jobs_.start(
         Tr::tr("Certifying"),
-        [project = snapshot(), run = focus().run(), wanted = wantedData(),
+        [project = snapshot(), run = focus().run(), wanted = wantedData(), view = bound_,
+         target = target_->value() > 0 ? std::optional(target_->value()) : std::nullopt,
          delta = delta_->value()](const JobContext& job) {
             const LoadedData loaded = loadNewData(project, run, wanted, job.control);
-            Certificate certificate = certify(project, run.id, loaded.data, delta, job.control);
+            Certificate certificate = certify(project, run.id, loaded.data, delta, job.control,
+                                              view->watching(job, target));
             return SavedCertificate{originOf(*run.record, wanted, loaded), std::move(certificate)};
         },
         [this](SavedCertificate saved) {
             certificate_ = std::move(saved);
-            bound_->showBound(certificate_->certificate.bound);
+            bound_->showCertificate(certificate_->certificate, focus().record());
             keepResult(SavedCertificate::name, certificate_->encode());
         });
 }
@@ -318,9 +302,10 @@ void PredictPanel::showResults() {
     if (working(&PredictPanel::startCertifying)) {
         certified_->say(Tr::tr("Certifying…"));
     } else {
-        certified_->say(certificate_ ? withOrigin(certificateInWords(certificate_->certificate),
-                                                  certificate_->origin, record)
-                                     : QString());
+        certified_->say(certificate_
+                            ? withOrigin(certificateInWords(certificate_->certificate, record),
+                                         certificate_->origin, record)
+                            : QString());
     }
 }
 

@@ -2,7 +2,7 @@
 
 #include "ui/document/session.h"
 #include "ui/pages/common/file_field.h"
-#include "ui/pages/run/bound_view.h"
+#include "ui/pages/run/guarantees/certificate_view.h"
 #include "ui/pages/run/panels/run_panel.h"
 #include "ui/support/notice.h"
 #include "ui/views/tables/result_table.h"
@@ -54,6 +54,7 @@ private:
     QSpinBox* fresh_ = wholeBox(Tr::tr("Fresh examples"), 1, 1'000'000, 1000);
     QSpinBox* seed_ = wholeBox(Tr::tr("Seed of the fresh examples"), 0, 999'999, 0);
     QDoubleSpinBox* delta_ = decimalBox(Tr::tr("Delta"), 0, 0.5, 0);
+    QDoubleSpinBox* target_ = makeStoppingField();
     QPushButton* predict_ = new QPushButton(Tr::tr("Predict"));
     QPushButton* certify_ = new QPushButton(Tr::tr("Certify"));
     QPushButton* save_ = new QPushButton(Tr::tr("Save predictions…"));
@@ -61,7 +62,7 @@ private:
     Notice* predicted_ = new Notice(Notice::Tone::Plain);
     Notice* certified_ = new Notice(Notice::Tone::Plain);
     ResultTable* table_ = new ResultTable;
-    BoundView* bound_ = new BoundView;
+    CertificateView* bound_ = new CertificateView;
     QWidget* results_;
     std::shared_ptr<const SavedPredictions> predictions_;
     std::shared_ptr<const LoadedData> data_; ///< Theirs; null if it has not been read since.
