@@ -7,10 +7,12 @@ CommandEntry boundCommand();
 CommandEntry certifyCommand();
 CommandEntry checkCommand();
 CommandEntry convertCommand();
+CommandEntry exportCommand();
 CommandEntry generateCommand();
 CommandEntry infoCommand();
 CommandEntry mergeCommand();
 CommandEntry predictCommand();
+CommandEntry reportCommand();
 CommandEntry reproduceCommand();
 CommandEntry runCommand();
 CommandEntry scoreCommand();
@@ -19,9 +21,9 @@ CommandEntry trainCommand();
 
 const std::vector<CommandEntry>& commands() {
     static const std::vector<CommandEntry> all{
-        boundCommand(), certifyCommand(), checkCommand(),   convertCommand(),   generateCommand(),
-        infoCommand(),  mergeCommand(),   predictCommand(), reproduceCommand(), runCommand(),
-        scoreCommand(), solveCommand(),   trainCommand()};
+        boundCommand(),     certifyCommand(), checkCommand(), convertCommand(), exportCommand(),
+        generateCommand(),  infoCommand(),    mergeCommand(), predictCommand(), reportCommand(),
+        reproduceCommand(), runCommand(),     scoreCommand(), solveCommand(),   trainCommand()};
     return all;
 }
 

@@ -1,31 +1,50 @@
 #include "app/cli/experiment_report.h"
 
+#include "app/cli/tuning_report.h"
+
 #include <tightrope/core/error.h>
-#include <tightrope/experiment/sweep/results.h>
+#include <tightrope/experiment/report/tables.h>
 #include <tightrope/io/text/output_file.h>
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
-
 namespace tightrope::cli {
 namespace {
 
-Json groupAsJson(const ExperimentResults& results, const ResultGroup& group) {
+Json intervalJson(const std::optional<MeanEstimate>& estimate) {
+    return estimate && estimate->margin
+               ? Json{estimate->mean - *estimate->margin, estimate->mean + *estimate->margin}
+               : Json();
+}
+
+Json contrastJson(const std::optional<Comparison::Contrast>& contrast) {
+    if (!contrast) {
+        return nullptr;
+    }
+    return {{"difference", contrast->difference.mean},
+            {"interval", intervalJson(contrast->difference)},
+            {"p", orNull(contrast->difference.p)},
+            {"p_adjusted", orNull(contrast->adjustedP)}};
+}
+
+Json groupAsJson(const ExperimentResults& results, const Comparison& comparison, int place) {
+    const ResultGroup& group = results.groups[place];
     Json object{{"options", Json::object()},
                 {"shuffled", group.control},
                 {"runs", group.runs},
+                {"best", place == comparison.best},
+                {"against_best", contrastJson(comparison.contrasts[place])},
                 {"figures", Json::object()}};
     for (std::size_t index = 0; index < group.values.size(); ++index) {
         object["options"][results.swept[index]] = group.values[index];
     }
-    for (std::size_t index = 0; index < results.columns.size(); ++index) {
+    for (int index = 0; index < std::ssize(results.columns); ++index) {
         if (const Spread& spread = group.spreads[index]; spread.count > 0) {
             Json& cell = object["figures"][results.columns[index].name];
             cell = {{"runs", spread.count},
                     {"mean", spread.mean},
                     {"deviation", orNull(spread.deviation)},
+                    {"interval", intervalJson(estimateOf(results, place, index))},
                     {"min", spread.least},
                     {"max", spread.most}};
             if (results.columns[index].isBound) {
@@ -37,34 +56,8 @@ Json groupAsJson(const ExperimentResults& results, const ResultGroup& group) {
     return object;
 }
 
-std::string spreadCell(const Spread& spread, int runs) {
-    if (spread.count == 0) {
-        return "-";
-    }
-    return formatNumber(spread.mean, 4) +
-           (spread.deviation ? " ± " + formatNumber(spread.deviation, 2) : "") +
-           (spread.count < runs ? fmt::format(" ({} of {})", spread.count, runs) : "");
-}
-
-/// Error beside tightness; on training data only where nothing is held out.
-std::vector<std::size_t> headlineColumns(const ExperimentResults& results) {
-    std::vector<std::size_t> shown;
-    for (const FigureId id :
-         {FigureId::Hamming, FigureId::DistanceUpper, FigureId::IntegralShare}) {
-        const std::array names{FigureKey(Split::Test, id).name(),
-                               FigureKey(Split::Train, id).name()};
-        const auto found =
-            std::ranges::find_first_of(results.columns, names, {}, &ResultColumn::name);
-        if (found != results.columns.end()) {
-            shown.push_back(found - results.columns.begin());
-        }
-    }
-    return shown;
-}
-
 void printBoundRanges(const ExperimentResults& results) {
-    Rows rows{{},
-              {fmt::format("Bounds, with delta shared among {} runs", results.runsCompared)},
+    Rows rows{{fmt::format("Bounds, with delta shared among {} runs", results.runsCompared)},
               {"bound", "min", "max", "vacuous", "guarantee"}};
     for (std::size_t index = 0; index < results.columns.size(); ++index) {
         if (results.columns[index].isBound) {
@@ -78,51 +71,49 @@ void printBoundRanges(const ExperimentResults& results) {
     printTable(rows);
 }
 
-void printSummary(const std::string& name, const ExperimentResults& results) {
-    const std::vector<std::size_t> shown = headlineColumns(results);
-    if (shown.empty()) {
-        return;
-    }
-    Rows rows{{}, {name + ": mean ± deviation"}, results.swept};
-    rows.back().emplace_back("labels");
-    for (const std::size_t index : shown) {
-        rows.back().push_back(results.columns[index].name);
-    }
-    for (const ResultGroup& group : results.groups) {
-        rows.push_back(group.values);
-        rows.back().emplace_back(group.control ? "shuffled" : "real");
-        for (const std::size_t index : shown) {
-            rows.back().push_back(spreadCell(group.spreads[index], group.runs));
-        }
-    }
-    printTable(rows);
-    printBoundRanges(results);
-}
-
 } // namespace
 
 void ExperimentReport::declare(Arguments& arguments) {
     arguments.add("--runs-csv", runsFile_, "FILE", "Export the experiment's runs, a row for each");
     arguments.add("--summary-csv", summaryFile_, "FILE", "Export its means and deviations");
+    arguments.add("--table", tableFile_, "FILE", "Export its table as shown: .csv, .md or .tex");
+    arguments.addChoice("--compare-by", figure_, namesIn(criteria(), {"auto"}),
+                        "The held-out figure that decides the best setting");
 }
 
 OutputGuard ExperimentReport::guardOutputs() const {
-    return OutputGuard().writes(runsFile_.value_or("")).writes(summaryFile_.value_or(""));
+    if (tableFile_) {
+        tableWriterFor(*tableFile_);
+    }
+    return OutputGuard()
+        .writes(runsFile_.value_or(""))
+        .writes(summaryFile_.value_or(""))
+        .writes(tableFile_.value_or(""));
+}
+
+void ExperimentReport::write(const Project& project, ItemId chosen) const {
+    if (project.experiments.empty()) {
+        throw Error("the project has no experiment to export");
+    }
+    const ProjectExperiment& experiment =
+        chosen != 0 ? *project.experiment(chosen) : project.experiments.back();
+    const ExperimentResults results = experimentResults(project, experiment.id);
+    if (runsFile_) {
+        writeFile(*runsFile_, runsCsv(results));
+    }
+    if (summaryFile_) {
+        writeFile(*summaryFile_, summaryCsv(results));
+    }
+    if (tableFile_) {
+        const TextTable table =
+            comparisonTable(results, compareSettings(results, figure_), experiment.name);
+        writeFile(*tableFile_, tableWriterFor(*tableFile_)(table));
+    }
 }
 
 void ExperimentReport::print(const Project& project, ItemId chosen, const Context& context) const {
-    if (runsFile_ || summaryFile_) {
-        if (project.experiments.empty()) {
-            throw Error("the project has no experiment to export");
-        }
-        const auto results =
-            experimentResults(project, chosen != 0 ? chosen : project.experiments.back().id);
-        if (runsFile_) {
-            writeFile(*runsFile_, runsCsv(results));
-        }
-        if (summaryFile_) {
-            writeFile(*summaryFile_, summaryCsv(results));
-        }
+    if (runsFile_ || summaryFile_ || tableFile_) {
+        write(project, chosen);
     }
     const std::size_t unfinished = unfinishedRuns(project).size();
     if (!context.json) {
@@ -133,17 +124,21 @@ void ExperimentReport::print(const Project& project, ItemId chosen, const Contex
         {"runs", project.runs.size()}, {"unfinished", unfinished}, {"experiments", Json::array()}};
     for (const ProjectExperiment& experiment : project.experiments) {
         const ExperimentResults results = experimentResults(project, experiment.id);
-        Json& object = report["experiments"].emplace_back(
-            Json{{"id", experiment.id},
-                 {"name", experiment.name},
-                 {"command", repeatCommand(project, experiment.id)},
-                 {"runs_compared", results.runsCompared},
-                 {"groups", Json::array()}});
-        for (const ResultGroup& group : results.groups) {
-            object["groups"].push_back(groupAsJson(results, group));
+        const Comparison comparison = compareSettings(results, figure_);
+        Json& object = report["experiments"].emplace_back(Json{
+            {"id", experiment.id},
+            {"name", experiment.name},
+            {"command", repeatCommand(project, experiment.id)},
+            {"runs_compared", results.runsCompared},
+            {"compared_by", comparison.best ? Json(comparison.criterion->heldOutName()) : Json()},
+            {"groups", Json::array()}});
+        for (int group = 0; context.json && group < std::ssize(results.groups); ++group) {
+            object["groups"].push_back(groupAsJson(results, comparison, group));
         }
-        if (!context.json) {
-            printSummary(experiment.name, results);
+        if (!context.json && !results.columns.empty()) {
+            printTable({{}});
+            printTextTable(comparisonTable(results, comparison, experiment.name));
+            printBoundRanges(results);
         }
     }
     if (context.json) {

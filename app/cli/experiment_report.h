@@ -17,6 +17,10 @@ public:
     void print(const Project& project, ItemId chosen, const Context& context) const;
 
 private:
+    void write(const Project& project, ItemId chosen) const;
+
+    std::string figure_ = "auto";
+    std::optional<std::string> tableFile_;
     std::optional<std::string> runsFile_;
     std::optional<std::string> summaryFile_;
 };

@@ -2,6 +2,7 @@
 #include "app/cli/data_arguments.h"
 #include "app/cli/label_report.h"
 #include "app/cli/run_report.h"
+#include "app/cli/tuning_report.h"
 
 #include <tightrope/experiment/project/finding_runs.h>
 #include <tightrope/experiment/project/output_guard.h>
@@ -9,10 +10,12 @@
 #include <tightrope/experiment/project/project_store.h>
 #include <tightrope/experiment/run/baselines.h>
 #include <tightrope/experiment/run/inspector.h>
+#include <tightrope/experiment/report/tables.h>
 #include <tightrope/experiment/run/resolve.h>
 #include <tightrope/experiment/run/run_options.h>
 #include <tightrope/experiment/run/train.h>
 #include <tightrope/experiment/sweep/run_history.h>
+#include <tightrope/experiment/tuning/tuning.h>
 
 #include <fmt/format.h>
 
@@ -35,6 +38,8 @@ public:
                 arguments.addFlag(flag, flags_[option.name], option.help);
             } else if (option.kind == RunOption::Kind::Choice) {
                 arguments.addChoice(flag, given_[option.name], option.choices, help);
+            } else if (option.name == "tune") {
+                arguments.add(flag, tuned_, "NAME[=A,B,...]", option.help + "; may be repeated");
             } else if (option.name != "seed") {
                 arguments.add(flag, given_[option.name],
                               option.kind == RunOption::Kind::Integer ? "N" : "VALUE", help);
@@ -62,11 +67,15 @@ public:
         ImportedData imported =
             importData(data_, test_.value_or(""), dataOptions_, spec, context.reading());
         context.warn(imported.warnings);
-        RunRecord record{.spec = resolve(spec, *imported.data.train)};
+        const RunSpec resolved = resolve(spec, *imported.data.train);
+        // Each setting that tuning tries gets its own defaults.
+        RunRecord record{.spec = isTuned(spec) ? spec : resolved};
         std::vector<std::string> named;
         for (const auto& [name, value] : given_) {
-            named.push_back(name);
-            if (!optionApplies(name, record.spec, *imported.data.train)) {
+            if (!isTuned(spec, name)) {
+                named.push_back(name);
+            }
+            if (!optionApplies(name, resolved, *imported.data.train)) {
                 context.warn(fmt::format("--{} has no effect on this run", name));
             }
         }
@@ -91,9 +100,9 @@ public:
             }
             if (id == 0) {
                 record = withHistory(project, std::move(record), imported.data, context.reading());
-                id = project.add(ProjectRun{
-                    .name = fmt::format("{}, {}", imported.entry.name, record.spec.trainer),
-                    .dataset = addOrRelink(project, imported.entry)});
+                id = project.add(
+                    ProjectRun{.name = fmt::format("{}, {}", imported.entry.name, resolved.trainer),
+                               .dataset = addOrRelink(project, imported.entry)});
             } else {
                 record = *project.run(id)->record;
                 relinkReadings(project, imported.entry);
@@ -121,7 +130,7 @@ public:
         }
         if (record.checkpoints.empty()) {
             context.warn("stopped before training began, so there are no weights");
-            id = resumed ? id : 0;
+            id = resumed || isTuned(record.spec) ? id : 0;
         }
         context.warn(runWarnings(record));
         report(context, record, id, imported.data);
@@ -132,15 +141,24 @@ private:
         const std::optional<LabelScores> scores =
             byLabel_ ? labelScoresOf(context, record, data) : std::nullopt;
         const bool heldOut = baselineSplit(record) == Split::Test;
+        const std::optional<Tuning> tuning = tuningOf(record);
         if (context.json) {
             Json object = runJson(record, id);
+            if (tuning) {
+                object["tuning"] = tuningJson(*tuning);
+            }
             if (scores) {
                 addLabelJson(*scores, object[heldOut ? "test" : "train"]);
             }
             context.printJson(std::move(object));
             return;
         }
-        printRun(record);
+        if (tuning) {
+            printTextTable(tuningTable(*tuning));
+        }
+        if (!tuning || tuning->finished) {
+            printRun(record);
+        }
         if (scores) {
             printTable({{}, {heldOut ? "On the held-out data:" : "On the training data:"}});
             printLabelScores(*scores);
@@ -172,6 +190,9 @@ private:
         if (context.seed) {
             given_["seed"] = std::to_string(*context.seed);
         }
+        if (!tuned_.empty()) {
+            given_["tune"] = fmt::format("{}", fmt::join(tuned_, "; "));
+        }
         std::erase_if(given_, [](const auto& entry) { return !entry.second; });
         if ((test_ ? 1 : 0) + given_.count("holdout") + given_.count("folds") > 1) {
             throw Error("give only one of --test, --holdout and --folds");
@@ -190,6 +211,7 @@ private:
     bool resume_ = false;
     bool baselines_ = false;
     bool byLabel_ = false;
+    std::vector<std::string> tuned_;
     std::map<std::string, std::optional<std::string>> given_;
     std::map<std::string, bool> flags_;
 };

@@ -15,4 +15,8 @@ double studentQuantile(int degrees, double probability) {
     return quantile(boost::math::students_t(degrees), probability);
 }
 
+double studentTail(int degrees, double value) {
+    return cdf(complement(boost::math::students_t(degrees), value));
+}
+
 } // namespace tightrope

@@ -38,6 +38,25 @@ const ProjectRun& findTrainedRun(const Project& project,
     return *chosen;
 }
 
+const ProjectExperiment& findExperiment(const Project& project,
+                                        const std::optional<std::string>& nameOrId) {
+    const ProjectExperiment* chosen = nullptr;
+    std::vector<std::string> known;
+    for (const ProjectExperiment& experiment : project.experiments) {
+        known.push_back(fmt::format("{} '{}'", experiment.id, experiment.name));
+        if (!nameOrId || experiment.name == nameOrId || std::to_string(experiment.id) == nameOrId) {
+            chosen = &experiment;
+        }
+    }
+    if (chosen == nullptr) {
+        throw Error(known.empty()
+                        ? "the project has no experiment"
+                        : fmt::format("the project has no experiment '{}'; choose from {}",
+                                      *nameOrId, fmt::join(known, ", ")));
+    }
+    return *chosen;
+}
+
 ItemId findRunToResume(const Project& project, ItemId dataset, const RunSpec& resolved,
                        const std::vector<std::string>& given) {
     ItemId same = 0;

@@ -13,6 +13,10 @@ std::vector<const ProjectRun*> trainedRuns(const Project& project);
 const ProjectRun& findTrainedRun(const Project& project,
                                  const std::optional<std::string>& nameOrId);
 
+/// The same for an experiment.
+const ProjectExperiment& findExperiment(const Project& project,
+                                        const std::optional<std::string>& nameOrId);
+
 /// The latest run on `dataset` with just these options; or failing that, one that agrees on those
 /// named in `given`; or 0.
 ItemId findRunToResume(const Project& project, ItemId dataset, const RunSpec& resolved,

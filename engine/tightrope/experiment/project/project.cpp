@@ -34,6 +34,18 @@ bool sameRecord(const RunRecord& a, const RunRecord& b) {
            std::ranges::equal(a.blobs, b.blobs, sameBlob);
 }
 
+/// For a run that an extension added at `position`. Runs from there on belong to an extension that
+/// was undone, and have no place in this plan.
+void takeExtension(Project& saved, const ProjectExperiment& current, int position) {
+    if (ExperimentSpec& spec = saved.experiment(current.id)->spec; spec != current.spec) {
+        spec = current.spec;
+        for (ProjectRun& run : saved.runs) {
+            run.experiment =
+                run.experiment == current.id && run.position >= position ? 0 : run.experiment;
+        }
+    }
+}
+
 struct SameItem {
     bool operator()(const ProjectModel& a, const ProjectModel& b) const {
         return std::tie(a.id, a.name, a.notes, a.clusters, a.gridWidth, a.truth, a.form,
@@ -117,6 +129,9 @@ Project withProgressOf(Project saved, const Project& current) {
     for (const ProjectRun& run : current.runs) {
         insertIfMissing(saved.datasets, current.dataset(run.dataset));
         insertIfMissing(saved.experiments, current.experiment(run.experiment));
+        if (run.experiment != 0 && saved.run(run.id) == nullptr) {
+            takeExtension(saved, *current.experiment(run.experiment), run.position);
+        }
         insertIfMissing(saved.runs, &run);
         saved.run(run.id)->record = run.record;
         saved.run(run.id)->results = run.results;

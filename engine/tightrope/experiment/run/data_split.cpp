@@ -3,6 +3,7 @@
 #include <tightrope/core/error.h>
 #include <tightrope/core/random.h>
 #include <tightrope/experiment/run/resolve.h>
+#include <tightrope/experiment/tuning/folds.h>
 #include <tightrope/learning/tasks/task.h>
 
 #include <fmt/format.h>
@@ -35,6 +36,16 @@ std::pair<int, int> heldOutRange(const RunSpec& spec, int count, bool hasTest) {
         return {0, 0};
     }
     return {0, std::max(1, static_cast<int>(std::lround(spec.holdout * count)))};
+}
+
+HeldOutSplit stratifiedSplit(const RunSpec& spec, const Dataset& data,
+                             std::span<const int> examples) {
+    const std::vector<int> folds = stratifiedFolds(data, examples, spec.folds, spec.partition);
+    HeldOutSplit split;
+    for (std::size_t at = 0; at < examples.size(); ++at) {
+        (folds[at] == spec.fold ? split.heldOut : split.kept).push_back(examples[at]);
+    }
+    return split;
 }
 
 std::shared_ptr<const Dataset> subset(const std::shared_ptr<const Dataset>& data,
@@ -109,7 +120,10 @@ HeldOutSplit holdOut(const RunSpec& resolved, const Dataset& data, bool hasTest,
                     fmt::format("{} examples cannot fill {} folds", kept.size(), resolved.folds));
     }
     // Folds are the same for every seed, so that together they cover the data once.
-    Random(resolved.folds > 1 ? 0 : resolved.seed, 0, splitStream).shuffle(kept);
+    Random(resolved.folds > 1 ? resolved.partition : resolved.seed, 0, splitStream).shuffle(kept);
+    if (resolved.folds > 1 && resolved.stratify) {
+        return stratifiedSplit(resolved, data, kept);
+    }
     const auto [first, last] = heldOutRange(resolved, static_cast<int>(kept.size()), hasTest);
     std::vector<int> heldOut(kept.begin() + first, kept.begin() + last);
     kept.erase(kept.begin() + first, kept.begin() + last);

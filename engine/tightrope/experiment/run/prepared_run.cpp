@@ -165,8 +165,10 @@ PreparedRun::PreparedRun(const RunRecord& record, const RunData& data, const Sto
     }
     checkStop();
 
-    if (const auto compared = figure(record.facts, FigureId::RunsCompared)) {
-        facts[FigureId::RunsCompared] = *compared;
+    for (const FigureId choices : {FigureId::RunsCompared, FigureId::TunedSettings}) {
+        if (const auto count = figure(record.facts, choices)) {
+            facts[choices] = *count;
+        }
     }
     addDataFacts(*this, *data.train, record.needsEveryLabel);
     task.addFacts(map, train, test, facts);

@@ -3,6 +3,7 @@
 #include <tightrope/core/error.h>
 #include <tightrope/experiment/run/data_split.h>
 #include <tightrope/experiment/run/run_options.h>
+#include <tightrope/experiment/tuning/tuning.h>
 #include <tightrope/learning/tasks/task.h>
 
 #include <fmt/format.h>
@@ -165,8 +166,12 @@ bool optionApplies(std::string_view name, const RunSpec& resolved, const Dataset
         {"parts", trainsParser(resolved)},
         {"holdout", !data.isGenerated() && resolved.folds == 0},
         {"fold", resolved.folds > 0},
+        {"partition", resolved.folds > 0},
+        {"stratify", resolved.folds > 0},
+        {"tune-for", isTuned(resolved)},
+        {"tune-folds", isTuned(resolved)},
     };
-    return !conditional.contains(name) || conditional.at(name);
+    return (!conditional.contains(name) || conditional.at(name)) && !isTuned(resolved, name);
 }
 
 std::vector<std::string> choicesFor(std::string_view name, const Dataset& data) {

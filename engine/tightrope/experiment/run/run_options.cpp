@@ -5,6 +5,8 @@
 #include <tightrope/core/words.h>
 #include <tightrope/io/data/cost_file.h>
 #include <tightrope/io/text/source.h>
+#include <tightrope/experiment/tuning/criteria.h>
+#include <tightrope/experiment/tuning/tuning.h>
 #include <tightrope/learning/trainer.h>
 
 #include <fmt/format.h>
@@ -173,13 +175,13 @@ std::vector<RunOption> makeRunOptions() {
         numberOption(
             {"lambda", "Regularisation", "The objective is lambda/2 |w|^2 plus the mean loss"},
             &Spec::lambda, 1e-12, 1e12),
-        textOption({"tune", "Tune",
-                    "Choose options by cross-validation on the training data: lambda, or "
-                    "NAME=A,B"},
-                   &Spec::tune, "none, lambda or NAME=A,B",
-                   [](std::string_view text) { return !text.empty(); }),
-        textOption({"tune-for", "Tune for", "The figure that decides, such as micro_f1"},
-                   &Spec::tuneFor, "a figure", [](std::string_view text) { return !text.empty(); }),
+        textOption(
+            {"tune", "Tune",
+             "Choose options by cross-validation on the training data: lambda, or NAME=A,B"},
+            &Spec::tune, "none, lambda or NAME=A,B",
+            [](std::string_view text) { return text == "none" || !parseTuning(text).empty(); }),
+        choiceOption({"tune-for", "Tune for", "The figure that decides; the error, or entity F1"},
+                     &Spec::tuneFor, autoOr(criteria() | std::views::transform(&Criterion::name))),
         numberOption({"tune-folds", "Tuning folds", "The folds of that cross-validation"},
                      &Spec::tuneFolds, 2, 100),
         numberOption(

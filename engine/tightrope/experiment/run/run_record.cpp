@@ -1,6 +1,7 @@
 #include <tightrope/experiment/run/run_record.h>
 
 #include <tightrope/core/words.h>
+#include <tightrope/experiment/tuning/tuning.h>
 
 namespace tightrope {
 
@@ -38,6 +39,11 @@ std::vector<std::string> runWarnings(const RunRecord& record) {
         figure(record.checkpoints.back().figures, FigureId::WeightNorm) == 0) {
         warnings.emplace_back("the weights are all zero, which ties every answer, so these figures "
                               "say nothing about a trained model");
+    }
+    if (const auto tuning = tuningOf(record);
+        tuning && tuning->finished && tuning->bestIsAtAnEnd()) {
+        warnings.emplace_back("the best lambda is at an end of those tuned over, so one beyond "
+                              "them may be better");
     }
     return warnings;
 }

@@ -10,6 +10,8 @@
 #include <tightrope/experiment/run/memory_needs.h>
 #include <tightrope/experiment/run/released_runs.h>
 #include <tightrope/experiment/run/watcher.h>
+#include <tightrope/experiment/tuning/cross_validation.h>
+#include <tightrope/experiment/tuning/tuning.h>
 
 #include <algorithm>
 #include <cmath>
@@ -388,6 +390,9 @@ RunRecord train(RunRecord record, const RunData& data, const RunControl& control
     }
     if (!data.train) {
         throw Error("there is no training data");
+    }
+    if (isTuned(record.spec) && !record.started() && !tune(record, data, control, hooks)) {
+        return record;
     }
     std::optional<PreparedRun> run;
     try {

@@ -6,6 +6,7 @@
 #include <tightrope/experiment/run/resolve.h>
 #include <tightrope/experiment/run/run_options.h>
 #include <tightrope/experiment/sweep/run_history.h>
+#include <tightrope/experiment/tuning/tuning.h>
 
 #include <fmt/format.h>
 
@@ -17,7 +18,8 @@ namespace {
 constexpr int mostPlannedRuns = 10'000;
 
 bool isSweepable(std::string_view name) {
-    return name != "seed" && name != "fold" && name != "folds" && name != "shuffle-labels";
+    return name != "seed" && name != "fold" && name != "folds" && name != "partition" &&
+           name != "shuffle-labels";
 }
 
 void checkSweep(const SweptOption& sweep) {
@@ -44,7 +46,11 @@ void checkExperiment(const ExperimentSpec& spec) {
     if (spec.seeds < 1 || spec.folds < 0 || spec.folds == 1) {
         throw Error("an experiment needs at least one seed, and either no folds or at least two");
     }
-    double runs = 1.0 * spec.seeds * std::max(spec.folds, 1) * (spec.shuffledControl ? 2 : 1);
+    if (spec.repeats < 1 || (spec.repeats > 1 && spec.folds == 0)) {
+        throw Error("repeats must be at least 1, and more than one needs folds to repeat");
+    }
+    double runs =
+        1.0 * spec.seeds * spec.repeats * std::max(spec.folds, 1) * (spec.shuffledControl ? 2 : 1);
     for (const SweptOption& sweep : spec.sweeps) {
         checkSweep(sweep);
         if (std::ranges::count(spec.sweeps, sweep.name, &SweptOption::name) > 1) {
@@ -58,6 +64,16 @@ void checkExperiment(const ExperimentSpec& spec) {
     }
 }
 
+/// The first stage of the experiment that had more than `index` seeds (0), repeats (1), or values
+/// of a sweep (from 2). An option that was not swept yet had one value.
+int stageOf(const ExperimentSpec& spec, std::size_t dimension, std::ptrdiff_t index) {
+    const auto had = [&](const std::vector<int>& sizes) {
+        return index < (dimension < sizes.size() ? sizes[dimension] : 1);
+    };
+    return static_cast<int>(std::ranges::find_if(spec.earlierSizes, had) -
+                            spec.earlierSizes.begin());
+}
+
 std::vector<PlannedRun> planSettings(const ExperimentSpec& spec) {
     std::vector<PlannedRun> settings{{spec.base, {}, spec.base.shuffleLabels}};
     for (const SweptOption& sweep : spec.sweeps) {
@@ -66,6 +82,8 @@ std::vector<PlannedRun> planSettings(const ExperimentSpec& spec) {
             for (const std::string& value : sweep.values) {
                 PlannedRun& run = wider.emplace_back(setting);
                 findRunOption(sweep.name).set(run.spec, value);
+                run.stage = std::max(
+                    run.stage, stageOf(spec, 2 + run.values.size(), &value - sweep.values.data()));
                 run.values.push_back(value);
             }
         }
@@ -80,12 +98,25 @@ std::vector<PlannedRun> planSettings(const ExperimentSpec& spec) {
     return settings;
 }
 
+void checkRun(const ExperimentSpec& spec, const RunSpec& run, const Dataset& data) {
+    resolve(run, data);
+    if (isTuned(run)) {
+        for (const SweptOption& sweep : spec.sweeps) {
+            if (isTuned(run, sweep.name)) {
+                throw Error(fmt::format("{} cannot be both swept and tuned", sweep.name));
+            }
+        }
+        planTuning(run, data);
+    }
+}
+
 std::string nameOfPlannedRun(const ExperimentSpec& spec, const PlannedRun& run) {
     std::string name;
     for (std::size_t index = 0; index < run.values.size(); ++index) {
         name += fmt::format("{} {}, ", spec.sweeps[index].name, run.values[index]);
     }
     name += fmt::format("seed {}", run.spec.seed);
+    name += run.spec.partition > 0 ? fmt::format(", partition {}", run.spec.partition) : "";
     name += spec.folds > 1 ? fmt::format(", fold {}", run.spec.fold) : "";
     return name + (run.control ? ", shuffled" : "");
 }
@@ -126,17 +157,21 @@ std::vector<PlannedRun> planRuns(const ExperimentSpec& spec) {
     const std::vector<PlannedRun> settings = planSettings(spec);
     std::vector<PlannedRun> runs;
     for (int seed = 0; seed < spec.seeds; ++seed) {
-        for (int fold = 0; fold < std::max(spec.folds, 1); ++fold) {
+        for (int fold = 0; fold < spec.repeats * std::max(spec.folds, 1); ++fold) {
             for (const PlannedRun& setting : settings) {
-                RunSpec& run = runs.emplace_back(setting).spec;
-                run.seed += seed;
+                PlannedRun& run = runs.emplace_back(setting);
+                run.spec.seed += seed;
+                run.stage = std::max(run.stage, stageOf(spec, 0, seed));
                 if (spec.folds > 1) {
-                    run.folds = spec.folds;
-                    run.fold = fold;
+                    run.spec.folds = spec.folds;
+                    run.spec.fold = fold % spec.folds;
+                    run.spec.partition += fold / spec.folds;
+                    run.stage = std::max(run.stage, stageOf(spec, 1, fold / spec.folds));
                 }
             }
         }
     }
+    std::ranges::stable_sort(runs, {}, &PlannedRun::stage);
     return runs;
 }
 
@@ -146,7 +181,7 @@ int checkPlan(const ExperimentSpec& spec, const Dataset& data, const RunControl&
         // Seeds and folds do not change what suits the data.
         if (run.spec.seed == spec.base.seed && (spec.folds < 2 || run.spec.fold == 0) &&
             !control.shouldStop()) {
-            resolve(run.spec, data);
+            checkRun(spec, run.spec, data);
         }
     }
     return static_cast<int>(planned.size());
@@ -162,18 +197,31 @@ ItemId addExperiment(Project& project, ItemId dataset, const ExperimentSpec& spe
         ProjectExperiment{.name = name.empty() ? nameOfExperiment(spec) : std::move(name),
                           .dataset = dataset,
                           .spec = spec});
-    for (int position = 0; position < std::ssize(planned); ++position) {
-        RunRecord record{.spec = planned[position].spec, .blobs = history.blobs};
-        if (planned.size() > 1) {
-            record.facts[FigureId::RunsCompared] = static_cast<double>(planned.size());
-        }
-        project.add(ProjectRun{.name = nameOfPlannedRun(spec, planned[position]),
-                               .dataset = dataset,
-                               .experiment = id,
-                               .position = position,
-                               .record = std::make_shared<const RunRecord>(std::move(record))});
+    for (std::size_t place = 0; place < planned.size(); ++place) {
+        addPlannedRun(project, id, planned, place, history);
     }
     return id;
+}
+
+void addPlannedRun(Project& project, ItemId experiment, const std::vector<PlannedRun>& planned,
+                   std::size_t place, const RunRecord& history) {
+    const ProjectExperiment& owner = requireExperiment(project, experiment);
+    RunRecord record{.spec = planned[place].spec, .blobs = history.blobs};
+    if (planned.size() > 1) {
+        record.facts[FigureId::RunsCompared] = static_cast<double>(planned.size());
+    }
+    project.add(ProjectRun{.name = nameOfPlannedRun(owner.spec, planned[place]),
+                           .dataset = owner.dataset,
+                           .experiment = experiment,
+                           .position = static_cast<int>(place),
+                           .record = std::make_shared<const RunRecord>(std::move(record))});
+}
+
+const ProjectExperiment& requireExperiment(const Project& project, ItemId experiment) {
+    if (project.experiment(experiment) == nullptr) {
+        throw Error("the project has no such experiment");
+    }
+    return *project.experiment(experiment);
 }
 
 ItemId findOrAddExperiment(Project& project, const ImportedData& imported,
@@ -184,7 +232,9 @@ ItemId findOrAddExperiment(Project& project, const ImportedData& imported,
     }
     for (const ItemId reading : relinkReadings(project, imported.entry)) {
         for (const ProjectExperiment& known : project.experiments) {
-            if (known.dataset == reading && known.spec == spec) {
+            ExperimentSpec whole = known.spec;
+            whole.earlierSizes = spec.earlierSizes;
+            if (known.dataset == reading && whole == spec) {
                 return known.id;
             }
         }

@@ -2,6 +2,7 @@
 
 #include <tightrope/core/error.h>
 #include <tightrope/core/words.h>
+#include <tightrope/experiment/tuning/tuning.h>
 #include <tightrope/io/formats.h>
 #include <tightrope/io/tables/label_columns.h>
 
@@ -28,9 +29,13 @@ std::string shellOption(std::string_view name, std::string_view value) {
     return fmt::format(" --{}{}{}", name, value.starts_with('-') ? '=' : ' ', shellWord(value));
 }
 
-std::string dataOptionsOf(const ProjectDataset& dataset) {
-    std::string text = shellOption("data", dataset.source());
-    if (!dataset.test.path.empty()) {
+constexpr const char* fromProjectsGraph =
+    "tightrope run PROJECT  # The data comes from a graph in this project, so save it first.";
+
+/// Folds take the place of a test file.
+std::string dataOptionsOf(const ProjectDataset& dataset, int folds) {
+    std::string text;
+    if (!dataset.test.path.empty() && folds == 0) {
         text += shellOption("test", dataset.test.path.string());
     }
     const DataSchema& schema = dataset.schema;
@@ -60,17 +65,14 @@ std::string dataOptionsOf(const ProjectDataset& dataset) {
 } // namespace
 
 std::string repeatCommand(const Project& project, ItemId experiment) {
-    const ProjectExperiment* found = project.experiment(experiment);
-    const ProjectDataset* dataset = found != nullptr ? project.dataset(found->dataset) : nullptr;
-    if (dataset == nullptr) {
-        throw Error("the project has no such experiment");
+    const ProjectExperiment& found = requireExperiment(project, experiment);
+    const ProjectDataset& dataset = *project.dataset(found.dataset);
+    if (dataset.graph) {
+        return fromProjectsGraph;
     }
-    if (dataset->graph) {
-        return "tightrope run PROJECT  # The data comes from a graph in this project, so save it "
-               "first.";
-    }
-    const ExperimentSpec& spec = found->spec;
-    std::string command = "tightrope run repeat.tightrope" + dataOptionsOf(*dataset);
+    const ExperimentSpec& spec = found.spec;
+    std::string command = "tightrope run repeat.tightrope" + shellOption("data", dataset.source()) +
+                          dataOptionsOf(dataset, std::max(spec.folds, spec.base.folds));
     for (const auto& [name, value] : changedOptions(spec.base)) {
         command += shellOption("set", fmt::format("{}={}", name, value));
     }
@@ -80,7 +82,31 @@ std::string repeatCommand(const Project& project, ItemId experiment) {
     }
     command += spec.seeds > 1 ? fmt::format(" --seeds {}", spec.seeds) : "";
     command += spec.folds > 1 ? fmt::format(" --folds {}", spec.folds) : "";
+    command += spec.repeats > 1 ? fmt::format(" --repeats {}", spec.repeats) : "";
     return command + (spec.shuffledControl ? " --shuffled-control" : "");
+}
+
+std::string repeatRunCommand(const Project& project, ItemId run) {
+    if (project.run(run) == nullptr) {
+        throw Error("the project has no such run");
+    }
+    const RunRecord& record = *project.run(run)->record;
+    const ProjectDataset& dataset = *project.dataset(project.run(run)->dataset);
+    if (dataset.graph) {
+        return fromProjectsGraph;
+    }
+    const std::optional<Tuning> tuning = tuningOf(record);
+    RunSpec spec = tuning ? tuning->request : record.spec;
+    if (spec.folds > 0 || !dataset.test.path.empty()) {
+        spec.holdout = 0;
+    }
+    std::string command =
+        "tightrope train " + shellWord(dataset.source()) + dataOptionsOf(dataset, spec.folds);
+    for (const auto& [name, value] : changedOptions(spec)) {
+        command += findRunOption(name).kind == RunOption::Kind::Flag ? " --" + name
+                                                                     : shellOption(name, value);
+    }
+    return command + " --out repeat.tightrope";
 }
 
 } // namespace tightrope

@@ -5,13 +5,6 @@
 #include <numeric>
 
 namespace tightrope {
-namespace {
-
-bool belongsToGroup(const ResultRow& row, const ResultGroup& group) {
-    return row.plan.values == group.values && row.plan.control == group.control;
-}
-
-} // namespace
 
 std::vector<int> columnOrder(const ExperimentResults& results) {
     constexpr std::array<std::string_view, 4> leading{
@@ -27,16 +20,16 @@ std::vector<int> columnOrder(const ExperimentResults& results) {
 }
 
 std::ptrdiff_t finishedRuns(const ExperimentResults& results, const ResultGroup& group) {
-    return std::ranges::count_if(results.rows, [&](const ResultRow& row) {
-        return belongsToGroup(row, group) && row.status != RunStatus::Unfinished;
-    });
+    return std::ranges::count_if(
+        group.rows, [&](int row) { return results.rows[row].status != RunStatus::Unfinished; });
 }
 
 const ResultRow* highestRun(const ExperimentResults& results, const ResultGroup& group,
                             int column) {
     const ResultRow* highest = nullptr;
-    for (const ResultRow& row : results.rows) {
-        if (belongsToGroup(row, group) && row.values[column] &&
+    for (const int index : group.rows) {
+        const ResultRow& row = results.rows[index];
+        if (row.values[column] &&
             (highest == nullptr || row.values[column] > highest->values[column])) {
             highest = &row;
         }

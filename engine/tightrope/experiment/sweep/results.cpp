@@ -1,6 +1,7 @@
 #include <tightrope/experiment/sweep/results.h>
 
 #include <tightrope/core/error.h>
+#include <tightrope/core/words.h>
 #include <tightrope/io/text/csv_writer.h>
 
 #include <algorithm>
@@ -102,10 +103,41 @@ void addGroups(ExperimentResults& results) {
     for (ResultGroup& group : results.groups) {
         const auto& rows = members.at({group.values, group.control});
         group.runs = static_cast<int>(rows.size());
+        for (const ResultRow* row : rows) {
+            group.rows.push_back(static_cast<int>(row - results.rows.data()));
+        }
         for (std::size_t index = 0; index < results.columns.size(); ++index) {
             group.spreads.push_back(spreadOf(rows, results.columns[index], index));
         }
     }
+}
+
+/// Puts the settings that an extension added among the rest, with numbers in rising order.
+void sortGroups(std::vector<ResultGroup>& groups, const ExperimentSpec& spec) {
+    std::ranges::stable_sort(groups, {}, [&](const ResultGroup& group) {
+        std::vector<std::pair<std::optional<double>, std::ptrdiff_t>> places;
+        for (std::size_t at = 0; at < group.values.size(); ++at) {
+            const std::vector<std::string>& values = spec.sweeps[at].values;
+            places.emplace_back(parseNumber(group.values[at]),
+                                std::ranges::find(values, group.values[at]) - values.begin());
+        }
+        return std::pair(group.control, places);
+    });
+}
+
+Variation variationOf(const ExperimentSpec& spec, const ProjectDataset& dataset,
+                      const std::vector<PlannedRun>& planned) {
+    const auto holdsOut = [](const PlannedRun& run) {
+        return run.spec.holdout > 0 && run.spec.folds == 0;
+    };
+    if (spec.folds > 1) {
+        return Variation::Folds;
+    }
+    if (!dataset.synthetic.empty()) {
+        return Variation::FreshData;
+    }
+    return dataset.test.path.empty() && std::ranges::any_of(planned, holdsOut) ? Variation::Splits
+                                                                               : Variation::Seeds;
 }
 
 void addSettingCells(CsvWriter& csv, const std::vector<std::string>& values,
@@ -133,15 +165,21 @@ const BoundReport* ResultRow::bound(const ResultColumn& column) const {
     return found == bounds.end() ? nullptr : &*found;
 }
 
+std::optional<int> ExperimentResults::column(std::string_view name) const {
+    const auto found = std::ranges::find(columns, name, &ResultColumn::name);
+    return found != columns.end() ? std::optional<int>(found - columns.begin()) : std::nullopt;
+}
+
 ExperimentResults experimentResults(const Project& project, ItemId experiment) {
-    const ProjectExperiment* found = project.experiment(experiment);
-    if (found == nullptr) {
-        throw Error("the project has no such experiment");
-    }
-    const std::vector<PlannedRun> planned = planRuns(found->spec);
+    const ProjectExperiment& found = requireExperiment(project, experiment);
+    const ExperimentSpec& spec = found.spec;
+    const std::vector<PlannedRun> planned = planRuns(spec);
     // Deleting the runs that came out badly must not tighten the bounds of the rest.
-    ExperimentResults results{.runsCompared = static_cast<int>(planned.size())};
-    for (const SweptOption& sweep : found->spec.sweeps) {
+    ExperimentResults results{.runsCompared = static_cast<int>(planned.size()),
+                              .variation =
+                                  variationOf(spec, *project.dataset(found.dataset), planned)};
+    results.settings = results.runsCompared / (spec.seeds * spec.repeats * std::max(spec.folds, 1));
+    for (const SweptOption& sweep : spec.sweeps) {
         results.swept.push_back(sweep.name);
     }
     std::vector<Figures> figures;
@@ -159,13 +197,18 @@ ExperimentResults experimentResults(const Project& project, ItemId experiment) {
         }
     }
     addGroups(results);
+    if (!spec.earlierSizes.empty()) {
+        sortGroups(results.groups, spec);
+    }
     return results;
 }
 
 std::string runsCsv(const ExperimentResults& results) {
     CsvWriter csv;
     addSettingCells(csv, results.swept, "labels");
-    csv.text("seed").text("fold").text("status");
+    const bool partitioned = std::ranges::any_of(
+        results.rows, [](const ResultRow& row) { return row.plan.spec.partition > 0; });
+    (partitioned ? csv.text("partition") : csv).text("seed").text("fold").text("status");
     for (const ResultColumn& column : results.columns) {
         csv.text(resultHeading(results, column));
         if (column.isBound) {
@@ -176,6 +219,9 @@ std::string runsCsv(const ExperimentResults& results) {
     for (const ResultRow& row : results.rows) {
         const RunSpec& spec = row.plan.spec;
         addSettingCells(csv, row.plan.values, spec.shuffleLabels ? "shuffled" : "real");
+        if (partitioned) {
+            csv.integer(spec.partition);
+        }
         csv.text(std::to_string(spec.seed)).text(spec.folds > 1 ? std::to_string(spec.fold) : "");
         csv.text(statusName(row.status));
         for (std::size_t index = 0; index < results.columns.size(); ++index) {

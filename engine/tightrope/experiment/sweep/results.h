@@ -41,6 +41,15 @@ struct ResultGroup {
     bool control = false;
     int runs = 0;
     std::vector<Spread> spreads; ///< One for each column.
+    std::vector<int> rows;       ///< Its runs, as indices of the results' rows.
+};
+
+/// What differs between the repetitions of a setting.
+enum class Variation {
+    Seeds,  ///< Only the trainer's random choices.
+    Splits, ///< Which share of a file is held out.
+    Folds,
+    FreshData, ///< All the examples, which are generated.
 };
 
 struct ExperimentResults {
@@ -50,6 +59,10 @@ struct ExperimentResults {
     std::vector<ResultRow> rows;
     std::vector<ResultGroup> groups;
     std::vector<Spread> overall; ///< Each column over every run.
+    int settings = 0;            ///< The groups that were planned.
+    Variation variation = Variation::Seeds;
+
+    std::optional<int> column(std::string_view name) const;
 };
 
 /// Needs no data.

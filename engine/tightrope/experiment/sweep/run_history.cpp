@@ -5,6 +5,7 @@
 #include <tightrope/experiment/run/prepared_run.h>
 #include <tightrope/experiment/run/released_runs.h>
 #include <tightrope/experiment/run/resolve.h>
+#include <tightrope/experiment/tuning/tuning.h>
 #include <tightrope/io/text/bytes.h>
 
 #include <algorithm>
@@ -50,13 +51,15 @@ private:
 
 /// The started runs, with one to stand for all those of an experiment that split the data alike.
 std::vector<const ProjectRun*> runsWithOwnData(const Project& project) {
-    std::set<std::tuple<ItemId, int, std::uint64_t, double, std::optional<int>>> listed;
+    std::set<std::tuple<ItemId, int, int, bool, std::uint64_t, double, std::optional<int>>> listed;
     std::vector<const ProjectRun*> runs;
     for (const ProjectRun& run : project.runs) {
         const RunSpec& spec = run.record->spec;
         if (run.record->started() &&
             (run.experiment == 0 ||
-             listed.emplace(run.experiment, spec.fold, spec.seed, spec.holdout, spec.examples)
+             listed
+                 .emplace(run.experiment, spec.fold, spec.partition, spec.stratify, spec.seed,
+                          spec.holdout, spec.examples)
                  .second)) {
             runs.push_back(&run);
         }
@@ -146,8 +149,11 @@ void inheritComparison(const Project& project, RunRecord& record, const RunData&
     std::string digest; // Slow to make, and seldom needed.
     for (const ProjectRun& run : project.runs) {
         const auto compared = figure(run.record->facts, FigureId::RunsCompared);
-        if (compared > figure(record.facts, FigureId::RunsCompared) &&
-            run.record->spec == resolved) {
+        const auto isSame = [&] {
+            const std::optional<Tuning> tuning = tuningOf(*run.record);
+            return run.record->spec == resolved || (tuning && tuning->request == record.spec);
+        };
+        if (compared > figure(record.facts, FigureId::RunsCompared) && isSame()) {
             digest = digest.empty() ? digestOf(data) : digest;
             if (run.record->dataDigest == digest) {
                 record.facts[FigureId::RunsCompared] = *compared;

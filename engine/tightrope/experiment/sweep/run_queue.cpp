@@ -59,6 +59,7 @@ std::string settingOf(const ProjectRun& run) {
     RunSpec spec = run.record->spec;
     spec.seed = 0;
     spec.fold = 0;
+    spec.partition = 0;
     std::string setting = std::to_string(run.dataset);
     for (const auto& [name, value] : changedOptions(spec)) {
         setting.append(" ").append(name).append("=").append(value);

@@ -4,25 +4,29 @@
 #include <tightrope/core/words.h>
 #include <tightrope/experiment/project/project_data.h>
 #include <tightrope/experiment/run/run_options.h>
+#include <tightrope/experiment/tuning/tuning.h>
 
 #include <fmt/format.h>
 
 namespace tightrope {
 namespace {
 
-std::pair<bool, double> advanceOf(const RunRecord& record) {
+std::tuple<bool, double, int> advanceOf(const RunRecord& record) {
+    const std::optional<Tuning> tuning = tuningOf(record);
     return {record.finished(),
             record.checkpoints.empty()
                 ? -1
-                : figure(record.checkpoints.back().figures, FigureId::Passes).value_or(0)};
+                : figure(record.checkpoints.back().figures, FigureId::Passes).value_or(0),
+            tuning ? tuning->progress().first : 0};
 }
 
-/// Starting a run fills in the options that were left to the data, and changes no others.
+/// Starting a run fills in the options that were left to the data or to tuning, and changes no
+/// others.
 bool sameRequest(const RunSpec& a, const RunSpec& b) {
     for (const RunOption& option : runOptions()) {
         const std::string first = option.get(a);
         const std::string second = option.get(b);
-        if (first != second && first != "auto" && second != "auto") {
+        if (first != second && first != "auto" && second != "auto" && !isTuned(a, option.name)) {
             return false;
         }
     }
@@ -75,7 +79,12 @@ int mergeRuns(Project& project, const Project& part, const std::string& file) {
         throw Error(file, 0, "it is not a part of this project: they have no run in common");
     }
     for (const auto& [ours, theirs] : further) {
-        ours->record = theirs->record;
+        // The experiment may have been extended while the shard ran.
+        auto record = std::make_shared<RunRecord>(*theirs->record);
+        if (const auto compared = figure(ours->record->facts, FigureId::RunsCompared)) {
+            record->facts[FigureId::RunsCompared] = *compared;
+        }
+        ours->record = std::move(record);
     }
     return static_cast<int>(further.size());
 }

@@ -1,0 +1,143 @@
+#include <tightrope/io/documents/text_table.h>
+
+#include <tightrope/core/error.h>
+#include <tightrope/core/terminal_text.h>
+#include <tightrope/core/words.h>
+#include <tightrope/io/text/csv_writer.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+namespace tightrope {
+namespace {
+
+std::string markdownText(std::string_view text) {
+    std::string escaped;
+    for (const char c : printable(text)) {
+        escaped += std::string_view("\\`*_[]<>|&~$#").find(c) != std::string_view::npos ? "\\" : "";
+        escaped += c;
+    }
+    return escaped;
+}
+
+std::string latexText(std::string_view text) {
+    // A bracket or a star after a line break would be read as its argument.
+    static constexpr auto spellings =
+        std::to_array<std::pair<std::string_view, std::string_view>>({{"\\", "\\textbackslash{}"},
+                                                                      {"~", "\\textasciitilde{}"},
+                                                                      {"^", "\\textasciicircum{}"},
+                                                                      {"<", "\\textless{}"},
+                                                                      {">", "\\textgreater{}"},
+                                                                      {"|", "\\textbar{}"},
+                                                                      {"&", "\\&"},
+                                                                      {"%", "\\%"},
+                                                                      {"$", "\\$"},
+                                                                      {"#", "\\#"},
+                                                                      {"_", "\\_"},
+                                                                      {"{", "\\{"},
+                                                                      {"}", "\\}"},
+                                                                      {"[", "{[}"},
+                                                                      {"]", "{]}"},
+                                                                      {"*", "{*}"},
+                                                                      {"--", "-{}-{}"},
+                                                                      {"±", "$\\pm$"},
+                                                                      {"−", "$-$"},
+                                                                      {"λ", "$\\lambda$"},
+                                                                      {"δ", "$\\delta$"}});
+    const std::string plain = printable(text);
+    std::string escaped;
+    for (std::string_view rest = plain; !rest.empty();) {
+        const auto* const found = std::ranges::find_if(
+            spellings, [&](const auto& spelling) { return rest.starts_with(spelling.first); });
+        escaped += found != spellings.end() ? found->second : rest.substr(0, 1);
+        rest.remove_prefix(found != spellings.end() ? found->first.size() : 1);
+    }
+    return escaped;
+}
+
+/// The escaped cells, each that is not empty between `before` and `after`.
+std::vector<std::string> dressed(const std::vector<std::string>& cells,
+                                 std::string (*escape)(std::string_view),
+                                 std::string_view before = {}, std::string_view after = {}) {
+    std::vector<std::string> texts;
+    texts.reserve(cells.size());
+    for (const std::string& cell : cells) {
+        texts.push_back(cell.empty() ? "" : fmt::format("{}{}{}", before, escape(cell), after));
+    }
+    return texts;
+}
+
+} // namespace
+
+bool TextTable::isNumeric(std::size_t column) const {
+    return std::ranges::all_of(rows, [&](const std::vector<std::string>& row) {
+        const std::string& cell = row[column];
+        return cell.empty() || isDigit(cell[0]) || cell[0] == '+' || cell[0] == '-' ||
+               cell[0] == '<' || cell.starts_with("−") || cell == "–" || cell == "—";
+    });
+}
+
+std::string csvOf(const TextTable& table) {
+    CsvWriter csv;
+    const auto addRow = [&](const std::vector<std::string>& cells) {
+        for (const std::string& cell : cells) {
+            csv.text(cell);
+        }
+        csv.endRow();
+    };
+    addRow(table.headings);
+    std::ranges::for_each(table.rows, addRow);
+    return csv.content();
+}
+
+std::string markdownOf(const TextTable& table) {
+    std::string text = table.caption.empty() ? "" : "**" + markdownText(table.caption) + "**\n\n";
+    text += fmt::format("| {} |\n|", fmt::join(dressed(table.headings, markdownText), " | "));
+    for (std::size_t column = 0; column < table.headings.size(); ++column) {
+        text += table.isNumeric(column) ? "---:|" : "---|";
+    }
+    for (int row = 0; row < std::ssize(table.rows); ++row) {
+        const char* mark = row == table.boldRow ? "**" : "";
+        text += fmt::format("\n| {} |",
+                            fmt::join(dressed(table.rows[row], markdownText, mark, mark), " | "));
+    }
+    for (const std::string& note : table.notes) {
+        text += "\n\n" + markdownText(note);
+    }
+    return text + '\n';
+}
+
+std::string latexOf(const TextTable& table) {
+    std::string alignment;
+    for (std::size_t column = 0; column < table.headings.size(); ++column) {
+        alignment += table.isNumeric(column) ? 'r' : 'l';
+    }
+    std::string text = fmt::format(
+        "\\begin{{table}}\n\\centering\\small\n\\caption{{{}}}\n\\begin{{tabular}}{{{}}}\n"
+        "\\hline\n{} \\\\\n\\hline\n",
+        latexText(table.caption), alignment, fmt::join(dressed(table.headings, latexText), " & "));
+    for (int row = 0; row < std::ssize(table.rows); ++row) {
+        const bool bold = row == table.boldRow;
+        const auto cells =
+            dressed(table.rows[row], latexText, bold ? "\\textbf{" : "", bold ? "}" : "");
+        text += fmt::format("{} \\\\\n", fmt::join(cells, " & "));
+    }
+    text += "\\hline\n\\end{tabular}\n";
+    if (!table.notes.empty()) {
+        text += fmt::format("\\par\\smallskip\n\\parbox{{\\linewidth}}{{\\footnotesize {}}}\n",
+                            fmt::join(dressed(table.notes, latexText), "\n"));
+    }
+    return text + "\\end{table}\n";
+}
+
+TableWriter tableWriterFor(const std::filesystem::path& file) {
+    const std::string extension = asciiLowerCase(file.extension().string());
+    if (extension != ".csv" && extension != ".md" && extension != ".tex") {
+        throw Error(file.string(), 0, "a table is written as .csv, .md or .tex");
+    }
+    return extension == ".csv" ? csvOf : extension == ".md" ? markdownOf : latexOf;
+}
+
+} // namespace tightrope
