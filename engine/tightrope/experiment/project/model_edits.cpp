@@ -1,9 +1,11 @@
 #include <tightrope/experiment/project/model_edits.h>
 
+#include <tightrope/experiment/project/scenarios.h>
 #include <tightrope/model/editing/factor_copier.h>
 #include <tightrope/model/editing/state_edits.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace tightrope {
 namespace {
@@ -16,6 +18,47 @@ std::vector<Value> valuesOfPart(const std::vector<Value>& values, const Subgraph
         kept.push_back(values[part.variables[at]]);
     }
     return kept;
+}
+
+/// Calls `change` on each set of evidence that the model keeps beside its graph's.
+void changeKeptEvidence(ProjectModel& model, const auto& change) {
+    for (Scenario& scenario : model.scenarios) {
+        change(scenario.ruledOut);
+    }
+    if (model.evidenceUnderTrial) {
+        change(*model.evidenceUnderTrial);
+        if (*model.evidenceUnderTrial == model.graph->ruledOut()) {
+            model.evidenceUnderTrial.reset();
+        }
+    }
+}
+
+std::optional<int> placeAmong(std::span<const int> rising, int item) {
+    const auto found = std::ranges::lower_bound(rising, item);
+    return found != rising.end() && *found == item
+               ? std::optional(static_cast<int>(found - rising.begin()))
+               : std::nullopt;
+}
+
+/// As in the graph itself, a clamp outlives new states, and goes when its own state does.
+StatesRuledOut withStatesMoved(const StatesRuledOut& ruledOut, const FactorGraph& before,
+                               const std::set<int>& changed, std::span<const int> formerStates) {
+    StatesRuledOut moved = ruledOut;
+    std::erase_if(moved, [&](const auto& each) { return changed.contains(each.first); });
+    for (const Observation& seen : observationsIn(ruledOut)) {
+        const std::optional<int> clamped = seen.stateIn(before);
+        if (!changed.contains(seen.variable) ||
+            (clamped && std::ranges::count(formerStates, *clamped) == 0)) {
+            continue;
+        }
+        for (int state = 0; state < std::ssize(formerStates); ++state) {
+            if (clamped ? formerStates[state] != *clamped
+                        : ruledOut.contains({seen.variable, formerStates[state]})) {
+                moved.emplace(seen.variable, state);
+            }
+        }
+    }
+    return moved;
 }
 
 /// New variables have no true state, and no place in a grid.
@@ -45,6 +88,11 @@ Selection appendPart(ProjectModel& model, const PlacedPart& part, double left) {
         position.x += shift;
     }
     takeLargerGraph(model, std::move(graph), moved);
+    if (model.evidenceUnderTrial) {
+        for (const auto& [variable, state] : part.graph.ruledOut()) {
+            model.evidenceUnderTrial->emplace(added.variables[variable], state);
+        }
+    }
     return added;
 }
 
@@ -68,11 +116,31 @@ void removePart(ProjectModel& model, const Selection& selection) {
     model.positions =
         std::make_shared<const std::vector<Point>>(valuesOfPart(*model.positions, rest));
     model.graph = std::make_shared<const FactorGraph>(std::move(rest.graph));
+    changeKeptEvidence(model, [&rest](StatesRuledOut& ruledOut) {
+        for (const auto& [variable, state] : std::exchange(ruledOut, {})) {
+            if (const auto place = placeAmong(rest.variables, variable)) {
+                ruledOut.emplace(*place, state);
+            }
+        }
+    });
+    for (Scenario& scenario : model.scenarios) {
+        scenario.clusters = clustersAmong(rest, scenario.clusters);
+        for (const int factor : std::exchange(scenario.switchedOff, {})) {
+            if (const auto place = placeAmong(rest.factors, factor)) {
+                scenario.switchedOff.insert(*place);
+            }
+        }
+    }
 }
 
 void changeStates(ProjectModel& model, std::span<const int> variables,
                   std::span<const int> formerStates) {
-    takeFactors(model, withStates(*model.graph, variables, formerStates));
+    const std::shared_ptr<const FactorGraph> before = model.graph;
+    takeFactors(model, withStates(*before, variables, formerStates));
+    const std::set<int> changed(variables.begin(), variables.end());
+    changeKeptEvidence(model, [&](StatesRuledOut& ruledOut) {
+        ruledOut = withStatesMoved(ruledOut, *before, changed, formerStates);
+    });
     for (std::size_t at = 0; at < variables.size() && !model.truth.empty(); ++at) {
         int& state = model.truth[variables[at]];
         state = static_cast<int>(std::ranges::find(formerStates, state) - formerStates.begin());

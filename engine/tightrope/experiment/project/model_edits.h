@@ -3,8 +3,9 @@
 #include <tightrope/experiment/project/project.h>
 #include <tightrope/model/editing/graph_edits.h>
 
-/// Edits that change a model's variables, and keep its positions, clusters, grid and truth in step
-/// with them. The model must have its positions. If one throws Error, the model is unchanged.
+/// Edits that change a model's variables, and keep its positions, clusters, grid, truth, evidence
+/// and scenarios in step with them. The model must have its positions. If one throws Error, the
+/// model is unchanged.
 namespace tightrope {
 
 /// Part of a model, with the positions of its variables.

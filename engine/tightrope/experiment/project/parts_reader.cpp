@@ -147,6 +147,33 @@ Cluster clusterFromJson(const json& object, const FactorGraph& graph) {
     return cluster;
 }
 
+StatesRuledOut ruledOutFromJson(const json& pairs, const FactorGraph& graph) {
+    StatesRuledOut ruledOut;
+    for (const json& pair : pairs) {
+        const int variable = storedInt(pair.at(0));
+        const int state = storedInt(pair.at(1));
+        requireStored(variable < graph.variableCount() && state < graph.states(variable),
+                      "evidence does not fit its model");
+        ruledOut.emplace(variable, state);
+    }
+    return ruledOut;
+}
+
+Scenario scenarioFromJson(const json& stored, const FactorGraph& graph) {
+    StoredFields object(stored);
+    Scenario scenario{.ruledOut = ruledOutFromJson(object.take("ruled_out"), graph)};
+    object("name", scenario.name);
+    for (const json& factor : object.take("switched_off")) {
+        requireStored(storedInt(factor) < graph.factorCount(), "a scenario does not fit its model");
+        scenario.switchedOff.insert(storedInt(factor));
+    }
+    for (const json& cluster : object.take("clusters")) {
+        scenario.clusters.push_back(clusterFromJson(cluster, graph));
+    }
+    object.finish();
+    return scenario;
+}
+
 class PartReader {
 public:
     explicit PartReader(const PartSource& parts) : parts_(parts), unread_(parts.keys) {}
@@ -291,6 +318,13 @@ private:
         for (const json& cluster : object.take("clusters")) {
             model.clusters.push_back(clusterFromJson(cluster, graph));
         }
+        for (const json& scenario : object.take("scenarios")) {
+            model.scenarios.push_back(scenarioFromJson(scenario, graph));
+        }
+        if (const json evidence = object.take("evidence_under_trial"); !evidence.is_null()) {
+            model.evidenceUnderTrial = ruledOutFromJson(evidence, graph);
+        }
+        readBlobs("result/", model.results);
         const auto isState = [](int state, int states) { return state >= 0 && state < states; };
         requireStored(model.truth.empty() ||
                           std::ranges::equal(model.truth, graph.stateCounts(), isState),

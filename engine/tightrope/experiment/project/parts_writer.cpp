@@ -117,6 +117,15 @@ std::string encodeScores(const FactorGraph& graph) {
     return encodeNumbers(values);
 }
 
+json clustersAsJson(const std::vector<Cluster>& clusters) {
+    json list = json::array();
+    for (const Cluster& cluster : clusters) {
+        list.push_back({{"kind", cluster.kind == Cluster::Kind::Cycle ? "cycle" : "joint"},
+                        {"variables", cluster.variables}});
+    }
+    return list;
+}
+
 class PartWriter {
 public:
     PartWriter(const std::filesystem::path& folder, const PartVisitor& visit)
@@ -145,15 +154,24 @@ private:
     }
 
     void write(const ProjectModel& model) {
-        json clusters = json::array();
-        for (const Cluster& cluster : model.clusters) {
-            clusters.push_back({{"kind", cluster.kind == Cluster::Kind::Cycle ? "cycle" : "joint"},
-                                {"variables", cluster.variables}});
+        json scenarios = json::array();
+        for (const Scenario& scenario : model.scenarios) {
+            scenarios.push_back({{"name", scenario.name},
+                                 {"ruled_out", scenario.ruledOut},
+                                 {"switched_off", scenario.switchedOff},
+                                 {"clusters", clustersAsJson(scenario.clusters)}});
         }
-        json object{{"clusters", clusters}};
+        json object{{"clusters", clustersAsJson(model.clusters)}, {"scenarios", scenarios}};
+        if (model.evidenceUnderTrial) {
+            object["evidence_under_trial"] = *model.evidenceUnderTrial;
+        }
         modelFields(model, fieldsInto(object));
         describe(model.id, "model", object);
         write(model.id, model.graph);
+        for (const auto& result : model.results) {
+            visit_({model.id, "result/" + result.first}, result.second,
+                   [&] { return *result.second; });
+        }
         visit_({model.id, "truth"}, nullptr, [&] { return encodeIntegers(model.truth); });
         visit_({model.id, "positions"}, model.positions, [&] {
             std::vector<double> values;

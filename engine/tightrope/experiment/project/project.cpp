@@ -51,7 +51,9 @@ struct SameItem {
         return std::tie(a.id, a.name, a.notes, a.clusters, a.gridWidth, a.truth, a.form,
                         a.solvers) == std::tie(b.id, b.name, b.notes, b.clusters, b.gridWidth,
                                                b.truth, b.form, b.solvers) &&
-               sameContents(a.graph, b.graph) && sameContents(a.positions, b.positions);
+               a.evidenceUnderTrial == b.evidenceUnderTrial && a.scenarios == b.scenarios &&
+               sameContents(a.graph, b.graph) && sameContents(a.positions, b.positions) &&
+               std::ranges::equal(a.results, b.results, sameBlob);
     }
     bool operator()(const ProjectDataset& a, const ProjectDataset& b) const {
         return std::tie(a.id, a.name, a.train, a.test, a.schema, a.synthetic) ==
@@ -135,6 +137,12 @@ Project withProgressOf(Project saved, const Project& current) {
         insertIfMissing(saved.runs, &run);
         saved.run(run.id)->record = run.record;
         saved.run(run.id)->results = run.results;
+    }
+    for (ProjectModel& model : saved.models) {
+        if (const ProjectModel* now = current.model(model.id);
+            now != nullptr && now->posesSameProblem(model)) {
+            model.results = now->results;
+        }
     }
     saved.lastId = current.lastId;
     return saved;

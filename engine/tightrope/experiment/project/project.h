@@ -27,6 +27,19 @@ struct SolverChoice {
     bool operator==(const SolverChoice& other) const = default;
 };
 
+/// Pairs of variable and state.
+using StatesRuledOut = std::set<std::pair<int, int>>;
+
+/// A named case of one model; see scenarios.h.
+struct Scenario {
+    std::string name;
+    StatesRuledOut ruledOut;
+    std::set<int> switchedOff;
+    std::vector<Cluster> clusters;
+
+    bool operator==(const Scenario& other) const = default;
+};
+
 struct ProjectModel {
     ItemId id = 0;
     std::string name;
@@ -40,6 +53,17 @@ struct ProjectModel {
     Assignment truth;  ///< May be empty.
     std::string form;  ///< Drawn as "graph", "states" or "pairs"; empty leaves it to the structure.
     SolverChoice solvers;
+    /// While the graph has clamps on trial, the evidence that it goes back to. Otherwise whatever
+    /// the graph rules out is evidence.
+    std::optional<StatesRuledOut> evidenceUnderTrial;
+    std::vector<Scenario> scenarios;
+    /// What was computed for it, by name, as model_results.h encodes it.
+    std::map<std::string, std::shared_ptr<const std::string>, std::less<>> results;
+
+    /// Whether what was computed for one holds for the other. Graphs are compared by address.
+    bool posesSameProblem(const ProjectModel& other) const {
+        return graph == other.graph && clusters == other.clusters && solvers == other.solvers;
+    }
 };
 
 struct DataReference {
@@ -130,8 +154,8 @@ private:
     }
 };
 
-/// The saved project with the runs' progress and results, and without edits that the user may yet
-/// discard.
+/// The saved project with the runs' progress and all that was computed, and without edits that the
+/// user may yet discard.
 Project withProgressOf(Project saved, const Project& current);
 
 /// False for parses and generated outputs. It needs no data.

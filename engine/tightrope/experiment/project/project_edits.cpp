@@ -87,6 +87,9 @@ std::int64_t bytesOnlyIn(const Project& kept, const Project& current) {
         if (now != nullptr && now->graph == model.graph) {
             continue;
         }
+        for (const auto& result : model.results) {
+            bytes += std::ssize(*result.second);
+        }
         for (int factor = 0; factor < model.graph->factorCount(); ++factor) {
             bytes += static_cast<std::int64_t>(model.graph->scores(factor).size_bytes()) +
                      overheadOfAFactor;
@@ -102,6 +105,12 @@ Project withItemsOf(Project project, Project earlier, std::span<const ItemId> id
         }
     }
     earlier = onlyItems(std::move(earlier), ids);
+    for (ProjectModel& model : earlier.models) {
+        if (const ProjectModel* current = project.model(model.id);
+            current != nullptr && current->posesSameProblem(model)) {
+            model.results = current->results;
+        }
+    }
     for (ProjectRun& run : earlier.runs) {
         if (const ProjectRun* current = project.run(run.id)) {
             run.record = current->record;

@@ -113,6 +113,7 @@ Subgraph keepOnly(const FactorGraph& graph, const std::vector<bool>& variables,
         } else if (scope.size() >= 2 && outlivesVariables(graph, factor, variables)) {
             copier.dress(factor, addOverScope(graph, factor, part.graph, scope, part.variables));
         }
+        part.factors.resize(part.graph.factorCount(), factor);
     }
     return part;
 }
@@ -197,7 +198,7 @@ Subgraph remainingPart(const FactorGraph& graph, const Selection& selection) {
     return rest;
 }
 
-std::vector<Cluster> clustersWithin(const Subgraph& part, std::span<const Cluster> clusters) {
+std::vector<Cluster> clustersAmong(const Subgraph& part, std::span<const Cluster> clusters) {
     std::vector<Cluster> kept;
     for (Cluster cluster : clusters) {
         bool whole = true;
@@ -210,7 +211,11 @@ std::vector<Cluster> clustersWithin(const Subgraph& part, std::span<const Cluste
             kept.push_back(std::move(cluster));
         }
     }
-    return clustersStillJoined(part.graph, std::move(kept));
+    return kept;
+}
+
+std::vector<Cluster> clustersWithin(const Subgraph& part, std::span<const Cluster> clusters) {
+    return clustersStillJoined(part.graph, clustersAmong(part, clusters));
 }
 
 std::vector<Cluster> clustersStillJoined(const FactorGraph& graph, std::vector<Cluster> clusters) {

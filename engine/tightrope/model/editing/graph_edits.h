@@ -19,6 +19,7 @@ struct Selection {
 struct Subgraph {
     FactorGraph graph;
     std::vector<int> variables; ///< The index that each had in the whole graph.
+    std::vector<int> factors;   ///< The same, where they were taken over one for one.
 };
 
 /// The selected variables and factors, the variables those factors need, and every factor that
@@ -27,6 +28,8 @@ Subgraph selectedPart(const FactorGraph& graph, const Selection& selection);
 /// What is left without the selection. A rule goes on over its other variables if it has two or
 /// more, and any other factor goes with its variables.
 Subgraph remainingPart(const FactorGraph& graph, const Selection& selection);
+/// The clusters whose variables are all in the part, in its numbering.
+std::vector<Cluster> clustersAmong(const Subgraph& part, std::span<const Cluster> clusters);
 /// The clusters that still make sense in the part, in its numbering.
 std::vector<Cluster> clustersWithin(const Subgraph& part, std::span<const Cluster> clusters);
 /// Those that still make sense after a change to the factors: a cycle needs a table on each edge.
