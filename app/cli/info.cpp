@@ -1,5 +1,6 @@
 #include "app/cli/command.h"
 #include "app/cli/data_arguments.h"
+#include "app/cli/model_input.h"
 
 #include <tightrope/experiment/project/project_data.h>
 #include <tightrope/experiment/project/project_store.h>
@@ -168,10 +169,15 @@ Json projectInfo(const std::string& file, Context& context) {
         info[list] = Json::array();
     }
     for (const ProjectModel& model : project.models) {
+        Json scenarios = Json::array();
+        for (const Scenario& scenario : model.scenarios) {
+            scenarios.push_back(scenario.name);
+        }
         info["models"].push_back({{"id", model.id},
                                   {"name", model.name},
                                   {"variables", model.graph->variableCount()},
-                                  {"factors", model.graph->factorCount()}});
+                                  {"factors", model.graph->factorCount()},
+                                  {"scenarios", scenarios}});
     }
     for (const ProjectDataset& dataset : project.datasets) {
         info["datasets"].push_back(storedDatasetInfo(dataset, context));
@@ -203,6 +209,7 @@ class InfoCommand : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.add("file", file_, "FILE", "A model, a dataset or a project");
+        choice_.declare(arguments);
         declareDataOptions(arguments, options_);
     }
 
@@ -214,7 +221,8 @@ public:
                         "evidence means nothing without its model; give it to 'solve --evidence'");
         }
         const Json info =
-            kind == FileKind::Project
+            choice_.isGiven() ? fileInfo(choice_.read(file_).value().model, context)
+            : kind == FileKind::Project
                 ? projectInfo(file_, context)
                 : std::visit([&](const auto& loaded) { return fileInfo(loaded, context); },
                              readModelOrData(file_, options_, reading));
@@ -223,6 +231,7 @@ public:
 
 private:
     std::string file_;
+    ModelChoice choice_;
     DataOptions options_;
 };
 

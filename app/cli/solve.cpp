@@ -44,7 +44,7 @@ public:
         OutputGuard guard;
         model_.protect(guard).writes(solution_.value_or(""));
         questions_.prepare(options_, guard);
-        const FactorGraph graph = model_.read(context);
+        const FactorGraph graph = model_.read(context, &options_.relaxed.clusters);
         const Analysis analysis = questions_.analyse(graph, options_, context);
         if (solution_) {
             writeBest(graph, analysis, context);

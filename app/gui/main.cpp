@@ -33,6 +33,7 @@ int refuse(const QString& message) {
 QList<QCommandLineOption> figureOptions() {
     return {{"caption", "With --export: a caption under the figure.", "TEXT"},
             {"model", "With --export: which of a project's models to draw.", "NAME"},
+            {"scenario", "With --export: one of that model's scenarios.", "NAME"},
             {"evidence", "With --export: a UAI evidence file to apply.", "FILE"},
             {"encoding", "With --export: the character set of the input files.", "NAME"},
             {"time-limit",
@@ -47,6 +48,7 @@ int exportFigure(const QCommandLineParser& parser) {
     FigureRequest request{.input = parser.positionalArguments().first(),
                           .output = parser.value("export"),
                           .model = parser.value("model"),
+                          .scenario = parser.value("scenario"),
                           .evidence = parser.value("evidence"),
                           .encoding = parser.value("encoding"),
                           .caption = parser.value("caption")};

@@ -3,6 +3,7 @@
 #include "ui/support/labels.h"
 #include "ui/support/translation.h"
 
+#include <tightrope/experiment/project/model_results.h>
 #include <tightrope/inference/explore/crossed_rules.h>
 #include <tightrope/inference/explore/dragging.h>
 #include <tightrope/inference/explore/replay.h>
@@ -100,6 +101,10 @@ std::vector<MixedRule> rulesToBlame(const Answer& answer, int limit, const RunCo
 SharedAnswer solveModel(const ProjectModel& model, const RunControl& control,
                         const std::function<void(SharedAnswer)>& onPartial, WarmStart* basis) {
     const auto problem = std::make_shared<const Problem>(compile(*model.graph));
+    if (std::optional<SavedAnswer> saved = SavedAnswer::in(model, *problem, control)) {
+        return std::make_shared<const Answer>(
+            Answer{model.graph, problem, std::move(saved->analysis), true, saved->tied, true});
+    }
     const auto publish = [&](const Analysis& partial) {
         if (onPartial) {
             onPartial(std::make_shared<const Answer>(Answer{model.graph, problem, partial}));

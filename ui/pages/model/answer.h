@@ -19,7 +19,8 @@ struct Answer {
     std::shared_ptr<const Problem> problem;
     Analysis analysis;
     bool finished = false;
-    bool tied = false; ///< Whether a second best assignment is known.
+    bool tied = false;     ///< Whether a second best assignment is known.
+    bool wasSaved = false; ///< Whether it was read from the project, and not solved just now.
     ScoreGaps gaps = scoreGaps(*problem, analysis);
     /// The steps of the rounding at which it takes a forbidden entry.
     std::vector<int> forbiddenSteps = findForbiddenSteps();
@@ -44,6 +45,7 @@ AnalysisOptions optionsOf(const ProjectModel& model);
 /// Rules that cross, which come with an inequality, and then those that are only kept on average.
 std::vector<MixedRule> rulesToBlame(const Answer& answer, int limit, const RunControl& control);
 
+/// The answer that is saved with the model, if it is still good; otherwise a new one.
 /// `onPartial` gets the answers so far. With a `basis`, the first comes from followDrag().
 SharedAnswer solveModel(const ProjectModel& model, const RunControl& control,
                         const std::function<void(SharedAnswer)>& onPartial = {},

@@ -8,6 +8,7 @@
 #include <tightrope/core/error.h>
 #include <tightrope/experiment/project/output_guard.h>
 #include <tightrope/experiment/project/project_store.h>
+#include <tightrope/experiment/project/scenarios.h>
 #include <tightrope/inference/explore/broken_law.h>
 #include <tightrope/inference/tightening/tightening.h>
 #include <tightrope/io/formats.h>
@@ -38,17 +39,8 @@ ProjectModel modelInProject(const FigureRequest& request, OutputGuard& guard) {
         toPath(request.input), [](const Project&) { return std::vector<ItemId>(); },
         OutlineBlobs::Skip);
     guard.readsDataOf(project);
-    std::string names;
-    for (const ProjectModel& model : project.models) {
-        if (request.model.isEmpty() ? project.models.size() == 1
-                                    : model.name == request.model.toStdString()) {
-            return model;
-        }
-        names += (names.empty() ? "\"" : ", \"") + model.name + '"';
-    }
-    throw Error(request.input.toStdString(), 0,
-                names.empty() ? "this project holds no model"
-                              : "choose one of its models with --model: " + names);
+    return chosenModel(project, request.input.toStdString(), request.model.toStdString(),
+                       request.scenario.toStdString());
 }
 
 ProjectModel requestedModel(const FigureRequest& request, std::vector<std::string>& warnings) {
@@ -59,8 +51,9 @@ ProjectModel requestedModel(const FigureRequest& request, std::vector<std::strin
     ProjectModel model;
     if (kindOfFile(input) == FileKind::Project) {
         model = modelInProject(request, guard);
-    } else if (!request.model.isEmpty()) {
-        throw Error(input.string(), 0, "--model chooses within a project, and this is not one");
+    } else if (!request.model.isEmpty() || !request.scenario.isEmpty()) {
+        throw Error(input.string(), 0,
+                    "--model and --scenario choose within a project, and this is not one");
     } else {
         LoadedModel loaded = readModel(input, {}, encoding);
         warnings = std::move(loaded.warnings);
@@ -72,7 +65,7 @@ ProjectModel requestedModel(const FigureRequest& request, std::vector<std::strin
         clearAllEvidence(*graph);
         std::ranges::move(readEvidence(toPath(request.evidence), *graph, {}, encoding),
                           std::back_inserter(warnings));
-        model.graph = std::move(graph);
+        setEvidence(model, graph->ruledOut());
     } else if (const auto beside = evidenceBeside(input)) {
         warnings.push_back(beside->filename().string() +
                            " lies beside the model and is not applied. --evidence applies it.");
@@ -114,6 +107,9 @@ std::vector<std::string> writeModelFigure(const FigureRequest& request) {
         model.positions =
             std::make_shared<const Layout>(model.gridWidth > 0 ? rowLayout(count, model.gridWidth)
                                                                : automaticLayout(*model.graph));
+    }
+    if (request.seconds) {
+        model.results.clear();
     }
     const SharedAnswer answer =
         solveModel(model, RunControl().within(request.seconds.value_or(model.solvers.seconds)));

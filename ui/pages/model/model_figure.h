@@ -14,6 +14,7 @@ struct FigureRequest {
     QString input; ///< A model or a project.
     QString output;
     QString model; ///< Which of a project's models; may be empty if it has just one.
+    QString scenario;
     QString evidence;
     QString encoding;
     QString caption;

@@ -2,6 +2,7 @@
 
 #include "ui/support/labels.h"
 
+#include <tightrope/experiment/project/model_results.h>
 #include <tightrope/inference/explore/dragging.h>
 #include <tightrope/model/editing/changes.h>
 #include <tightrope/model/layout/network.h>
@@ -33,10 +34,12 @@ ModelSession::ModelSession(Workspace& workspace, ItemId id)
         using enum ChangeEvent::Kind;
         if (event.item == model_.id && (event.kind == Edited || event.kind == Renamed)) {
             followDocument();
+        } else if (event.item == model_.id && event.kind == Recorded) {
+            model_.results = workspace_.document().project().model(model_.id)->results;
         }
     });
     rebuildScene();
-    solve();
+    solve(model_);
 }
 
 void ModelSession::followDocument() {
@@ -56,8 +59,7 @@ void ModelSession::followDocument() {
     if (answer_ && !std::ranges::equal(answer_->graph->stateCounts(), graph().stateCounts())) {
         answer_.reset();
     }
-    const bool newProblem = before.graph != model_.graph || before.clusters != model_.clusters ||
-                            before.solvers != model_.solvers;
+    const bool newProblem = !before.posesSameProblem(model_);
     if (newProblem && !dragging_) {
         basisJob_.cancel();
         basis_.reset();
@@ -65,7 +67,7 @@ void ModelSession::followDocument() {
     if (newProblem) {
         preview_.reset();
         highlighted_.clear();
-        solve();
+        solve(model_);
     }
     if (before.graph != model_.graph || before.positions != model_.positions ||
         before.form != model_.form) {
@@ -132,6 +134,9 @@ bool ModelSession::edit(const QString& text, const std::function<void(ProjectMod
             Tr::tr("%1 did not work: %2").arg(text, describeFailure(std::current_exception())));
         return false;
     }
+    if (!edited.posesSameProblem(model_)) {
+        edited.results.clear();
+    }
     const QScopedValueRollback dragging(dragging_, gesture > 0);
     const QScopedValueRollback editing(editing_, true);
     workspace_.document().edit(
@@ -163,9 +168,11 @@ void ModelSession::setUnit(TableUnit unit) {
 
 void ModelSession::setSolvers(const SolverChoice& solvers) {
     if (solvers != model_.solvers) {
-        workspace_.document().edit(
-            Tr::tr("Change how it is solved"), model_.id,
-            [&](Project& project) { project.model(model_.id)->solvers = solvers; });
+        workspace_.document().edit(Tr::tr("Change how it is solved"), model_.id,
+                                   [&](Project& project) {
+                                       project.model(model_.id)->solvers = solvers;
+                                       project.model(model_.id)->results.clear();
+                                   });
     }
 }
 
@@ -178,7 +185,22 @@ void ModelSession::prepareForDragging() {
         [this](std::optional<WarmStart> basis) { basis_ = std::move(basis); });
 }
 
-void ModelSession::solve() {
+void ModelSession::keepResult(const ProjectModel& askedOf, const char* name, std::string bytes) {
+    if (!bytes.empty() && askedOf.posesSameProblem(model_)) {
+        workspace_.document().record(model_.id, [&](Project& project) {
+            project.model(model_.id)->results[name] =
+                std::make_shared<const std::string>(std::move(bytes));
+        });
+    }
+}
+
+void ModelSession::solveAgain() {
+    ProjectModel model = model_;
+    model.results.clear();
+    solve(std::move(model));
+}
+
+void ModelSession::solve(ProjectModel model) {
     if (std::exchange(current_, false)) {
         grace_.start();
     }
@@ -189,7 +211,7 @@ void ModelSession::solve() {
     }
     solveJob_.start(
         Tr::tr("Solving %1").arg(toQt(model_.name)),
-        [this, model = model_,
+        [this, model = std::move(model), replacesSaved = model_.results.contains(SavedAnswer::name),
          basis = dragging_ && solvers().relaxed == "auto" ? basis_ : std::nullopt](
             const JobContext& job) mutable {
             const auto onPartial = [&](const SharedAnswer& answer) {
@@ -198,10 +220,20 @@ void ModelSession::solve() {
                     accept(answer);
                 });
             };
-            return solveModel(model, job.control.within(model.solvers.seconds), onPartial,
-                              basis ? &*basis : nullptr);
+            constexpr double leastSecondsKept = 1;
+            const Stopwatch stopwatch;
+            SharedAnswer answer = solveModel(model, job.control.within(model.solvers.seconds),
+                                             onPartial, basis ? &*basis : nullptr);
+            const bool isKept =
+                !answer->wasSaved && (stopwatch.seconds() >= leastSecondsKept || replacesSaved);
+            std::string bytes =
+                isKept ? SavedAnswer{answer->analysis, answer->tied}.encodeFor(model) : "";
+            return std::pair(std::move(answer), std::move(bytes));
         },
-        [this](std::shared_ptr<const Answer> answer) { accept(std::move(answer)); });
+        [this](std::pair<SharedAnswer, std::string> solved) {
+            keepResult(model_, SavedAnswer::name, std::move(solved.second));
+            accept(std::move(solved.first));
+        });
 }
 
 void ModelSession::accept(std::shared_ptr<const Answer> answer) {

@@ -16,7 +16,8 @@ namespace tightrope::ui {
 
 /// What the parts of one model's page share: the model, the selection, and an answer that follows
 /// every edit. Each solve starts from scratch, so it gives the command line's answer. While a
-/// slider is dragged, a warm-started simplex answers first.
+/// slider is dragged, a warm-started simplex answers first. An answer that took long is kept in
+/// the project, and shown again in place of a solve.
 class ModelSession : public QObject {
     Q_OBJECT
 public:
@@ -60,7 +61,10 @@ public:
     bool isSolving() const { return solveJob_.busy(); }
     const SolverChoice& solvers() const { return model_.solvers; }
     void setSolvers(const SolverChoice& solvers);
-    void solve();
+    /// Whatever answer the project keeps.
+    void solveAgain();
+    /// Stores a result in the project, unless the model has changed since it was `askedOf`.
+    void keepResult(const ProjectModel& askedOf, const char* name, std::string bytes);
     /// Makes the first answer to each step of a slider quicker; see prepareDrag().
     void prepareForDragging();
 
@@ -89,6 +93,7 @@ signals:
 
 private:
     void followDocument();
+    void solve(ProjectModel model);
     void selectChange(const ProjectModel& before);
     void rebuildScene();
     void accept(std::shared_ptr<const Answer> answer);

@@ -110,6 +110,9 @@ Verdict verdictOn(const Answer& answer, ScoreRange exact) {
                             std::ssize(analysis.clusters))
                          .arg(formatScore(*analysis.untightenedValue));
     }
+    if (answer.wasSaved) {
+        sentences << Tr::tr("As saved in the project.");
+    }
     sentences.removeAll(QString());
     const QString detail = sentences.join(' ');
     const bool forbiddenRounding = analysis.rounded && !analysis.rounded->feasible();

@@ -47,7 +47,7 @@ VerdictBar::VerdictBar(ModelSession& session, TrustSession& trust)
     connect(why_, &QPushButton::clicked, this, &VerdictBar::whyRequested);
     connect(tighten_, &QPushButton::clicked, this, &VerdictBar::tightenRequested);
     connect(run_, &QPushButton::clicked, this, [this] {
-        session_.solveJob().busy() ? session_.solveJob().stop() : session_.solve();
+        session_.solveJob().busy() ? session_.solveJob().stop() : session_.solveAgain();
         refresh();
     });
 
@@ -110,9 +110,9 @@ void VerdictBar::refresh() {
     };
     const bool busy = session_.isSolving();
     run_->setText(busy ? Tr::tr("Stop") : Tr::tr("Solve again"));
-    run_->setVisible(
-        busy || !session_.failure().isEmpty() ||
-        (answer && (stopped(answer->analysis.relaxed) || stopped(answer->analysis.exact))));
+    run_->setVisible(busy || !session_.failure().isEmpty() ||
+                     (answer && (answer->wasSaved || stopped(answer->analysis.relaxed) ||
+                                 stopped(answer->analysis.exact))));
 }
 
 void VerdictBar::showTrust() {

@@ -2,6 +2,8 @@
 
 #include "ui/support/numbers.h"
 
+#include <tightrope/experiment/project/model_results.h>
+
 #include <QHeaderView>
 
 namespace tightrope::ui {
@@ -21,6 +23,32 @@ QString changesFrom(const FactorGraph& graph, const Assignment& best, const Assi
            (changes > mostNamed ? Tr::tr(" and %1 more").arg(changes - mostNamed) : "");
 }
 
+struct BestList {
+    SavedBest found;
+    std::vector<double> behind;
+    std::string toKeep; ///< Empty if it came from the project.
+};
+
+BestList listTheBest(const ProjectModel& model, int count, const Assignment& first,
+                     const RunControl& control) {
+    const Problem problem = compile(*model.graph);
+    BestList list;
+    if (std::optional<SavedBest> saved = SavedBest::in(model, problem);
+        saved && !saved->best.assignments.empty() &&
+        (first.empty() || saved->best.assignments[0].assignment == first)) {
+        list.found = *std::move(saved);
+    } else {
+        list.found = {count, bestAssignmentsFrom(problem, first, count, optionsOf(model).exact,
+                                                 control.within(model.solvers.seconds))};
+        list.toKeep = list.found.encodeFor(model);
+    }
+    const std::vector<ScoredAssignment>& listed = list.found.best.assignments;
+    for (const ScoredAssignment& each : listed) {
+        list.behind.push_back(scoreGap(problem, listed[0].assignment, each.assignment));
+    }
+    return list;
+}
+
 } // namespace
 
 BestPanel::BestPanel(ModelSession& session) : Panel(session) {
@@ -28,7 +56,10 @@ BestPanel::BestPanel(ModelSession& session) : Panel(session) {
     table_->setSelectionMode(QAbstractItemView::SingleSelection);
     table_->horizontalHeader()->setStretchLastSection(true);
     arrangeBeside(table_)->addRow(Tr::tr("How many"), count_);
-    connect(count_, &QSpinBox::valueChanged, this, &BestPanel::invalidate);
+    connect(count_, &QSpinBox::valueChanged, this, [this] {
+        countIsNew_ = true;
+        invalidate();
+    });
     connect(&session_, &ModelSession::problemChanged, this, [this] {
         lastingJob_.cancel();
         invalidate();
@@ -57,22 +88,22 @@ void BestPanel::refresh() {
         return;
     }
     setNote(Tr::tr("Searching…"));
+    ProjectModel model = session_.model();
+    if (countIsNew_) {
+        model.results.clear();
+    }
     lastingJob_.start(
         Tr::tr("Finding the best assignments"),
-        [model = session_.model(), count = count_->value(), first = first_](const JobContext& job) {
-            const Problem problem = compile(*model.graph);
-            const BestAssignments best =
-                bestAssignmentsFrom(problem, first, count, optionsOf(model).exact,
-                                    job.control.within(model.solvers.seconds));
-            std::vector<double> behind;
-            behind.reserve(best.assignments.size());
-            for (const ScoredAssignment& each : best.assignments) {
-                behind.push_back(
-                    scoreGap(problem, best.assignments[0].assignment, each.assignment));
-            }
-            return std::pair(best, behind);
+        [model, count = count_->value(), first = first_](const JobContext& job) {
+            return listTheBest(model, count, first, job.control);
         },
-        [this](const auto& found) { list(found.first, found.second); });
+        [this, model](BestList made) {
+            const QSignalBlocker quiet(count_);
+            count_->setValue(made.found.wanted);
+            countIsNew_ = false;
+            session_.keepResult(model, SavedBest::name, std::move(made.toKeep));
+            list(std::move(made.found.best), made.behind);
+        });
 }
 
 void BestPanel::list(BestAssignments best, const std::vector<double>& behind) {

@@ -25,7 +25,8 @@ private:
     QSpinBox* count_ = wholeBox(Tr::tr("How many assignments"), 1, 1000, 10);
     ResultTable* table_ = new ResultTable;
     std::vector<ScoredAssignment> assignments_;
-    Assignment first_; ///< The page's exact answer, which leads any that tie with it.
+    bool countIsNew_ = false; ///< Otherwise the list that the project keeps will do.
+    Assignment first_;        ///< The page's exact answer, which leads any that tie with it.
 };
 
 } // namespace tightrope::ui

@@ -52,6 +52,7 @@ SweepPanel::SweepPanel(ModelSession& session)
     connect(&session_, &ModelSession::problemChanged, this, [this] {
         if (!applying_) {
             lastingJob_.cancel();
+            isNewModel_ = true;
             invalidate();
         }
     });
@@ -122,17 +123,68 @@ void SweepPanel::followSelection() {
     }
 }
 
+std::vector<int> SweepPanel::factorsOf(Target target) const {
+    return target == Target::Joint      ? jointFactors(*base_.graph)
+           : target == Target::Unary    ? unaryFactors(*base_.graph)
+           : target == Target::Selected ? session_.selection().factors
+                                        : std::vector<int>();
+}
+
 void SweepPanel::refresh() {
     lastingJob_.cancel();
     points_.clear();
-    base_ = session_.model().graph;
+    base_ = session_.model();
     gesture_ = session_.workspace().document().newGesture();
     for (Parameter& parameter : parameters_) {
-        const Target target = targetOf(parameter);
-        parameter.factors = target == Target::Joint      ? jointFactors(*base_)
-                            : target == Target::Unary    ? unaryFactors(*base_)
-                            : target == Target::Selected ? session_.selection().factors
-                                                         : std::vector<int>();
+        parameter.factors = factorsOf(targetOf(parameter));
+    }
+    resetSliders();
+    if (std::exchange(isNewModel_, false) && base_.results.contains(SavedSweep::name)) {
+        lastingJob_.start(
+            {}, [model = base_](const JobContext&) { return SavedSweep::in(model); },
+            [this](std::optional<SavedSweep> saved) {
+                if (!saved || !restore(*std::move(saved))) {
+                    offerSweep();
+                }
+            });
+    } else {
+        offerSweep();
+    }
+}
+
+bool SweepPanel::restore(SavedSweep saved) {
+    const QSignalBlocker quietReach(reach_);
+    reach_->setValue(saved.axes[0].to);
+    for (std::size_t index = 0; index < parameters_.size(); ++index) {
+        Parameter& parameter = parameters_[index];
+        parameter.factors =
+            index < saved.axes.size() ? saved.axes[index].factors : std::vector<int>();
+        Target target = Target::Selected;
+        for (const Target each : {Target::Unary, Target::Joint, Target::Nothing}) {
+            target = factorsOf(each) == parameter.factors ? each : target;
+        }
+        const QSignalBlocker quiet(parameter.target);
+        parameter.target->setCurrentIndex(
+            std::max(0, parameter.target->findData(static_cast<int>(target))));
+    }
+    resetSliders();
+    if (!std::ranges::equal(axes(), saved.axes, [](const ScaleAxis& a, const ScaleAxis& b) {
+            return a.from == b.from && a.to == b.to && a.steps == b.steps;
+        })) {
+        return false;
+    }
+    points_ = std::move(saved.points);
+    setNote(Tr::tr("As saved in the project. Drag a slider, or click a plot, to set the model to "
+                   "that scale."));
+    plot();
+    if (sweepsQuickly(*base_.graph)) {
+        session_.prepareForDragging();
+    }
+    return true;
+}
+
+void SweepPanel::resetSliders() {
+    for (Parameter& parameter : parameters_) {
         const QSignalBlocker quietSlider(parameter.slider);
         const QSignalBlocker quietBox(parameter.scale);
         parameter.slider->setRange(0, static_cast<int>(reach_->value() * ticksPerUnit));
@@ -141,14 +193,17 @@ void SweepPanel::refresh() {
         parameter.scale->setValue(1);
         parameter.slider->parentWidget()->setEnabled(!parameter.factors.empty());
     }
+    compute_->setEnabled(!parameters_[0].factors.empty());
+    plot();
+}
+
+void SweepPanel::offerSweep() {
     const bool possible = !parameters_[0].factors.empty();
-    compute_->setEnabled(possible);
     setNote(!possible ? Tr::tr("There are no such factors to scale.")
-            : sweepsQuickly(*base_)
+            : sweepsQuickly(*base_.graph)
                 ? Tr::tr("Drag a slider, or click a plot, to set the model to that scale.")
                 : Tr::tr("This model is large: press Plot to solve it at every scale."));
-    plot();
-    if (possible && sweepsQuickly(*base_)) {
+    if (possible && sweepsQuickly(*base_.graph)) {
         session_.prepareForDragging();
         startSweep();
     }
@@ -158,22 +213,26 @@ void SweepPanel::startSweep() {
     points_.clear();
     lastingJob_.start(
         Tr::tr("Sweeping"),
-        [this, base = base_, options = optionsOf(session_.model()),
-         swept = axes()](const JobContext& job) {
+        [this, base = base_, swept = axes()](const JobContext& job) {
             // One core stays free for the answer that follows the slider.
             RunControl control = job.control;
             control.threads = std::max(1, control.threadCount() - 1);
-            return sweepScales(*base, options, swept, control, [&](const ScalePoint& point) {
+            const auto onPoint = [&](const ScalePoint& point) {
                 job.post([this, point] {
                     points_.push_back(point);
                     if (!redraw_.isActive()) {
                         redraw_.start();
                     }
                 });
-            });
+            };
+            SavedSweep sweep{swept,
+                             sweepScales(*base.graph, optionsOf(base), swept, control, onPoint)};
+            std::string bytes = sweep.encodeFor(base);
+            return std::pair(std::move(sweep.points), std::move(bytes));
         },
-        [this](std::vector<ScalePoint> points) {
-            points_ = std::move(points);
+        [this](std::pair<std::vector<ScalePoint>, std::string> swept) {
+            points_ = std::move(swept.first);
+            session_.keepResult(base_, SavedSweep::name, std::move(swept.second));
             plot();
         });
 }
@@ -183,7 +242,7 @@ void SweepPanel::applyScales() {
     session_.edit(
         Tr::tr("Scale factors"),
         [this](ProjectModel& model) {
-            auto graph = std::make_shared<FactorGraph>(*base_);
+            auto graph = std::make_shared<FactorGraph>(*base_.graph);
             for (const Parameter& parameter : parameters_) {
                 scaleFactors(*graph, parameter.factors, parameter.scale->value());
             }

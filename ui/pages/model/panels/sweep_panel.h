@@ -3,7 +3,7 @@
 #include "ui/pages/model/panels/panel.h"
 #include "ui/support/controls.h"
 
-#include <tightrope/inference/explore/scale_sweep.h>
+#include <tightrope/experiment/project/model_results.h>
 
 #include <array>
 
@@ -37,6 +37,11 @@ private:
     std::vector<ScaleAxis> axes() const;
     /// Takes the model as it is now for scale 1.
     void refresh() override;
+    std::vector<int> factorsOf(Target target) const;
+    void resetSliders();
+    void offerSweep();
+    /// False if the panel's controls cannot describe it.
+    bool restore(SavedSweep saved);
     void followSelection();
     void startSweep();
     void applyScales();
@@ -47,11 +52,12 @@ private:
     QDoubleSpinBox* reach_ = decimalBox(Tr::tr("Largest scale"), 1, 100, 2);
     QPushButton* compute_ = new QPushButton(Tr::tr("Plot"));
     std::array<ChartView*, 2> charts_;
-    std::shared_ptr<const FactorGraph> base_;
+    ProjectModel base_;
     std::vector<ScalePoint> points_;
     QTimer redraw_;
     int gesture_ = 0;
     bool applying_ = false;
+    bool isNewModel_ = true; ///< Then the project may keep a sweep of it.
 };
 
 } // namespace tightrope::ui
