@@ -4,6 +4,7 @@ project(Tightrope VERSION 0.1.0 LANGUAGES C CXX
 
 option(TIGHTROPE_GUI "Build the window (needs Qt 6)" ON)
 option(TIGHTROPE_TESTS "Build the tests and benchmarks (needs Qt Test)" ON)
+option(TIGHTROPE_PYTHON "Build the Python module (needs pybind11)" OFF)
 set(TIGHTROPE_SANITIZERS "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 include(GNUInstallDirs)
@@ -14,6 +15,12 @@ find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(nlohmann_json 3.11 REQUIRED)
 
 add_subdirectory(engine)
+if(TIGHTROPE_PYTHON)
+    add_subdirectory(app/python)
+endif()
+if(SKBUILD)
+    return() # pip wants only the module.
+endif()
 add_subdirectory(app/cli)
 if(TIGHTROPE_GUI)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg)

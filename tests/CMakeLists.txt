@@ -62,4 +62,15 @@ if(NOT TIGHTROPE_SANITIZERS)
                      -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER})
 endif()
 
+if(TARGET tightrope-python AND NOT TIGHTROPE_SANITIZERS)
+    file(GLOB sources CONFIGURE_DEPENDS python/test_*.py)
+    foreach(source ${sources})
+        get_filename_component(name ${source} NAME_WE)
+        add_test(NAME python/${name}
+                 COMMAND ${python_interpreter} -B -m pytest -q -rs -p no:cacheprovider ${source})
+        set_tests_properties(python/${name} PROPERTIES
+            ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python TIMEOUT 1500)
+    endforeach()
+endif()
+
 add_subdirectory(benchmarks EXCLUDE_FROM_ALL)

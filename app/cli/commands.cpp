@@ -17,13 +17,14 @@ CommandEntry reproduceCommand();
 CommandEntry runCommand();
 CommandEntry scoreCommand();
 CommandEntry solveCommand();
+CommandEntry surveyCommand();
 CommandEntry trainCommand();
 
 const std::vector<CommandEntry>& commands() {
     static const std::vector<CommandEntry> all{
         boundCommand(),     certifyCommand(), checkCommand(), convertCommand(), exportCommand(),
         generateCommand(),  infoCommand(),    mergeCommand(), predictCommand(), reportCommand(),
-        reproduceCommand(), runCommand(),     scoreCommand(), solveCommand(),   trainCommand()};
+        reproduceCommand(), runCommand(),     scoreCommand(), solveCommand(),   surveyCommand(), trainCommand()};
     return all;
 }
 

@@ -30,6 +30,10 @@ constexpr PageKey galleryKey = ItemId{0};
 /// A run's page holds its encoded data and solved examples, so only the latest few stay open.
 constexpr int mostItemPages = 4;
 
+bool isFolder(const QString& path) {
+    return QFileInfo(path).isDir();
+}
+
 } // namespace
 
 MainWindow::MainWindow() : DockingWindow("windowDocks") {
@@ -244,6 +248,10 @@ ItemId MainWindow::addModel(ProjectModel model) {
 }
 
 void MainWindow::openFile(const QString& path) {
+    if (isFolder(path)) {
+        survey({path});
+        return;
+    }
     auto* job = new JobRunner(this); // Not a oneOffJob(): opening a project must not cancel it.
     connect(job, &JobRunner::failed, job, &QObject::deleteLater);
     connect(job, &JobRunner::failed, this, &MainWindow::reportError);
@@ -253,6 +261,12 @@ void MainWindow::openFile(const QString& path) {
             job->deleteLater();
             openAs(kind, path);
         });
+}
+
+void MainWindow::survey(const QStringList& filesOrFolders) {
+    banner_->dismiss("error");
+    banner_->dismiss("warning");
+    openSurvey(*this, filesOrFolders);
 }
 
 void MainWindow::openAs(FileKind kind, const QString& path) {
@@ -430,10 +444,16 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
+    QStringList paths;
     for (const QUrl& url : event->mimeData()->urls()) {
         if (url.isLocalFile()) {
-            openFile(url.toLocalFile());
+            paths << url.toLocalFile();
         }
+    }
+    if (std::ranges::any_of(paths, isFolder)) {
+        survey(paths);
+    } else {
+        std::ranges::for_each(paths, [this](const QString& path) { openFile(path); });
     }
     event->acceptProposedAction();
 }

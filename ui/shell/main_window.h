@@ -67,6 +67,7 @@ private:
     void present(bool on);
     void closePages(const std::function<bool(PageKey)>& unwanted);
     void closeStalePages();
+    void survey(const QStringList& filesOrFolders);
     void openAs(FileKind kind, const QString& path);
     void confirmDiscard(const std::function<void()>& then);
     void showOwnership(ProjectFile::Ownership ownership);

@@ -139,6 +139,7 @@ void addMenus(MainWindow& window) {
     addFileMenu(window);
     QMenu* edit = addEditMenu(window);
     QMenu* tools = window.menuBar()->addMenu(Tr::tr("&Tools"));
+    window.addCommand(*tools, ActionId::Survey, [&window] { window.showTool(Tool::Survey); });
     window.addCommand(*tools, ActionId::MergeShards, [&window] { askToMergeShards(window); });
     window.addCommand(*tools, ActionId::BoundCalculator,
                       [&window] { window.showTool(Tool::BoundCalculator); });

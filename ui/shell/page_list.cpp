@@ -9,6 +9,7 @@
 #include "ui/pages/run/bound_calculator.h"
 #include "ui/pages/run/outputs/slides_page.h"
 #include "ui/pages/run/run_page.h"
+#include "ui/pages/survey/survey_page.h"
 #include "ui/support/translation.h"
 
 namespace tightrope::ui {
@@ -19,6 +20,9 @@ Page* makePage(Workspace& workspace, PageKey key) {
     }
     if (key == PageKey(Tool::SlidesTable)) {
         return new SlidesPage;
+    }
+    if (key == PageKey(Tool::Survey)) {
+        return new SurveyPage(workspace);
     }
     const ItemId item = std::get<ItemId>(key);
     const Project& project = workspace.document().project();
@@ -35,6 +39,12 @@ Page* makePage(Workspace& workspace, PageKey key) {
         return new ExperimentPage(workspace, item);
     }
     return item == 0 ? new GalleryPage(workspace) : nullptr;
+}
+
+void openSurvey(Workspace& workspace, const QStringList& filesOrFolders) {
+    Page* page = workspace.showTool(Tool::Survey);
+    static_cast<SurveyPage*>(page)->survey(filesOrFolders);
+    page->takeFocus();
 }
 
 bool openInPage(Workspace& workspace, FileKind kind, const QString& path) {

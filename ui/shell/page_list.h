@@ -14,6 +14,7 @@ using PageKey = std::variant<ItemId, Tool>;
 
 /// Null if the project has no such item.
 Page* makePage(Workspace& workspace, PageKey key);
+void openSurvey(Workspace& workspace, const QStringList& filesOrFolders);
 /// Hands a model, evidence or a dataset to the page that reads it. False for any other kind.
 bool openInPage(Workspace& workspace, FileKind kind, const QString& path);
 

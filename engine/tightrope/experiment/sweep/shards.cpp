@@ -5,6 +5,7 @@
 #include <tightrope/experiment/project/project_data.h>
 #include <tightrope/experiment/run/run_options.h>
 #include <tightrope/experiment/tuning/tuning.h>
+#include <tightrope/experiment/sweep/shard.h>
 
 #include <fmt/format.h>
 
@@ -36,18 +37,10 @@ bool sameRequest(const RunSpec& a, const RunSpec& b) {
 } // namespace
 
 std::vector<ItemId> runsOfShard(const Project& project, std::string_view shard) {
-    std::string_view rest = shard;
-    const std::int64_t index = parseInteger(takeUntil(rest, '/')).value_or(-1);
-    const std::int64_t count = parseInteger(rest).value_or(0);
-    if (count < 1 || index < 0 || index > count) {
-        throw Error(
-            fmt::format("a shard is I/N with I at most N, such as 2/8; not {}", inQuotes(shard)));
-    }
+    const Shard share = parseShard(shard);
     std::vector<ItemId> ids;
     for (std::int64_t place = 0; place < std::ssize(project.runs); ++place) {
-        // Each round of dealing starts one shard later, or one shard could get every slow setting.
-        if ((place + place / count + 1) % count == index % count &&
-            !project.runs[place].record->finished()) {
+        if (share.holds(place) && !project.runs[place].record->finished()) {
             ids.push_back(project.runs[place].id);
         }
     }
