@@ -22,9 +22,10 @@ CommandEntry trainCommand();
 
 const std::vector<CommandEntry>& commands() {
     static const std::vector<CommandEntry> all{
-        boundCommand(),     certifyCommand(), checkCommand(), convertCommand(), exportCommand(),
-        generateCommand(),  infoCommand(),    mergeCommand(), predictCommand(), reportCommand(),
-        reproduceCommand(), runCommand(),     scoreCommand(), solveCommand(),   surveyCommand(), trainCommand()};
+        boundCommand(),   certifyCommand(),  checkCommand(),     convertCommand(),
+        exportCommand(),  generateCommand(), infoCommand(),      mergeCommand(),
+        predictCommand(), reportCommand(),   reproduceCommand(), runCommand(),
+        scoreCommand(),   solveCommand(),    surveyCommand(),    trainCommand()};
     return all;
 }
 

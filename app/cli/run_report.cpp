@@ -1,8 +1,8 @@
 #include "app/cli/run_report.h"
 
 #include <tightrope/bounds/bounds.h>
-#include <tightrope/experiment/run/baselines.h>
 #include <tightrope/experiment/guarantees/advice.h>
+#include <tightrope/experiment/run/baselines.h>
 #include <tightrope/experiment/run/resolve.h>
 #include <tightrope/experiment/run/run_options.h>
 

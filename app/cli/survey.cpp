@@ -63,11 +63,11 @@ void printSurveySummary(const SurveySummary& summary, double delta) {
     if (!summary.distanceBound || !summary.notTightBound) {
         return;
     }
-    printTable({{},
-                {fmt::format("Tight: {} of {} ({:.4g}%). Not tight: {}. Unproven: {}.",
-                             summary.tight, counted(summary.models, "model"),
-                             100.0 * summary.tight / summary.models, summary.notTight,
-                             summary.models - summary.tight - summary.notTight)}});
+    printTable(
+        {{},
+         {fmt::format("Tight: {} of {} ({:.4g}%). Not tight: {}. Unproven: {}.", summary.tight,
+                      counted(summary.models, "model"), 100.0 * summary.tight / summary.models,
+                      summary.notTight, summary.models - summary.tight - summary.notTight)}});
     printSpreads(summary);
     Rows bounds{{}, {"Bound", "Value", "Standing", "Bounds"}};
     for (const auto& [name, report] : {std::pair("held-out", &*summary.distanceBound),
@@ -86,7 +86,8 @@ public:
     void declare(Arguments& arguments) override {
         arguments.add("models", inputs_, "FILES-OR-FOLDERS",
                       "Model files, and folders to search for them");
-        arguments.add("--csv", csv_, "FILE", "Write a row for each model, in place of listing them");
+        arguments.add("--csv", csv_, "FILE",
+                      "Write a row for each model, in place of listing them");
         arguments.add("--delta", delta_, "D", "The chance that each guarantee may fail");
         arguments.add("--time-limit-each", options_.secondsEach, "SECONDS",
                       "Stop solving a model after this long, and go on to the next");

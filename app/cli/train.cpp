@@ -8,9 +8,9 @@
 #include <tightrope/experiment/project/output_guard.h>
 #include <tightrope/experiment/project/project_data.h>
 #include <tightrope/experiment/project/project_store.h>
+#include <tightrope/experiment/report/tables.h>
 #include <tightrope/experiment/run/baselines.h>
 #include <tightrope/experiment/run/inspector.h>
-#include <tightrope/experiment/report/tables.h>
 #include <tightrope/experiment/run/resolve.h>
 #include <tightrope/experiment/run/run_options.h>
 #include <tightrope/experiment/run/train.h>

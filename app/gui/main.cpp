@@ -91,7 +91,8 @@ int main(int argc, char** argv) {
     parser.addOption(
         {"export", "Solve a model, write its figure as SVG, PDF or PNG, and quit.", "OUT"});
     parser.addOptions(figureOptions());
-    parser.addPositionalArgument("FILE", "A project, a model or a dataset to open, or a folder to survey.", "[FILE]");
+    parser.addPositionalArgument(
+        "FILE", "A project, a model or a dataset to open, or a folder to survey.", "[FILE]");
     if (!parser.parse(QApplication::arguments())) {
         return refuse(parser.errorText());
     }

@@ -76,7 +76,8 @@ void bindContents(py::class_<Graph>& graphs) {
         .def("scope", [](Self graph, int factor) { return bytesOf(graph->scope(factor)); })
         .def("table", [](Self graph, int factor) { return bytesOf(graph->expandedScores(factor)); })
         .def("is_wide", [](Self graph, int factor) { return graph->isWide(factor); })
-        .def("variable_name", [](Self graph, int variable) { return graph->variableName(variable); })
+        .def("variable_name",
+             [](Self graph, int variable) { return graph->variableName(variable); })
         .def("state_name",
              [](Self graph, int variable, int state) { return graph->stateName(variable, state); })
         .def("factor_name", [](Self graph, int factor) { return graph->factorName(factor); })
@@ -87,7 +88,8 @@ void bindContents(py::class_<Graph>& graphs) {
         .def("ruled_out", [](Self graph) { return graph->ruledOut(); })
         .def("score_to_beat", [](Self graph) { return graph->scoreToBeat(); })
         .def("score", [](Self graph, Ints assignment) { return graph->score(assignment); })
-        .def("equals", [](Self graph, Self other) { return *graph.snapshot() == *other.snapshot(); })
+        .def("equals",
+             [](Self graph, Self other) { return *graph.snapshot() == *other.snapshot(); })
         .def("copy", [](Self graph) { return graph; })
         .def(py::pickle(
             [](Self graph) { return partsOf(projectWith(graph)); },

@@ -4,8 +4,8 @@
 #include <tightrope/experiment/run/predict.h>
 #include <tightrope/experiment/run/run_options.h>
 #include <tightrope/experiment/run/train.h>
-#include <tightrope/io/arrays/array_data.h>
 #include <tightrope/io/answers/bound_json.h>
+#include <tightrope/io/arrays/array_data.h>
 #include <tightrope/learning/hinge/pairwise_hinge.h>
 
 namespace tightrope::python {
@@ -112,7 +112,8 @@ std::string certifyOn(const RunRecord& record, const Data& data, double delta, i
 py::dict partsOfRun(const RunRecord& record) {
     Project project;
     const ItemId dataset = project.add(ProjectDataset());
-    project.add(ProjectRun{.dataset = dataset, .record = std::make_shared<const RunRecord>(record)});
+    project.add(
+        ProjectRun{.dataset = dataset, .record = std::make_shared<const RunRecord>(record)});
     return partsOf(project);
 }
 

@@ -80,10 +80,14 @@ py::tuple solveGraph(const Graph& graph, const py::dict& given, const Limits& li
     });
     const Analysis& found = answer.analysis;
     return py::make_tuple(
-        text, bytesIf(found.relaxed && found.relaxed->hasPoint(), [&] {
-            return std::span(found.relaxed->marginals).first(found.coordinates->variableEntries());
-        }),
-        bytesIf(found.exact && found.exact->hasAssignment(), [&] { return found.exact->assignment; }),
+        text,
+        bytesIf(found.relaxed && found.relaxed->hasPoint(),
+                [&] {
+                    return std::span(found.relaxed->marginals)
+                        .first(found.coordinates->variableEntries());
+                }),
+        bytesIf(found.exact && found.exact->hasAssignment(),
+                [&] { return found.exact->assignment; }),
         bytesIf(found.rounded.has_value(), [&] { return found.rounded->assignment; }));
 }
 
@@ -108,15 +112,15 @@ std::string surveyGraphs(const std::vector<std::pair<std::string, const Graph*>>
     const Request request(given);
     const double delta = request["delta"];
     const auto shard = given["shard"].cast<std::optional<std::string>>();
-    const SurveyOptions options{
-        .solveExactly = request["exact"],
-        .tighten = request["tighten"],
-        .relaxedSolver = request["relaxed_solver"],
-        .exactSolver = request["exact_solver"],
-        .secondsEach = given["time_limit_each"].cast<std::optional<double>>(),
-        .appliesEvidence = request["with_evidence"],
-        .encoding = request["encoding"],
-        .shard = shard ? std::optional(parseShard(*shard)) : std::nullopt};
+    const SurveyOptions options{.solveExactly = request["exact"],
+                                .tighten = request["tighten"],
+                                .relaxedSolver = request["relaxed_solver"],
+                                .exactSolver = request["exact_solver"],
+                                .secondsEach =
+                                    given["time_limit_each"].cast<std::optional<double>>(),
+                                .appliesEvidence = request["with_evidence"],
+                                .encoding = request["encoding"],
+                                .shard = shard ? std::optional(parseShard(*shard)) : std::nullopt};
     checkSurveyDelta(delta);
     std::vector<SurveyedModel> named;
     named.reserve(items.size());
@@ -127,8 +131,8 @@ std::string surveyGraphs(const std::vector<std::pair<std::string, const Graph*>>
     runStoppably(limits, [&](const RunControl& control) {
         ModelList all;
         for (const SurveyedModel& item : named) {
-            const ModelList own = item.graph ? ModelList{{item}}
-                                             : findModels({item.file}, {.stop = control.stop});
+            const ModelList own =
+                item.graph ? ModelList{{item}} : findModels({item.file}, {.stop = control.stop});
             all.models.insert(all.models.end(), own.models.begin(), own.models.end());
             all.warnings.insert(all.warnings.end(), own.warnings.begin(), own.warnings.end());
         }

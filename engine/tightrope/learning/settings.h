@@ -1,7 +1,7 @@
 #pragma once
 
-#include <tightrope/structured/costs.h>
 #include <tightrope/bounds/noise.h>
+#include <tightrope/structured/costs.h>
 #include <tightrope/structured/outputs/output_space.h>
 
 namespace tightrope {

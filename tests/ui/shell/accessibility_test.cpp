@@ -120,7 +120,8 @@ private slots:
 
     void tools() {
         Workbench bench;
-        for (const ui::Tool tool : {ui::Tool::BoundCalculator, ui::Tool::SlidesTable, ui::Tool::Survey}) {
+        for (const ui::Tool tool :
+             {ui::Tool::BoundCalculator, ui::Tool::SlidesTable, ui::Tool::Survey}) {
             bench.window.showTool(tool);
             QCOMPARE(faultsOf(bench.window), QStringList());
         }

@@ -16,8 +16,7 @@ namespace {
 
 /// Calls `show` now and then with the rows so far, and returns the whole.
 SurveyDisplay runSurvey(const std::vector<std::string>& inputs, const SurveyOptions& options,
-                        const RunControl& control,
-                        const std::function<void(SurveyDisplay)>& show) {
+                        const RunControl& control, const std::function<void(SurveyDisplay)>& show) {
     ModelList list = findModels(inputs, control);
     const std::size_t total = list.models.size();
     const std::filesystem::path first = inputs.front();
@@ -104,9 +103,10 @@ SurveyPage::SurveyPage(Workspace& workspace) : workspace_(workspace) {
 void SurveyPage::survey(const QStringList& filesOrFolders) {
     inputs_ = filesOrFolders;
     const QString first = toQt(toPath(inputs_.front()).native());
-    source_->setText(inputs_.size() == 1
-                         ? first
-                         : Tr::tr("%1 and %2 more").arg(first, QString::number(inputs_.size() - 1)));
+    source_->setText(
+        inputs_.size() == 1
+            ? first
+            : Tr::tr("%1 and %2 more").arg(first, QString::number(inputs_.size() - 1)));
     start();
 }
 

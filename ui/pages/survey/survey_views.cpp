@@ -11,16 +11,17 @@ namespace tightrope::ui {
 namespace {
 
 std::vector<Column> surveyColumns() {
-    return {{Tr::tr("Model"), Tr::tr("Double-click a row, or press Enter, to open its model.")},
-            {Tr::tr("Verdict")},
-            {Tr::tr("Variables")},
-            {Tr::tr("Fractional"), Tr::tr("The variables that the relaxation leaves undecided.")},
-            {Tr::tr("Gap"), Tr::tr("The relaxed score less the best score, where both are proven.")},
-            {Tr::tr("Distance"),
-             Tr::tr("The integrality distance, or the range in which it is proven to lie. The "
-                    "bound counts the top of the range.")},
-            {Tr::tr("Seconds")},
-            {Tr::tr("Note")}};
+    return {
+        {Tr::tr("Model"), Tr::tr("Double-click a row, or press Enter, to open its model.")},
+        {Tr::tr("Verdict")},
+        {Tr::tr("Variables")},
+        {Tr::tr("Fractional"), Tr::tr("The variables that the relaxation leaves undecided.")},
+        {Tr::tr("Gap"), Tr::tr("The relaxed score less the best score, where both are proven.")},
+        {Tr::tr("Distance"),
+         Tr::tr("The integrality distance, or the range in which it is proven to lie. The "
+                "bound counts the top of the range.")},
+        {Tr::tr("Seconds")},
+        {Tr::tr("Note")}};
 }
 
 QString verdictOfRow(const SurveyRow& row) {
@@ -122,7 +123,8 @@ void wordBounds(const SurveySummary& summary, SurveyDisplay& display) {
                              .arg(100 * (1 - surveyDelta))
                              .arg(conditions.join(Tr::tr(", and that ")));
     if (!distance.vacuous()) {
-        display.distances.references = {{Tr::tr("bound on the mean"), distance.value, Qt::Vertical}};
+        display.distances.references = {
+            {Tr::tr("bound on the mean"), distance.value, Qt::Vertical}};
     }
 }
 
@@ -130,16 +132,17 @@ void wordBounds(const SurveySummary& summary, SurveyDisplay& display) {
 
 SurveyDisplay emptySurveyDisplay() {
     const QString distance = Tr::tr("Integrality distance");
-    return {.table = {.title = Tr::tr("Survey"),
-                      .columns = surveyColumns(),
-                      .hint = Tr::tr("Drop a folder of models on the window, or choose one above.")},
-            .distances = {.title = Tr::tr("Distances"),
-                          .x = {.title = distance, .from = 0},
-                          .y = {.title = Tr::tr("Models"), .from = 0, .whole = true}},
-            .gaps = {.title = Tr::tr("Gap and distance of each model"),
-                     .x = {.title = distance, .noise = measuringNoise},
-                     .y = {.title = Tr::tr("Integrality gap"), .noise = measuringNoise},
-                     .pointAction = Tr::tr("Click to find its row")}};
+    return {
+        .table = {.title = Tr::tr("Survey"),
+                  .columns = surveyColumns(),
+                  .hint = Tr::tr("Drop a folder of models on the window, or choose one above.")},
+        .distances = {.title = Tr::tr("Distances"),
+                      .x = {.title = distance, .from = 0},
+                      .y = {.title = Tr::tr("Models"), .from = 0, .whole = true}},
+        .gaps = {.title = Tr::tr("Gap and distance of each model"),
+                 .x = {.title = distance, .noise = measuringNoise},
+                 .y = {.title = Tr::tr("Integrality gap"), .noise = measuringNoise},
+                 .pointAction = Tr::tr("Click to find its row")}};
 }
 
 SurveyDisplay displayOf(const Survey& survey, std::size_t total, std::string_view folder,
@@ -161,7 +164,8 @@ SurveyDisplay displayOf(const Survey& survey, std::size_t total, std::string_vie
     display.headline = Tr::tr("Tight: %1 of %Ln model(s), or %2.", "", summary.models)
                            .arg(tight, formatPercent(1.0 * summary.tight / summary.models));
     if (const int open = summary.models - summary.tight - summary.notTight; open > 0) {
-        display.headline += Tr::tr(" Not tight: %L1. Unproven: %L2.").arg(summary.notTight).arg(open);
+        display.headline +=
+            Tr::tr(" Not tight: %L1. Unproven: %L2.").arg(summary.notTight).arg(open);
     }
     wordBounds(summary, display);
     warnings.insert(warnings.begin(), summary.warnings.begin(), summary.warnings.end());

@@ -1,8 +1,8 @@
 #include <tightrope/experiment/run/measurement.h>
 
-#include <tightrope/learning/viterbi.h>
-#include <tightrope/learning/scoring/label_scores.h>
 #include <tightrope/experiment/guarantees/held_out_error.h>
+#include <tightrope/learning/scoring/label_scores.h>
+#include <tightrope/learning/viterbi.h>
 #include <tightrope/structured/known_labels.h>
 #include <tightrope/structured/loss.h>
 

@@ -3,10 +3,10 @@
 #include <tightrope/core/catalogue.h>
 #include <tightrope/core/error.h>
 #include <tightrope/core/words.h>
-#include <tightrope/io/data/cost_file.h>
-#include <tightrope/io/text/source.h>
 #include <tightrope/experiment/tuning/criteria.h>
 #include <tightrope/experiment/tuning/tuning.h>
+#include <tightrope/io/data/cost_file.h>
+#include <tightrope/io/text/source.h>
 #include <tightrope/learning/trainer.h>
 
 #include <fmt/format.h>

@@ -85,10 +85,10 @@ ModelList findModels(const std::vector<std::string>& filesOrFolders, const RunCo
             list.models.push_back({std::move(file)});
         }
         if (const auto count = std::ssize(contents.others); count > 0) {
-            list.warnings.push_back(fmt::format(
-                "passed over {} that {}{}", counted(count, "file"),
-                count == 1 ? "is not a model: " : "are not models, such as ",
-                std::ranges::min(contents.others)));
+            list.warnings.push_back(
+                fmt::format("passed over {} that {}{}", counted(count, "file"),
+                            count == 1 ? "is not a model: " : "are not models, such as ",
+                            std::ranges::min(contents.others)));
         }
     }
     return list;

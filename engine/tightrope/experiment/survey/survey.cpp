@@ -116,9 +116,8 @@ private:
             const LoadedModel loaded =
                 graph ? LoadedModel{*graph} : readForSurvey(file, options_, reading_);
             allowances_[model] = allowance(behind);
-            RunControl control = std::isfinite(allowances_[model])
-                                     ? control_.within(allowances_[model])
-                                     : control_;
+            RunControl control =
+                std::isfinite(allowances_[model]) ? control_.within(allowances_[model]) : control_;
             control.threads = std::max(1, control_.threadCount() / inRound);
             control.onProgress = [this](const Progress&) { reportProgress(); };
             return solvedRow(file, loaded, options_, control);

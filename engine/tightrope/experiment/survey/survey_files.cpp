@@ -13,12 +13,9 @@ namespace {
 
 Json spreadJson(const Spread& spread) {
     const auto ifAny = [&](double value) { return spread.count > 0 ? Json(value) : Json(); };
-    return {{"count", spread.count},
-            {"mean", ifAny(spread.mean)},
-            {"min", ifAny(spread.least)},
-            {"lower_quartile", ifAny(spread.lowerQuartile)},
-            {"median", ifAny(spread.median)},
-            {"upper_quartile", ifAny(spread.upperQuartile)},
+    return {{"count", spread.count},          {"mean", ifAny(spread.mean)},
+            {"min", ifAny(spread.least)},     {"lower_quartile", ifAny(spread.lowerQuartile)},
+            {"median", ifAny(spread.median)}, {"upper_quartile", ifAny(spread.upperQuartile)},
             {"max", ifAny(spread.most)}};
 }
 

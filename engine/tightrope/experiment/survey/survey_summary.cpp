@@ -42,7 +42,8 @@ std::vector<const SurveyRow*> distinctRows(const Survey& survey) {
 }
 
 /// The held-out bound on the mean of `loss`, a number in [0, 1] for each row. Copies are evidence
-/// against independence, so the larger bound stands: that on all rows, or that on the distinct ones.
+/// against independence, so the larger bound stands: that on all rows, or that on the distinct
+/// ones.
 BoundReport surveyBound(const Survey& survey, const std::vector<const SurveyRow*>& distinct,
                         BoundInputs inputs, double (*loss)(const SurveyRow&)) {
     const auto boundOn = [&inputs](double total, std::size_t count) {
@@ -60,8 +61,9 @@ BoundReport surveyBound(const Survey& survey, const std::vector<const SurveyRow*
         report.remark = fmt::format("Copies are no further evidence, so the bound counts {}.",
                                     counted(std::ssize(distinct), "distinct model"));
     }
-    report.conditions = {{"these models and the next are independent draws from one source"},
-                         {"whatever made the scores was neither trained nor chosen on their inputs"}};
+    report.conditions = {
+        {"these models and the next are independent draws from one source"},
+        {"whatever made the scores was neither trained nor chosen on their inputs"}};
     return report;
 }
 
@@ -76,9 +78,9 @@ void addBounds(const Survey& survey, double delta, SurveySummary& summary) {
     summary.distanceBound =
         surveyBound(survey, distinct, {.delta = delta, .binaryPairwise = isBinaryPairwise},
                     [](const SurveyRow& row) { return row.countedDistance(); });
-    BoundReport notTight = surveyBound(survey, distinct, {.delta = delta}, [](const SurveyRow& row) {
-        return row.tight.value_or(false) ? 0.0 : 1.0;
-    });
+    BoundReport notTight =
+        surveyBound(survey, distinct, {.delta = delta},
+                    [](const SurveyRow& row) { return row.tight.value_or(false) ? 0.0 : 1.0; });
     notTight.quantity = "the chance that the next model is not tight";
     notTight.formula = "klinv(share not proven tight, ln(1/delta) / m)";
     notTight.terms.front().label = "Share not proven tight";
@@ -88,14 +90,15 @@ void addBounds(const Survey& survey, double delta, SurveySummary& summary) {
 std::vector<std::string> warningsAbout(const Survey& survey, const SurveySummary& summary) {
     std::vector<std::string> warnings;
     if (survey.shard && survey.shard->count > 1) {
-        warnings.push_back(fmt::format(
-            "this is shard {} of {}, so its figures and bounds rest on {} of the {}",
-            survey.shard->index, survey.shard->count, summary.models,
-            counted(survey.listed, "model")));
+        warnings.push_back(
+            fmt::format("this is shard {} of {}, so its figures and bounds rest on {} of the {}",
+                        survey.shard->index, survey.shard->count, summary.models,
+                        counted(survey.listed, "model")));
     }
     const auto warnOf = [&](int count, std::string_view what, std::string_view consequence) {
         if (count > 0) {
-            warnings.push_back(fmt::format("{} {}; {}", counted(count, "model"), what, consequence));
+            warnings.push_back(
+                fmt::format("{} {}; {}", counted(count, "model"), what, consequence));
         }
     };
     constexpr std::string_view inFull = "the bounds count each as not tight, with a distance of 1";

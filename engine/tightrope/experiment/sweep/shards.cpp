@@ -4,8 +4,8 @@
 #include <tightrope/core/words.h>
 #include <tightrope/experiment/project/project_data.h>
 #include <tightrope/experiment/run/run_options.h>
-#include <tightrope/experiment/tuning/tuning.h>
 #include <tightrope/experiment/sweep/shard.h>
+#include <tightrope/experiment/tuning/tuning.h>
 
 #include <fmt/format.h>
 

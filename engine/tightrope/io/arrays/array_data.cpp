@@ -87,7 +87,8 @@ Dataset datasetFromArrays(const ArrayData& arrays) {
         }
         example.edgeFeatures = edgeFeatures.take(data.edgeFeatures.count > 0 ? edgeCount : 0);
         if (!arrays.labels.empty()) {
-            const auto own = takeFirst(labels, data.traits().isTable ? data.labelCount() : nodeCount);
+            const auto own =
+                takeFirst(labels, data.traits().isTable ? data.labelCount() : nodeCount);
             example.labels.assign(own.begin(), own.end());
         }
         example.weight = arrays.weights.empty() ? 1 : takeFirst(weights, 1)[0];

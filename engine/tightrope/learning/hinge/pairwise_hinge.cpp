@@ -41,9 +41,9 @@ public:
     void run(const RunControl& control) const {
         // Starting a thread takes about as long as solving models of this size.
         constexpr double entriesPerThread = 5000;
-        const int threads = static_cast<int>(
-            std::clamp(batch_.examples * shape_->unsharedSize() / entriesPerThread, 1.0,
-                       1.0 * control.threadCount()));
+        const int threads =
+            static_cast<int>(std::clamp(batch_.examples * shape_->unsharedSize() / entriesPerThread,
+                                        1.0, 1.0 * control.threadCount()));
         RunControl each = control.nested();
         each.threads = std::max(1, threads / std::max(1, batch_.examples));
         std::vector<Worker> workers(threads);

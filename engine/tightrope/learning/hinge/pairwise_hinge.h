@@ -28,9 +28,9 @@ struct HingeOutput {
     std::span<double> tableGradients;
 };
 
-/// Each example's hinge over the local polytope (Lh in the manual), and its subgradient with respect
-/// to the scores: the loss-augmented marginals less the truth's. Throws Error for arrays that do not
-/// fit, for a truth that the scores forbid, and if it is stopped.
+/// Each example's hinge over the local polytope (Lh in the manual), and its subgradient with
+/// respect to the scores: the loss-augmented marginals less the truth's. Throws Error for arrays
+/// that do not fit, for a truth that the scores forbid, and if it is stopped.
 void relaxedHinge(const PairwiseBatch& batch, const HingeOutput& output,
                   const RunControl& control = {});
 
