@@ -22,19 +22,6 @@ std::vector<BoundReport> lastBounds(const RunRecord& record) {
     return boundsAt(record, static_cast<int>(record.checkpoints.size()) - 1);
 }
 
-Json termsJson(const std::vector<BoundTerm>& terms) {
-    Json object = Json::object();
-    for (const BoundTerm& term : terms) {
-        object[term.name] = term.value;
-    }
-    return object;
-}
-
-/// Counts print as integers.
-Json countJson(std::optional<double> count) {
-    return count ? Json(static_cast<std::int64_t>(*count)) : Json(nullptr);
-}
-
 Json baselineJson(const RunRecord& record, Reference baseline) {
     Json object;
     for (const FigureInfo& info : figureCatalogue()) {
@@ -150,18 +137,6 @@ void printBoundSummary(const RunRecord& record) {
 }
 
 } // namespace
-
-Json boundJson(const BoundReport& report, std::optional<double> target) {
-    return {{"value", report.value},
-            {"vacuous", report.vacuous()},
-            {"vacuous_from", report.vacuousFrom},
-            {"guarantee", report.guarantee()},
-            {"unmet", report.unmet()},
-            {"terms", termsJson(report.terms)},
-            {"inputs", termsJson(report.inputs)},
-            {"examples_needed",
-             countJson(examplesNeeded(report, target.value_or(report.vacuousFrom)))}};
-}
 
 void printBounds(std::span<const BoundReport> reports) {
     Rows rows{{}, {"Bound", "Value", "Standing", "At this loss"}};
@@ -280,7 +255,6 @@ void printRun(const RunRecord& record) {
             {{"Stopped before training began, while the data was being turned into features."}});
         return;
     }
-    const Figures& last = record.checkpoints.back().figures;
     const RunSpec& spec = record.spec;
     Rows summary{
         {"Model",

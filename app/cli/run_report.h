@@ -3,6 +3,7 @@
 #include "app/cli/output.h"
 
 #include <tightrope/experiment/project/project.h>
+#include <tightrope/io/answers/bound_json.h>
 
 /// Runs and bounds, as JSON and as tables.
 namespace tightrope::cli {
@@ -11,8 +12,6 @@ namespace tightrope::cli {
 Json runJson(const RunRecord& record, ItemId run);
 void printRun(const RunRecord& record);
 
-/// `examples_needed` is what would bring the bound under `target`.
-Json boundJson(const BoundReport& report, std::optional<double> target = {});
 /// With its terms, inputs and conditions.
 /// A row for each, with the reasons under them.
 void printBounds(std::span<const BoundReport> reports);

@@ -41,7 +41,7 @@ void printSurveyRows(const Survey& survey) {
 
 void printSpreads(const SurveySummary& summary) {
     Rows rows{{}, {"", "models", "mean", "min", "25%", "median", "75%", "max"}};
-    const auto add = [&](const char* name, const Spread& spread) {
+    const auto add = [&](const char* name, const Quartiles& spread) {
         if (spread.count == 0) {
             return;
         }

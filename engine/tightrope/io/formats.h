@@ -38,6 +38,7 @@ struct Format {
     Written (*writeModel)(const FactorGraph&, const RunControl&) = nullptr;
     Written (*writeTightened)(const FactorGraph&, std::span<const Cluster>,
                               const RunControl&) = nullptr;
+    bool takesEvidence = true; ///< As extra factors, which a Bayesian network has no room for.
     LoadedData (*readData)(Source&, const DataRequest&) = nullptr;
     Written (*writeData)(const Dataset&, const RunControl&) = nullptr;
     /// For data that was read in this format.

@@ -49,7 +49,7 @@ FactorGraph withoutSwitchedOff(const FactorGraph& graph) {
 }
 
 /// With the evidence as factors, and without those that are switched off.
-FactorGraph asWritten(const FactorGraph& graph) {
+FactorGraph asWritten(const FactorGraph& graph, const Format& format) {
     FactorGraph folded = graph.switchedOff().empty() ? graph : withoutSwitchedOff(graph);
     int done = -1;
     for (const auto& [variable, first] : graph.ruledOut()) {
@@ -60,7 +60,9 @@ FactorGraph asWritten(const FactorGraph& graph) {
         for (int state = 0; state < graph.states(variable); ++state) {
             scores[state] = graph.isAllowed(variable, state) ? 0 : forbidden;
         }
-        folded.addFactor(std::span(&variable, 1), scores);
+        if (format.takesEvidence) {
+            folded.addFactor(std::span(&variable, 1), scores);
+        }
         folded.clearEvidence(variable);
     }
     return folded;
@@ -105,9 +107,13 @@ std::vector<std::string> writeModel(const std::filesystem::path& path, const Fac
     const std::set<int>& off = graph.switchedOff();
     Written written;
     try {
-        written = graph.ruledOut().empty() && off.empty() ? write(graph) : write(asWritten(graph));
+        written = graph.ruledOut().empty() && off.empty() ? write(graph)
+                                                          : write(asWritten(graph, format));
     } catch (const Error& error) {
         throw Error(path.string(), 0, error.cause(), error.kind());
+    }
+    if (!graph.ruledOut().empty() && !format.takesEvidence) {
+        written.warnings.emplace_back("this format has no place for evidence, so it is left out");
     }
     if (!off.empty()) {
         written.warnings.push_back(

@@ -11,7 +11,7 @@
 namespace tightrope {
 namespace {
 
-Json spreadJson(const Spread& spread) {
+Json spreadJson(const Quartiles& spread) {
     const auto ifAny = [&](double value) { return spread.count > 0 ? Json(value) : Json(); };
     return {{"count", spread.count},          {"mean", ifAny(spread.mean)},
             {"min", ifAny(spread.least)},     {"lower_quartile", ifAny(spread.lowerQuartile)},

@@ -12,7 +12,7 @@
 namespace tightrope {
 namespace {
 
-Spread spreadOf(std::vector<double> values) {
+Quartiles spreadOf(std::vector<double> values) {
     if (values.empty()) {
         return {};
     }

@@ -6,7 +6,7 @@
 namespace tightrope {
 
 /// Quartiles lie between the two nearest values, as in numpy. Without values, all is 0.
-struct Spread {
+struct Quartiles {
     int count = 0;
     double mean = 0;
     double least = 0;
@@ -25,9 +25,9 @@ struct SurveySummary {
     int infeasible = 0;
     int stopped = 0;
     int failed = 0;
-    Spread gaps; ///< Of the models for which they are proven, as are the next.
-    Spread distances;
-    Spread countedDistances; ///< Of all.
+    Quartiles gaps; ///< Of the models for which they are proven, as are the next.
+    Quartiles distances;
+    Quartiles countedDistances; ///< Of all.
 
     /// Each holds with the chance 1 - delta. They are missing only if there is no model.
     std::optional<BoundReport> distanceBound; ///< On the expected integrality distance.

@@ -1,7 +1,10 @@
 #include <tightrope/inference/explore/crossed_rules.h>
 
 #include <tightrope/inference/exact/exact_solver.h>
+#include <tightrope/inference/explore/clashing_supports.h>
+#include <tightrope/inference/explore/drop_spare.h>
 #include <tightrope/inference/explore/islands.h>
+#include <tightrope/inference/time_shares.h>
 #include <tightrope/model/editing/rule_words.h>
 #include <tightrope/model/marginals.h>
 
@@ -33,20 +36,6 @@ double totalOf(std::span<const Statement> statements) {
 int neededFor(std::span<const Statement> statements) {
     constexpr double leastBreach = 1e-3;
     return static_cast<int>(std::ceil(totalOf(statements) - leastBreach));
-}
-
-/// Drops items, in ever smaller runs, for as long as the rest suffice.
-template <class Item, class Suffices>
-void dropSpare(std::vector<Item>& items, const RunControl& control, Suffices suffices) {
-    for (auto run = std::ssize(items) / 2; run > 0; run /= 2) {
-        for (auto end = std::ssize(items); end > 0 && !control.shouldStop(); end -= run) {
-            std::vector<Item> rest = items;
-            rest.erase(rest.begin() + std::max<std::ptrdiff_t>(0, end - run), rest.begin() + end);
-            if (suffices(rest)) {
-                items = std::move(rest);
-            }
-        }
-    }
 }
 
 /// What some factors allow, whatever they score.
@@ -106,9 +95,6 @@ public:
 
     std::optional<MixedRule> explain(const std::vector<int>& island) const {
         std::vector<int> factors = rulesTouching(island);
-        if (std::ranges::none_of(factors, [this](int each) { return graph_.isWide(each); })) {
-            return std::nullopt;
-        }
         std::vector<Statement> statements = refutedStatements(factors, island);
         if (statements.empty()) {
             return std::nullopt;
@@ -258,11 +244,21 @@ std::vector<MixedRule> findCrossedRules(const FactorGraph& graph, const Coordina
     if (coordinates.diagrams().empty()) {
         return found;
     }
-    const CrossingFinder finder(graph, coordinates, marginals, control);
     const auto islands = fractionalIslands(coordinates, marginals);
     for (std::size_t at = 0; at < std::min(islands.size(), mostIslands) && !control.shouldStop();
          ++at) {
-        if (std::optional<MixedRule> crossed = finder.explain(islands[at])) {
+        const std::vector<int>& island = islands[at];
+        if (std::ranges::all_of(island,
+                                [&](int each) { return coordinates.layersOf(each).empty(); })) {
+            continue;
+        }
+        std::optional<MixedRule> crossed =
+            CrossingFinder(graph, coordinates, marginals, shareOfTimeLeft(control, 0.5))
+                .explain(island);
+        if (!crossed) {
+            crossed = findClashingSupports(island, graph, coordinates, marginals, control.nested());
+        }
+        if (crossed) {
             found.push_back(*std::move(crossed));
         }
     }

@@ -10,7 +10,7 @@ void writeAnswer(const std::filesystem::path& path, const FactorGraph& graph,
                  const RunControl& control) {
     Json object = answerJson(graph, options, analysis, findings);
     object["warnings"] = Json::array();
-    writeFile(path, object.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n', control);
+    writeFile(path, oneLine(object) + '\n', control);
 }
 
 } // namespace tightrope

@@ -27,7 +27,7 @@ Json stopReasonJson(std::optional<StopReason> reason) {
     return reason ? Json(toString(*reason)) : Json();
 }
 
-Json relaxedJson(const AnalysisOptions& options, const Analysis& analysis) {
+Json relaxedJson(const AnalysisOptions& options, const Analysis& analysis, Solutions solutions) {
     const RelaxedResult& relaxed = *analysis.relaxed;
     Json object{
         {"status", toString(relaxed.status)},
@@ -35,9 +35,10 @@ Json relaxedJson(const AnalysisOptions& options, const Analysis& analysis) {
         {"upper_bound", relaxed.upperBound},
         {"integral", relaxed.hasPoint() ? Json(relaxed.integral()) : Json()},
         {"fractional_variables", relaxed.hasPoint() ? Json(relaxed.fractionalVariables) : Json()},
-        {"marginals", relaxed.hasPoint() ? byVariable<double>(*analysis.coordinates,
-                                                              relaxed.marginals, std::identity())
-                                         : Json()},
+        {"marginals",
+         relaxed.hasPoint() && solutions == Solutions::Included
+             ? byVariable<double>(*analysis.coordinates, relaxed.marginals, std::identity())
+             : Json()},
         {"solver", relaxed.solver},
         {"seconds", relaxed.seconds},
         {"stop_reason", stopReasonJson(relaxed.stopReason)}};
@@ -145,11 +146,19 @@ void addFindings(const FactorGraph& graph, const Coordinates& coordinates, const
 } // namespace
 
 Json answerJson(const FactorGraph& graph, const AnalysisOptions& options, const Analysis& analysis,
-                const Findings& findings) {
+                const Findings& findings, Solutions solutions) {
     Json object{{"variables", graph.variableCount()}, {"factors", graph.factorCount()}};
-    object["relaxed"] = analysis.relaxed ? relaxedJson(options, analysis) : Json();
+    object["relaxed"] = analysis.relaxed ? relaxedJson(options, analysis, solutions) : Json();
     object["exact"] = analysis.exact ? exactJson(*analysis.exact) : Json();
     object["rounded"] = analysis.rounded ? roundedJson(options.rounding, analysis) : Json();
+    if (solutions == Solutions::LeftOut) {
+        for (Json& side : object) {
+            if (side.is_object()) {
+                side.erase("marginals");
+                side.erase("assignment");
+            }
+        }
+    }
     object["tight"] = orNull(analysis.tight);
     object["integrality_gap"] = orNull(analysis.integralityGap);
     object["integrality_distance"] = orNull(analysis.integralityDistance);

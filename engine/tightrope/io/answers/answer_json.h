@@ -5,8 +5,11 @@
 
 namespace tightrope {
 
+/// Whether to give the relaxed marginals and the exact and rounded assignments.
+enum class Solutions { Included, LeftOut };
+
 /// What `tightrope solve --json` prints, less the warnings.
 Json answerJson(const FactorGraph& graph, const AnalysisOptions& options, const Analysis& analysis,
-                const Findings& findings = {});
+                const Findings& findings = {}, Solutions solutions = Solutions::Included);
 
 } // namespace tightrope

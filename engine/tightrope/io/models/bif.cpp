@@ -321,7 +321,8 @@ Format bifFormat() {
             .extensions = {".bif"},
             .recognises = looksLikeBif,
             .readModel = [](Source& source) { return BifReader(source).read(); },
-            .writeModel = writeBif};
+            .writeModel = writeBif,
+            .takesEvidence = false};
 }
 
 } // namespace tightrope

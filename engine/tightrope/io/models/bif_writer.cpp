@@ -72,9 +72,8 @@ void writeBifRows(const NetworkTable& table, std::span<const std::vector<std::st
 Written writeBif(const FactorGraph& graph, const RunControl& control) {
     const std::vector<NetworkTable> tables = networkTables(graph);
     if (tables.empty()) {
-        throw Error("BIF holds only a Bayesian network without evidence: one table of "
-                    "probabilities for each variable, and no cycle of arrows; a .cfn file holds "
-                    "any model");
+        throw Error("BIF holds only a Bayesian network: one table of probabilities for each "
+                    "variable, and no cycle of arrows; a .cfn file holds any model");
     }
     BifNamer namer;
     const std::vector<std::string> names = namer.spell(
