@@ -93,7 +93,7 @@ private slots:
         const auto [run, given] =
             trainAndPredict(scratch_.write("tags.conll", madeSentences(60, 3).text),
                             scratch_.write("more.conll", test.text), {"--structure", "none"});
-        QVERIFY(given.dump().find(R"("O","I-)") != std::string::npos);
+        QVERIFY(given.dump().find("\"O\",\"I-") != std::string::npos);
         const Json reference = referenceScores(test.truth, given);
         QVERIFY(reference["figures"]["entity_f1"] > 0.2);
         compareFigures(run["test"], reference);

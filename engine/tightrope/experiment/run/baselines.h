@@ -3,6 +3,7 @@
 #include <tightrope/core/run_control.h>
 #include <tightrope/experiment/run/resolve.h>
 #include <tightrope/experiment/run/run_record.h>
+#include <tightrope/structured/dataset.h>
 
 namespace tightrope {
 
