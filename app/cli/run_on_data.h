@@ -19,11 +19,14 @@ public:
 
     void declare(Arguments& arguments);
     /// Refuses an `output` that would replace any of them, or the project's own data.
-    Inputs load(Context& context, OutlineBlobs ofOtherRuns, const std::string& output = {}) const;
+    Inputs load(Context& context, OutlineBlobs ofOtherRuns, const std::string& output = {},
+                LabelReading labels = LabelReading::ReadIfSound) const;
 
 private:
     std::string project_;
-    std::string data_;
+    std::optional<std::string> data_;
+    std::vector<std::string> sentences_;
+    bool isPlainText_ = false;
     std::optional<std::string> run_;
     std::optional<int> examples_;
     DataOptions options_;

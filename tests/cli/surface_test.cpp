@@ -25,7 +25,8 @@ void addKeys(const nlohmann::json& answer, const std::string& command, Surface& 
             // Every bound, and every figure of an experiment, has one shape.
             const bool alike =
                 value->is_array() || path.ends_with(".bounds") || path.ends_with(".figures");
-            if (value->is_object()) {
+            const bool byLabel = path.ends_with(".margins") || path.ends_with(".marginals");
+            if (value->is_object() && !byLabel) {
                 surface[path].insert(item.key());
             }
             waiting.emplace_back(path + '.' + (alike ? "*" : item.key()), &*item);
@@ -87,7 +88,7 @@ private slots:
             {"train", table, "--labels=-3", "--holdout", "0.3", "--out", project},
             {"train", "synthetic:sets:6:2", "--examples", "10"},
             {"train", sampleFile("trees.conllu"), "--structure", "parse", "--checkpoints", "1"},
-            {"predict", project, table},
+            {"predict", project, table, "--scores", "--best", "2"},
             {"certify", project, table},
             {"run", project, "--data", table, "--labels=-3", "--seeds", "2", "--set",
              "holdout=0.3"},

@@ -2,9 +2,11 @@
 
 #include "ui/support/labels.h"
 
+#include <tightrope/experiment/run/baselines.h>
 #include <tightrope/experiment/run/train.h>
 #include <tightrope/experiment/sweep/experiment.h>
 #include <tightrope/experiment/sweep/run_history.h>
+#include <tightrope/io/text/bytes.h>
 
 #include <algorithm>
 
@@ -24,6 +26,9 @@ Trainings::Trainings(Document& document, std::shared_ptr<DatasetCache> datasets)
         throttle_.stop();
         for (const auto& [item, active] : std::exchange(active_, {})) {
             delete active.job;
+        }
+        for (const auto& [run, job] : std::exchange(baselines_, {})) {
+            delete job;
         }
     });
 }
@@ -103,7 +108,47 @@ void Trainings::startRun(const ProjectRun& run) {
                        [this, id](const SharedRecord& record) {
                            store(id, record);
                            finish(id);
+                           // Runs that take turns are being timed.
+                           if (active_.empty()) {
+                               addBaseline(id);
+                           }
                        });
+}
+
+void Trainings::addBaseline(ItemId id) {
+    const ProjectRun* run = document_.project().run(id);
+    if (run == nullptr || addsBaseline(id) || !lacksIndependentBaseline(*run->record)) {
+        return;
+    }
+    auto* job = baselines_[id] = new JobRunner(this);
+    const auto end = [this, id] {
+        baselines_.extract(id).mapped()->deleteLater();
+        emit changed();
+    };
+    connect(job, &JobRunner::failed, this, [this, id, end](const QString& message) {
+        failures_[id] = Tr::tr("The baseline of independent labels failed: %1").arg(message);
+        end();
+    });
+    failures_.erase(id);
+    job->start(
+        Tr::tr("Training a baseline"),
+        [record = *run->record, dataset = *document_.project().dataset(run->dataset),
+         datasets = datasets_](const JobContext& context) mutable {
+            try {
+                addIndependentBaseline(
+                    record, datasets->load(dataset, record.spec, context.control), context.control);
+            } catch (const ReadingStopped&) {
+                return SharedRecord();
+            }
+            return std::make_shared<const RunRecord>(std::move(record));
+        },
+        [this, id, end](const SharedRecord& record) {
+            if (record && !lacksIndependentBaseline(*record)) {
+                store(id, record);
+            }
+            end();
+        });
+    emit changed();
 }
 
 void Trainings::startExperiment(const ProjectExperiment& experiment) {
@@ -168,6 +213,9 @@ void Trainings::follow(const ChangeEvent& event) {
         std::erase(waiting_, event.item);
         if (const auto active = active_.extract(event.item)) {
             delete active.mapped().job;
+        }
+        if (const auto baseline = baselines_.extract(event.item)) {
+            delete baseline.mapped();
         }
         QTimer::singleShot(0, this, &Trainings::startNext);
     }

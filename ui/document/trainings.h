@@ -28,6 +28,11 @@ public:
     /// Returns at once; start() carries on to the same result.
     void pause(ItemId item);
 
+    /// Trains a finished run's baseline of independent labels, if it lacks one. A run that ends
+    /// here gets it without asking.
+    void addBaseline(ItemId run);
+    bool addsBaseline(ItemId run) const { return baselines_.contains(run); }
+
     /// Training or waiting its turn; for a run, also through its experiment.
     bool isActive(ItemId item) const;
     /// With the newest record, which while it trains is ahead of the document's.
@@ -63,6 +68,7 @@ private:
     Document& document_;
     std::shared_ptr<DatasetCache> datasets_;
     std::map<ItemId, Active> active_;
+    std::map<ItemId, JobRunner*> baselines_;
     std::deque<ItemId> waiting_;
     std::map<ItemId, QString> failures_;
     QTimer throttle_;

@@ -10,6 +10,13 @@
 #include <fmt/format.h>
 
 namespace tightrope {
+namespace {
+
+bool needsColumns(const PredictionRequest& request) {
+    return request.scores || request.best > 0;
+}
+
+} // namespace
 
 LoadedData readDataset(const std::filesystem::path& path, const DataOptions& options,
                        const RunControl& control) {
@@ -20,10 +27,16 @@ LoadedData readDataset(const std::filesystem::path& path, const DataOptions& opt
 LoadedData readDatasetLike(const std::filesystem::path& path, const DataSchema& training,
                            const RunControl& control, const DataOptions& options) {
     std::string bytes = decompressed(path.string(), readBytes(path, control), control);
+    const std::string& encoding = encodingLike(bytes, training, options);
+    Source source(path, std::move(bytes), control, encoding);
+    return readRequested(source, {.options = options, .training = &training});
+}
+
+const std::string& encodingLike(std::string_view bytes, const DataSchema& training,
+                                const DataOptions& options) {
     const bool inherits =
         options.encoding.empty() && !training.encoding.empty() && !isUtf8Text(bytes);
-    Source source(path, std::move(bytes), control, inherits ? training.encoding : options.encoding);
-    return readRequested(source, {.options = options, .training = &training});
+    return inherits ? training.encoding : options.encoding;
 }
 
 std::vector<std::string> writeDataset(const std::filesystem::path& path, const Dataset& data,
@@ -46,7 +59,7 @@ std::string formatPredictions(const LoadedData& data, const Predictions& predict
     }
     const Format* own = findFormat(data.schema.format);
     const bool keepsOwn = own != nullptr && own->writePredictions != nullptr;
-    if (keepsOwn && (format.empty() || format == own->name)) {
+    if (keepsOwn && (format.empty() ? !needsColumns(predictions.request) : format == own->name)) {
         return own->writePredictions(data, predictions);
     }
     if (!format.empty() && format != "csv" && format != "tsv") {
@@ -56,14 +69,21 @@ std::string formatPredictions(const LoadedData& data, const Predictions& predict
     return predictionsAsCsv(data.data, predictions, format == "tsv" ? '\t' : ',');
 }
 
-void writePredictions(const std::filesystem::path& path, const LoadedData& data,
-                      const Predictions& predictions) {
+std::vector<std::string> writePredictions(const std::filesystem::path& path, const LoadedData& data,
+                                          const Predictions& predictions) {
     const Format* named = formatByExtension(path);
     // A treebank that was named .conll, or sentences named .tsv, go back under such a name.
     const Format* read = findFormat(data.schema.format);
-    const bool own = named == nullptr || (read != nullptr && read->writePredictions != nullptr &&
-                                          named == formatByExtension(data.data.name));
-    writeFile(path, formatPredictions(data, predictions, own ? "" : named->name));
+    const bool own = read != nullptr && read->writePredictions != nullptr &&
+                     (named == nullptr || named == formatByExtension(data.data.name));
+    const Format* format = own ? read : named;
+    writeFile(path, formatPredictions(data, predictions, format != nullptr ? format->name : ""));
+    if (format != nullptr && format->writePredictions != nullptr &&
+        needsColumns(predictions.request)) {
+        return {fmt::format("{}: {} has no room for scores or the best labellings; a .csv file has",
+                            path.string(), format->title)};
+    }
+    return {};
 }
 
 } // namespace tightrope

@@ -27,17 +27,21 @@ LoadedData readDataset(const std::filesystem::path& path, const DataOptions& opt
 LoadedData readDatasetLike(const std::filesystem::path& path, const DataSchema& training,
                            const RunControl& control = {}, const DataOptions& options = {});
 
+/// The encoding in which readDatasetLike() reads these bytes.
+const std::string& encodingLike(std::string_view bytes, const DataSchema& training,
+                                const DataOptions& options);
+
 /// The extension picks the format. Refuses data that the format cannot hold, and returns warnings.
 std::vector<std::string> writeDataset(const std::filesystem::path& path, const Dataset& data,
                                       const RunControl& control = {});
 
 /// The data with predicted labels or heads, and each example's distance bounds
 /// where the format has room. `format` is "csv", or the data's own; empty means its own if that
-/// can be written, and otherwise CSV.
+/// can be written and no scores or best labellings were asked for, and otherwise CSV.
 std::string formatPredictions(const LoadedData& data, const Predictions& predictions,
                               std::string_view format = {});
-/// The same, into a file: CSV if its name ends in .csv or .tsv.
-void writePredictions(const std::filesystem::path& path, const LoadedData& data,
-                      const Predictions& predictions);
+/// The same, into a file: CSV if its name ends in .csv or .tsv. Returns warnings.
+std::vector<std::string> writePredictions(const std::filesystem::path& path, const LoadedData& data,
+                                          const Predictions& predictions);
 
 } // namespace tightrope

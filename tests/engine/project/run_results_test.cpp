@@ -31,7 +31,7 @@ private slots:
             const ProjectRun& run = project.runs[0];
             const NewData wanted{project.datasets[0].source(), 7, 3};
             const LoadedData loaded = loadNewData(project, run, wanted);
-            const Predictions made = predict(*run.record, loaded.data);
+            const ScoredPredictions made = predict(*run.record, loaded.data);
             const SavedPredictions saved = SavedPredictions::decode(
                 SavedPredictions::of(originOf(*run.record, wanted, loaded), loaded.data, made)
                     .encode());

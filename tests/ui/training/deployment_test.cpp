@@ -83,8 +83,9 @@ class DeploymentTest : public QObject {
     static void readTheErrors(MainWindow& window) {
         chooseTab(window, "runTabs", "Errors");
         WAIT_FOR(shown<QLabel>(window, "errorCauses").text().contains("The model causes"));
-        const Results& labels = shown<ResultTable>(window, "labelScores").results();
         const Results& confusion = shown<ResultTable>(window, "confusion").results();
+        chooseTab(window, "runTabs", "Scores");
+        const Results& labels = shown<ResultTable>(window, "labelScores").results();
         QCOMPARE(labels.rows.size(), 3);
         for (std::size_t label = 0; label < 3; ++label) {
             const double support = *labels.rows[label][4].number;
@@ -149,7 +150,7 @@ private slots:
         press(dialog, "import");
         press(window, "startRun");
         WAIT_FOR(shown<QLabel>(window, "state").text().startsWith("Co"));
-        chooseTab(window, "runTabs", "Errors");
+        chooseTab(window, "runTabs", "Scores");
         const auto& scores = shown<ResultTable>(window, "labelScores").results().rows;
         WAIT_FOR(scores.size() == 4);
         QCOMPARE(scores[2][0].text, "level=mid");

@@ -2,7 +2,7 @@
 #include "tests/ui/driver.h"
 #include "ui/pages/common/file_field.h"
 #include "ui/pages/dataset/import_dialog.h"
-#include "ui/pages/run/panels/predict_panel.h"
+#include "ui/pages/run/predictions/prediction_tables.h"
 #include "ui/support/labels.h"
 #include "ui/views/charts/chart_grid.h"
 
@@ -115,17 +115,17 @@ private slots:
     void aStoppedPredictionIsMarked() {
         const RunData data = generateData("multi-label:3:2", {.examples = 10});
         const RunRecord record = train({.spec = {.passes = 2}}, data);
-        Predictions predictions = predict(record, *data.test);
+        ScoredPredictions predictions = predict(record, *data.test);
         const auto tableOf = [&] {
             const std::string bytes = SavedPredictions::of({}, *data.test, predictions).encode();
             return predictionResults(SavedPredictions::decode(bytes), nullptr);
         };
-        QCOMPARE(toCsv(tableOf()).count("Finished"), 0);
+        QCOMPARE(toCsv(tableOf()).count("quick"), 0);
         predictions.examples[7].finished = false;
         const Results table = tableOf();
-        QCOMPARE(table.columns[2].title, "Finished");
-        QCOMPARE(table.rows[6][2].text, "yes");
-        QCOMPARE(table.rows[7][2].text, "no");
+        QCOMPARE(table.columns[2].title, "Answer");
+        QCOMPARE(toCsv(table).count("quick"), 1);
+        QCOMPARE(table.rows[7][2].text, "quick");
     }
 
     void aConllFilesColumnsCanBeChosen() {

@@ -15,6 +15,7 @@ enum class Tool { BoundCalculator, SlidesTable, Survey };
 enum class RunTab {
     Curves,
     Bounds,
+    Scores,
     Examples,
     Errors,
     Outputs,

@@ -36,9 +36,9 @@ void CheckpointBar::refresh() {
         QString text = Tr::tr("pass %1, %2 s")
                            .arg(formatFigure(timeOf(shown, TimeAxis::Passes)),
                                 QString::number(timeOf(shown, TimeAxis::Seconds), 'f', 2));
-        if (const Checkpoint* kept = focus().weighted(); kept != nullptr && kept != &shown) {
-            text +=
-                Tr::tr("; weights of pass %1").arg(formatFigure(timeOf(*kept, TimeAxis::Passes)));
+        if (focus().usesNeighbour()) {
+            text += Tr::tr("; weights of pass %1")
+                        .arg(formatFigure(timeOf(*focus().weighted(), TimeAxis::Passes)));
         }
         position_->setText(text);
     }

@@ -1,6 +1,6 @@
 #include "ui/pages/run/run_focus.h"
 
-#include "ui/support/translation.h"
+#include "ui/support/numbers.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,10 +8,12 @@
 namespace tightrope::ui {
 
 RunFocus::RunFocus(std::shared_ptr<DatasetCache> datasets) : datasets_(std::move(datasets)) {
-    connect(&jobs_, &JobRunner::failed, this, [this](const QString& message) {
-        failure_ = message;
-        emit changed();
-    });
+    for (JobRunner* runner : {&jobs_, &restoring_}) {
+        connect(runner, &JobRunner::failed, this, [this](const QString& message) {
+            failure_ = message;
+            emit changed();
+        });
+    }
 }
 
 void RunFocus::setRun(const ProjectRun& run, const ProjectDataset& dataset) {
@@ -21,6 +23,8 @@ void RunFocus::setRun(const ProjectRun& run, const ProjectDataset& dataset) {
     }
     if (run.id != run_.id || run.record->spec != record().spec || relinked) {
         jobs_.cancel();
+        restoring_.cancel();
+        restored_.reset();
         inspector_.reset();
         evaluation_.reset();
         evaluated_ = {};
@@ -45,6 +49,10 @@ std::optional<int> RunFocus::checkpoint() const {
 void RunFocus::chooseCheckpoint(int index) {
     const bool earlier = index >= 0 && index < record().lastMeasured().value_or(0);
     chosen_ = earlier ? std::optional(index) : std::nullopt;
+    if (chosen_ != restoringIndex_) {
+        restoring_.cancel();
+        restored_.reset();
+    }
     emit changed();
 }
 
@@ -61,6 +69,14 @@ std::optional<double> RunFocus::cursor() const {
 
 const Checkpoint* RunFocus::weighted() const {
     const std::optional<int> wanted = checkpoint();
+    if (chosen_ && !record().checkpoints[*chosen_].weights) {
+        if (!restored_) {
+            return nullptr;
+        }
+        if (restored_->weights) {
+            return &*restored_;
+        }
+    }
     const Checkpoint* nearest = nullptr;
     for (int index = 0; wanted && index < std::ssize(record().checkpoints); ++index) {
         const Checkpoint& each = record().checkpoints[index];
@@ -72,6 +88,34 @@ const Checkpoint* RunFocus::weighted() const {
         }
     }
     return nearest;
+}
+
+bool RunFocus::usesNeighbour() const {
+    return weighted() != nullptr &&
+           timeOf(*weighted(), TimeAxis::Passes) !=
+               timeOf(record().checkpoints[*checkpoint()], TimeAxis::Passes);
+}
+
+QString RunFocus::examplesInWords(qint64 count) const {
+    return (split() == Split::Test ? Tr::tr("All %Ln held-out example(s) at pass %1", "", count)
+                                   : Tr::tr("All %Ln training example(s) at pass %1", "", count))
+        .arg(formatFigure(timeOf(*weighted(), TimeAxis::Passes)));
+}
+
+void RunFocus::restoreWeights() {
+    if (!chosen_ || weighted() != nullptr || restoring_.busy() || !failure_.isEmpty()) {
+        return;
+    }
+    restoringIndex_ = chosen_;
+    restoring_.start(
+        Tr::tr("Recovering a checkpoint's weights"),
+        [inspector = inspector_, record = run_.record, index = *chosen_](const JobContext& job) {
+            return inspector->restored(*record, index, job.control);
+        },
+        [this](Checkpoint checkpoint) {
+            restored_ = std::move(checkpoint);
+            emit changed();
+        });
 }
 
 void RunFocus::setTime(TimeAxis time) {
@@ -95,13 +139,21 @@ void RunFocus::lookBehind(std::string_view figureName) {
     using enum FigureId;
     const FigureInfo* info = findFigure(figureName);
     const FigureId id = info != nullptr ? info->id : Primal;
-    ranking_ = id == Hamming || id == Accuracy || id == L1 ? Ranking::Error
+    filter_ = {};
+    ranking_ = (id >= Hamming && id <= EntityRecall) || id == L1 ? Ranking::Error
                : id == IntegralityDistance || id == DistanceUpper || id == IntegralShare
                    ? Ranking::Distance
                    : Ranking::Hinge;
     ++looksBehind_;
     const Split measuredOn = figureName.starts_with("test.") ? Split::Test : Split::Train;
     measuredOn != split() ? setSplit(measuredOn) : emit changed();
+}
+
+void RunFocus::lookAt(ExampleFilter filter, Ranking ranking) {
+    filter_ = std::move(filter);
+    ranking_ = ranking;
+    ++looksBehind_;
+    emit changed();
 }
 
 void RunFocus::chooseExample(int example) {
@@ -129,6 +181,9 @@ std::shared_ptr<const RunInspector> RunFocus::inspector() {
                 std::tie(inspector_, inputs_) = std::move(loaded);
                 emit changed();
             });
+    }
+    if (inspector_) {
+        restoreWeights();
     }
     return inspector_;
 }
@@ -169,6 +224,10 @@ QString RunFocus::waitingHint() const {
     }
     if (!checkpoint()) {
         return Tr::tr("This fills in once training has measured its first checkpoint.");
+    }
+    if (restoring_.busy()) {
+        return Tr::tr("So large a model keeps few weights, so it is training again up to pass %1…")
+            .arg(formatFigure(timeOf(record().checkpoints[*restoringIndex_], TimeAxis::Passes)));
     }
     return inspector_ ? Tr::tr("Solving the examples at this checkpoint…")
                       : Tr::tr("Reading the data…");

@@ -13,6 +13,13 @@ namespace tightrope::ui {
 /// By what the examples are listed, worst first.
 enum class Ranking { Distance, Error, Hinge };
 
+/// Some of the examples, such as those behind a cell of the confusion table.
+struct ExampleFilter {
+    QString words; ///< Such as "where O is given for B-person".
+    /// In order. Without it, all are listed.
+    std::function<std::vector<int>(const Evaluation&)> examples;
+};
+
 /// What the panels of a run's page look at together: the run, one checkpoint and one split.
 /// The data is read, and examples are solved, only once a panel asks.
 class RunFocus : public QObject {
@@ -35,8 +42,13 @@ public:
     void chooseCheckpointAt(double x);
     /// Where checkpoint() lies on the time axis, if one was chosen.
     std::optional<double> cursor() const;
-    /// checkpoint(), or a neighbour whose weights were kept; null before the first.
+    /// checkpoint() with its weights. If it did not keep them, inspector() recovers them, and until
+    /// then this is null; if that is stopped or fails, it is a neighbour that kept its own.
     const Checkpoint* weighted() const;
+    /// Whether weighted() is such a neighbour.
+    bool usesNeighbour() const;
+    /// Such as "All 202 held-out examples at pass 12". It needs weighted().
+    QString examplesInWords(qint64 count) const;
 
     TimeAxis time() const { return time_; }
     void setTime(TimeAxis time);
@@ -45,8 +57,11 @@ public:
     void setSplit(Split split);
     /// Turns to the split and the ranking that explain a figure, such as "test.hamming".
     void lookBehind(std::string_view figureName);
+    /// Lists only these examples, until the next call of either.
+    void lookAt(ExampleFilter filter, Ranking ranking);
+    const ExampleFilter& filter() const { return filter_; }
     Ranking ranking() const { return ranking_; }
-    /// How often lookBehind() has been called. Each time, the worst example is to be shown.
+    /// How often those two have been called. Each time, the worst example is to be shown.
     int looksBehind() const { return looksBehind_; }
 
     /// The example that the pictures of outputs show.
@@ -76,6 +91,7 @@ private:
     /// What an evaluation is of: a checkpoint's weights, and a split.
     using Subject = std::pair<std::shared_ptr<const std::vector<double>>, Split>;
     Subject subject() const;
+    void restoreWeights();
 
     std::shared_ptr<DatasetCache> datasets_;
     ProjectRun run_;
@@ -85,12 +101,16 @@ private:
     Split split_ = Split::Test;
     int example_ = 0;
     Ranking ranking_ = Ranking::Distance;
+    ExampleFilter filter_;
     int looksBehind_ = 0;
 
     JobRunner jobs_;
     Inputs inputs_;
     std::shared_ptr<const RunInspector> inspector_;
     std::shared_ptr<const Evaluation> evaluation_;
+    JobRunner restoring_;
+    std::optional<int> restoringIndex_;
+    std::optional<Checkpoint> restored_;
     Subject evaluated_;
     Subject requested_;
     QString failure_;

@@ -15,6 +15,7 @@
 #include "ui/pages/run/panels/examples_panel.h"
 #include "ui/pages/run/panels/predict_panel.h"
 #include "ui/pages/run/panels/weights_panel.h"
+#include "ui/pages/run/scores/scores_panel.h"
 #include "ui/support/docking_window.h"
 #include "ui/support/layouts.h"
 #include "ui/support/numbers.h"
@@ -25,11 +26,27 @@
 #include <tightrope/experiment/run/baselines.h>
 #include <tightrope/experiment/run/resolve.h>
 
+#include <QMenu>
+
 #include <cmath>
 
 namespace tightrope::ui {
 
 namespace {
+
+/// Such as " (majority label 8.8%)"; nothing if the baselines were measured on the other split.
+QString baselinesInWords(const RunRecord& record, Split split) {
+    QStringList errors;
+    for (const auto& [baseline, words] :
+         {std::pair(Reference::Majority, Tr::tr("majority label %1")),
+          std::pair(Reference::Independent, Tr::tr("independent labels %1"))}) {
+        if (const auto error = figure(record.facts, {baseline, FigureId::Hamming})) {
+            errors << words.arg(formatPercent(error));
+        }
+    }
+    return errors.isEmpty() || split != baselineSplit(record) ? QString()
+                                                              : " (" + errors.join(", ") + ')';
+}
 
 /// Error always stands beside tightness, since training on nonsense is tight too.
 QString verdictAt(const RunRecord& record, int checkpoint, Split split,
@@ -44,7 +61,11 @@ QString verdictAt(const RunRecord& record, int checkpoint, Split split,
                      .arg(formatPercent(value("accuracy")),
                           formatPercent(figure(record.facts, "baseline_attachment")));
     } else if (const auto error = value("hamming")) {
-        parts << Tr::tr("mean error %1").arg(formatPercent(error));
+        parts << Tr::tr("mean error %1").arg(formatPercent(error)) +
+                     baselinesInWords(record, split);
+    }
+    if (const auto entities = value("entity_f1")) {
+        parts << Tr::tr("entity F1 %1").arg(formatPercent(entities));
     }
     if (const auto integral = value("integral_share")) {
         parts << Tr::tr("%1 of solutions integral").arg(formatPercent(integral));
@@ -138,6 +159,8 @@ RunPage::RunPage(Workspace& workspace, ItemId run)
     QDockWidget* dock = docks->addDock(Tr::tr("Options"), launcher_, Qt::RightDockWidgetArea,
                                        launcher_->minimumWidth());
     dock->hide();
+    view_ = new QMenu(Tr::tr("&View"), this);
+    docks->addDockActions(*view_);
     setLayout(inset(down({docks})));
     setFirstFocus(tabs_);
 
@@ -172,8 +195,9 @@ void RunPage::addTabs() {
     add(RunTab::Curves, Tr::tr("Curves"), new CurvesPanel(focus_, workspace_));
     add(RunTab::Bounds, Tr::tr("Bounds"), new BoundsPanel(focus_));
     if (focus_.hasFactorGraphs()) {
+        add(RunTab::Scores, Tr::tr("Scores"), new ScoresPanel(focus_, workspace_));
         add(RunTab::Examples, Tr::tr("Examples"), new ExamplesPanel(focus_, workspace_));
-        add(RunTab::Errors, Tr::tr("Errors"), new ErrorsPanel(focus_));
+        add(RunTab::Errors, Tr::tr("Errors"), new ErrorsPanel(focus_, workspace_));
     }
     if (trainsOnOutputs(focus_.record().spec) || !focus_.hasFactorGraphs()) {
         for (const auto& [tab, title] : {std::pair(RunTab::Outputs, Tr::tr("Outputs")),
@@ -186,7 +210,7 @@ void RunPage::addTabs() {
     add(RunTab::Weights, Tr::tr("Weights"), new WeightsPanel(focus_));
     add(RunTab::Compare, Tr::tr("Compare"), new ComparePanel(focus_, workspace_));
     if (focus_.hasFactorGraphs() || focus_.dataset().synthetic.empty()) {
-        add(RunTab::Predict, Tr::tr("Predict"), new PredictPanel(focus_, workspace_.session()));
+        add(RunTab::Predict, Tr::tr("Predict"), new PredictPanel(focus_, workspace_));
     }
 }
 

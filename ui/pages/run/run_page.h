@@ -21,6 +21,7 @@ public:
     std::optional<Exportable> exportable() const override;
     bool holdsWork() const override;
     QList<QWidget*> presented() const override;
+    QList<QMenu*> menus() const override { return {view_}; }
     /// Does nothing if this kind of run has no such tab.
     void showTab(RunTab tab);
 
@@ -42,6 +43,7 @@ private:
     Notice* warnings_ = new Notice(Notice::Tone::Warning);
     QTabWidget* tabs_ = new QTabWidget;
     std::map<RunTab, QWidget*> panels_;
+    QMenu* view_ = nullptr;
     RunLauncher* launcher_ = nullptr;
     bool launcherHasData_ = false;
 };

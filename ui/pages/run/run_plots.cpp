@@ -42,12 +42,14 @@ public:
 
     std::vector<Plot> relaxedTraining() const {
         return {bothSplits(Tr::tr("Mean error"), "hamming"),
-                bothSplits(Tr::tr("Integral solutions"), "integral_share"),
+                // Where every solution must be integral, their share says nothing.
+                tightByStructure(record_)
+                    ? measure(headlineF1(record_))
+                    : bothSplits(Tr::tr("Integral solutions"), "integral_share"),
                 bounds(tightByStructure(record_) ? Tr::tr("Integrality distance: 0 by structure")
                                                  : Tr::tr("Integrality distance and its bounds"),
                        FigureId::IntegralityDistance),
-                objective(),
-                chain(),
+                objective(), chain(),
                 figures(withSplit(Tr::tr("Losses"), Split::Train),
                         {"train.l1", "train.ramp", "train.hinge"})};
     }
@@ -65,6 +67,10 @@ public:
                                           : figures(Tr::tr("Passes"), {"passes"}),
                 bothSplits(Tr::tr("Integrality distance"), "integrality_distance"),
                 bothSplits(Tr::tr("Integral solutions"), "integral_share")};
+    }
+
+    Plot measure(FigureId id) const {
+        return bothSplits(figureLabel(infoOf(id).name), std::string(infoOf(id).name));
     }
 
 private:
@@ -104,7 +110,17 @@ private:
         plot.definition = figureDefinition(name);
         add(plot, "train." + name, Tr::tr("Training"), 0);
         add(plot, "test." + name, Tr::tr("Held out"), 1);
-        if (const auto random = figure(record_.facts, "random." + name)) {
+        for (const auto& [prefix, label] :
+             {std::pair("majority.", Tr::tr("majority label")),
+              std::pair("independent.", Tr::tr("independent labels"))}) {
+            if (const auto level = figure(record_.facts, prefix + name)) {
+                plot.references.push_back({label, *level});
+            }
+        }
+        // Random weights show how tight an untrained model is, but are no yardstick for its
+        // answers.
+        const bool ofAnswers = name == "hamming" || name == "accuracy" || !plot.references.empty();
+        if (const auto random = figure(record_.facts, "random." + name); random && !ofAnswers) {
             plot.references.push_back(
                 {record_.spec.randomScale == 1
                      ? Tr::tr("random weights")
@@ -318,6 +334,17 @@ std::vector<Plot> curvePlots(const RunRecord& record, TimeAxis time) {
         plots.resize(6);
     }
     return plots;
+}
+
+FigureId headlineF1(const RunRecord& record) {
+    return record.facts.has({Reference::Majority, FigureId::EntityF1}) ? FigureId::EntityF1
+                                                                       : FigureId::MicroF1;
+}
+
+Plot measurePlot(const RunRecord& record, FigureId id, TimeAxis time) {
+    Plot plot = CurvePlotter(record, time).measure(id);
+    plot.pointAction.clear();
+    return plot;
 }
 
 Plot termsPlot(const RunRecord& record, const std::string& bound, TimeAxis time) {

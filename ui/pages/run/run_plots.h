@@ -24,6 +24,11 @@ Series figureSeries(const RunRecord& record, std::string_view figureName, TimeAx
 /// The live charts that suit the run's trainer.
 std::vector<Plot> curvePlots(const RunRecord& record, TimeAxis time);
 
+/// The entity F1 of a run that has one, and otherwise micro F1.
+FigureId headlineF1(const RunRecord& record);
+/// One figure of both splits, against the baselines.
+Plot measurePlot(const RunRecord& record, FigureId id, TimeAxis time);
+
 /// One bound's terms over the run, stacked.
 Plot termsPlot(const RunRecord& record, const std::string& bound, TimeAxis time);
 /// A bound against the number of examples, all else equal.

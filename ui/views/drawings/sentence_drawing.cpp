@@ -119,7 +119,8 @@ private:
 } // namespace
 
 std::vector<TaggedWord> taggedWords(const FactorGraph& graph, std::span<const int> truth,
-                                    std::span<const double> marginals) {
+                                    std::span<const double> marginals,
+                                    std::span<const int> answer) {
     std::vector<TaggedWord> words;
     for (int variable = 0; variable < graph.variableCount(); ++variable) {
         const QString name = toQt(graph.variableName(variable));
@@ -130,9 +131,10 @@ std::vector<TaggedWord> taggedWords(const FactorGraph& graph, std::span<const in
         }
         if (!marginals.empty()) {
             const auto weights = marginals.first(graph.states(variable));
-            const auto heaviest = std::ranges::max_element(weights);
-            word.predicted = toQt(graph.stateName(variable, heaviest - weights.begin()));
-            word.weight = *heaviest;
+            const auto given = answer.empty() ? std::ranges::max_element(weights)
+                                              : weights.begin() + answer[variable];
+            word.predicted = toQt(graph.stateName(variable, given - weights.begin()));
+            word.weight = *given;
             marginals = marginals.subspan(weights.size());
         }
     }

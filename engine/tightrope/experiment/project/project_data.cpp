@@ -2,6 +2,7 @@
 
 #include <tightrope/core/words.h>
 #include <tightrope/experiment/project/text_by_digest.h>
+#include <tightrope/experiment/run/resolve.h>
 #include <tightrope/io/any_file.h>
 #include <tightrope/io/data/reading.h>
 #include <tightrope/io/formats.h>
@@ -232,10 +233,18 @@ LoadedData loadNewData(const Project& project, const ProjectRun& run, const NewD
         }
         DataSchema schema = dataset.schema;
         schema.readerRevision = latestReaderRevision; // Only the run's own files need an older one.
-        DataOptions options = wanted.options;
-        options.readsLabels = false;
-        return dataset.synthetic.empty() ? readDatasetLike(wanted.source, schema, control, options)
-                                         : readDataset(wanted.source, wanted.options, control);
+        NewDataRequest request{schema, wanted.options, wanted.labels, wanted.isPlainText};
+        if (trainsParser(run.record->spec)) {
+            request.treebank = [&] {
+                return loadIfPresent(dataset.train, dataset.schema, control);
+            };
+        }
+        if (!wanted.typed.empty()) {
+            return readTypedText(wanted.typed, request, control);
+        }
+        return dataset.synthetic.empty() || wanted.isPlainText
+                   ? readNewData(wanted.source, request, control)
+                   : readDataset(wanted.source, wanted.options, control);
     }
     if (wanted.source != dataset.source()) {
         throw Error("the run " + inQuotes(run.name) + " was not trained on " + wanted.source);

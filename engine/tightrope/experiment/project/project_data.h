@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tightrope/experiment/project/project.h>
-#include <tightrope/io/data_files.h>
+#include <tightrope/io/new_data/new_data.h>
 
 /// From a project's references to the data itself.
 namespace tightrope {
@@ -50,9 +50,7 @@ struct NewData {
     std::optional<int> examples;
     std::uint64_t seed = 0;
     DataOptions options; ///< As for readDatasetLike().
-
-    /// What becomes of a table's label columns.
-    enum class Labels { PassedOver, ReadIfSound, Read } labels = Labels::PassedOver;
+    LabelReading labels = LabelReading::ReadIfSound;
     /// Whether the file is plain text, a sentence on each line, even if it could pass for columns.
     bool isPlainText = false;
     std::string typed; ///< Such text, in place of a source.

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 namespace tightrope {
 namespace {
@@ -16,6 +17,8 @@ void originFields(auto& origin, const auto& field) {
     field("encoding", origin.data.options.encoding);
     field("word_column", origin.data.options.wordColumn);
     field("label_column", origin.data.options.labelColumn);
+    field("labels", origin.data.labels, {"passed-over", "read-if-sound", "read"});
+    field("plain_text", origin.data.isPlainText);
     field("digest", origin.digest);
     field("passes", origin.passes);
     field("warnings", origin.warnings);
@@ -43,7 +46,48 @@ struct PredictionColumns {
     std::vector<double> lower; ///< NaN where there is none.
     std::vector<double> upper;
     std::vector<int> finished;
+    std::vector<int> kinds; ///< Empty in results from before answers were named.
+    int exact = -1;         ///< That of the request, if it has one.
+
+    std::vector<int> scoreCounts;
+    std::vector<double> margins;
+    std::vector<double> marginals;
+    std::vector<int> bestCounts;
+    std::vector<double> bestScores;
+    std::vector<int> bestLabels;
+
+    std::vector<std::string> figureNames;
+    std::vector<double> figureValues;
 };
+
+/// Removes and returns the first `count` values.
+template <class Value>
+std::vector<Value> takeValues(std::span<const Value>& values, int count) {
+    StateReader::require(count >= 0 && count <= std::ssize(values));
+    const std::span<const Value> taken = std::exchange(values, values.subspan(count)).first(count);
+    return {taken.begin(), taken.end()};
+}
+
+void readDetails(const PredictionColumns& columns, std::vector<Prediction>& examples) {
+    const std::size_t count = examples.size();
+    StateReader::require(columns.kinds.size() == count && columns.scoreCounts.size() == count &&
+                         columns.bestCounts.size() == count);
+    std::span<const double> margins = columns.margins;
+    std::span<const double> marginals = columns.marginals;
+    std::span<const double> bestScores = columns.bestScores;
+    std::span<const int> bestLabels = columns.bestLabels;
+    for (std::size_t index = 0; index < count; ++index) {
+        Prediction& prediction = examples[index];
+        const int kind = columns.kinds[index];
+        StateReader::require(kind >= 0 && kind <= static_cast<int>(AnswerKind::Approximate));
+        prediction.kind = static_cast<AnswerKind>(kind);
+        prediction.margins = takeValues(margins, columns.scoreCounts[index]);
+        prediction.marginals = takeValues(marginals, columns.scoreCounts[index]);
+        for (const double score : takeValues(bestScores, columns.bestCounts[index])) {
+            prediction.best.push_back({score, takeValues(bestLabels, columns.sizes[index])});
+        }
+    }
+}
 
 void predictionFields(auto& saved, PredictionColumns& columns, const auto& field) {
     field("lines", saved.lines);
@@ -54,6 +98,21 @@ void predictionFields(auto& saved, PredictionColumns& columns, const auto& field
     field("distance_lower", columns.lower);
     field("distance_upper", columns.upper);
     field("finished", columns.finished);
+    field("kinds", columns.kinds);
+    field("asked_exact", columns.exact);
+    field("asked_scores", saved.request.scores);
+    field("asked_best", saved.request.best);
+    field("kept_labels", saved.request.keepsLabels);
+    field("incomplete", saved.incomplete);
+    field("score_counts", columns.scoreCounts);
+    field("margins", columns.margins);
+    field("marginals", columns.marginals);
+    field("best_counts", columns.bestCounts);
+    field("best_scores", columns.bestScores);
+    field("best_labels", columns.bestLabels);
+    field("figure_names", columns.figureNames);
+    field("figure_values", columns.figureValues);
+    field("errors", saved.errors);
 }
 
 /// Lists of groups. A reader first makes room for as many as were stored.
@@ -107,7 +166,7 @@ void certificateFields(auto& certificate, const auto& field) {
 } // namespace
 
 ResultOrigin originOf(const RunRecord& record, NewData wanted, const LoadedData& loaded) {
-    if (!wanted.source.starts_with(syntheticPrefix)) {
+    if (wanted.typed.empty() && !wanted.source.starts_with(syntheticPrefix)) {
         wanted.source = std::filesystem::absolute(wanted.source).string();
     }
     return {std::move(wanted), loaded.digest,
@@ -130,8 +189,13 @@ LoadedData loadAgain(const Project& project, const ProjectRun& run, const Result
 }
 
 SavedPredictions SavedPredictions::of(ResultOrigin origin, const Dataset& data,
-                                      Predictions predictions) {
-    SavedPredictions saved{std::move(origin), std::move(predictions.examples)};
+                                      ScoredPredictions predictions) {
+    SavedPredictions saved{.origin = std::move(origin),
+                           .examples = std::move(predictions.examples),
+                           .request = predictions.request,
+                           .incomplete = predictions.incomplete,
+                           .figures = std::move(predictions.figures),
+                           .errors = std::move(predictions.errors)};
     for (const Example& example : data.examples) {
         saved.lines.push_back(example.line);
     }
@@ -155,6 +219,20 @@ std::string SavedPredictions::encode() const {
         columns.lower.push_back(prediction.distanceLower.value_or(none));
         columns.upper.push_back(prediction.distanceUpper.value_or(none));
         columns.finished.push_back(prediction.finished ? 1 : 0);
+        columns.kinds.push_back(static_cast<int>(prediction.kind));
+        columns.scoreCounts.push_back(static_cast<int>(prediction.margins.size()));
+        std::ranges::copy(prediction.margins, std::back_inserter(columns.margins));
+        std::ranges::copy(prediction.marginals, std::back_inserter(columns.marginals));
+        columns.bestCounts.push_back(static_cast<int>(prediction.best.size()));
+        for (const RankedLabels& ranked : prediction.best) {
+            columns.bestScores.push_back(ranked.score);
+            std::ranges::copy(ranked.labels, std::back_inserter(columns.bestLabels));
+        }
+    }
+    columns.exact = request.exact ? static_cast<int>(*request.exact) : -1;
+    for (const auto& [figureName, value] : figures) {
+        columns.figureNames.push_back(figureName);
+        columns.figureValues.push_back(value);
     }
     const StateWriter state;
     writeOrigin(origin, state);
@@ -170,22 +248,49 @@ SavedPredictions SavedPredictions::decode(std::string_view bytes) {
     state.finish();
     const std::size_t count = saved.lines.size();
     StateReader::require(columns.sizes.size() == count && columns.lower.size() == count &&
-                         columns.upper.size() == count && columns.finished.size() == count);
+                         columns.upper.size() == count && columns.finished.size() == count &&
+                         (saved.errors.empty() || saved.errors.size() == count) &&
+                         columns.figureNames.size() == columns.figureValues.size() &&
+                         saved.request.best <= mostBestLabellings);
     const auto known = [](double value) {
         return std::isnan(value) ? std::nullopt : std::optional(value);
     };
-    auto next = columns.answers.begin();
+    std::span<const int> answers = columns.answers;
     for (std::size_t index = 0; index < count; ++index) {
-        const int size = columns.sizes[index];
-        StateReader::require(size >= 0 && size <= columns.answers.end() - next);
         Prediction& prediction =
             saved.examples.emplace_back(Prediction{.distanceLower = known(columns.lower[index]),
                                                    .distanceUpper = known(columns.upper[index]),
                                                    .finished = columns.finished[index] != 0});
-        (columns.areHeads ? prediction.heads : prediction.labels).assign(next, next + size);
-        next += size;
+        (columns.areHeads ? prediction.heads : prediction.labels) =
+            takeValues(answers, columns.sizes[index]);
+        prediction.kind = !prediction.distanceUpper       ? AnswerKind::Approximate
+                          : prediction.distanceUpper == 0 ? AnswerKind::Integral
+                                                          : AnswerKind::Rounded;
+    }
+    if (!columns.kinds.empty()) {
+        readDetails(columns, saved.examples);
+    }
+    for (const Prediction& prediction : saved.examples) {
+        std::size_t states = 0;
+        for (std::size_t at = 0; !prediction.margins.empty() && at < prediction.labels.size();
+             ++at) {
+            states += saved.statesOf(at).size();
+        }
+        StateReader::require(prediction.margins.size() == states);
+        for (const RankedLabels& ranked : prediction.best) {
+            saved.answerOf({.labels = ranked.labels});
+        }
+    }
+    saved.request.exact = columns.exact < 0 ? std::nullopt : std::optional(columns.exact > 0);
+    for (std::size_t index = 0; index < columns.figureNames.size(); ++index) {
+        saved.figures[columns.figureNames[index]] = columns.figureValues[index];
     }
     return saved;
+}
+
+const std::vector<std::string>& SavedPredictions::statesOf(std::size_t variable) const {
+    StateReader::require(!labelOfState.empty());
+    return labelOfState[std::min(variable, labelOfState.size() - 1)];
 }
 
 std::vector<std::string> SavedPredictions::answerOf(const Prediction& prediction) const {
@@ -197,7 +302,7 @@ std::vector<std::string> SavedPredictions::answerOf(const Prediction& prediction
             words.push_back(std::to_string(answer[index]));
             continue;
         }
-        const auto& labels = labelOfState[std::min(index, labelOfState.size() - 1)];
+        const auto& labels = statesOf(index);
         StateReader::require(answer[index] >= 0 && answer[index] < std::ssize(labels));
         if (!labels[answer[index]].empty()) {
             words.push_back(labels[answer[index]]);

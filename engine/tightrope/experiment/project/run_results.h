@@ -29,14 +29,22 @@ struct SavedPredictions {
     std::vector<std::uint64_t> lines; ///< Where each example starts in its file, or 0.
     /// The label that each state asserts, or "", for each of LabelScheme::variables.
     std::vector<std::vector<std::string>> labelOfState;
+    PredictionRequest request;
+    /// As in ScoredPredictions.
+    int incomplete = 0;
+    Figures figures;
+    std::vector<double> errors;
 
-    static SavedPredictions of(ResultOrigin origin, const Dataset& data, Predictions predictions);
+    static SavedPredictions of(ResultOrigin origin, const Dataset& data,
+                               ScoredPredictions predictions);
     /// Throws Error if the bytes are damaged.
     static SavedPredictions decode(std::string_view bytes);
     std::string encode() const;
 
     /// An example's labels, or the numbers of its heads or elements.
     std::vector<std::string> answerOf(const Prediction& prediction) const;
+    /// What the states of one variable assert. Throws Error if the answers are not labellings.
+    const std::vector<std::string>& statesOf(std::size_t variable) const;
 };
 
 struct SavedCertificate {

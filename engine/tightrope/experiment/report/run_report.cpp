@@ -3,6 +3,7 @@
 #include <tightrope/core/error.h>
 #include <tightrope/experiment/report/sections.h>
 #include <tightrope/experiment/report/tables.h>
+#include <tightrope/experiment/run/baselines.h>
 #include <tightrope/experiment/run/resolve.h>
 
 #include <fmt/format.h>
@@ -53,6 +54,44 @@ void addFiguresSection(HtmlPage& page, const RunRecord& record, const Figures& l
     page.endFold();
 }
 
+constexpr std::array<std::pair<Reference, const char*>, 2> reportedBaselines{
+    {{Reference::Majority, "majority label"}, {Reference::Independent, "independent labels"}}};
+
+void addBaselinesSection(HtmlPage& page, const RunRecord& record, const Figures& last) {
+    const Split split = baselineSplit(record);
+    TextTable table{.headings = {"Figure", "This run", "Majority label", "Independent labels"}};
+    for (const FigureInfo& info : figureCatalogue()) {
+        if (record.facts.has({Reference::Majority, info.id})) {
+            std::vector row{std::string(info.label),
+                            figureText(info.name, figure(last, {split, info.id}))};
+            for (const auto& [baseline, name] : reportedBaselines) {
+                row.push_back(figureText(info.name, figure(record.facts, {baseline, info.id})));
+            }
+            table.rows.push_back(std::move(row));
+        }
+    }
+    if (table.rows.empty()) {
+        return;
+    }
+    table.notes.push_back(fmt::format(
+        "On the {} data. One baseline gives each label its commonest value in training, and the "
+        "other is the same run without edges{}.",
+        split == Split::Test ? "held-out" : "training",
+        lacksIndependentBaseline(record) ? ", which train --baselines adds" : ""));
+    page.heading("Baselines");
+    page.table(table);
+}
+
+/// A level line for each baseline, as long as the chart's first curve.
+void addBaselineLevels(const RunRecord& record, FigureId id, LineChart& chart) {
+    const std::vector<ChartSeries::Point> curve = chart.series.front().points;
+    for (const auto& [baseline, name] : reportedBaselines) {
+        if (const auto level = figure(record.facts, {baseline, id}); level && !curve.empty()) {
+            chart.series.push_back({name, {{curve.front().x, *level}, {curve.back().x, *level}}});
+        }
+    }
+}
+
 ChartSeries curveOf(const RunRecord& record, FigureKey key, std::string name) {
     ChartSeries series{std::move(name), {}};
     for (const Checkpoint& checkpoint : record.checkpoints) {
@@ -76,6 +115,7 @@ void addCurvesSection(HtmlPage& page, const RunRecord& record) {
                               .percent = isShareFigure(name),
                               .series = {curveOf(record, {Split::Train, info->id}, "training"),
                                          curveOf(record, {Split::Test, info->id}, "held out")}});
+            addBaselineLevels(record, info->id, charts.back());
         }
     }
     charts.push_back({.title = "Objective",
@@ -156,6 +196,7 @@ std::string runReport(const Project& project, ItemId run) {
     }
     if (last) {
         addFiguresSection(page, record, record.checkpoints[*last].figures);
+        addBaselinesSection(page, record, record.checkpoints[*last].figures);
         addCurvesSection(page, record);
         addBoundsSection(page, boundsAt(record, *last));
     }

@@ -101,7 +101,8 @@ Figures majorityBaseline(const PreparedRun& run) {
 }
 
 bool lacksIndependentBaseline(const RunRecord& record) {
-    return record.finished() && figure(record.facts, FigureId::LargestScope) > 1 &&
+    return record.finished() && record.spec.structure != "none" &&
+           figure(record.facts, FigureId::LargestScope) > 1 &&
            record.facts.has({Reference::Majority, FigureId::Hamming}) &&
            !record.facts.has({Reference::Independent, FigureId::Hamming});
 }
@@ -109,6 +110,7 @@ bool lacksIndependentBaseline(const RunRecord& record) {
 void addIndependentBaseline(RunRecord& record, const RunData& data, const RunControl& control) {
     RunSpec spec = record.spec;
     spec.structure = "none";
+    spec.tune = "none";
     spec.start = "zero"; // Given weights would be too many.
     if (!lacksIndependentBaseline(record) || !resolvedIfSuitable(spec, *data.train)) {
         return;

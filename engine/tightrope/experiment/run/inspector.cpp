@@ -1,7 +1,9 @@
 #include <tightrope/experiment/run/inspector.h>
 
 #include <tightrope/experiment/run/prepared_run.h>
+#include <tightrope/experiment/run/weight_replay.h>
 #include <tightrope/learning/measuring.h>
+#include <tightrope/learning/viterbi.h>
 
 #include <fmt/format.h>
 
@@ -106,7 +108,13 @@ ExampleModel exampleModel(const MappedData& data, const LabelScheme& scheme, Wei
 }
 
 RunInspector::RunInspector(const RunRecord& record, const RunData& data)
-    : run_(std::make_shared<const PreparedRun>(record, data)), scheme_(run_->labelScheme()) {}
+    : run_(std::make_shared<const PreparedRun>(record, data)), scheme_(run_->labelScheme()),
+      replay_(std::make_shared<WeightReplay>(run_)) {}
+
+Checkpoint RunInspector::restored(const RunRecord& record, int index,
+                                  const RunControl& control) const {
+    return replay_->restored(record, index, control);
+}
 
 int RunInspector::exampleCount(Split split) const {
     return run_->size(split);
@@ -150,6 +158,11 @@ Marginals RunInspector::marginals(const Checkpoint& checkpoint, Split split, int
         ordered.insert(ordered.end(), table.begin(), table.end());
     }
     return ordered;
+}
+
+Assignment RunInspector::rounding(Split split, int index, std::span<const double> marginals) const {
+    return marginals.empty() ? Assignment()
+                             : legalRounding(run_->part(split).graphs(), index, marginals);
 }
 
 Evaluation RunInspector::evaluate(const Checkpoint& checkpoint, Split split,

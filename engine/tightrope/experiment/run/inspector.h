@@ -49,6 +49,7 @@ struct NamedWeight {
 
 struct MappedData;
 struct PreparedRun;
+class WeightReplay;
 
 /// `name` serves if the example has none.
 ExampleModel exampleModel(const MappedData& data, const LabelScheme& scheme,
@@ -68,11 +69,16 @@ public:
     /// False for parses, trees, DAGs and sets, which OutputInspector shows instead.
     bool hasFactorGraphs() const;
 
+    /// One of the record's checkpoints, with its weights if WeightReplay can recover them.
+    Checkpoint restored(const RunRecord& record, int index, const RunControl& control = {}) const;
+
     /// These throw Error if the checkpoint's weights were not kept.
     ExampleModel model(const Checkpoint& checkpoint, Split split, int index) const;
     /// The relaxed solution as training measures it, laid out as compile(model().graph) is.
     Marginals marginals(const Checkpoint& checkpoint, Split split, int index,
                         const RunControl& control = {}) const;
+    /// The answer that those marginals are rounded to.
+    Assignment rounding(Split split, int index, std::span<const double> marginals) const;
     Evaluation evaluate(const Checkpoint& checkpoint, Split split,
                         const RunControl& control = {}) const;
     /// The `limit` largest in size, largest first. Works for every kind of run. With `wanted`, only
@@ -89,6 +95,7 @@ private:
 
     std::shared_ptr<const PreparedRun> run_;
     LabelScheme scheme_;
+    std::shared_ptr<WeightReplay> replay_;
 };
 
 } // namespace tightrope

@@ -239,9 +239,10 @@ std::string writeConllPredictions(const LoadedData& loaded, const Predictions& p
     for (int index = 0; index < loaded.data.size(); ++index) {
         const Example& example = loaded.data.examples[index];
         const Prediction& prediction = predictions.examples[index];
-        const std::string_view mark = !stopped              ? ""
-                                      : prediction.finished ? "finished"
-                                                            : "unfinished";
+        const std::string_view mark = predictions.request.exact ? prediction.answerName()
+                                      : !stopped                ? ""
+                                      : prediction.finished     ? "finished"
+                                                                : "unfinished";
         std::size_t node = 0;
         for (std::string_view rest = example.source; !rest.empty(); text += '\n') {
             const std::string_view line = takeUntil(rest, '\n');

@@ -317,8 +317,11 @@ Written writeTreebank(const Dataset& data, bool plus, const RunControl& control)
     return written;
 }
 
-std::string predictionComments(const Prediction& prediction) {
+std::string predictionComments(const Prediction& prediction, const PredictionRequest& request) {
     std::string text = prediction.finished ? "" : "# finished = false\n";
+    if (request.exact) {
+        text += fmt::format("# answer = {}\n", prediction.answerName());
+    }
     if (prediction.distanceLower && prediction.distanceUpper) {
         text += fmt::format("# distance_bounds = {} {}\n", *prediction.distanceLower,
                             *prediction.distanceUpper);
@@ -337,13 +340,14 @@ std::string writeConlluPredictions(const LoadedData& loaded, const Predictions& 
     std::string text;
     for (int index = 0; index < loaded.data.size(); ++index) {
         const Prediction& prediction = predictions.examples[index];
-        std::string comments = predictionComments(prediction);
+        std::string comments = predictionComments(prediction, predictions.request);
         std::size_t word = 0;
         for (std::string_view rest = loaded.data.examples[index].source; !rest.empty();) {
             const std::string_view line = trimmed(takeUntil(rest, '\n'));
             if (columns.isComment(line)) {
-                const bool stale =
-                    conlluComment(line, "distance_bounds") || conlluComment(line, "finished");
+                const bool stale = conlluComment(line, "distance_bounds") ||
+                                   conlluComment(line, "finished") ||
+                                   (predictions.request.exact && conlluComment(line, "answer"));
                 const bool grows = given < 0 && conlluComment(line, "global.columns");
                 text += stale   ? ""
                         : grows ? fmt::format("{} {}\n", line, conllu::names[answer])

@@ -226,7 +226,10 @@ std::string writeCrfsuitePredictions(const LoadedData& loaded, const Predictions
         };
         // The format has no comments, but its tagger passes over an attribute that it never saw.
         appendCrfSequence(text, loaded.data, loaded.data.examples[index], labelOf,
-                          prediction.finished ? "" : "\t__unfinished__");
+                          !prediction.finished ? "\t__unfinished__"
+                          : predictions.request.exact
+                              ? fmt::format("\t__{}__", prediction.answerName())
+                              : "");
     }
     return text;
 }

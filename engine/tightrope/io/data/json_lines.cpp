@@ -411,6 +411,9 @@ std::string writeJsonLinesPredictions(const LoadedData& loaded, const Prediction
         }
         graph.erase("distance_bounds");
         graph.erase("finished");
+        if (predictions.request.exact) {
+            graph["answer"] = prediction.answerName();
+        }
         if (!prediction.finished) {
             graph["finished"] = false;
         }

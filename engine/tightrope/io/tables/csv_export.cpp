@@ -54,19 +54,69 @@ void addLabelCell(CsvWriter& csv, const std::vector<std::vector<std::string>>& l
     }
 }
 
-/// A last column marks the quick answers of a prediction that was stopped, if there are any.
+/// Ends each row with what the request asked for, and then marks the quick answers of a prediction
+/// that was stopped, if there are any.
 class PredictionRows {
 public:
     PredictionRows(CsvWriter& csv, const Predictions& predictions)
-        : csv_(csv), marked_(!std::ranges::all_of(predictions.examples, &Prediction::finished)) {}
+        : csv_(csv), scheme_(predictions.scheme), request_(predictions.request),
+          marked_(!std::ranges::all_of(predictions.examples, &Prediction::finished)) {}
 
-    void endHeader() const { (marked_ ? csv_.text("finished") : csv_).endRow(); }
-    void endRow(const Prediction& prediction) const {
+    void endHeader() const {
+        if (request_.exact) {
+            csv_.text("answer");
+        }
+        for (const char* prefix : {"margin_", "marginal_"}) {
+            forEachScore(
+                [&](int label, int /*entry*/) { csv_.text(prefix + scheme_.labels[label]); });
+        }
+        for (int rank = 1; rank <= request_.best; ++rank) {
+            csv_.text(fmt::format("best_{}", rank)).text(fmt::format("score_{}", rank));
+        }
+        (marked_ ? csv_.text("finished") : csv_).endRow();
+    }
+
+    /// The row is for one node, or without one for the whole example.
+    void endRow(const Prediction& prediction, std::optional<int> node = {}) const {
+        if (request_.exact) {
+            csv_.text(prediction.answerName());
+        }
+        const std::size_t first = node.value_or(0) * scheme_.labels.size();
+        for (const std::vector<double>* scores : {&prediction.margins, &prediction.marginals}) {
+            forEachScore([&](int /*label*/, int entry) {
+                csv_.number(scores->empty() ? std::nullopt
+                                            : std::optional((*scores)[first + entry]));
+            });
+        }
+        for (int rank = 0; rank < request_.best; ++rank) {
+            if (rank >= std::ssize(prediction.best)) {
+                csv_.number({}).number({});
+                continue;
+            }
+            const auto& [score, labels] = prediction.best[rank];
+            const auto shown = node ? std::span(labels).subspan(*node, 1) : std::span(labels);
+            csv_.text(fmt::format("{}", fmt::join(scheme_.labelsOf(shown), "; "))).number(score);
+        }
         (marked_ ? csv_.integer(prediction.finished ? 1 : 0) : csv_).endRow();
     }
 
 private:
+    /// With each label of a row, and its place among that row's states.
+    void forEachScore(const std::function<void(int, int)>& use) const {
+        int entry = 0;
+        for (std::size_t index = 0; request_.scores && index < scheme_.variables.size(); ++index) {
+            for (const LabelScheme::State& state : scheme_.variables[index].states) {
+                if (state.label >= 0) {
+                    use(state.label, entry);
+                }
+                ++entry;
+            }
+        }
+    }
+
     CsvWriter& csv_;
+    const LabelScheme& scheme_;
+    const PredictionRequest& request_;
     bool marked_;
 };
 
@@ -114,7 +164,7 @@ void addNodePredictions(CsvWriter& csv, const Dataset& data, const Predictions& 
                 csv.text(predictions.labelNames.at(prediction.labels.at(node)));
                 csv.number(prediction.distanceLower).number(prediction.distanceUpper);
             }
-            rows.endRow(prediction);
+            rows.endRow(prediction, node);
         }
     }
 }

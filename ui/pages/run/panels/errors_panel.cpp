@@ -5,52 +5,64 @@
 #include "ui/support/layouts.h"
 #include "ui/support/numbers.h"
 
-#include <numeric>
-
 namespace tightrope::ui {
 
 namespace {
 
-Results labelResults(const Evaluation& evaluation) {
+constexpr int fractionalColumn = 2;
+/// With more classes than this, the table lists the confusions that happened.
+constexpr std::size_t widestConfusion = 60;
+
+Results troubleResults(const Evaluation& evaluation) {
     Results results{
-        .title = Tr::tr("Scores by label"),
+        .title = Tr::tr("Troublesome labels"),
         .columns = {{Tr::tr("Label")},
-                    {Tr::tr("Precision"),
-                     Tr::tr("Of the times the label was given, the share that were right.")},
-                    {Tr::tr("Recall"),
-                     Tr::tr("Of the times the label was true, the share that were found.")},
-                    {"F1", Tr::tr("The harmonic mean of precision and recall.")},
-                    {Tr::tr("Support"), Tr::tr("How often the label is true.")}}};
-    for (const LabelScore& label : evaluation.scores.labels) {
-        results.rows.push_back({{toQt(label.name)},
-                                percentCell(label.precision()),
-                                percentCell(label.recall()),
-                                percentCell(label.f1()),
-                                numberCell(label.support())});
+                    {Tr::tr("Wrong"), Tr::tr("The examples in which it is missed, or given where "
+                                             "it is not true.")},
+                    {Tr::tr("Fractional"),
+                     Tr::tr("The examples whose relaxed solution holds a fraction of it.")}}};
+    for (std::size_t label = 0; label < evaluation.trouble.size(); ++label) {
+        results.rows.push_back({{toQt(evaluation.scores.labels[label].name)},
+                                countCell(std::ssize(evaluation.trouble[label].wrong)),
+                                countCell(std::ssize(evaluation.trouble[label].fractional))});
     }
     return results;
 }
 
-Results confusionResults(const Evaluation& evaluation) {
+Results confusionList(const LabelScores& scores) {
+    Results results{.title = Tr::tr("Confusions"),
+                    .columns = {{Tr::tr("True")}, {Tr::tr("Given")}, {Tr::tr("Times")}}};
+    for (const auto& [cell, count] : scores.confusion) {
+        results.rows.push_back({{toQt(scores.classes[cell.first])},
+                                {toQt(scores.classes[cell.second])},
+                                numberCell(count)});
+    }
+    return results;
+}
+
+Results confusionMatrix(const LabelScores& scores) {
     Results results{.title = Tr::tr("Confusion matrix"), .columns = {{Tr::tr("True \\ given")}}};
     // So many names would not fit side by side, so the rows give the key to numbered columns.
-    const bool numbered = evaluation.scores.classes.size() > 6;
-    for (std::size_t truth = 0; truth < evaluation.scores.classes.size(); ++truth) {
-        const QString name = toQt(evaluation.scores.classes[truth]);
+    const bool numbered = scores.classes.size() > 6;
+    for (int truth = 0; truth < std::ssize(scores.classes); ++truth) {
+        const QString name = toQt(scores.classes[truth]);
         const QString number = QString::number(truth + 1);
         results.columns.push_back({numbered ? number : name,
                                    Tr::tr("Variables that the rounding labelled %1.").arg(name)});
-        std::vector<double> counts(evaluation.scores.classes.size());
-        for (std::size_t given = 0; given < counts.size(); ++given) {
-            counts[given] =
-                evaluation.scores.confused(static_cast<int>(truth), static_cast<int>(given));
+        double total = 0;
+        for (int given = 0; given < std::ssize(scores.classes); ++given) {
+            total += scores.confused(truth, given);
         }
-        const double total = std::accumulate(counts.begin(), counts.end(), 0.0);
         std::vector<Cell>& row =
             results.rows.emplace_back(1, Cell{numbered ? number + "  " + name : name});
-        for (const double count : counts) {
+        for (int given = 0; given < std::ssize(scores.classes); ++given) {
+            const double count = scores.confused(truth, given);
             row.push_back(numberCell(count));
-            row.back().shade = count > 0 ? 0.06 + 0.8 * count / total : 0;
+            if (count > 0) {
+                row.back().shade = 0.06 + 0.8 * count / total;
+                row.back().toolTip =
+                    Tr::tr("Truly %1, given %2").arg(name, toQt(scores.classes[given]));
+            }
         }
     }
     return results;
@@ -97,17 +109,71 @@ QString causesInWords(const ErrorSplit& errors, const QString& pass) {
 
 } // namespace
 
-ErrorsPanel::ErrorsPanel(RunFocus& focus) : RunPanel(focus) {
+ErrorsPanel::ErrorsPanel(RunFocus& focus, Workspace& workspace)
+    : RunPanel(focus), workspace_(workspace) {
     verdict_->setObjectName("errorCauses");
-    labels_->setObjectName("labelScores");
+    labels_->setObjectName("troubledLabels");
+    labels_->sortByColumn(1, Qt::DescendingOrder);
     confusion_->setObjectName("confusion");
-    confusion_->setSortingEnabled(false); // Its rows must stay in the order of its columns.
     causes_->setToolTip(plainToolTip(Tr::tr(
         "Model: the exact answer is wrong too. Relaxation: the exact answer is right, but the "
         "marginals prefer another state. Rounding: it broke a tie the wrong way.")));
-    QBoxLayout* left = down({headingLabel(Tr::tr("Scores by label")), {labels_, 3}, {causes_, 2}});
-    QBoxLayout* right = down({headingLabel(Tr::tr("Confusion matrix")), confusion_});
-    setLayout(down({verdict_, {across({{left, 3}, {right, 4}}), 1}}));
+    for (ResultTable* table : {labels_, confusion_}) {
+        table->setSelectionBehavior(QAbstractItemView::SelectItems);
+        table->setSelectionMode(QAbstractItemView::SingleSelection);
+    }
+    details_->setObjectName("errorTabs");
+    details_->setAccessibleName(Tr::tr("Errors in detail"));
+    details_->addTab(confusion_, Tr::tr("Confusion"));
+    details_->addTab(causes_, Tr::tr("Causes"));
+    QBoxLayout* left = down({{labels_, 1}, hintLabel(Tr::tr("Click a count for its examples."))});
+    setLayout(down({verdict_, {across({{left, 1}, {details_, 2}}), 1}}));
+
+    for (const auto signal : {&QAbstractItemView::clicked, &QAbstractItemView::activated}) {
+        connect(labels_, signal, this, [this](const QModelIndex& cell) {
+            showTroubled(labels_->chosenRow().value_or(0), cell.column());
+        });
+        connect(confusion_, signal, this, [this](const QModelIndex& cell) {
+            showConfused(confusion_->chosenRow().value_or(0), cell.column());
+        });
+    }
+}
+
+void ErrorsPanel::showTroubled(int label, int column) {
+    const QString name = toQt(shown_->scores.labels[label].name);
+    const bool fractional = column == fractionalColumn;
+    showExamples(
+        {(fractional ? Tr::tr("where %1 is fractional") : Tr::tr("where %1 is wrong")).arg(name),
+         [label, fractional](const Evaluation& evaluation) {
+             const LabelTrouble& trouble = evaluation.trouble[label];
+             return fractional ? trouble.fractional : trouble.wrong;
+         }},
+        fractional ? Ranking::Distance : Ranking::Error);
+}
+
+void ErrorsPanel::showConfused(int row, int column) {
+    const LabelScores& scores = shown_->scores;
+    const std::pair cell = scores.classes.size() > widestConfusion
+                               ? std::next(scores.confusion.begin(), row)->first
+                               : std::pair(row, column - 1);
+    if (cell.second < 0) {
+        return;
+    }
+    showExamples({Tr::tr("where the truth is %1 and the answer %2")
+                      .arg(toQt(scores.classes[cell.first]), toQt(scores.classes[cell.second])),
+                  [cell](const Evaluation& evaluation) {
+                      const auto found = evaluation.confused.find(cell);
+                      return found != evaluation.confused.end() ? found->second
+                                                                : std::vector<int>();
+                  }},
+                 Ranking::Error);
+}
+
+void ErrorsPanel::showExamples(ExampleFilter filter, Ranking ranking) {
+    if (!filter.examples(*shown_).empty()) {
+        focus().lookAt(std::move(filter), ranking);
+        workspace_.showRun(focus().run().id, RunTab::Examples);
+    }
 }
 
 void ErrorsPanel::refresh() {
@@ -124,8 +190,15 @@ void ErrorsPanel::refresh() {
         return;
     }
     shown_ = evaluation;
-    labels_->setResults(labelResults(evaluation ? *evaluation : Evaluation()));
-    confusion_->setResults(confusionResults(evaluation ? *evaluation : Evaluation()));
+    const Evaluation none;
+    const Evaluation& counted = evaluation ? *evaluation : none;
+    labels_->setResults(troubleResults(counted));
+    const bool listed = counted.scores.classes.size() > widestConfusion;
+    confusion_->setResults(listed ? confusionList(counted.scores)
+                                  : confusionMatrix(counted.scores));
+    // A matrix's rows must stay in the order of its columns.
+    confusion_->setSortingEnabled(listed);
+    confusion_->sortByColumn(listed ? 2 : -1, listed ? Qt::DescendingOrder : Qt::AscendingOrder);
     causes_->setPlot(evaluation ? causesPlot(evaluation->errors, focus().split())
                                 : Plot{Tr::tr("What causes the errors")});
 }

@@ -5,21 +5,29 @@
 #include "ui/views/charts/chart_view.h"
 #include "ui/views/tables/result_table.h"
 
+#include <QTabWidget>
+
 namespace tightrope::ui {
 
-/// Which labels go wrong, and whether the model, the relaxation or the rounding is to blame.
+/// Which labels go wrong, and whether the model, the relaxation or the rounding is to blame. Each
+/// count leads to its examples.
 class ErrorsPanel : public RunPanel {
 public:
-    explicit ErrorsPanel(RunFocus& focus);
+    ErrorsPanel(RunFocus& focus, Workspace& workspace);
 
 private:
     void refresh() override;
+    void showTroubled(int label, int column);
+    void showConfused(int row, int column);
+    void showExamples(ExampleFilter filter, Ranking ranking);
 
+    Workspace& workspace_;
     std::shared_ptr<const Evaluation> shown_;
     Notice* verdict_ = new Notice(Notice::Tone::Plain);
     ResultTable* labels_ = new ResultTable;
     ResultTable* confusion_ = new ResultTable;
     ChartView* causes_ = new ChartView;
+    QTabWidget* details_ = new QTabWidget;
 };
 
 } // namespace tightrope::ui

@@ -9,6 +9,11 @@
 
 namespace tightrope::ui {
 
+struct ExampleList::Listing {
+    std::vector<int> examples;
+    Results results;
+};
+
 namespace {
 
 Cell distanceCell(const ExampleFigures& example) {
@@ -24,22 +29,38 @@ Cell distanceCell(const ExampleFigures& example) {
             Tr::tr("Unproven: without an exact answer, only this range is known.")};
 }
 
-/// A row for each example, in the data's order.
+/// Those of the filter's examples whose number is `wanted`, or whose text holds it.
+std::vector<int> matchingExamples(const Evaluation& evaluation, const RunInspector& inspector,
+                                  Split split, const ExampleFilter& filter, const QString& wanted) {
+    std::vector<int> examples(evaluation.examples.size());
+    std::iota(examples.begin(), examples.end(), 0);
+    if (filter.examples) {
+        examples = filter.examples(evaluation);
+    }
+    std::erase_if(examples, [&](int index) {
+        return !wanted.isEmpty() && wanted.toInt() != index + 1 &&
+               !toQt(inspector.textOf(split, index)).contains(wanted, Qt::CaseInsensitive);
+    });
+    return examples;
+}
+
+/// A row for each of these examples, in their order.
 Results exampleResults(const Evaluation& evaluation, const RunInspector& inspector, Split split,
-                       Ranking ranking) {
+                       std::span<const int> examples, Ranking ranking) {
     Results results{
         .title = Tr::tr("Examples"),
-        .columns = {
-            {Tr::tr("Rank"),
-             Tr::tr("Worst first. Ties go by integrality distance, then error, then hinge.")},
-            {Tr::tr("Example"), Tr::tr("Its name, or its place in this split.")},
-            {Tr::tr("Distance"),
-             Tr::tr("The integrality distance: from the relaxed solution to the exact one.")},
-            {Tr::tr("Error"), figureDefinition("hamming")},
-            {Tr::tr("Hinge"), figureDefinition("hinge")},
-            {Tr::tr("Score gap"), figureDefinition("integrality_gap")},
-            {Tr::tr("Line"), Tr::tr("Where it starts in its file.")}}};
-    for (int index = 0; index < std::ssize(evaluation.examples); ++index) {
+        .columns =
+            {{Tr::tr("Rank"),
+              Tr::tr("Worst first. Ties go by integrality distance, then error, then hinge.")},
+             {Tr::tr("Example"), Tr::tr("Its name, or its place in this split.")},
+             {Tr::tr("Distance"),
+              Tr::tr("The integrality distance: from the relaxed solution to the exact one.")},
+             {Tr::tr("Error"), figureDefinition("hamming")},
+             {Tr::tr("Hinge"), figureDefinition("hinge")},
+             {Tr::tr("Score gap"), figureDefinition("integrality_gap")},
+             {Tr::tr("Line"), Tr::tr("Where it starts in its file.")}},
+        .hint = Tr::tr("No example matches.")};
+    for (const int index : examples) {
         const ExampleFigures& figures = evaluation.examples[index];
         const Example& example = inspector.example(split, index);
         results.rows.push_back(
@@ -77,65 +98,97 @@ ExampleList::ExampleList(RunFocus& focus, Workspace& workspace)
         Tr::tr("Adds the example, under this checkpoint's weights and with its truth, to the "
                "project's models. A double-click does the same."));
     title_->setObjectName("examplesTitle");
-    setLayout(inset(down({across({{title_, 1}, open_}), table_})));
+    showAll_->setObjectName("showAllExamples");
+    search_->setAccessibleName(Tr::tr("Search the examples"));
+    search_->setPlaceholderText(Tr::tr("Search names, words and true labels"));
+    search_->setClearButtonEnabled(true);
+    setLayout(inset(down({title_, across({{search_, 1}, showAll_, open_}), {table_, 1}})));
+    connect(search_, &QLineEdit::textChanged, this, &ExampleList::invalidate);
+    connect(showAll_, &QPushButton::clicked, this, [&focus] { focus.lookAt({}, focus.ranking()); });
     connect(table_, &ResultTable::rowChosen, this, &ExampleList::choiceChanged);
-    connect(table_, &ResultTable::rowActivated, this, &ExampleList::openAsModel);
+    connect(table_, &ResultTable::rowActivated, this,
+            [this](int row) { openAsModel(examples_[row]); });
     connect(open_, &QPushButton::clicked, this, [this] { openAsModel(chosen().value_or(0)); });
 }
 
 std::optional<int> ExampleList::chosen() const {
-    return table_->chosenRow();
+    const std::optional<int> row = table_->chosenRow();
+    return row ? std::optional(examples_[*row]) : std::nullopt;
 }
 
 void ExampleList::refresh() {
+    if (listedLook_ != focus().looksBehind()) { // An earlier search would hide what was asked for.
+        const QSignalBlocker blocker(search_);
+        search_->clear();
+    }
     const std::shared_ptr<const Evaluation> evaluation = focus().evaluation();
     if (!evaluation) {
         listing_.cancel();
         table_->setResults({.title = Tr::tr("Examples"), .hint = focus().waitingHint()});
-    } else if (evaluation != listed_ || ranked_ != focus().ranking() ||
+    } else if (evaluation != listed_ || listedLook_ != focus().looksBehind() ||
+               searched_ != search_->text().simplified() ||
                (lookedBehind_ != focus().looksBehind() && focus().evaluationIsCurrent() &&
                 !listing_.busy())) {
-        ranked_ = focus().ranking();
-        listing_.start(
-            {},
-            [evaluation, inspector = focus().inspector(), split = focus().split(),
-             ranking = ranked_](const JobContext&) {
-                return exampleResults(*evaluation, *inspector, split, ranking);
-            },
-            [this](Results results) {
-                table_->setResults(std::move(results));
-                const bool fromCurve =
-                    focus().evaluationIsCurrent() &&
-                    std::exchange(lookedBehind_, focus().looksBehind()) != focus().looksBehind();
-                if (fromCurve) {
-                    table_->sortByColumn(0, Qt::AscendingOrder);
-                }
-                if ((fromCurve || !chosen()) && table_->topRow()) {
-                    table_->chooseRow(*table_->topRow());
-                }
-                refresh();
-            });
+        startListing(evaluation);
     }
     listed_ = evaluation;
     const bool current = focus().evaluationIsCurrent() && !listing_.busy();
     title_->setText(current ? heading()
                             : (evaluation ? Tr::tr("Stale: updating…") : Tr::tr("Examples")));
+    showAll_->setVisible(focus().filter().examples != nullptr);
     open_->setEnabled(chosen().has_value());
+}
+
+void ExampleList::startListing(const std::shared_ptr<const Evaluation>& evaluation) {
+    listedLook_ = focus().looksBehind();
+    searched_ = search_->text().simplified();
+    listing_.start(
+        {},
+        [evaluation, inspector = focus().inspector(), split = focus().split(),
+         filter = focus().filter(), ranking = focus().ranking(),
+         wanted = searched_](const JobContext&) {
+            Listing listing{matchingExamples(*evaluation, *inspector, split, filter, wanted)};
+            listing.results =
+                exampleResults(*evaluation, *inspector, split, listing.examples, ranking);
+            return listing;
+        },
+        [this](Listing listing) { showListing(std::move(listing)); });
+}
+
+void ExampleList::showListing(Listing listing) {
+    const std::optional<int> earlier = chosen();
+    examples_ = std::move(listing.examples);
+    table_->setResults(std::move(listing.results));
+    const bool asked = focus().evaluationIsCurrent() &&
+                       std::exchange(lookedBehind_, focus().looksBehind()) != focus().looksBehind();
+    if (asked) {
+        table_->sortByColumn(0, Qt::AscendingOrder);
+    }
+    if (const auto kept = std::ranges::find(examples_, earlier.value_or(-1));
+        !asked && kept != examples_.end()) {
+        table_->chooseRow(static_cast<int>(kept - examples_.begin()));
+    } else if (table_->topRow()) {
+        table_->chooseRow(*table_->topRow());
+    }
+    refresh();
+    emit choiceChanged();
 }
 
 QString ExampleList::heading() const {
     const std::array orders{Tr::tr("loosest first"), Tr::tr("highest error first"),
                             Tr::tr("highest hinge first")};
-    const int count = static_cast<int>(listed_->examples.size());
-    const Checkpoint& wanted = focus().record().checkpoints[*focus().checkpoint()];
-    QString words = (focus().split() == Split::Test
-                         ? Tr::tr("All %Ln held-out example(s) at pass %1, %2", "", count)
-                         : Tr::tr("All %Ln training example(s) at pass %1, %2", "", count))
-                        .arg(formatFigure(timeOf(*focus().weighted(), TimeAxis::Passes)),
-                             orders[static_cast<int>(ranked_)]);
-    if (focus().weighted() != &wanted) {
-        words += Tr::tr(". So large a model keeps no weights from pass %1")
-                     .arg(formatFigure(timeOf(wanted, TimeAxis::Passes)));
+    QString words = focus().examplesInWords(std::ssize(listed_->examples));
+    if (focus().filter().examples || !searched_.isEmpty()) {
+        words = Tr::tr("%Ln example(s) at pass %1 %2", "", std::ssize(examples_))
+                    .arg(formatFigure(timeOf(*focus().weighted(), TimeAxis::Passes)),
+                         focus().filter().words)
+                    .trimmed();
+    }
+    words += ", " + orders[static_cast<int>(focus().ranking())];
+    if (focus().usesNeighbour()) {
+        words += Tr::tr(". The weights of pass %1 were not recovered")
+                     .arg(formatFigure(timeOf(focus().record().checkpoints[*focus().checkpoint()],
+                                              TimeAxis::Passes)));
     }
     return words;
 }

@@ -19,7 +19,11 @@ signals:
     void choiceChanged();
 
 private:
+    struct Listing;
+
     void refresh() override;
+    void startListing(const std::shared_ptr<const Evaluation>& evaluation);
+    void showListing(Listing listing);
     QString heading() const;
     void openAsModel(int example);
 
@@ -27,9 +31,13 @@ private:
 
     QLabel* title_ = wrappingLabel(1);
     QPushButton* open_ = new QPushButton(Tr::tr("Open as model"));
+    QLineEdit* search_ = new QLineEdit;
+    QPushButton* showAll_ = new QPushButton(Tr::tr("Show all"));
     ResultTable* table_ = new ResultTable;
+    std::vector<int> examples_; ///< The example of each row.
     std::shared_ptr<const Evaluation> listed_;
-    Ranking ranked_ = Ranking::Distance;
+    QString searched_;
+    int listedLook_ = 0;   ///< RunFocus::looksBehind() when the listing began.
     int lookedBehind_ = 0; ///< RunFocus::looksBehind() when the worst example was last chosen.
     JobRunner listing_;
     JobRunner opening_;

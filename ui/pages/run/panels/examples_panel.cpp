@@ -29,13 +29,10 @@ namespace {
 
 /// The variables whose rounding differs from the truth, if both are known.
 std::optional<std::vector<int>> wrongVariables(const ExampleModel& model,
-                                               const Marginals& marginals) {
-    if (model.truth.empty() || marginals.empty()) {
+                                               const Assignment& rounded) {
+    if (model.truth.empty() || rounded.empty()) {
         return std::nullopt;
     }
-    const auto states = model.graph.stateCounts();
-    const Assignment rounded =
-        largestMarginals(Coordinates({states.begin(), states.end()}, {}), marginals);
     std::vector<int> wrong;
     for (int variable = 0; variable < model.graph.variableCount(); ++variable) {
         if (rounded[variable] != model.truth[variable]) {
@@ -133,7 +130,8 @@ void ExamplesPanel::solveChosen() {
         !inspector || focus().weighted() == nullptr) {
         jobs_.cancel();
         weights_.reset();
-        images_->setHint(Tr::tr("Marginals"), focus().waitingHint());
+        images_->setHint(Tr::tr("Marginals"),
+                         focus().evaluationIsCurrent() ? QString() : focus().waitingHint());
         views_->setCurrentWidget(images_);
         caption_->clear();
         return;
@@ -154,14 +152,15 @@ void ExamplesPanel::solveChosen() {
             Solved solved{inspector->model(checkpoint, split, index),
                           inspector->marginals(checkpoint, split, index, job.control)};
             solved.pass = timeOf(checkpoint, TimeAxis::Passes);
-            const auto wrong = wrongVariables(solved.model, solved.marginals);
+            const Assignment rounded = inspector->rounding(split, index, solved.marginals);
+            const auto wrong = wrongVariables(solved.model, rounded);
             solved.mistakes = wrong ? mistakesInWords(solved.model, *wrong) : QString();
             if (solved.model.gridWidth > 0) {
                 solved.images = solvedImageDrawing(inspector->example(split, index), coloured,
                                                    solved.model, solved.marginals);
             } else if (solved.model.isSequence) {
                 solved.images = sentenceDrawing(
-                    taggedWords(solved.model.graph, solved.model.truth, solved.marginals));
+                    taggedWords(solved.model.graph, solved.model.truth, solved.marginals, rounded));
             } else {
                 const FactorGraph& graph = solved.model.graph;
                 solved.scene = std::make_shared<const GraphScene>(

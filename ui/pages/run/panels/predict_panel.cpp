@@ -1,6 +1,7 @@
 #include "ui/pages/run/panels/predict_panel.h"
 
 #include "ui/pages/common/encoding_dialog.h"
+#include "ui/pages/run/predictions/prediction_tables.h"
 #include "ui/support/file_dialogs.h"
 #include "ui/support/numbers.h"
 
@@ -18,79 +19,82 @@ struct PredictPanel::Labelled {
     std::shared_ptr<const SavedPredictions> predictions;
     Results table;
     std::string bytes;
+    LabelScores scores;
 };
 
 namespace {
-
-QString answerInWords(const std::vector<std::string>& answer) {
-    QStringList words;
-    std::ranges::transform(answer, std::back_inserter(words), toQt);
-    return words.isEmpty() ? Tr::tr("(none)") : words.join(", ");
-}
 
 /// Names the data and the weights, which are the latest whichever checkpoint is chosen.
 QString withOrigin(const QString& words, const ResultOrigin& origin, const RunRecord& record) {
     const NewData& data = origin.data;
     QString source =
-        data.examples ? Tr::tr("The data is fresh, from seed %1.").arg(data.seed)
-                      : Tr::tr("The data is %1.").arg(QFileInfo(fromPath(data.source)).fileName());
+        !data.typed.empty() ? QString()
+        : data.examples
+            ? Tr::tr("The data is fresh, from seed %1.").arg(data.seed)
+            : Tr::tr("The data is %1.").arg(QFileInfo(fromPath(data.source)).fileName());
     if (!record.finished() ||
         origin.passes != timeOf(record.checkpoints.back(), TimeAxis::Passes)) {
         source += Tr::tr(" The run was unfinished, at pass %1.").arg(formatFigure(origin.passes));
     } else {
         source += Tr::tr(" The weights are the final ones.");
     }
-    return (words + ' ' + source + '\n' + listWarnings(origin.warnings)).trimmed();
-}
-
-QString predictionsInWords(const SavedPredictions& predictions) {
-    QString words = Tr::tr("Labelled %Ln example(s).", "", std::ssize(predictions.examples));
-    if (const auto quick = std::ranges::count(predictions.examples, false, &Prediction::finished);
-        quick > 0) {
-        words += Tr::tr(" Stopping left %Ln example(s) with only a quick answer, marked here and "
-                        "in a saved file.",
-                        "", quick);
-    }
-    return words;
+    return (words + ' ' + source.trimmed() + '\n' + listWarnings(origin.warnings)).trimmed();
 }
 
 } // namespace
 
-Results predictionResults(const SavedPredictions& predictions, const Dataset* data) {
-    Results results{
-        .title = Tr::tr("Predictions"),
-        .columns = {{Tr::tr("Example"), Tr::tr("Its name, or its place in the data.")},
-                    {Tr::tr("Line"), Tr::tr("Where it starts in its file.")},
-                    {Tr::tr("Distance ≥"), Tr::tr("F: the integrality distance is at least this.")},
-                    {Tr::tr("Distance ≤"), Tr::tr("U: the integrality distance is at most this.")},
-                    {Tr::tr("Prediction")}}};
-    const bool stopped = !std::ranges::all_of(predictions.examples, &Prediction::finished);
-    if (stopped) {
-        results.columns.insert(
-            results.columns.begin() + 2,
-            {Tr::tr("Finished"), Tr::tr("After a stop, an example gets only a quick answer.")});
-    }
-    for (int index = 0; index < std::ssize(predictions.examples); ++index) {
-        const Prediction& prediction = predictions.examples[index];
-        const std::string name = data != nullptr ? data->examples[index].name : "";
-        const auto line = static_cast<qint64>(predictions.lines[index]);
-        std::vector<Cell>& row = results.rows.emplace_back();
-        row = {name.empty() ? countCell(index + 1) : Cell{toQt(name)},
-               line > 0 ? countCell(line) : numberCell({}),
-               numberCell(withoutNoise(prediction.distanceLower)),
-               numberCell(withoutNoise(prediction.distanceUpper)),
-               {answerInWords(predictions.answerOf(prediction))}};
-        if (stopped) {
-            row.insert(row.begin() + 2, {prediction.finished ? Tr::tr("yes") : Tr::tr("no")});
+PredictPanel::PredictPanel(RunFocus& focus, Workspace& workspace)
+    : RunPanel(focus), workspace_(workspace), session_(workspace.session()),
+      request_(new RequestBar(focus.hasFactorGraphs())),
+      certificatePage_(widgetOf(down({certified_, {bound_, 1}}))),
+      results_(widgetOf(down({predicted_, {across({{table_, 1}, {details_, 1}}), 1}}))) {
+    describeControls();
+    details_->addHidden(certificatePage_, Tr::tr("Certificate"));
+    QWidget* columns = rowOf({plainLabel(Tr::tr("Word column")), wordColumn_,
+                              plainLabel(Tr::tr("Label column")), labelColumn_, plainText_});
+    QPushButton* encoding = pushButton(
+        Tr::tr("Encoding…"), Tr::tr("Chooses the character set that the file is written in."), this,
+        [this] { chooseEncoding([] {}); });
+    setLayout(down(
+        {across({plainLabel(Tr::tr("New data")), {file_, 1}, encoding, columns, fresh_, seed_}),
+         across({predict_, request_, {sentence_, 1}, Gap{}}),
+         problem_,
+         {results_, 1},
+         across({save_, open_, Gap{}, target_, delta_, certify_})}));
+    columns->setVisible(takesPlainText(focus.dataset().schema));
+    sentence_->setVisible(takesPlainText(focus.dataset().schema));
+    open_->setVisible(focus.hasFactorGraphs());
+    encoding->setEnabled(false);
+
+    connect(file_, &FileField::changed, this, [this, encoding] {
+        encoding_.clear();
+        sentence_->clear();
+        encoding->setEnabled(!file_->path().isEmpty());
+        session_.filesRead.insert(file_->path());
+        problem_->say({});
+        refresh();
+    });
+    connect(predict_, &QPushButton::clicked, this,
+            [this] { begin(&PredictPanel::startPredicting); });
+    connect(certify_, &QPushButton::clicked, this,
+            [this] { begin(&PredictPanel::startCertifying); });
+    connect(sentence_, &QLineEdit::textChanged, this, &PredictPanel::refresh);
+    connect(sentence_, &QLineEdit::returnPressed, predict_, &QPushButton::click);
+    connect(save_, &QPushButton::clicked, this, [this] { withData([this] { askWhereToSave(); }); });
+    connect(open_, &QPushButton::clicked, this, [this] { withData([this] { openAsModel(); }); });
+    connect(table_, &ResultTable::rowActivated, open_, &QPushButton::click);
+    connect(table_, &ResultTable::rowChosen, this, &PredictPanel::showChosen);
+    connect(&jobs_, &JobRunner::busyChanged, this, &PredictPanel::refresh);
+    connect(&jobs_, &JobRunner::failed, this, [this](const QString& message) {
+        problem_->say(withFieldNames(message));
+        if (latest_ != nullptr && undecodedFile(jobs_)) {
+            chooseEncoding([this] { begin(latest_); });
         }
-    }
-    return results;
+    });
+    connect(&job_, &JobRunner::failed, problem_, &Notice::say);
 }
 
-PredictPanel::PredictPanel(RunFocus& focus, Session& session)
-    : RunPanel(focus), session_(session),
-      results_(widgetOf(
-          across({{down({predicted_, {table_, 1}}), 3}, {down({certified_, {bound_, 1}}), 2}}))) {
+void PredictPanel::describeControls() {
     predict_->setObjectName("predict");
     certify_->setObjectName("certify");
     save_->setObjectName("savePredictions");
@@ -105,7 +109,8 @@ PredictPanel::PredictPanel(RunFocus& focus, Session& session)
     table_->setResults(
         {.title = Tr::tr("Predictions"),
          .hint = Tr::tr("Once the run has trained, choose new data and press Predict. A "
-                        "file must have the training data's format.")});
+                        "file must have the training data's format. For batches, save the "
+                        "project and run: tightrope predict PROJECT DATA")});
     fresh_->setPrefix(Tr::tr("or "));
     fresh_->setSuffix(Tr::tr(" fresh examples"));
     fresh_->setToolTip(Tr::tr("Generated like the training data, but never seen in training."));
@@ -114,43 +119,17 @@ PredictPanel::PredictPanel(RunFocus& focus, Session& session)
     delta_->setDecimals(4);
     delta_->setRange(0.0001, 0.5);
     delta_->setSingleStep(0.01);
-    delta_->setValue(focus.record().spec.delta);
+    delta_->setValue(focus().record().spec.delta);
     delta_->setToolTip(Tr::tr("The chance that the certificate is wrong."));
-    QWidget* columns = rowOf({plainLabel(Tr::tr("Word column")), wordColumn_,
-                              plainLabel(Tr::tr("Label column")), labelColumn_});
-    QPushButton* encoding = pushButton(
-        Tr::tr("Encoding…"), Tr::tr("Chooses the character set that the file is written in."), this,
-        [this] { chooseEncoding([] {}); });
-    setLayout(down(
-        {across({plainLabel(Tr::tr("New data")), {file_, 1}, encoding, columns, fresh_, seed_}),
-         across({predict_, save_, Gap{}, target_, delta_, certify_}),
-         problem_,
-         {results_, 1},
-         hintLabel(
-             Tr::tr("For batches, save the project and run: tightrope predict PROJECT DATA"))}));
-    columns->setVisible(focus.dataset().schema.format.starts_with("conll"));
-    encoding->setEnabled(false);
-
-    connect(file_, &FileField::changed, this, [this, encoding] {
-        encoding_.clear();
-        encoding->setEnabled(!file_->path().isEmpty());
-        session_.filesRead.insert(file_->path());
-        problem_->say({});
-        refresh();
-    });
-    connect(predict_, &QPushButton::clicked, this,
-            [this] { begin(&PredictPanel::startPredicting); });
-    connect(certify_, &QPushButton::clicked, this,
-            [this] { begin(&PredictPanel::startCertifying); });
-    connect(save_, &QPushButton::clicked, this, &PredictPanel::savePredictions);
-    connect(&jobs_, &JobRunner::busyChanged, this, &PredictPanel::refresh);
-    connect(&jobs_, &JobRunner::failed, this, [this](const QString& message) {
-        problem_->say(withFieldNames(message));
-        if (latest_ != nullptr && undecodedFile(jobs_)) {
-            chooseEncoding([this] { begin(latest_); });
-        }
-    });
-    connect(&job_, &JobRunner::failed, problem_, &Notice::say);
+    open_->setObjectName("openPrediction");
+    open_->setToolTip(Tr::tr("Adds the chosen example, under the run's last weights, to the "
+                             "project's models. A double-click does the same."));
+    plainText_->setToolTip(Tr::tr("The file is running text, with a sentence on each line."));
+    sentence_->setAccessibleName(Tr::tr("A sentence"));
+    sentence_->setPlaceholderText(Tr::tr("or type a sentence, and press Enter"));
+    sentence_->setToolTip(
+        Tr::tr("It is used in place of the file. word/TAG gives a word its tag."));
+    sentence_->setClearButtonEnabled(true);
 }
 
 void PredictPanel::begin(void (PredictPanel::*start)()) {
@@ -168,16 +147,18 @@ void PredictPanel::chooseEncoding(const std::function<void()>& then) {
 
 void PredictPanel::refresh() {
     const bool generated = !focus().dataset().synthetic.empty();
+    const bool typed = !sentence_->text().trimmed().isEmpty();
     const bool ready =
-        focus().checkpoint() && (generated || !file_->path().isEmpty()) && !jobs_.busy();
+        focus().checkpoint() && (generated || typed || !file_->path().isEmpty()) && !jobs_.busy();
     for (QSpinBox* box : {fresh_, seed_}) {
         box->setVisible(generated);
         box->setEnabled(file_->path().isEmpty());
     }
     predict_->setEnabled(ready);
-    certify_->setEnabled(ready);
+    certify_->setEnabled(ready && !typed);
     target_->setVisible(focus().hasFactorGraphs() && !tightByStructure(focus().record()));
     save_->setEnabled(predictions_ && !jobs_.busy());
+    open_->setEnabled(save_->isEnabled() && focus().hasFactorGraphs());
     if (!restored_ && !job_.busy()) {
         restoreResults();
     }
@@ -202,12 +183,12 @@ void PredictPanel::restoreResults() {
         [this](std::pair<Labelled, std::optional<SavedCertificate>> stored) {
             restored_ = true;
             if (stored.first.predictions && !predictions_) {
-                predictions_ = stored.first.predictions;
+                showLabelled(std::move(stored.first));
                 session_.filesRead.insert(fromPath(predictions_->origin.data.source));
-                showTable(std::move(stored.first.table));
             }
             if (stored.second && !certificate_) {
                 certificate_ = std::move(stored.second);
+                details_->bringUp(certificatePage_);
                 bound_->showCertificate(certificate_->certificate, focus().record());
             }
             refresh();
@@ -215,12 +196,16 @@ void PredictPanel::restoreResults() {
 }
 
 NewData PredictPanel::wantedData() const {
+    if (!sentence_->text().trimmed().isEmpty()) {
+        return {.typed = sentence_->text().toStdString()};
+    }
     return file_->path().isEmpty() ? NewData{focus().dataset().source(), fresh_->value(),
                                              static_cast<std::uint64_t>(seed_->value())}
                                    : NewData{.source = toPath(file_->path()).string(),
                                              .options = {.encoding = encoding_,
                                                          .wordColumn = wordColumn_->value(),
-                                                         .labelColumn = labelColumn_->value()}};
+                                                         .labelColumn = labelColumn_->value()},
+                                             .isPlainText = plainText_->isChecked()};
 }
 
 Project PredictPanel::snapshot() const {
@@ -230,26 +215,32 @@ Project PredictPanel::snapshot() const {
 }
 
 void PredictPanel::startPredicting() {
+    const PredictionRequest request = request_->request();
+    NewData wanted = wantedData();
+    wanted.labels = request.keepsLabels ? LabelReading::Read : LabelReading::ReadIfSound;
     jobs_.start(
         Tr::tr("Predicting"),
-        [project = snapshot(), run = focus().run(), wanted = wantedData()](const JobContext& job) {
+        [project = snapshot(), run = focus().run(), wanted, request](const JobContext& job) {
             const auto loaded =
                 std::make_shared<const LoadedData>(loadNewData(project, run, wanted, job.control));
-            Predictions found = predict(*run.record, loaded->data, job.control);
+            ScoredPredictions found = predict(*run.record, loaded->data, job.control, request);
+            LabelScores scores = std::move(found.scores);
             const auto saved = std::make_shared<const SavedPredictions>(SavedPredictions::of(
                 originOf(*run.record, wanted, *loaded), loaded->data, std::move(found)));
+            // A project holds no text, so it could not find a typed sentence again.
             return Labelled{loaded, saved, predictionResults(*saved, &loaded->data),
-                            saved->encode()};
+                            wanted.typed.empty() ? saved->encode() : "", std::move(scores)};
         },
         [this](Labelled labelled) {
-            data_ = labelled.data;
-            predictions_ = labelled.predictions;
-            showTable(std::move(labelled.table));
-            keepResult(SavedPredictions::name, std::move(labelled.bytes));
+            std::string bytes = std::move(labelled.bytes);
+            showLabelled(std::move(labelled));
+            details_->leave(certificatePage_);
+            bytes.empty() ? refresh() : keepResult(SavedPredictions::name, std::move(bytes));
         });
 }
 
 void PredictPanel::startCertifying() {
+    details_->bringUp(certificatePage_);
     jobs_.start(
         Tr::tr("Certifying"),
         [project = snapshot(), run = focus().run(), wanted = wantedData(), view = bound_,
@@ -275,7 +266,10 @@ void PredictPanel::keepResult(const char* name, std::string bytes) {
     refresh();
 }
 
-void PredictPanel::showTable(Results table) {
+void PredictPanel::showLabelled(Labelled labelled) {
+    data_ = labelled.data;
+    predictions_ = labelled.predictions;
+    Results& table = labelled.table;
     // The table sizes its columns by the first rows alone, which would cut a later, longer answer.
     QString longest;
     for (const std::vector<Cell>& row : table.rows) {
@@ -285,6 +279,33 @@ void PredictPanel::showTable(Results table) {
     table_->setResults(std::move(table));
     const int needed = qRound(1.2 * table_->fontMetrics().horizontalAdvance(longest + "    "));
     table_->setColumnWidth(last, std::max(needed, table_->columnWidth(last)));
+    table_->chooseRow(table_->topRow().value_or(0));
+    showChosen();
+    details_->showScores(*predictions_, labelled.scores);
+}
+
+void PredictPanel::showChosen() {
+    if (const std::optional<int> row = table_->chosenRow()) {
+        details_->showExample(*predictions_, *row, data_ ? &data_->data : nullptr);
+    }
+}
+
+void PredictPanel::openAsModel() {
+    jobs_.start(
+        Tr::tr("Opening an example"),
+        [record = focus().run().record, loaded = data_, row = table_->chosenRow().value_or(0),
+         keeps = predictions_->request.keepsLabels](const JobContext& job) {
+            return predictedModel(*record, loaded->data, row, keeps, job.control);
+        },
+        [this](ExampleModel model) {
+            workspace_.addModel(
+                {.name = model.name,
+                 .notes = "New data, scored by the last weights of the run \"" +
+                          focus().run().name + "\".",
+                 .graph = std::make_shared<const FactorGraph>(std::move(model.graph)),
+                 .gridWidth = model.gridWidth,
+                 .truth = std::move(model.truth)});
+        });
 }
 
 void PredictPanel::showResults() {
@@ -309,11 +330,11 @@ void PredictPanel::showResults() {
     }
 }
 
-void PredictPanel::savePredictions() {
+void PredictPanel::withData(const std::function<void()>& use) {
     latest_ = nullptr;
     problem_->say({});
     if (data_) {
-        askWhereToSave();
+        use();
         return;
     }
     jobs_.start(
@@ -322,10 +343,11 @@ void PredictPanel::savePredictions() {
             return std::make_shared<const LoadedData>(
                 loadAgain(project, run, saved->origin, job.control));
         },
-        [this](std::shared_ptr<const LoadedData> loaded) {
+        [this, use](std::shared_ptr<const LoadedData> loaded) {
             data_ = std::move(loaded);
+            showChosen();
             if (isVisible()) {
-                askWhereToSave();
+                use();
             }
         });
 }
@@ -334,8 +356,10 @@ void PredictPanel::askWhereToSave() {
     QStringList filters{Tr::tr("CSV (*.csv)")};
     if (const Format* own = findFormat(data_->schema.format);
         own != nullptr && own->writePredictions != nullptr) {
-        filters.prepend(Tr::tr("The data's own format, %1 (*%2)")
-                            .arg(toQt(own->title), toQt(own->extensions.front())));
+        // Only CSV has room for these.
+        const bool detailed = predictions_->request.scores || predictions_->request.best > 0;
+        filters.insert(detailed ? 1 : 0, Tr::tr("The data's own format, %1 (*%2)")
+                                             .arg(toQt(own->title), toQt(own->extensions.front())));
     }
     const NewData& source = predictions_->origin.data;
     const std::filesystem::path beside =
@@ -346,15 +370,18 @@ void PredictPanel::askWhereToSave() {
             Tr::tr("Saving predictions"),
             [record = focus().run().record, loaded = data_, saved = predictions_,
              file = toPath(path)](const JobContext& job) {
-                writePredictions(file, *loaded,
-                                 withAnswers(*record, loaded->data, saved->examples, job.control));
+                return writePredictions(file, *loaded,
+                                        withAnswers(*record, loaded->data, saved->examples,
+                                                    job.control, saved->request));
             },
-            [this, path] {
+            [this, path](const std::vector<std::string>& warnings) {
                 predicted_->say(predicted_->text() + '\n' + Tr::tr("Saved in %1").arg(path));
+                problem_->say(listWarnings(warnings));
             });
     };
     askForFileToWrite(this, Tr::tr("Save predictions"), filters,
-                      source.examples ? "predictions" : fromPath(beside), write);
+                      source.examples || !source.typed.empty() ? "predictions" : fromPath(beside),
+                      write);
 }
 
 } // namespace tightrope::ui

@@ -16,18 +16,24 @@ struct WeightsPanel::Views {
 WeightsPanel::WeightsPanel(RunFocus& focus) : RunPanel(focus) {
     table_->setObjectName("weights");
     showNothing();
-    setLayout(across({{table_, 1}, {down({paths_, spread_}), 1}}));
+    search_->setAccessibleName(Tr::tr("Search the weights"));
+    search_->setPlaceholderText(Tr::tr("Search by label, feature or both"));
+    search_->setClearButtonEnabled(true);
+    setLayout(across({{down({search_, {table_, 1}}), 1}, {down({paths_, spread_}), 1}}));
+    connect(search_, &QLineEdit::textChanged, this, &WeightsPanel::invalidate);
     connect(paths_, &ChartView::clicked, &focus, &RunFocus::chooseCheckpointAt);
 }
 
 WeightsPanel::Views WeightsPanel::describe(const RunInspector& inspector, const RunRecord& record,
-                                           const Checkpoint& checkpoint, TimeAxis time) {
+                                           const Checkpoint& checkpoint, TimeAxis time,
+                                           const QString& wanted, const RunControl& control) {
     constexpr int listed = 500;
     constexpr int traced = 6;
     const std::vector<double>& weights = *checkpoint.weights;
     Views views{.table = {.title = Tr::tr("Largest weights"),
                           .columns = {{Tr::tr("Weight"), Tr::tr("The 500 largest in size.")},
-                                      {Tr::tr("Value")}}},
+                                      {Tr::tr("Value")}},
+                          .hint = Tr::tr("No weight that differs from 0 has such a name.")},
                 .paths = {.title = Tr::tr("The largest weights over the run"), .x = axisOf(time)},
                 .spread = {.title = Tr::tr("All %Ln weight(s)", "", std::ssize(weights)),
                            .x = {.title = Tr::tr("Value")},
@@ -41,7 +47,17 @@ WeightsPanel::Views WeightsPanel::describe(const RunInspector& inspector, const 
     if (thinned) {
         views.paths.title = Tr::tr("The largest weights, at the checkpoints that kept them");
     }
-    for (const NamedWeight& weight : inspector.largestWeights(checkpoint, listed)) {
+    std::function<bool(const std::string&)> matches;
+    if (const QStringList words = wanted.split(' ', Qt::SkipEmptyParts); !words.isEmpty()) {
+        matches = [words](const std::string& name) {
+            const QString text = QString::fromStdString(name);
+            return std::ranges::all_of(words, [&](const QString& word) {
+                return text.contains(word, Qt::CaseInsensitive);
+            });
+        };
+    }
+    for (const NamedWeight& weight :
+         inspector.largestWeights(checkpoint, listed, matches, control)) {
         views.table.rows.push_back({{toQt(weight.name)}, numberCell(weight.value)});
         if (views.paths.series.size() == traced) {
             continue;
@@ -80,8 +96,8 @@ void WeightsPanel::refresh() {
     job_.start(
         {},
         [inspector, record = focus().run().record, checkpoint = *focus().weighted(),
-         time = focus().time()](const JobContext&) {
-            return describe(*inspector, *record, checkpoint, time);
+         time = focus().time(), wanted = search_->text()](const JobContext& job) {
+            return describe(*inspector, *record, checkpoint, time, wanted, job.control);
         },
         [this](Views views) {
             table_->setResults(std::move(views.table));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/pages/run/panels/run_panel.h"
+#include "ui/support/controls.h"
 #include "ui/views/charts/chart_view.h"
 #include "ui/views/tables/result_table.h"
 
@@ -14,10 +15,12 @@ public:
 private:
     struct Views;
     static Views describe(const RunInspector& inspector, const RunRecord& record,
-                          const Checkpoint& checkpoint, TimeAxis time);
+                          const Checkpoint& checkpoint, TimeAxis time, const QString& wanted,
+                          const RunControl& control);
     void refresh() override;
     void showNothing();
 
+    QLineEdit* search_ = new QLineEdit;
     ResultTable* table_ = new ResultTable;
     ChartView* paths_ = new ChartView;
     ChartView* spread_ = new ChartView;
