@@ -8,6 +8,7 @@ from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils import estimator_checks
 
 import tightrope as tr
 
@@ -111,6 +112,54 @@ def test_only_fresh_examples_certify():
     assert certificate.bounds.held_out.guarantee and certificate.bounds.held_out.value < 0.1
     assert model.distance_bounds(fresh).mean(axis=0) == pytest.approx(certificate.distance_bounds)
     assert not model.certify(X).bounds.held_out.guarantee
+
+
+@KINDS
+def test_labels_certify_the_error(kind, data, make_sparse):
+    model, (X, y) = kind(0.05).fit(*data(60)), data(200, seed=1)
+    wrong = np.mean([np.mean(ours != theirs) for ours, theirs in zip(model.predict(X), y)])
+    bound = model.certify(X, y).bounds.held_out_error
+    assert bound.guarantee and wrong < bound.value < wrong + 0.08
+    assert "held-out-error" not in model.certify(X).bounds
+
+
+def test_labels_that_training_never_saw_are_errors():
+    X, y = graphs(40)
+    model, (X, y) = tr.GraphSVM().fit(X, y), graphs(50, seed=1)
+    as_floats = model.certify(X, [1.0 * labels for labels in y])
+    assert as_floats == model.certify(X, y)
+    assert model.certify(X, [labels + 1 for labels in y]).bounds.held_out_error.value == 1
+
+
+def test_tuning_chooses_among_options():
+    model = tr.ChainSVM(0.05, tune="structure=none,chain").fit(*chains(30))
+    assert model.tuning_.best == {"structure": "chain"} and len(model.tuning_.trials) == 2
+    assert pickle.loads(pickle.dumps(model)).score(*chains(10, seed=1)) == 1
+
+
+def test_balanced_costs_find_more_of_a_rare_label():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(400, 2))
+    Y = (X + random.normal(size=X.shape) > 2).astype(int)
+    plain, balanced = (tr.MultiLabelSVM(costs=costs).fit(X, Y) for costs in ("uniform", "balanced"))
+    assert (balanced.predict(X) * Y).sum() > (plain.predict(X) * Y).sum() + 10
+
+
+@KINDS
+def test_scikit_learns_own_checks_of_parameters(kind, data, make_sparse):
+    for check in (
+        estimator_checks.check_parameters_default_constructible,
+        estimator_checks.check_no_attributes_set_in_init,
+        estimator_checks.check_get_params_invariance,
+        estimator_checks.check_set_params,
+    ):
+        check(kind.__name__, kind())
+    X, y = data(20)
+    model = kind()
+    before = model.get_params()
+    assert model.fit(X, y) is model and model.get_params() == before
+    assert all(name.endswith("_") or name[0] == "_" for name in vars(model).keys() - before.keys())
+    assert np.array_equal(model.fit(*data(30)).fit(X, y).weights_, kind().fit(X, y).weights_)
 
 
 def test_a_weight_counts_as_copies():

@@ -46,6 +46,17 @@ def test_a_batch_is_its_examples_on_any_number_of_threads(shape):
         assert np.array_equal(gradients[1], of_tables if len(shape) == 4 else of_tables.sum(axis=0))
 
 
+def test_a_batch_that_is_summed_in_parts(monkeypatch):
+    random = np.random.default_rng(3)
+    unaries, truth = random.normal(size=(70, 4, 3)), random.integers(3, size=(70, 4))
+    arguments = unaries, reference.clique(4), random.normal(size=(6, 3, 3)), truth
+    values, gradients = tr.hinge(*arguments)
+    monkeypatch.setattr(tr._hinge, "_PART_ENTRIES", 1)
+    in_parts, of_parts = tr.hinge(*arguments)
+    assert np.array_equal(in_parts, values) and np.array_equal(of_parts[0], gradients[0])
+    assert of_parts[1] == pytest.approx(gradients[1])
+
+
 def test_a_large_table_that_all_edges_share():
     random = np.random.default_rng(2)
     edges = random.permuted([[at, at + 1] for at in range(399)], axis=1)

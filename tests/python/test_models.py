@@ -39,7 +39,8 @@ def test_a_table_has_an_axis_for_each_variable_of_its_scope():
 )
 def test_any_type_and_layout_gives_the_same_result(disguise):
     random = np.random.default_rng(0)
-    arrays = random.integers(9, size=(4, 3)), reference.clique(4), random.integers(9, size=(6, 3, 3))
+    unaries, tables = random.integers(9, size=(4, 3)), random.integers(9, size=(6, 3, 3))
+    arrays = unaries, reference.clique(4), tables
     assert tr.pairwise(*map(disguise, arrays)) == tr.pairwise(*arrays)
     truth = np.array([0, 2, 1, 1])
     assert tr.hinge(*map(disguise, (*arrays, truth)))[0] == tr.hinge(*arrays, truth)[0] > 0
@@ -157,6 +158,8 @@ U, E, T = np.zeros((3, 2)), [[0, 1], [1, 2]], np.eye(2)
         (lambda g: tr.pairwise([[0, 1], [0]], [], T), "unaries must be a rectangular"),
         (lambda g: tr.pairwise([["a", "b"]], [], T), "unaries must hold real numbers"),
         (lambda g: tr.pairwise(U + 1j, E, T), "unaries must hold real numbers"),
+        (lambda g: tr.pairwise(np.ma.masked_equal(U, 0), E, T), "unaries has masked entries"),
+        (lambda g: g.add_variable(2, name="\udcff"), "name must be valid Unicode"),
         (lambda g: tr.pairwise(None, E, T), "unaries is nan"),
         (lambda g: tr.pairwise(U, [[0, 3]], T), r"edges\[0, 1\] is 3, and must be from 0 to 2"),
         (lambda g: tr.pairwise(U, [[-1, 0]], T), r"edges\[0, 0\] is -1"),

@@ -1,5 +1,7 @@
 import pickle
 import re
+import subprocess
+import sys
 import xml.etree.ElementTree as xml
 
 import numpy as np
@@ -155,6 +157,24 @@ def test_a_survey_of_tight_models_gives_the_known_bound():
     assert found.bounds["not-tight"].value == pytest.approx(0.00299125, abs=1e-8)
     assert "at most 0.003." in repr(found) and "at least 0.997." in repr(found)
     assert "1000" in [text.text for text in drawn(found).iter("{http://www.w3.org/2000/svg}text")]
+
+
+def test_a_generator_is_surveyed_as_it_comes():
+    script = """
+import resource, sys
+import numpy as np
+import tightrope as tr
+random = np.random.default_rng(0)
+unaries = random.normal(size=(int(sys.argv[1]), 2, 500))
+graphs = (tr.pairwise(own, [[0, 1]], np.eye(500)) for own in unaries)
+found = tr.survey(graphs, threads=2, only="relaxed")
+assert [row.file for row in found.models] == [f"graphs[{at}]" for at in range(found.counts.tight)]
+print(found.counts.tight, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+"""
+    runs = [subprocess.check_output([sys.executable, "-Bc", script, n]) for n in ("20", "120")]
+    (_, of_few), (count, of_many) = (map(int, printed.split()) for printed in runs)
+    # A hundred more of these graphs would take 200 MB.
+    assert count == 120 and of_many < of_few + 50_000
 
 
 def test_a_survey_of_a_folder_is_that_of_the_command_line(triangle, command_line, tmp_path):

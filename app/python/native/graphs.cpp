@@ -61,6 +61,15 @@ int addRule(Graph& graph, Ints scope, const std::string& kind, const py::dict& f
     return graph.edit().addWideFactor(scope, std::move(rule));
 }
 
+/// Roughly how many numbers it holds.
+std::size_t sizeOf(const Graph& graph) {
+    std::size_t size = graph->variableCount();
+    for (int factor = 0; factor < graph->factorCount(); ++factor) {
+        size += graph->scope(factor).size() + graph->scores(factor).size();
+    }
+    return size;
+}
+
 Project projectWith(const Graph& graph, const std::string& name = {}) {
     Project project;
     project.add(ProjectModel{.name = name, .graph = graph.snapshot()});
@@ -71,6 +80,7 @@ void bindContents(py::class_<Graph>& graphs) {
     using Self = const Graph&;
     graphs.def("variable_count", [](Self graph) { return graph->variableCount(); })
         .def("factor_count", [](Self graph) { return graph->factorCount(); })
+        .def("size", sizeOf)
         .def("states", [](Self graph, int variable) { return graph->states(variable); })
         .def("state_counts", [](Self graph) { return bytesOf(graph->stateCounts()); })
         .def("scope", [](Self graph, int factor) { return bytesOf(graph->scope(factor)); })

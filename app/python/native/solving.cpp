@@ -107,8 +107,26 @@ std::string checkGraph(const Graph& graph, const std::string& proof) {
 }
 
 /// Each item is a model with a name, or a path without one.
-std::string surveyGraphs(const std::vector<std::pair<std::string, const Graph*>>& items,
-                         const py::dict& given, const Limits& limits) {
+std::vector<SurveyedModel> surveyedModels(py::handle items) {
+    std::vector<SurveyedModel> models;
+    for (const auto& [name, graph] : items.cast<std::vector<std::pair<std::string, Graph*>>>()) {
+        models.push_back({name, graph != nullptr ? graph->snapshot() : nullptr});
+    }
+    return models;
+}
+
+ModelList withFoldersListed(const std::vector<SurveyedModel>& items, const RunControl& control) {
+    ModelList all;
+    for (const SurveyedModel& item : items) {
+        ModelList own = item.graph ? ModelList{{item}} : findModels({item.file}, control);
+        std::ranges::move(own.models, std::back_inserter(all.models));
+        std::ranges::move(own.warnings, std::back_inserter(all.warnings));
+    }
+    return all;
+}
+
+/// The parts are surveyed in turn. With a shard or a time limit there must be only one.
+std::string surveyGraphs(const py::iterator& parts, const py::dict& given, const Limits& limits) {
     const Request request(given);
     const double delta = request["delta"];
     const auto shard = given["shard"].cast<std::optional<std::string>>();
@@ -121,27 +139,22 @@ std::string surveyGraphs(const std::vector<std::pair<std::string, const Graph*>>
                                 .appliesEvidence = request["with_evidence"],
                                 .encoding = request["encoding"],
                                 .shard = shard ? std::optional(parseShard(*shard)) : std::nullopt};
-    checkSurveyDelta(delta);
-    std::vector<SurveyedModel> named;
-    named.reserve(items.size());
-    for (const auto& [name, graph] : items) {
-        named.push_back({name, graph != nullptr ? graph->snapshot() : nullptr});
+    Survey whole;
+    std::vector<std::string> warnings;
+    for (const py::handle part : parts) {
+        runStoppably(limits, [&, items = surveyedModels(part)](const RunControl& control) {
+            ModelList list = withFoldersListed(items, {.stop = control.stop});
+            std::ranges::move(list.warnings, std::back_inserter(warnings));
+            std::vector<SurveyRow> rows = std::move(whole.rows);
+            whole = surveyModels(std::move(list.models), options, control);
+            std::ranges::move(whole.rows, std::back_inserter(rows));
+            whole.rows = std::move(rows);
+        });
     }
-    std::string text;
-    runStoppably(limits, [&](const RunControl& control) {
-        ModelList all;
-        for (const SurveyedModel& item : named) {
-            const ModelList own =
-                item.graph ? ModelList{{item}} : findModels({item.file}, {.stop = control.stop});
-            all.models.insert(all.models.end(), own.models.begin(), own.models.end());
-            all.warnings.insert(all.warnings.end(), own.warnings.begin(), own.warnings.end());
-        }
-        const Survey survey = surveyModels(std::move(all.models), options, control);
-        const SurveySummary summary = summarise(survey, delta);
-        all.warnings.insert(all.warnings.end(), summary.warnings.begin(), summary.warnings.end());
-        text = surveyJson(survey, summary, printableAll(all.warnings));
-    });
-    return text;
+    const py::gil_scoped_release released;
+    const SurveySummary summary = summarise(whole, delta);
+    std::ranges::copy(summary.warnings, std::back_inserter(warnings));
+    return surveyJson(whole, summary, printableAll(warnings));
 }
 
 std::vector<std::string> namesOf(const auto& catalogue, std::vector<std::string> names = {}) {

@@ -22,11 +22,13 @@ LARGEST_SCORE = 1e290
 
 def numeric(name: str, value: ArrayLike) -> NDArray[Any]:
     """An array of real numbers, of any type and layout."""
+    if isinstance(value, np.ma.MaskedArray) and np.any(value.mask):
+        raise ValueError(f"{name} has masked entries; fill them in first")
     try:
         array = np.asarray(value)
         if array.dtype == object:
             array = array.astype(np.float64)
-    except (TypeError, ValueError, OverflowError) as error:
+    except (TypeError, ValueError, OverflowError, RuntimeError) as error:
         raise ValueError(f"{name} must be a rectangular array of numbers: {error}") from None
     if array.dtype.kind not in "biuf":
         raise ValueError(f"{name} must hold real numbers, not {array.dtype}")
@@ -119,6 +121,12 @@ def number(name: str, value: Any, least: float, most: float = math.inf) -> float
     return float(value)
 
 
+def chance(name: str, value: Any) -> float:
+    if not isinstance(value, numbers.Real) or not 0 < float(value) < 1:
+        raise ValueError(f"{name} must be a number between 0 and 1, not {value!r}")
+    return float(value)
+
+
 def choice(name: str, value: Any, choices: Iterable[str | None]) -> None:
     choices = list(choices)
     if not (value is None or isinstance(value, str)) or value not in choices:
@@ -128,6 +136,10 @@ def choice(name: str, value: Any, choices: Iterable[str | None]) -> None:
 def text(name: str, value: Any) -> str:
     if not isinstance(value, str):
         raise ValueError(f"{name} must be a string, not {value!r}")
+    try:
+        value.encode()
+    except UnicodeEncodeError:
+        raise ValueError(f"{name} must be valid Unicode, not {value!r}") from None
     return value
 
 

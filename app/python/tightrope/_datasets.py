@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any, Sequence
+from typing import Any, Iterable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -42,6 +42,15 @@ def _each(name: str, given: Any, count: int | None = None) -> list[Any]:
     return list(given)
 
 
+def weights(sample_weight: ArrayLike, examples: int) -> Floats:
+    array = _checks.finite("sample_weight", sample_weight)
+    _checks.require_shape("sample_weight", array, (examples,))
+    _checks.require("sample_weight", array, array >= 0, "at least 0")
+    if not array.any():
+        raise ValueError("sample_weight is zero for every example")
+    return array
+
+
 @dataclass
 class Inputs:
     """The rows of all examples, in one or more matrices, and the edges between them."""
@@ -72,17 +81,17 @@ class Inputs:
         )
 
     def data(
-        self, names: Sequence[str] = (), labels: Ints | None = None, weights: ArrayLike | None = None
+        self,
+        classes: Iterable[Any] = (),
+        labels: Ints | None = None,
+        sample_weight: ArrayLike | None = None,
     ) -> _native.Data:
-        counted = np.empty(0)
-        if weights is not None:
-            counted = _checks.finite("sample_weight", weights)
-            _checks.require_shape("sample_weight", counted, self.node_counts.shape)
-            _checks.require("sample_weight", counted, counted >= 0, "at least 0")
+        count = len(self.node_counts)
+        counted = np.empty(0) if sample_weight is None else weights(sample_weight, count)
         return _native.Data(
             self.kind, self.columns, *self._rows(), self.node_counts,
             self.edges, self.edge_counts, self.edge_features.shape[1], self.edge_features,
-            list(names), _no_ints() if labels is None else labels, counted,
+            list(map(str, classes)), _no_ints() if labels is None else labels, counted,
         )
 
 
@@ -120,7 +129,7 @@ def graph_inputs(X: Any, columns: int | None, edge_columns: int | None) -> Input
         given = dense(example[2]) if len(example) == 3 else np.empty((len(edges[-1]), 0))
         own = _checks.finite(f"X[{index}][2]", given)
         if len(edges[-1]) or own.size:
-            wanted = "features" if edge_columns is None else edge_columns
+            wanted: int | str = "features" if edge_columns is None else edge_columns
             _checks.require_shape(f"X[{index}][2]", own, (len(edges[-1]), wanted))
             edge_columns = own.shape[1]
             features.append(own)

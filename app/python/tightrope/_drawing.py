@@ -58,7 +58,7 @@ def _pie(x: float, y: float, radius: float, shares: Floats) -> str:
 
 
 def _factor_lines(graph: FactorGraph, places: Floats) -> str:
-    """A pair is a line, and a larger factor a star from its centre. Too many would hide the rest."""
+    """A pair is a line, and a larger factor a star. If there are too many, none is drawn."""
     moves = []
     for factor in range(graph.factor_count):
         ends = places[graph.scope(factor)]
@@ -94,10 +94,10 @@ def _graph_picture(graph: FactorGraph, layout: Floats, shares: Sequence[Floats])
 def _map_picture(layout: Floats, shares: Sequence[Floats]) -> str:
     """A cell for each variable, or for several if they are too many."""
     cells = (layout * min(1.0, _MOST_CELLS / layout.max(initial=1.0))).round().astype(int)
-    state_at = {}
-    for cell, own in zip(map(tuple, cells.tolist()), shares):
-        if state_at.get(cell) != -1:
-            state_at[cell] = int(own.argmax()) if own.max() >= 1 - 1e-6 else -1
+    state_at: dict[tuple[int, int], int] = {}
+    for (x, y), own in zip(cells.tolist(), shares):
+        if state_at.get((x, y)) != -1:
+            state_at[x, y] = int(own.argmax()) if own.max() >= 1 - 1e-6 else -1
     squares: dict[int, list[str]] = {}
     size = _SIDE // (cells.max() + 1)
     for (x, y), state in state_at.items():

@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _checks, _datasets, _native
-from ._checks import Floats, Ints
+from ._checks import Floats, Ints, Path
 from ._datasets import Inputs
 from ._records import Bounds, Record, parse
 
 if TYPE_CHECKING:
-    BaseEstimator, ConvergenceWarning, NotFittedError = object, UserWarning, ValueError
+    BaseEstimator = object
+    ConvergenceWarning, NotFittedError = UserWarning, ValueError
 else:
     try:
         from sklearn.base import BaseEstimator
@@ -31,6 +32,12 @@ def _option_text(value: Any) -> str:
     return "auto" if value is None else str(value)
 
 
+def _mean(values: NDArray[Any], sample_weight: ArrayLike | None) -> float:
+    if sample_weight is None:
+        return float(values.mean())
+    return float(np.average(values, weights=_datasets.weights(sample_weight, len(values))))
+
+
 class StructuredSVM(BaseEstimator):
     """What the three estimators share. They train as `tightrope train` does, with its defaults.
 
@@ -38,6 +45,8 @@ class StructuredSVM(BaseEstimator):
     structure: which labels are joined; "none" is the baseline.
     scale: "standard", "standard-dense", "unit" or "none".
     inference: "relaxed", "tightened" or "exact".
+    costs: what each kind of mistake costs: "uniform", "balanced", or a file of costs.
+    tune: "lambda", or such as "structure=none,full", chooses options by cross-validation.
     gap, passes: training stops at this proven relative gap, or after so many passes.
     holdout: the share of examples kept from training, which gives the held-out bound.
     delta: the chance that a guarantee may fail.
@@ -51,6 +60,7 @@ class StructuredSVM(BaseEstimator):
     bounds_: each bound by name, with its `value`, and whether it is `vacuous` or a `guarantee`.
     figures_: the run's figures by name, such as "train.integral_share" and "test.hamming".
     options_: every option as it was resolved.
+    tuning_: with `tune`, the `best` options and all the `trials`; otherwise None.
     weights_: all the weights, as one array.
     converged_, n_iter_: whether the gap was reached, and the passes that were made.
     """
@@ -58,6 +68,7 @@ class StructuredSVM(BaseEstimator):
     bounds_: Bounds
     figures_: Record
     options_: Record
+    tuning_: Record | None
     converged_: bool
     n_iter_: int
     n_features_in_: int
@@ -70,6 +81,8 @@ class StructuredSVM(BaseEstimator):
         structure: str = "auto",
         scale: str = "auto",
         inference: str = "relaxed",
+        costs: Path = "auto",
+        tune: str | None = None,
         gap: float = 0.01,
         passes: int | None = None,
         holdout: float = 0.0,
@@ -83,6 +96,8 @@ class StructuredSVM(BaseEstimator):
         self.structure = structure
         self.scale = scale
         self.inference = inference
+        self.costs = costs
+        self.tune = tune
         self.gap = gap
         self.passes = passes
         self.holdout = holdout
@@ -103,14 +118,15 @@ class StructuredSVM(BaseEstimator):
         """For each example, a range that holds its integrality distance; (0, 0) if it is tight."""
         return self._answers(X)[2]
 
-    def certify(self, X: Any, delta: float | None = None) -> Record:
-        """Bounds the expected integrality distance from fresh examples, which need no labels.
+    def certify(self, X: Any, y: Any = None, *, delta: float | None = None) -> Record:
+        """Bounds the expected integrality distance from fresh examples, and with `y` the error.
 
-        The result has the keys of `tightrope certify --json`, among them `bounds.held_out`.
-        Examples that training saw count against it.
+        The result has the keys of `tightrope certify --json`, among them `bounds.held_out` and
+        `bounds.held_out_error`. Examples that training saw count against it.
         """
-        data = self._new_inputs(X).data()
-        chance = _checks.number("delta", self.delta if delta is None else delta, 0, 1)
+        inputs = self._new_inputs(X)
+        data = inputs.data() if y is None else inputs.data(*self._labels(inputs, y, is_new=True))
+        chance = _checks.chance("delta", self.delta if delta is None else delta)
         return parse(self._run.certify(data, chance, _checks.limits(self.threads)[0]))
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -118,6 +134,10 @@ class StructuredSVM(BaseEstimator):
 
     def _inputs(self, X: Any, is_new: bool) -> Inputs:
         """New data must have the columns of the training data."""
+        raise NotImplementedError
+
+    def _labels(self, inputs: Inputs, y: Any, is_new: bool) -> tuple[NDArray[Any], Ints]:
+        """The classes, and all examples' labels as the engine numbers them."""
         raise NotImplementedError
 
     def _new_inputs(self, X: Any) -> Inputs:
@@ -136,9 +156,10 @@ class StructuredSVM(BaseEstimator):
             seed = seed.randint(_checks.LARGEST_INT)
         if self.regularization is not None:
             _checks.number("regularization", self.regularization, 1e-12, 1e12)
-        named = ("structure", "scale", "inference", "gap", "passes", "holdout", "delta")
+        named = ("structure", "scale", "inference", "costs", "gap", "passes", "holdout", "delta")
         chosen = {name: getattr(self, name) for name in named}
         chosen["lambda"] = self.regularization
+        chosen["tune"] = "none" if self.tune is None else _checks.text("tune", self.tune)
         chosen["seed"] = _checks.whole("random_state", seed, 0, 2**64 - 1)
         if not isinstance(self.options or {}, Mapping):
             raise ValueError("options must map the names of flags to their values")
@@ -148,11 +169,15 @@ class StructuredSVM(BaseEstimator):
             chosen[_checks.text("each key of options", name).replace("_", "-")] = value
         return {name: _option_text(value) for name, value in chosen.items()}
 
-    def _train(self: _Self, inputs: Inputs, data: _native.Data, classes: NDArray[Any]) -> _Self:
+    def _train(self: _Self, X: Any, y: Any, sample_weight: ArrayLike | None) -> _Self:
+        inputs = self._inputs(X, is_new=False)
+        classes, labels = self._labels(inputs, y, is_new=False)
+        data = inputs.data(classes, labels, sample_weight)
         limits = _checks.limits(self.threads, self.time_limit)
         self._run = _native.Run(data, self._run_options(), limits)
         report = parse(self._run.report())
         self.bounds_, self.figures_, self.options_ = report.bounds, report.figures, report.options
+        self.tuning_ = report.tuning
         self.converged_ = report.status == "converged"
         self.n_iter_ = int(np.ceil(report.figures.passes))
         self.n_features_in_, self.classes_ = inputs.columns, classes
@@ -178,11 +203,8 @@ class MultiLabelSVM(StructuredSVM):
 
     def fit(self, X: Any, Y: Any, sample_weight: ArrayLike | None = None) -> MultiLabelSVM:
         """Trains from the start. An example of weight 2 counts as two copies of it."""
-        inputs = self._inputs(X, is_new=False)
-        labels = _datasets.table_labels(Y, len(inputs.node_counts))
-        classes = np.arange(labels.shape[1])
-        self._train(inputs, inputs.data(list(map(str, classes)), labels, sample_weight), classes)
-        vars(self).pop("feature_names_in_", None)
+        self._train(X, Y, sample_weight)
+        self.__dict__.pop("feature_names_in_", None)
         if hasattr(X, "columns"):
             self.feature_names_in_ = np.array(X.columns, object)
         return self
@@ -195,14 +217,18 @@ class MultiLabelSVM(StructuredSVM):
         """The share of examples whose labels are all right, as for scikit-learn's classifiers."""
         predicted = self.predict(X)
         is_right = (predicted == _datasets.table_labels(Y, *predicted.shape)).all(axis=1)
-        weights = None if sample_weight is None else _checks.finite("sample_weight", sample_weight)
-        return float(np.average(is_right, weights=weights))
+        return _mean(is_right, sample_weight)
 
     def _inputs(self, X: Any, is_new: bool) -> Inputs:
         if is_new and hasattr(X, "columns") and hasattr(self, "feature_names_in_"):
             if list(X.columns) != list(self.feature_names_in_):
                 raise ValueError("X must have the columns that fit() saw, in the same order")
         return _datasets.table_inputs(X, self.n_features_in_ if is_new else None)
+
+    def _labels(self, inputs: Inputs, y: Any, is_new: bool) -> tuple[NDArray[Any], Ints]:
+        count = len(self.classes_) if is_new else None
+        labels = _datasets.table_labels(y, len(inputs.node_counts), count)
+        return np.arange(labels.shape[1]), labels
 
     def _more_tags(self) -> dict[str, bool]:
         return {"multilabel": True, "multioutput_only": True, "requires_y": True}
@@ -222,14 +248,7 @@ class MultiLabelSVM(StructuredSVM):
 class _NodeLabeller(StructuredSVM):
     def fit(self: _Self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> _Self:
         """Trains from the start. Labels may be numbers or strings."""
-        inputs = self._inputs(X, is_new=False)
-        given = _datasets.node_labels(y, inputs.node_counts)
-        try:
-            classes, labels = np.unique(given, return_inverse=True)
-        except TypeError:
-            raise ValueError("y must hold labels of one kind, such as strings") from None
-        data = inputs.data(list(map(str, classes)), labels.astype(np.int32), sample_weight)
-        return self._train(inputs, data, classes)
+        return self._train(X, y, sample_weight)
 
     def predict(self, X: Any) -> list[NDArray[Any]]:
         """An array of labels for each example."""
@@ -242,8 +261,18 @@ class _NodeLabeller(StructuredSVM):
         counts = inputs.node_counts
         is_right = self.classes_[labels] == _datasets.node_labels(y, counts)
         shares = np.add.reduceat(1.0 * is_right, np.cumsum(counts) - counts) / counts
-        weights = None if sample_weight is None else _checks.finite("sample_weight", sample_weight)
-        return float(np.average(shares, weights=weights))
+        return _mean(shares, sample_weight)
+
+    def _labels(self, inputs: Inputs, y: Any, is_new: bool) -> tuple[NDArray[Any], Ints]:
+        given = _datasets.node_labels(y, inputs.node_counts)
+        try:
+            # The engine matches labels by their text, so 1.0 must be spelt as training's 1 was.
+            if is_new and np.isin(given, self.classes_).all():
+                given = self.classes_[np.searchsorted(self.classes_, given)]
+            classes, labels = np.unique(given, return_inverse=True)
+        except TypeError:
+            raise ValueError("y must hold labels of one kind, such as strings") from None
+        return classes, labels.astype(np.int32)
 
 
 class ChainSVM(_NodeLabeller):

@@ -10,6 +10,9 @@ from numpy.typing import ArrayLike
 from . import _checks, _native
 from ._checks import Floats
 
+_PART_ENTRIES = 2**23
+_LEAST_PART = 32
+
 
 def hinge(
     unaries: ArrayLike,
@@ -45,13 +48,21 @@ def hinge(
     examples = batch[0] if batch else 1
     examples_share = joint.ndim < 4
     edges_share = joint.size > 0 and (joint.ndim == 2 or joint.shape[-3] == 1)
+    thread_count = _checks.limits(threads)[0]
+    own, labels = own.reshape(examples, count, states), labels.reshape(examples, count)
     values, unary_gradient = np.empty(examples), np.empty(own.shape)
-    table_gradient = np.empty((examples, *joint.shape) if examples_share else joint.shape)
-    if examples > 0:
+    table_gradient = np.zeros(joint.shape)
+    # Each example has its own gradient of shared tables, so a large batch is summed in parts.
+    step = max(_LEAST_PART, _PART_ENTRIES // max(1, joint.size)) if examples_share else examples
+    for first in range(0, examples, max(1, step)):
+        part, size = slice(first, first + step), min(step, examples - first)
+        of_tables = np.empty((size, *joint.shape)) if examples_share else table_gradient
         _native.hinge(
-            (examples, count, states), own, pairs, joint, (examples_share, edges_share), labels,
-            values, unary_gradient, table_gradient, _checks.limits(threads)[0],
+            (size, count, states), own[part], pairs, joint, (examples_share, edges_share),
+            labels[part], values[part], unary_gradient[part], of_tables, thread_count,
         )
-    if examples_share:
-        table_gradient = table_gradient.sum(axis=0)
-    return (values if batch else float(values[0])), (unary_gradient, table_gradient)
+        if examples_share:
+            table_gradient += of_tables.sum(axis=0)
+    if batch:
+        return values, (unary_gradient, table_gradient)
+    return float(values[0]), (unary_gradient[0], table_gradient)

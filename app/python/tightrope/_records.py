@@ -70,4 +70,6 @@ class Bound(Record):
 
 class Bounds(Record):
     held_out: Bound
+    held_out_error: Bound
+    anytime: Bound
     not_tight: Bound

@@ -148,8 +148,8 @@ def solve(
     _checks.choice("relaxed_solver", relaxed_solver, _native.relaxed_solvers)
     _checks.choice("exact_solver", exact_solver, _native.exact_solvers)
     of_exact = dict(best=best, persistency=persistency, explain=explain, state_costs=state_costs)
-    left_out: dict[str | None, dict[str, Any]] = {"relaxed": of_exact, "exact": {"tighten": tighten}}
-    for name, value in left_out.get(only, {}).items():
+    needs: dict[str | None, dict[str, Any]] = {"relaxed": of_exact, "exact": {"tighten": tighten}}
+    for name, value in needs.get(only, {}).items():
         if value:
             raise ValueError(f"{name} needs the side that only={only!r} leaves out")
     request = {
@@ -201,7 +201,9 @@ class Verdict(Record):
         return self.valid
 
 
-def check(graph: FactorGraph, proof: Path, *, clamp: Evidence = (), forbid: Evidence = ()) -> Verdict:
+def check(
+    graph: FactorGraph, proof: Path, *, clamp: Evidence = (), forbid: Evidence = ()
+) -> Verdict:
     """Redoes a proof for this model in exact arithmetic, without the solvers.
 
     A proof that does not hold is not `valid`, and the verdict has its `line` and the `reason`.

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import math
 import os
-from typing import Any, Iterable
+from typing import Any, Iterable, Iterator, Optional, Sized
 
 from . import _checks, _drawing, _native
 from ._checks import Path
 from ._graph import FactorGraph
 from ._records import Bounds, Record, parse
+
+_Model = tuple[bytes, Optional[_native.Graph]]
+_PART_ENTRIES = 2**21
 
 
 def _rounded(value: float, away: Any) -> str:
@@ -59,6 +62,34 @@ class Survey(Record):
         return _drawing.figure(self._lines(), picture, caption)
 
 
+def _named(given: Iterable[Any]) -> Iterator[_Model]:
+    index = -1
+    for index, item in enumerate(given):
+        name = f"graphs[{index}]"
+        if isinstance(item, FactorGraph):
+            yield name.encode(), item._graph.copy()
+        elif isinstance(item, (str, bytes, os.PathLike)):
+            yield _checks.path(name, item), None
+        else:
+            raise ValueError(f"{name} must be a FactorGraph or a path, not {type(item).__name__}")
+    if index < 0:
+        raise ValueError("graphs is empty")
+
+
+def _in_parts(models: Iterator[_Model], threads: int | None) -> Iterator[list[_Model]]:
+    """Each has a model for every thread, or more if they are small. The next one replaces it."""
+    part: list[_Model] = []
+    entries = 0
+    for name, graph in models:
+        part.append((name, graph))
+        entries += 0 if graph is None else graph.size()
+        if entries >= _PART_ENTRIES and len(part) >= (threads or os.cpu_count() or 1):
+            yield part
+            part.clear()
+            entries = 0
+    yield part
+
+
 def survey(
     graphs: Iterable[FactorGraph | Path] | Path,
     *,
@@ -77,6 +108,7 @@ def survey(
     """Solves many models on every core, and bounds the integrality distance of the next.
 
     `graphs` holds models, files or folders, or is one file or folder. Files are read one at a time.
+    A generator's models are solved as they come, unless there is a `shard` or a `time_limit`.
     A model that cannot be read, or is stopped, keeps its row and counts against the bounds.
 
     delta: the chance that each guarantee may fail.
@@ -90,24 +122,13 @@ def survey(
     given = [graphs] if isinstance(graphs, (str, bytes, os.PathLike, FactorGraph)) else graphs
     if not isinstance(given, Iterable):
         raise ValueError(f"graphs must hold models or paths, not be {type(graphs).__name__}")
-    models: list[tuple[bytes, _native.Graph | None]] = []
-    for index, item in enumerate(given):
-        name = f"graphs[{index}]"
-        if isinstance(item, FactorGraph):
-            models.append((name.encode(), item._graph.copy()))
-        elif isinstance(item, (str, bytes, os.PathLike)):
-            models.append((_checks.path(name, item), None))
-        else:
-            raise ValueError(f"{name} must be a FactorGraph or a path, not {type(item).__name__}")
-    if not models:
-        raise ValueError("graphs is empty")
     _checks.choice("only", only, (None, "relaxed"))
     _checks.choice("relaxed_solver", relaxed_solver, _native.relaxed_solvers)
     _checks.choice("exact_solver", exact_solver, _native.exact_solvers)
     if time_limit_each is not None:
         time_limit_each = _checks.number("time_limit_each", time_limit_each, 0)
     request = {
-        "delta": _checks.number("delta", delta, 0, 1),
+        "delta": _checks.chance("delta", delta),
         "exact": only is None,
         "tighten": bool(tighten),
         "with_evidence": bool(with_evidence),
@@ -117,6 +138,10 @@ def survey(
         "shard": None if shard is None else _checks.text("shard", shard),
         "time_limit_each": time_limit_each,
     }
-    found = Survey(parse(_native.survey(models, request, _checks.limits(threads, time_limit))))
+    limits = _checks.limits(threads, time_limit)
+    # Sharing out time or models needs their number.
+    is_whole = isinstance(given, Sized) or shard is not None or time_limit is not None
+    parts = iter([list(_named(given))]) if is_whole else _in_parts(_named(given), threads)
+    found = Survey(parse(_native.survey(parts, request, limits)))
     _checks.warn(found.warnings)
     return found

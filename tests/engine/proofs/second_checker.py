@@ -1,4 +1,4 @@
-"""A second checker of Tightrope's proofs, written from docs/proofs.md in Python's unbounded integers.
+"""A second checker of proofs, written from docs/proofs.md in Python's unbounded integers.
 
     second_checker.py MODEL.json PROOF [MODEL.json PROOF ...]
 
@@ -40,7 +40,14 @@ class FirstRegions:
         self.precision = precision
         self.states: list[int] = list(model["states"])
         self.regions: list[Region] = [
-            ([variable], {(state,): 0 for state in range(count) if [variable, state] not in model["ruled_out"]})
+            (
+                [variable],
+                {
+                    (state,): 0
+                    for state in range(count)
+                    if [variable, state] not in model["ruled_out"]
+                },
+            )
             for variable, count in enumerate(self.states)
         ]
         for factor in model["factors"]:
@@ -78,17 +85,27 @@ class FirstRegions:
         self.states.append(len(memories))
         return memories
 
-    def chain(self, starts: Moves, step: Callable[[int, int, int], Moves], end: Callable[[int], int | None]) -> None:
+    def chain(
+        self,
+        starts: Moves,
+        step: Callable[[int, int, int], Moves],
+        end: Callable[[int], int | None],
+    ) -> None:
         memories = self.layer([], [((), memory, score) for memory, score in starts])
         for place, position in enumerate(self.order):
             variables = [len(self.states) - 1, self.scope[position]]
-            memories = self.layer(variables, [
-                ((node, state), memory, score)
-                for node, state in self.entries(variables)
-                for memory, score in step(place, memories[node], state)
-            ])
+            memories = self.layer(
+                variables,
+                [
+                    ((node, state), memory, score)
+                    for node, state in self.entries(variables)
+                    for memory, score in step(place, memories[node], state)
+                ],
+            )
         ends = {(node,): end(memory) for node, memory in enumerate(memories)}
-        self.regions.append(([len(self.states) - 1], {e: s for e, s in ends.items() if s is not None}))
+        self.regions.append(
+            ([len(self.states) - 1], {e: s for e, s in ends.items() if s is not None})
+        )
 
     def sparse(self, rule: dict[str, Any]) -> None:
         listed = [[entry[position] for position in self.order] for entry in rule["entries"]]
@@ -97,8 +114,11 @@ class FirstRegions:
             start = listed[first][:place] + [state] if first >= 0 else None
             return [(next((i for i, e in enumerate(listed) if e[: place + 1] == start), -1), 0)]
 
-        self.chain([(0 if listed else -1, 0)], step,
-                   lambda first: self.up(rule["scores"][first] if first >= 0 else rule["otherwise"]))
+        self.chain(
+            [(0 if listed else -1, 0)],
+            step,
+            lambda first: self.up(rule["scores"][first] if first >= 0 else rule["otherwise"]),
+        )
 
     def sum(self, rule: dict[str, Any]) -> None:
         weights = [rule["weights"][position] for position in self.order]
@@ -116,26 +136,42 @@ class FirstRegions:
 
         def end(total: int) -> int | None:
             apart = max(0, total - most, least - total)
-            times = {"fixed": int((apart > 0) != rule["negated"]), "linear": apart, "quadratic": apart**2}
+            times = {
+                "fixed": int((apart > 0) != rule["negated"]),
+                "linear": apart,
+                "quadratic": apart**2,
+            }
             return self.pay(cost, times[growth])
 
         self.chain([(0, 0)], step, end)
 
     def parity(self, rule: dict[str, Any]) -> None:
-        self.chain([(int(rule["odd"]), 0)],
-                   lambda place, odd, state: [((odd + rule["weights"][self.order[place]][state]) % 2, 0)],
-                   lambda odd: self.pay(rule["cost"], odd))
+        self.chain(
+            [(int(rule["odd"]), 0)],
+            lambda place, odd, state: [((odd + rule["weights"][self.order[place]][state]) % 2, 0)],
+            lambda odd: self.pay(rule["cost"], odd),
+        )
 
     def quota(self, rule: dict[str, Any], value: int, least: int, most: int) -> None:
         weights = [[int(own == value) for own in row] for row in rule["values"]]
-        self.sum({"weights": weights, "least": least, "most": most, "cost": rule["cost"],
-                  "growth": "linear", "negated": False})
+        self.sum(
+            {
+                "weights": weights,
+                "least": least,
+                "most": most,
+                "cost": rule["cost"],
+                "growth": "linear",
+                "negated": False,
+            }
+        )
 
     def all_different(self, rule: dict[str, Any]) -> None:
         every = [value for row in rule["values"] for value in row]
         hard = rule["cost"] is None
         needs_all = hard and len(set(every)) == len(self.scope) and min(every, default=-1) >= 0
-        for value in sorted({value for value in every if value >= 0 and (needs_all or every.count(value) > 1)}):
+        for value in sorted(
+            {value for value in every if value >= 0 and (needs_all or every.count(value) > 1)}
+        ):
             if hard or not rule["pairs"]:
                 self.quota(rule, value, int(needs_all), 1)
                 continue
@@ -161,21 +197,35 @@ class FirstRegions:
 
             def end(memory: int) -> int | None:
                 taken = [memory // digit % (count + 1) for digit in digits.values()]
-                return self.pay(rule["cost"], max(sum(max(0, a - b) for a, b in zip(leasts, taken)),
-                                                  sum(max(0, a - b) for a, b in zip(taken, mosts))))
+                return self.pay(
+                    rule["cost"],
+                    max(
+                        sum(max(0, a - b) for a, b in zip(leasts, taken)),
+                        sum(max(0, a - b) for a, b in zip(taken, mosts)),
+                    ),
+                )
 
-            self.chain([(0, 0)],
-                       lambda place, memory, state: [(memory + digits.get(rule["values"][self.order[place]][state], 0), 0)],
-                       end)
+            self.chain(
+                [(0, 0)],
+                lambda place, memory, state: [
+                    (memory + digits.get(rule["values"][self.order[place]][state], 0), 0)
+                ],
+                end,
+            )
             return
         for value, (least, most) in zip(digits, ranges):
             self.quota(rule, value, least, most)
 
     def automaton(self, rule: dict[str, Any]) -> None:
-        self.chain([(node, self.up(score)) for node, score in enumerate(rule["starts"])],
-                   lambda _, node, state: [(to, self.up(score)) for start, read, to, score in rule["transitions"]
-                                           if (start, read) == (node, state)],
-                   lambda node: self.up(rule["ends"][node]))
+        self.chain(
+            [(node, self.up(score)) for node, score in enumerate(rule["starts"])],
+            lambda _, node, state: [
+                (to, self.up(score))
+                for start, read, to, score in rule["transitions"]
+                if (start, read) == (node, state)
+            ],
+            lambda node: self.up(rule["ends"][node]),
+        )
 
 
 def best(region: Region) -> Any:
@@ -209,13 +259,21 @@ class Derivation:
 
     def variables(self, words: list[str]) -> list[int]:
         numbers = [int(word) for word in words]
-        need(len(set(numbers)) == len(numbers) and all(0 <= n < len(self.first.states) for n in numbers))
+        need(
+            len(set(numbers)) == len(numbers)
+            and all(0 <= n < len(self.first.states) for n in numbers)
+        )
         return numbers
 
     def holders(self, words: list[str], shared: list[int]) -> list[int]:
         numbers = [int(word) for word in words]
         need(0 < len(set(numbers)) == len(numbers))
-        need(all(0 <= n < len(self.regions) and set(shared) <= set(self.regions[n][0]) for n in numbers))
+        need(
+            all(
+                0 <= n < len(self.regions) and set(shared) <= set(self.regions[n][0])
+                for n in numbers
+            )
+        )
         return numbers
 
     def survives(self, most: Any) -> bool:
@@ -235,14 +293,23 @@ class Derivation:
         shared = self.variables(left[2:])
         giver, taker = self.holders(left[:2], shared)
         width = len(shared) + 1
-        amounts = {tuple(map(int, right[at : at + width - 1])): units(float(right[at + width - 1]), self.first.precision)
-                   for at in range(0, len(right), width)}
+        amounts = {
+            tuple(map(int, right[at : at + width - 1])): units(
+                float(right[at + width - 1]), self.first.precision
+            )
+            for at in range(0, len(right), width)
+        }
         need(len(amounts) * width == len(right))
         need(all(0 <= s < self.first.states[v] for entry in amounts for v, s in zip(shared, entry)))
         for index, sign in ((giver, -1), (taker, 1)):
             variables, rows = self.regions[index]
-            self.regions[index] = (variables, {
-                e: capped(s + sign * amounts.get(part(variables, e, shared), 0)) for e, s in rows.items()})
+            self.regions[index] = (
+                variables,
+                {
+                    e: capped(s + sign * amounts.get(part(variables, e, shared), 0))
+                    for e, s in rows.items()
+                },
+            )
 
     def prune(self, left: list[str], right: list[str]) -> None:
         shared = self.variables(right)
@@ -254,9 +321,18 @@ class Derivation:
         tops = {index: maxima(region, shared) for index, region in before.items()}
         for index, (variables, rows) in before.items():
             others = [top for other, top in tops.items() if other != index]
-            self.regions[index] = (variables, {
-                e: s for e, s in rows.items()
-                if self.survives(rest + s + sum(top.get(part(variables, e, shared), -math.inf) for top in others))})
+            self.regions[index] = (
+                variables,
+                {
+                    e: s
+                    for e, s in rows.items()
+                    if self.survives(
+                        rest
+                        + s
+                        + sum(top.get(part(variables, e, shared), -math.inf) for top in others)
+                    )
+                },
+            )
 
     def join(self, left: list[str], right: list[str]) -> None:
         eliminated = self.variables(right)
@@ -269,9 +345,15 @@ class Derivation:
             rest = self.bound()
             shared = [v for v in more if v in variables]
             added = [v for v in more if v not in variables]
-            sums = {a + part(more, b, added): capped(s + t) for a, s in rows.items() for b, t in more_rows.items()
-                    if part(variables, a, shared) == part(more, b, shared)}
-            variables, rows = variables + added, {e: s for e, s in sums.items() if self.survives(rest + s)}
+            sums = {
+                a + part(more, b, added): capped(s + t)
+                for a, s in rows.items()
+                for b, t in more_rows.items()
+                if part(variables, a, shared) == part(more, b, shared)
+            }
+            variables, rows = variables + added, {
+                e: s for e, s in sums.items() if self.survives(rest + s)
+            }
         kept = [v for v in variables if v not in eliminated]
         self.regions[first] = (kept, maxima((variables, rows), kept))
 
@@ -284,8 +366,14 @@ class Derivation:
         variables, rows = self.regions[index]
         self.waiting.append(list(self.regions))
         for regions, is_first in ((self.regions, True), (self.waiting[-1], False)):
-            regions[index] = (variables, {
-                e: s for e, s in rows.items() if (e[variables.index(variable)] in states) == is_first})
+            regions[index] = (
+                variables,
+                {
+                    e: s
+                    for e, s in rows.items()
+                    if (e[variables.index(variable)] in states) == is_first
+                },
+            )
 
     def close(self) -> bool:
         self.set_aside = max(self.set_aside, self.bound())
@@ -300,7 +388,10 @@ def sharpened(bound: Any, regions: list[Region], step: int) -> Any:
         return -math.inf
     if step == 0:
         return bound
-    strays = [[step // 2 - (best(region) - s + step // 2) % step for s in region[1].values()] for region in regions]
+    strays = [
+        [step // 2 - (best(region) - s + step // 2) % step for s in region[1].values()]
+        for region in regions
+    ]
     least, most = (sum(map(best, regions)) + sum(map(pick, strays)) for pick in (min, max))
     return bound if bound >= least else min(bound, most + (bound - least) // step * step)
 
@@ -321,9 +412,15 @@ def check(model: dict[str, Any], text: Iterable[str]) -> float:
             if not derivation.close():
                 break
         elif rule == "assignment":
-            need(len(words) == len(model["states"]) and all(0 <= int(w) < n for w, n in zip(words, model["states"])))
+            need(
+                len(words) == len(model["states"])
+                and all(0 <= int(w) < n for w, n in zip(words, model["states"]))
+            )
         else:
-            need(rule in ("shift", "prune", "join", "branch") or (rule in ("goal", "region") and ":" not in words))
+            need(
+                rule in ("shift", "prune", "join", "branch")
+                or (rule in ("goal", "region") and ":" not in words)
+            )
             getattr(derivation, rule)(words[:colon], words[colon + 1 :])
     need(next(lines, None) is None)
     bound = sharpened(derivation.set_aside, derivation.first.regions, step)
@@ -337,7 +434,10 @@ def check(model: dict[str, Any], text: Iterable[str]) -> float:
 
 def main() -> None:
     for model_file, proof_file in zip(sys.argv[1::2], sys.argv[2::2]):
-        with open(model_file, encoding="utf-8") as model, open(proof_file, encoding="utf-8") as proof:
+        with (
+            open(model_file, encoding="utf-8") as model,
+            open(proof_file, encoding="utf-8") as proof,
+        ):
             try:
                 print(check(json.load(model), proof))
             except (ValueError, IndexError, StopIteration):

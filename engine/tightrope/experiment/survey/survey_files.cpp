@@ -149,6 +149,11 @@ Survey mergeSurveyShards(const std::vector<std::string>& files, const RunControl
         }
         whole.rows.push_back(std::move(part.survey.rows[part.taken++]));
     }
+    for (const auto& [index, part] : parts) {
+        if (part.taken < part.survey.rows.size()) {
+            throw Error(part.file, 0, "it has more rows than its shard has models");
+        }
+    }
     return whole;
 }
 
