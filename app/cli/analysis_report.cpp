@@ -1,5 +1,7 @@
 #include "app/cli/analysis_report.h"
 
+#include <tightrope/io/answers/full_answer.h>
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -186,32 +188,13 @@ Rows rankingRows(const FactorGraph& graph, const BestAssignments& best) {
     return rows;
 }
 
-/// The stages within one of the analysis.
-std::span<const StageTime> partsOf(const Analysis& analysis, std::string_view stage) {
-    return stage == relaxationStage ? analysis.relaxed->stages
-           : stage == exactStage    ? analysis.exact->stages
-                                    : std::span<const StageTime>();
-}
-
 } // namespace
-
-Json stagesJson(const Analysis& analysis) {
-    Json list = Json::array();
-    for (const auto& [stage, seconds] : analysis.stages) {
-        Json parts = Json::array();
-        for (const StageTime& part : partsOf(analysis, stage)) {
-            parts.push_back({{"stage", part.stage}, {"seconds", part.seconds}});
-        }
-        list.push_back({{"stage", stage}, {"seconds", seconds}, {"parts", std::move(parts)}});
-    }
-    return list;
-}
 
 void printStages(const Analysis& analysis) {
     Rows rows{{}, {"stage", "seconds"}};
     for (const auto& [stage, seconds] : analysis.stages) {
         rows.push_back({std::string(stage), fmt::format("{:.3f}", seconds)});
-        for (const StageTime& part : partsOf(analysis, stage)) {
+        for (const StageTime& part : partsOfStage(analysis, stage)) {
             rows.push_back({fmt::format("  {}", part.stage), fmt::format("{:.3f}", part.seconds)});
         }
     }

@@ -9,7 +9,6 @@ namespace tightrope::cli {
 void printAnalysis(const FactorGraph& graph, const Analysis& analysis);
 
 /// Where the time went.
-Json stagesJson(const Analysis& analysis);
 void printStages(const Analysis& analysis);
 
 } // namespace tightrope::cli

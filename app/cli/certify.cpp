@@ -2,6 +2,7 @@
 #include "app/cli/run_on_data.h"
 #include "app/cli/run_report.h"
 
+#include <tightrope/experiment/answers/run_json.h>
 #include <tightrope/experiment/guarantees/advice.h>
 #include <tightrope/experiment/sweep/run_history.h>
 
@@ -9,25 +10,6 @@
 
 namespace tightrope::cli {
 namespace {
-
-Json certificateJson(const Certificate& found, bool tight) {
-    const bool distances = found.hasDistances();
-    Json object{
-        {"examples", found.examples},
-        {"status", found.unsolved > 0 ? "stopped" : "completed"},
-        {"unsolved", found.unsolved},
-        {"unread", found.unread},
-        {"integral_share", distances ? Json(found.integralShare) : Json()},
-        {"distance_bounds", distances ? Json{found.distanceLower, found.distanceUpper} : Json()},
-        {"tight_by_structure", tight}};
-    for (const BoundReport& report : found.bounds()) {
-        object["bounds"][report.name] = boundJson(report);
-    }
-    object["curve"] = {
-        {"examples", std::vector<int>(found.curve.examples.begin(), found.curve.examples.end())},
-        {"anytime", found.curve.bounds}};
-    return object;
-}
 
 void printCertificate(const Certificate& found, const RunRecord& record) {
     if (const std::optional<std::string> tight = tightByStructure(record)) {
@@ -77,7 +59,7 @@ public:
             context.warn(fmt::format("the target of {} was not reached", *target_));
         }
         if (context.json) {
-            context.printJson(certificateJson(found, tightByStructure(*record).has_value()));
+            context.printJson(certificateJson(found, *record));
         } else {
             printCertificate(found, *record);
         }

@@ -1,8 +1,8 @@
 #include "app/cli/command.h"
 #include "app/cli/model_input.h"
-#include "app/cli/proof_report.h"
 
 #include <tightrope/core/error.h>
+#include <tightrope/io/answers/proof_report.h>
 
 namespace tightrope::cli {
 namespace {
@@ -18,9 +18,7 @@ public:
         const FactorGraph graph = model_.read(context);
         const ProofVerdict verdict = check(graph, context);
         if (context.json) {
-            Json object{{"valid", true}};
-            object.update(verdictJson(verdict));
-            context.printJson(std::move(object));
+            context.printJson(validProofJson(verdict));
         } else {
             printTable({{"The proof is valid. It shows that " + verdictInWords(verdict) + "."}});
         }
@@ -32,11 +30,7 @@ private:
             return checkProof(graph, proof_, context.reading());
         } catch (const Error& error) {
             if (context.json && error.kind() == Error::Kind::BadInput) {
-                Json object{{"valid", false}};
-                object.update(verdictJson({}));
-                object.update({{"line", error.line() > 0 ? Json(error.line()) : Json()},
-                               {"reason", error.cause()}});
-                context.printJson(std::move(object));
+                context.printJson(refusedProofJson(error));
             }
             throw;
         }

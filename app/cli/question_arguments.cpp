@@ -1,11 +1,9 @@
 #include "app/cli/question_arguments.h"
 
 #include "app/cli/findings_report.h"
-#include "app/cli/proof_report.h"
 
 #include <tightrope/experiment/project/output_guard.h>
-#include <tightrope/inference/time_shares.h>
-#include <tightrope/io/answers/answer_json.h>
+#include <tightrope/io/answers/proof_report.h>
 #include <tightrope/io/proof_files.h>
 
 #include <fmt/format.h>
@@ -35,57 +33,20 @@ void QuestionArguments::prepare(const AnalysisOptions& options, OutputGuard& gua
     }
 }
 
-Analysis QuestionArguments::analyse(const FactorGraph& graph, const AnalysisOptions& options,
-                                    Context& context) {
-    const Problem problem = compile(graph);
-    const RunControl& control = context.control;
-    if (!proofFile_ && questions_.count() == 0) {
-        return tightrope::analyse(problem, options, control);
-    }
-    WarmStart warm;
-    Analysis analysis = tightrope::analyse(problem, options, shareOfTimeLeft(control, 0.5),
-                                           {.relaxed = {.warm = &warm}});
-    if (proofFile_) {
-        proof_ = writeProofFile(*proofFile_, graph, problem, analysis, warm,
-                                shareOfTimeLeft(control, questions_.count() > 0 ? 0.5 : 1));
-        if (analysis.exact && analysis.exact->status == Status::Stopped &&
-            !proof_->verdict.isInfeasible()) {
-            if (!proof_->isComplete) {
-                context.warn(fmt::format("the search reached the bound {}, but the weaker one that "
-                                         "the proof reached is reported",
-                                         analysis.exact->upperBound));
-            }
-            analysis.exact->upperBound = proof_->verdict.upperBound;
-        } else if (!proof_->isComplete) {
-            context.warn("the proof falls short of the answer. It shows that " +
-                         verdictInWords(proof_->verdict));
-        }
-    }
+FullAnswer QuestionArguments::answer(const FactorGraph& graph, const AnalysisOptions& options,
+                                     Context& context) {
     questions_.seed = options.rounding.seed;
-    findings_ = answerQuestions(graph, problem, analysis, questions_, control);
-    if (questions_.explain && !findings_.broken && !findings_.conflict) {
-        context.warn("there is nothing to explain yet: the search was stopped before it found an "
-                     "assignment, or that there is none");
-    }
-    return analysis;
+    FullAnswer found = answerInFull(graph, options, questions_, proofFile_, context.control);
+    context.warn(found.warnings);
+    return found;
 }
 
-Json QuestionArguments::json(const FactorGraph& graph, const AnalysisOptions& options,
-                             const Analysis& analysis) const {
-    Json object = answerJson(graph, options, analysis, findings_);
-    if (proof_) {
-        object["proof"] = verdictJson(proof_->verdict);
-        object["proof"].update({{"bytes", proof_->bytes}, {"seconds", proof_->seconds}});
-    }
-    return object;
-}
-
-void QuestionArguments::print(const FactorGraph& graph, const Analysis& analysis) const {
-    printFindings(graph, analysis, findings_);
-    if (proof_) {
+void QuestionArguments::print(const FactorGraph& graph, const FullAnswer& found) const {
+    printFindings(graph, found.analysis, found.findings);
+    if (found.proof) {
         printTable({{},
                     {fmt::format("The proof in {} shows that {}.", *proofFile_,
-                                 verdictInWords(proof_->verdict))}});
+                                 verdictInWords(found.proof->verdict))}});
     }
 }
 

@@ -2,8 +2,7 @@
 
 #include "app/cli/command.h"
 
-#include <tightrope/inference/proving/prover.h>
-#include <tightrope/inference/questions/findings.h>
+#include <tightrope/io/answers/full_answer.h>
 
 namespace tightrope {
 class OutputGuard;
@@ -17,18 +16,12 @@ public:
     void declare(Arguments& arguments);
     /// Refuses what cannot work, before any time is spent.
     void prepare(const AnalysisOptions& options, OutputGuard& guard) const;
-    /// Analyses the model, and then does what was asked. Each part gets a share of the time limit.
-    Analysis analyse(const FactorGraph& graph, const AnalysisOptions& options, Context& context);
-
-    Json json(const FactorGraph& graph, const AnalysisOptions& options,
-              const Analysis& analysis) const;
-    void print(const FactorGraph& graph, const Analysis& analysis) const;
+    FullAnswer answer(const FactorGraph& graph, const AnalysisOptions& options, Context& context);
+    void print(const FactorGraph& graph, const FullAnswer& found) const;
 
 private:
     std::optional<std::string> proofFile_;
     Questions questions_;
-    std::optional<WrittenProof> proof_;
-    Findings findings_;
 };
 
 } // namespace tightrope::cli

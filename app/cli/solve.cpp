@@ -45,12 +45,13 @@ public:
         model_.protect(guard).writes(solution_.value_or(""));
         questions_.prepare(options_, guard);
         const FactorGraph graph = model_.read(context, &options_.relaxed.clusters);
-        const Analysis analysis = questions_.analyse(graph, options_, context);
+        const FullAnswer answer = questions_.answer(graph, options_, context);
+        const Analysis& analysis = answer.analysis;
         if (solution_) {
             writeBest(graph, analysis, context);
         }
         if (context.json) {
-            Json object = questions_.json(graph, options_, analysis);
+            Json object = fullAnswerJson(graph, options_, answer);
             if (showsStages_) {
                 object["stages"] = stagesJson(analysis);
             }
@@ -58,7 +59,7 @@ public:
             return;
         }
         printAnalysis(graph, analysis);
-        questions_.print(graph, analysis);
+        questions_.print(graph, answer);
         if (showsStages_) {
             printStages(analysis);
         }

@@ -4,6 +4,7 @@
 #include "app/cli/run_report.h"
 #include "app/cli/tuning_report.h"
 
+#include <tightrope/experiment/answers/run_json.h>
 #include <tightrope/experiment/project/finding_runs.h>
 #include <tightrope/experiment/project/output_guard.h>
 #include <tightrope/experiment/project/project_data.h>

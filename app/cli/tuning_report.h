@@ -7,7 +7,6 @@
 
 namespace tightrope::cli {
 
-Json tuningJson(const Tuning& tuning);
 /// With its caption and notes.
 void printTextTable(const TextTable& table);
 

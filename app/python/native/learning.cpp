@@ -1,6 +1,7 @@
 #include "app/python/native/binding.h"
 
 #include <tightrope/core/error.h>
+#include <tightrope/experiment/answers/run_json.h>
 #include <tightrope/experiment/run/predict.h>
 #include <tightrope/experiment/run/run_options.h>
 #include <tightrope/experiment/run/train.h>
@@ -56,7 +57,8 @@ RunRecord trainOn(const Data& data, const std::map<std::string, std::string>& op
                   const Limits& limits) {
     RunRecord record;
     for (const auto& [name, value] : options) {
-        findRunOption(name).set(record.spec, value);
+        const RunOption& option = findRunOption(name);
+        option.set(record.spec, typedValue(option, value));
     }
     runStoppably(limits, [&](const RunControl& control) {
         record = train(record, {data.dataset}, control, {.curves = false, .resumable = false});
@@ -77,6 +79,8 @@ std::string runReport(const RunRecord& record) {
          boundsAt(record, static_cast<int>(record.checkpoints.size()) - 1)) {
         object["bounds"][report.name] = boundJson(report);
     }
+    const std::optional<Tuning> tuning = tuningOf(record);
+    object["tuning"] = tuning ? tuningJson(*tuning) : Json();
     for (const RunOption& option : runOptions()) {
         object["options"][option.name] = option.get(record.spec);
     }
@@ -103,10 +107,7 @@ std::string certifyOn(const RunRecord& record, const Data& data, double delta, i
     runStoppably({threads, {}}, [&](const RunControl& control) {
         found = certify(record, *data.dataset, delta, control);
     });
-    return oneLine({{"examples", found.examples},
-                    {"integral_share", found.integralShare},
-                    {"distance_bounds", {found.distanceLower, found.distanceUpper}},
-                    {"bounds", {{"held-out", boundJson(found.bound)}}}});
+    return oneLine(certificateJson(found, record));
 }
 
 py::dict partsOfRun(const RunRecord& record) {

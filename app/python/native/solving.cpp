@@ -7,8 +7,8 @@
 #include <tightrope/inference/exact/catalogue.h>
 #include <tightrope/inference/relaxed/catalogue.h>
 #include <tightrope/inference/rounding/schemes.h>
-#include <tightrope/io/answers/answer_json.h>
 #include <tightrope/io/answers/full_answer.h>
+#include <tightrope/io/answers/proof_report.h>
 #include <tightrope/io/proof_files.h>
 
 namespace tightrope::python {
@@ -41,7 +41,7 @@ py::object bytesIf(bool exists, const auto& items) {
 py::tuple solveGraph(const Graph& graph, const py::dict& given, const Limits& limits) {
     const Request request(given);
     const std::string only = request["only"];
-    const std::string proof = request["proof"];
+    const auto proof = given["proof"].cast<std::optional<std::string>>();
     const bool showsStages = request["stages"];
     const AnalysisOptions options{.relax = only != "exact",
                                   .solveExactly = only != "relaxed",
@@ -59,19 +59,15 @@ py::tuple solveGraph(const Graph& graph, const py::dict& given, const Limits& li
                               .stateCosts = request["state_costs"],
                               .probabilities = request["probabilities"],
                               .seed = request["seed"]};
-    if (!proof.empty()) {
-        OutputGuard().writes(proof);
-        checkProofFileName(proof);
+    if (proof) {
+        OutputGuard().writes(*proof);
+        checkProofFileName(*proof);
     }
     FullAnswer answer;
     std::string text;
     runStoppably(limits, [&, model = graph.snapshot()](const RunControl& control) {
         answer = answerInFull(*model, options, questions, proof, control);
-        Json object =
-            answerJson(*model, options, answer.analysis, answer.findings, Solutions::LeftOut);
-        if (answer.proof) {
-            object["proof"] = proofJson(*answer.proof);
-        }
+        Json object = fullAnswerJson(*model, options, answer, Solutions::LeftOut);
         if (showsStages) {
             object["stages"] = stagesJson(answer.analysis);
         }

@@ -160,7 +160,7 @@ def solve(
         "explain": bool(explain),
         "state_costs": bool(state_costs),
         "probabilities": bool(probabilities),
-        "proof": b"" if proof is None else _checks.path("proof", proof),
+        "proof": None if proof is None else _checks.path("proof", proof),
         "rounding": rounding,
         "polish": bool(polish),
         "draws": _checks.whole("draws", draws, 1, 100_000_000),

@@ -14,7 +14,8 @@
 namespace tightrope::bench {
 namespace {
 
-/// The numbers that python_speed.py prints. `./run bench` builds the module for the system's Python.
+/// The numbers that python_speed.py prints. `./run bench` builds the module for the system's
+/// Python.
 std::vector<double> measuredInPython(QStringList arguments) {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     environment.insert("PYTHONPATH", test::builtFile("python").c_str());
@@ -36,8 +37,8 @@ std::vector<double> measuredInPython(QStringList arguments) {
 void measureSolvingFromPython() {
     const QTemporaryDir folder;
     const QString file = folder.filePath("grid.cfn");
-    std::vector<std::vector<std::string>> rows{{"A 100x100 grid", "engine, ms", "solve, ms",
-                                                "ratio", "with pairwise(), ms", "ratio"}};
+    std::vector<std::vector<std::string>> rows{
+        {"A 100x100 grid", "engine, ms", "solve, ms", "ratio", "with pairwise(), ms", "ratio"}};
     for (const auto& [name, coupling, states, isExact] :
          {std::tuple("attractive, relaxed and exact", Coupling::Attractive, 2, true),
           std::tuple("spin glass, relaxed", Coupling::Mixed, 2, false),

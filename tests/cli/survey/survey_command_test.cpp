@@ -39,9 +39,9 @@ nlohmann::json surveyUpToPipe(const std::string& folder, const std::function<voi
     const std::string pipe = scratch.path("pipe.uai");
     QProcess process;
     if (::mkfifo(pipe.c_str(), 0600) == 0) {
-        process.start(builtFile("bin/tightrope").c_str(),
-                      {"survey", folder.c_str(), pipe.c_str(), folder.c_str(), "--threads", "1",
-                       "--json"});
+        process.start(
+            builtFile("bin/tightrope").c_str(),
+            {"survey", folder.c_str(), pipe.c_str(), folder.c_str(), "--threads", "1", "--json"});
     }
     if (process.waitForStarted()) {
         const int writer = ::open(pipe.c_str(), O_WRONLY);

@@ -7,6 +7,7 @@
 #include <tightrope/inference/relaxed/catalogue.h>
 #include <tightrope/io/text/bytes.h>
 #include <tightrope/io/text/digest.h>
+#include <tightrope/io/text/encoding.h>
 
 #include <fmt/format.h>
 
@@ -25,6 +26,7 @@ void checkSurveyOptions(const SurveyOptions& options) {
         entryNamed(relaxedSolvers(), options.relaxedSolver, "relaxed solver");
     }
     exactSolverNamed(options.exactSolver);
+    decodedLeniently({}, {}, options.encoding); // A mistyped name would fail every file.
     if (options.secondsEach && !(*options.secondsEach >= 0)) {
         throw Error(fmt::format("the time limit for each model must be at least 0, not {}",
                                 *options.secondsEach));

@@ -1,8 +1,8 @@
-#include "app/cli/proof_report.h"
+#include <tightrope/io/answers/proof_report.h>
 
 #include <fmt/format.h>
 
-namespace tightrope::cli {
+namespace tightrope {
 
 Json verdictJson(const ProofVerdict& verdict) {
     return {{"upper_bound", verdict.upperBound},
@@ -11,13 +11,26 @@ Json verdictJson(const ProofVerdict& verdict) {
             {"infeasible", verdict.isInfeasible()}};
 }
 
+Json validProofJson(const ProofVerdict& verdict) {
+    Json object{{"valid", true}};
+    object.update(verdictJson(verdict));
+    return object;
+}
+
+Json refusedProofJson(const Error& refusal) {
+    Json object{{"valid", false}};
+    object.update(verdictJson({}));
+    object.update({{"line", refusal.line() > 0 ? Json(refusal.line()) : Json()},
+                   {"reason", refusal.cause()}});
+    return object;
+}
+
 std::string verdictInWords(const ProofVerdict& verdict) {
     if (verdict.isInfeasible()) {
         return "no assignment is allowed";
     }
     if (verdict.isOptimal) {
-        return fmt::format("its assignment, which scores {}, is optimal",
-                           formatNumber(verdict.value, 12));
+        return fmt::format("its assignment, which scores {:.12g}, is optimal", verdict.value + 0.0);
     }
     // Every digit, since a rounded bound could be false.
     return fmt::format("no assignment scores more than {}; {}", verdict.upperBound,
@@ -26,4 +39,4 @@ std::string verdictInWords(const ProofVerdict& verdict) {
                            : fmt::format("its own scores {}", verdict.value));
 }
 
-} // namespace tightrope::cli
+} // namespace tightrope
