@@ -84,6 +84,7 @@ private slots:
             {"score", model, scratch.path("m.sol")},
             {"solve", model, "--persistency", "--proof", scratch.path("m.proof")},
             {"check", model, scratch.path("m.proof")},
+            {"survey", model, scratch.path("missing.uai"), "--shard", "1/1"},
             {"convert", model, scratch.path("m.cfn")},
             {"train", table, "--labels=-3", "--holdout", "0.3", "--out", project},
             {"train", "synthetic:sets:6:2", "--examples", "10"},

@@ -28,6 +28,8 @@ def _features(name: str, given: Any, columns: int | None) -> Any:
     """A checked array, or one of scipy's matrices in compressed rows."""
     matrix = given if _is_sparse(given) else _checks.finite(name, given)
     _checks.require_shape(name, matrix, ("rows", "features" if columns is None else columns))
+    if matrix.shape[1] == 0:
+        raise ValueError(f"{name} has no features")
     if _is_sparse(matrix):
         matrix = matrix.tocsr()
         _checks.finite(f"{name}.data", matrix.data)
@@ -139,12 +141,12 @@ def graph_inputs(X: Any, columns: int | None, edge_columns: int | None) -> Input
     return inputs
 
 
-def table_labels(Y: Any, examples: int, labels: int | None = None) -> Ints:
-    matrix = _checks.indices("Y", dense(Y), 2)
-    _checks.require_shape("Y", matrix, (examples, "labels" if labels is None else labels))
+def table_labels(y: Any, examples: int, labels: int | None = None) -> Ints:
+    matrix = _checks.numeric("y", dense(y))
+    _checks.require_shape("y", matrix, (examples, "labels" if labels is None else labels))
     if matrix.shape[1] == 0:
-        raise ValueError("Y has no labels")
-    return matrix
+        raise ValueError("y has no labels")
+    return _checks.indices("y", matrix, 2)
 
 
 def node_labels(y: Any, node_counts: Ints) -> NDArray[Any]:

@@ -195,17 +195,17 @@ class StructuredSVM(BaseEstimator):
 class MultiLabelSVM(StructuredSVM):
     """Labels that are each on or off, with a weight for each pair being on together.
 
-    X is (examples, features), dense or sparse. Y is (examples, labels), of 0 and 1. The structure
+    X is (examples, features), dense or sparse. y is (examples, labels), of 0 and 1. The structure
     is "full", "tree" or "none". StructuredSVM lists the parameters and the fitted attributes.
     """
 
     _estimator_type = "classifier"
 
-    def fit(self, X: Any, Y: Any, sample_weight: ArrayLike | None = None) -> MultiLabelSVM:
+    def fit(self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> MultiLabelSVM:
         """Trains from the start. An example of weight 2 counts as two copies of it."""
-        self._train(X, Y, sample_weight)
+        self._train(X, y, sample_weight)
         self.__dict__.pop("feature_names_in_", None)
-        if hasattr(X, "columns"):
+        if hasattr(X, "columns") and all(isinstance(name, str) for name in X.columns):
             self.feature_names_in_ = np.array(X.columns, object)
         return self
 
@@ -213,10 +213,10 @@ class MultiLabelSVM(StructuredSVM):
         """The rounded relaxation's labels, as (examples, labels) of 0 and 1."""
         return self._answers(X)[1].reshape(-1, len(self.classes_)).astype(int)
 
-    def score(self, X: Any, Y: Any, sample_weight: ArrayLike | None = None) -> float:
+    def score(self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> float:
         """The share of examples whose labels are all right, as for scikit-learn's classifiers."""
         predicted = self.predict(X)
-        is_right = (predicted == _datasets.table_labels(Y, *predicted.shape)).all(axis=1)
+        is_right = (predicted == _datasets.table_labels(y, *predicted.shape)).all(axis=1)
         return _mean(is_right, sample_weight)
 
     def _inputs(self, X: Any, is_new: bool) -> Inputs:

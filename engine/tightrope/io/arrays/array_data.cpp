@@ -54,6 +54,16 @@ private:
     std::vector<Feature> row_;
 };
 
+bool isMostlyZeros(const Dataset& data) {
+    double cells = 0;
+    double stored = 0;
+    for (const Example& example : data.examples) {
+        cells += 1.0 * example.nodes.size() * data.features.count;
+        stored += static_cast<double>(example.nodes.all().size());
+    }
+    return cells > 10 * stored;
+}
+
 DataKind kindNamed(std::string_view name) {
     for (const DataKind kind : {DataKind::MultiLabel, DataKind::Sequences, DataKind::Graphs}) {
         if (traitsOf(kind).name == name) {
@@ -93,6 +103,7 @@ Dataset datasetFromArrays(const ArrayData& arrays) {
         }
         example.weight = arrays.weights.empty() ? 1 : takeFirst(weights, 1)[0];
     }
+    data.sparse = isMostlyZeros(data);
     validate(data);
     return data;
 }

@@ -27,8 +27,8 @@ struct ArrayData {
     std::span<const double> weights; ///< By example; empty if all are 1.
 };
 
-/// The result does not depend on whether a matrix is sparse. Throws Error if the arrays do not fit
-/// each other, or the dataset is not valid.
+/// The data counts as sparse if over nine tenths of its features are 0, however they are stored.
+/// Throws Error if the arrays do not fit each other, or the dataset is not valid.
 Dataset datasetFromArrays(const ArrayData& arrays);
 
 } // namespace tightrope
