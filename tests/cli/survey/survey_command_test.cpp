@@ -82,7 +82,7 @@ private slots:
                      qPrintable(key));
         }
         const std::string error = survey["models"][1]["error"];
-        QVERIFY2(error.starts_with(scratch.path("models/b.uai:3: ")), error.c_str());
+        QVERIFY2(error.starts_with(scratch.path("models/b.uai:2: ")), error.c_str());
         QVERIFY(survey["tight_share"] == 0.6 && survey["counts"]["error"] == 1);
         const nlohmann::json byHand =
             runTightrope({"bound", "held-out", "--examples", "5", "--empirical", "0.3", "--json"})
@@ -107,6 +107,8 @@ private slots:
         QVERIFY(listed.out.find("Tight: 4 of 6 models") != std::string::npos);
         QVERIFY(listed.out.find('\x1b') == std::string::npos);
         QVERIFY(runTightrope({"survey", folder, "--json"}).json()["counts"]["tight"] == 4);
+
+        std::filesystem::remove(odd); // Qt cannot name it.
 
         const std::string model = scratch.path("models/a.uai");
         const std::string before = readBytes(model);

@@ -60,7 +60,7 @@ private slots:
         constexpr int distance = 5;
         table.sortByColumn(distance, Qt::DescendingOrder);
         QCOMPARE(cell(0, 0), "x <b>broken.uai");
-        QVERIFY(cell(0, 1) == "error" && cell(0, 7).startsWith("line 3: "));
+        QVERIFY(cell(0, 1) == "error" && cell(0, 7).startsWith("line 2: "));
         QCOMPARE(cell(1, 1), "not tight");
 
         const auto openSecondRow = [&] {
