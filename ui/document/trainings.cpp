@@ -6,6 +6,7 @@
 #include <tightrope/experiment/run/train.h>
 #include <tightrope/experiment/sweep/experiment.h>
 #include <tightrope/experiment/sweep/run_history.h>
+#include <tightrope/experiment/tuning/tuning.h>
 #include <tightrope/io/text/bytes.h>
 
 #include <algorithm>
@@ -246,8 +247,10 @@ ProjectRun Trainings::latest(const ProjectRun& run) const {
 }
 
 QString Trainings::stateOf(const ProjectRun& run) const {
+    const QString working =
+        isTuned(run.record->spec) && !run.record->started() ? Tr::tr("Tuning") : Tr::tr("Training");
     if (active_.contains(run.id)) {
-        return Tr::tr("Training");
+        return working;
     }
     if (run.record->finished()) {
         return run.record->status == RunStatus::Converged ? Tr::tr("Converged")
@@ -258,12 +261,12 @@ QString Trainings::stateOf(const ProjectRun& run) const {
     }
     if (active_.contains(run.experiment)) {
         const std::vector<ItemId>& running = active_.at(run.experiment).progress.running;
-        return std::ranges::count(running, run.id) > 0 ? Tr::tr("Training") : Tr::tr("Waiting");
+        return std::ranges::count(running, run.id) > 0 ? working : Tr::tr("Waiting");
     }
     if (std::ranges::count(waiting_, run.id) > 0) {
         return Tr::tr("Waiting");
     }
-    return run.record->started() ? Tr::tr("Paused") : Tr::tr("Not started");
+    return hasBegun(*run.record) ? Tr::tr("Paused") : Tr::tr("Not started");
 }
 
 QString Trainings::failure(ItemId item) const {

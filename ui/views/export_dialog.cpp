@@ -52,6 +52,9 @@ void askWhereToExport(QWidget* parent, const FigureOrder& order) {
     if (order.item.csv) {
         filters.append(Tr::tr("The numbers as CSV (*.csv)"));
     }
+    if (order.item.table) {
+        filters << Tr::tr("Markdown table (*.md)") << Tr::tr("LaTeX table (*.tex)");
+    }
     const QString name = order.item.title.toLower().replace(
         QRegularExpression("\\W+", QRegularExpression::UseUnicodePropertiesOption), "-");
     askForFileToWrite(parent, Tr::tr("Export"), filters, name, [=](const QString& path) {

@@ -34,6 +34,9 @@ QByteArray encoded(const Exportable& item, const QString& path) {
     if (suffix == "csv" && item.csv) {
         return item.csv().toUtf8();
     }
+    if ((suffix == "md" || suffix == "tex") && item.table) {
+        return QByteArray::fromStdString(tableWriterFor(toPath(path))(item.table()));
+    }
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
     if (suffix == "svg" && item.paint) {

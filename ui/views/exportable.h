@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tightrope/core/run_control.h>
+#include <tightrope/io/documents/text_table.h>
 
 #include <QSize>
 #include <QString>
@@ -31,6 +32,7 @@ struct Exportable {
     std::function<void(QPainter&)> paint;
     std::function<QString()> csv; ///< May be empty.
     std::vector<FigureNote> notes;
+    std::function<TextTable()> table; ///< Of a table: its text as shown.
 };
 
 /// For a drawing that only the window's thread can make: records it now, for any thread to replay.
@@ -46,8 +48,8 @@ Exportable scaledToWidth(Exportable item, int width);
 QImage imageOf(const Exportable& item, double pixelsPerUnit);
 /// Sharp in print, as far as memory allows. Throws Error if the figure is too large.
 QImage printImageOf(const Exportable& item);
-/// Writes SVG, PDF, PNG or CSV, by the path's suffix. Throws Error, leaving any earlier file whole.
-/// False if it was stopped, and so wrote nothing.
+/// Writes SVG, PDF, PNG, CSV, Markdown or LaTeX, by the path's suffix. Throws Error, leaving any
+/// earlier file whole. False if it was stopped, and so wrote nothing.
 bool exportTo(const Exportable& item, const QString& path, const RunControl& control = {});
 
 } // namespace tightrope::ui

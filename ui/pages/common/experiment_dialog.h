@@ -16,7 +16,13 @@ namespace tightrope::ui {
 class ExperimentDialog : public QDialog {
     Q_OBJECT
 public:
-    ExperimentDialog(const RunSpec& base, std::shared_ptr<const Dataset> data, bool hasTestData,
+    enum class Purpose {
+        New,
+        Copy,
+        Extend, ///< Only values, seeds and repeats can be added.
+    };
+
+    ExperimentDialog(Purpose purpose, ExperimentSpec start, const RunData& data,
                      QWidget* parent = nullptr);
 
     /// Valid once the dialog is accepted.
@@ -28,16 +34,22 @@ private:
         QLineEdit* values;
     };
 
+    QLayout* makeDesign();
     QLayout* addSweepRow();
+    void showStart();
     QString suggestedValues(const std::string& option) const;
     void check();
 
+    Purpose purpose_;
+    ExperimentSpec original_;
     std::shared_ptr<const Dataset> data_;
     ExperimentSpec spec_;
     std::vector<SweepRow> sweeps_;
     RunForm* base_ = new RunForm;
-    QSpinBox* seeds_ = wholeBox(Tr::tr("Seeds"), 1, 1000, 3);
-    QSpinBox* folds_ = wholeBox(Tr::tr("Folds"), 1, 100, 1);
+    QSpinBox* seeds_ = wholeBox(Tr::tr("Seeds"), 1, 10'000, 1);
+    QSpinBox* folds_ = wholeBox(Tr::tr("Folds"), 1, 10'000, 1);
+    QSpinBox* repeats_ = wholeBox(Tr::tr("Repeats"), 1, 10'000, 1);
+    QCheckBox* stratify_ = new QCheckBox(Tr::tr("Stratify the folds"));
     QCheckBox* control_ = new QCheckBox(Tr::tr("Repeat every run on shuffled labels"));
     QLabel* count_ = headingLabel({});
     Notice* problem_ = new Notice(Notice::Tone::Problem);

@@ -40,7 +40,8 @@ void RunLauncher::updateButtons() {
 }
 
 void RunLauncher::planExperiment() {
-    auto* dialog = new ExperimentDialog(form_->spec(), data_.train, data_.test != nullptr, this);
+    auto* dialog = new ExperimentDialog(ExperimentDialog::Purpose::New,
+                                        {.base = form_->spec(), .seeds = 3}, data_, this);
     connect(dialog, &QDialog::accepted, this, [this, dialog] { startExperiment(dialog->spec()); });
     dialog->open();
 }

@@ -4,6 +4,8 @@
 #include "ui/support/theme.h"
 #include "ui/support/translation.h"
 
+#include <tightrope/experiment/tuning/tuning.h>
+
 namespace tightrope::ui {
 
 StartButton::StartButton(Session& session, ItemId item) : session_(session), item_(item) {
@@ -22,7 +24,7 @@ void StartButton::follow() {
     bool finished = true;
     for (const ProjectRun& run : session_.document.project().runs) {
         if (run.id == item_ || run.experiment == item_) {
-            started |= run.record->started();
+            started |= hasBegun(*run.record);
             finished &= run.record->finished();
         }
     }

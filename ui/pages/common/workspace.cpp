@@ -2,6 +2,8 @@
 
 #include "ui/support/translation.h"
 
+#include <tightrope/experiment/tuning/tuning.h>
+
 #include <QFileInfo>
 
 namespace tightrope::ui {
@@ -9,7 +11,7 @@ namespace tightrope::ui {
 void startNewRun(Workspace& workspace, ItemId dataset, const RunSpec& spec) {
     const ItemId run = workspace.trainings().addRun(dataset, spec);
     workspace.trainings().start(run);
-    workspace.showRun(run, RunTab::Curves);
+    workspace.showRun(run, isTuned(spec) ? RunTab::Tuning : RunTab::Curves);
 }
 
 void writeInBackground(Workspace& workspace, const QString& path,

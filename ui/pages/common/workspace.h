@@ -22,6 +22,7 @@ enum class RunTab {
     Proposals,
     Perturbation,
     ProposalCount,
+    Tuning,
     Weights,
     Compare,
     Predict

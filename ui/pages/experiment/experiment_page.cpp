@@ -1,7 +1,10 @@
 #include "ui/pages/experiment/experiment_page.h"
 
 #include "ui/pages/common/data_link_bar.h"
+#include "ui/pages/common/figure_names.h"
+#include "ui/pages/common/report_export.h"
 #include "ui/pages/common/start_button.h"
+#include "ui/pages/experiment/further_runs.h"
 #include "ui/views/charts/chart_view.h"
 #include "ui/views/export_dialog.h"
 #include "ui/views/shown_exportable.h"
@@ -15,6 +18,9 @@ namespace tightrope::ui {
 
 struct ExperimentPage::Views {
     ExperimentResults results;
+    QString advice;
+    QString criterion;
+    Results comparison;
     Results summary;
     Results bounds;
     Results runs;
@@ -49,14 +55,24 @@ ExperimentPage::ExperimentPage(Workspace& workspace, ItemId experiment)
     tabs_->setAccessibleName(Tr::tr("Views of the experiment"));
     tabs_->setDocumentMode(true);
     tabs_->addTab(makePlots(), Tr::tr("Plots"));
+    tabs_->addTab(makeComparison(), Tr::tr("Comparison"));
     tabs_->addTab(summary_, Tr::tr("Mean and spread"));
     tabs_->addTab(makeBounds(), Tr::tr("Bounds"));
     tabs_->addTab(runs_, Tr::tr("Queue and runs"));
 
+    extend_ = pushButton(
+        Tr::tr("Extend…"),
+        Tr::tr("Adds values, seeds or repeats, and keeps the runs. Pause the experiment first."),
+        this, [this] { askToExtend(workspace_, experiment_, this); });
+    QPushButton* copy =
+        pushButton(Tr::tr("Copy…"), Tr::tr("Starts a new experiment from this one's settings."),
+                   this, [this] { askToCopy(workspace_, experiment_, this); });
     QWidget* header = rowOf({{name_, 1},
                              state_,
                              Gap{8},
                              new StartButton(workspace.session(), experiment),
+                             extend_,
+                             copy,
                              makeExportButton()});
     setLayout(down(
         {header,
@@ -99,6 +115,21 @@ QWidget* ExperimentPage::makePlots() {
     return widgetOf(down({{charts, 1}, across({against_, {note_, 1}})}), {0, 6, 0, 0});
 }
 
+QWidget* ExperimentPage::makeComparison() {
+    comparison_->setObjectName("comparison");
+    comparison_->setAccessibleName(Tr::tr("Comparison"));
+    criteria_->setObjectName("compareBy");
+    criteria_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    connect(criteria_, &QComboBox::activated, this, [this] {
+        figure_ = criteria_->currentData().toString().toStdString();
+        invalidate();
+    });
+    return widgetOf(down({across({plainLabel(Tr::tr("Best by")), criteria_, Gap{}}),
+                          {comparison_, 1},
+                          comparisonNotes_}),
+                    {0, 6, 0, 0});
+}
+
 QWidget* ExperimentPage::makeBounds() {
     bounds_->horizontalHeader()->setStretchLastSection(true);
 
@@ -119,12 +150,18 @@ QWidget* ExperimentPage::makeExportButton() {
                                }});
         });
     };
-    offerCsv(Tr::tr("Mean and spread"), summaryCsv);
+    for (const auto& [title, table] : {std::pair(Tr::tr("Comparison as shown…"), comparison_),
+                                       std::pair(Tr::tr("Mean and spread as shown…"), summary_)}) {
+        menu->addAction(title, this, [this, table] { askToExport(this, table->exportable()); });
+    }
+    offerCsv(Tr::tr("Every mean"), summaryCsv);
     offerCsv(Tr::tr("Every run"), runsCsv);
     for (const PlotSlot& slot : plots_) {
         menu->addAction(&slot == plots_.data() ? Tr::tr("Left plot…") : Tr::tr("Right plot…"), this,
                         [this, &slot] { askToExport(this, slot.chart->exportable()); });
     }
+    menu->addAction(Tr::tr("Report…"), this,
+                    [this] { askToWriteReport(workspace_, experiment_, figure_); });
     auto* button = new QPushButton(Tr::tr("Export"));
     button->setMenu(menu);
     return button;
@@ -134,10 +171,11 @@ QLayout* ExperimentPage::makeCommandRow() {
     command_->setObjectName("command");
     command_->setAccessibleName(Tr::tr("Command that repeats the experiment"));
     command_->setReadOnly(true);
-    QPushButton* copy = pushButton(Tr::tr("Copy"), Tr::tr("Copies the command."), this, [this] {
-        QGuiApplication::clipboard()->setText(command_->text());
-        workspace_.showStatus(Tr::tr("Copied the command"));
-    });
+    QPushButton* copy =
+        pushButton(Tr::tr("Copy the command"), Tr::tr("Puts it on the clipboard."), this, [this] {
+            QGuiApplication::clipboard()->setText(command_->text());
+            workspace_.showStatus(Tr::tr("Copied the command"));
+        });
     return across({plainLabel(Tr::tr("To repeat it")), {command_, 1}, copy});
 }
 
@@ -173,9 +211,14 @@ void ExperimentPage::refresh() {
     }
     job_.start(
         {},
-        [project, states, id = experiment_](const JobContext&) {
+        [project, states, id = experiment_, figure = figure_](const JobContext&) {
             Views views{experimentResults(project, id)};
-            views.summary = summaryTable(views.results);
+            const Comparison comparison = compareSettings(views.results, figure);
+            views.advice = experimentAdvice(views.results, comparison);
+            views.criterion = toQt(comparison.criterion->name);
+            views.comparison =
+                comparisonResults(views.results, comparison, project.experiment(id)->name);
+            views.summary = summaryTable(views.results, comparison);
             views.bounds = boundTable(views.results);
             views.runs = runTable(views.results, states);
             views.command = QString::fromStdString(repeatCommand(project, id));
@@ -205,17 +248,25 @@ void ExperimentPage::showProgress() {
     progress_->setRange(0, std::max(1, static_cast<int>(total)));
     progress_->setValue(static_cast<int>(finished));
     problem_->say(trainings.failure(experiment_));
+    extend_->setEnabled(!hasActiveRuns(workspace_, experiment_));
 }
 
 void ExperimentPage::showViews(Views views) {
     results_ = std::move(views.results);
-    advice_->setText(experimentAdvice(results_));
+    advice_->setText(views.advice);
+    showCriteria(views.criterion);
+    comparisonNotes_->setText(
+        QStringList(views.comparison.notes.begin(), views.comparison.notes.end()).join('\n'));
+    comparison_->setResults(std::move(views.comparison));
     summary_->setResults(std::move(views.summary));
     bounds_->setResults(std::move(views.bounds));
     runs_->setResults(std::move(views.runs));
     if (command_->text() != views.command) {
         command_->setText(views.command);
         command_->setCursorPosition(0);
+    }
+    while (against_->count() > std::ssize(results_.swept)) { // An extension was undone.
+        against_->removeItem(against_->count() - 1);
     }
     for (int index = against_->count(); index < std::ssize(results_.swept); ++index) {
         against_->addItem(Tr::tr("Against %1").arg(toQt(results_.swept[index])));
@@ -225,6 +276,18 @@ void ExperimentPage::showViews(Views views) {
                           "among the %Ln run(s) compared.",
                           "", results_.runsCompared));
     showPlots();
+}
+
+void ExperimentPage::showCriteria(const QString& chosen) {
+    for (const Criterion& criterion : criteria()) {
+        const QString name = toQt(criterion.name);
+        if (results_.column(criterion.heldOutName()) && criteria_->findData(name) < 0) {
+            addChoice(*criteria_, figureLabel(criterion.heldOutName()),
+                      figureDefinition(criterion.name), name);
+        }
+    }
+    criteria_->setCurrentIndex(criteria_->findData(chosen));
+    criteria_->setEnabled(criteria_->count() > 0);
 }
 
 void ExperimentPage::showPlots() {

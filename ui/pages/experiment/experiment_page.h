@@ -31,12 +31,14 @@ private:
     };
 
     QWidget* makePlots();
+    QWidget* makeComparison();
     QWidget* makeBounds();
     QWidget* makeExportButton();
     QLayout* makeCommandRow();
     void refresh() override;
     void showProgress();
     void showViews(Views views);
+    void showCriteria(const QString& chosen);
     void showPlots();
 
     Workspace& workspace_;
@@ -51,6 +53,11 @@ private:
     QComboBox* against_ = new QComboBox;
     QLabel* note_ = hintLabel();
     std::array<PlotSlot, 2> plots_;
+    std::string figure_ = "auto"; ///< Decides which setting is best.
+    QComboBox* criteria_ = choiceBox(Tr::tr("Figure that decides the best setting"));
+    ResultTable* comparison_ = new ResultTable;
+    QLabel* comparisonNotes_ = hintLabel();
+    QPushButton* extend_ = nullptr;
     ResultTable* summary_ = new ResultTable;
     ResultTable* bounds_ = new ResultTable;
     ResultTable* runs_ = new ResultTable;

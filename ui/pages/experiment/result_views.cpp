@@ -5,6 +5,7 @@
 #include "ui/support/numbers.h"
 
 #include <tightrope/bounds/bounds.h>
+#include <tightrope/experiment/report/tables.h>
 #include <tightrope/experiment/run/run_options.h>
 #include <tightrope/experiment/sweep/result_queries.h>
 
@@ -85,6 +86,28 @@ QString curveName(const ExperimentResults& results, const ResultGroup& group, in
     return parts.join(", ");
 }
 
+/// Empty unless every other setting on real labels could be tested against the best.
+QString howClearly(const ExperimentResults& results, const Comparison& comparison) {
+    constexpr double level = 0.05;
+    int rivals = 0;
+    int worse = 0;
+    for (int group = 0; group < std::ssize(results.groups); ++group) {
+        if (const auto& contrast = comparison.contrasts[group];
+            group != comparison.best && !results.groups[group].control) {
+            if (!contrast || !contrast->adjustedP || results.variation == Variation::Seeds) {
+                return {};
+            }
+            ++rivals;
+            worse += *contrast->adjustedP < level ? 1 : 0;
+        }
+    }
+    return rivals == 0  ? QString()
+           : worse == 0 ? Tr::tr(" No other setting is clearly worse.")
+           : worse == rivals
+               ? Tr::tr(" Every other setting is clearly worse.")
+               : Tr::tr(" It is clearly better than %1 of the %2 others.").arg(worse).arg(rivals);
+}
+
 /// Numbers go on a numeric axis, logarithmic if they span orders of magnitude; words are
 /// categories.
 Axis sweptAxis(const ExperimentResults& results, int against) {
@@ -120,32 +143,28 @@ QString columnDefinition(const ResultColumn& column) {
     return column.isBound ? boundDefinition(boundNameOf(column)) : figureDefinition(column.name);
 }
 
-QString experimentAdvice(const ExperimentResults& results) {
-    const auto spreadOf = [&](const ResultGroup& group, std::string_view name) {
-        const auto column = std::ranges::find(results.columns, name, &ResultColumn::name);
-        return column != results.columns.end() ? group.spreads[column - results.columns.begin()]
-                                               : Spread();
-    };
-    const ResultGroup* best = nullptr;
-    for (const ResultGroup& group : results.groups) {
-        if (const Spread error = spreadOf(group, "test.hamming");
-            !group.control && error.count > 0 &&
-            (best == nullptr || error.mean < spreadOf(*best, "test.hamming").mean)) {
-            best = &group;
-        }
+QString experimentAdvice(const ExperimentResults& results, const Comparison& comparison) {
+    const QString figure = toQt(phraseOfFigure(comparison.criterion->name));
+    if (!comparison.best) {
+        return Tr::tr("No run has a final %1 on held-out data, so none can be preferred.")
+            .arg(figure);
     }
-    if (best == nullptr) {
-        return Tr::tr("No run has a final error on held-out data, so none can be preferred.");
-    }
-    const QString error = formatPercent(spreadOf(*best, "test.hamming").mean);
+    const ResultGroup* best = &results.groups[*comparison.best];
+    const QString mean =
+        formatResult(results.columns[*comparison.column],
+                     estimateOf(results, *comparison.best, *comparison.column)->mean);
     const bool finished =
         std::ranges::count(results.rows, RunStatus::Unfinished, &ResultRow::status) == 0;
-    QString words =
-        (finished ? "" : Tr::tr("So far: ")) +
-        (results.swept.empty() ? Tr::tr("The mean held-out error is %1.").arg(error)
-                               : Tr::tr("The lowest mean held-out error is %1, with %2.")
-                                     .arg(error, curveName(results, *best, -1)));
-    const Spread bound = spreadOf(*best, "bound.held-out");
+    QString words = (finished ? "" : Tr::tr("So far: ")) +
+                    (results.swept.empty() ? Tr::tr("The mean held-out %1 is %2.").arg(figure, mean)
+                     : comparison.criterion->higherIsBetter
+                         ? Tr::tr("The highest mean held-out %1 is %2, with %3.")
+                               .arg(figure, mean, curveName(results, *best, -1))
+                         : Tr::tr("The lowest mean held-out %1 is %2, with %3.")
+                               .arg(figure, mean, curveName(results, *best, -1))) +
+                    howClearly(results, comparison);
+    const std::optional<int> heldOut = results.column("bound.held-out");
+    const Spread bound = heldOut ? best->spreads[*heldOut] : Spread();
     if (bound.count == 0) {
         return words;
     }
@@ -154,7 +173,7 @@ QString experimentAdvice(const ExperimentResults& results) {
                 ? Tr::tr(
                       "Guaranteed with %1% confidence: on new data like this, the relaxed answer "
                       "of each such run differs from the exact one by at most %2% on average.")
-                      .arg(100 * (1 - highestRun(results, *best, 0)->plan.spec.delta))
+                      .arg(100 * (1 - highestRun(results, *best, *heldOut)->plan.spec.delta))
                       .arg(100 * roundedUp(bound.most))
                 : Tr::tr("Its held-out bound guarantees nothing about new data."));
 }
@@ -187,8 +206,25 @@ Results runTable(const ExperimentResults& results, const std::map<ItemId, QStrin
     return table;
 }
 
-Results summaryTable(const ExperimentResults& results) {
-    Results table{.title = Tr::tr("Mean and deviation"), .columns = settingColumns(results)};
+Results comparisonResults(const ExperimentResults& results, const Comparison& comparison,
+                          const std::string& name) {
+    Results table = resultsOf(comparisonTable(results, comparison, name));
+    for (Column& shown : table.columns) {
+        const auto column =
+            std::ranges::find(results.columns, shown.title.toStdString(), &ResultColumn::label);
+        if (column != results.columns.end()) {
+            shown = {shown.title.replace(" (", "\n("), columnDefinition(*column)};
+        }
+    }
+    return table;
+}
+
+Results summaryTable(const ExperimentResults& results, const Comparison& comparison) {
+    Results table{.title = Tr::tr("Mean and deviation"),
+                  .columns = settingColumns(results),
+                  .bestRow = results.groups.size() > 1 ? comparison.best : std::nullopt,
+                  .notes = {Tr::tr("± is the deviation over a setting's runs.")},
+                  .exportsText = true};
     table.columns.push_back({Tr::tr("Finished"), Tr::tr("The runs that the means are over.")});
     const std::vector<int> order = addResultColumns(table, results);
     for (const ResultGroup& group : results.groups) {

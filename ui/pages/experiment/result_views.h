@@ -3,7 +3,7 @@
 #include "ui/views/charts/plot.h"
 #include "ui/views/tables/result_table.h"
 
-#include <tightrope/experiment/sweep/results.h>
+#include <tightrope/experiment/sweep/comparison.h>
 
 /// An experiment's results as tables and plots.
 namespace tightrope::ui {
@@ -11,13 +11,17 @@ namespace tightrope::ui {
 QString columnLabel(const ResultColumn& column);
 QString columnDefinition(const ResultColumn& column);
 
-/// Which setting errs least on held-out data, and what is guaranteed about its relaxation.
-QString experimentAdvice(const ExperimentResults& results);
+/// Which setting does best on held-out data, how clearly, and what is guaranteed about its
+/// relaxation.
+QString experimentAdvice(const ExperimentResults& results, const Comparison& comparison);
 
 /// A row for each run. `states` says, for each, how it stands in the queue.
 Results runTable(const ExperimentResults& results, const std::map<ItemId, QString>& states);
 /// A row for each setting, with mean and deviation.
-Results summaryTable(const ExperimentResults& results);
+Results summaryTable(const ExperimentResults& results, const Comparison& comparison);
+/// The engine's comparisonTable().
+Results comparisonResults(const ExperimentResults& results, const Comparison& comparison,
+                          const std::string& name);
 /// A row for each bound and setting: in how many runs it is vacuous, and why.
 Results boundTable(const ExperimentResults& results);
 

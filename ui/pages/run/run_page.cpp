@@ -15,6 +15,8 @@
 #include "ui/pages/run/panels/examples_panel.h"
 #include "ui/pages/run/panels/predict_panel.h"
 #include "ui/pages/run/panels/weights_panel.h"
+#include "ui/pages/run/publishing/run_exports.h"
+#include "ui/pages/run/publishing/tuning_panel.h"
 #include "ui/pages/run/scores/scores_panel.h"
 #include "ui/support/docking_window.h"
 #include "ui/support/layouts.h"
@@ -25,6 +27,7 @@
 #include <tightrope/experiment/guarantees/advice.h>
 #include <tightrope/experiment/run/baselines.h>
 #include <tightrope/experiment/run/resolve.h>
+#include <tightrope/experiment/tuning/tuning.h>
 
 #include <QMenu>
 
@@ -140,7 +143,8 @@ RunPage::RunPage(Workspace& workspace, ItemId run)
     options->setCheckable(true);
     options->setToolTip(
         Tr::tr("Shows this run's options, to start another run or an experiment from."));
-    QWidget* header = rowOf({name_, Gap{8}, {state_, 1}, start, options});
+    QWidget* header =
+        rowOf({name_, Gap{8}, {state_, 1}, start, makeRunExports(focus_, workspace), options});
     addTabs();
     QBoxLayout* centre = down({header,
                                new DataLinkBar(workspace, dataset),
@@ -206,6 +210,9 @@ void RunPage::addTabs() {
                                          std::pair(RunTab::ProposalCount, Tr::tr("Against |T|"))}) {
             add(tab, title, makeOutputPanel(tab, focus_));
         }
+    }
+    if (isTuned(focus_.record().spec)) {
+        add(RunTab::Tuning, Tr::tr("Tuning"), new TuningPanel(focus_));
     }
     add(RunTab::Weights, Tr::tr("Weights"), new WeightsPanel(focus_));
     add(RunTab::Compare, Tr::tr("Compare"), new ComparePanel(focus_, workspace_));

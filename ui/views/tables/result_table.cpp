@@ -13,6 +13,7 @@
 #include <QKeyEvent>
 #include <QMenu>
 #include <QPainter>
+#include <QRegularExpression>
 #include <QSortFilterProxyModel>
 #include <QStyledItemDelegate>
 
@@ -58,6 +59,26 @@ QString writeResults(const Results& results, const std::vector<int>& rows, char 
     return QString::fromStdString(csv.content());
 }
 
+TextTable textOf(const Results& results, const std::vector<int>& rows) {
+    TextTable table{.caption = results.title.toStdString()};
+    for (const Column& column : results.columns) {
+        table.headings.push_back(column.title.simplified().toStdString());
+    }
+    for (const int row : rows) {
+        if (row == results.bestRow) {
+            table.boldRow = static_cast<int>(table.rows.size());
+        }
+        std::vector<std::string>& cells = table.rows.emplace_back();
+        for (int column = 0; column < std::ssize(results.columns); ++column) {
+            cells.push_back(cellOf(results.rows[row], column).text.toStdString());
+        }
+    }
+    for (const QString& note : results.notes) {
+        table.notes.push_back(note.toStdString());
+    }
+    return table;
+}
+
 } // namespace
 
 Cell numberCell(std::optional<double> value) {
@@ -80,6 +101,25 @@ QString toCsv(const Results& results) {
     std::vector<int> rows(results.rows.size());
     std::iota(rows.begin(), rows.end(), 0);
     return writeResults(results, rows, ',');
+}
+
+Results resultsOf(const TextTable& table) {
+    static const QRegularExpression leadingNumber(R"(^<?(-?[\d.]+(?:e[-+]?\d+)?))");
+    Results results{.title = toQt(table.caption), .bestRow = table.boldRow, .exportsText = true};
+    for (const std::string& heading : table.headings) {
+        results.columns.push_back({toQt(heading)});
+    }
+    for (const std::vector<std::string>& row : table.rows) {
+        std::vector<Cell>& cells = results.rows.emplace_back();
+        for (const std::string& text : row) {
+            Cell& cell = cells.emplace_back(Cell{text == "-" ? formatFigure({}) : toQt(text)});
+            if (const auto match = leadingNumber.match(cell.text); match.hasMatch()) {
+                cell.number = match.captured(1).toDouble();
+            }
+        }
+    }
+    std::ranges::transform(table.notes, std::back_inserter(results.notes), toQt);
+    return results;
 }
 
 class ResultTable::Model : public QAbstractTableModel {
@@ -111,6 +151,9 @@ public:
         }
         if (role == Qt::TextAlignmentRole) {
             return alignmentOf(cell);
+        }
+        if (role == Qt::FontRole && index.row() == results_.bestRow) {
+            return boldFont({});
         }
         if (cell.shade > 0 && (role == Qt::BackgroundRole || role == Qt::ForegroundRole)) {
             const QColor fill = blend(theme().background, theme().series(0), cell.shade);
@@ -225,8 +268,24 @@ int ResultTable::rowOfResults(int shownRow) const {
     return sorter_->mapToSource(sorter_->index(shownRow, 0)).row();
 }
 
+std::vector<int> ResultTable::rowsAsShown() const {
+    std::vector<int> rows(sorter_->rowCount());
+    for (int row = 0; row < std::ssize(rows); ++row) {
+        rows[row] = rowOfResults(row);
+    }
+    return rows;
+}
+
 Exportable ResultTable::exportable() const {
-    return {.title = results().title, .csv = [results = results()] { return toCsv(results); }};
+    const auto shown = std::make_shared<const Results>(results());
+    const std::vector<int> rows = rowsAsShown();
+    return {.title = shown->title,
+            .csv =
+                [shown, rows] {
+                    return shown->exportsText ? QString::fromStdString(csvOf(textOf(*shown, rows)))
+                                              : writeResults(*shown, rows, ',');
+                },
+            .table = [shown, rows] { return textOf(*shown, rows); }};
 }
 
 void ResultTable::currentChanged(const QModelIndex& current, const QModelIndex& previous) {

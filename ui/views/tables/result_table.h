@@ -27,6 +27,10 @@ struct Results {
     std::vector<Column> columns;
     std::vector<std::vector<Cell>> rows; ///< A short row ends in empty cells.
     QString hint;                        ///< Shown while there are no rows.
+    std::optional<int> bestRow;          ///< It is set in bold.
+    std::vector<QString> notes;          ///< They go under the table in Markdown and LaTeX.
+    /// For cells that say more than one number does, such as "0.2 ± 0.1": CSV gets their text.
+    bool exportsText = false;
 };
 
 Cell numberCell(std::optional<double> value);
@@ -35,11 +39,14 @@ Cell percentCell(std::optional<double> share);
 Cell countCell(qint64 count);
 
 QString toCsv(const Results& results);
+/// One of the engine's tables. A cell that begins with a number sorts by it.
+Results resultsOf(const TextTable& table);
 
 /// The look and the keys that all read-only tables share: whole rows are selected, without a grid.
 void styleAsList(QTableView& table);
 
-/// Shows Results. It sorts by any column, copies to a spreadsheet and exports as CSV.
+/// Shows Results. It sorts by any column, copies to a spreadsheet, and exports its rows in
+/// the order shown as CSV, Markdown or LaTeX.
 class ResultTable : public QTableView {
     Q_OBJECT
 public:
@@ -71,6 +78,7 @@ private:
 
     /// The place in the results of the row that is shown there.
     int rowOfResults(int shownRow) const;
+    std::vector<int> rowsAsShown() const;
     void copyRows() const;
 
     Model* model_;

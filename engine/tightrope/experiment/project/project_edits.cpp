@@ -2,6 +2,7 @@
 
 #include <tightrope/experiment/project/project_data.h>
 #include <tightrope/experiment/run/run_options.h>
+#include <tightrope/experiment/tuning/tuning.h>
 #include <tightrope/io/formats.h>
 
 #include <algorithm>
@@ -33,6 +34,9 @@ std::set<ItemId> allIds(const Project& project) {
 std::string unusualOptions(const RunSpec& spec) {
     std::string words;
     for (const auto& [option, value] : changedOptions(spec)) {
+        if (isTuned(spec, option)) {
+            continue;
+        }
         if (option == "trainer" || (option == "structure" && value != "none")) {
             words.append(value).append(", ");
         } else if (option != "holdout") {

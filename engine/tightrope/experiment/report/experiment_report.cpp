@@ -1,6 +1,7 @@
 #include <tightrope/experiment/report/reports.h>
 
 #include <tightrope/core/words.h>
+#include <tightrope/experiment/report/charts.h>
 #include <tightrope/experiment/report/sections.h>
 #include <tightrope/experiment/report/tables.h>
 #include <tightrope/experiment/sweep/result_queries.h>
@@ -27,11 +28,14 @@ void addSweepCharts(HtmlPage& page, const ExperimentResults& results,
         for (int index = 0; index < std::ssize(results.groups); ++index) {
             const ResultGroup& group = results.groups[index];
             if (const auto estimate = estimateOf(results, index, column)) {
-                settings.push_back({group.values, group.control ? "shuffled labels" : "real labels",
+                settings.push_back({group.values, group.control ? "shuffled labels" : "",
                                     estimate->mean, estimate->margin.value_or(0)});
             }
         }
         charts.push_back(settingsChart(results.columns[column].label, results.swept, 0, settings));
+        for (ChartSeries& series : charts.back().series) {
+            series.name = series.name.empty() ? "mean, with its 95% interval" : series.name;
+        }
         charts.back().percent = isShareFigure(results.columns[column].name);
     }
     page.charts(charts);
@@ -93,7 +97,8 @@ std::string experimentReport(const Project& project, ItemId experiment, std::str
             ? fmt::format(" on {} of {} folds", counted(spec.repeats, "partition"), spec.folds)
             : ""));
     if (!spec.earlierSizes.empty()) {
-        page.warning("Some runs were added after it was first planned.");
+        page.warning("Some runs were added later, with the results of the first in view. Held-out "
+                     "examples that those had used are not fresh for them.");
     }
     page.heading("Comparison");
     page.table(comparisonTable(results, comparison, {}));

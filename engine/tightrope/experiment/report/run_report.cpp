@@ -1,6 +1,8 @@
 #include <tightrope/experiment/report/reports.h>
 
 #include <tightrope/core/error.h>
+#include <tightrope/experiment/guarantees/advice.h>
+#include <tightrope/experiment/report/charts.h>
 #include <tightrope/experiment/report/sections.h>
 #include <tightrope/experiment/report/tables.h>
 #include <tightrope/experiment/run/baselines.h>
@@ -18,8 +20,7 @@ void addRunSummary(HtmlPage& page, const RunRecord& record, const Figures& last)
         return figureText(infoOf(id).name, figure(figures, id));
     };
     page.paragraph(fmt::format("A model of {} weights with the structure {}, trained by {} on {} "
-                               "examples to minimise the {} "
-                               "with lambda {}. It {} after {} passes.",
+                               "examples to minimise the {} with lambda {}. It {} after {} passes.",
                                text(record.facts, FigureId::Dimension), record.spec.structure,
                                record.spec.trainer, text(record.facts, FigureId::Examples),
                                objectiveName(record.spec), findRunOption("lambda").get(record.spec),
@@ -134,24 +135,19 @@ void addTuningSection(HtmlPage& page, const Tuning& tuning) {
     const TextTable table = tuningTable(tuning);
     page.heading(table.caption);
     page.table(table);
-    std::vector<SettingFigure> tried;
-    for (const TuningTrial& trial : tuning.trials) {
-        if (const auto mean = trial.mean()) {
-            tried.push_back(
-                {trial.values, "mean ± deviation", *mean, trial.deviation().value_or(0)});
-        }
-    }
-    LineChart chart = settingsChart(table.headings[tuning.options.size()] + " on the folds",
-                                    tuning.options, tuning.options.size() - 1, tried);
-    chart.percent = isShareFigure(tuning.figure);
+    const LineChart chart = tuningChart(tuning);
     page.charts({&chart, 1});
 }
 
-void addBoundsSection(HtmlPage& page, std::vector<BoundReport> bounds) {
+void addBoundsSection(HtmlPage& page, const RunRecord& record, int checkpoint) {
+    std::vector<BoundReport> bounds = boundsToShow(record, boundsAt(record, checkpoint));
     std::ranges::stable_sort(bounds, {}, [](const BoundReport& bound) {
         return std::pair(bound.vacuous(), !bound.guarantee());
     });
     page.heading("Bounds");
+    if (const auto tight = tightByStructure(record)) {
+        page.paragraph(*tight);
+    }
     page.paragraph(
         bounds.empty()
             ? "No bound is defined for this run."
@@ -198,7 +194,7 @@ std::string runReport(const Project& project, ItemId run) {
         addFiguresSection(page, record, record.checkpoints[*last].figures);
         addBaselinesSection(page, record, record.checkpoints[*last].figures);
         addCurvesSection(page, record);
-        addBoundsSection(page, boundsAt(record, *last));
+        addBoundsSection(page, record, *last);
     }
     addCommandSection(page, command);
     return std::move(page).finish();

@@ -1,7 +1,6 @@
 #include <tightrope/experiment/report/sections.h>
 
 #include <tightrope/core/version.h>
-#include <tightrope/core/words.h>
 #include <tightrope/experiment/run/run_options.h>
 
 #include <fmt/format.h>
@@ -80,47 +79,6 @@ void addCommandSection(HtmlPage& page, const std::string& command) {
         fmt::format("Written by Tightrope {}. With the same version and data, the command "
                     "gives the same figures on any number of threads, times aside.",
                     version()));
-}
-
-LineChart settingsChart(std::string title, const std::vector<std::string>& options,
-                        std::size_t against, const std::vector<SettingFigure>& settings) {
-    constexpr std::size_t mostCurves = 12;
-    LineChart chart{.title = std::move(title), .xTitle = options[against]};
-    std::vector<double> numbers;
-    for (const SettingFigure& setting : settings) {
-        if (const auto number = parseNumber(setting.values[against])) {
-            numbers.push_back(*number);
-        }
-    }
-    const bool numeric = !numbers.empty() && numbers.size() == settings.size();
-    chart.logarithmicX = numeric && std::ranges::min(numbers) > 0 &&
-                         std::ranges::max(numbers) >= 10 * std::ranges::min(numbers);
-    for (std::size_t index = 0; index < settings.size(); ++index) {
-        const SettingFigure& setting = settings[index];
-        std::string name = setting.kind;
-        for (std::size_t option = 0; option < options.size(); ++option) {
-            name += option != against
-                        ? fmt::format(", {} {}", options[option], setting.values[option])
-                        : "";
-        }
-        auto series = std::ranges::find(chart.series, name, &ChartSeries::name);
-        if (series == chart.series.end()) {
-            series = chart.series.insert(series, {name, {}});
-        }
-        auto category = std::ranges::find(chart.categories, setting.values[against]);
-        if (!numeric && category == chart.categories.end()) {
-            category = chart.categories.insert(category, setting.values[against]);
-        }
-        series->points.push_back(
-            {numeric ? numbers[index] : static_cast<double>(category - chart.categories.begin()),
-             setting.mean, setting.margin});
-    }
-    return chart.series.size() <= mostCurves ? chart : LineChart();
-}
-
-bool isShareFigure(std::string_view name) {
-    const FigureInfo* info = findFigure(name);
-    return info != nullptr && info->unit == FigureUnit::Share;
 }
 
 } // namespace tightrope

@@ -28,11 +28,12 @@ std::vector<std::string> contrastCells(const ExperimentResults& results,
                                        const Comparison& comparison, int group) {
     const auto& contrast = comparison.contrasts[group];
     if (!contrast) {
-        return {group == comparison.best ? "best" : "-", ""};
+        return {group == comparison.best ? "best" : "-", "-"};
     }
     const std::optional<double> p = contrast->adjustedP;
-    return {(contrast->difference.mean > 1e-12 ? "+" : "") +
-                estimateText(results.columns[*comparison.column].name, contrast->difference),
+    MeanEstimate shortfall = contrast->difference;
+    shortfall.mean *= comparison.criterion->higherIsBetter ? -1 : 1;
+    return {estimateText(results.columns[*comparison.column].name, shortfall),
             !p           ? "-"
             : *p < 0.001 ? "<0.001"
                          : fmt::format("{:.3f}", *p)};
@@ -42,12 +43,10 @@ std::string_view intervalNote(Variation variation) {
     switch (variation) {
     case Variation::Folds:
         return "± is a 95% interval over folds. Folds share training data, so it is widened by "
-               "Nadeau "
-               "and Bengio's correction.";
+               "Nadeau and Bengio's correction.";
     case Variation::Splits:
         return "± is a 95% interval over random splits. They share data, so it is widened by "
-               "Nadeau and "
-               "Bengio's correction.";
+               "Nadeau and Bengio's correction.";
     case Variation::FreshData:
         return "± is a 95% interval over seeds, each with data of its own.";
     case Variation::Seeds:
@@ -69,11 +68,11 @@ std::vector<std::string> comparisonNotes(const ExperimentResults& results,
                                 : "Each setting ran once, so there are no intervals or tests.");
     if (!comparison.best) {
         notes.push_back(fmt::format("No run has {} on held-out data, so none is marked best.",
-                                    comparison.criterion->name));
+                                    phraseOfFigure(comparison.criterion->name)));
     } else if (results.groups.size() > 1) {
         notes.push_back(fmt::format("The best row was chosen by its held-out {}, which therefore "
                                     "flatters it; tune on the training data for a fair figure.",
-                                    comparison.criterion->name));
+                                    phraseOfFigure(comparison.criterion->name)));
         if (repeated) {
             notes.push_back(
                 fmt::format("p is from a paired t-test against the best, adjusted for {} "
@@ -106,6 +105,12 @@ std::string figureText(std::string_view name, std::optional<double> value) {
     }
     return unit == FigureUnit::Count ? fmt::format("{:.10g}", number)
                                      : fmt::format("{:.4g}", number);
+}
+
+std::string phraseOfFigure(std::string_view name) {
+    const std::string label = labelOfFigure(name);
+    const bool isSymbol = label.size() > 1 && isDigit(label[1]); // As in "L1 loss".
+    return isSymbol ? label : asciiLowerCase(label.substr(0, 1)) + label.substr(1);
 }
 
 std::string boundText(double value) {
@@ -145,7 +150,7 @@ TextTable comparisonTable(const ExperimentResults& results, const Comparison& co
     for (const int column : columns) {
         table.headings.push_back(results.columns[column].label);
         if (contrasts && column == comparison.column) {
-            table.headings.insert(table.headings.end(), {"Against the best", "p"});
+            table.headings.insert(table.headings.end(), {"Worse than the best by", "p"});
         }
     }
     for (int index = 0; index < std::ssize(results.groups); ++index) {
@@ -175,21 +180,30 @@ TextTable tuningTable(const Tuning& tuning) {
                                     tuning.request.tuneFolds),
                     .headings = tuning.options};
     table.headings.insert(table.headings.end(),
-                          {labelOfFigure(tuning.figure), "Deviation", "Choice"});
-    const std::optional<int> best = tuning.best();
+                          {tuning.figure.empty() ? "Score" : labelOfFigure(tuning.figure),
+                           "Deviation", tuning.finished ? "Choice" : "Folds done"});
+    const int best = tuning.finished ? *tuning.best() : -1;
     for (int index = 0; index < std::ssize(tuning.trials); ++index) {
-        if (const TuningTrial& trial = tuning.trials[index]; trial.mean()) {
-            table.boldRow = index == best ? std::optional<int>(table.rows.size()) : table.boldRow;
-            std::vector<std::string>& cells = table.rows.emplace_back(trial.values);
-            cells.push_back(figureText(tuning.figure, trial.mean()));
-            cells.push_back(figureText(tuning.figure, trial.deviation()));
-            cells.emplace_back(index != best ? "" : tuning.finished ? "best" : "best so far");
+        const TuningTrial& trial = tuning.trials[index];
+        if (!trial.wanted) {
+            continue;
         }
+        const bool chosen = index == best;
+        table.boldRow = chosen ? std::optional<int>(table.rows.size()) : table.boldRow;
+        const std::vector<double> scores = trial.measured();
+        std::vector<std::string>& cells = table.rows.emplace_back(trial.values);
+        cells.push_back(scores.empty() ? "-"
+                                       : figureText(tuning.figure, estimateFrom(scores).mean));
+        cells.push_back(figureText(tuning.figure, trial.deviation()));
+        cells.push_back(tuning.finished
+                            ? (chosen ? "best" : "")
+                            : fmt::format("{} of {}", scores.size(), trial.scores.size()));
     }
     const auto [done, total] = tuning.progress();
     table.notes.push_back(
         tuning.finished
-            ? "The best was then trained on all the training data. Tuning saw no held-out example."
+            ? "The run takes the best, and trains on all the training data. Tuning saw no held-out "
+              "example."
             : fmt::format("Tuning is unfinished, with {} of {} fits done.", done, total));
     return table;
 }

@@ -4,6 +4,7 @@
 #include <tightrope/experiment/run/prepared_run.h>
 #include <tightrope/experiment/run/run_options.h>
 #include <tightrope/experiment/run/train.h>
+#include <tightrope/experiment/tuning/tuning.h>
 #include <tightrope/learning/scoring/label_scores.h>
 
 namespace tightrope {
@@ -108,7 +109,7 @@ bool lacksIndependentBaseline(const RunRecord& record) {
 }
 
 void addIndependentBaseline(RunRecord& record, const RunData& data, const RunControl& control) {
-    RunSpec spec = record.spec;
+    RunSpec spec = withoutTuningOf(record.spec, "structure");
     spec.structure = "none";
     spec.tune = "none";
     spec.start = "zero"; // Given weights would be too many.

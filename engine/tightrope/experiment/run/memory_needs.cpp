@@ -50,15 +50,7 @@ double solverBytes(const GraphSet& graphs, bool onOutputs) {
     return arrays * largest * sizeof(double);
 }
 
-} // namespace
-
-void requireMemoryForLabels(const RunData& data, int copies) {
-    requireMemory(
-        copies * (labelBytes(data.train.get()) + labelBytes(data.test.get())), *data.train,
-        fmt::format("{} examples of {} labels", data.train->size(), data.train->labelCount()));
-}
-
-void requireMemoryToTrain(const PreparedRun& run, int threads, bool saved) {
+double trainingBytes(const PreparedRun& run, int threads, bool saved) {
     // The trainer's weights, mean and scratch, and the last checkpoint. A saved run adds its first
     // and latest checkpoints, the random reference, and the stored state on its way to the file.
     const double weightCopies = saved ? 15 : 4;
@@ -71,9 +63,26 @@ void requireMemoryToTrain(const PreparedRun& run, int threads, bool saved) {
                 solver, solverBytes(run.part(split).graphs(), run.settings.trainer->onOutputs));
         }
     }
-    requireMemory(bytes + (threads + 1) * solver, *run.train.data,
+    return bytes + (threads + 1) * solver;
+}
+
+} // namespace
+
+void requireMemoryForLabels(const RunData& data, int copies) {
+    requireMemory(
+        copies * (labelBytes(data.train.get()) + labelBytes(data.test.get())), *data.train,
+        fmt::format("{} examples of {} labels", data.train->size(), data.train->labelCount()));
+}
+
+void requireMemoryToTrain(const PreparedRun& run, int threads, bool saved) {
+    requireMemory(trainingBytes(run, threads, saved), *run.train.data,
                   fmt::format("training {} weights for {} labels", run.dimension(),
                               run.map.labelNames.size()));
+}
+
+int trainingsThatFit(const PreparedRun& run, bool saved) {
+    // Half is left for the data, of which each has a copy.
+    return static_cast<int>(std::clamp(memoryLimit() / 2 / trainingBytes(run, 1, saved), 1.0, 1e6));
 }
 
 void requireMemoryToPredict(const MappedData& data, int threads) {

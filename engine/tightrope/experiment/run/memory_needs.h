@@ -10,6 +10,8 @@ namespace tightrope {
 void requireMemoryForLabels(const RunData& data, int copies);
 /// `saved` says whether the trainer's state is stored as it goes.
 void requireMemoryToTrain(const PreparedRun& run, int threads, bool saved);
+/// How many such runs may train at once, each on one thread. It is at least 1, and throws nothing.
+int trainingsThatFit(const PreparedRun& run, bool saved);
 /// The examples must be factor graphs.
 void requireMemoryToPredict(const MappedData& data, int threads);
 

@@ -154,6 +154,17 @@ RunOption costsOption() {
     return option;
 }
 
+RunOption tuneOption() {
+    RunOption option =
+        textOption({"tune", "Tune",
+                    "Choose options by cross-validation on the training data: lambda, or NAME=A,B"},
+                   &RunSpec::tune, "none, lambda or NAME=A,B", [](std::string_view text) {
+                       return text == "none" || !parseTuning(text).empty();
+                   });
+    option.choices = {"none", "lambda", "lambda; structure", "lambda; costs"};
+    return option;
+}
+
 std::vector<RunOption> makeRunOptions() {
     using Spec = RunSpec;
     constexpr int many = 1'000'000'000;
@@ -175,11 +186,7 @@ std::vector<RunOption> makeRunOptions() {
         numberOption(
             {"lambda", "Regularisation", "The objective is lambda/2 |w|^2 plus the mean loss"},
             &Spec::lambda, 1e-12, 1e12),
-        textOption(
-            {"tune", "Tune",
-             "Choose options by cross-validation on the training data: lambda, or NAME=A,B"},
-            &Spec::tune, "none, lambda or NAME=A,B",
-            [](std::string_view text) { return text == "none" || !parseTuning(text).empty(); }),
+        tuneOption(),
         choiceOption({"tune-for", "Tune for", "The figure that decides; the error, or entity F1"},
                      &Spec::tuneFor, autoOr(criteria() | std::views::transform(&Criterion::name))),
         numberOption({"tune-folds", "Tuning folds", "The folds of that cross-validation"},
@@ -252,6 +259,9 @@ const RunOption& findRunOption(std::string_view name) {
 }
 
 std::string typedValue(const RunOption& option, std::string_view text) {
+    if (option.name == "tune") {
+        return typedTuning(text);
+    }
     std::error_code absent;
     if (option.kind != RunOption::Kind::ChoiceOrFile || isCosts(text) ||
         !std::filesystem::exists(text, absent)) {

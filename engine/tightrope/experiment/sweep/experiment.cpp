@@ -23,7 +23,6 @@ bool isSweepable(std::string_view name) {
 }
 
 void checkSweep(const SweptOption& sweep) {
-    const RunOption& option = findRunOption(sweep.name);
     if (!isSweepable(sweep.name)) {
         throw Error(fmt::format("{} cannot be swept: an experiment has settings of its own for "
                                 "seeds, folds and the shuffled control",
@@ -32,14 +31,7 @@ void checkSweep(const SweptOption& sweep) {
     if (sweep.values.empty()) {
         throw Error(fmt::format("the sweep of {} has no values", sweep.name));
     }
-    std::set<std::string> seen;
-    for (const std::string& value : sweep.values) {
-        RunSpec trial;
-        option.set(trial, value);
-        if (!seen.insert(option.get(trial)).second) {
-            throw Error(fmt::format("the sweep of {} has the value {} twice", sweep.name, value));
-        }
-    }
+    checkValues(sweep);
 }
 
 void checkExperiment(const ExperimentSpec& spec) {
@@ -141,12 +133,32 @@ std::vector<const RunOption*> sweepableOptions() {
     return options;
 }
 
-SweptOption parseSweep(std::string_view name, std::string_view values) {
-    SweptOption sweep{std::string(name), {}};
+std::vector<std::string> splitValues(std::string_view values) {
+    std::vector<std::string> words;
     for (const std::string_view piece : split(values, ',')) {
-        for (const std::string_view value : split(piece, ' ')) {
-            sweep.values.push_back(typedValue(findRunOption(name), value));
+        for (const std::string_view word : split(piece, ' ')) {
+            words.emplace_back(word);
         }
+    }
+    return words;
+}
+
+void checkValues(const SweptOption& swept) {
+    const RunOption& option = findRunOption(swept.name);
+    std::set<std::string> seen;
+    for (const std::string& value : swept.values) {
+        RunSpec trial;
+        option.set(trial, value);
+        if (!seen.insert(option.get(trial)).second) {
+            throw Error(fmt::format("{} has the value {} twice", swept.name, value));
+        }
+    }
+}
+
+SweptOption parseSweep(std::string_view name, std::string_view values) {
+    SweptOption sweep{std::string(name), splitValues(values)};
+    for (std::string& value : sweep.values) {
+        value = typedValue(findRunOption(name), value);
     }
     checkSweep(sweep);
     return sweep;

@@ -20,7 +20,11 @@ struct PlannedRun {
 
 /// The options that can be swept: all but those that the experiment sets itself.
 std::vector<const RunOption*> sweepableOptions();
-/// Splits "0.01, 0.1, 1" at commas or spaces, and checks each value.
+/// Splits "0.01, 0.1, 1" at commas or spaces.
+std::vector<std::string> splitValues(std::string_view values);
+/// Throws Error for a value that the option cannot take, or that comes twice.
+void checkValues(const SweptOption& swept);
+/// Both of those, for values as a user types them.
 SweptOption parseSweep(std::string_view name, std::string_view values);
 
 /// Seeds change slowest, so that an experiment cut short has seen every setting, and the runs of an

@@ -2,6 +2,7 @@
 
 #include <tightrope/core/error.h>
 #include <tightrope/core/words.h>
+#include <tightrope/experiment/run/resolve.h>
 #include <tightrope/experiment/tuning/tuning.h>
 #include <tightrope/io/formats.h>
 #include <tightrope/io/tables/label_columns.h>
@@ -28,9 +29,6 @@ std::string shellWord(std::string_view word) {
 std::string shellOption(std::string_view name, std::string_view value) {
     return fmt::format(" --{}{}{}", name, value.starts_with('-') ? '=' : ' ', shellWord(value));
 }
-
-constexpr const char* fromProjectsGraph =
-    "tightrope run PROJECT  # The data comes from a graph in this project, so save it first.";
 
 /// Folds take the place of a test file.
 std::string dataOptionsOf(const ProjectDataset& dataset, int folds) {
@@ -68,7 +66,9 @@ std::string repeatCommand(const Project& project, ItemId experiment) {
     const ProjectExperiment& found = requireExperiment(project, experiment);
     const ProjectDataset& dataset = *project.dataset(found.dataset);
     if (dataset.graph) {
-        return fromProjectsGraph;
+        return fmt::format("tightrope run PROJECT --copy --experiment {}  # The data comes from a "
+                           "graph in this project, so save it first.",
+                           experiment);
     }
     const ExperimentSpec& spec = found.spec;
     std::string command = "tightrope run repeat.tightrope" + shellOption("data", dataset.source()) +
@@ -92,21 +92,27 @@ std::string repeatRunCommand(const Project& project, ItemId run) {
     }
     const RunRecord& record = *project.run(run)->record;
     const ProjectDataset& dataset = *project.dataset(project.run(run)->dataset);
-    if (dataset.graph) {
-        return fromProjectsGraph;
-    }
     const std::optional<Tuning> tuning = tuningOf(record);
     RunSpec spec = tuning ? tuning->request : record.spec;
     if (spec.folds > 0 || !dataset.test.path.empty()) {
         spec.holdout = 0;
     }
-    std::string command =
-        "tightrope train " + shellWord(dataset.source()) + dataOptionsOf(dataset, spec.folds);
+    if (spec.constraints == "none" &&
+        (isTable(dataset.schema.format) || !dataset.synthetic.empty())) {
+        spec.constraints = "auto"; // Such data has no tags, so the flag would draw a warning.
+    }
+    if (trainsOnOutputs(spec)) {
+        spec.costs = "auto";
+    }
+    std::string command = "tightrope train " +
+                          (dataset.graph ? "MODEL" : shellWord(dataset.source())) +
+                          dataOptionsOf(dataset, spec.folds);
     for (const auto& [name, value] : changedOptions(spec)) {
         command += findRunOption(name).kind == RunOption::Kind::Flag ? " --" + name
                                                                      : shellOption(name, value);
     }
-    return command + " --out repeat.tightrope";
+    return command + " --out repeat.tightrope" +
+           (dataset.graph ? "  # MODEL is a file of the graph that the data was drawn from." : "");
 }
 
 } // namespace tightrope

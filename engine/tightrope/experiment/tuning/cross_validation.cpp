@@ -29,9 +29,15 @@ constexpr int mostTrialPasses = 60;
 /// How many more lambdas are tried beyond a best one that has no neighbour on that side.
 constexpr int furtherRungs = 2;
 constexpr double secondsBetweenSaves = 0.5;
+/// Begins the names of the blobs that hold the trainers of the fits under way.
+constexpr std::string_view fitPrefix = "tuning-fit-";
+
+std::string nameOfFit(int trial, int fold) {
+    return fmt::format("{}{}-{}", fitPrefix, trial, fold);
+}
 
 /// Some trials of one path, on one fold. They share their features, and each starts where the one
-/// before it ended, so a walk is measured whole or not at all.
+/// before it ended, so a walk that is left part-way must leave its trainer too.
 struct Walk {
     int first = 0;
     int count = 0;
@@ -102,17 +108,21 @@ public:
         std::vector<int> all(rows_->size());
         std::iota(all.begin(), all.end(), 0);
         foldOf_ = stratifiedFolds(*rows_, all, plan_.request.tuneFolds, plan_.request.seed);
+        for (const auto& blob : record.blobs) {
+            if (blob.first.starts_with(fitPrefix)) {
+                underWay_.insert(blob);
+            }
+        }
     }
 
     bool run() {
         while (!found_.finished) {
             save();
-            const std::vector<Walk> walks = walksLeft(found_);
-            const auto count = static_cast<int>(walks.size());
-            RunControl each = control_.nested();
-            each.threads = std::max(1, control_.threadCount() / std::max(count, 1));
-            parallelFor(count, control_.threadCount(),
-                        [&](int index, int /*worker*/) { take(walks[index], each); });
+            try {
+                takeAll(walksLeft(found_));
+            } catch (const PreparationStopped&) {
+                break;
+            }
             if (!walksLeft(found_).empty()) {
                 break;
             }
@@ -138,61 +148,120 @@ private:
                 std::make_shared<const Dataset>(rows_->subset(parts[1]))};
     }
 
-    void take(const Walk& walk, const RunControl& control) {
-        std::vector<Figures> figures;
-        try {
-            figures = control.shouldStop() ? figures : measure(walk, control);
-        } catch (const PreparationStopped&) {
-            return;
-        }
-        if (std::ssize(figures) == walk.count) {
-            const std::scoped_lock lock(mutex_);
-            for (int step = 0; step < walk.count; ++step) {
-                found_.trials[walk.first + step].scores[walk.fold] = scoreIn(figures[step]);
-            }
-        }
-        if (std::this_thread::get_id() == caller_ && sinceSave_.seconds() >= secondsBetweenSaves) {
-            save();
-        }
+    PreparedRun prepare(const Walk& walk, const RunControl& control) const {
+        return {{.spec = forOneFold(resolve(plan_.specOf(walk.first), given_))},
+                splitAt(walk.fold),
+                StopCheck(control)};
     }
 
-    /// The figures of each trial on the fold; fewer if it is stopped.
-    std::vector<Figures> measure(const Walk& walk, const RunControl& control) const {
-        PreparedRun run({.spec = forOneFold(resolve(plan_.specOf(walk.first), given_))},
-                        splitAt(walk.fold), StopCheck(control));
-        requireMemoryToTrain(run, control_.threadCount(), false);
-        const bool full = !plan_.figure.empty() && findCriterion(plan_.figure).needsExactAnswers;
+    void takeAll(const std::vector<Walk>& walks) {
+        const auto count = static_cast<int>(walks.size());
+        int together = std::clamp(count, 1, control_.threadCount());
+        if (together > 1) {
+            together = std::min(together, trainingsThatFit(prepare(walks.front(), control_),
+                                                           hooks_.onSave != nullptr));
+        }
+        RunControl each = control_.nested();
+        each.threads = control_.threadCount() / together;
+        parallelFor(count, together, [&](int index, int /*worker*/) {
+            if (!each.shouldStop()) {
+                take(walks[index], each);
+            }
+        });
+    }
+
+    void take(const Walk& walk, const RunControl& control) {
+        PreparedRun run = prepare(walk, control);
+        requireMemoryToTrain(run, control.threadCount(), hooks_.onSave != nullptr);
         std::unique_ptr<Trainer> trainer;
         std::vector<Figures> figures;
+        const Stopwatch clock;
+        double nextKeeping = secondsBetweenSaves;
         for (int trial = walk.first; trial < walk.first + walk.count; ++trial) {
             const double previous = run.settings.lambda;
             run.spec.lambda = run.settings.lambda = plan_.specOf(trial).lambda.value_or(previous);
             if (!trainer || !trainer->followLambda(previous)) {
                 trainer = run.makeTrainer();
             }
-            while (!trainer->converged() && trainer->passes() < run.settings.passes) {
-                if (control.shouldStop()) {
-                    return figures;
-                }
+            if (trial == walk.first) {
+                restore(walk, *trainer);
+            }
+            while (!trainer->converged() && trainer->passes() < run.settings.passes &&
+                   !control.shouldStop()) {
                 trainer->step(control);
+                if (hooks_.onSave && clock.seconds() >= nextKeeping) {
+                    const Stopwatch keeping; // It takes a twentieth of the time at most.
+                    keep(walk, figures, trainer.get());
+                    nextKeeping =
+                        clock.seconds() + std::max(secondsBetweenSaves, 20 * keeping.seconds());
+                }
             }
-            const std::vector<double> weights = trainer->weights();
-            if (!std::isfinite(squaredNorm(weights))) {
-                throw Error(fmt::format("with {} the weights overflowed; scale the features, or "
-                                        "raise lambda",
-                                        plan_.describe(trial)),
-                            Error::Kind::Failure);
+            std::optional<Figures> measured = measure(run, trial, *trainer, control);
+            if (!measured) {
+                if (hooks_.onSave || hooks_.resumable) {
+                    keep(walk, figures, trainer.get());
+                }
+                return;
             }
-            Measurement measurement(run, weights, Measurement::Extent::HeldOut);
-            if (!measurement.measure(full ? Depth::Full : Depth::Quick, control)) {
-                return figures;
-            }
-            figures.push_back(measurement.figures());
-            if (!plan_.figure.empty()) {
-                requireFigure(figures.back(), plan_.figure);
-            }
+            figures.push_back(std::move(*measured));
         }
-        return figures;
+        keep(walk, figures, nullptr);
+    }
+
+    /// Nothing if it is stopped.
+    std::optional<Figures> measure(const PreparedRun& run, int trial, const Trainer& trainer,
+                                   const RunControl& control) const {
+        if (control.shouldStop()) {
+            return std::nullopt;
+        }
+        const std::vector<double> weights = trainer.weights();
+        if (!std::isfinite(squaredNorm(weights))) {
+            throw Error(
+                fmt::format("with {} the weights overflowed; scale the features, or raise lambda",
+                            plan_.describe(trial)),
+                Error::Kind::Failure);
+        }
+        const bool full = !plan_.figure.empty() && findCriterion(plan_.figure).needsExactAnswers;
+        Measurement measurement(run, weights, Measurement::Extent::HeldOut);
+        if (!measurement.measure(full ? Depth::Full : Depth::Quick, control)) {
+            return std::nullopt;
+        }
+        if (!plan_.figure.empty()) {
+            requireFigure(measurement.figures(), plan_.figure);
+        }
+        return measurement.figures();
+    }
+
+    void restore(const Walk& walk, Trainer& trainer) {
+        const std::scoped_lock lock(mutex_);
+        if (const auto kept = underWay_.find(nameOfFit(walk.first, walk.fold));
+            kept != underWay_.end()) {
+            const StateReader state(*kept->second);
+            trainer.load(state);
+            state.finish();
+        }
+    }
+
+    /// Enters the walk's scores so far, and with them the trainer of its next fit, if any.
+    void keep(const Walk& walk, const std::vector<Figures>& figures, const Trainer* next) {
+        const StateWriter state;
+        if (next != nullptr) {
+            next->save(state);
+        }
+        auto bytes = std::make_shared<const std::string>(state.takeBytes());
+        std::unique_lock lock(mutex_);
+        int trial = walk.first;
+        for (const Figures& measured : figures) {
+            found_.trials[trial].scores[walk.fold] = scoreIn(measured);
+            underWay_.erase(nameOfFit(trial++, walk.fold));
+        }
+        if (next != nullptr) {
+            underWay_[nameOfFit(trial, walk.fold)] = std::move(bytes);
+        }
+        lock.unlock();
+        if (std::this_thread::get_id() == caller_ && sinceSave_.seconds() >= secondsBetweenSaves) {
+            save();
+        }
     }
 
     static double requireFigure(const Figures& figures, const std::string& name) {
@@ -222,6 +291,9 @@ private:
     void save() {
         std::unique_lock lock(mutex_);
         storeTuning(record_, found_);
+        std::erase_if(record_.blobs,
+                      [](const auto& blob) { return blob.first.starts_with(fitPrefix); });
+        record_.blobs.insert(underWay_.begin(), underWay_.end());
         const auto [done, total] = found_.progress();
         lock.unlock();
         control_.report({.stage = "tuning", .share = 1.0 * done / std::max(total, 1)});
@@ -243,8 +315,9 @@ private:
     const std::thread::id caller_ = std::this_thread::get_id();
     Stopwatch sinceSave_;
 
-    std::mutex mutex_;
-    Tuning found_; ///< Guarded while walks are under way.
+    std::mutex mutex_; ///< Guards the rest.
+    Tuning found_;
+    decltype(RunRecord::blobs) underWay_;
 };
 
 } // namespace

@@ -31,6 +31,12 @@ void trialFields(auto& trial, const auto& field) {
 
 } // namespace
 
+std::vector<double> TuningTrial::measured() const {
+    std::vector<double> known = scores;
+    std::erase_if(known, [](double score) { return std::isnan(score); });
+    return known;
+}
+
 std::optional<double> TuningTrial::mean() const {
     const double sum = std::accumulate(scores.begin(), scores.end(), 0.0);
     return std::isnan(sum) ? std::nullopt : std::optional(sum / static_cast<double>(scores.size()));
@@ -96,6 +102,10 @@ bool Tuning::bestIsAtAnEnd() const {
     const int place = *leader % pathLength;
     return place == pathLength - 1 ||
            (place == 0 && trials[*leader].mean() != trials[*leader + 1].mean());
+}
+
+bool hasBegun(const RunRecord& record) {
+    return record.started() || record.findBlob(blob::tuning) != nullptr;
 }
 
 std::optional<Tuning> tuningOf(const RunRecord& record) {

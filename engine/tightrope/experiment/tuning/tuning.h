@@ -10,6 +10,10 @@ struct Dataset;
 
 /// Reads RunSpec::tune. An option named alone has no values. Throws Error if it is malformed.
 std::vector<SweptOption> parseTuning(std::string_view text);
+/// The text with what its files say in place of their names, as typedValue() gives.
+std::string typedTuning(std::string_view text);
+/// The same spec, but that `option` keeps the value that it has.
+RunSpec withoutTuningOf(RunSpec spec, std::string_view option);
 bool isTuned(const RunSpec& spec);
 bool isTuned(const RunSpec& spec, std::string_view option);
 
@@ -19,6 +23,8 @@ struct TuningTrial {
     /// False for a lambda far from the default, until the trials before it point that way.
     bool wanted = true;
 
+    /// The scores of the folds that have been measured.
+    std::vector<double> measured() const;
     /// Nothing until every fold has been measured.
     std::optional<double> mean() const;
     std::optional<double> deviation() const;
@@ -51,6 +57,8 @@ struct Tuning {
 /// 1,000.
 Tuning planTuning(const RunSpec& request, const Dataset& data);
 
+/// Whether training or tuning has begun, so that train() would carry on and not start.
+bool hasBegun(const RunRecord& record);
 /// Nothing if the run is not tuned, or has not begun to be. Throws Error if it is damaged.
 std::optional<Tuning> tuningOf(const RunRecord& record);
 void storeTuning(RunRecord& record, const Tuning& tuning);

@@ -29,7 +29,7 @@ constexpr int firstBelow = 2;
 /// These decide which examples are used, or what is reported, and not how the model is fitted.
 constexpr auto untunable = std::to_array<std::string_view>(
     {"examples", "holdout", "folds", "fold", "partition", "stratify", "shuffle-labels",
-     "checkpoints", "delta", "noise", "seed", "tune", "tune-for", "tune-folds"});
+     "checkpoints", "delta", "noise", "distortion", "seed", "tune", "tune-for", "tune-folds"});
 
 std::vector<std::string> ladderAround(double lambda) {
     const auto middle =
@@ -43,6 +43,26 @@ std::vector<std::string> ladderAround(double lambda) {
     return rungs;
 }
 
+/// The choices of an option that suit the data and the rest of the request.
+std::vector<std::string> suitableChoices(const std::string& name, const RunSpec& request,
+                                         const Dataset& data) {
+    std::vector<std::string> choices = choicesFor(name, data);
+    std::erase_if(choices, [&](const std::string& choice) {
+        RunSpec spec = request;
+        findRunOption(name).set(spec, choice);
+        try {
+            return choice == "auto" ||
+                   &taskFor(resolve(spec, data), data) != &taskFor(request, data);
+        } catch (const Error&) {
+            return true;
+        }
+    });
+    if (choices.size() < 2) {
+        throw Error(fmt::format("this run leaves no choice of {} to tune", name));
+    }
+    return choices;
+}
+
 /// Lambda goes last, and falls. An option of choices that is named alone gets all that suit.
 std::vector<SweptOption> optionsToTune(const RunSpec& request, const Dataset& data) {
     std::vector<SweptOption> options = parseTuning(request.tune);
@@ -54,8 +74,7 @@ std::vector<SweptOption> optionsToTune(const RunSpec& request, const Dataset& da
             std::ranges::sort(option.values, std::greater(),
                               [](const std::string& value) { return parseNumber(value); });
         } else if (option.values.empty()) {
-            option.values = choicesFor(option.name, data);
-            std::erase(option.values, "auto");
+            option.values = suitableChoices(option.name, request, data);
         }
         settings *= option.values.empty() ? 2 * ladderReach + 1.0 : 1.0 * std::ssize(option.values);
     }
@@ -84,6 +103,21 @@ std::vector<std::vector<std::string>> pathsOf(const std::vector<SweptOption>& op
     return paths;
 }
 
+/// Splits at semicolons, but not at those between the rules of a cost.
+std::vector<std::string> tunedPieces(std::string_view text) {
+    std::vector<std::string> pieces;
+    for (const std::string_view piece : split(text, ';')) {
+        const std::string_view name = trimmed(piece.substr(0, piece.find('=')));
+        if (!pieces.empty() && piece.find('>') != std::string_view::npos &&
+            std::ranges::count(runOptions(), name, &RunOption::name) == 0) {
+            pieces.back().append(";").append(piece);
+        } else {
+            pieces.emplace_back(piece);
+        }
+    }
+    return pieces;
+}
+
 SweptOption parseTunedOption(std::string_view text) {
     const bool hasValues = text.find('=') != std::string_view::npos;
     const RunOption& option = findRunOption(trimmed(takeUntil(text, '=')));
@@ -92,24 +126,25 @@ SweptOption parseTunedOption(std::string_view text) {
                                 "trainer",
                                 option.name));
     }
-    if (!hasValues && option.name != "lambda" && option.kind != RunOption::Kind::Choice) {
+    if (!hasValues && option.name != "lambda" && option.choices.empty()) {
         throw Error(fmt::format("to tune {0}, give its values, as in {0}=A,B", option.name));
     }
-    SweptOption tuned = hasValues ? parseSweep(option.name, text) : SweptOption{option.name, {}};
+    SweptOption tuned{option.name, splitValues(text)};
+    if (hasValues && tuned.values.empty()) {
+        throw Error(fmt::format("to tune {0}, give its values after {0}=", option.name));
+    }
     if (option.name == "lambda" && std::ranges::count(tuned.values, "auto") > 0) {
         throw Error("to tune lambda, give numbers, or nothing for a range around the default");
     }
     return tuned;
 }
 
-} // namespace
-
-std::vector<SweptOption> parseTuning(std::string_view text) {
+std::vector<SweptOption> uncheckedTuning(std::string_view text) {
     std::vector<SweptOption> options;
     if (text == "none") {
         return options;
     }
-    for (const std::string_view piece : split(text, ';')) {
+    for (const std::string& piece : tunedPieces(text)) {
         SweptOption option = parseTunedOption(piece);
         if (std::ranges::count(options, option.name, &SweptOption::name) > 0) {
             throw Error(fmt::format("{} is tuned twice", option.name));
@@ -120,6 +155,40 @@ std::vector<SweptOption> parseTuning(std::string_view text) {
         throw Error("tune must be none, lambda or NAME=A,B");
     }
     return options;
+}
+
+std::string tuningText(const std::vector<SweptOption>& options) {
+    std::string text;
+    for (const SweptOption& option : options) {
+        text += fmt::format("{}{}{}{}", text.empty() ? "" : "; ", option.name,
+                            option.values.empty() ? "" : "=", fmt::join(option.values, ","));
+    }
+    return text.empty() ? "none" : text;
+}
+
+} // namespace
+
+std::vector<SweptOption> parseTuning(std::string_view text) {
+    std::vector<SweptOption> options = uncheckedTuning(text);
+    std::ranges::for_each(options, checkValues);
+    return options;
+}
+
+std::string typedTuning(std::string_view text) {
+    std::vector<SweptOption> options = uncheckedTuning(text);
+    for (SweptOption& option : options) {
+        for (std::string& value : option.values) {
+            value = typedValue(findRunOption(option.name), value);
+        }
+    }
+    return tuningText(options);
+}
+
+RunSpec withoutTuningOf(RunSpec spec, std::string_view option) {
+    std::vector<SweptOption> options = parseTuning(spec.tune);
+    std::erase_if(options, [&](const SweptOption& tuned) { return tuned.name == option; });
+    spec.tune = tuningText(options);
+    return spec;
 }
 
 bool isTuned(const RunSpec& spec) {

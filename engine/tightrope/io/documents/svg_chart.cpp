@@ -128,7 +128,8 @@ private:
                                         static_cast<double>(chart_.series.size()));
         svg_ += fmt::format(R"(<g stroke="{0}" fill="{0}" stroke-width="1.6">)",
                             seriesColours[index % seriesColours.size()]);
-        std::string line = fmt::format("M{} {}h28", plotLeft, legendY - 4);
+        std::string line =
+            series.name.empty() ? "" : fmt::format("M{} {}h28", plotLeft, legendY - 4);
         char command = 'M';
         for (const ChartSeries::Point& point : series.points) {
             const double x = atX(point.x) + shift;

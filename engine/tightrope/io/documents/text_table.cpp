@@ -13,6 +13,10 @@
 namespace tightrope {
 namespace {
 
+bool isDash(std::string_view cell) {
+    return cell == "-" || cell == "–" || cell == "—";
+}
+
 std::string markdownText(std::string_view text) {
     std::string escaped;
     for (const char c : printable(text)) {
@@ -45,6 +49,8 @@ std::string latexText(std::string_view text) {
                                                                       {"±", "$\\pm$"},
                                                                       {"−", "$-$"},
                                                                       {"λ", "$\\lambda$"},
+                                                                      {"≤", "$\\le$"},
+                                                                      {"≥", "$\\ge$"},
                                                                       {"δ", "$\\delta$"}});
     const std::string plain = printable(text);
     std::string escaped;
@@ -55,6 +61,24 @@ std::string latexText(std::string_view text) {
         rest.remove_prefix(found != spellings.end() ? found->first.size() : 1);
     }
     return escaped;
+}
+
+/// On several lines, so that a long heading does not widen its column.
+std::string latexHeading(std::string_view heading, char alignment) {
+    constexpr std::size_t widest = 13;
+    std::vector<std::string> lines;
+    for (const std::string_view word : split(heading, ' ')) {
+        if (lines.empty() || lines.back().size() + word.size() >= widest) {
+            lines.emplace_back(word);
+        } else {
+            lines.back().append(" ").append(word);
+        }
+    }
+    std::ranges::transform(lines, lines.begin(), latexText);
+    const std::string stacked = fmt::format("{}", fmt::join(lines, "\\\\"));
+    return lines.size() < 2 ? stacked
+                            : fmt::format("\\begin{{tabular}}[b]{{@{{}}{}@{{}}}}{}\\end{{tabular}}",
+                                          alignment, stacked);
 }
 
 /// The escaped cells, each that is not empty between `before` and `after`.
@@ -72,18 +96,29 @@ std::vector<std::string> dressed(const std::vector<std::string>& cells,
 } // namespace
 
 bool TextTable::isNumeric(std::size_t column) const {
-    return std::ranges::all_of(rows, [&](const std::vector<std::string>& row) {
+    std::size_t numbers = 0;
+    std::size_t words = 0;
+    for (const std::vector<std::string>& row : rows) {
         const std::string& cell = row[column];
-        return cell.empty() || isDigit(cell[0]) || cell[0] == '+' || cell[0] == '-' ||
-               cell[0] == '<' || cell.starts_with("−") || cell == "–" || cell == "—";
-    });
+        if (!cell.empty()) {
+            const bool number = isDigit(cell[0]) || cell[0] == '-' || cell[0] == '<' ||
+                                cell.starts_with("−") || isDash(cell);
+            ++(number ? numbers : words);
+        }
+    }
+    return numbers >= words;
 }
 
 std::string csvOf(const TextTable& table) {
     CsvWriter csv;
     const auto addRow = [&](const std::vector<std::string>& cells) {
         for (const std::string& cell : cells) {
-            csv.text(cell);
+            // A sign would otherwise be guarded as the start of a formula.
+            if (const auto number = parseFinite<double>(cell); number && *number < 0) {
+                csv.number(number);
+            } else {
+                csv.text(isDash(cell) ? "" : cell);
+            }
         }
         csv.endRow();
     };
@@ -111,13 +146,15 @@ std::string markdownOf(const TextTable& table) {
 
 std::string latexOf(const TextTable& table) {
     std::string alignment;
+    std::vector<std::string> headings;
     for (std::size_t column = 0; column < table.headings.size(); ++column) {
         alignment += table.isNumeric(column) ? 'r' : 'l';
+        headings.push_back(latexHeading(table.headings[column], alignment.back()));
     }
-    std::string text = fmt::format(
-        "\\begin{{table}}\n\\centering\\small\n\\caption{{{}}}\n\\begin{{tabular}}{{{}}}\n"
-        "\\hline\n{} \\\\\n\\hline\n",
-        latexText(table.caption), alignment, fmt::join(dressed(table.headings, latexText), " & "));
+    std::string text =
+        fmt::format("\\begin{{table}}\n\\centering\\footnotesize\\setlength{{\\tabcolsep}}{{4pt}}\n"
+                    "\\caption{{{}}}\n\\begin{{tabular}}{{{}}}\n\\hline\n{} \\\\\n\\hline\n",
+                    latexText(table.caption), alignment, fmt::join(headings, " & "));
     for (int row = 0; row < std::ssize(table.rows); ++row) {
         const bool bold = row == table.boldRow;
         const auto cells =
@@ -126,7 +163,7 @@ std::string latexOf(const TextTable& table) {
     }
     text += "\\hline\n\\end{tabular}\n";
     if (!table.notes.empty()) {
-        text += fmt::format("\\par\\smallskip\n\\parbox{{\\linewidth}}{{\\footnotesize {}}}\n",
+        text += fmt::format("\\par\\smallskip\n\\parbox{{\\linewidth}}{{{}}}\n",
                             fmt::join(dressed(table.notes, latexText), "\n"));
     }
     return text + "\\end{table}\n";

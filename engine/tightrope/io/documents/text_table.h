@@ -15,11 +15,11 @@ struct TextTable {
     std::optional<int> boldRow;
     std::vector<std::string> notes; ///< Sentences without which the numbers would mislead.
 
-    /// Whether every cell of the column is a number, a dash or empty, so that it aligns right.
+    /// Whether the column holds mostly numbers and dashes, so that it aligns right.
     bool isNumeric(std::size_t column) const;
 };
 
-/// Only the headings and the rows.
+/// Only the headings and the rows. A dash, which stands for no value, is left out.
 std::string csvOf(const TextTable& table);
 /// A pipe table, as GitHub and Pandoc read it.
 std::string markdownOf(const TextTable& table);
