@@ -213,13 +213,6 @@ public:
         return {Structure::Full, Structure::Tree, Structure::None};
     }
 
-    /// Averaging the loss over n labels regularises each of them by lambda / n. The default for
-    /// tables suits ten labels or so, and fewer get as little each as those ten do.
-    double defaultLambda(const Settings& settings, const TrainingSample& sample) const override {
-        return roundedLambda(TableTask::defaultLambda(settings, sample) *
-                             std::min(sample.data.labelCount(), 10) / 10);
-    }
-
     InputWeights inputWeights(const FeatureMap& map) const override {
         InputWeights layout;
         for (int label = 0; label < std::ssize(map.labelNames); ++label) {

@@ -112,21 +112,26 @@ Scaling TableTask::defaultScaling(const Dataset& data) const {
 }
 
 double TableTask::defaultLambda(const Settings& settings, const TrainingSample& sample) const {
-    if (settings.scaling == Scaling::Standard || settings.scaling == Scaling::StandardDense) {
-        return 0.1;
-    }
-    // Otherwise a row's size is ten times its squared length, with the bias. Where a bound can be
-    // a guarantee, its radius may not depend on the sample, so a typical length stands in.
-    constexpr double ofUnitRow = 20;
+    // Averaging the loss over n labels regularises each by lambda / n, so this gives each the C of
+    // an SVM that is 1 over the squared length of a row. Among more than ten labels most are rare,
+    // and need a larger C.
+    const double labels = std::min(sample.data.labelCount(), 10);
+    const double features = sample.data.features.count;
+    // Where a bound can be a guarantee, its radius may not depend on the sample, so a typical
+    // length stands in.
+    constexpr double ofUnitRow = 2; // With the bias.
     if (settings.scaling == Scaling::Unit) {
-        return sample.lambdaFor(ofUnitRow);
+        return sample.lambdaFor(labels * ofUnitRow);
+    }
+    if (settings.scaling != Scaling::None) {
+        return sample.lambdaFor(labels * (features + 1));
     }
     if (sample.data.isGenerated()) {
-        return sample.lambdaFor(10 + 3.0 * sample.data.features.count);
+        return sample.lambdaFor(10 + 3 * features);
     }
-    return sample.lambdaFor(sample.meanOf([](const Example& example) {
+    return sample.lambdaFor(labels * sample.meanOf([](const Example& example) {
         const double squares = squaredNorm(example.nodes.all());
-        return std::isfinite(squares) ? 10 * (squares + 1) : double{ofUnitRow};
+        return std::isfinite(squares) ? squares + 1 : double{ofUnitRow};
     }));
 }
 
