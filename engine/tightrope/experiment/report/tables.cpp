@@ -15,6 +15,13 @@ std::string estimateText(std::string_view name, const std::optional<MeanEstimate
     if (!estimate) {
         return "-";
     }
+    const FigureInfo* info = findFigure(name);
+    if (info != nullptr && info->unit == FigureUnit::Plain && estimate->margin > 1e-6) {
+        // To the margin's second digit, since further ones say nothing.
+        const int decimals =
+            std::max(0, 1 - static_cast<int>(std::floor(std::log10(*estimate->margin))));
+        return fmt::format("{0:.{2}f} ± {1:.{2}f}", estimate->mean, *estimate->margin, decimals);
+    }
     return figureText(name, estimate->mean) +
            (estimate->margin ? " ± " + figureText(name, estimate->margin) : "");
 }

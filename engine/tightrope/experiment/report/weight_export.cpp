@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace tightrope {
 namespace {
@@ -95,8 +96,8 @@ public:
             addList("names", names);
         } else {
             warnings.emplace_back(
-                "the array 'names' would take over 250 MB in NumPy, and is left out; "
-                "a CSV file has every name");
+                "the array 'names' would take over 250 MB in NumPy, and is left out; a CSV file "
+                "has every name");
         }
         archive.add("scale", std::span(&run_.spec.scale, 1), {});
         if (layout_.labels == 0) {
@@ -114,16 +115,38 @@ public:
         addScaling("", nodes_);
         archive.add("coefficients", coefficients, {labels_.size(), nodes_.names.size()});
         addList("bias", biases);
-        addList("joint_weights", weights_.subspan(gridSize_));
         if (run_.train.data->traits().isTable) {
             archive.add("pairs", pairs_, {pairs_.size() / 2, 2});
-        } else if (!edges_.names.empty()) {
+            addList("pair_weights", weights_.subspan(gridSize_));
+        } else if (run_.map.structure != Structure::None) {
             addScaling("edge_", edges_);
+            addEdgeArrays(archive);
         }
         return std::move(archive).finish();
     }
 
 private:
+    /// Of sequences and graphs, in the order of their weights.
+    void addEdgeArrays(NpzWriter& archive) const {
+        const std::size_t labels = labels_.size();
+        Weights rest = weights_.subspan(gridSize_);
+        const auto take = [&](const std::string& name, const std::vector<std::size_t>& shape) {
+            const std::size_t count =
+                std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies());
+            archive.add(name, rest.first(count), shape);
+            rest = rest.subspan(count);
+        };
+        if (run_.map.structure != Structure::Graph) {
+            take("first", {labels});
+            take("last", {labels});
+        }
+        take("edge_coefficients", {edges_.names.size(), labels, labels});
+        take("transitions", {labels, labels});
+        if (run_.map.structure == Structure::SkipChain) {
+            take("skips", {labels, labels});
+        }
+    }
+
     int indexOf(int label, int input) const {
         return layout_.byLabel ? label * (inputs_ + 1) + input : input * layout_.labels + label;
     }

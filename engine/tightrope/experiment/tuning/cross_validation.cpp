@@ -198,9 +198,7 @@ private:
             }
             std::optional<Figures> measured = measure(run, trial, *trainer, control);
             if (!measured) {
-                if (hooks_.onSave || hooks_.resumable) {
-                    keep(walk, figures, trainer.get());
-                }
+                keep(walk, figures, hooks_.onSave || hooks_.resumable ? trainer.get() : nullptr);
                 return;
             }
             figures.push_back(std::move(*measured));
