@@ -8,6 +8,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace tightrope::cli {
 namespace {
 
@@ -67,6 +69,11 @@ void printBoundRanges(const ExperimentResults& results) {
                             fmt::format("{} of {}", all.vacuous, all.count),
                             fmt::format("{} of {}", all.guarantees, all.count)});
         }
+    }
+    if (std::ranges::any_of(results.rows,
+                            [](const ResultRow& row) { return row.plan.stage > 0; })) {
+        rows.push_back(
+            {"Examples that the first runs held out are not fresh for those added later."});
     }
     printTable(rows);
 }

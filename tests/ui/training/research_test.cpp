@@ -80,11 +80,11 @@ class ResearchTest : public QObject {
         const QList<QAction*> exports =
             window.currentPage()->findChild<QMenu*>("exports")->actions();
         answerFileDialog(folder_.filePath("spread.csv"));
-        exports[0]->trigger();
+        exports[2]->trigger();
         WAIT_FOR(QFile::exists(folder_.filePath("spread.csv")));
         QCOMPARE(readText(folder_.filePath("spread.csv")).count(",test.hamming,5,"), 8);
         answerFileDialog(folder_.filePath("spread.pdf"), "PDF");
-        exports[2]->trigger();
+        exports[4]->trigger();
         press(window, "Export…");
         WAIT_FOR(readText(folder_.filePath("spread.pdf")).startsWith("%PDF"));
         QVERIFY(shown<QLineEdit>(window, "command").text().startsWith("tightrope "));

@@ -8,6 +8,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace tightrope {
 namespace {
 
@@ -21,6 +23,8 @@ std::string settingName(const ExperimentResults& results, const ResultGroup& gro
 
 void addSweepCharts(HtmlPage& page, const ExperimentResults& results,
                     const Comparison& comparison) {
+    const bool controls = std::ranges::count(results.groups, true, &ResultGroup::control) > 0;
+    const std::string real = controls ? "real labels" : "";
     std::vector<LineChart> charts;
     for (const int column :
          results.swept.empty() ? std::vector<int>() : headlineColumns(results, comparison)) {
@@ -28,14 +32,11 @@ void addSweepCharts(HtmlPage& page, const ExperimentResults& results,
         for (int index = 0; index < std::ssize(results.groups); ++index) {
             const ResultGroup& group = results.groups[index];
             if (const auto estimate = estimateOf(results, index, column)) {
-                settings.push_back({group.values, group.control ? "shuffled labels" : "",
+                settings.push_back({group.values, group.control ? "shuffled labels" : real,
                                     estimate->mean, estimate->margin.value_or(0)});
             }
         }
         charts.push_back(settingsChart(results.columns[column].label, results.swept, 0, settings));
-        for (ChartSeries& series : charts.back().series) {
-            series.name = series.name.empty() ? "mean, with its 95% interval" : series.name;
-        }
         charts.back().percent = isShareFigure(results.columns[column].name);
     }
     page.charts(charts);
@@ -68,7 +69,11 @@ void addSettingBounds(HtmlPage& page, const ExperimentResults& results, const Re
         fmt::format("Delta is shared among {}, so the guarantees hold together. Each bound "
                     "is shown for the run where it is highest.",
                     counted(results.runsCompared, "run")));
-    for (int index = 0; index < std::ssize(results.columns); ++index) {
+    std::vector<int> order = columnOrder(results);
+    std::ranges::stable_sort(order, {}, [&](int index) {
+        return std::pair(group.spreads[index].vacuous, -group.spreads[index].guarantees);
+    });
+    for (const int index : order) {
         const ResultRow* highest = highestRun(results, group, index);
         if (const BoundReport* bound =
                 highest != nullptr ? highest->bound(results.columns[index]) : nullptr) {

@@ -28,6 +28,17 @@ void addRunSummary(HtmlPage& page, const RunRecord& record, const Figures& last)
                                : record.finished()                   ? "reached its limit"
                                                                      : "was last measured",
                                text(last, FigureId::Passes)));
+    std::vector<std::string> results;
+    for (const FigureId id :
+         {FigureId::Hamming, FigureId::EntityF1, FigureId::MicroF1, FigureId::IntegralShare}) {
+        if (const auto value = figure(last, {Split::Test, id})) {
+            const std::string_view name = infoOf(id).name;
+            results.push_back(phraseOfFigure(name) + ' ' + figureText(name, value));
+        }
+    }
+    page.paragraph(results.empty()
+                       ? "It has no figures on held-out data."
+                       : fmt::format("On held-out data: {}.", fmt::join(results, ", ")));
 }
 
 void addFiguresSection(HtmlPage& page, const RunRecord& record, const Figures& last) {

@@ -19,7 +19,7 @@ void addDataSection(HtmlPage& page, const ProjectDataset& dataset,
          {std::pair("Training file", &dataset.train), std::pair("Test file", &dataset.test)}) {
         if (!file->path.empty()) {
             table.rows.push_back({role, file->path.filename().string()});
-            table.rows.push_back({"Its digest", file->digest});
+            table.rows.push_back({"Digest of its text", file->digest});
         }
     }
     if (!examplesDigest.empty()) {
@@ -77,7 +77,8 @@ void addCommandSection(HtmlPage& page, const std::string& command) {
     page.command(command);
     page.paragraph(
         fmt::format("Written by Tightrope {}. With the same version and data, the command "
-                    "gives the same figures on any number of threads, times aside.",
+                    "gives the same figures on any number of threads, times aside. Bounds also "
+                    "depend on which data the project's other runs have used.",
                     version()));
 }
 

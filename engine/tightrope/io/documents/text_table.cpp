@@ -151,17 +151,23 @@ std::string latexOf(const TextTable& table) {
         alignment += table.isNumeric(column) ? 'r' : 'l';
         headings.push_back(latexHeading(table.headings[column], alignment.back()));
     }
-    std::string text =
-        fmt::format("\\begin{{table}}\n\\centering\\footnotesize\\setlength{{\\tabcolsep}}{{4pt}}\n"
-                    "\\caption{{{}}}\n\\begin{{tabular}}{{{}}}\n\\hline\n{} \\\\\n\\hline\n",
-                    latexText(table.caption), alignment, fmt::join(headings, " & "));
+    // In a box, a table that is too wide spills into both margins alike.
+    std::string text = fmt::format(R"(\begin{{table}}
+\footnotesize\setlength{{\tabcolsep}}{{4pt}}
+\caption{{{}}}
+\makebox[\linewidth]{{\begin{{tabular}}{{{}}}
+\hline
+{} \\
+\hline
+)",
+                                   latexText(table.caption), alignment, fmt::join(headings, " & "));
     for (int row = 0; row < std::ssize(table.rows); ++row) {
         const bool bold = row == table.boldRow;
         const auto cells =
             dressed(table.rows[row], latexText, bold ? "\\textbf{" : "", bold ? "}" : "");
         text += fmt::format("{} \\\\\n", fmt::join(cells, " & "));
     }
-    text += "\\hline\n\\end{tabular}\n";
+    text += "\\hline\n\\end{tabular}}\n";
     if (!table.notes.empty()) {
         text += fmt::format("\\par\\smallskip\n\\parbox{{\\linewidth}}{{{}}}\n",
                             fmt::join(dressed(table.notes, latexText), "\n"));
