@@ -52,6 +52,18 @@ QWidget* RunForm::makeField(const RunOption& option) {
                 [this, &option](bool on) { take(option, on ? "true" : "false"); });
         return flag;
     }
+    if (option.kind == RunOption::Kind::Text && !option.choices.empty()) {
+        QComboBox* suggestions = choiceBox(toQt(option.label));
+        suggestions->setEditable(true);
+        suggestions->setInsertPolicy(QComboBox::NoInsert);
+        suggestions->setCompleter(nullptr);
+        const auto takeText = [this, &option](const QString& text) {
+            take(option, text.trimmed());
+        };
+        connect(suggestions, &QComboBox::textActivated, this, takeText);
+        connect(suggestions->lineEdit(), &QLineEdit::textEdited, this, takeText);
+        return suggestions;
+    }
     auto* line = new QLineEdit;
     connect(line, &QLineEdit::textEdited, this,
             [this, &option](const QString& text) { take(option, text.trimmed()); });
