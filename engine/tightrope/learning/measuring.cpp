@@ -3,6 +3,7 @@
 #include <tightrope/core/parallel.h>
 #include <tightrope/inference/distance_bounds.h>
 #include <tightrope/inference/exact/exact_solver.h>
+#include <tightrope/learning/cliques/clique_solver.h>
 #include <tightrope/learning/viterbi.h>
 #include <tightrope/structured/loss.h>
 
@@ -24,7 +25,40 @@ Losses lossesAgainst(Oracle& oracle, const Problem& problem, const RelaxedResult
             std::clamp(hinge - lead, 0.0, Loss::largest), hinge};
 }
 
-/// A chain's relaxed solution is its best path, so all its distances are 0.
+/// Where the relaxed solution is the assignment `best`, so that all the distances are 0. It is
+/// unsolved if `hingeOf` gives nothing.
+ExampleFigures measureIntegral(const GraphSet& graphs, int example, const Assignment& best,
+                               Depth depth, const auto& scoreOf, const auto& hingeOf) {
+    const std::optional<double> error = labelError(graphs, example, best);
+    ExampleFigures figures{.solved = true,
+                           .integral = true,
+                           .distanceUpper = 0,
+                           .rounded = best,
+                           .hamming = error,
+                           .exact = best,
+                           .integralityDistance = 0,
+                           .integralityGap = 0,
+                           .roundingDistance = 0,
+                           .exactHamming = error};
+    const auto lossesOf = [&](const Assignment& reference) {
+        const std::optional<double> hinge = hingeOf(reference);
+        figures.solved = figures.solved && hinge;
+        const double lead = std::max(0.0, scoreOf(best) - scoreOf(reference));
+        return Losses{Loss(reference).of(best),
+                      std::clamp(hinge.value_or(0) - lead, 0.0, Loss::largest), hinge.value_or(0)};
+    };
+    const Assignment& labels = graphs.labels(example);
+    if (depth != Depth::Distances && graphs.hasTruth(example)) {
+        figures.againstTruth = lossesOf(labels);
+    }
+    if (depth == Depth::Full) {
+        figures.againstExact =
+            figures.againstTruth && best == labels ? *figures.againstTruth : lossesOf(best);
+    }
+    return figures.solved ? figures : ExampleFigures();
+}
+
+/// A chain's relaxed solution is its best path.
 ExampleFigures measureChain(const GraphSet& graphs, int example, Weights weights, Depth depth,
                             const RunControl& control) {
     ChainScores chain;
@@ -33,36 +67,27 @@ ExampleFigures measureChain(const GraphSet& graphs, int example, Weights weights
     if (!best) {
         return {};
     }
-    const auto lossesOf = [&](const Assignment& reference) -> std::optional<Losses> {
-        const auto worst =
-            mostViolatingPath(chain, *graphs.coordinates(example), reference, 1, control);
-        if (!worst) {
-            return std::nullopt;
-        }
-        const double lead = std::max(0.0, best->value - scoreOf(chain, reference));
-        return Losses{Loss(reference).of(best->assignment),
-                      std::clamp(worst->value - lead, 0.0, Loss::largest), worst->value};
-    };
-    const Assignment& labels = graphs.labels(example);
-    const std::optional<double> error = labelError(graphs, example, best->assignment);
-    ExampleFigures figures{.solved = true,
-                           .integral = true,
-                           .distanceUpper = 0,
-                           .rounded = best->assignment,
-                           .hamming = error,
-                           .exact = best->assignment,
-                           .integralityDistance = 0,
-                           .integralityGap = 0,
-                           .roundingDistance = 0,
-                           .exactHamming = error};
-    if (depth != Depth::Distances && graphs.hasTruth(example)) {
-        figures.againstTruth = lossesOf(labels);
+    return measureIntegral(
+        graphs, example, best->assignment, depth,
+        [&](const Assignment& path) { return scoreOf(chain, path); },
+        [&](const Assignment& reference) {
+            const auto worst =
+                mostViolatingPath(chain, *graphs.coordinates(example), reference, 1, control);
+            return worst ? std::optional(worst->value) : std::nullopt;
+        });
+}
+
+/// Unsolved unless the plain relaxation is integral.
+ExampleFigures measureTightClique(CliqueSolver& clique, const GraphSet& graphs, int example,
+                                  Depth depth, const RunControl& control) {
+    const std::optional<Assignment> best = clique.integralOptimum(control);
+    if (!best) {
+        return {};
     }
-    if (depth == Depth::Full) {
-        figures.againstExact =
-            figures.exact == labels ? figures.againstTruth : lossesOf(figures.exact);
-    }
-    return control.shouldStop() ? ExampleFigures() : figures;
+    return measureIntegral(
+        graphs, example, *best, depth,
+        [&](const Assignment& assignment) { return clique.score(assignment); },
+        [&](const Assignment& reference) { return clique.hinge(reference, nullptr, control); });
 }
 
 } // namespace
@@ -92,6 +117,13 @@ ExampleFigures measureExample(Oracle& oracle, const GraphSet& graphs, int exampl
     }
     if (graphs.isChainAt(example)) {
         return measureChain(graphs, example, weights, depth, control);
+    }
+    if (graphs.isClique() && oracle.inference() == Inference::Relaxed) {
+        if (ExampleFigures figures = measureTightClique(oracle.loadClique(example, weights), graphs,
+                                                        example, depth, control);
+            figures.solved) {
+            return figures;
+        }
     }
     const Problem& problem = oracle.load(example, weights);
     const Coordinates& shape = *problem.coordinates;

@@ -3,6 +3,8 @@
 #include <tightrope/core/error.h>
 #include <tightrope/inference/exact/exact_solver.h>
 #include <tightrope/inference/tightening/tightening.h>
+#include <tightrope/learning/cliques/clique_solver.h>
+#include <tightrope/learning/cliques/tightened_clique.h>
 #include <tightrope/learning/viterbi.h>
 #include <tightrope/structured/loss.h>
 
@@ -15,6 +17,17 @@ namespace {
 constexpr int mostCycles = 20'000;
 /// Solvers are kept for reuse until their models have this many entries in all.
 constexpr std::int64_t mostSolverEntries = 4'000'000;
+
+std::unique_ptr<RelaxedSolver> solverFor(const std::shared_ptr<const Coordinates>& shape,
+                                         Inference inference) {
+    if (inference != Inference::Tightened) {
+        return makeRelaxedSolver(shape);
+    }
+    std::vector<Cluster> cycles = shortCycles(*shape, mostCycles);
+    return isBinaryClique(*shape) && std::ssize(cycles) < mostCycles
+               ? makeTightenedCliqueSolver(shape, std::move(cycles))
+               : makeRelaxedSolver(shape, {.clusters = std::move(cycles)});
+}
 
 } // namespace
 
@@ -29,6 +42,13 @@ std::optional<double> Oracle::hinge(int example, Weights weights, std::span<cons
             directionToPath(example, worst->assignment, *direction);
         }
         return worst ? std::optional(worst->value) : std::nullopt;
+    }
+    if (graphs_.isClique() && inference_ == Inference::Relaxed && direction == nullptr &&
+        scale == 1) {
+        if (const auto hinge =
+                loadClique(example, weights).hinge(reference, graphs_.costs(), control)) {
+            return hinge;
+        }
     }
     load(example, weights, scale);
     const RelaxedResult answer = solveAugmented(reference, control);
@@ -76,6 +96,14 @@ const Problem& Oracle::load(int example, Weights weights, double scale) {
     return problem_;
 }
 
+CliqueSolver& Oracle::loadClique(int example, Weights weights) {
+    if (!clique_) {
+        clique_ = std::make_shared<CliqueSolver>();
+    }
+    clique_->load(graphs_, example, weights);
+    return *clique_;
+}
+
 RelaxedSolver& Oracle::solver() {
     const Coordinates* shape = problem_.coordinates.get();
     if (const auto found = solvers_.find(shape); found != solvers_.end()) {
@@ -86,11 +114,7 @@ RelaxedSolver& Oracle::solver() {
         solverEntries_ = 0;
     }
     solverEntries_ += shape->size() + 1000;
-    RelaxedOptions options;
-    if (inference_ == Inference::Tightened) {
-        options.clusters = shortCycles(*shape, mostCycles);
-    }
-    return *solvers_.emplace(shape, makeRelaxedSolver(problem_.coordinates, options)).first->second;
+    return *solvers_.emplace(shape, solverFor(problem_.coordinates, inference_)).first->second;
 }
 
 RelaxedResult Oracle::solve(const RunControl& control) {

@@ -7,6 +7,8 @@
 
 namespace tightrope {
 
+class CliqueSolver;
+
 /// A point of the polytope minus the truth, on the coordinates that have features.
 struct Direction {
     std::vector<int> coordinates;
@@ -27,6 +29,8 @@ public:
                                 const RunControl& control, Direction* direction = nullptr,
                                 double scale = 1);
 
+    Inference inference() const { return inference_; }
+
     /// Scores an example with the weights times `scale`, for the calls below.
     const Problem& load(int example, Weights weights, double scale = 1);
 
@@ -38,6 +42,8 @@ public:
     void directionTo(std::span<const double> marginals, Direction& direction) const;
     /// The solver of the polytope; not for exact inference.
     RelaxedSolver& solver();
+    /// A quicker way to the plain relaxation of an example, if the graphs are cliques.
+    CliqueSolver& loadClique(int example, Weights weights);
 
 private:
     void directionToPath(int example, std::span<const int> path, Direction& direction) const;
@@ -49,6 +55,7 @@ private:
     std::vector<double> plainScores_;
     std::unordered_map<const Coordinates*, std::unique_ptr<RelaxedSolver>> solvers_;
     std::int64_t solverEntries_ = 0;
+    std::shared_ptr<CliqueSolver> clique_;
 };
 
 } // namespace tightrope

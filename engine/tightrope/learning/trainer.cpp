@@ -11,6 +11,7 @@ namespace tightrope {
 std::span<const TrainerEntry> trainerCatalogue() {
     static const std::array entries{
         TIGHTROPE_ENTRY(TrainerEntry, frankWolfeTrainer),
+        TIGHTROPE_ENTRY(TrainerEntry, proximalTrainer),
         TIGHTROPE_ENTRY(TrainerEntry, subgradientTrainer),
         TIGHTROPE_ENTRY(TrainerEntry, maxAllTrainer),
         TIGHTROPE_ENTRY(TrainerEntry, maxRandomTrainer),

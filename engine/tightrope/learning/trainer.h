@@ -56,6 +56,8 @@ struct TrainerEntry {
     bool provesGap = false;
     /// Whether its first steps are its largest, so that its curves should start after one.
     bool startsFast = false;
+    /// Whether it takes only a table of such labels, and only relaxed inference.
+    bool needsOnOrOffLabels = false;
     int defaultPasses = 20;
     std::unique_ptr<Trainer> (*make)(const TrainingProblem&) = nullptr;
 };

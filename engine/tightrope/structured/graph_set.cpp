@@ -45,6 +45,16 @@ std::shared_ptr<const Coordinates> pairwiseShape(std::vector<int> states, std::v
     return std::make_shared<Coordinates>(std::move(states), std::move(pairs), std::move(starts));
 }
 
+std::vector<int> everyPair(int count) {
+    std::vector<int> pairs;
+    for (int first = 0; first < count; ++first) {
+        for (int second = first + 1; second < count; ++second) {
+            pairs.insert(pairs.end(), {first, second});
+        }
+    }
+    return pairs;
+}
+
 double squaredNorm(std::span<const Feature> row) {
     double sum = 0;
     for (const Feature& feature : row) {

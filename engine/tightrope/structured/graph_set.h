@@ -178,6 +178,13 @@ private:
 /// edge.
 std::shared_ptr<const Coordinates> pairwiseShape(std::vector<int> states, std::vector<int> pairs);
 
+/// Two variables for each pair of `count`, in lexicographic order.
+std::vector<int> everyPair(int count);
+/// How many of those pairs start with a variable below `first`.
+inline int pairsBefore(int first, int count) {
+    return first * (2 * count - first - 1) / 2;
+}
+
 double squaredNorm(std::span<const Feature> row);
 double squaredNorm(Weights weights);
 

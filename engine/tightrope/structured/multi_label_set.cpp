@@ -25,11 +25,7 @@ std::shared_ptr<const Coordinates> labelCoordinates(const FeatureMap& map) {
                                     "'tree' or 'none'",
                                     labels));
         }
-        for (int first = 0; first < labels; ++first) {
-            for (int second = first + 1; second < labels; ++second) {
-                pairs.insert(pairs.end(), {first, second});
-            }
-        }
+        pairs = everyPair(static_cast<int>(labels));
     }
     return pairwiseShape(std::vector<int>(labels, 2), std::move(pairs));
 }

@@ -25,6 +25,7 @@ Names trainersFor(const Task& task, bool allowsMaxAll) {
     Names names;
     for (const TrainerEntry& trainer : trainerCatalogue()) {
         if ((trainer.onOutputs || task.traits.hasRelaxation) &&
+            (!trainer.needsOnOrOffLabels || task.traits.hasOnOrOffLabels) &&
             (allowsMaxAll || !trainer.searchesAllOutputs)) {
             names.emplace_back(trainer.name);
         }
@@ -33,7 +34,7 @@ Names trainersFor(const Task& task, bool allowsMaxAll) {
 }
 
 void resolveTrainer(RunSpec& spec, const Task& task, const Dataset& data) {
-    settle(spec.trainer, task.defaultTrainer(settingsOf(spec)));
+    settle(spec.trainer, task.defaultTrainer(settingsOf(spec), data));
     // Where max-all is refused, preparing the run gives the reason.
     if (const Names suitable = trainersFor(task, true);
         std::ranges::count(suitable, spec.trainer) == 0) {
@@ -46,6 +47,10 @@ void resolveTrainer(RunSpec& spec, const Task& task, const Dataset& data) {
         throw Error(fmt::format(
             "{} always starts from zero; to start elsewhere, use the trainer 'subgradient'",
             trainer.name));
+    }
+    if (trainer.needsOnOrOffLabels && settings.inference != Inference::Relaxed) {
+        throw Error(fmt::format("{} takes only relaxed inference; for {}, use the trainer 'bcfw'",
+                                trainer.name, spec.inference));
     }
     const OutputDefaults defaults = task.outputDefaults(settings, data, trainingCount(spec, data));
     spec.passes = spec.passes.value_or(defaults.passes.value_or(trainer.defaultPasses));

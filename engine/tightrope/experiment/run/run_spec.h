@@ -12,7 +12,7 @@ namespace tightrope {
 struct RunSpec {
     std::string structure = "auto"; ///< full, tree, none, chain, skip-chain, graph or parse.
     std::string scale = "auto";     ///< standard, standard-dense, unit or none.
-    std::string trainer = "auto";   ///< bcfw, subgradient, max-all or max-random.
+    std::string trainer = "auto";   ///< bcfw, proximal, subgradient, max-all or max-random.
     std::string inference = "relaxed";
     /// uniform, balanced, or rules such as "on>off:3". typedValue() makes those of a file.
     std::string costs = "auto";

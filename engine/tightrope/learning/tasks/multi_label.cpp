@@ -10,7 +10,7 @@ namespace {
 /// A table whose labels are each on or off.
 class MultiLabelTask final : public TableTask {
 public:
-    MultiLabelTask() : TableTask({.name = "multi-label"}) {}
+    MultiLabelTask() : TableTask({.name = "multi-label", .hasOnOrOffLabels = true}) {}
 
     std::vector<Structure> structuresFor(const Dataset& data) const override {
         // The time of a pass grows with the square of the labels that are fully joined.
@@ -19,6 +19,17 @@ public:
             return {Structure::Tree, Structure::Full, Structure::None};
         }
         return {Structure::Full, Structure::Tree, Structure::None};
+    }
+
+    std::string_view defaultTrainer(const Settings& settings, const Dataset& data) const override {
+        // With fewer labels both are quick, and bcfw also takes the other kinds of inference.
+        constexpr int fewestForProximal = 20;
+        const bool suitsProximal = settings.structure == Structure::Full &&
+                                   settings.inference == Inference::Relaxed &&
+                                   settings.start.isDefault();
+        return suitsProximal && data.labelCount() >= fewestForProximal
+                   ? "proximal"
+                   : TableTask::defaultTrainer(settings, data);
     }
 
     void checkData(const FeatureMap& /*map*/, const Dataset& data) const override {

@@ -24,7 +24,7 @@ double TrainingSample::meanOf(const std::function<double(const Example&)>& size)
     return sum / total;
 }
 
-std::string_view GraphTask::defaultTrainer(const Settings& settings) const {
+std::string_view GraphTask::defaultTrainer(const Settings& settings, const Dataset& /*data*/) const {
     return settings.start.isDefault() ? "bcfw" : "subgradient";
 }
 

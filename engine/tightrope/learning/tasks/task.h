@@ -48,6 +48,7 @@ public:
         bool hasRelaxation = true; ///< Whether its outputs are the labellings of factor graphs.
         bool scalesFeatures = true;
         bool descendsInBatches = false;
+        bool hasOnOrOffLabels = false; ///< Whether its graphs are those of makeMultiLabelSet().
         /// How many examples of a split a checkpoint on a curve measures, if that number is fixed.
         std::optional<int> curveSample;
     };
@@ -63,7 +64,7 @@ public:
     virtual std::vector<Structure> structuresFor(const Dataset& data) const = 0;
     virtual Scaling defaultScaling(const Dataset& /*data*/) const { return Scaling::None; }
     /// A name in trainerCatalogue().
-    virtual std::string_view defaultTrainer(const Settings& settings) const = 0;
+    virtual std::string_view defaultTrainer(const Settings& settings, const Dataset& data) const = 0;
     /// For a run on `examples` examples of the data.
     virtual OutputDefaults outputDefaults(const Settings& /*settings*/, const Dataset& /*data*/,
                                           int /*examples*/) const {
@@ -127,7 +128,7 @@ class GraphTask : public Task {
 public:
     using Task::Task;
 
-    std::string_view defaultTrainer(const Settings& settings) const override;
+    std::string_view defaultTrainer(const Settings& settings, const Dataset& data) const override;
     /// A step that would about undo one example's loss.
     double firstStep(const TrainingProblem& problem) const override;
     std::shared_ptr<const OutputSet> apply(const FeatureMap& map, const Dataset& data,
