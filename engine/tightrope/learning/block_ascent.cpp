@@ -80,9 +80,9 @@ public:
     }
 
     void save(const StateWriter& state) const override {
- transfer(state, *this);
- blocks_->save(state);
-}
+        transfer(state, *this);
+        blocks_->save(state);
+    }
 
     void load(const StateReader& state) override {
         transfer(state, *this);
@@ -94,8 +94,8 @@ public:
             std::ranges::all_of(order_, isExample) && std::ssize(weights_) == graphs_.dimension() &&
             (average_.size() == weights_.size() ||
              (average_.empty() && snapshots_ == 0 && phase_ != Checking)) &&
-            std::ssize(gaps_) == graphs_.size() && cachedGaps_.size() == gaps_.size() && calls_ >= 0 &&
-            calls_ < std::int64_t{1} << 60 && cachedSweeps_ <= mostCachedSweeps &&
+            std::ssize(gaps_) == graphs_.size() && cachedGaps_.size() == gaps_.size() &&
+            calls_ >= 0 && calls_ < std::int64_t{1} << 60 && cachedSweeps_ <= mostCachedSweeps &&
             (phase_ != Checking || order_.size() == gaps_.size()) &&
             std::isfinite(squaredNorm(weights_) + squaredNorm(average_)));
         blocks_->load(state);
@@ -152,8 +152,8 @@ private:
     bool visit(int example, const RunControl& control) {
         using enum DualBlocks::Search;
         const double stepScale = importance_[example] / (settings_.lambda * graphs_.size());
-        const std::optional<double> gap =
-            blocks_->visit(example, phase_ == Asking ? Whole : Cached, stepScale, weights_, control);
+        const std::optional<double> gap = blocks_->visit(example, phase_ == Asking ? Whole : Cached,
+                                                         stepScale, weights_, control);
         if (!gap) {
             return false;
         }
@@ -191,8 +191,9 @@ private:
                 return;
             }
             const int example = order_[cursor_ + at];
-            hinges[at] = oracles_[worker].hinge(example, average_, graphs_.labels(example), nested,
-                                                blocks_->keepsAnswers() ? &directions[at] : nullptr);
+            hinges[at] =
+                oracles_[worker].hinge(example, average_, graphs_.labels(example), nested,
+                                       blocks_->keepsAnswers() ? &directions[at] : nullptr);
         });
         if (control.shouldStop()) {
             return false;

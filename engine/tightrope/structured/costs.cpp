@@ -107,7 +107,11 @@ Costs::Costs(std::span<const CostRule> rules, const LabelScheme& scheme) {
     for (const LabelScheme::Variable& variable : scheme.variables) {
         rows_.emplace_back(variable.states.size());
     }
-    for (const CostRule& rule : rules) {
+    std::vector<CostRule> ranked(rules.begin(), rules.end());
+    std::ranges::stable_sort(ranked, {}, [](const CostRule& rule) {
+        return (rule.truth.empty() ? 0 : 1) + (rule.answer.empty() ? 0 : 1);
+    });
+    for (const CostRule& rule : ranked) {
         bool applied = false;
         for (std::size_t variable = 0; variable < rows_.size(); ++variable) {
             const std::vector<int> answers = statesNamed(rule.answer, scheme.variables[variable]);

@@ -23,7 +23,8 @@ struct CostRule {
 struct CostChoice {
     /// Whether mistakes cost more where the truth is rarer, so that every state weighs the same.
     bool balanced = false;
-    std::vector<CostRule> rules; ///< A later one outranks an earlier.
+    /// One that names both states outranks the others, and then a later one an earlier.
+    std::vector<CostRule> rules;
 
     bool isUniform() const { return !balanced && rules.empty(); }
 };

@@ -12,10 +12,7 @@ public:
         : whole_(std::move(whole)), costs_(std::move(costs)) {
         setDimension(whole_->dimension());
         for (int example = 0; example < whole_->size(); ++example) {
-            Assignment labels = whole_->labels(example);
-            for (const int variable : whole_->illegalLabels(example)) {
-                labels[variable] = unknownLabel;
-            }
+            Assignment labels = withIllegalAsUnknown(*whole_, example);
             std::vector<bool>& unknown = unknown_.emplace_back();
             if (!whole_->hasTruth(example)) {
                 std::ranges::transform(labels, std::back_inserter(unknown),
@@ -139,6 +136,14 @@ private:
 Assignment withUnknownAsZero(Assignment labels) {
     for (int& label : labels) {
         label = std::max(label, 0);
+    }
+    return labels;
+}
+
+Assignment withIllegalAsUnknown(const GraphSet& graphs, int example) {
+    Assignment labels = graphs.labels(example);
+    for (const int variable : graphs.illegalLabels(example)) {
+        labels[variable] = unknownLabel;
     }
     return labels;
 }

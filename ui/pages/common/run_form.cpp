@@ -1,7 +1,11 @@
 #include "ui/pages/common/run_form.h"
 
+#include "ui/support/file_dialogs.h"
+
 #include <tightrope/core/error.h>
 #include <tightrope/experiment/run/resolve.h>
+
+#include <QFileInfo>
 
 namespace tightrope::ui {
 
@@ -40,10 +44,16 @@ RunForm::RunForm(QWidget* parent) : QWidget(parent) {
 }
 
 QWidget* RunForm::makeField(const RunOption& option) {
-    if (option.kind == RunOption::Kind::Choice) {
+    if (option.kind == RunOption::Kind::Choice || option.kind == RunOption::Kind::ChoiceOrFile) {
         QComboBox* choice = choiceBox(toQt(option.label));
-        connect(choice, &QComboBox::activated, this,
-                [this, &option, choice] { take(option, choice->currentData().toString()); });
+        connect(choice, &QComboBox::activated, this, [this, &option, choice] {
+            if (choice->currentData().isValid()) {
+                take(option, choice->currentData().toString());
+            } else {
+                choice->setCurrentIndex(choice->findData(toQt(option.get(spec_))));
+                takeFromFile(option);
+            }
+        });
         return choice;
     }
     if (option.kind == RunOption::Kind::Flag) {
@@ -85,6 +95,21 @@ void RunForm::take(const RunOption& option, const QString& text) {
     emit edited();
 }
 
+void RunForm::takeFromFile(const RunOption& option) {
+    askForFileToOpen(this, toQt(option.label), {}, [this, &option](const QString& path) {
+        reading_.start(
+            Tr::tr("Reading %1").arg(QFileInfo(path).fileName()),
+            [&option, path = path.toStdString()](const JobContext&) {
+                return typedValue(option, path);
+            },
+            [this, &option](const std::string& value) {
+                option.set(spec_, value);
+                showValues();
+                emit edited();
+            });
+    });
+}
+
 void RunForm::setSpec(const RunSpec& spec) {
     if (spec != spec_ || !rejected_.empty()) {
         spec_ = spec;
@@ -116,7 +141,11 @@ void RunForm::showValues() {
                 choice->addItem(toQt(name), toQt(name));
             }
             if (choice->findData(value) < 0) {
-                choice->addItem(value, value);
+                constexpr int longest = 60; // A file may give thousands of costs.
+                choice->addItem(value.size() > longest ? value.left(longest) + u'…' : value, value);
+            }
+            if (option.kind == RunOption::Kind::ChoiceOrFile) {
+                choice->addItem(Tr::tr("From a file…"));
             }
             choice->setCurrentIndex(choice->findData(value));
         } else if (auto* flag = qobject_cast<QCheckBox*>(fields_[index])) {

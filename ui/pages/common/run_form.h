@@ -39,6 +39,7 @@ signals:
 private:
     QWidget* makeField(const RunOption& option);
     void take(const RunOption& option, const QString& text);
+    void takeFromFile(const RunOption& option);
     void showValues();
     void check();
     void showRelevantFields();
@@ -56,6 +57,7 @@ private:
     std::optional<RunSpec> resolved_; ///< The last options that suited the data.
     QString unsuitable_;              ///< Why the latest did not.
     JobRunner resolving_;
+    JobRunner reading_;
 };
 
 } // namespace tightrope::ui

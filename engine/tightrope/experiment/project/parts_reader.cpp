@@ -99,7 +99,8 @@ bool allFinite(const std::vector<double>& values) {
 }
 
 RunSpec specFromJson(const json& options) {
-    RunSpec spec;
+    // A run that was stored without these options trained without them.
+    RunSpec spec{.costs = "uniform", .constraints = "none"};
     for (const auto& option : options.items()) {
         const auto value = option.value().get<std::string>();
         try {

@@ -43,8 +43,6 @@ void addDistinctOfSplit(Figures& figures, Split split, const Hashes& inputs) {
 
 void upgradeReleasedRun(RunRecord& record, int runsCompared) {
     record.needsEveryLabel = record.started();
-    record.spec.costs = "uniform";
-    record.spec.constraints = "none";
     if (runsCompared > 1) {
         record.facts[FigureId::RunsCompared] = runsCompared;
     }

@@ -150,6 +150,9 @@ private:
         } else if (facts_.has(FigureId::PartlyLabelledExamples) && entry.bounded == FigureId::L1) {
             broken.push_back({Assumption::ExactEmpiricalTerm,
                               "the loss against the truth is unknown where labels are missing"});
+        } else if (facts_.has(FigureId::IllegalTags) && entry.bounded == FigureId::L1) {
+            broken.push_back({Assumption::ExactEmpiricalTerm,
+                              "the loss against the truth is unknown where tags are illegal"});
         }
     }
 

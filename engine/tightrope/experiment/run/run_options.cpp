@@ -191,13 +191,13 @@ std::vector<RunOption> makeRunOptions() {
                      &Spec::tuneFor, autoOr(criteria() | std::views::transform(&Criterion::name))),
         numberOption({"tune-folds", "Tuning folds", "The folds of that cross-validation"},
                      &Spec::tuneFolds, 2, 100),
-        numberOption(
-            {"gap", "Duality gap", "Stop bcfw once its relative duality gap is this small"},
-            &Spec::gap, 0.0, 1.0),
+        numberOption({"gap", "Duality gap",
+                      "Stop bcfw or proximal once the relative duality gap is this small"},
+                     &Spec::gap, 0.0, 1.0),
         numberOption({"passes", "Passes", "Stop after this many passes over the training set"},
                      &Spec::passes, 1, many),
         textOption({"start", "Starting weights",
-                    "For all trainers but bcfw: zero, random, or numbers such as 1,1,1", true},
+                    "For trainers that prove no gap: zero, random, or numbers such as 1,1,1", true},
                    &Spec::start, "zero, random, or numbers between commas", isStart),
         numberOption({"random-scale", "Scale of random weights",
                       "The deviation of a random start, and of the reference line's weights", true},
@@ -262,10 +262,13 @@ std::string typedValue(const RunOption& option, std::string_view text) {
     if (option.name == "tune") {
         return typedTuning(text);
     }
-    std::error_code absent;
-    if (option.kind != RunOption::Kind::ChoiceOrFile || isCosts(text) ||
-        !std::filesystem::exists(text, absent)) {
+    if (option.kind != RunOption::Kind::ChoiceOrFile || isCosts(text)) {
         return std::string(text);
+    }
+    if (std::error_code absent; !std::filesystem::exists(text, absent)) {
+        throw Error(fmt::format("{} must be uniform, balanced, rules such as 'on>off:3', or a "
+                                "file, and there is no file {}",
+                                option.name, inQuotes(text)));
     }
     Source source{std::filesystem::path(text)};
     return costsText(readCostFile(source));

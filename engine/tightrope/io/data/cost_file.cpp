@@ -1,5 +1,6 @@
 #include <tightrope/io/data/cost_file.h>
 
+#include <tightrope/core/unicode.h>
 #include <tightrope/core/words.h>
 #include <tightrope/io/tables/csv_records.h>
 
@@ -13,23 +14,23 @@ namespace {
 class CostFileReader {
 public:
     explicit CostFileReader(Source& source) : source_(source), file_(readCsvRecords(source, {})) {
-        std::erase_if(file_.records, [](const CsvRecord& row) { return startsAsComment(row[0]); });
+        // "#" is also a part of speech.
+        std::erase_if(file_.records, [&](const CsvRecord& row) {
+            return startsAsComment(row[0]) && (row.extent() < 3 || !numberIn(row[2]));
+        });
     }
 
     std::vector<CostRule> read() && {
         std::deque<CsvRecord>& rows = file_.records;
+        const bool isMatrix = !rows.empty() && startsAsMatrix();
         CsvRecord heading;
-        if (!rows.empty() && (rows.front()[0].empty() || isHeading(rows.front()))) {
+        if (isMatrix || (!rows.empty() && namesCosts(rows.front()[2]))) {
             heading = rows.front();
             rows.pop_front();
         }
         if (rows.empty()) {
             throw Error(source_.path().string(), 0, "it gives no costs");
         }
-        // A matrix of two labels has three columns too, but numbers in the second.
-        const bool isMatrix =
-            heading.size() > 0 && (heading[0].empty() || heading.extent() > 3 ||
-                                   rows.front()[0] == heading[1] || rows.front()[0] == heading[2]);
         for (const CsvRecord& row : rows) {
             if (row.extent() != (isMatrix ? heading.extent() : 3)) {
                 source_.fail(row.place,
@@ -54,9 +55,20 @@ private:
         return parseNumber(text);
     }
 
-    bool isHeading(const CsvRecord& row) const {
-        return row.extent() > 3 || (row.extent() == 3 && !numberIn(row[2]) && row[1] != "*" &&
-                                    file_.records.size() > 1 && !isDigit(row[2].front()));
+    static bool namesCosts(std::string_view heading) {
+        const std::string name = lowerCase(heading);
+        return std::ranges::any_of(std::array{"cost", "loss", "penalty", "weight"},
+                                   [&](const char* word) { return name.starts_with(word); });
+    }
+
+    /// A matrix of two labels has three columns, as a list has, but its rows repeat its headings.
+    bool startsAsMatrix() const {
+        const std::deque<CsvRecord>& rows = file_.records;
+        const auto isRowOf = [&](int label) {
+            return rows[label][0] == rows[0][label] && numberIn(rows[label][label]) == 0;
+        };
+        return rows[0][0].empty() || rows[0].extent() > 3 ||
+               (rows.size() == 3 && isRowOf(1) && isRowOf(2));
     }
 
     void add(const CsvRecord& row, std::string_view answer, std::string_view cell, bool inMatrix) {

@@ -28,8 +28,8 @@ double CliqueSolver::score(std::span<const int> assignment) const {
     double sum = 0;
     for (int label = 0; label < labels_; ++label) {
         if (assignment[label] == 1) {
-            sum += std::inner_product(assignment.begin() + label + 1, assignment.end(), rowOf(label),
-                                      scores_[label]);
+            sum += std::inner_product(assignment.begin() + label + 1, assignment.end(),
+                                      rowOf(label), scores_[label]);
         }
     }
     return sum;

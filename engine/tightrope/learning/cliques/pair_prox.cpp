@@ -1,6 +1,7 @@
 // With u = q - 1/2, a pair of weight w scores w/2 (u + v) - |w|/2 |u - sign(w) v| and a constant.
-// The step is therefore total-variation denoising on a signed graph, clipped to the box. It is found
-// by coordinate descent on the dual, which has a bounded flow for each pair (Chambolle, 2004).
+// The step is therefore total-variation denoising on a signed graph, clipped to the box. It is
+// found by coordinate descent on the dual, which has a bounded flow for each pair (Chambolle,
+// 2004).
 
 #include <tightrope/learning/cliques/pair_prox.h>
 
@@ -92,7 +93,8 @@ void PairProx::solve() {
             inPlay_.empty()) {
             return;
         }
-        // Neighbours in the list share a label. Far ones seldom do, and so overlap in the processor.
+        // Neighbours in the list share a label. Far ones seldom do, and so overlap in the
+        // processor.
         const std::size_t stride = (inPlay_.size() + 3) / 4;
         for (int sweep = 0; sweep < sweepsPerRound; ++sweep) {
             for (std::size_t first = 0; first < stride; ++first) {

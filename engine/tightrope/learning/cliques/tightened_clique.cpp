@@ -113,9 +113,10 @@ private:
             double* entry = &marginals[shape_->scopeOffset(scope)];
             for (const double row : {-1, 1}) {
                 for (const double column : {-1, 1}) {
-                    *entry++ = (1 + row * correlation({}, first) + column * correlation({}, second) +
-                                row * column * correlation(first, second)) /
-                               4;
+                    *entry++ =
+                        (1 + row * correlation({}, first) + column * correlation({}, second) +
+                         row * column * correlation(first, second)) /
+                        4;
                 }
             }
         }

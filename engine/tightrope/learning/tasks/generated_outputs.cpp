@@ -23,7 +23,8 @@ public:
         return {Structure::None};
     }
 
-    std::string_view defaultTrainer(const Settings& /*settings*/, const Dataset& /*data*/) const override {
+    std::string_view defaultTrainer(const Settings& /*settings*/,
+                                    const Dataset& /*data*/) const override {
         return "max-random";
     }
 

@@ -119,7 +119,8 @@ public:
         return hasParses(data) ? std::vector{Structure::Parse} : std::vector<Structure>();
     }
 
-    std::string_view defaultTrainer(const Settings& settings, const Dataset& /*data*/) const override {
+    std::string_view defaultTrainer(const Settings& settings,
+                                    const Dataset& /*data*/) const override {
         return settings.secondOrder ? "max-random" : "max-all";
     }
 

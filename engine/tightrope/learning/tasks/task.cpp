@@ -24,7 +24,8 @@ double TrainingSample::meanOf(const std::function<double(const Example&)>& size)
     return sum / total;
 }
 
-std::string_view GraphTask::defaultTrainer(const Settings& settings, const Dataset& /*data*/) const {
+std::string_view GraphTask::defaultTrainer(const Settings& settings,
+                                           const Dataset& /*data*/) const {
     return settings.start.isDefault() ? "bcfw" : "subgradient";
 }
 

@@ -64,7 +64,8 @@ public:
     virtual std::vector<Structure> structuresFor(const Dataset& data) const = 0;
     virtual Scaling defaultScaling(const Dataset& /*data*/) const { return Scaling::None; }
     /// A name in trainerCatalogue().
-    virtual std::string_view defaultTrainer(const Settings& settings, const Dataset& data) const = 0;
+    virtual std::string_view defaultTrainer(const Settings& settings,
+                                            const Dataset& data) const = 0;
     /// For a run on `examples` examples of the data.
     virtual OutputDefaults outputDefaults(const Settings& /*settings*/, const Dataset& /*data*/,
                                           int /*examples*/) const {

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <utility>
 
 namespace tightrope {
@@ -239,12 +240,19 @@ private:
 
 class LabellingSet final : public OutputSet {
 public:
-    explicit LabellingSet(std::shared_ptr<const GraphSet> graphs) : graphs_(std::move(graphs)) {}
+    explicit LabellingSet(std::shared_ptr<const GraphSet> graphs) : graphs_(std::move(graphs)) {
+        for (int example = 0; example < graphs_->size(); ++example) {
+            if (!graphs_->illegalLabels(example).empty()) {
+                legalParts_.emplace(example, withIllegalAsUnknown(*graphs_, example));
+            }
+        }
+    }
 
     int size() const override { return graphs_->size(); }
     int dimension() const override { return graphs_->dimension(); }
     const Output& truth(int example) const override {
-        const Assignment& labels = graphs_->labels(example);
+        const Assignment& labels =
+            legalParts_.contains(example) ? legalParts_.at(example) : graphs_->labels(example);
         const bool usable = std::ranges::count(labels, unknownLabel) < std::ssize(labels) &&
                             std::ranges::count(labels, unseenLabel) == 0;
         return usable ? labels : none_;
@@ -316,6 +324,7 @@ public:
 
 private:
     std::shared_ptr<const GraphSet> graphs_;
+    std::map<int, Output> legalParts_; ///< Of the examples that have illegal labels.
     Output none_;
 };
 
