@@ -7,8 +7,74 @@
 #include <tightrope/structured/loss.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace tightrope {
+namespace {
+
+/// One step of the algorithm. With many states, training raises only the few transitions that it
+/// has seen. A state's best successor is then one of those, or one of the best few of all.
+class TransitionStep {
+public:
+    explicit TransitionStep(const ChainScores& chain)
+        : table_(chain.transitions), states_(chain.states) {
+        constexpr int fewestStates = 100;
+        isSparse_ = states_ >= fewestStates && chain.linked.size() > 1;
+        for (int row = 0; row < states_ && isSparse_; ++row) {
+            const double* entries = &table_[row * states_];
+            for (int column = 0; column < states_; ++column) {
+                if (entries[column] > 0) [[unlikely]] {
+                    raised_.push_back({row, column, entries[column]});
+                }
+            }
+            isSparse_ = raised_.size() < table_.size() / 16;
+        }
+    }
+
+    /// As maxplus::ontoRows(), to the last bit.
+    void apply(const double* onwards, double* sums) {
+        if (!isSparse_) {
+            maxplus::ontoRows(table_.data(), states_, states_, onwards, sums);
+            return;
+        }
+        std::fill_n(sums, states_, forbidden);
+        for (const auto [row, column, score] : raised_) {
+            sums[row] = maxplus::larger(score + onwards[column], sums[row]);
+        }
+        order_.resize(states_);
+        std::iota(order_.begin(), order_.end(), 0);
+        std::ranges::partial_sort(order_, order_.begin() + leaders, std::greater(),
+                                  [&](int state) { return onwards[state]; });
+        for (int row = 0; row < states_; ++row) {
+            const double* entries = &table_[row * states_];
+            int rank = 0;
+            for (; rank < leaders && onwards[order_[rank]] > sums[row]; ++rank) {
+                sums[row] =
+                    maxplus::larger(entries[order_[rank]] + onwards[order_[rank]], sums[row]);
+            }
+            if (rank == leaders) {
+                maxplus::ontoRows(entries, 1, states_, onwards, &sums[row]);
+            }
+        }
+    }
+
+private:
+    static constexpr int leaders = 16;
+
+    struct Transition {
+        int row;
+        int column;
+        double score;
+    };
+
+    Weights table_;
+    int states_;
+    bool isSparse_;
+    std::vector<Transition> raised_; ///< Those above 0.
+    std::vector<int> order_;
+};
+
+} // namespace
 
 double scoreOf(const ChainScores& chain, std::span<const int> assignment) {
     double sum = 0;
@@ -27,6 +93,7 @@ std::optional<ScoredAssignment> bestPath(const ChainScores& chain, const RunCont
     const int items = static_cast<int>(chain.linked.size()) + 1;
     std::vector<double> onwards = chain.items; // The best score from each state to the end.
     std::vector<double> sums(states);
+    TransitionStep step(chain);
     std::int64_t work = 0;
     for (int item = items - 2; item >= 0; --item) {
         if (work += std::ssize(chain.transitions); work > workBetweenChecks) {
@@ -36,8 +103,7 @@ std::optional<ScoredAssignment> bestPath(const ChainScores& chain, const RunCont
             }
         }
         if (chain.linked[item]) {
-            maxplus::ontoRows(chain.transitions.data(), states, states,
-                              &onwards[(item + 1) * states], sums.data());
+            step.apply(&onwards[(item + 1) * states], sums.data());
             for (int state = 0; state < states; ++state) {
                 onwards[item * states + state] += sums[state];
             }

@@ -3,6 +3,7 @@
 #include <tightrope/structured/graph_models.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <set>
 
@@ -39,6 +40,29 @@ public:
             return {Structure::Chain, Structure::SkipChain, Structure::None};
         }
         return {Structure::Chain, Structure::None};
+    }
+
+    /// Where entities are rare, the fewest wrong tags come from finding hardly any. So a mistake
+    /// inside one costs the root of how many times rarer its tags are than O.
+    std::string defaultCosts(const TrainingSample& sample) const override {
+        const std::vector<std::string>& tags = sample.data.labelNames;
+        const auto outside = std::ranges::find(tags, "O") - tags.begin();
+        if (!hasSpanTags(sample.data) || outside == std::ssize(tags)) {
+            return "uniform";
+        }
+        const auto meanCount = [&](bool ofOutside) {
+            return sample.meanOf([&](const Example& example) {
+                return static_cast<double>(std::ranges::count_if(example.labels, [&](int tag) {
+                    return tag >= 0 && (tag == outside) == ofOutside;
+                }));
+            });
+        };
+        constexpr double dearest = 10;
+        const double inside = meanCount(false);
+        const double cost = inside > 0 ? std::round(std::sqrt(meanCount(true) / inside)) : 1;
+        return cost > 1 ? costsText(std::array{CostRule{"", "", std::min(cost, dearest)},
+                                               CostRule{"O", "", 1}})
+                        : "uniform";
     }
 
     void fit(FeatureMap& map, const Dataset& train, Scaling scaling,
