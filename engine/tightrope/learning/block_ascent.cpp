@@ -37,7 +37,7 @@ class BlockAscent final : public Trainer {
 public:
     BlockAscent(const TrainingProblem& problem, std::unique_ptr<DualBlocks> blocks)
         : graphs_(problem.examples.graphs()), settings_(problem.settings),
-          importance_(problem.relativeWeights()), blocks_(std::move(blocks)),
+          importance_(problem.hingeWeights()), blocks_(std::move(blocks)),
           weights_(graphs_.dimension()), gaps_(graphs_.size(), 1), cachedGaps_(graphs_.size(), 1) {
         startSweep(Asking);
     }
@@ -238,7 +238,7 @@ private:
 
     const GraphSet& graphs_;
     const Settings& settings_;
-    std::vector<double> importance_; ///< Each example's weight over the mean weight.
+    std::vector<double> importance_; ///< What each example's hinge is multiplied by.
     std::deque<Oracle> oracles_;
 
     std::unique_ptr<DualBlocks> blocks_;

@@ -208,24 +208,33 @@ private:
 
 std::unique_ptr<Trainer> descendOnPolytope(const TrainingProblem& problem) {
     const GraphSet& graphs = problem.examples.graphs();
-    auto source = [&graphs, oracle = std::make_shared<Oracle>(graphs, problem.settings.inference),
+    // With costs, a dear example is visited more often, and every step bears their mean.
+    TrainingProblem sampled = problem;
+    double meanCost = 1;
+    if (graphs.costs() != nullptr) {
+        const std::vector<double> weights = problem.hingeWeights();
+        meanCost = std::accumulate(weights.begin(), weights.end(), 0.0) / graphs.size();
+        for (int example = 0; example < graphs.size(); ++example) {
+            sampled.exampleWeights[example] *=
+                Loss(graphs.labels(example), graphs.costs()).weight() / meanCost;
+        }
+    }
+    auto source = [&graphs, meanCost,
+                   oracle = std::make_shared<Oracle>(graphs, problem.settings.inference),
                    direction = Direction()](int example, Weights weights, double scale,
                                             double /*squaredNorm*/, Random& /*random*/,
                                             const RunControl& control,
                                             std::vector<Feature>& terms) mutable {
         if (oracle->hinge(example, weights, graphs.labels(example), control, &direction, scale)) {
+            for (double& amount : direction.amounts) {
+                amount *= meanCost;
+            }
             graphs.listFeatures(example, direction.coordinates, direction.amounts, terms);
         }
     };
     // This ball holds the optimum. Unless costs widen it, it is the one that the bounds assume.
-    const std::vector<double> importance = problem.relativeWeights();
-    double mostLoss = 0;
-    for (int example = 0; graphs.costs() != nullptr && example < graphs.size(); ++example) {
-        mostLoss += importance[example] * Loss(graphs.labels(example), graphs.costs()).most();
-    }
-    const double radius = std::sqrt(std::max(Loss::largest, mostLoss / graphs.size())) /
-                          std::sqrt(problem.settings.lambda);
-    return std::make_unique<StochasticDescent>(std::move(source), problem, radius);
+    const double radius = std::sqrt(std::max(1.0, meanCost)) / std::sqrt(problem.settings.lambda);
+    return std::make_unique<StochasticDescent>(std::move(source), sampled, radius);
 }
 
 std::unique_ptr<Trainer> descendOnOutputs(const TrainingProblem& problem) {

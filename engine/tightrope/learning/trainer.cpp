@@ -1,6 +1,7 @@
 #include <tightrope/learning/trainer.h>
 
 #include <tightrope/core/catalogue.h>
+#include <tightrope/structured/loss.h>
 
 #include <fmt/format.h>
 
@@ -24,6 +25,15 @@ std::vector<double> TrainingProblem::relativeWeights() const {
     const double mean = std::accumulate(weights.begin(), weights.end(), 0.0) / examples.size();
     for (double& weight : weights) {
         weight /= mean;
+    }
+    return weights;
+}
+
+std::vector<double> TrainingProblem::hingeWeights() const {
+    const GraphSet& graphs = examples.graphs();
+    std::vector<double> weights = relativeWeights();
+    for (int example = 0; example < graphs.size(); ++example) {
+        weights[example] *= Loss(graphs.labels(example), graphs.costs()).weight();
     }
     return weights;
 }

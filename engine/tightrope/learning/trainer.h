@@ -42,6 +42,8 @@ struct TrainingProblem {
 
     /// Each example's weight over the mean weight.
     std::vector<double> relativeWeights() const;
+    /// The same, times the weight that costs give the example: what its hinge is multiplied by.
+    std::vector<double> hingeWeights() const;
     /// Throws Error if the settings list the wrong number of weights.
     std::vector<double> startingWeights() const;
 };

@@ -8,7 +8,6 @@
 
 #include <charconv>
 #include <numeric>
-#include <ranges>
 
 namespace tightrope {
 namespace {
@@ -119,7 +118,10 @@ Costs::Costs(std::span<const CostRule> rules, const LabelScheme& scheme) {
                 Row& row = rows_[variable][truth];
                 if (rule.answer.empty()) {
                     row = {rule.cost, {}};
-                } else if (!answers.empty()) {
+                } else if (!answers.empty() && answers.front() != truth) {
+                    std::erase_if(row.exceptions, [&](const auto& earlier) {
+                        return earlier.first == answers.front();
+                    });
                     row.exceptions.emplace_back(answers.front(), rule.cost);
                 }
                 applied = applied || !answers.empty();
@@ -163,7 +165,7 @@ double Costs::of(int variable, int truth, int state) const {
         return 0;
     }
     const Row& row = rowOf(variable, truth);
-    for (const auto& [answer, cost] : row.exceptions | std::views::reverse) {
+    for (const auto& [answer, cost] : row.exceptions) {
         if (answer == state) {
             return cost;
         }
@@ -173,11 +175,12 @@ double Costs::of(int variable, int truth, int state) const {
 
 double Costs::most(int variable, int truth) const {
     const Row& row = rowOf(variable, truth);
-    double most = row.usual;
+    double most = 0;
     for (const auto& [answer, cost] : row.exceptions) {
         most = std::max(most, cost);
     }
-    return most;
+    const auto states = std::ssize(rows_[std::min<std::size_t>(variable, rows_.size() - 1)]);
+    return std::ssize(row.exceptions) + 1 < states ? std::max(most, row.usual) : most;
 }
 
 } // namespace tightrope

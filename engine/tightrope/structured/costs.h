@@ -45,14 +45,14 @@ public:
                           const LabelScheme& scheme);
 
     double of(int variable, int truth, int state) const;
-    /// No mistake about this truth costs more.
+    /// Of the dearest mistake about this truth.
     double most(int variable, int truth) const;
 
 private:
     /// Sparse, because a label may have 30,000 values.
     struct Row {
         double usual = 1;
-        std::vector<std::pair<int, double>> exceptions; ///< The latest for a state counts.
+        std::vector<std::pair<int, double>> exceptions; ///< Each of another wrong state.
     };
 
     const Row& rowOf(int variable, int truth) const {

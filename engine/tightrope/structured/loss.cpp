@@ -2,14 +2,28 @@
 
 #include <tightrope/structured/costs.h>
 
+#include <algorithm>
+
 namespace tightrope {
+
+Loss::Loss(std::span<const int> reference, const Costs* costs)
+    : reference_(reference), costs_(costs), divisor_(static_cast<double>(reference.size())) {
+    if (costs != nullptr) {
+        double dearest = 0;
+        for (int variable = 0; variable < std::ssize(reference); ++variable) {
+            dearest += costs->most(variable, reference[variable]);
+        }
+        constexpr double leastWeight = 1e-9; // For an example whose mistakes are all free.
+        divisor_ = std::max(dearest, leastWeight * divisor_);
+    }
+}
 
 double Loss::ofState(int variable, int state) const {
     const int truth = reference_[variable];
-    return (costs_ != nullptr ? costs_->of(variable, truth, state)
-            : state == truth  ? 0
-                              : 1) /
-           variables();
+    if (state == truth) {
+        return 0;
+    }
+    return (costs_ != nullptr ? costs_->of(variable, truth, state) : 1) / divisor_;
 }
 
 double Loss::of(std::span<const int> labelling) const {
@@ -37,28 +51,17 @@ double Loss::of(const Coordinates& shape, std::span<const double> marginals) con
     return sum;
 }
 
-double Loss::most() const {
-    if (costs_ == nullptr) {
-        return largest;
-    }
-    double sum = 0;
-    for (int variable = 0; variable < std::ssize(reference_); ++variable) {
-        sum += costs_->most(variable, reference_[variable]);
-    }
-    return sum / variables();
-}
-
 void Loss::augment(const Coordinates& shape, std::span<double> scores, double scale) const {
-    const double divisor = scale * variables();
+    const double even = 1 / (scale * shape.variableCount());
     for (int variable = 0; variable < shape.variableCount(); ++variable) {
         double* own = &scores[shape.variableOffset(variable)];
         const int truth = reference_[variable];
         if (costs_ == nullptr) {
-            own[truth] -= 1 / divisor;
+            own[truth] -= even;
             continue;
         }
         for (int state = 0; state < shape.states(variable); ++state) {
-            own[state] += (costs_->of(variable, truth, state) - 1) / divisor;
+            own[state] += ofState(variable, state) / scale - even;
         }
     }
 }

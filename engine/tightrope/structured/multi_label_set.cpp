@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -133,7 +134,14 @@ public:
 
     void scoresAt(int example, Weights weights, std::span<const int> coordinates,
                   std::span<double> scores) const override {
-        for (std::size_t at = 0; at < coordinates.size(); ++at) {
+        std::size_t at = 0;
+        for (; !dense_ && at + batch <= coordinates.size() &&
+               std::ranges::all_of(coordinates.subspan(at, batch),
+                                   [&](int coordinate) { return isLabel(coordinate); });
+             at += batch) {
+            scoreSparseBatch(example, weights, &coordinates[at], &scores[at]);
+        }
+        for (; at < coordinates.size(); ++at) {
             const int coordinate = coordinates[at];
             scores[at] = isLabel(coordinate) ? labelScore(example, weights, coordinate / 2)
                                              : weights[edgeWeight(coordinate)];
@@ -207,6 +215,8 @@ public:
     }
 
 private:
+    static constexpr int batch = 4;
+
     bool isLabel(int coordinate) const { return coordinate < 2 * labelCount_; }
     int edgeWeight(int coordinate) const {
         return labelCount_ * width_ + ((coordinate - 2 * labelCount_) >> 2);
@@ -222,6 +232,23 @@ private:
             sum += block[column] * value;
         }
         return sum;
+    }
+
+    /// One sum alone spends most of its time waiting for each weight in turn.
+    void scoreSparseBatch(int example, Weights weights, const int* coordinates,
+                          double* scores) const {
+        std::array<const double*, batch> blocks{};
+        std::array<double, batch> sums{};
+        for (int label = 0; label < batch; ++label) {
+            blocks[label] = weights.data() + coordinates[label] / 2 * width_;
+        }
+        for (const auto [column, value] : sparseRows_[example]) {
+#pragma GCC unroll 4
+            for (int label = 0; label < batch; ++label) {
+                sums[label] += blocks[label][column] * value;
+            }
+        }
+        std::ranges::copy(sums, scores);
     }
 
     std::vector<std::string> names_;

@@ -129,6 +129,9 @@ private:
                     example, of_.weights,
                     nearestLegal(graphs, example, withUnknownAsZero(graphs.labels(example))),
                     nested);
+                if (hinges[example] && graphs.costs() != nullptr) {
+                    *hinges[example] *= Loss(graphs.labels(example), graphs.costs()).weight();
+                }
             }
         };
         forEachWithOracle(graphs, inference, graphs.size(), control, measureOne);

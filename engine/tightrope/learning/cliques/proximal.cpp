@@ -35,9 +35,9 @@ public:
     explicit ProximalBlocks(const TrainingProblem& problem)
         : graphs_(problem.examples.graphs()), shape_(*graphs_.coordinates(0)),
           labels_(shape_.variableCount()), firstPairWeight_(graphs_.dimension() - pairCount()),
-          importance_(problem.relativeWeights()),
-          errors_(std::size_t{1} * graphs_.size() * labels_), ranges_(2 * pairCount()),
-          damping_(graphs_.size()), now_(labels_), next_(labels_), place_(labels_) {
+          importance_(problem.hingeWeights()), errors_(std::size_t{1} * graphs_.size() * labels_),
+          ranges_(2 * pairCount()), damping_(graphs_.size()), now_(labels_), next_(labels_),
+          place_(labels_) {
         for (int label = 0; label < labels_; ++label) {
             coordinates_.push_back(2 * label + 1);
         }
