@@ -5,6 +5,7 @@
 #include <tightrope/inference/tightening/tightening.h>
 #include <tightrope/learning/cliques/clique_solver.h>
 #include <tightrope/learning/cliques/tightened_clique.h>
+#include <tightrope/learning/lone_mistakes.h>
 #include <tightrope/learning/viterbi.h>
 #include <tightrope/structured/loss.h>
 
@@ -138,11 +139,15 @@ RelaxedResult Oracle::solveAugmented(std::span<const int> reference, const RunCo
     const Coordinates& shape = *problem_.coordinates;
     const double shift = Loss::largest - problem_.score(reference);
     plainScores_.assign(problem_.scores.begin(), problem_.scores.begin() + shape.variableEntries());
-    Loss(reference, graphs_.costs()).augment(shape, problem_.scores);
+    const Loss loss(reference, graphs_.costs());
+    loss.augment(shape, problem_.scores);
     RelaxedResult result = solve(control);
     std::ranges::copy(plainScores_, problem_.scores.begin());
     result.value += shift;
     result.upperBound = std::max(0.0, result.upperBound + shift);
+    if (graphs_.costs() != nullptr) {
+        addLoneMistakes(problem_, reference, loss, result);
+    }
     return result;
 }
 

@@ -22,9 +22,9 @@ class Oracle {
 public:
     Oracle(const GraphSet& graphs, Inference inference) : graphs_(graphs), inference_(inference) {}
 
-    /// An upper bound on the hinge against `reference`, under the weights times `scale`; nothing
-    /// if it is stopped first. `direction`, if given, leads from the example's truth to the
-    /// maximiser.
+    /// An upper bound on the hinge against `reference`, without Loss::weight(), under the weights
+    /// times `scale`; nothing if it is stopped first. `direction`, if given, leads from the
+    /// example's truth to the maximiser.
     std::optional<double> hinge(int example, Weights weights, std::span<const int> reference,
                                 const RunControl& control, Direction* direction = nullptr,
                                 double scale = 1);

@@ -208,15 +208,18 @@ private:
 
 std::unique_ptr<Trainer> descendOnPolytope(const TrainingProblem& problem) {
     const GraphSet& graphs = problem.examples.graphs();
-    // With costs, a dear example is visited more often, and every step bears their mean.
+    // An example that costs weight more is visited more often, and every step bears their mean.
     TrainingProblem sampled = problem;
     double meanCost = 1;
+    double hingeAtZero = 0;
     if (graphs.costs() != nullptr) {
         const std::vector<double> weights = problem.hingeWeights();
         meanCost = std::accumulate(weights.begin(), weights.end(), 0.0) / graphs.size();
         for (int example = 0; example < graphs.size(); ++example) {
-            sampled.exampleWeights[example] *=
-                Loss(graphs.labels(example), graphs.costs()).weight() / meanCost;
+            const Loss loss(graphs.labels(example), graphs.costs());
+            sampled.exampleWeights[example] *= loss.weight() / meanCost;
+            hingeAtZero +=
+                weights[example] / loss.weight() * loss.meanDearestCost() / graphs.size();
         }
     }
     auto source = [&graphs, meanCost,
@@ -233,7 +236,8 @@ std::unique_ptr<Trainer> descendOnPolytope(const TrainingProblem& problem) {
         }
     };
     // This ball holds the optimum. Unless costs widen it, it is the one that the bounds assume.
-    const double radius = std::sqrt(std::max(1.0, meanCost)) / std::sqrt(problem.settings.lambda);
+    const double radius =
+        std::sqrt(std::max(1.0, hingeAtZero)) / std::sqrt(problem.settings.lambda);
     return std::make_unique<StochasticDescent>(std::move(source), sampled, radius);
 }
 

@@ -44,6 +44,10 @@ public:
     static Costs balanced(const GraphSet& train, std::span<const double> exampleWeights,
                           const LabelScheme& scheme);
 
+    /// Whether they weight the hinge, as class weights do in an SVM. Otherwise they are its
+    /// margins.
+    bool areClassWeights = false;
+
     double of(int variable, int truth, int state) const;
     /// Of the dearest mistake about this truth.
     double most(int variable, int truth) const;

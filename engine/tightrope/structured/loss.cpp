@@ -7,23 +7,45 @@
 namespace tightrope {
 
 Loss::Loss(std::span<const int> reference, const Costs* costs)
-    : reference_(reference), costs_(costs), divisor_(static_cast<double>(reference.size())) {
-    if (costs != nullptr) {
-        double dearest = 0;
-        for (int variable = 0; variable < std::ssize(reference); ++variable) {
-            dearest += costs->most(variable, reference[variable]);
-        }
-        constexpr double leastWeight = 1e-9; // For an example whose mistakes are all free.
-        divisor_ = std::max(dearest, leastWeight * divisor_);
+    : reference_(reference), costs_(costs) {
+    if (costs == nullptr || !costs->areClassWeights) {
+        return;
     }
+    std::vector<double> dearest;
+    for (int variable = 0; variable < std::ssize(reference); ++variable) {
+        if (const double cost = costs->most(variable, reference[variable]); cost > 0) {
+            dearest.push_back(cost);
+        }
+    }
+    if (dearest.empty()) {
+        weight_ = 1e-9; // Its mistakes are free, and trainers divide by the weight.
+        return;
+    }
+    const auto median = dearest.begin() + (std::ssize(dearest) - 1) / 2;
+    std::ranges::nth_element(dearest, median);
+    weight_ = *median;
 }
 
 double Loss::ofState(int variable, int state) const {
-    const int truth = reference_[variable];
-    if (state == truth) {
-        return 0;
+    if (costs_ == nullptr) {
+        return state == reference_[variable] ? 0 : 1 / variables();
     }
-    return (costs_ != nullptr ? costs_->of(variable, truth, state) : 1) / divisor_;
+    const double cost = costs_->of(variable, reference_[variable], state);
+    return (costs_->areClassWeights ? std::min(1.0, cost / weight_) : cost) / variables();
+}
+
+double Loss::excess(int variable, int state) const {
+    return costs_ != nullptr && costs_->areClassWeights
+               ? std::max(0.0, costs_->of(variable, reference_[variable], state) / weight_ - 1)
+               : 0;
+}
+
+double Loss::meanDearestCost() const {
+    double sum = 0;
+    for (int variable = 0; variable < std::ssize(reference_); ++variable) {
+        sum += costs_ != nullptr ? costs_->most(variable, reference_[variable]) : 1;
+    }
+    return sum / variables();
 }
 
 double Loss::of(std::span<const int> labelling) const {

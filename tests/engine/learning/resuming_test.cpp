@@ -42,6 +42,8 @@ private slots:
         QTest::addColumn<QString>("source");
         QTest::addColumn<QString>("options");
         QTest::newRow("bcfw") << "synthetic:multi-label:6:4" << "gap=0.002";
+        QTest::newRow("proximal, with costs")
+            << "synthetic:multi-label:6:4" << "trainer=proximal costs=balanced gap=0.0001";
         QTest::newRow("bcfw on images") << "synthetic:segmentation:3" << "passes=8";
         QTest::newRow("exact, shuffled")
             << "synthetic:multi-label:6:4" << "inference=exact shuffle-labels=true";

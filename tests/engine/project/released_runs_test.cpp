@@ -61,6 +61,13 @@ private slots:
         }
     }
 
+    void theyKeepUniformCostsAndNoConstraints() {
+        for (const ProjectRun& run : project_.runs) {
+            QCOMPARE(run.record->spec.costs, "uniform");
+            QCOMPARE(run.record->spec.constraints, "none");
+        }
+    }
+
     void theyLabelAndRecogniseTheirTrainingData() {
         for (const ProjectRun& run : std::span(project_.runs).first(5)) {
             const RunData data = dataOf(run);

@@ -27,10 +27,13 @@ std::shared_ptr<const Costs> costsOf(const PreparedRun& run) {
     if (choice.isUniform()) {
         return nullptr;
     }
-    return std::make_shared<const Costs>(
+    auto costs = std::make_shared<Costs>(
         choice.balanced ? Costs::balanced(run.train.graphs(), exampleWeights(*run.train.data),
                                           run.labelScheme())
                         : Costs(choice.rules, run.labelScheme()));
+    // Margins alone never favour a rare label where the classes overlap, as they do in most tables.
+    costs->areClassWeights = run.train.data->traits().isTable;
+    return costs;
 }
 
 void addDataFacts(PreparedRun& run, const Dataset& given, bool needsEveryLabel) {

@@ -1,5 +1,6 @@
 #include <tightrope/learning/cliques/clique_solver.h>
 
+#include <tightrope/learning/cliques/pair_order.h>
 #include <tightrope/structured/loss.h>
 
 #include <algorithm>
@@ -24,6 +25,10 @@ const double* CliqueSolver::rowOf(int label) const {
     return pairs_.data() + pairsBefore(label, labels_);
 }
 
+double CliqueSolver::weightOf(int label, int other) const {
+    return pairs_[placeOfPair(label, other, labels_)];
+}
+
 double CliqueSolver::score(std::span<const int> assignment) const {
     double sum = 0;
     for (int label = 0; label < labels_; ++label) {
@@ -35,6 +40,16 @@ double CliqueSolver::score(std::span<const int> assignment) const {
     return sum;
 }
 
+double CliqueSolver::gainOfTurningOn(int label, std::span<const int> assignment) const {
+    double gain = scores_[label];
+    for (int other = 0; other < labels_; ++other) {
+        if (assignment[other] == 1 && other != label) {
+            gain += weightOf(label, other);
+        }
+    }
+    return gain;
+}
+
 std::optional<double> CliqueSolver::hinge(std::span<const int> reference, const Costs* costs,
                                           const RunControl& control) {
     const Loss loss(reference, costs);
@@ -43,6 +58,10 @@ std::optional<double> CliqueSolver::hinge(std::span<const int> reference, const 
     for (int label = 0; label < labels_; ++label) {
         constant += loss.ofState(label, 0);
         fields_[label] += loss.ofState(label, 1) - loss.ofState(label, 0);
+        if (const double excess = loss.excess(label, 1 - reference[label]); excess > 0) {
+            const double lead = (1 - 2 * reference[label]) * gainOfTurningOn(label, reference);
+            constant += excess * std::max(0.0, loss.ofMistakes(1) + lead);
+        }
     }
     const std::optional<double> best = maximise(control);
     return best ? std::optional(std::max(0.0, constant + *best)) : std::nullopt;
@@ -97,8 +116,7 @@ double CliqueSolver::decideDominated() {
         if (halves_[label] == 2) {
             score += fields_[label];
             for (const int other : undecided_) {
-                const auto [first, second] = std::minmax(label, other);
-                fields_[other] += first < second ? rowOf(first)[second - first - 1] : 0;
+                fields_[other] += other != label ? weightOf(label, other) : 0;
             }
         }
     }

@@ -28,6 +28,8 @@ private:
     };
 
     const double* rowOf(int label) const;
+    double weightOf(int label, int other) const;
+    double gainOfTurningOn(int label, std::span<const int> assignment) const;
     /// Of `fields_` and the pairs. It sets `halves_`.
     std::optional<double> maximise(const RunControl& control);
     /// Decides the labels whose field outweighs their pairs, and returns what they score.

@@ -7,12 +7,14 @@
 // prox-linear step (Lewis and Wright, 2016) on one example, with a line search.
 
 #include <tightrope/learning/block_ascent.h>
+#include <tightrope/learning/cliques/pair_order.h>
 #include <tightrope/learning/cliques/pair_prox.h>
 #include <tightrope/structured/loss.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <numeric>
+#include <utility>
 
 namespace tightrope {
 namespace {
@@ -36,8 +38,8 @@ public:
         : graphs_(problem.examples.graphs()), shape_(*graphs_.coordinates(0)),
           labels_(shape_.variableCount()), firstPairWeight_(graphs_.dimension() - pairCount()),
           importance_(problem.hingeWeights()), errors_(std::size_t{1} * graphs_.size() * labels_),
-          ranges_(2 * pairCount()), damping_(graphs_.size()), now_(labels_), next_(labels_),
-          place_(labels_) {
+          excesses_(graphs_.costs() != nullptr ? errors_.size() : 0), ranges_(2 * pairCount()),
+          damping_(graphs_.size()), now_(labels_), next_(labels_), place_(labels_) {
         for (int label = 0; label < labels_; ++label) {
             coordinates_.push_back(2 * label + 1);
         }
@@ -55,16 +57,19 @@ public:
 
     std::optional<double> visit(int example, Search search, double stepScale,
                                 std::span<double> weights, const RunControl& /*control*/) override {
+        const Loss loss(graphs_.labels(example), graphs_.costs());
+        const double loneGap =
+            excesses_.empty() ? 0 : stepLoneMistakes(example, search, loss, stepScale, weights);
         chooseLabels(example, search);
         if (free_.empty()) {
-            return 0;
+            return loneGap;
         }
-        poseStep(example, stepScale * (squares_[example] + damping_[example]), weights);
+        poseStep(example, loss, stepScale * (squares_[example] + damping_[example]), weights);
         prox_.solve();
         if (prox_.gain() > 0) {
             takeStep(example, stepScale, weights);
         }
-        return prox_.gapAtStart();
+        return loneGap + prox_.gapAtStart();
     }
 
     double loss(int example) const override {
@@ -72,7 +77,8 @@ public:
         const Loss loss(truth, graphs_.costs());
         double sum = 0;
         for (int label = 0; label < labels_; ++label) {
-            const double error = errors_[cell(example, label)];
+            const std::size_t at = cell(example, label);
+            const double error = errors_[at] + (excesses_.empty() ? 0 : excesses_[at]);
             sum += error > 0 ? error * loss.ofState(label, 1 - truth[label]) : 0;
         }
         return sum;
@@ -86,18 +92,21 @@ public:
             errors_.size() == known_.size() && std::ssize(ranges_) == 2 * pairCount() &&
             damping_.size() == squares_.size() &&
             std::ranges::all_of(errors_, [](double error) { return error >= 0 && error <= 1; }) &&
+            excesses_.size() == (graphs_.costs() != nullptr ? errors_.size() : 0) &&
             std::ranges::min(damping_) >= 0 &&
-            std::isfinite(squaredNorm(ranges_) + squaredNorm(damping_)));
+            std::isfinite(squaredNorm(ranges_) + squaredNorm(damping_) + squaredNorm(excesses_)));
     }
 
 private:
     static void transfer(const auto& state, auto& self) {
         state("errors", self.errors_);
+        state("excesses", self.excesses_);
         state("pair_ranges", self.ranges_);
         state("damping", self.damping_);
     }
 
     int pairCount() const { return shape_.scopeCount(); }
+    bool isClique() const { return pairCount() == labels_ * (labels_ - 1LL) / 2; }
     std::size_t cell(int example, int label) const {
         return std::size_t{1} * example * labels_ + label;
     }
@@ -105,7 +114,7 @@ private:
     /// Calls use(first, second, pair) for the joined pairs among labels in increasing order.
     template <class Use>
     void forPairsAmong(std::span<const int> labels, Use use) const {
-        if (pairCount() < labels_ * (labels_ - 1LL) / 2) {
+        if (!isClique()) {
             for (int pair = 0; pair < pairCount(); ++pair) {
                 const auto ends = shape_.scope(pair);
                 if (std::ranges::binary_search(labels, ends[0]) &&
@@ -143,9 +152,7 @@ private:
         }
     }
 
-    void poseStep(int example, double curvature, Weights weights) {
-        const Assignment& truth = graphs_.labels(example);
-        const Loss loss(truth, graphs_.costs());
+    void poseStep(int example, const Loss& loss, double curvature, Weights weights) {
         coordinates_.clear();
         start_.clear();
         for (const int label : free_) {
@@ -218,15 +225,75 @@ private:
             fields_[place_[label]] = -stepScale * (next_[label] - now_[label]);
         }
         graphs_.addFeatures(example, coordinates_, fields_, weights);
-        double* pairWeights = weights.data() + firstPairWeight_;
-        const double scale = stepScale / importance;
         forPairsAmong(involved_, [&](int first, int second, int pair) {
-            const auto [lowChange, highChange] = rangeChange(first, second, importance);
-            const double low = ranges_[2 * pair] += lowChange;
-            const double high = ranges_[2 * pair + 1] += highChange;
-            pairWeights[pair] =
-                scale * (std::max(0.0, low - negligibleSum) + std::min(0.0, high + negligibleSum));
+            const auto [low, high] = rangeChange(first, second, importance);
+            moveRange(pair, low, high, stepScale / importance, weights);
         });
+    }
+
+    void moveRange(int pair, double lowChange, double highChange, double scale,
+                   std::span<double> weights) {
+        const double low = ranges_[2 * pair] += lowChange;
+        const double high = ranges_[2 * pair + 1] += highChange;
+        weights[firstPairWeight_ + pair] =
+            scale * (std::max(0.0, low - negligibleSum) + std::min(0.0, high + negligibleSum));
+    }
+
+    void listPairsWithOthersOn(int label) {
+        pairs_.clear();
+        for (const int other : on_) {
+            if (other == label) {
+                continue;
+            }
+            const std::array ends{std::min(label, other), std::max(label, other)};
+            if (const auto pair =
+                    isClique() ? placeOfPair(label, other, labels_) : shape_.findScope(ends)) {
+                pairs_.push_back(*pair);
+            }
+        }
+    }
+
+    /// A step of dual coordinate ascent on each hinge that addLoneMistakes() adds. Returns their
+    /// gap.
+    double stepLoneMistakes(int example, Search search, const Loss& loss, double stepScale,
+                            std::span<double> weights) {
+        const Assignment& truth = graphs_.labels(example);
+        on_.clear();
+        for (int label = 0; label < labels_; ++label) {
+            if (truth[label] == 1) {
+                on_.push_back(label);
+            }
+        }
+        const double importance = importance_[example];
+        double gap = 0;
+        for (int label = 0; label < labels_; ++label) {
+            double& share = excesses_[cell(example, label)];
+            const bool wanted = search == Search::Whole ? known_[cell(example, label)] : share > 0;
+            const double most = wanted ? loss.excess(label, 1 - truth[label]) : 0;
+            if (most == 0) {
+                continue;
+            }
+            const std::array coordinate{2 * label + 1};
+            std::array<double, 1> gain{};
+            graphs_.scoresAt(example, weights, coordinate, gain);
+            listPairsWithOthersOn(label);
+            for (const int pair : pairs_) {
+                gain[0] += weights[firstPairWeight_ + pair];
+            }
+            const double turn = 1 - 2 * truth[label];
+            const double slope = loss.ofMistakes(1) + turn * gain[0];
+            gap += std::max(slope * (most - share), -slope * share);
+            const double curvature = stepScale * (squares_[example] + std::ssize(pairs_));
+            const double before =
+                std::exchange(share, std::clamp(share + slope / curvature, 0.0, most));
+            const double fall = turn * (before - share);
+            graphs_.addFeatures(example, coordinate, std::array{stepScale * fall}, weights);
+            for (const int pair : pairs_) {
+                moveRange(pair, importance * fall, importance * fall, stepScale / importance,
+                          weights);
+            }
+        }
+        return gap;
     }
 
     const GraphSet& graphs_;
@@ -238,6 +305,8 @@ private:
     std::vector<bool> known_;     ///< By example and label.
 
     std::vector<double> errors_; ///< By example and label: the marginal of the wrong state.
+    /// The same for the hinge of that label alone, up to Loss::excess(). Empty without costs.
+    std::vector<double> excesses_;
     /// For each pair, the least and the most that truth less marginal can sum to over the examples.
     std::vector<double> ranges_;
     /// By example: what the pairs have lately added to the curvature, in the units of `squares_`.
@@ -249,6 +318,8 @@ private:
     std::vector<int> free_;     ///< The labels that may move.
     std::vector<int> place_;    ///< Each label's place among those, or -1.
     std::vector<int> involved_; ///< Those and the labels that are on.
+    std::vector<int> on_;
+    std::vector<int> pairs_;
     std::vector<int> coordinates_;
     std::vector<double> start_;
     std::vector<double> fields_;

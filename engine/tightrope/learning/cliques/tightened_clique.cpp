@@ -4,8 +4,8 @@
 
 #include <tightrope/learning/cliques/tightened_clique.h>
 
+#include <tightrope/learning/cliques/pair_order.h>
 #include <tightrope/learning/cliques/triangle_simplex.h>
-#include <tightrope/structured/graph_set.h>
 
 #include <algorithm>
 #include <cmath>
@@ -67,8 +67,7 @@ private:
 
     /// Of two different spins.
     int pairOf(Spin first, Spin second) const {
-        const auto [low, high] = std::minmax(first.index, second.index);
-        return pairsBefore(low, count_) + high - low - 1;
+        return placeOfPair(first.index, second.index, count_);
     }
 
     /// Writes the scores as gains of correlations, and returns the constant that is left.
