@@ -31,7 +31,7 @@ inline void declareDataOptions(Arguments& arguments, DataOptions& options) {
                   "Make a feature of a column that looks like identifiers, or categories of one "
                   "that mixes numbers with words, or classes of a label's cells; may be repeated");
     arguments.addFlag("--documents", options.documents,
-                      "Make each document of a CoNLL file one example, as a skip-chain does");
+                      "Make each document of a CoNLL file one example, for a skip-chain");
     declareTextOptions(arguments, options);
 }
 

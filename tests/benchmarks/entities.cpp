@@ -14,8 +14,8 @@ namespace {
 
 std::string crfsuiteF1(const std::string& train, const std::string& test) {
     QProcess python;
-    python.start("python3", {test::sourceFile("tests/benchmarks/crfsuite.py").c_str(), train.c_str(),
-                             test.c_str()});
+    python.start("python3", {test::sourceFile("tests/benchmarks/crfsuite.py").c_str(),
+                             train.c_str(), test.c_str()});
     python.waitForFinished(-1);
     bool isNumber = false;
     const double score = python.readAllStandardOutput().trimmed().toDouble(&isNumber);
@@ -26,7 +26,8 @@ int illegalTagCount(const Predictions& predictions, const Dataset& data) {
     const TagRules rules(predictions.labelNames, SpanScheme::Iob2);
     std::size_t count = 0;
     for (int index = 0; index < data.size(); ++index) {
-        count += rules.illegalItems(data.examples[index], predictions.examples[index].labels).size();
+        count +=
+            rules.illegalItems(data.examples[index], predictions.examples[index].labels).size();
     }
     return static_cast<int>(count);
 }
@@ -39,16 +40,17 @@ void entities(const Settings& settings) {
         return;
     }
     const RunData data = importData(trainFile, testFile).data;
-    std::vector<std::vector<std::string>> rows{{"wnut17's test set", "Entity F1", "Precision", "Recall",
-                                                "Illegal tags", "Fractional sentences", "Seconds"}};
+    std::vector<std::vector<std::string>> rows{{"wnut17's test set", "Entity F1", "Precision",
+                                                "Recall", "Illegal tags", "Fractional sentences",
+                                                "Seconds"}};
     const std::vector<std::pair<std::string, RunSpec>> runs{
         {"default options", {}},
         {"uniform costs, no constraints", {.costs = "uniform", .constraints = "none"}},
         {"skip-chain", {.structure = "skip-chain"}}};
     for (const auto& run : runs) {
         RunRecord record;
-        const double seconds =
-            cpuSeconds([&] { record = train({run.second}, data, {.threads = 1}, {.curves = false}); });
+        const double seconds = cpuSeconds(
+            [&] { record = train({run.second}, data, {.threads = 1}, {.curves = false}); });
         const Figures& figures = record.checkpoints.back().figures;
         rows.push_back(
             {run.first, fmt::format("{:.3f}", figures.at("test.entity_f1")),

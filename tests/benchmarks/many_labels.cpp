@@ -40,7 +40,8 @@ void manyLabels(const Settings& settings) {
         const Stopwatch clock;
         const CommandCost cost = measureCommand(arguments);
         const auto run = nlohmann::json::parse(cost.output);
-        rows.push_back({name, run.at("status"), fmt::format("{:.0f}", run.at("passes").get<double>()),
+        rows.push_back({name, run.at("status"),
+                        fmt::format("{:.0f}", run.at("passes").get<double>()),
                         fmt::format("{:.2f}", cost.seconds), fmt::format("{:.2f}", clock.seconds()),
                         fmt::format("{:.0f}", cost.peakMebibytes),
                         compared ? fmt::format("{:.1f}", cost.seconds / previous) : ""});

@@ -35,9 +35,9 @@ class TaggingTest : public QObject {
         return text;
     }
 
-    static RunData dataOf(std::string_view text, const RunSpec& spec = {}) {
+    static RunData dataOf(std::string_view text, const DataOptions& options = {}) {
         const Scratch scratch;
-        return importData(scratch.write("a.conll", text), "", {}, spec).data;
+        return importData(scratch.write("a.conll", text), "", options).data;
     }
 
     static bool isLegal(std::span<const int> tags, const std::vector<std::string>& names) {
@@ -173,11 +173,34 @@ private slots:
     void aSkipChainJoinsTheSentencesOfADocument() {
         const std::string document = "-DOCSTART- O\n\nAda B-name\nin O\n\nin O\nAda B-name\n\n";
         const RunSpec spec{.structure = "skip-chain"};
-        const PreparedRun run({spec}, dataOf(document + document, spec));
+        const PreparedRun run({spec}, dataOf(document + document, {.documents = true}));
         QCOMPARE(run.train.size(), 2);
         const Coordinates& shape = *run.train.graphs().coordinates(0);
         QVERIFY(shape.findScope(std::array{0, 3}) && !shape.findScope(std::array{1, 2}));
         QCOMPARE(dataOf(document + document).train->size(), 4);
+    }
+
+    /// Two mentions of a word always differ in training, which three cannot all do.
+    void aTrainedSkipChainCanBeLoose() {
+        const auto sentence = [](std::string_view tags) {
+            const std::string filler = "and O\nthen O\nalso O\n";
+            std::string text = filler;
+            for (const char tag : tags) {
+                text += fmt::format("Paris B-{}\n{}", tag == 'c' ? "city" : "person", filler);
+            }
+            return text + '\n';
+        };
+        const Scratch scratch;
+        const RunData data = importData(scratch.write("two.conll", sentence("cp") + sentence("pc")),
+                                        scratch.write("three.conll", sentence("cpc")))
+                                 .data;
+        const auto distanceOf = [&](const char* structure) {
+            return train({{.structure = structure, .lambda = 0.1}}, data)
+                .checkpoints.back()
+                .figures.at("test.integrality_distance");
+        };
+        QVERIFY(distanceOf("skip-chain") > 0.05);
+        QCOMPARE(distanceOf("chain"), 0.0);
     }
 
     void manyStatesGiveTheBestPath() {

@@ -142,6 +142,25 @@ private slots:
         QCOMPARE(schema.featureColumns, std::vector{3});
     }
 
+    void aSkipChainTakesDocumentsAndAFileOfCosts() {
+        Workbench bench;
+        const std::string document = "-DOCSTART- O\n\nAda B-name\nsang O\n\nto O\nAda B-name\n\n";
+        bench.window.openFile(written("news.conll", document + document));
+        bench.named<QCheckBox>("documents").setChecked(true);
+        QVERIFY(imported(bench).schema.documents);
+        bench.choose("structure", "skip-chain");
+        answerFileDialog(written("costs.csv", "B-name,O,5\n"));
+        bench.choose("costs", "From a file…");
+        WAIT_FOR(bench.named<QComboBox>("costs").currentText() == "B-name>O:5");
+        bench.press("startRun");
+        const Project& project = bench.window.document().project();
+        WAIT_FOR(!project.runs.empty() && project.runs.back().record->finished());
+        const RunRecord& record = *project.runs.back().record;
+        QCOMPARE(record.spec.costs, "B-name>O:5");
+        QCOMPARE(record.spec.constraints, "bio");
+        QCOMPARE(record.facts.at("examples_with_skips"), 2.0);
+    }
+
     void oneColumnListsTheLabelsAndAnIdentifierCanBeKept() {
         std::string table = "row,height,tags\n";
         for (int row = 1; row <= 12; ++row) {

@@ -51,6 +51,7 @@ ColumnChooser::ColumnChooser()
     form_->addRow(Tr::tr("&Labels"), labels_);
     form_->addRow(Tr::tr("&Word column"), word_);
     form_->addRow(Tr::tr("La&bel column"), label_);
+    form_->addRow(documents_);
     form_->addRow(Tr::tr("I&gnore"), ignored_);
     form_->addRow(Tr::tr("&Keep"), kept_);
     setLayout(inset(down({form_, {roles_, 1}, Gap{}})));
@@ -59,6 +60,14 @@ ColumnChooser::ColumnChooser()
     connect(labels_, &QLineEdit::textEdited, this, [this](const QString& text) {
         options_.labels = text.trimmed() == "-" ? "" : text.trimmed().toStdString();
         options_.labelColumns.clear();
+        emit changed();
+    });
+    documents_->setObjectName("documents");
+    documents_->setToolTip(plainToolTip(
+        Tr::tr("Each example runs from one -DOCSTART- line to the next, so that a skip-chain joins "
+               "words across sentences.")));
+    connect(documents_, &QCheckBox::toggled, this, [this](bool on) {
+        options_.documents = on;
         emit changed();
     });
     for (QSpinBox* box : {word_, label_}) {
@@ -91,6 +100,7 @@ void ColumnChooser::clear() {
     }
     word_->setValue(0);
     label_->setValue(0);
+    documents_->setChecked(false);
     options_ = {};
     list_->clear();
     hide();
@@ -107,6 +117,7 @@ void ColumnChooser::showChoicesFor(const DataPreview* preview) {
     form_->setRowVisible(kept_, table);
     form_->setRowVisible(word_, conll);
     form_->setRowVisible(label_, conll);
+    form_->setRowVisible(documents_, conll);
     roles_->setVisible(preview != nullptr && table);
     if (preview == nullptr) {
         return;

@@ -37,6 +37,7 @@ private:
     QLineEdit* kept_;
     QSpinBox* word_ = columnBox(Tr::tr("Word column"));
     QSpinBox* label_ = columnBox(Tr::tr("Label column"));
+    QCheckBox* documents_ = new QCheckBox(Tr::tr("Keep documents whole"));
     QListWidget* list_ = new QListWidget;
     QWidget* roles_ = nullptr;
 };

@@ -139,10 +139,7 @@ ImportedData importData(const std::string& train, const std::string& test,
         }
         return importGenerated({.entry = {.name = name, .synthetic = name}}, test, spec, control);
     }
-    // Names recur far more within a document than within a sentence.
-    DataOptions reading = options;
-    reading.documents = options.documents || spec.structure == "skip-chain";
-    auto loaded = readModelOrData(train, reading, control);
+    auto loaded = readModelOrData(train, options, control);
     if (LoadedModel* model = std::get_if<LoadedModel>(&loaded)) {
         return importGenerated(
             {.entry = {.name = plainName(train),

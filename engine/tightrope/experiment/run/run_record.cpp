@@ -31,7 +31,7 @@ std::vector<std::string> runWarnings(const RunRecord& record) {
            "illegal where they stand in the training data, and so left out of training: ", "tag");
     if (figure(record.facts, FigureId::ExamplesWithSkips) == 0) {
         warnings.emplace_back("no training example repeats a capitalised word, so this skip-chain "
-                              "is a plain chain");
+                              "is a plain chain; --documents joins the sentences of a document");
     }
     warnOf(FigureId::UnseenLabels,
            "in the test data but never seen in training, and so counted as errors: ", "label");
