@@ -1,5 +1,6 @@
 #include "tests/benchmarks/benchmark.h"
 
+#include <tightrope/core/error.h>
 #include <tightrope/core/random.h>
 #include <tightrope/inference/exact/exact_solver.h>
 #include <tightrope/inference/questions/findings.h>

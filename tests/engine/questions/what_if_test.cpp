@@ -91,7 +91,7 @@ private slots:
             for (int factor = 0; factor < graph.factorCount(); ++factor) {
                 const double best = std::ranges::max(graph.expandedScores(factor));
                 VERIFY_NEAR(bestScoreOf(graph, factor), best, 1e-9 * std::abs(best) + 1e-9);
-                ceiling += best;
+                ceiling += graph.isSwitchedOff(factor) ? 0 : best;
                 size += std::abs(best);
             }
             size += std::abs(analysis.exact->value);

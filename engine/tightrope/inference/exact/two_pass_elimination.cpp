@@ -95,7 +95,6 @@ public:
         if (hasUnderflowed_ || !layOutMessages(goesBack)) {
             return std::nullopt;
         }
-        double lost = 0;
         for (const int variable : order_) {
             if (!send(variable, goesBack)) {
                 return std::nullopt;
@@ -105,14 +104,14 @@ public:
                 return StateTotals{};
             }
             total += scale;
-            lost -= scale;
+            lost_ -= scale;
         }
         StateTotals totals{total.rounded()};
         totals.byState.resize(goesBack ? coordinates_.variableEntries() : 0);
         const auto isAnswered = [&](int variable) {
             return answer(variable, &totals.byState[coordinates_.variableOffset(variable)]);
         };
-        const bool isDone = lost <= largestPaidLoss &&
+        const bool isDone = lost_ <= largestPaidLoss &&
                             (!goesBack || std::all_of(order_.rbegin(), order_.rend(), isAnswered));
         return isDone ? std::optional(std::move(totals)) : std::nullopt;
     }
@@ -136,6 +135,7 @@ private:
             const auto scores = std::span(problem_.scores).subspan(offset, size);
             const double top = scores.empty() ? 0 : std::ranges::max(scores);
             total += top * uses;
+            lost_ = std::max(lost_, top == forbidden ? 0 : std::abs(top));
             for (int entry = offset; top != forbidden && entry < offset + size; ++entry) {
                 const double score = problem_.scores[entry];
                 values_[entry] =
@@ -279,6 +279,7 @@ private:
     Buckets buckets_;
     std::vector<Message> messages_; ///< By the variable whose bucket sends it.
     std::vector<double> block_;
+    double lost_ = 0; ///< The size of what was taken out of tables and messages to scale them.
     bool hasUnderflowed_ = false;
 };
 

@@ -3,6 +3,7 @@
 #include <tightrope/inference/clauses/clause_encoding.h>
 #include <tightrope/inference/exact/exact_solver.h>
 #include <tightrope/inference/questions/losses.h>
+#include <tightrope/inference/relaxed/relaxed_solver.h>
 #include <tightrope/model/wide/rule_diagrams.h>
 
 #include <algorithm>
@@ -63,7 +64,7 @@ ConflictMembers::Verdict ConflictMembers::test(bool isPatient) {
     for (double work = firstWork; !control_.shouldStop() && (isPatient || work <= mostIfImpatient);
          work *= 4) {
         for (const bool searches : {searchesFirst_, !searchesFirst_}) {
-            Verdict verdict = searches ? askSearch(work) : askClauses(work);
+            Verdict verdict = searches ? askSearch(work, work == firstWork) : askClauses(work);
             if (verdict.status != Status::Stopped) {
                 searchesFirst_ = searches;
                 return verdict;
@@ -113,7 +114,7 @@ ConflictMembers::Verdict ConflictMembers::askClauses(double work) {
     return verdict;
 }
 
-ConflictMembers::Verdict ConflictMembers::askSearch(double work) const {
+ConflictMembers::Verdict ConflictMembers::askSearch(double work, bool relaxes) const {
     FactorGraph part = graph_;
     for (int factor = 0; factor < part.factorCount(); ++factor) {
         part.setSwitchedOff(factor, true);
@@ -138,6 +139,11 @@ ConflictMembers::Verdict ConflictMembers::askSearch(double work) const {
                    isAllowed(problem.constant) ? 0 : forbidden};
     }
     ExactResult found = solveExact(problem, {.workLimit = work}, control_);
+    // A short search leaves the relaxation out.
+    if (relaxes && found.status == Status::Stopped && !found.hasAssignment() &&
+        solveRelaxed(problem, {}, control_).status == Status::Infeasible) {
+        return {Status::Infeasible};
+    }
     return {found.hasAssignment() ? Status::Optimal : found.status, std::move(found.assignment)};
 }
 

@@ -46,7 +46,7 @@ public:
 
 private:
     Verdict askClauses(double work);
-    Verdict askSearch(double work) const;
+    Verdict askSearch(double work, bool relaxes) const;
 
     const FactorGraph& graph_;
     bool usesScoreToBeat_;
