@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace tightrope::bench {
@@ -19,7 +20,7 @@ namespace {
 const RunControl singleThread{.threads = 1};
 
 std::vector<std::string> ratioRow(const std::string& name, double base, double seconds) {
-    return {name, fmt::format("{:.3g}", 1000 * base), fmt::format("{:.3g}", 1000 * seconds),
+    return {name, fmt::format("{:.2f}", 1000 * base), fmt::format("{:.2f}", 1000 * seconds),
             fmt::format("{:.2f}", seconds / base)};
 }
 
@@ -115,41 +116,50 @@ void measureConflicts(const Settings& settings) {
     printTable(rows);
 }
 
-void measureWhatIfs(const Settings& /*settings*/) {
+/// The mean times, warm and afresh, of solving again after a clamp that moves one variable.
+std::pair<double, double> whatIfSeconds(const FactorGraph& graph, const Assignment& best,
+                                        const WhatIfStart& start, const AnalysisOptions& options) {
     constexpr int clamps = 10;
-    std::vector<std::vector<std::string>> rows{
-        {"30x30 grid", "Preparing, ms", "Warm, ms", "Afresh, ms", "Times faster"}};
+    Random random(1);
+    double warm = 0;
+    double afresh = 0;
+    for (int clamp = 0; clamp < clamps; ++clamp) {
+        FactorGraph changed = graph;
+        const int variable = random.below(graph.variableCount());
+        changed.clamp(variable, (best[variable] + 1) % graph.states(variable));
+        const Problem later = compile(changed);
+        std::array<Analysis, 2> answers;
+        warm += cpuSeconds([&] { answers[0] = whatIf(later, options, start, singleThread); });
+        afresh += cpuSeconds([&] { answers[1] = analyse(later, options, singleThread); });
+        if (std::abs(answers[0].exact->value - answers[1].exact->value) > 1e-6) {
+            throw Error("a warm answer differs from a fresh one");
+        }
+    }
+    return {warm / clamps, afresh / clamps};
+}
+
+void measureWhatIfs(const Settings& /*settings*/) {
+    std::vector<std::vector<std::string>> rows{{"30x30 grid", "Warm, ms", "Afresh, ms",
+                                                "Times faster", "With the distance's range",
+                                                "Preparing, ms"}};
     const std::vector<std::pair<std::string, GeneratorOptions>> grids{
         {"spin glass", {.size = 30}},
         {"spin glass, strength 2", {.size = 30, .strength = 2}},
         {"Potts, 4 states", {.size = 30, .states = 4, .coupling = Coupling::Potts}},
         {"attractive", {.size = 30, .coupling = Coupling::Attractive}}};
-    for (const auto& [name, options] : grids) {
-        const FactorGraph graph = generateModel("grid", options).graph;
+    for (const auto& [name, recipe] : grids) {
+        const FactorGraph graph = generateModel("grid", recipe).graph;
         const Problem problem = compile(graph);
         const Analysis analysis = analyse(problem, {}, singleThread);
         std::shared_ptr<const WhatIfStart> start;
         const double preparing =
             cpuSeconds([&] { start = prepareWhatIf(problem, {}, analysis, singleThread); });
-        Random random(1);
-        double warm = 0;
-        double afresh = 0;
-        for (int clamp = 0; clamp < clamps; ++clamp) {
-            FactorGraph changed = graph;
-            const int variable = random.below(graph.variableCount());
-            changed.clamp(variable, (analysis.exact->assignment[variable] + 1) % options.states);
-            const Problem later = compile(changed);
-            double difference = 0;
-            warm += cpuSeconds(
-                [&] { difference = whatIf(later, {}, *start, singleThread).exact->value; });
-            afresh +=
-                cpuSeconds([&] { difference -= analyse(later, {}, singleThread).exact->value; });
-            if (std::abs(difference) > 1e-6) {
-                throw Error("a warm answer differs from a fresh one");
-            }
-        }
-        rows.push_back(ratioRow(name, warm / clamps, afresh / clamps));
-        rows.back().insert(rows.back().begin() + 1, fmt::format("{:.0f}", 1000 * preparing));
+        const Assignment& best = analysis.exact->assignment;
+        const auto [warm, afresh] = whatIfSeconds(graph, best, *start, {.boundDistance = false});
+        const auto [warmWithRange, afreshWithRange] = whatIfSeconds(graph, best, *start, {});
+        rows.push_back(ratioRow(name, warm, afresh));
+        rows.back().push_back(fmt::format("{:.2f}", afreshWithRange / warmWithRange));
+        rows.back().push_back(fmt::format("{:.0f}", 1000 * preparing));
     }
     printTable(rows);
 }
