@@ -83,6 +83,8 @@ private slots:
             {"solve", model, "--rounding", "independent", "--solution", scratch.path("m.sol")},
             {"score", model, scratch.path("m.sol")},
             {"solve", model, "--persistency", "--proof", scratch.path("m.proof")},
+            {"solve", model, "--explain", "--state-costs", "--probabilities"},
+            {"solve", model, "--explain", "--forbid", "x0=0", "--forbid", "x0=1"},
             {"check", model, scratch.path("m.proof")},
             {"survey", model, scratch.path("missing.uai"), "--shard", "1/1"},
             {"convert", model, scratch.path("m.cfn")},

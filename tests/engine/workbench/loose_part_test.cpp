@@ -181,6 +181,9 @@ private slots:
                 continue;
             }
             for (const MixedRule& rule : findCrossedRules(graph, *problem.coordinates, marginals)) {
+                if (!rule.sentence.starts_with("No mixture")) {
+                    continue; // Clashing supports have a test of their own.
+                }
                 double total = 0;
                 for (const auto& event : rule.law.events) {
                     total += event.probability;

@@ -73,8 +73,8 @@ MixedRule overviewOf(std::span<const MixedRule> mixed, const FactorGraph& graph)
                        .arg(toQt(namesInBrief(graph, all.variables)))
                        .toStdString();
     all.law.law = Tr::tr("Each rule may mix different assignments. No inequality that shows it "
-                         "was found: the search is short, and skips rules with a cost. Tightening "
-                         "does not apply to wide rules.")
+                         "was found: the mixtures may tie with an assignment, or the search ran "
+                         "out of time. Tightening does not apply to wide rules.")
                       .toStdString();
     all.law.breach = Tr::tr("Use the Exact view for the answer. Clamp one of these variables to "
                             "see which fractions depend on it, or extract its island.")

@@ -79,12 +79,18 @@ public:
         const std::string rest =
             mixed_.size() < support_.variables.size() ? ", and the rest stay as relaxed" : "";
         if (const std::optional<int> count = fixedCount()) {
-            std::vector<std::string> counted;
+            // "1 of these is on" reads better than "4 of these are off".
+            const int others = static_cast<int>(mixed_.size()) - *count;
+            const bool countsLow =
+                others < *count ||
+                (others == *count && labelOf(mixed_[0].place, 0) == mixed_[0].high);
+            std::vector<std::string> named;
+            named.reserve(mixed_.size());
             for (const auto& [place, low, high] : mixed_) {
-                counted.push_back(withLabel(place, high));
+                named.push_back(withLabel(place, countsLow ? low : high));
             }
-            return fmt::format("in {}, exactly {} of {}{}", title, *count, fmt::join(counted, ", "),
-                               rest);
+            return fmt::format("in {}, exactly {} of {}{}", title, countsLow ? others : *count,
+                               fmt::join(named, ", "), rest);
         }
         if (mixed_.empty() || ways_.size() > mostWaysListed) {
             return fmt::format("{} (on {}) is met in a way that the relaxed solution uses", title,
@@ -132,10 +138,12 @@ private:
                                                             : std::nullopt;
     }
 
+    int labelOf(int place, int state) const {
+        return support_.shape ? support_.shape->labels(place)[state] : state;
+    }
+
     std::string withLabel(int place, int label) const {
-        return withLabels(place, [&](int state) {
-            return (support_.shape ? support_.shape->labels(place)[state] : state) == label;
-        });
+        return withLabels(place, [&](int state) { return labelOf(place, state) == label; });
     }
 
     std::string withLabels(int place, const std::function<bool(int state)>& isTaken) const {
