@@ -18,7 +18,7 @@ namespace {
 
 std::vector<std::string> surveyLine(const SurveyRow& row) {
     if (!row.error.empty()) {
-        return {row.file, toString(row.outcome), row.error};
+        return {row.file, toString(row.outcome), row.cause()};
     }
     const auto& range = row.distanceBounds;
     return {row.file,
@@ -26,7 +26,7 @@ std::vector<std::string> surveyLine(const SurveyRow& row) {
             std::to_string(row.variables),
             formatNumber(row.fractionalVariables, 10),
             row.tight ? (*row.tight ? "yes" : "no") : "unproven",
-            formatNumber(row.gap, 4),
+            formatNumber(row.gap && row.tight == true ? 0 : row.gap, 4),
             row.distance || !range
                 ? formatNumber(row.distance, 4)
                 : formatNumber(range->lower, 4) + " to " + formatNumber(range->upper, 4),

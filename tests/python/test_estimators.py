@@ -88,8 +88,9 @@ def test_a_pipeline_with_another_scorer():
     X, Y = table(60)
     pipeline = make_pipeline(StandardScaler(), tr.MultiLabelSVM())
     grid = {"multilabelsvm__structure": ["none", "full"]}
-    search = GridSearchCV(pipeline, grid, scoring="f1_micro", cv=2, error_score="raise")
-    assert search.fit(X, Y).best_score_ > 0.8
+    for scoring in ("f1_micro", "roc_auc"):
+        search = GridSearchCV(pipeline, grid, scoring=scoring, cv=2, error_score="raise")
+        assert search.fit(X, Y).best_score_ > 0.8
 
 
 @pytest.mark.parametrize("costs", ["uniform", "balanced"])
@@ -123,6 +124,14 @@ def test_labels_certify_the_error(kind, data, make_sparse):
     bound = model.certify(X, y).bounds.held_out_error
     assert bound.guarantee and wrong < bound.value < wrong + 0.08
     assert "held-out-error" not in model.certify(X).bounds
+
+
+@KINDS
+def test_margins_favour_the_exact_prediction(kind, data, make_sparse):
+    model, X = kind(0.05).fit(*data(40)), data(30, seed=1)[0]
+    for margins, labels in zip(model.decision_function(X), model.predict(X, exact=True)):
+        favoured = margins > 0 if margins.ndim == 1 else model.classes_[margins.argmax(axis=1)]
+        assert np.array_equal(favoured, labels)
 
 
 def test_labels_that_training_never_saw_are_errors():

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 
@@ -97,6 +98,19 @@ def test_show_hands_the_window_a_project(triangle, programs, tmp_path, monkeypat
     window = tr.show(triangle, "my triangle", wait=True)
     assert window.returncode == 0 and "my triangle" in seen.read_text()
     assert not window.args[1].parent.exists()
+
+
+def test_what_the_window_saves_stays_and_can_be_read(triangle, tmp_path, monkeypatch):
+    stand_in = tmp_path / "window"
+    stand_in.write_text('#!/bin/sh\ntouch -d tomorrow "$1"\n')
+    stand_in.chmod(0o755)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setenv("TIGHTROPE_GUI", str(stand_in))
+    monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
+    project = tr.show(triangle, "mine", wait=True).args[1]
+    assert tr.read_project_model(project) == triangle
+    with pytest.raises(ValueError, match="with model=: 'mine'"):
+        tr.read_project_model(project, "yours")
 
 
 def test_show_says_what_it_lacks(triangle, monkeypatch):

@@ -3,6 +3,7 @@
 #include <tightrope/core/error.h>
 #include <tightrope/experiment/project/output_guard.h>
 #include <tightrope/experiment/project/project_store.h>
+#include <tightrope/experiment/project/scenarios.h>
 #include <tightrope/experiment/project/stored_rules.h>
 #include <tightrope/io/model_files.h>
 #include <tightrope/model/layout/layout.h>
@@ -151,6 +152,17 @@ std::pair<Graph, std::vector<std::string>> readGraph(const std::string& path,
     return {Graph(std::move(loaded.graph)), printableAll(loaded.warnings)};
 }
 
+Graph readFromProject(const std::string& path, const std::string& model,
+                      const std::string& scenario) {
+    FactorGraph graph;
+    runStoppably({}, [&](const RunControl&) {
+        const auto noRuns = [](const Project&) { return std::vector<ItemId>(); };
+        graph = *chosenModel(readProject(path, noRuns, OutlineBlobs::Skip), path, model, scenario)
+                     .graph;
+    });
+    return Graph(std::move(graph));
+}
+
 std::vector<std::string> writeGraph(const Graph& graph, const std::string& path) {
     OutputGuard().writes(path);
     std::vector<std::string> warnings;
@@ -181,6 +193,7 @@ void bindGraphs(py::module_& module) {
     bindContents(graphs);
     bindEdits(graphs);
     module.def("read_model", readGraph)
+        .def("read_from_project", readFromProject)
         .def("write_model", writeGraph)
         .def("save_as_project", saveAsProject)
         .def("lay_out", layOut);

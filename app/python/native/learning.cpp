@@ -87,19 +87,23 @@ std::string runReport(const RunRecord& record) {
     return oneLine(object);
 }
 
-/// All examples' labels end to end, and each one's two bounds on its distance.
-std::pair<py::bytearray, py::bytearray> predictWith(const RunRecord& record, const Data& data,
-                                                    int threads) {
+/// All examples' labels end to end, each one's two bounds on its distance, and their margins.
+py::tuple predictWith(const RunRecord& record, const Data& data, bool isExact, bool withMargins,
+                      int threads) {
     std::vector<int> labels;
     std::vector<double> distances;
+    std::vector<double> margins;
     runStoppably({threads, {}}, [&](const RunControl& control) {
-        for (const Prediction& answer : predict(record, *data.dataset, control).examples) {
+        const auto found =
+            predict(record, *data.dataset, control, {.exact = isExact, .scores = withMargins});
+        for (const Prediction& answer : found.examples) {
             labels.insert(labels.end(), answer.labels.begin(), answer.labels.end());
             distances.insert(distances.end(),
                              {answer.distanceLower.value_or(0), answer.distanceUpper.value_or(1)});
+            margins.insert(margins.end(), answer.margins.begin(), answer.margins.end());
         }
     });
-    return {bytesOf(labels), bytesOf(distances)};
+    return py::make_tuple(bytesOf(labels), bytesOf(distances), bytesOf(margins));
 }
 
 std::string certifyOn(const RunRecord& record, const Data& data, double delta, int threads) {

@@ -9,7 +9,7 @@ A wrong argument is a ValueError that names it. Long calls release the GIL, and 
 
 from typing import TYPE_CHECKING, Any
 
-from ._graph import FactorGraph, pairwise, read_model, write_model
+from ._graph import FactorGraph, pairwise, read_model, read_project_model, write_model
 from ._hinge import hinge
 from ._native import version as __version__
 from ._records import Record
@@ -48,6 +48,7 @@ __all__ = [
     "hinge",
     "pairwise",
     "read_model",
+    "read_project_model",
     "show",
     "solve",
     "survey",

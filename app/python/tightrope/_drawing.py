@@ -123,12 +123,13 @@ def model_picture(graph: FactorGraph, shares: Sequence[Floats]) -> tuple[str, st
 
 
 def distance_histogram(distances: Sequence[float]) -> str:
-    top = max(0.1, math.ceil(10 * max(distances) - 1e-9) / 10)
-    counts, _ = np.histogram(np.minimum(distances, top), bins=20, range=(0, top))
-    step, base = _SIDE // len(counts), 130
+    """The bars are centred on round numbers, since 0 and 1/2 are the commonest distances."""
+    top = next((top for top in (0.1, 0.5) if max(distances) <= top + 1e-9), 1.0)
+    counts = np.bincount(np.rint(20 / top * np.array(distances)).astype(int))
+    step, base = _SIDE // 20, 130
     parts = [f'<path d="M20,{base}h{_SIDE}" stroke="currentColor"/>']
     for place, count in enumerate(counts):
-        height, left = max(1.0, 110 * count / counts.max()), 20 + place * step
+        height, left = max(1.0, 110 * count / counts.max()), 20 + (place - 0.5) * step
         if count > 0:
             parts.append(
                 f'<rect x="{left + 1}" y="{base - height:.1f}" width="{step - 2}" '

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from typing import TYPE_CHECKING, Any, Mapping, TypeVar
+from typing import TYPE_CHECKING, Any, Mapping, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -30,6 +30,18 @@ def _option_text(value: Any) -> str:
     if isinstance(value, (bool, np.bool_)):
         return "true" if value else "false"
     return "auto" if value is None else str(value)
+
+
+class _Answers(NamedTuple):
+    """The labels and the margins are those of all examples, end to end."""
+
+    node_counts: Ints
+    labels: Ints
+    distance_bounds: Floats
+    margins: Floats
+
+    def by_example(self, rows: NDArray[Any]) -> list[NDArray[Any]]:
+        return np.split(rows, np.cumsum(self.node_counts)[:-1])
 
 
 def _mean(values: NDArray[Any], sample_weight: ArrayLike | None) -> float:
@@ -116,7 +128,7 @@ class StructuredSVM(BaseEstimator):
 
     def distance_bounds(self, X: Any) -> Floats:
         """For each example, a range that holds its integrality distance; (0, 0) if it is tight."""
-        return self._answers(X)[2]
+        return self._answers(X).distance_bounds
 
     def certify(self, X: Any, y: Any = None, *, delta: float | None = None) -> Record:
         """Bounds the expected integrality distance from fresh examples, and with `y` the error.
@@ -145,10 +157,16 @@ class StructuredSVM(BaseEstimator):
             raise NotFittedError(f"this {type(self).__name__} is not fitted yet; call fit() first")
         return self._inputs(X, is_new=True)
 
-    def _answers(self, X: Any) -> tuple[Inputs, Ints, Floats]:
+    def _answers(self, X: Any, exact: bool = False, margins: bool = False) -> _Answers:
         inputs = self._new_inputs(X)
-        labels, distances = self._run.predict(inputs.data(), _checks.limits(self.threads)[0])
-        return inputs, np.frombuffer(labels, np.int32), np.frombuffer(distances).reshape(-1, 2)
+        threads = _checks.limits(self.threads)[0]
+        labels, distances, found = self._run.predict(inputs.data(), bool(exact), margins, threads)
+        return _Answers(
+            inputs.node_counts,
+            np.frombuffer(labels, np.int32),
+            np.frombuffer(distances).reshape(-1, 2),
+            np.frombuffer(found),
+        )
 
     def _run_options(self) -> dict[str, str]:
         seed = 0 if self.random_state is None else self.random_state
@@ -209,9 +227,14 @@ class MultiLabelSVM(StructuredSVM):
             self.feature_names_in_ = np.array(X.columns, object)
         return self
 
-    def predict(self, X: Any) -> NDArray[np.int_]:
-        """The rounded relaxation's labels, as (examples, labels) of 0 and 1."""
-        return self._answers(X)[1].reshape(-1, len(self.classes_)).astype(int)
+    def predict(self, X: Any, *, exact: bool = False) -> NDArray[np.int_]:
+        """(examples, labels) of 0 and 1. A fractional example is rounded, or solved if `exact`."""
+        return self._answers(X, exact).labels.reshape(-1, len(self.classes_)).astype(int)
+
+    def decision_function(self, X: Any) -> Floats:
+        """(examples, labels): the best score with the label on, less the best with it off."""
+        margins = self._answers(X, exact=True, margins=True).margins
+        return margins.reshape(-1, len(self.classes_), 2)[..., 1]
 
     def score(self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> float:
         """The share of examples whose labels are all right, as for scikit-learn's classifiers."""
@@ -250,15 +273,19 @@ class _NodeLabeller(StructuredSVM):
         """Trains from the start. Labels may be numbers or strings."""
         return self._train(X, y, sample_weight)
 
-    def predict(self, X: Any) -> list[NDArray[Any]]:
-        """An array of labels for each example."""
-        inputs, labels, _ = self._answers(X)
-        return np.split(self.classes_[labels], np.cumsum(inputs.node_counts)[:-1])
+    def predict(self, X: Any, *, exact: bool = False) -> list[NDArray[Any]]:
+        """An array for each example. A fractional one is rounded, or solved if `exact`."""
+        answers = self._answers(X, exact)
+        return answers.by_example(self.classes_[answers.labels])
+
+    def decision_function(self, X: Any) -> list[Floats]:
+        """For each example, (nodes, classes): the best score with that label, less that without."""
+        answers = self._answers(X, exact=True, margins=True)
+        return answers.by_example(answers.margins.reshape(-1, len(self.classes_)))
 
     def score(self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> float:
         """The mean, over the examples, of the share of labels that are right."""
-        inputs, labels, _ = self._answers(X)
-        counts = inputs.node_counts
+        counts, labels, _, _ = self._answers(X)
         is_right = self.classes_[labels] == _datasets.node_labels(y, counts)
         shares = np.add.reduceat(1.0 * is_right, np.cumsum(counts) - counts) / counts
         return _mean(shares, sample_weight)

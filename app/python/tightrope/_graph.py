@@ -276,6 +276,19 @@ def read_model(path: Path, evidence: Path | None = None, encoding: str = "") -> 
     return FactorGraph._of(graph)
 
 
+def read_project_model(path: Path, model: str = "", scenario: str = "") -> FactorGraph:
+    """Reads a model that the window saved, with its evidence, or that of one of its scenarios.
+
+    `model` is its name, which is needed only if the project has several.
+    """
+    names = _checks.text("model", model), _checks.text("scenario", scenario)
+    try:
+        graph = _native.read_from_project(_checks.existing_path("path", path), *names)
+    except ValueError as error:
+        raise ValueError(str(error).replace("with --model", "with model=")) from None
+    return FactorGraph._of(graph)
+
+
 def write_model(path: Path, graph: FactorGraph) -> None:
     """Writes a model in the format that the extension names, or refuses if that cannot hold it."""
     _checks.warn(_native.write_model(snapshot(graph)._graph, _checks.path("path", path)))

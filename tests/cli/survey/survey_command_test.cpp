@@ -78,9 +78,10 @@ private slots:
             const QString key = item.key().c_str();
             const bool isSolution = key.contains("/marginals/") || key.contains("/assignment/");
             QVERIFY2(row.contains(item.key()) != isSolution, qPrintable(key));
-            QVERIFY2(isSolution || key.endsWith("seconds") || row[item.key()] == item.value(),
-                     qPrintable(key));
+            const bool mayDiffer = key.endsWith("seconds") || key.startsWith("/distance_bounds");
+            QVERIFY2(isSolution || mayDiffer || row[item.key()] == item.value(), qPrintable(key));
         }
+        QVERIFY(row["/distance_bounds/0"] == 0.5 && row["/distance_bounds/1"] == 0.5);
         const std::string error = survey["models"][1]["error"];
         QVERIFY2(error.starts_with(scratch.path("models/b.uai:2: ")), error.c_str());
         QVERIFY(survey["tight_share"] == 0.6 && survey["counts"]["error"] == 1);

@@ -27,7 +27,7 @@ std::vector<SurveyedModel> chains(int count) {
 
 /// Exact search on it does not end.
 SurveyedModel denseSpinGlass() {
-    return named("hard", generateModel("clique", {.size = 120, .field = 0}).graph);
+    return named("hard", generateModel("clique", {.size = 90, .field = 0}).graph);
 }
 
 /// The least q above p with KL(p, q) at least ln(1/delta) / count.

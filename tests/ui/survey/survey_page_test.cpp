@@ -96,7 +96,7 @@ private slots:
         const Scratch scratch;
         const QString folder = folderIn(scratch);
         writeModel(scratch.path("models/z-hard.uai"),
-                   generateModel("clique", {.size = 120, .field = 0}).graph);
+                   generateModel("clique", {.size = 90, .field = 0}).graph);
         Workbench bench;
         bench.window.showTool(ui::Tool::Survey);
         bench.named<QSpinBox>("Seconds for each model").setValue(3600);

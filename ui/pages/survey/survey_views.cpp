@@ -34,14 +34,8 @@ QString verdictOfRow(const SurveyRow& row) {
 }
 
 QString noteOnRow(const SurveyRow& row) {
-    if (std::string_view error = row.error; !error.empty()) {
-        // The first column names the file already.
-        if (error.starts_with(row.file + ':')) {
-            error.remove_prefix(row.file.size() + 1);
-            return error.starts_with(' ') ? toQt(error.substr(1))
-                                          : Tr::tr("line %1").arg(toQt(error));
-        }
-        return toQt(error);
+    if (!row.error.empty()) {
+        return toQt(row.cause());
     }
     QStringList notes;
     if (row.outcome == SurveyRow::Outcome::Stopped) {
@@ -64,7 +58,7 @@ std::vector<Cell> cellsOfRow(const SurveyRow& row, std::string_view folder) {
             {verdictOfRow(row)},
             numberCell(ifRead(row.variables)),
             numberCell(row.fractionalVariables),
-            numberCell(withoutNoise(row.gap)),
+            numberCell(row.gap && row.tight == true ? 0 : row.gap),
             {row.distance ? formatDistance(*row.distance)
                           : formatDistanceRange(range.lower, range.upper),
              row.countedDistance()},
@@ -93,12 +87,17 @@ void plotDistances(const Survey& survey, const SurveySummary& summary, Plot& plo
     for (const SurveyRow& row : survey.rows) {
         (row.distance ? proven : bounded).push_back(std::min(row.countedDistance(), 1.0));
     }
-    constexpr int bins = 20;
-    const double top = std::max(0.1, std::ceil(10 * summary.countedDistances.most - 1e-9) / 10);
-    plot.series = {histogram(Tr::tr("Proven"), proven, 0, top + 1e-9, bins)};
+    // The bars are centred on round numbers, since 0 and 1/2 are the commonest distances.
+    constexpr int steps = 20;
+    const double most = summary.countedDistances.most;
+    const double top = most > 0.5 + measuringNoise ? 1 : most > 0.1 ? 0.5 : 0.1;
+    const double overhang = top / steps / 2;
+    const auto barsOf = [&](const QString& name, const std::vector<double>& values) {
+        return histogram(name, values, -overhang, top + overhang, steps + 1);
+    };
+    plot.series = {barsOf(Tr::tr("Proven"), proven)};
     if (!bounded.empty()) {
-        plot.series.push_back(
-            histogram(Tr::tr("Unproven, at its most"), bounded, 0, top + 1e-9, bins));
+        plot.series.push_back(barsOf(Tr::tr("Unproven, at its most"), bounded));
     }
 }
 
@@ -137,7 +136,7 @@ SurveyDisplay emptySurveyDisplay() {
                   .columns = surveyColumns(),
                   .hint = Tr::tr("Drop a folder of models on the window, or choose one above.")},
         .distances = {.title = Tr::tr("Distances"),
-                      .x = {.title = distance, .from = 0},
+                      .x = {.title = distance},
                       .y = {.title = Tr::tr("Models"), .from = 0, .whole = true}},
         .gaps = {.title = Tr::tr("Gap and distance of each model"),
                  .x = {.title = distance, .noise = measuringNoise},

@@ -17,6 +17,40 @@ namespace tightrope::ui {
 
 namespace {
 
+/// In a plot of points alone, the one nearest to the pointer, or without that to the crosshair.
+std::optional<QPointF> pickedInScatter(const PlotGeometry& geometry, double crosshair,
+                                       std::optional<QPointF> pointer) {
+    const double column = geometry.toPixels(crosshair, 0).x();
+    std::optional<QPointF> picked;
+    double best = std::numeric_limits<double>::infinity();
+    for (const auto& [series, offset, width, hidden] : geometry.placed()) {
+        if (series.kind != Series::Kind::Points) {
+            return std::nullopt;
+        }
+        for (std::size_t index = 0; index < series.x.size(); ++index) {
+            const QPointF at = geometry.toPixels(series.x[index] + offset, series.y[index]);
+            if (const double far = std::hypot(at.x() - column, pointer ? at.y() - pointer->y() : 0);
+                far < best) {
+                best = far;
+                picked = {series.x[index], series.y[index]};
+            }
+        }
+    }
+    return picked;
+}
+
+/// Of the series' points at this x, the nearest in height; -1 if it has none there.
+int indexAt(const Series& series, QPointF point) {
+    int nearest = -1;
+    const auto apart = [&](int index) { return std::abs(series.y[index] - point.y()); };
+    for (int index = 0; index < std::ssize(series.x); ++index) {
+        if (series.x[index] == point.x() && (nearest < 0 || apart(index) < apart(nearest))) {
+            nearest = index;
+        }
+    }
+    return nearest;
+}
+
 QString readoutOf(const Series& series, int index, const Scale& scale) {
     QStringList parts;
     if (series.kind != Series::Kind::Band) {
@@ -223,9 +257,12 @@ void ChartView::paintEvent(QPaintEvent*) {
 
 void ChartView::paintReadout(QPainter& painter) const {
     const QRectF& area = geometry_.area();
+    const std::optional<QPointF> pointer =
+        underMouse() ? std::optional<QPointF>(mapFromGlobal(QCursor::pos())) : std::nullopt;
+    const std::optional<QPointF> picked = pickedInScatter(geometry_, *crosshair_, pointer);
     QStringList lines;
     for (const auto& [series, offset, width, hidden] : geometry_.placed()) {
-        const int index = nearestIndex(series, *crosshair_);
+        const int index = picked ? indexAt(series, *picked) : nearestIndex(series, *crosshair_);
         if (index < 0) {
             continue;
         }

@@ -52,6 +52,8 @@ struct SurveyRow {
 
     std::string json; ///< The whole row as scripts get it. Text takes less memory than a tree.
 
+    /// The error, less the name of the file.
+    std::string cause() const;
     /// The least that the integrality distance is proven not to pass, and 1 if nothing is.
     double countedDistance() const {
         return distance ? *distance : distanceBounds.value_or(DistanceBounds()).upper;

@@ -4,6 +4,7 @@
 #include <tightrope/core/stopwatch.h>
 #include <tightrope/core/words.h>
 #include <tightrope/experiment/survey/fingerprint.h>
+#include <tightrope/inference/time_shares.h>
 #include <tightrope/io/answers/answer_json.h>
 
 #include <cmath>
@@ -30,6 +31,28 @@ std::optional<double> numberIn(const Json& value) {
     return !value.is_null() && std::isfinite(value.get<double>())
                ? std::optional(value.get<double>())
                : std::nullopt;
+}
+
+/// Bounding a distance can take several times as long as solving, so it is done only if need be.
+void settleDistance(const Problem& problem, const AnalysisOptions& options, Analysis& analysis,
+                    const RunControl& control) {
+    const RelaxedResult& relaxed = *analysis.relaxed;
+    // An integral optimum is a best assignment, so this needs no exact search.
+    if (!analysis.exact && relaxed.status == Status::Optimal && relaxed.integral()) {
+        analysis.tight = true;
+        analysis.integralityGap = 0;
+        analysis.integralityDistance = 0;
+    }
+    if (const auto distance = analysis.integralityDistance) {
+        analysis.distanceBounds = {*distance, *distance};
+    } else if (analysis.exact && relaxed.hasPoint() && outcomeOf(analysis) != Outcome::Infeasible) {
+        // The solver that was chosen may not take the clusters that tightening added.
+        const auto solver = makeRelaxedSolver(
+            problem.coordinates,
+            {analysis.clusters.empty() ? options.relaxed.solver : "auto", analysis.clusters});
+        analysis.distanceBounds =
+            boundDistance(problem, relaxed, *solver, control, analysis.exact->assignment);
+    }
 }
 
 void readAnswer(const Json& object, SurveyRow& row) {
@@ -62,6 +85,14 @@ const char* toString(SurveyRow::Outcome outcome) {
     return outcomeNames[static_cast<int>(outcome)];
 }
 
+std::string SurveyRow::cause() const {
+    if (!error.starts_with(file + ':')) {
+        return error;
+    }
+    const std::string rest = error.substr(file.size() + 1);
+    return rest.starts_with(' ') ? rest.substr(1) : "line " + rest;
+}
+
 SurveyRow rowFromJson(Json object) {
     const std::string status = object.at("status");
     const auto* const named = std::ranges::find(outcomeNames, status);
@@ -89,18 +120,14 @@ SurveyRow solvedRow(const std::string& file, const LoadedModel& model, const Sur
                     const RunControl& control) {
     const Stopwatch stopwatch;
     const AnalysisOptions asked{.solveExactly = options.solveExactly,
+                                .boundDistance = !options.solveExactly,
                                 .tighten = options.tighten,
                                 .relaxed = {options.relaxedSolver},
                                 .exact = {options.exactSolver}};
     const Problem problem = compile(model.graph);
-    Analysis analysis = analyse(problem, asked, control);
-    // An integral optimum is a best assignment, so this needs no exact search.
-    if (!analysis.exact && analysis.relaxed->status == Status::Optimal &&
-        analysis.relaxed->integral()) {
-        analysis.tight = true;
-        analysis.integralityGap = 0;
-        analysis.integralityDistance = 0;
-    }
+    Analysis analysis =
+        analyse(problem, asked, shareOfTimeLeft(control, asked.solveExactly ? 0.8 : 1));
+    settleDistance(problem, asked, analysis, control);
     const Coordinates& shape = *problem.coordinates;
     Json object{{"file", file}, {"status", toString(outcomeOf(analysis))}};
     Json answer = answerJson(model.graph, asked, analysis, {}, Solutions::LeftOut);

@@ -95,24 +95,35 @@ private:
         }
     }
 
-    /// The regions that share two or more of the variables.
+    /// The regions that share two or more of the variables, which are sorted. Each holds one
+    /// besides the busiest, whose regions may be nearly all there are, and so are not read.
     std::vector<int> overlapping(std::span<const int> variables) const {
-        std::vector<int> touching;
+        const int busiest = std::ranges::max(variables, {}, [this](int variable) {
+            return coordinates_.scopesOf(variable).size() + addedOf_[variable].size();
+        });
+        std::vector<int> found;
+        const auto consider = [&](int region, int through) {
+            for (const int other : graph_.variables(region)) {
+                if (other != through && std::ranges::binary_search(variables, other)) {
+                    found.push_back(region);
+                    return;
+                }
+            }
+        };
         for (const int variable : variables) {
+            if (variable == busiest) {
+                continue;
+            }
             for (const int scope : coordinates_.scopesOf(variable)) {
-                touching.push_back(graph_.variableCount() + scope);
+                consider(graph_.variableCount() + scope, variable);
             }
-            touching.insert(touching.end(), addedOf_[variable].begin(), addedOf_[variable].end());
-        }
-        std::ranges::sort(touching);
-        std::vector<int> twice;
-        for (std::size_t index = 1; index < touching.size(); ++index) {
-            if (touching[index] == touching[index - 1] &&
-                (twice.empty() || twice.back() != touching[index])) {
-                twice.push_back(touching[index]);
+            for (const int region : addedOf_[variable]) {
+                consider(region, variable);
             }
         }
-        return twice;
+        std::ranges::sort(found);
+        found.erase(std::unique(found.begin(), found.end()), found.end());
+        return found;
     }
 
     int addClusterRegion(std::span<const int> variables) {
