@@ -159,6 +159,11 @@ def test_a_survey_of_tight_models_gives_the_known_bound():
     assert "1000" in [text.text for text in drawn(found).iter("{http://www.w3.org/2000/svg}text")]
 
 
+def test_a_dict_names_its_rows(triangle):
+    found = tr.survey({"loose": triangle, 7: tr.FactorGraph()})
+    assert {row.file: row.tight for row in found.models} == {"loose": False, "graphs[7]": True}
+
+
 def test_a_generator_is_surveyed_as_it_comes():
     script = """
 import resource, sys

@@ -35,8 +35,9 @@ class FactorGraph:
         """Adds a variable with this many states, or with states of these names, and numbers it."""
         _checks.text("name", name)
         names = []
-        if isinstance(states, (list, tuple)):
-            names = [_checks.text("each of states", state) for state in states]
+        if isinstance(states, (list, tuple, np.ndarray)):
+            given = np.array(states, object).flat
+            names = [_checks.text("each of states", state) for state in given]
         count = _checks.whole("states", len(names) if names else states, 1)
         variable = self._graph.add_variables(np.array([count], np.int32))
         self._graph.name_variable(variable, name, names)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import os
-from typing import Any, Iterable, Iterator, Optional, Sized
+from typing import Any, Iterable, Iterator, Mapping, Optional, Sized
 
 from . import _checks, _drawing, _native
 from ._checks import Path
@@ -64,10 +64,11 @@ class Survey(Record):
 
 def _named(given: Iterable[Any]) -> Iterator[_Model]:
     index = -1
-    for index, item in enumerate(given):
-        name = f"graphs[{index}]"
+    for index, key in enumerate(given):
+        item, place = (given[key], key) if isinstance(given, Mapping) else (key, index)
+        name = f"graphs[{place!r}]"
         if isinstance(item, FactorGraph):
-            yield name.encode(), item._graph.copy()
+            yield os.fsencode(place if isinstance(place, str) else name), item._graph.copy()
         elif isinstance(item, (str, bytes, os.PathLike)):
             yield _checks.path(name, item), None
         else:
@@ -91,7 +92,7 @@ def _in_parts(models: Iterator[_Model], threads: int | None) -> Iterator[list[_M
 
 
 def survey(
-    graphs: Iterable[FactorGraph | Path] | Path,
+    graphs: Iterable[FactorGraph | Path] | Mapping[Any, FactorGraph] | Path,
     *,
     delta: float = 0.05,
     only: str | None = None,
@@ -108,6 +109,7 @@ def survey(
     """Solves many models on every core, and bounds the integrality distance of the next.
 
     `graphs` holds models, files or folders, or is one file or folder. Files are read one at a time.
+    A dict's keys name its models' rows.
     A generator's models are solved as they come, unless there is a `shard` or a `time_limit`.
     A model that cannot be read, or is stopped, keeps its row and counts against the bounds.
 

@@ -115,7 +115,7 @@ private:
         const bool labelled = std::ranges::any_of(
             sentences, [](const Example& sentence) { return !sentence.labels.empty(); });
         for (Example& sentence : sentences) {
-            sentence.source = &sentence == sentences.data() ? "" : "\n";
+            sentence.source = std::string(&sentence == sentences.data() ? 0 : 1, '\n');
             for (const Token& token : sentence.tokens) {
                 sentence.source += labelled ? fmt::format("{}\t{}\n", token.form, cell(token.tag))
                                             : token.form + '\n';
