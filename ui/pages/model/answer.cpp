@@ -7,6 +7,7 @@
 #include <tightrope/inference/explore/crossed_rules.h>
 #include <tightrope/inference/explore/dragging.h>
 #include <tightrope/inference/explore/replay.h>
+#include <tightrope/inference/questions/rule_outcomes.h>
 #include <tightrope/model/editing/rule_words.h>
 
 #include <algorithm>
@@ -30,6 +31,11 @@ std::span<const int> Answer::exact() const {
 
 bool Answer::exactIsProven() const {
     return analysis.exact && analysis.exact->status == Status::Optimal;
+}
+
+bool Answer::isInfeasible() const {
+    return (analysis.relaxed && analysis.relaxed->status == Status::Infeasible) ||
+           (analysis.exact && analysis.exact->status == Status::Infeasible);
 }
 
 ScoreRange Answer::exactRange() const {
@@ -82,6 +88,50 @@ MixedRule overviewOf(std::span<const MixedRule> mixed, const FactorGraph& graph)
     return all;
 }
 
+std::shared_ptr<const Losses> sharedLosses(const FactorGraph& graph,
+                                           std::vector<FactorLoss> ranked) {
+    Losses losses{.byFactor = std::vector<double>(graph.factorCount()),
+                  .brokenRules = brokenRules(graph, ranked)};
+    for (const auto [factor, loses] : ranked) {
+        losses.byFactor[factor] = loses;
+        losses.total += loses;
+    }
+    losses.ranked = std::move(ranked);
+    return std::make_shared<const Losses>(std::move(losses));
+}
+
+/// Shares those of an `earlier` answer to the same problem, where that has not changed.
+SharedAnswer withLosses(Answer answer, const SharedAnswer& earlier = {}) {
+    const FactorGraph& graph = *answer.graph;
+    const auto ofAssignment = [&](std::span<const int> assignment) {
+        return assignment.empty()                                            ? nullptr
+               : earlier && std::ranges::equal(assignment, earlier->exact()) ? earlier->exactLosses
+               : earlier && std::ranges::equal(assignment, earlier->rounded())
+                   ? earlier->roundedLosses
+                   : sharedLosses(graph, lossesOf(graph, assignment));
+    };
+    answer.exactLosses = ofAssignment(answer.exact());
+    answer.roundedLosses = ofAssignment(answer.rounded());
+    if (const auto marginals = answer.marginals(); !marginals.empty()) {
+        answer.relaxedLosses =
+            answer.analysis.relaxed->integral() && answer.roundedLosses &&
+                    answer.gaps.relaxedOverRounded == 0
+                ? answer.roundedLosses
+            : earlier && std::ranges::equal(marginals, earlier->marginals())
+                ? earlier->relaxedLosses
+                : sharedLosses(graph,
+                               relaxedLossesOf(graph, *answer.problem->coordinates, marginals));
+    }
+    return std::make_shared<const Answer>(std::move(answer));
+}
+
+bool isProven(const Analysis& analysis) {
+    const auto isOpen = [](const auto& result) {
+        return result && result->status == Status::Stopped;
+    };
+    return analysis.exact && !isOpen(analysis.exact) && !isOpen(analysis.relaxed);
+}
+
 } // namespace
 
 std::vector<MixedRule> rulesToBlame(const Answer& answer, int limit, const RunControl& control) {
@@ -99,25 +149,38 @@ std::vector<MixedRule> rulesToBlame(const Answer& answer, int limit, const RunCo
 }
 
 SharedAnswer solveModel(const ProjectModel& model, const RunControl& control,
-                        const std::function<void(SharedAnswer)>& onPartial, WarmStart* basis) {
+                        const std::function<void(SharedAnswer)>& onPartial,
+                        const HeadStart& headStart) {
     const auto problem = std::make_shared<const Problem>(compile(*model.graph));
     if (std::optional<SavedAnswer> saved = SavedAnswer::in(model, *problem, control)) {
-        return std::make_shared<const Answer>(
-            Answer{model.graph, problem, std::move(saved->analysis), true, saved->tied, true});
+        return withLosses(
+            {model.graph, problem, std::move(saved->analysis), true, saved->tied, true});
     }
+    const AnalysisOptions options = optionsOf(model);
+    SharedAnswer latest;
+    std::optional<Analysis> warm;
     const auto publish = [&](const Analysis& partial) {
-        if (onPartial) {
-            onPartial(std::make_shared<const Answer>(Answer{model.graph, problem, partial}));
+        if (onPartial && !warm) {
+            onPartial(latest = withLosses({model.graph, problem, partial}, latest));
         }
     };
-    if (basis != nullptr) {
-        publish(followDrag(*problem, optionsOf(model), *basis, control));
+    if (headStart.basis != nullptr) {
+        publish(followDrag(*problem, options, *headStart.basis, control));
+    } else if (headStart.whatIf != nullptr && canStartFrom(*headStart.whatIf, *problem)) {
+        Analysis found = whatIf(*problem, options, *headStart.whatIf,
+                                control.within(headStart.seconds), publish);
+        if (isProven(found)) {
+            publish(found);
+            warm = std::move(found);
+        }
     }
-    Analysis analysis = analyse(*problem, optionsOf(model), control, {.onPartial = publish});
+    Analysis analysis = analyse(*problem, options, control, {.onPartial = publish});
+    if (warm && !isProven(analysis)) {
+        analysis = *std::move(warm);
+    }
     publish(analysis);
     const bool tied = findsTie(*problem, analysis, control);
-    return std::make_shared<const Answer>(
-        Answer{model.graph, problem, std::move(analysis), true, tied});
+    return withLosses({model.graph, problem, std::move(analysis), true, tied}, latest);
 }
 
 } // namespace tightrope::ui

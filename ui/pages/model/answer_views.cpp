@@ -1,87 +1,20 @@
 #include "ui/pages/model/answer_views.h"
 
+#include "ui/pages/model/answer_shadings.h"
 #include "ui/pages/model/model_edits.h"
 #include "ui/pages/model/model_figure.h"
+#include "ui/pages/model/questions/baseline.h"
+#include "ui/pages/model/questions/inquiry.h"
 #include "ui/pages/model/trust_words.h"
 #include "ui/support/labels.h"
 #include "ui/views/canvas/graph_editor.h"
+
+#include <tightrope/experiment/project/scenarios.h>
 
 #include <QBoxLayout>
 #include <QPainter>
 
 namespace tightrope::ui {
-
-Shading relaxedShading(const Answer& answer) {
-    const auto marginals = answer.marginals();
-    if (marginals.empty()) {
-        return {.caption = Tr::tr("Relaxed: no solution")};
-    }
-    const RelaxedResult& relaxed = *answer.analysis.relaxed;
-    return {.caption = Tr::tr("Relaxed%1 · %2 of %3 fractional")
-                           .arg(relaxed.status == Status::Optimal ? "" : Tr::tr(" (unproven)"))
-                           .arg(relaxed.fractionalVariables)
-                           .arg(answer.graph->variableCount()),
-            .marginals = {marginals.begin(),
-                          marginals.begin() + answer.problem->coordinates->variableEntries()}};
-}
-
-namespace {
-
-Shading roundedShading(const Answer& answer) {
-    if (answer.rounded().empty()) {
-        return {.caption = Tr::tr("Rounded: nothing to round")};
-    }
-    const RoundingResult& rounded = *answer.analysis.rounded;
-    Shading shading = Shading::ofAssignment(*answer.graph, rounded.assignment,
-                                            Tr::tr("Rounded (%1)").arg(toQt(rounded.scheme)));
-    shading.marks.resize(rounded.assignment.size());
-    if (answer.exactIsProven()) {
-        shading.markDifferences(rounded.assignment, answer.exact());
-        shading.caption +=
-            Tr::tr(" · %1 ≠ exact").arg(std::ranges::count(shading.marks, Shading::Mark::Differs));
-    }
-    if (!rounded.feasible()) {
-        shading.caption += Tr::tr(" · × forbidden");
-        for (const int step : answer.forbiddenSteps) {
-            shading.marks[rounded.order[step]] = Shading::Mark::Forbidden;
-        }
-    }
-    return shading;
-}
-
-Shading exactShading(const Answer& answer, std::span<const int> truth) {
-    if (answer.exact().empty()) {
-        return {.caption =
-                    answer.finished ? Tr::tr("Exact: no assignment") : Tr::tr("Exact: searching…")};
-    }
-    Shading shading =
-        Shading::ofAssignment(*answer.graph, answer.exact(),
-                              !answer.exactIsProven() ? Tr::tr("Best found (unproven)")
-                              : answer.tied           ? Tr::tr("Exact · one of several that tie")
-                                                      : Tr::tr("Exact"));
-    if (truth.size() == answer.exact().size()) {
-        shading.markDifferences(answer.exact(), truth);
-        shading.caption +=
-            Tr::tr(" · %1 ≠ truth").arg(std::ranges::count(shading.marks, Shading::Mark::Differs));
-    }
-    return shading;
-}
-
-Shading differenceShading(const Answer& answer) {
-    Shading shading = relaxedShading(answer);
-    if (answer.marginals().empty() || answer.exact().empty()) {
-        return {.caption = Tr::tr("Difference: needs a relaxed and an exact answer")};
-    }
-    shading.caption = answer.exactIsProven() ? Tr::tr("Difference from exact")
-                                             : Tr::tr("Difference from best found (unproven)");
-    for (int variable = 0; variable < answer.graph->variableCount(); ++variable) {
-        const auto weights = answer.problem->coordinates->ofVariable(answer.marginals(), variable);
-        shading.heat.push_back(1 - weights[answer.exact()[variable]]);
-    }
-    return shading;
-}
-
-} // namespace
 
 AnswerViews::AnswerViews(ModelSession& session, TrustSession& trust)
     : session_(session), trust_(trust) {
@@ -96,11 +29,22 @@ AnswerViews::AnswerViews(ModelSession& session, TrustSession& trust)
         line->addWidget(views_[index], 1);
         connectView(views_[index]);
     }
+    sides_ = {new GraphView, new GraphView};
+    for (const int index : {0, 1}) {
+        sides_[index]->setAccessibleName(index == 0 ? Tr::tr("First case") : Tr::tr("Second case"));
+        line->addWidget(sides_[index], 1);
+        connect(sides_[index], &GraphView::viewportChanged, this,
+                [this, index] { sides_[1 - index]->follow(*sides_[index]); });
+    }
     setFocusProxy(views_[0]);
     connect(&session_, &ModelSession::sceneChanged, this, &AnswerViews::showScene);
     for (const auto changed : {&ModelSession::answerChanged, &ModelSession::problemChanged,
-                               &ModelSession::decorationChanged}) {
+                               &ModelSession::casesChanged, &ModelSession::decorationChanged}) {
         connect(&session_, changed, this, &AnswerViews::showShading);
+    }
+    connect(&session_.baseline(), &Baseline::compared, this, &AnswerViews::showShading);
+    for (const auto found : {&Inquiry::probabilitiesChanged, &Inquiry::conflictChanged}) {
+        connect(&session_.inquiry(), found, this, &AnswerViews::showShading);
     }
     connect(&trust_, &TrustSession::changed, this, [this] {
         if (mode_ == Mode::Trust) {
@@ -111,6 +55,7 @@ AnswerViews::AnswerViews(ModelSession& session, TrustSession& trust)
         for (GraphEditor* view : views_) {
             view->setSelection(session_.selection());
         }
+        showSides();
     });
     connect(&session_, &ModelSession::spotlightChanged, this, [this] {
         for (GraphEditor* view : views_) {
@@ -154,9 +99,6 @@ void AnswerViews::setMode(Mode mode) {
     }
     mode_ = mode;
     trust_.setWanted(mode == Mode::Trust);
-    for (GraphEditor* view : std::span(views_).subspan(1)) {
-        view->setVisible(mode == Mode::All);
-    }
     showShading();
 }
 
@@ -205,6 +147,16 @@ void AnswerViews::chooseViewport(const Viewport& viewport) {
 
 Shading AnswerViews::shadingFor(Mode mode) const {
     const auto& answer = session_.latestAnswer();
+    const Inquiry& inquiry = session_.inquiry();
+    if (inquiry.conflict() && session_.currentAnswer() && answer->graph == session_.model().graph &&
+        (answer->marginals().empty() || mode == Mode::Exact || mode == Mode::Trust ||
+         mode == Mode::Probability)) {
+        return conflictShading(*answer->graph, *inquiry.conflict());
+    }
+    if (mode == Mode::Probability) {
+        return inquiry.probabilities() ? probabilityShading(*inquiry.probabilities())
+                                       : Shading{.caption = Tr::tr("Probabilities: working…")};
+    }
     Shading shading = !answer                    ? Shading()
                       : mode == Mode::Rounded    ? roundedShading(*answer)
                       : mode == Mode::Exact      ? exactShading(*answer, session_.model().truth)
@@ -212,22 +164,70 @@ Shading AnswerViews::shadingFor(Mode mode) const {
                       : mode == Mode::Trust      ? trustShading(trust_, *answer)
                                                  : relaxedShading(*answer);
     shading.stale = answer && session_.looksStale();
+    if (answer && answer->graph->factorCount() != session_.graph().factorCount()) {
+        shading.broken.clear();
+    }
+    if (mode == Mode::Exact || (mode == Mode::Relaxed && answer && !answer->isFractional())) {
+        markMoves(shading);
+    }
     return shading;
 }
 
+void AnswerViews::markMoves(Shading& shading) const {
+    const std::optional<AnswerChange>& change = session_.baseline().change();
+    if (!change || !session_.currentAnswer() || change->moved.empty()) {
+        return;
+    }
+    shading.marks.resize(session_.graph().variableCount());
+    for (const int variable : change->moved) {
+        // A clamped variable keeps the badge that says why it moved.
+        if (variable < std::ssize(shading.marks) &&
+            shading.marks[variable] == Shading::Mark::None &&
+            !session_.graph().clampedState(variable)) {
+            shading.marks[variable] = Shading::Mark::Moved;
+        }
+    }
+}
+
+void AnswerViews::showSides() {
+    const std::vector<PicturedAnswer>& sides = session_.sideBySide();
+    for (std::size_t index = 0; index < sides_.size(); ++index) {
+        const PicturedAnswer side =
+            sides.empty() ? PicturedAnswer{GraphScene::empty(), {}} : sides[index];
+        const bool isAlike =
+            side.scene->graph().variableCount() == session_.graph().variableCount();
+        sides_[index]->setScene(side.scene);
+        sides_[index]->setShading(side.shading);
+        sides_[index]->setSelection(
+            {isAlike ? session_.selection().variables : std::vector<int>(), {}});
+        sides_[index]->setVisible(!sides.empty());
+    }
+    for (std::size_t index = 0; index < views_.size(); ++index) {
+        views_[index]->setVisible(sides.empty() && (index == 0 || mode_ == Mode::All));
+    }
+}
+
 void AnswerViews::showShading() {
+    if (mode_ == Mode::Probability) {
+        session_.inquiry().askProbabilities();
+    }
+    showSides();
     for (int index = 0; index < (mode_ == Mode::All ? std::ssize(views_) : 1); ++index) {
         Shading shading = index == 0 && session_.preview()
                               ? *session_.preview()
                               : shadingFor(mode_ == Mode::All ? static_cast<Mode>(index) : mode_);
         shading.tightened = session_.model().clusters;
         shading.highlighted = session_.highlighted();
+        shading.onTrial = variablesOnTrial(session_.model());
         views_[index]->setShading(std::move(shading));
     }
 }
 
 Exportable AnswerViews::exportable() const {
     const QString title = toQt(session_.model().name);
+    if (!session_.sideBySide().empty()) {
+        return tiled(title, {sides_[0]->exportable(title), sides_[1]->exportable(title)}, 2);
+    }
     std::vector<Exportable> parts;
     for (const GraphEditor* view :
          std::span(views_).first(mode_ == Mode::All ? views_.size() : 1)) {
@@ -236,6 +236,9 @@ Exportable AnswerViews::exportable() const {
     Exportable figure = tiled(title, parts, parts.size() > 1 ? 2 : 1);
     if (const auto answer = session_.currentAnswer()) {
         figure.notes = notesOn(answer, session_.exactRange(), session_.highlighted());
+    }
+    if (const auto& conflict = session_.inquiry().conflict()) {
+        figure.notes.push_back(noteOn(session_.graph(), *conflict));
     }
     return figure;
 }

@@ -3,6 +3,7 @@
 #include "ui/support/labels.h"
 
 #include <tightrope/experiment/project/model_edits.h>
+#include <tightrope/experiment/project/scenarios.h>
 #include <tightrope/model/editing/rule_words.h>
 #include <tightrope/model/editing/state_edits.h>
 
@@ -43,6 +44,11 @@ void insertPart(ModelSession& session, const QString& text, const PlacedPart& pa
     Selection added;
     session.edit(text, [&](ProjectModel& model) { added = appendPart(model, part, left); });
     session.select(added);
+}
+
+void editOnTrial(ModelSession& session, const QString& text,
+                 const std::function<void(FactorGraph&)>& change) {
+    session.edit(text, [&](ProjectModel& model) { tryOut(model, change); });
 }
 
 void confirmTableSize(ModelSession& session, double entries, const std::function<void()>& proceed) {
@@ -155,16 +161,16 @@ void setPositions(ModelSession& session, const QString& text, Layout layout) {
 void toggleClamps(ModelSession& session, std::span<const int> variables, int state) {
     const FactorGraph& before = session.graph();
     if (std::ranges::any_of(variables, [&](int each) { return state < before.states(each); })) {
-        session.editGraph(
-            allClampedTo(before, variables, state) ? Tr::tr("Free") : Tr::tr("Clamp"),
-            [&](FactorGraph& graph) { tightrope::toggleClamps(graph, variables, state); });
+        editOnTrial(session,
+                    allClampedTo(before, variables, state) ? Tr::tr("Free") : Tr::tr("Clamp"),
+                    [&](FactorGraph& graph) { tightrope::toggleClamps(graph, variables, state); });
     }
 }
 
 void toggleForbidden(ModelSession& session, std::span<const int> variables, int state) {
     const bool allowing = std::ranges::none_of(
         variables, [&](int variable) { return session.graph().isAllowed(variable, state); });
-    session.editGraph(allowing ? Tr::tr("Allow") : Tr::tr("Forbid"), [&](FactorGraph& graph) {
+    editOnTrial(session, allowing ? Tr::tr("Allow") : Tr::tr("Forbid"), [&](FactorGraph& graph) {
         for (const int variable : variables) {
             graph.setAllowed(variable, state, allowing);
         }

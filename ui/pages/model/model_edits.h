@@ -21,7 +21,8 @@ void setStateCount(ModelSession& session, const std::vector<int>& variables, int
 void rearrangeStates(ModelSession& session, const QString& text, std::span<const int> variables,
                      std::span<const int> formerStates);
 void setPositions(ModelSession& session, const QString& text, Layout layout);
-/// Variables without such a state are left alone.
+/// These two are trials, and leave the evidence to go back to. Variables without such a state are
+/// left alone.
 void toggleClamps(ModelSession& session, std::span<const int> variables, int state);
 void toggleForbidden(ModelSession& session, std::span<const int> variables, int state);
 

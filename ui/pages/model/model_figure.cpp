@@ -1,6 +1,6 @@
 #include "ui/pages/model/model_figure.h"
 
-#include "ui/pages/model/answer_views.h"
+#include "ui/pages/model/answer_shadings.h"
 #include "ui/pages/model/verdict.h"
 #include "ui/support/labels.h"
 #include "ui/views/canvas/graph_figure.h"
@@ -96,6 +96,10 @@ std::vector<FigureNote> notesOn(const std::shared_ptr<const Answer>& answer, Sco
     return notes;
 }
 
+FigureNote noteOn(const FactorGraph& graph, const Conflict& conflict) {
+    return {Tr::tr("Conflict"), [words = toQt(conflictInWords(graph, conflict))] { return words; }};
+}
+
 std::vector<std::string> writeModelFigure(const FigureRequest& request) {
     if (!QStringList{"svg", "pdf", "png"}.contains(QFileInfo(request.output).suffix().toLower())) {
         throw Error(request.output.toStdString(), 0, "a figure's name ends in .svg, .pdf or .png");
@@ -111,16 +115,24 @@ std::vector<std::string> writeModelFigure(const FigureRequest& request) {
     if (request.seconds) {
         model.results.clear();
     }
-    const SharedAnswer answer =
-        solveModel(model, RunControl().within(request.seconds.value_or(model.solvers.seconds)));
-    Shading shading = relaxedShading(*answer);
+    const RunControl control = RunControl().within(request.seconds.value_or(model.solvers.seconds));
+    const SharedAnswer answer = solveModel(model, control);
+    const std::optional<Conflict> conflict =
+        answer->isInfeasible() ? findConflict(*model.graph, control) : std::nullopt;
+    Shading shading = conflict && answer->marginals().empty()
+                          ? conflictShading(*model.graph, *conflict)
+                          : relaxedShading(*answer);
     shading.tightened = model.clusters;
+    shading.onTrial = variablesOnTrial(model);
     Exportable figure =
         graphFigure(toQt(model.name),
                     std::make_shared<const GraphScene>(model.graph, model.positions,
                                                        GraphScene::formNamed(model.form)),
                     std::move(shading));
     figure.notes = notesOn(answer, answer->exactRange());
+    if (conflict) {
+        figure.notes.push_back(noteOn(*model.graph, *conflict));
+    }
     exportTo(annotated(std::move(figure), request.caption), request.output);
     return warnings;
 }

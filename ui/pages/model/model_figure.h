@@ -2,12 +2,15 @@
 
 #include "ui/pages/model/model_session.h"
 
+#include <tightrope/inference/questions/conflict.h>
+
 namespace tightrope::ui {
 
 /// The verdict, the scores and, if the relaxation is fractional, why. The reason given is the one
 /// about `chosen`, or else the most promising.
 std::vector<FigureNote> notesOn(const std::shared_ptr<const Answer>& answer, ScoreRange exact,
                                 const std::vector<Cluster>& chosen = {});
+FigureNote noteOn(const FactorGraph& graph, const Conflict& conflict);
 
 /// What `tightrope-gui FILE --export OUT` is asked for.
 struct FigureRequest {

@@ -2,8 +2,10 @@
 
 #include "ui/pages/common/encoding_dialog.h"
 #include "ui/pages/model/model_edits.h"
+#include "ui/pages/model/questions/inquiry.h"
 #include "ui/support/labels.h"
 
+#include <tightrope/io/answers/answer_file.h>
 #include <tightrope/io/formats.h>
 #include <tightrope/io/model_files.h>
 #include <tightrope/io/text/bytes.h>
@@ -94,8 +96,10 @@ void loadEvidence(ModelSession& session, const QString& path, const std::string&
                 session.workspace().showStatus(
                     Tr::tr("The file's evidence replaced the earlier evidence."));
             }
-            session.edit(Tr::tr("Load evidence"),
-                         [&](ProjectModel& model) { model.graph = read.first; });
+            session.edit(Tr::tr("Load evidence"), [&](ProjectModel& model) {
+                model.graph = read.first;
+                model.evidenceUnderTrial.reset();
+            });
             session.workspace().reportWarnings(read.second);
         });
 }
@@ -116,6 +120,22 @@ void loadNames(ModelSession& session, const QString& path, const std::string& en
                 nameVariables(session, Tr::tr("Load names from %1").arg(QFileInfo(path).fileName()),
                               names);
             });
+}
+
+void saveAnswer(ModelSession& session, const QString& path) {
+    const SharedAnswer answer = session.currentAnswer();
+    if (!answer || !answer->finished) {
+        session.workspace().reportError(
+            Tr::tr("Nothing was written. The model is still being solved."));
+        return;
+    }
+    writeInBackground(session.workspace(), path,
+                      [path, answer, options = optionsOf(session.model()),
+                       findings = session.inquiry().findings()](const RunControl& control) {
+                          writeAnswer(toPath(path), *answer->graph, options, answer->analysis,
+                                      findings, control);
+                          return std::vector<std::string>();
+                      });
 }
 
 void exportModel(ModelSession& session, const QString& path) {

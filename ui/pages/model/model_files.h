@@ -11,6 +11,8 @@ void openModelFile(Workspace& workspace, const QString& path, const std::string&
 void loadEvidence(ModelSession& session, const QString& path, const std::string& encoding = {});
 /// See nameVariables().
 void loadNames(ModelSession& session, const QString& path, const std::string& encoding = {});
+/// As `tightrope solve --json` prints it, with whatever questions have been answered.
+void saveAnswer(ModelSession& session, const QString& path);
 /// The extension picks the format.
 void exportModel(ModelSession& session, const QString& path);
 

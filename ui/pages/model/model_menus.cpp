@@ -5,7 +5,10 @@
 #include "ui/pages/model/model_edits.h"
 #include "ui/pages/model/model_files.h"
 #include "ui/pages/model/panels/panel_tabs.h"
+#include "ui/pages/model/panels/rules_panel.h"
 #include "ui/pages/model/panels/why_panel.h"
+#include "ui/pages/model/questions/baseline.h"
+#include "ui/pages/model/questions/case_edits.h"
 #include "ui/pages/model/selection_inspector.h"
 #include "ui/pages/model/trust_session.h"
 #include "ui/support/file_dialogs.h"
@@ -26,16 +29,21 @@
 
 namespace tightrope::ui {
 
+/// These are in the Ask menu, and the other panels in View.
+constexpr std::array questionPanels{ActionId::WhatIfPanel, ActionId::WhyNotPanel,
+                                    ActionId::HowLikelyPanel};
+
 ModelMenus::ModelMenus(Parts parts, QWidget* page)
     : QObject(page), parts_(parts), session_(parts.session), page_(page), edit_(new QMenu(page)),
-      model_(new QMenu(Tr::tr("&Model"), page)), view_(new QMenu(Tr::tr("&View"), page)),
-      factors_(new QMenu(Tr::tr("Add &Factor"), page)) {
+      model_(new QMenu(Tr::tr("&Model"), page)), ask_(new QMenu(Tr::tr("&Ask"), page)),
+      view_(new QMenu(Tr::tr("&View"), page)), factors_(new QMenu(Tr::tr("Add &Factor"), page)) {
     toolBar_->setAccessibleName(Tr::tr("Model tools"));
     toolBar_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     toolBar_->setIconSize({16, 16});
     fillViewMenu();
     fillEditMenu();
     fillModelMenu();
+    fillAskMenu();
     addFindBox();
     for (QToolButton* button : toolBar_->findChildren<QToolButton*>()) {
         button->setFocusPolicy(Qt::TabFocus);
@@ -180,9 +188,7 @@ void ModelMenus::fillModelMenu() {
         askForFileToOpen(page_, Tr::tr("Load evidence"), {FileKind::Evidence},
                          [this](const QString& path) { loadEvidence(session_, path); });
     });
-    model_->addAction(Tr::tr("&Clear Evidence"), this, [this] {
-        session_.editGraph(Tr::tr("Clear the evidence"), clearAllEvidence);
-    });
+    model_->addAction(Tr::tr("&Clear Evidence"), this, [this] { clearEvidence(session_); });
     QAction* toBeat = model_->addAction(Tr::tr("Remove Score to &Beat"), this,
                                         [this] { removeScoreToBeat(session_); });
     connect(model_, &QMenu::aboutToShow, toBeat,
@@ -194,18 +200,64 @@ void ModelMenus::fillModelMenu() {
     canvasAction(model_, ActionId::Extract, Needs::Variables,
                  [this] { extractSelection(session_); });
     model_->addSeparator();
-    addActionTo(*model_, ActionId::Why, this, [this] { explain(); });
     addActionTo(*model_, ActionId::Tighten, this, [this] { tighten(); });
     addActionTo(*model_, ActionId::TightenAll, this,
                 [this] { parts_.panels.showWhy().tightenAll(); });
     model_->addAction(Tr::tr("&Remove Tightening"), this, [this] { removeTightening(session_); });
     addProofActions();
     model_->addSeparator();
+    addActionTo(*model_, ActionId::DuplicateModel, this, [this] { duplicateModel(session_); });
     model_->addAction(Tr::tr("Train on this graph"), this, [this] { trainOnGraph(); });
     model_->addAction(Tr::tr("E&xport Model…"), this, [this] {
         askForFileToWrite(page_, Tr::tr("Export the model"), FileKind::Model,
                           toQt(session_.model().name),
                           [this](const QString& path) { exportModel(session_, path); });
+    });
+}
+
+void ModelMenus::fillAskMenu() {
+    addActionTo(*ask_, ActionId::Why, this, [this] { explain(); });
+    addActionTo(*ask_, ActionId::RankLosses, this, [this] {
+        using Mode = AnswerViews::Mode;
+        const Mode mode = parts_.views.mode();
+        parts_.panels.showRules().rankBy(mode == Mode::Relaxed   ? RulesPanel::Ranking::Relaxed
+                                         : mode == Mode::Rounded ? RulesPanel::Ranking::Rounded
+                                                                 : RulesPanel::Ranking::Exact);
+    });
+    for (const ActionId id : questionPanels) {
+        addPanelAction(*ask_, id);
+    }
+    ask_->addSeparator();
+    Baseline* baseline = &session_.baseline();
+    QAction* pin = addActionTo(*ask_, ActionId::PinBaseline, this,
+                               [baseline] { baseline->setPinned(!baseline->isPinned()); });
+    pin->setCheckable(true);
+    QAction* keep =
+        addActionTo(*ask_, ActionId::KeepTrials, this, [this] { keepTrials(session_); });
+    QAction* drop =
+        addActionTo(*ask_, ActionId::DropTrials, this, [this] { dropTrials(session_); });
+    ask_->addSeparator();
+    QAction* save = ask_->addAction(Tr::tr("&Save Answer…"), this, [this] {
+        askForFileToWrite(page_, Tr::tr("Save the answer"), {Tr::tr("JSON (*.json)")},
+                          toQt(session_.model().name),
+                          [this](const QString& path) { saveAnswer(session_, path); });
+    });
+    const auto enable = [=, this] {
+        pin->setChecked(baseline->isPinned());
+        pin->setEnabled(baseline->isPinned() || baseline->latest());
+        keep->setEnabled(session_.model().evidenceUnderTrial.has_value());
+        drop->setEnabled(keep->isEnabled());
+        save->setEnabled(baseline->latest() && baseline->latest()->answer->finished);
+    };
+    connect(baseline, &Baseline::changed, this, enable);
+    connect(&session_, &ModelSession::casesChanged, this, enable);
+    enable();
+}
+
+void ModelMenus::addPanelAction(QMenu& menu, ActionId id) {
+    addActionTo(menu, id, this, [this, id] {
+        parts_.panels.showPanel(id);
+        parts_.panels.setFocus();
     });
 }
 
@@ -271,13 +323,21 @@ void ModelMenus::fillViewMenu() {
           std::pair(ActionId::ShowRounded, Mode::Rounded),
           std::pair(ActionId::ShowExact, Mode::Exact),
           std::pair(ActionId::ShowDifference, Mode::Difference),
-          std::pair(ActionId::ShowAll, Mode::All), std::pair(ActionId::ShowTrust, Mode::Trust)}) {
+          std::pair(ActionId::ShowAll, Mode::All), std::pair(ActionId::ShowTrust, Mode::Trust),
+          std::pair(ActionId::ShowProbability, Mode::Probability)}) {
         QAction* action = addActionTo(*view_, id, this, [this, mode = mode] {
             session_.setPreview({});
+            session_.setSideBySide({});
             parts_.views.setMode(mode);
         });
         action->setCheckable(true);
         action->setChecked(mode == Mode::Relaxed);
+        connect(&session_, &ModelSession::viewRequested, action,
+                [action, id = id](ActionId wanted) {
+                    if (wanted == id) {
+                        action->trigger();
+                    }
+                });
         toolBar_->addAction(group->addAction(action));
     }
     view_->addSeparator();
@@ -288,10 +348,9 @@ void ModelMenus::fillViewMenu() {
         addActionTo(*view_, ActionId::Fit, this, [this] { parts_.views.mainView().fit(); }));
     view_->addSeparator();
     for (const ActionId id : PanelTabs::actionIds()) {
-        addActionTo(*view_, id, this, [this, id] {
-            parts_.panels.showPanel(id);
-            parts_.panels.setFocus();
-        });
+        if (std::ranges::count(questionPanels, id) == 0) {
+            addPanelAction(*view_, id);
+        }
     }
     addActionTo(*view_, ActionId::FocusCanvas, this, [this] { parts_.views.setFocus(); });
     view_->addSeparator();
@@ -374,12 +433,16 @@ void ModelMenus::showContextMenu(QPoint globalPosition) {
     menu->addActions(building_);
     if (const std::vector<int> variables = session_.selection().variables; !variables.empty()) {
         QMenu* clamp = menu->addMenu(Tr::tr("Clamp To"));
+        QMenu* observed = menu->addMenu(Tr::tr("Observe"));
         for (int state = 0; state < std::min(session_.graph().states(variables[0]), 30); ++state) {
+            const QString name =
+                withoutMnemonics(toQt(session_.graph().stateName(variables[0], state)));
             QAction* action = clamp->addAction(
-                withoutMnemonics(toQt(session_.graph().stateName(variables[0], state))), this,
-                [this, variables, state] { toggleClamps(session_, variables, state); });
+                name, this, [this, variables, state] { toggleClamps(session_, variables, state); });
             action->setCheckable(true);
             action->setChecked(session_.graph().clampedState(variables[0]) == state);
+            observed->addAction(
+                name, this, [this, variables, state] { addEvidence(session_, variables, state); });
         }
     }
     menu->addSeparator();

@@ -26,7 +26,7 @@ public:
 
     QToolBar* toolBar() const { return toolBar_; }
     QList<QAction*> editActions() const;
-    QList<QMenu*> menus() const { return {model_, view_}; }
+    QList<QMenu*> menus() const { return {model_, ask_, view_}; }
 
     void explain();
     void tighten();
@@ -39,10 +39,12 @@ private:
     QAction* canvasAction(QMenu* menu, ActionId id, Needs needs, std::function<void()> run);
     void fillEditMenu();
     void fillModelMenu();
+    void fillAskMenu();
     void fillFactorMenu();
     /// Lists the selected variables' states, each of which adds the rule for that state.
     void offerStates(QMenu& menu, RuleChoice rule);
     void fillViewMenu();
+    void addPanelAction(QMenu& menu, ActionId id);
     void addProofActions();
     void addLayoutMenu();
     void addFindBox();
@@ -56,6 +58,7 @@ private:
     QWidget* page_;
     QMenu* edit_;
     QMenu* model_;
+    QMenu* ask_;
     QMenu* view_;
     QMenu* factors_;
     QToolBar* toolBar_ = new QToolBar;

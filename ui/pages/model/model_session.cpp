@@ -1,5 +1,7 @@
 #include "ui/pages/model/model_session.h"
 
+#include "ui/pages/model/questions/baseline.h"
+#include "ui/pages/model/questions/inquiry.h"
 #include "ui/support/labels.h"
 
 #include <tightrope/experiment/project/model_results.h>
@@ -14,7 +16,8 @@
 namespace tightrope::ui {
 
 ModelSession::ModelSession(Workspace& workspace, ItemId id)
-    : workspace_(workspace), model_(*workspace.document().project().model(id)) {
+    : workspace_(workspace), model_(*workspace.document().project().model(id)),
+      baseline_(std::make_unique<Baseline>(*this)), inquiry_(std::make_unique<Inquiry>(*this)) {
     const std::vector<int> children = networkChildren(graph());
     isNetwork_ = !children.empty();
     unit_ = isNetwork_ ? TableUnit::Probability : TableUnit::Score;
@@ -42,6 +45,8 @@ ModelSession::ModelSession(Workspace& workspace, ItemId id)
     solve(model_);
 }
 
+ModelSession::~ModelSession() = default;
+
 void ModelSession::followDocument() {
     const ProjectModel before =
         std::exchange(model_, *workspace_.document().project().model(model_.id));
@@ -60,11 +65,15 @@ void ModelSession::followDocument() {
         answer_.reset();
     }
     const bool newProblem = !before.posesSameProblem(model_);
-    if (newProblem && !dragging_) {
+    if (newProblem && gesture_ == 0) {
         basisJob_.cancel();
         basis_.reset();
     }
+    if (before.clusters != model_.clusters || before.solvers != model_.solvers) {
+        whatIfStart_.reset();
+    }
     if (newProblem) {
+        whatIfJob_.cancel();
         preview_.reset();
         highlighted_.clear();
         solve(model_);
@@ -76,6 +85,10 @@ void ModelSession::followDocument() {
     if (newProblem) {
         emit problemChanged();
         emit selectionChanged();
+    }
+    if (before.scenarios != model_.scenarios ||
+        before.evidenceUnderTrial != model_.evidenceUnderTrial) {
+        emit casesChanged();
     }
     if (before.notes != model_.notes || before.name != model_.name) {
         emit notesChanged();
@@ -137,7 +150,7 @@ bool ModelSession::edit(const QString& text, const std::function<void(ProjectMod
     if (!edited.posesSameProblem(model_)) {
         edited.results.clear();
     }
-    const QScopedValueRollback dragging(dragging_, gesture > 0);
+    const QScopedValueRollback dragging(gesture_, gesture);
     const QScopedValueRollback editing(editing_, true);
     workspace_.document().edit(
         text, model_.id, [&](Project& project) { *project.model(edited.id) = edited; }, gesture);
@@ -197,7 +210,32 @@ void ModelSession::keepResult(const ProjectModel& askedOf, const char* name, std
 void ModelSession::solveAgain() {
     ProjectModel model = model_;
     model.results.clear();
+    whatIfStart_.reset();
     solve(std::move(model));
+}
+
+void ModelSession::prepareForWhatIfs() {
+    constexpr double quickEnough = 0.02;
+    constexpr double leastSeconds = 2;
+    constexpr int mostEntries = 2'000'000; // The start holds a few copies of them.
+    if (!answer_->exactIsProven() || answer_->problem->coordinates->size() > mostEntries) {
+        return;
+    }
+    const Analysis& analysis = answer_->analysis;
+    const double seconds =
+        analysis.exact->seconds + (analysis.relaxed ? analysis.relaxed->seconds : 0);
+    if (seconds > quickEnough) {
+        whatIfJob_.start(
+            {},
+            [answer = answer_, options = optionsOf(model_), seconds](const JobContext& job) {
+                return prepareWhatIf(*answer->problem, options, answer->analysis,
+                                     job.control.nested().within(leastSeconds + seconds));
+            },
+            [this, seconds](std::shared_ptr<const WhatIfStart> start) {
+                whatIfStart_ = std::move(start);
+                solvingSeconds_ = seconds;
+            });
+    }
 }
 
 void ModelSession::solve(ProjectModel model) {
@@ -212,7 +250,8 @@ void ModelSession::solve(ProjectModel model) {
     solveJob_.start(
         Tr::tr("Solving %1").arg(toQt(model_.name)),
         [this, model = std::move(model), replacesSaved = model_.results.contains(SavedAnswer::name),
-         basis = dragging_ && solvers().relaxed == "auto" ? basis_ : std::nullopt](
+         start = whatIfStart_, patience = solvingSeconds_ / 2,
+         basis = gesture_ > 0 && solvers().relaxed == "auto" ? basis_ : std::nullopt](
             const JobContext& job) mutable {
             const auto onPartial = [&](const SharedAnswer& answer) {
                 job.post([this, answer, basis] {
@@ -222,8 +261,9 @@ void ModelSession::solve(ProjectModel model) {
             };
             constexpr double leastSecondsKept = 1;
             const Stopwatch stopwatch;
-            SharedAnswer answer = solveModel(model, job.control.within(model.solvers.seconds),
-                                             onPartial, basis ? &*basis : nullptr);
+            SharedAnswer answer =
+                solveModel(model, job.control.within(model.solvers.seconds), onPartial,
+                           {basis ? &*basis : nullptr, start.get(), patience});
             const bool isKept =
                 !answer->wasSaved && (stopwatch.seconds() >= leastSecondsKept || replacesSaved);
             std::string bytes =
@@ -233,6 +273,7 @@ void ModelSession::solve(ProjectModel model) {
         [this](std::pair<SharedAnswer, std::string> solved) {
             keepResult(model_, SavedAnswer::name, std::move(solved.second));
             accept(std::move(solved.first));
+            prepareForWhatIfs();
         });
 }
 
@@ -257,6 +298,13 @@ void ModelSession::noteSearchProgress() {
 void ModelSession::setPreview(std::optional<Shading> preview) {
     if (preview_ || preview) {
         preview_ = std::move(preview);
+        emit decorationChanged();
+    }
+}
+
+void ModelSession::setSideBySide(std::vector<PicturedAnswer> sides) {
+    if (!sideBySide_.empty() || !sides.empty()) {
+        sideBySide_ = std::move(sides);
         emit decorationChanged();
     }
 }

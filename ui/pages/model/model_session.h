@@ -14,14 +14,24 @@
 
 namespace tightrope::ui {
 
+class Baseline;
+class Inquiry;
+
+/// One of two answers that are shown side by side.
+struct PicturedAnswer {
+    std::shared_ptr<const GraphScene> scene;
+    Shading shading;
+};
+
 /// What the parts of one model's page share: the model, the selection, and an answer that follows
-/// every edit. Each solve starts from scratch, so it gives the command line's answer. While a
-/// slider is dragged, a warm-started simplex answers first. An answer that took long is kept in
-/// the project, and shown again in place of a solve.
+/// every edit. Each solve ends with one from scratch, so it gives the command line's answer. Where
+/// that is slow, a warm start answers first. An answer that took long is kept in the project, and
+/// shown again in place of a solve.
 class ModelSession : public QObject {
     Q_OBJECT
 public:
     ModelSession(Workspace& workspace, ItemId id);
+    ~ModelSession() override;
 
     Workspace& workspace() const { return workspace_; }
     const ProjectModel& model() const { return model_; }
@@ -35,6 +45,9 @@ public:
               int gesture = 0);
     bool editGraph(const QString& text, const std::function<void(FactorGraph&)>& change,
                    int gesture = 0);
+
+    /// The gesture of the edit that is being made, or 0.
+    int gesture() const { return gesture_; }
 
     const Selection& selection() const { return selection_; }
     void select(Selection selection);
@@ -61,16 +74,21 @@ public:
     bool isSolving() const { return solveJob_.busy(); }
     const SolverChoice& solvers() const { return model_.solvers; }
     void setSolvers(const SolverChoice& solvers);
-    /// Whatever answer the project keeps.
+    /// From scratch, whatever answer the project keeps.
     void solveAgain();
     /// Stores a result in the project, unless the model has changed since it was `askedOf`.
     void keepResult(const ProjectModel& askedOf, const char* name, std::string bytes);
     /// Makes the first answer to each step of a slider quicker; see prepareDrag().
     void prepareForDragging();
+    Baseline& baseline() const { return *baseline_; }
+    Inquiry& inquiry() const { return *inquiry_; }
 
     /// A panel may borrow the canvas, until it gives it back or the user picks a view.
     const std::optional<Shading>& preview() const { return preview_; }
     void setPreview(std::optional<Shading> preview);
+    /// The same for two answers, which take the canvas's place. Usually there are none.
+    const std::vector<PicturedAnswer>& sideBySide() const { return sideBySide_; }
+    void setSideBySide(std::vector<PicturedAnswer> sides);
     const std::vector<Cluster>& highlighted() const { return highlighted_; }
     void highlight(std::vector<Cluster> clusters);
     /// It ends when the number of variables changes, or the user presses Escape on the canvas.
@@ -82,6 +100,8 @@ signals:
     /// The graph or its clusters have changed, so every result is out of date.
     void problemChanged();
     void notesChanged();
+    /// The scenarios have changed, or which clamps count as evidence.
+    void casesChanged();
     void answerChanged();
     void searchProgressed();
     void selectionChanged();
@@ -90,10 +110,14 @@ signals:
     void spotlightChanged();
     /// The canvas should move to the selection, as when Undo has selected what it changed.
     void revealRequested();
+    /// One of the page's views should be shown.
+    void viewRequested(tightrope::ui::ActionId view);
+    void whyNotRequested(int variable, int state);
 
 private:
     void followDocument();
     void solve(ProjectModel model);
+    void prepareForWhatIfs();
     void selectChange(const ProjectModel& before);
     void rebuildScene();
     void accept(std::shared_ptr<const Answer> answer);
@@ -112,16 +136,22 @@ private:
     ScoreRange exactRange_;
     bool current_ = false;
     bool editing_ = false; ///< Otherwise a change comes from Undo or Redo.
-    bool dragging_ = false;
+    int gesture_ = 0;
     std::optional<WarmStart> basis_;
+    std::shared_ptr<const WhatIfStart> whatIfStart_;
     QString failure_;
     std::optional<Shading> preview_;
+    std::vector<PicturedAnswer> sideBySide_;
     std::vector<Cluster> highlighted_;
     Spotlight spotlight_;
     QTimer grace_; ///< After an edit, the old answer is greyed only once this has run out.
     JobRunner solveJob_;
     JobRunner layoutJob_;
     JobRunner basisJob_;
+    JobRunner whatIfJob_;
+    double solvingSeconds_ = 0; ///< What the solvers took over the answer that what-ifs start from.
+    std::unique_ptr<Baseline> baseline_;
+    std::unique_ptr<Inquiry> inquiry_;
 };
 
 } // namespace tightrope::ui

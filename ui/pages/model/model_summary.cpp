@@ -3,6 +3,8 @@
 #include "ui/pages/model/model_edits.h"
 #include "ui/support/numbers.h"
 
+#include <tightrope/experiment/project/scenarios.h>
+
 #include <array>
 
 namespace tightrope::ui {
@@ -83,6 +85,7 @@ ModelSummary::ModelSummary(ModelSession& session)
             Tr::tr("Edit the notes"), [&](ProjectModel& model) { model.notes = notes; }, typing_);
     });
     connect(&session_, &ModelSession::notesChanged, this, &ModelSummary::showModel);
+    connect(&session_, &ModelSession::casesChanged, this, &ModelSummary::showModel);
     connect(&session_, &ModelSession::problemChanged, this, &ModelSummary::showModel);
     connect(&session_, &ModelSession::answerChanged, this, &ModelSummary::showFigures);
     showModel();
@@ -98,15 +101,19 @@ void ModelSummary::showModel() {
                     .arg(Tr::tr("%Ln state(s)", "", graph.maxStates()),
                          Tr::tr("%Ln variable(s)", "", graph.maxArity()));
     }
-    if (!graph.ruledOut().empty()) {
-        size += Tr::tr(" Evidence rules out %Ln state(s).", "", std::ssize(graph.ruledOut()));
+    if (const StatesRuledOut& evidence = evidenceOf(session_.model()); !evidence.empty()) {
+        size += Tr::tr(" Evidence rules out %Ln state(s).", "", std::ssize(evidence));
+    }
+    if (const std::vector<int> tried = variablesOnTrial(session_.model()); !tried.empty()) {
+        size += Tr::tr(" On trial: %Ln variable(s).", "", std::ssize(tried));
     }
     if (!graph.switchedOff().empty()) {
         size += Tr::tr(" Switched off: %Ln factor(s).", "", std::ssize(graph.switchedOff()));
     }
     if (session_.isNetwork()) {
         size += Tr::tr("\n\nThis is a Bayesian network, and the answer is its most probable "
-                       "assignment. The relaxed marginals are not the variables' probabilities.");
+                       "assignment. The relaxed marginals are not the variables' probabilities: "
+                       "the Probability view has those.");
     }
     size_->setText(size);
     toBeat_->setText(Tr::tr("Score to beat: %1").arg(formatScore(graph.scoreToBeat().value_or(0))));
@@ -121,9 +128,7 @@ void ModelSummary::showModel() {
 
 void ModelSummary::showFigures() {
     const auto& answer = session_.latestAnswer();
-    const bool exists =
-        answer && !answer->marginals().empty() &&
-        !(answer->analysis.exact && answer->analysis.exact->status == Status::Infeasible);
+    const bool exists = answer && !answer->marginals().empty() && !answer->isInfeasible();
     for (std::size_t index = 0; index < figures_.size(); ++index) {
         figures_[index]->setText(exists ? summaryFigures()[index].text(answer->analysis) : "–");
         figures_[index]->setEnabled(!session_.looksStale());

@@ -1,6 +1,8 @@
 #include "ui/pages/model/state_list.h"
 
 #include "ui/pages/model/model_edits.h"
+#include "ui/pages/model/questions/inquiry.h"
+#include "ui/pages/model/questions/question_words.h"
 #include "ui/support/labels.h"
 
 #include <tightrope/model/editing/state_edits.h>
@@ -14,13 +16,16 @@
 namespace tightrope::ui {
 namespace {
 
-enum StateColumn { StateNameColumn, ClampColumn, ForbidColumn };
+enum StateColumn { StateNameColumn, ClampColumn, ForbidColumn, CostColumn };
 
 } // namespace
 
-StateList::StateList(ModelSession& session) : QTableWidget(0, 3), session_(session) {
+StateList::StateList(ModelSession& session) : QTableWidget(0, 4), session_(session) {
     setAccessibleName(Tr::tr("States"));
-    setHorizontalHeaderLabels({Tr::tr("State"), Tr::tr("Clamp"), Tr::tr("Forbid")});
+    setHorizontalHeaderLabels({Tr::tr("State"), Tr::tr("Clamp"), Tr::tr("Forbid"), Tr::tr("Cost")});
+    horizontalHeaderItem(CostColumn)
+        ->setToolTip(plainToolTip(Tr::tr("How far the best score falls if the variable must take "
+                                         "this state. Click a cost to see why.")));
     horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     horizontalHeader()->setSectionResizeMode(StateNameColumn, QHeaderView::Stretch);
     horizontalHeader()->setHighlightSections(false);
@@ -35,6 +40,31 @@ StateList::StateList(ModelSession& session) : QTableWidget(0, 3), session_(sessi
             apply(changed->row(), changed->column(), changed->text().trimmed());
         }
     });
+    connect(this, &QTableWidget::cellClicked, this, [this](int state, int column) {
+        if (column == CostColumn) {
+            emit session_.whyNotRequested(variables_[0], state);
+        }
+    });
+    connect(&session_.inquiry(), &Inquiry::costsChanged, this, &StateList::showCosts);
+}
+
+void StateList::showCosts() {
+    const QScopedValueRollback quiet(filling_, true);
+    Inquiry& inquiry = session_.inquiry();
+    setColumnHidden(CostColumn, variables_.size() != 1);
+    if (variables_.size() != 1 ||
+        !std::ranges::binary_search(session_.selection().variables, variables_[0]) ||
+        variables_[0] >= session_.graph().variableCount()) {
+        return;
+    }
+    inquiry.glanceAtCosts(variables_[0]);
+    for (int state = 0; state < std::min(rowCount(), session_.graph().states(variables_[0]));
+         ++state) {
+        auto* cell = new QTableWidgetItem(costInWords(inquiry, variables_[0], state));
+        cell->setFlags(Qt::ItemIsEnabled | Qt::ItemIsSelectable);
+        cell->setTextAlignment(Qt::AlignRight | Qt::AlignVCenter);
+        setItem(state, CostColumn, cell);
+    }
 }
 
 void StateList::setVariables(const std::vector<int>& variables) {
@@ -68,6 +98,7 @@ void StateList::setVariables(const std::vector<int>& variables) {
             return !graph.isAllowed(each, state);
         }));
     }
+    showCosts();
     setFixedHeight(horizontalHeader()->sizeHint().height() + 2 * frameWidth() +
                    std::min(rowCount(), 5) * verticalHeader()->defaultSectionSize());
 }

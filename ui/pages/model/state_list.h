@@ -6,7 +6,8 @@
 
 namespace tightrope::ui {
 
-/// The states of some variables: their names, and boxes that clamp and forbid them.
+/// The states of some variables: their names, boxes that clamp and forbid them, and for a
+/// single variable, what each would cost.
 class StateList : public QTableWidget {
 public:
     explicit StateList(ModelSession& session);
@@ -22,6 +23,7 @@ protected:
 
 private:
     std::vector<int> presentOrder() const;
+    void showCosts();
     void apply(int state, int column, const QString& text);
 
     ModelSession& session_;

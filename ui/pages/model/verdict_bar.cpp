@@ -1,9 +1,12 @@
 #include "ui/pages/model/verdict_bar.h"
 
+#include "ui/pages/model/questions/baseline.h"
+#include "ui/pages/model/questions/inquiry.h"
 #include "ui/pages/model/trust_words.h"
 #include "ui/support/theme.h"
 
 #include <QEvent>
+#include <QToolButton>
 
 namespace tightrope::ui {
 
@@ -23,7 +26,8 @@ VerdictBar::VerdictBar(ModelSession& session, TrustSession& trust)
     advice_->setFont(boldFont({}));
     // Room for most verdicts, so that the canvas seldom jumps as the words change.
     setMinimumHeight(4 * fontMetrics().lineSpacing() + 6);
-    why_->setToolTip(Tr::tr("Show the cycles and clusters that hold the fractions up"));
+    why_->setToolTip(
+        Tr::tr("Show the cycles and clusters that hold the fractions up, or what conflicts"));
     tighten_->setToolTip(Tr::tr("Add the most promising cluster to the model"));
 
     trusted_->setObjectName("verdictTrust");
@@ -38,10 +42,11 @@ VerdictBar::VerdictBar(ModelSession& session, TrustSession& trust)
     showTrust();
 
     advice_->setObjectName("verdictAdvice");
-    QBoxLayout* words = inset(down({Gap{}, advice_, detail_, trusted_, Gap{}}), {0, 2, 0, 2});
+    QBoxLayout* words =
+        inset(down({Gap{}, advice_, detail_, trusted_, makeChangeRow(), Gap{}}), {0, 2, 0, 2});
     words->setSpacing(0);
     QBoxLayout* buttons =
-        down({Gap{}, across({why_, tighten_}), across({Gap{}, run_, prove_}), Gap{}});
+        down({Gap{}, across({why_, tighten_}), across({Gap{}, run_, pin_, prove_}), Gap{}});
     buttons->setSpacing(2);
     setLayout(inset(across({headline_, Gap{4}, {words, 1}, buttons}), {10, 0, 6, 0}));
     connect(why_, &QPushButton::clicked, this, &VerdictBar::whyRequested);
@@ -67,7 +72,39 @@ VerdictBar::VerdictBar(ModelSession& session, TrustSession& trust)
     connect(&session_, &ModelSession::problemChanged, this, follow);
     connect(&session_, &ModelSession::searchProgressed, this, follow);
     connect(&session_.solveJob(), &JobRunner::busyChanged, this, follow);
+    connect(&session_.inquiry(), &Inquiry::conflictChanged, this, follow);
     refresh();
+    showChange();
+}
+
+QWidget* VerdictBar::makeChangeRow() {
+    Baseline& baseline = session_.baseline();
+    change_->setObjectName("verdictChange");
+    change_->setWordWrap(true);
+    change_->setToolTip(plainToolTip(Tr::tr("The What if panel lists every variable that moved.")));
+    auto* forget = new QToolButton;
+    forget->setText("×");
+    forget->setAutoRaise(true);
+    forget->setFixedHeight(fontMetrics().height());
+    forget->setObjectName(Tr::tr("Forget the earlier answer"));
+    forget->setAccessibleName(forget->objectName());
+    forget->setToolTip(forget->objectName());
+    pin_->setCheckable(true);
+    pin_->setToolTip(actionHelp(ActionId::PinBaseline));
+    connect(forget, &QToolButton::clicked, &baseline, &Baseline::forget);
+    connect(pin_, &QPushButton::clicked, &baseline, &Baseline::setPinned);
+    for (const auto changed : {&Baseline::changed, &Baseline::compared}) {
+        connect(&baseline, changed, this, &VerdictBar::showChange);
+    }
+    return rowOf({{change_, 1}, forget});
+}
+
+void VerdictBar::showChange() {
+    const Baseline& baseline = session_.baseline();
+    change_->setText(baseline.sentence());
+    change_->parentWidget()->setVisible(baseline.earlier().has_value());
+    pin_->setChecked(baseline.isPinned());
+    pin_->setEnabled(baseline.isPinned() || baseline.latest());
 }
 
 Verdict VerdictBar::verdict() const {
@@ -80,7 +117,10 @@ Verdict VerdictBar::verdict() const {
     if (!session_.latestAnswer()) {
         return {Tr::tr("Solving…"), {}};
     }
-    const Verdict latest = verdictOn(*session_.latestAnswer(), session_.exactRange());
+    Verdict latest = verdictOn(*session_.latestAnswer(), session_.exactRange());
+    if (const Inquiry& inquiry = session_.inquiry(); inquiry.conflict()) {
+        latest.advice = toQt(conflictInWords(*inquiry.answer()->graph, *inquiry.conflict()));
+    }
     return session_.currentAnswer()
                ? latest
                : Verdict{Tr::tr("Solving…"), Tr::tr("Out of date: %1").arg(latest.detail)};
@@ -103,12 +143,13 @@ void VerdictBar::refresh() {
     headline_->setPalette(tinted);
 
     const bool fractional = answer && answer->isFractional();
-    why_->setEnabled(fractional);
+    why_->setEnabled(fractional || (answer && answer->isInfeasible()));
     tighten_->setEnabled(fractional);
     const auto stopped = [](const auto& result) {
         return result && result->status == Status::Stopped;
     };
     const bool busy = session_.isSolving();
+    pin_->setHidden(busy);
     run_->setText(busy ? Tr::tr("Stop") : Tr::tr("Solve again"));
     run_->setVisible(busy || !session_.failure().isEmpty() ||
                      (answer && (answer->wasSaved || stopped(answer->analysis.relaxed) ||
@@ -118,6 +159,7 @@ void VerdictBar::refresh() {
 void VerdictBar::showTrust() {
     const auto answer = session_.currentAnswer();
     trusted_->setText(answer ? trustSentences(trust_, *answer) : QString());
+    trusted_->setHidden(answer && answer->isInfeasible() && trusted_->text().isEmpty());
     prove_->setEnabled(trust_.canProve() && !trust_.isProving());
 }
 

@@ -24,6 +24,8 @@ private:
     Verdict verdict() const;
     void refresh();
     void showTrust();
+    QWidget* makeChangeRow();
+    void showChange();
 
     ModelSession& session_;
     TrustSession& trust_;
@@ -31,6 +33,8 @@ private:
     QLabel* advice_ = plainLabel();
     QLabel* detail_ = plainLabel();
     QLabel* trusted_ = plainLabel();
+    QLabel* change_ = plainLabel();
+    QPushButton* pin_ = new QPushButton(Tr::tr("Pin"));
     QPushButton* prove_ = new QPushButton(Tr::tr("Prove"));
     QPushButton* why_ = new QPushButton(Tr::tr("Why?"));
     QPushButton* tighten_ = new QPushButton(Tr::tr("Tighten"));

@@ -41,13 +41,26 @@ void fillStraightEdges(QPainter& painter, QList<QLineF>& lines) {
 }
 
 /// In the order in which they are drawn.
-enum EdgeKind { DimmedEdge, SwitchedOffEdge, PlainEdge, SelectedEdge, EdgeKinds };
+enum EdgeKind { DimmedEdge, SwitchedOffEdge, PlainEdge, BrokenEdge, SelectedEdge, EdgeKinds };
 
 EdgeKind kindOfEdges(const GraphPicture& picture, int factor) {
     return picture.dimsFactor(factor)                                      ? DimmedEdge
            : picture.scene.graph().isSwitchedOff(factor)                   ? SwitchedOffEdge
            : std::ranges::binary_search(picture.selection.factors, factor) ? SelectedEdge
+           : picture.isBroken(factor)                                      ? BrokenEdge
                                                                            : PlainEdge;
+}
+
+Qt::PenStyle styleOfEdges(EdgeKind kind) {
+    return kind == SwitchedOffEdge ? Qt::DotLine
+           : kind == BrokenEdge    ? Qt::DashLine
+                                   : Qt::SolidLine;
+}
+
+QColor inkOfEdges(const GraphPicture& picture, const Theme& colours, EdgeKind kind) {
+    return kind == SelectedEdge                           ? colours.accent
+           : kind == BrokenEdge && !picture.shading.stale ? colours.danger
+                                                          : colours.mutedText;
 }
 
 std::array<QList<QLineF>, EdgeKinds> edgeLines(const GraphPicture& picture,
@@ -215,10 +228,12 @@ void paintArrows(QPainter& painter, const GraphPicture& picture, const Arrangeme
             }
             const bool dimmed = picture.spotlight.dims(parent) || picture.spotlight.dims(child);
             const bool chosen = picture.isSelected(parent) || picture.isSelected(child);
-            painter.setPen(
-                QPen(blend(colours.background, chosen ? colours.accent : colours.mutedText,
-                           dimmed ? dimmedOpacity : 0.85),
-                     width));
+            const EdgeKind kind = picture.isBroken(factor) ? BrokenEdge
+                                  : chosen                 ? SelectedEdge
+                                                           : PlainEdge;
+            painter.setPen(QPen(blend(colours.background, inkOfEdges(picture, colours, kind),
+                                      dimmed ? dimmedOpacity : 0.85),
+                                width, styleOfEdges(kind)));
             arrows.paint(parent, child);
         }
     }
@@ -226,12 +241,11 @@ void paintArrows(QPainter& painter, const GraphPicture& picture, const Arrangeme
 
 void paintFrames(QPainter& painter, const GraphPicture& picture, const Theme& colours,
                  EdgeKind kind) {
-    painter.setPen(QPen(
-        kind == SelectedEdge
-            ? colours.accent
-            : blend(colours.background, colours.mutedText, kind == DimmedEdge ? dimmedOpacity : 1),
-        std::clamp(picture.viewport.scale / 16, 1.0, 2.0) + (kind == SelectedEdge ? 1 : 0),
-        kind == SwitchedOffEdge ? Qt::DotLine : Qt::SolidLine));
+    painter.setPen(
+        QPen(blend(colours.background, inkOfEdges(picture, colours, kind),
+                   kind == DimmedEdge ? dimmedOpacity : 1),
+             std::clamp(picture.viewport.scale / 16, 1.0, 2.0) + (kind == SelectedEdge ? 1 : 0),
+             styleOfEdges(kind)));
     painter.setBrush(Qt::NoBrush);
     for (const auto& [factor, frame] : picture.scene.blocks().frames) {
         if (kindOfEdges(picture, factor) == kind &&
@@ -256,7 +270,7 @@ void paintEdges(QPainter& painter, const GraphPicture& picture, const Arrangemen
         return;
     }
     auto linesByKind = edgeLines(picture, arrangement);
-    for (const EdgeKind kind : {DimmedEdge, SwitchedOffEdge, PlainEdge, SelectedEdge}) {
+    for (const EdgeKind kind : {DimmedEdge, SwitchedOffEdge, PlainEdge, BrokenEdge, SelectedEdge}) {
         QList<QLineF>& lines = linesByKind[kind];
         const bool dimmed = kind == DimmedEdge;
         const bool crowded =
@@ -268,11 +282,15 @@ void paintEdges(QPainter& painter, const GraphPicture& picture, const Arrangemen
                                                         : 0;
         painter.setRenderHint(QPainter::Antialiasing,
                               medium == Medium::Export || lines.size() < 1500);
-        painter.setPen(QPen(kind == SelectedEdge
-                                ? blend(colours.background, colours.accent, crowded ? 0.5 : 1)
-                                : blend(colours.background, colours.mutedText, strength),
-                            width, kind == SwitchedOffEdge ? Qt::DotLine : Qt::SolidLine));
-        if (medium == Medium::Screen && !scene.lattice().isEmpty() && kind != SwitchedOffEdge &&
+        // Dashes are slow to draw, and cannot be seen in a crowd.
+        const Qt::PenStyle style =
+            kind == BrokenEdge && lines.size() > 1000 ? Qt::SolidLine : styleOfEdges(kind);
+        painter.setPen(QPen(blend(colours.background, inkOfEdges(picture, colours, kind),
+                                  kind < BrokenEdge ? strength
+                                  : crowded         ? 0.5
+                                                    : 1),
+                            width, style));
+        if (medium == Medium::Screen && !scene.lattice().isEmpty() && style == Qt::SolidLine &&
             !scene.isDirected()) {
             fillStraightEdges(painter, lines);
         }

@@ -55,8 +55,9 @@ Point GraphEditor::freeSpot() const {
 
 QString GraphEditor::describe(const GraphPicture::Hit& hit) const {
     return GraphView::describe(hit) +
-           (hit.state >= 0 ? Tr::tr("\nClick a state to clamp it, or shift-click to forbid it.")
-                           : "");
+           (hit.state >= 0
+                ? Tr::tr("\nClick a state to clamp it on trial, or shift-click to forbid it.")
+                : "");
 }
 
 void GraphEditor::paintEvent(QPaintEvent* event) {

@@ -36,7 +36,9 @@ struct GraphFigure {
 QString marginalsCsv(const GraphPicture& picture) {
     const FactorGraph& graph = picture.scene.graph();
     CsvWriter csv;
-    csv.text("variable").text("state").text("marginal");
+    csv.text("variable")
+        .text("state")
+        .text(picture.shading.areProbabilities ? "probability" : "marginal");
     (picture.showsHeat() ? csv.text("distance") : csv).endRow();
     for (int variable = 0; variable < graph.variableCount(); ++variable) {
         const auto weights = picture.distribution(variable);

@@ -57,14 +57,39 @@ void paintHighlight(QPainter& painter, const GraphPicture& picture, const Theme&
                   withAlpha(colours.series(3), 0.15));
 }
 
+void paintBrokenMark(QPainter& painter, Stamper& stamper, const QRect& box, const Inks& inks) {
+    const QColor fill = inks.mark(Shading::Mark::Forbidden);
+    if (box.width() < 7) {
+        painter.fillRect(box, fill);
+        return;
+    }
+    stamper.place(qHashMulti(4, box.width()), box, [&](QPainter& on) {
+        const double inset = 0.25 * box.width();
+        const QRectF cross = QRectF(box).adjusted(inset, inset, -inset, -inset);
+        on.save();
+        on.fillRect(box, fill);
+        on.setRenderHint(QPainter::Antialiasing);
+        on.setPen(QPen(inks.theme.background, std::max(1.2, 0.12 * box.width())));
+        on.drawLine(cross.topLeft(), cross.bottomRight());
+        on.drawLine(cross.bottomLeft(), cross.topRight());
+        on.restore();
+    });
+}
+
 void paintMarks(QPainter& painter, Stamper& stamper, const GraphPicture& picture,
-                std::span<const Placed> marks, const Theme& colours) {
+                std::span<const Placed> marks, const Inks& inks) {
+    const Theme& colours = inks.theme;
     painter.setRenderHint(QPainter::Antialiasing, false);
     const FactorGraph& graph = picture.scene.graph();
     std::vector<QRect> squares; // Most marks of a large model are plain, and go in two batches.
     std::vector<QRect> hollows;
     for (const auto& [factor, exact] : marks) {
         const QRect box(exact.topLeft().toPoint(), exact.size().toSize());
+        if (picture.isBroken(factor)) {
+            painter.setOpacity(picture.dimsFactor(factor) ? dimmedOpacity : 1);
+            paintBrokenMark(painter, stamper, box, inks);
+            continue;
+        }
         const FactorMark mark = picture.scene.isDirected() ? FactorMark() : markOf(graph, factor);
         const auto paint = [&](QPainter& on) {
             on.fillRect(box, colours.mutedText);
@@ -127,7 +152,8 @@ void paintLabels(Stamper& stamper, const GraphPicture& picture, const Arrangemen
               picture.standsOut(variable) ? colours.text : colours.mutedText);
     }
     for (const auto& [factor, box] : arrangement.factorLabels) {
-        paint(factorTitle(graph, factor), box, picture.factorLettering(), colours.mutedText);
+        paint(factorTitle(graph, factor), box, picture.factorLettering(),
+              picture.isBroken(factor) ? colours.danger : colours.mutedText);
     }
 }
 
@@ -175,7 +201,7 @@ void paintGraph(QPainter& painter, const GraphPicture& picture, const Theme& col
                       withAlpha(colours.good, 0.13));
         paintEdges(painter, picture, arrangement, colours, medium);
         paintHighlight(painter, picture, colours);
-        paintMarks(painter, stamper, picture, arrangement.marks, colours);
+        paintMarks(painter, stamper, picture, arrangement.marks, inks);
         VariablePainter(painter, stamper, picture, inks).paint(arrangement.nodes);
     }
     paintLabels(stamper, picture, arrangement, colours);

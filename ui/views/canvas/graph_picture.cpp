@@ -1,5 +1,6 @@
 #include "ui/views/canvas/graph_picture.h"
 
+#include "ui/support/numbers.h"
 #include "ui/views/canvas/arrangement.h"
 
 #include <tightrope/model/marginals.h>
@@ -68,7 +69,9 @@ bool GraphPicture::isFractional(int variable) const {
 }
 
 bool GraphPicture::standsOut(int variable) const {
-    return showsHeat() ? shading.heat[variable] > integralTolerance : isFractional(variable);
+    return showsHeat() ? shading.heat[variable] > integralTolerance
+                       : mark(variable) == Shading::Mark::Conflicts ||
+                             (!shading.areProbabilities && isFractional(variable));
 }
 
 Shading::Mark GraphPicture::mark(int variable) const {
@@ -81,6 +84,23 @@ bool GraphPicture::showsHeat() const {
 
 bool GraphPicture::isSelected(int variable) const {
     return std::ranges::binary_search(selection.variables, variable);
+}
+
+bool GraphPicture::isBroken(int factor) const {
+    return std::ranges::binary_search(shading.broken, factor);
+}
+
+bool GraphPicture::isOnTrial(int variable) const {
+    return std::ranges::binary_search(shading.onTrial, variable);
+}
+
+QString GraphPicture::weightInBrief(double weight) const {
+    if (!shading.areProbabilities) {
+        return formatMarginal(weight);
+    }
+    return weight > 0 && weight < 0.005    ? "<1%"
+           : weight >= 0.995 && weight < 1 ? ">99%"
+                                           : QString::number(100 * weight, 'f', 0) + '%';
 }
 
 bool GraphPicture::dimsFactor(int factor) const {
@@ -146,7 +166,7 @@ QRectF GraphPicture::stateBox(int variable, int state) const {
 QRectF GraphPicture::badgeBox(int variable, const QRectF& node) const {
     const auto& ruledOut = scene.graph().ruledOut();
     const auto evidence = ruledOut.lower_bound({variable, 0});
-    if (mark(variable) == Shading::Mark::None &&
+    if (mark(variable) == Shading::Mark::None && !isOnTrial(variable) &&
         (evidence == ruledOut.end() || evidence->first != variable)) {
         return {};
     }

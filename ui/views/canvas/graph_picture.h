@@ -46,11 +46,16 @@ struct GraphPicture {
     /// -1 if there is no distribution.
     int likeliestState(int variable) const;
     bool isFractional(int variable) const;
-    /// Whether it is fractional, or where the picture shows heat, whether it has any.
+    /// Whether it is fractional or in a conflict, or where the picture shows heat, whether it has
+    /// any. Probabilities are not called fractional.
     bool standsOut(int variable) const;
     Shading::Mark mark(int variable) const;
     bool showsHeat() const;
     bool isSelected(int variable) const;
+    bool isBroken(int factor) const;
+    bool isOnTrial(int variable) const;
+    /// A marginal, or a probability as a percentage.
+    QString weightInBrief(double weight) const;
     /// Whether any of the factor's variables is outside the spotlight. Unless those are hidden, a
     /// selected factor stays lit.
     bool dimsFactor(int factor) const;

@@ -158,7 +158,10 @@ QString GraphView::describe(const GraphPicture::Hit& hit) const {
         return toQt(factorTitle(graph, hit.factor)) +
                (scope.empty() ? Tr::tr(", a constant")
                               : Tr::tr(" over %1").arg(toQt(namesInBrief(graph, scope)))) +
-               (graph.isSwitchedOff(hit.factor) ? Tr::tr("\nSwitched off") : "");
+               (graph.isSwitchedOff(hit.factor)   ? Tr::tr("\nSwitched off")
+                : !picture().isBroken(hit.factor) ? ""
+                : shading_.showsConflict          ? Tr::tr("\nPart of the conflict")
+                                                  : Tr::tr("\nBroken by this answer"));
     }
     if (hit.variable < 0) {
         return {};
@@ -170,8 +173,11 @@ QString GraphView::describe(const GraphPicture::Hit& hit) const {
         states.push_back(hit.state);
     }
     for (const int state : states) {
-        text += '\n' + toQt(graph.stateName(hit.variable, state)) +
-                (weights.empty() ? "" : ": " + formatMarginal(weights[state]));
+        text +=
+            '\n' + toQt(graph.stateName(hit.variable, state)) +
+            (weights.empty() ? ""
+                             : ": " + (shading_.areProbabilities ? formatPercent(weights[state])
+                                                                 : formatMarginal(weights[state])));
     }
     if (const int rest = graph.states(hit.variable) - static_cast<int>(states.size()); rest > 0) {
         text += '\n' + moreStatesText(rest);

@@ -36,12 +36,13 @@ QColor Inks::state(int variable, int state) const {
 
 QColor Inks::mark(Shading::Mark mark) const {
     using enum Shading::Mark;
-    return toned(mark == Forbidden || mark == Misled ? theme.danger
-                 : mark == Differs                   ? theme.series(3)
-                 : mark == Settled                   ? theme.good
-                 : mark == Tied                      ? theme.series(1)
-                 : mark == Open                      ? theme.mutedText
-                                                     : theme.text);
+    return toned(mark == Forbidden || mark == Misled || mark == Conflicts ? theme.danger
+                 : mark == Moved                                          ? theme.series(3)
+                 : mark == Differs                                        ? theme.series(3)
+                 : mark == Settled                                        ? theme.good
+                 : mark == Tied                                           ? theme.series(1)
+                 : mark == Open                                           ? theme.mutedText
+                                                                          : theme.text);
 }
 
 QColor Inks::coupling(double strength, bool loose) const {
@@ -53,6 +54,10 @@ QRgb Inks::heat(double share) const {
     return heats_[qRound(std::clamp(share, 0.0, 1.0) * shades)];
 }
 
+QRgb Inks::doubt(double share) const {
+    return toned(blend(theme.grid, theme.series(0), std::min(1.0, 2 * share))).rgb();
+}
+
 QRgb Inks::grey(double share) const {
     return greys_[qRound(std::clamp(share, 0.0, 1.0) * shades)];
 }
@@ -61,15 +66,18 @@ QRgb Inks::dot(int variable) const {
     if (picture_.showsHeat()) {
         return heat(picture_.shading.heat[variable]);
     }
-    if (picture_.mark(variable) != Shading::Mark::None) {
-        return mark(picture_.mark(variable)).rgb();
+    if (const Shading::Mark own = picture_.mark(variable); own != Shading::Mark::None) {
+        return mark(own).rgb();
     }
     const int likeliest = picture_.likeliestState(variable);
     if (likeliest < 0) {
         return theme.grid.rgb();
     }
-    if (const double rest = 1 - picture_.distribution(variable)[likeliest];
-        rest > integralTolerance) {
+    const double rest = 1 - picture_.distribution(variable)[likeliest];
+    if (picture_.shading.areProbabilities) {
+        return doubt(rest);
+    }
+    if (rest > integralTolerance) {
         return fractional(rest);
     }
     if (!picture_.scene.lattice().isEmpty()) {

@@ -25,6 +25,8 @@ public:
     QColor coupling(double strength, bool loose) const;
     QRgb heat(double share) const;
     QRgb fractional(double fractionality) const { return heat(0.35 + 1.3 * fractionality); }
+    /// By the probability that a variable is not in its likeliest state.
+    QRgb doubt(double share) const;
     /// An image's pixel, from dark at 0 to light at 1.
     QRgb grey(double share) const;
     QRgb integral() const { return grey(theme.dark ? 0.3 : 0.65); }

@@ -58,15 +58,52 @@ void addStateEntries(std::vector<Legend::Entry>& entries, const GraphPicture& pi
     }
 }
 
+void addMarkEntries(std::vector<Legend::Entry>& entries, const GraphPicture& picture,
+                    const Inks& inks) {
+    const Shading& shading = picture.shading;
+    const bool coarse = picture.detail == GraphPicture::Detail::HeatMap;
+    if (const auto count = std::ssize(shading.broken); count > 0) {
+        const QString text = shading.showsConflict
+                                 ? Tr::tr("%Ln factor(s) in the conflict", "", count)
+                                 : Tr::tr("%Ln broken rule(s)", "", count);
+        entries.push_back(coarse && !picture.scene.lattice().isEmpty()
+                              ? Legend::Entry{Tr::tr("%1 (zoom in)").arg(text)}
+                          : picture.scene.form() == GraphScene::Form::States
+                              ? Legend::Entry{Tr::tr("underlined: in %1").arg(text)}
+                              : Legend::Entry{"× " + text, {inks.mark(Shading::Mark::Forbidden)}});
+    }
+    for (const auto& [mark, text] :
+         {std::pair(Shading::Mark::Differs, Tr::tr("differs")),
+          std::pair(Shading::Mark::Forbidden, Tr::tr("forbidden")),
+          std::pair(Shading::Mark::Moved, Tr::tr("moved")),
+          std::pair(Shading::Mark::Conflicts, Tr::tr("observation in the conflict")),
+          std::pair(Shading::Mark::Settled, Tr::tr("settled")),
+          std::pair(Shading::Mark::Tied, Tr::tr("tied")),
+          std::pair(Shading::Mark::Open, Tr::tr("open")),
+          std::pair(Shading::Mark::Misled, Tr::tr("relaxation integral, yet wrong"))}) {
+        if (std::ranges::find(shading.marks, mark) != shading.marks.end()) {
+            entries.push_back({Shading::signOf(mark) + ' ' + text, {inks.mark(mark)}});
+        }
+    }
+    if (!shading.onTrial.empty() && !coarse && picture.scene.matrix() == nullptr) {
+        entries.push_back({Tr::tr("on trial"), {inks.theme.accent}, true});
+    }
+}
+
 std::vector<Legend::Entry> entriesFor(const GraphPicture& picture, const Inks& inks) {
     const Shading& shading = picture.shading;
     if (picture.showsHeat()) {
         return {rampEntry(Tr::tr("0 to 1"), [&](double share) { return inks.heat(share); })};
     }
-    if (picture.scene.graph().variableCount() == 0 || picture.distribution(0).empty()) {
-        return {};
-    }
     std::vector<Legend::Entry> entries;
+    if (picture.scene.graph().variableCount() == 0 || picture.distribution(0).empty()) {
+        addMarkEntries(entries, picture, inks);
+        return entries;
+    }
+    if (shading.areProbabilities && picture.detail == GraphPicture::Detail::HeatMap) {
+        return {rampEntry(Tr::tr("certain to evenly split"),
+                          [&](double share) { return inks.doubt(share / 2); })};
+    }
     if (picture.scene.pairs() != nullptr) {
         entries.push_back(rampEntry(Tr::tr("weak to strong factor"), [&](double share) {
             return inks.coupling(share, false).rgb();
@@ -77,7 +114,8 @@ std::vector<Legend::Entry> entriesFor(const GraphPicture& picture, const Inks& i
     const auto isBetween = [](double weight) {
         return weight > integralTolerance && weight < 1 - integralTolerance;
     };
-    if (!shading.statesInColour && std::ranges::any_of(shading.marginals, isBetween)) {
+    if (!shading.statesInColour && !shading.areProbabilities &&
+        std::ranges::any_of(shading.marginals, isBetween)) {
         entries.push_back(
             picture.scene.pairs() != nullptr
                 ? Legend::Entry{Tr::tr("between fractional variables"), {inks.coupling(1, true)}}
@@ -86,17 +124,7 @@ std::vector<Legend::Entry> entriesFor(const GraphPicture& picture, const Inks& i
                             [&](double share) { return inks.fractional(share / 2); })
                 : Legend::Entry{Tr::tr("fractional"), {inks.toned(outline)}, true});
     }
-    for (const auto& [mark, text] :
-         {std::pair(Shading::Mark::Differs, Tr::tr("differs")),
-          std::pair(Shading::Mark::Forbidden, Tr::tr("forbidden")),
-          std::pair(Shading::Mark::Settled, Tr::tr("settled")),
-          std::pair(Shading::Mark::Tied, Tr::tr("tied")),
-          std::pair(Shading::Mark::Open, Tr::tr("open")),
-          std::pair(Shading::Mark::Misled, Tr::tr("relaxation integral, yet wrong"))}) {
-        if (std::ranges::find(shading.marks, mark) != shading.marks.end()) {
-            entries.push_back({Shading::signOf(mark) + ' ' + text, {inks.mark(mark)}});
-        }
-    }
+    addMarkEntries(entries, picture, inks);
     if (picture.mark(0) >= Shading::Mark::Settled) {
         return entries; // The marks of trust take the place of the states' colours.
     }

@@ -1,7 +1,6 @@
 #include "ui/views/canvas/matrix_painter.h"
 
 #include "ui/support/labels.h"
-#include "ui/support/numbers.h"
 
 #include <tightrope/model/editing/rule_words.h>
 #include <tightrope/model/marginals.h>
@@ -19,7 +18,15 @@ public:
         : painter_(painter), picture_(picture), graph_(picture.scene.graph()),
           matrix_(*picture.scene.matrix()), inks_(inks), em_(picture.lettering()),
           lettering_(std::max(em_, smallestLettering - 1)), legible_(em_ == lettering_),
-          shared_(picture.scene.stateColours().statesAreShared()) {}
+          shared_(picture.scene.stateColours().statesAreShared()),
+          isInBrokenRule_(graph_.variableCount()) {
+        for (const int factor : picture.shading.broken) {
+            for (const int variable :
+                 factor < graph_.factorCount() ? graph_.scope(factor) : std::span<const int>()) {
+                isInBrokenRule_[variable] = true;
+            }
+        }
+    }
 
     void paintHeadings() {
         const StateColours& states = picture_.scene.stateColours();
@@ -63,6 +70,11 @@ public:
         if (const TextBlock words = nameOf(variable); fits(words, name)) {
             painter_.setPen(colours.text);
             words.draw(painter_, name, lettering_, Qt::AlignRight);
+        }
+        if (isInBrokenRule_[variable]) {
+            painter_.setPen(QPen(inks_.mark(Shading::Mark::Forbidden), 1, Qt::DashLine));
+            painter_.drawLine(name.bottomLeft() - QPointF(0, 1),
+                              name.bottomRight() - QPointF(0, 1));
         }
         // A stripe between the name and the cells does the work of a card's outline and badge.
         const QRectF stripe(name.right() + 0.15 * em_, name.top(), 0.25 * em_, name.height());
@@ -125,12 +137,15 @@ private:
                                                                : inks_.state(variable, state));
                 continue;
             }
-            const QColor fill = inks_.coupling(
-                pairs.strength(factor), picture_.standsOut(variable) && picture_.standsOut(other));
+            const bool isBroken = picture_.isBroken(factor);
+            const QColor fill =
+                isBroken ? inks_.mark(Shading::Mark::Forbidden)
+                         : inks_.coupling(pairs.strength(factor), picture_.standsOut(variable) &&
+                                                                      picture_.standsOut(other));
             painter_.fillRect(cell, fill);
             if (legible_) {
                 painter_.setPen(inkOn(fill));
-                paintSymbol(painter_, cell, toQt(markOf(graph_, factor).symbol));
+                paintSymbol(painter_, cell, isBroken ? "×" : toQt(markOf(graph_, factor).symbol));
             }
             if (std::ranges::binary_search(picture_.selection.factors, factor)) {
                 painter_.setPen(QPen(colours.accent, 2));
@@ -165,7 +180,7 @@ private:
         }
         painter_.setPen(heated && weight > 0.9 ? inkOn(fill) : inks_.toned(colours.text));
         if (legible_ && (!shared_ || weight > integralTolerance)) {
-            const TextBlock text(shared_ ? formatMarginal(weight)
+            const TextBlock text(shared_ ? picture_.weightInBrief(weight)
                                          : toQt(graph_.stateName(variable, state)));
             if (text.width * em_ <= cell.width()) {
                 text.draw(painter_, cell, em_);
@@ -186,6 +201,7 @@ private:
     double lettering_;
     bool legible_;
     bool shared_;
+    std::vector<bool> isInBrokenRule_;
 };
 
 } // namespace

@@ -5,7 +5,7 @@
 namespace tightrope::ui {
 
 QString Shading::signOf(Mark mark) {
-    constexpr std::array signs{"", "≠", "×", "✓", "~", "?", "!"};
+    constexpr std::array signs{"", "≠", "×", "→", "!", "✓", "~", "?", "!"};
     return signs.at(static_cast<std::size_t>(mark));
 }
 

@@ -11,7 +11,17 @@ namespace tightrope::ui {
 struct Shading {
     /// The last four are for trust. A variable is misled if the relaxation is integral and wrong on
     /// it.
-    enum class Mark : char { None, Differs, Forbidden, Settled, Tied, Open, Misled };
+    enum class Mark : char {
+        None,
+        Differs,
+        Forbidden,
+        Moved,
+        Conflicts,
+        Settled,
+        Tied,
+        Open,
+        Misled
+    };
     /// What a mark's badge shows.
     static QString signOf(Mark mark);
 
@@ -20,9 +30,15 @@ struct Shading {
     std::vector<double> marginals;
     /// A figure in [0, 1] for each variable, shown in place of its distribution; usually empty.
     std::vector<double> heat;
-    std::vector<Mark> marks;     ///< For each variable, or empty.
-    bool statesInColour = false; ///< Zoomed out, tell states apart rather than fractional ones.
+    std::vector<Mark> marks;       ///< For each variable, or empty.
+    bool statesInColour = false;   ///< Zoomed out, tell states apart rather than fractional ones.
+    bool areProbabilities = false; ///< They are then written as percentages, and not as fractions.
     bool stale = false;
+
+    /// These two are in rising order.
+    std::vector<int> onTrial; ///< The variables whose clamps are not evidence.
+    std::vector<int> broken;  ///< The factors that the answer breaks, or that conflict.
+    bool showsConflict = false;
 
     std::vector<Cluster> tightened;
     std::vector<Cluster> highlighted;

@@ -19,11 +19,6 @@ double cornerRadius(const GraphPicture& picture, const QRectF& node) {
                                                            : 0.4 * picture.lettering();
 }
 
-QString weightText(double weight) {
-    const QString text = formatMarginal(weight);
-    return text.size() == 1 ? text + ".00" : text;
-}
-
 VariablePainter::VariablePainter(QPainter& painter, Stamper& stamper, const GraphPicture& picture,
                                  const Inks& inks)
     : painter_(painter), stamper_(stamper), picture_(picture), graph_(picture.scene.graph()),
@@ -59,6 +54,11 @@ QString VariablePainter::stateName(int variable, int state) const {
     return toQt(graph_.stateName(variable, state));
 }
 
+QString VariablePainter::weightText(double weight) const {
+    const QString text = picture_.weightInBrief(weight);
+    return text.size() == 1 ? text + ".00" : text;
+}
+
 std::vector<int> VariablePainter::weightedStates(int variable) const {
     const auto weights = picture_.distribution(variable);
     std::vector<int> states;
@@ -89,9 +89,11 @@ std::size_t VariablePainter::lookOf(int variable, const QRectF& box) const {
     const auto weights = picture_.distribution(variable);
     const bool isDisc = picture_.detail == GraphPicture::Detail::Discs;
     // Discs of nearly one size share a stamp, so that zooming seldom draws them again.
-    std::size_t look = qHashMulti(1, qRound(2 * box.width()), qRound(2 * box.height()),
-                                  graph_.states(variable), picture_.isFractional(variable),
-                                  picture_.showsHeat() ? picture_.shading.heat[variable] : -1);
+    std::size_t look =
+        qHashMulti(1, qRound(2 * box.width()), qRound(2 * box.height()), graph_.states(variable),
+                   picture_.isFractional(variable), static_cast<int>(picture_.mark(variable)),
+                   picture_.shading.areProbabilities,
+                   picture_.showsHeat() ? picture_.shading.heat[variable] : -1);
     for (int state = 0; state < std::ssize(weights); ++state) {
         if (weights[state] > 0) {
             look =
@@ -115,7 +117,9 @@ std::size_t VariablePainter::lookOf(int variable, const QRectF& box) const {
 
 QPen VariablePainter::outlineOf(int variable) const {
     return picture_.standsOut(variable)
-               ? QPen(inks_.toned(colours_.relaxed), std::max(2.0, 0.22 * em_))
+               ? QPen(inks_.toned(picture_.shading.showsConflict ? colours_.danger
+                                                                 : colours_.relaxed),
+                      std::max(2.0, 0.22 * em_))
                : QPen(blend(colours_.mutedText, colours_.background, 0.25),
                       std::max(1.0, 0.07 * em_));
 }
@@ -141,8 +145,9 @@ void VariablePainter::paintDisc(QPainter& painter, int variable, const QRectF& b
         }
         painter.setBrush(Qt::NoBrush);
     }
-    painter.setPen(fractional ? QPen(inks_.toned(colours_.text), std::max(1.4, box.width() / 13))
-                              : QPen(blend(colours_.mutedText, colours_.background, 0.35), 1));
+    painter.setPen(!picture_.showsHeat() && picture_.standsOut(variable)
+                       ? QPen(inks_.toned(colours_.text), std::max(1.4, box.width() / 13))
+                       : QPen(blend(colours_.mutedText, colours_.background, 0.35), 1));
     painter.drawEllipse(box);
     if (!weights.empty()) {
         labelDisc(painter, variable, box);
@@ -156,9 +161,9 @@ void VariablePainter::labelDisc(QPainter& painter, int variable, const QRectF& b
         return (fractional ? 0.8 : 1) * box.width() / std::hypot(words.width + 0.2, words.height());
     };
     TextBlock text(picture_.showsHeat() ? formatMarginal(picture_.shading.heat[variable])
-                   : fractional         ? formatMarginal(picture_.distribution(variable)[state])
-                                        : stateName(variable, state));
-    if (fractional && !picture_.showsHeat() && graph_.states(variable) > 2) {
+                   : fractional ? picture_.weightInBrief(picture_.distribution(variable)[state])
+                                : stateName(variable, state));
+    if (!picture_.showsHeat() && picture_.standsOut(variable) && graph_.states(variable) > 2) {
         QStringList names;
         for (const int each : weightedStates(variable)) {
             names << stateName(variable, each);
@@ -202,6 +207,14 @@ void VariablePainter::paintTag(QPainter& painter, int variable, const QRectF& bo
     }
     const int state = picture_.likeliestState(variable);
     painter.setPen(picture_.showsHeat() ? inkOn(inks_.dot(variable)) : inks_.toned(colours_.text));
+    if (picture_.shading.areProbabilities) {
+        // A bare percentage would not say which state it is of.
+        const TextBlock both(stateName(variable, state) + ' ' + weightText(weights[state]));
+        const bool fits =
+            em_ * (both.width + 0.2) <= band.width() && em_ * both.height() <= band.height();
+        (fits ? both : TextBlock(stateName(variable, state))).draw(painter, band, em_);
+        return;
+    }
     if (!picture_.showsHeat() && picture_.isFractional(variable) &&
         nameShares(painter, variable, band)) {
         return;
@@ -217,7 +230,7 @@ void VariablePainter::paintCard(QPainter& painter, int variable, const QRectF& b
     painter.setPen(outlineOf(variable));
     painter.setBrush(picture_.showsHeat() ? QColor(inks_.dot(variable))
                      : picture_.standsOut(variable)
-                         ? inks_.toned(blend(colours_.background, colours_.relaxed, 0.1))
+                         ? blend(colours_.background, outlineOf(variable).color(), 0.1)
                          : colours_.background);
     painter.drawRoundedRect(box, corner, corner);
     if (picture_.showsHeat()) {
@@ -293,11 +306,12 @@ void VariablePainter::paintBadge(int variable, const QRectF& box) {
         return;
     }
     const Shading::Mark mark = picture_.mark(variable);
-    painter_.setPen(QPen(colours_.background, 1));
-    painter_.setBrush(inks_.mark(mark));
+    const bool isHollow = mark == Shading::Mark::None && picture_.isOnTrial(variable);
+    painter_.setPen(isHollow ? QPen(colours_.accent, 1.5) : QPen(colours_.background, 1));
+    painter_.setBrush(isHollow ? colours_.background : inks_.mark(mark));
     painter_.drawEllipse(box);
     if (box.width() >= smallestLettering) {
-        painter_.setPen(inkOn(inks_.mark(mark)));
+        painter_.setPen(isHollow ? colours_.accent : inkOn(inks_.mark(mark)));
         TextBlock(mark != Shading::Mark::None     ? Shading::signOf(mark)
                   : graph_.clampedState(variable) ? "="
                                                   : "−",

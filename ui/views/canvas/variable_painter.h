@@ -17,6 +17,8 @@ public:
 private:
     std::size_t lookOf(int variable, const QRectF& box) const;
     QString stateName(int variable, int state) const;
+    /// With decimals always, or 0 and 1 would read like the names of states.
+    QString weightText(double weight) const;
     std::vector<int> weightedStates(int variable) const;
     /// Writes each state's name on its share of the band, if they all fit.
     bool nameShares(QPainter& painter, int variable, QRectF band) const;
@@ -39,7 +41,5 @@ private:
 };
 
 double cornerRadius(const GraphPicture& picture, const QRectF& node);
-/// With decimals always, or 0 and 1 would read like the names of states.
-QString weightText(double weight);
 
 } // namespace tightrope::ui

@@ -116,6 +116,22 @@ void setEvidence(ProjectModel& model, const StatesRuledOut& evidence) {
     model.evidenceUnderTrial.reset();
 }
 
+void observe(ProjectModel& model, std::span<const int> variables, int state) {
+    FactorGraph graph = *model.graph;
+    StatesRuledOut evidence = evidenceOf(model);
+    for (const int variable : variables) {
+        if (state < graph.states(variable)) {
+            graph.clearEvidence(variable);
+            graph.clamp(variable, state);
+            const auto before = ruledOutOf(evidence, variable);
+            evidence.erase(before.begin(), before.end());
+            const auto now = ruledOutOf(graph.ruledOut(), variable);
+            evidence.insert(now.begin(), now.end());
+        }
+    }
+    takeTriedGraph(model, std::move(graph), std::move(evidence));
+}
+
 void removeEvidence(ProjectModel& model, std::span<const int> variables) {
     FactorGraph graph = *model.graph;
     StatesRuledOut evidence = evidenceOf(model);

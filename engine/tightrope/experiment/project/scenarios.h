@@ -30,6 +30,9 @@ std::vector<int> variablesOnTrial(const ProjectModel& model);
 void tryOut(ProjectModel& model, const std::function<void(FactorGraph&)>& change);
 /// Replaces the evidence, and ends every trial.
 void setEvidence(ProjectModel& model, const StatesRuledOut& evidence);
+/// Makes it evidence that each of the variables has this state, whatever was known or tried of it
+/// before. Those without such a state are left alone.
+void observe(ProjectModel& model, std::span<const int> variables, int state);
 /// Takes both the evidence and the trial from each of the variables.
 void removeEvidence(ProjectModel& model, std::span<const int> variables);
 

@@ -48,7 +48,7 @@ ListPanel::ListPanel(ModelSession& session, const QString& name, ItemRows* rows,
     header->setMinimumSectionSize(70);
     header->setResizeContentsPrecision(20);
     hint_->setAlignment(Qt::AlignCenter);
-    setLayout(inset(down({table_, hint_})));
+    setLayout(inset(down({{table_, 1}, {hint_, 1}})));
 
     connect(&session_, &ModelSession::answerChanged, this, &ListPanel::invalidate);
     connect(&session_, &ModelSession::problemChanged, this, &ListPanel::invalidate);

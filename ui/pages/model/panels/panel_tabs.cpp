@@ -11,6 +11,9 @@
 #include "ui/pages/model/panels/sweep_panel.h"
 #include "ui/pages/model/panels/variables_panel.h"
 #include "ui/pages/model/panels/why_panel.h"
+#include "ui/pages/model/questions/likely_panel.h"
+#include "ui/pages/model/questions/what_if_panel.h"
+#include "ui/pages/model/questions/why_not_panel.h"
 #include "ui/support/layouts.h"
 
 #include <QStackedWidget>
@@ -34,6 +37,9 @@ constexpr auto panelEntries = std::to_array<PanelEntry>({
     {ActionId::VariablesPanel, makePanel<VariablesPanel>},
     {ActionId::RulesPanel, makePanel<RulesPanel>},
     {ActionId::WhyPanel, makePanel<WhyPanel>},
+    {ActionId::WhatIfPanel, makePanel<WhatIfPanel>},
+    {ActionId::WhyNotPanel, makePanel<WhyNotPanel>},
+    {ActionId::HowLikelyPanel, makePanel<LikelyPanel>},
     {ActionId::IslandsPanel, makePanel<IslandsPanel>},
     {ActionId::RoundingPanel, makePanel<RoundingPanel>},
     {ActionId::BestPanel, makePanel<BestPanel>},
@@ -44,9 +50,18 @@ constexpr auto panelEntries = std::to_array<PanelEntry>({
     {ActionId::SolversPanel, makePanel<SolversPanel>},
 });
 
+/// With less padding than usual, so that all the tabs fit a window of 1280 pixels.
+class NarrowTabBar : public QTabBar {
+    QSize tabSizeHint(int index) const override {
+        return {fontMetrics().horizontalAdvance(tabText(index)) + fontMetrics().height() + 2,
+                QTabBar::tabSizeHint(index).height()};
+    }
+};
+
 } // namespace
 
 PanelTabs::PanelTabs(ModelSession& session) : session_(session) {
+    setTabBar(new NarrowTabBar);
     setAccessibleName(Tr::tr("Panels"));
     tabBar()->setAccessibleName(Tr::tr("Panels"));
     setDocumentMode(true);
@@ -62,6 +77,9 @@ PanelTabs::PanelTabs(ModelSession& session) : session_(session) {
     for (const auto chosen : {&QTabWidget::currentChanged, &QTabWidget::tabBarClicked}) {
         connect(this, chosen, this, [this] { setFolded(false); });
     }
+    connect(&session_, &ModelSession::whyNotRequested, this, [this](int variable, int state) {
+        static_cast<WhyNotPanel*>(showPanel(ActionId::WhyNotPanel))->explain(variable, state);
+    });
 }
 
 void PanelTabs::foldInto(QDockWidget& dock) {
@@ -119,6 +137,10 @@ QWidget* PanelTabs::showPanel(ActionId id) {
 
 WhyPanel& PanelTabs::showWhy() {
     return *static_cast<WhyPanel*>(showPanel(ActionId::WhyPanel));
+}
+
+RulesPanel& PanelTabs::showRules() {
+    return *static_cast<RulesPanel*>(showPanel(ActionId::RulesPanel));
 }
 
 bool PanelTabs::holdsWork() const {

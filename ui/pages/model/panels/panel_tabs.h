@@ -9,6 +9,7 @@
 namespace tightrope::ui {
 
 class Panel;
+class RulesPanel;
 class WhyPanel;
 
 /// The panels under the canvas. Each is made when it is first shown, which keeps opening quick.
@@ -23,6 +24,7 @@ public:
     /// Also brings back the dock, if it was closed.
     QWidget* showPanel(ActionId id);
     WhyPanel& showWhy();
+    RulesPanel& showRules();
     bool holdsWork() const;
 
 private:

@@ -4,6 +4,7 @@
 #include "ui/support/theme.h"
 #include "ui/views/export_dialog.h"
 
+#include <tightrope/experiment/project/scenarios.h>
 #include <tightrope/io/tables/exploration_csv.h>
 
 #include <QAction>
@@ -35,6 +36,7 @@ public:
 
     void reload() override {
         model_ = session_.model();
+        onTrial_ = variablesOnTrial(model_);
         answer_ = session_.latestAnswer();
         setItems(sortedVariables());
         setTitle(Exact, assignment(Exact).empty() || answer_->exactIsProven()
@@ -86,7 +88,9 @@ private:
         const auto marginals = weights(variable);
         if (column == Name) {
             return toQt(graph.variableName(variable)) +
-                   (graph.clampedState(variable) ? Tr::tr(" (clamped)") : "");
+                   (std::ranges::binary_search(onTrial_, variable) ? Tr::tr(" (on trial)")
+                    : graph.clampedState(variable)                 ? Tr::tr(" (observed)")
+                                                                   : "");
         }
         if (column == Fractionality) {
             return marginals.empty() ? "" : formatMarginal(fractionality(marginals));
@@ -126,6 +130,7 @@ private:
 
     ModelSession& session_;
     ProjectModel model_;
+    std::vector<int> onTrial_;
     std::shared_ptr<const Answer> answer_;
     int sortedBy_ = Fractionality;
     bool descending_ = true;
@@ -136,6 +141,7 @@ VariablesPanel::VariablesPanel(ModelSession& session)
                 Tr::tr("Each variable's answers will be listed here, the most fractional first.")) {
     table_->horizontalHeader()->setSortIndicator(Model::Fractionality, Qt::DescendingOrder);
     table_->setSortingEnabled(true);
+    connect(&session_, &ModelSession::casesChanged, this, &VariablesPanel::invalidate);
     table_->addAction(Tr::tr("Export as CSV…"), this, [this] {
         askToExport(this, {.title = Tr::tr("Variables"),
                            .csv = static_cast<Model*>(table_->model())->csv()});

@@ -1,6 +1,7 @@
 #include "ui/pages/model/panels/why_panel.h"
 
 #include "ui/pages/model/model_edits.h"
+#include "ui/pages/model/questions/conflict_view.h"
 #include "ui/support/numbers.h"
 
 namespace tightrope::ui {
@@ -40,7 +41,10 @@ WhyPanel::WhyPanel(ModelSession& session) : Panel(session), history_(session) {
     all_->setToolTip(
         Tr::tr("Go on adding clusters until the solution is integral or none is left"));
     QBoxLayout* choices = down({list_, across({one_, all_, none_})});
-    setLayout(inset(across({{choices, 1}, {law_, 1}, {chart_, 1}}), {8, 6, 4, 4}));
+    looseness_ = widgetOf(across({{choices, 1}, {law_, 1}, {chart_, 1}}));
+    conflict_ = new ConflictView(session);
+    conflict_->hide();
+    setLayout(inset(across({looseness_, conflict_}), {8, 6, 4, 4}));
 
     connect(list_, &QListWidget::currentRowChanged, this, &WhyPanel::showChosen);
     // Only the user's own choice moves the view.
@@ -75,10 +79,14 @@ void WhyPanel::showEvent(QShowEvent* event) {
 void WhyPanel::refresh() {
     plotBounds();
     enableButtons();
+    const auto answer = session_.currentAnswer();
+    if (answer) {
+        conflict_->setVisible(answer->isInfeasible());
+        looseness_->setVisible(!answer->isInfeasible() || answer->isFractional());
+    }
     if (searched_ || job_.busy()) {
         return;
     }
-    const auto answer = session_.currentAnswer();
     const bool fractional = answer && answer->isFractional();
     list_->clear();
     list_->addItem(

@@ -14,6 +14,7 @@
 namespace tightrope::ui {
 
 /// Lists what holds the fractions up, adds it to the model as tightening, and plots the bound.
+/// For an infeasible model, it shows the conflict.
 class WhyPanel : public Panel {
 public:
     explicit WhyPanel(ModelSession& session);
@@ -35,6 +36,8 @@ private:
     void plotBounds();
     void enableButtons();
 
+    QWidget* looseness_;
+    QWidget* conflict_;
     QListWidget* list_ = new QListWidget;
     QTextBrowser* law_ = new QTextBrowser;
     ChartView* chart_ = new ChartView;

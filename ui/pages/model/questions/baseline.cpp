@@ -1,0 +1,92 @@
+#include "ui/pages/model/questions/baseline.h"
+
+#include "ui/pages/model/questions/question_words.h"
+
+namespace tightrope::ui {
+
+std::optional<AnswerChange> changeOfBest(const Answer& earlier, const Answer& later) {
+    if (earlier.exact().empty() || later.exact().empty()) {
+        return std::nullopt;
+    }
+    return changeBetween({*earlier.graph, *earlier.problem, earlier.exact()},
+                         {*later.graph, *later.problem, later.exact()});
+}
+
+Baseline::Baseline(ModelSession& session) : session_(session) {
+    connect(&session_, &ModelSession::problemChanged, this, &Baseline::followProblem);
+    connect(&session_, &ModelSession::answerChanged, this, &Baseline::followAnswer);
+    connect(&session_, &ModelSession::sceneChanged, this, [this] {
+        if (latest_ && latest_->answer->graph == session_.scene()->sharedGraph()) {
+            latest_->scene = session_.scene();
+            emit changed();
+        }
+    });
+}
+
+void Baseline::setPinned(bool pinned) {
+    if (pinned && latest_) {
+        earlier_ = latest_;
+        earlier_->name = Tr::tr("Baseline");
+        isPinned_ = true;
+        compare();
+    } else {
+        forget();
+    }
+}
+
+void Baseline::forget() {
+    earlier_.reset();
+    isPinned_ = false;
+    compare();
+}
+
+void Baseline::followProblem() {
+    const int gesture = session_.gesture();
+    const bool goesOn = std::exchange(gesture_, gesture) == gesture && gesture != 0;
+    if (latest_ && !isPinned_ && !goesOn) {
+        earlier_ = latest_;
+        earlier_->name = Tr::tr("Before");
+    }
+    latest_.reset();
+    compare();
+}
+
+void Baseline::followAnswer() {
+    const SharedAnswer answer = session_.currentAnswer();
+    if (answer && answer->isConclusive()) {
+        latest_ = {Tr::tr("Now"), answer, session_.scene()};
+        compare();
+    }
+}
+
+void Baseline::compare() {
+    job_.cancel();
+    if (!earlier_ || !latest_) {
+        change_.reset();
+        sentence_.clear();
+    } else if (earlier_->answer->problem == latest_->answer->problem) {
+        change_.reset();
+        sentence_ = Tr::tr("Pinned. Later answers are compared with this one.");
+    } else {
+        job_.start(
+            {},
+            [earlier = earlier_->answer, later = latest_->answer](const JobContext&) {
+                std::optional<AnswerChange> change = changeOfBest(*earlier, *later);
+                QString words = changeInWords(*earlier, *later, change, Naming::Few);
+                return std::pair(std::move(change), std::move(words));
+            },
+            [this](std::pair<std::optional<AnswerChange>, QString> found) {
+                change_ = std::move(found.first);
+                sentence_ = (isPinned_ ? Tr::tr("Against the baseline, %1.")
+                                       : Tr::tr("Against the answer before, %1."))
+                                .arg(found.second);
+                emit compared();
+            });
+    }
+    emit changed();
+    if (!job_.busy()) {
+        emit compared();
+    }
+}
+
+} // namespace tightrope::ui
