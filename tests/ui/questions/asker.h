@@ -22,7 +22,7 @@ public:
         verdict();
     }
     void panel(const QString& title) { chooseTab(window, "Panels", title); }
-    void undo() { window.document().undoStack().undo(); }
+    void undo() { window.session().document.undoStack().undo(); }
     QString label(const QString& name) { return page().findChild<QLabel*>(name)->text(); }
     const ui::Shading& shading() { return canvas().picture().shading; }
 

@@ -45,7 +45,7 @@ private slots:
         WAIT_FOR(asker.note().startsWith("As saved in the project."));
         asker.panel("K best");
         WAIT_FOR(asker.rows("Best assignments") == best);
-        QVERIFY(!asker.window.document().isModified());
+        QVERIFY(!asker.window.session().document.isModified());
 
         ui::setPositions(asker.session(), "Move", rowLayout(3, 3));
         QVERIFY(keeps(asker, SavedAnswer::name) && keeps(asker, SavedSweep::name));

@@ -124,7 +124,7 @@ private slots:
         choosePageAction(asker.window, "Duplicate Model");
         const Scratch scratch;
         saveProject(asker.window, ui::toQt(scratch.path("cases.tightrope")));
-        const Project saved = readProject(scratch.path("cases.tightrope"));
+        const Project saved = readProject(scratch.path("cases.tightrope"), [](const Project&) { return std::vector<ItemId>(); });
         QCOMPARE(chosenModel(saved, "", "model 2", "watered").graph->clampedState(1), 0);
         QVERIFY(saved.models[0].scenarios == saved.models[1].scenarios);
     }
