@@ -26,7 +26,10 @@ std::vector<int> brokenRules(const FactorGraph& graph, std::span<const FactorLos
             return hasTwoScores(scores);
         }
         const auto [known, isNew] = sharedVerdicts.try_emplace(scores.data());
-        return isNew ? known->second = hasTwoScores(scores) : known->second;
+        if (isNew) {
+            known->second = hasTwoScores(scores);
+        }
+        return known->second;
     };
     for (const auto [factor, loses] : losses) {
         if (loses == hardCost || graph.isWide(factor) || graph.rules().contains(factor)) {
