@@ -1,6 +1,7 @@
 #include "ui/pages/model/questions/baseline.h"
 
 #include "ui/pages/model/questions/question_words.h"
+#include "ui/support/translation.h"
 
 namespace tightrope::ui {
 
