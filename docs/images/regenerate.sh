@@ -61,6 +61,9 @@ start light
 click 520 600 # The school timetable.
 press alt+2
 picture timetable
+press alt+n
+click 200 566 # Maths on Tuesday.
+picture why-not
 
 start light
 xdotool mousemove 700 500 click --repeat 4 5 sleep 1

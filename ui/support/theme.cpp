@@ -57,6 +57,13 @@ public:
                    : QProxyStyle::styleHint(hint, option, widget, data);
     }
 
+    /// Narrower tabs, so that all of a page's fit a window of 1280 pixels.
+    int pixelMetric(PixelMetric metric, const QStyleOption* option,
+                    const QWidget* widget) const override {
+        const int usual = QProxyStyle::pixelMetric(metric, option, widget);
+        return metric == PM_TabBarTabHSpace ? 2 * usual / 3 : usual;
+    }
+
     /// Fusion's buttons on a dock are black. This grey shows in both themes.
     QIcon standardIcon(StandardPixmap which, const QStyleOption* option,
                        const QWidget* widget) const override {

@@ -208,12 +208,11 @@ void measureReplay() {
                  fmt::format("{:.1f} MiB", static_cast<double>(bytes) / (1 << 20))}});
 }
 
-void measureCanvas(const Settings& settings) {
-    QStandardPaths::setTestModeEnabled(true); // Keeps out of the user's recent files.
-    measureSlider();
-    const QTemporaryDir folder;
-    std::vector files{ui::toPath(folder.filePath("generated-80x80.uai"))};
-    writeModel(files[0], generateModel("grid", {.size = 80}).graph);
+/// A generated grid of this size, and then the models that the settings name.
+std::vector<std::filesystem::path> filesToOpen(const Settings& settings,
+                                               const QTemporaryDir& folder, int size) {
+    std::vector files{ui::toPath(folder.filePath(QString("generated-%1x%1.uai").arg(size)))};
+    writeModel(files[0], generateModel("grid", {.size = size}).graph);
     if (!settings.models.empty()) {
         std::ranges::copy_if(std::filesystem::directory_iterator(settings.models),
                              std::back_inserter(files), [](const std::filesystem::path& file) {
@@ -222,10 +221,17 @@ void measureCanvas(const Settings& settings) {
                              });
         std::sort(files.begin() + 1, files.end());
     }
+    return files;
+}
+
+void measureCanvas(const Settings& settings) {
+    QStandardPaths::setTestModeEnabled(true); // Keeps out of the user's recent files.
+    measureSlider();
+    const QTemporaryDir folder;
     std::vector<std::vector<std::string>> rows{
         {"Opening", "tightrope solve", "First answer", "Picture and verdict",
          "Share of 1.5 x solve + 0.3 s", "Stall, opening", "Stall, exporting", "Stall, editing"}};
-    for (const auto& file : files) {
+    for (const auto& file : filesToOpen(settings, folder, 80)) {
         rows.push_back(measureOpening(file, folder.filePath("figure.svg")));
     }
     printTable(rows);
@@ -233,7 +239,68 @@ void measureCanvas(const Settings& settings) {
     measureEditing();
 }
 
+/// Gives the window's jobs some time, and then stops them and waits for what they have found.
+void finishJobs(double seconds) {
+    const Stopwatch clock;
+    QApplication::processEvents();
+    spinUntil([&] {
+        for (ui::JobRunner* job : ui::JobRunner::running()) {
+            if (clock.seconds() > seconds) {
+                job->stop();
+            }
+        }
+        return ui::JobRunner::running().empty();
+    });
+}
+
+/// Moves the middle variable from its best state, and then opens each panel of questions.
+std::vector<std::string> measureQuestionsOn(const std::filesystem::path& file) {
+    constexpr double secondsToAnswer = 5;
+    ui::MainWindow window;
+    window.show();
+    window.openFile(ui::fromPath(file));
+    finishJobs(openingLimit);
+    auto* page = qobject_cast<ui::ModelPage*>(window.currentPage());
+    const ui::SharedAnswer before = page != nullptr ? page->session().currentAnswer() : nullptr;
+    if (!before || before->exact().empty()) {
+        return {file.filename().string(), "no assignment", "", "", "", "", "", ""};
+    }
+    ui::ModelSession& session = page->session();
+    const int variable = session.graph().variableCount() / 2;
+    StallMeter stalls;
+    const double start = processorSeconds(CLOCK_PROCESS_CPUTIME_ID);
+    session.editGraph("Forbid", [&](FactorGraph& graph) {
+        graph.setAllowed(variable, before->exact()[variable], false);
+    });
+    spinUntil([&] { return session.currentAnswer() && session.currentAnswer()->isConclusive(); });
+    const double first = processorSeconds(CLOCK_PROCESS_CPUTIME_ID) - start;
+    spinUntil([&] { return !session.isSolving(); });
+    std::vector row{file.filename().string(), inMilliseconds(first),
+                    inMilliseconds(processorSeconds(CLOCK_PROCESS_CPUTIME_ID) - start),
+                    stalls.take()};
+    using enum ui::ActionId;
+    for (const ui::ActionId panel : {WhatIfPanel, RulesPanel, WhyNotPanel, HowLikelyPanel}) {
+        static_cast<ui::PanelTabs*>(page->findChild<QTabWidget*>())->showPanel(panel);
+        finishJobs(secondsToAnswer);
+        row.push_back(stalls.take());
+    }
+    return row;
+}
+
+void measureAsking(const Settings& settings) {
+    QStandardPaths::setTestModeEnabled(true);
+    const QTemporaryDir folder;
+    std::vector<std::vector<std::string>> rows{{"After an edit", "First exact answer",
+                                                "Final answer", "Stall, editing", "What if",
+                                                "Rules", "Why not", "How likely"}};
+    for (const auto& file : filesToOpen(settings, folder, 30)) {
+        rows.push_back(measureQuestionsOn(file));
+    }
+    printTable(rows);
+}
+
 const bool canvasRegistered = registerSuite("canvas", measureCanvas);
+const bool askingRegistered = registerSuite("asking", measureAsking);
 
 } // namespace
 } // namespace tightrope::bench

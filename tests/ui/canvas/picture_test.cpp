@@ -7,9 +7,12 @@
 #include "ui/views/canvas/lettering.h"
 #include "ui/views/drawings/sentence_drawing.h"
 
+#include <tightrope/model/editing/rules.h>
 #include <tightrope/model/examples.h>
 
 #include <QPainter>
+
+#include <numeric>
 
 namespace tightrope::test {
 
@@ -64,6 +67,20 @@ private slots:
                            ui::Medium::Export);
         });
         QCOMPARE(std::ranges::count(texts, "7", &DrawnText::text), 9);
+    }
+
+    void veryWideRulesAreNotDrawnAsStars() {
+        FactorGraph graph = generateModel("grid", {.size = 6}).graph;
+        std::vector<int> all(36);
+        std::iota(all.begin(), all.end(), 0);
+        addRule(graph, all, {"Parity"});
+        const auto framed = sceneOf(graph, automaticLayout(graph));
+        QCOMPARE(framed->lattice(), QSize(6, 6));
+        QVERIFY(framed->blocks().frames.contains(graph.factorCount() - 1));
+        for (int first = 0; first < 8; ++first) {
+            addRule(graph, std::span(all).subspan(first, 28), {"Parity"});
+        }
+        QVERIFY(sceneOf(graph, automaticLayout(graph))->matrix() != nullptr);
     }
 
     void aCardListsTheStatesWithWeight() {

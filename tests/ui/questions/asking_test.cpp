@@ -41,7 +41,7 @@ private slots:
         QCOMPARE(asker.graph().factorScore(asker.shading().broken[0],
                                            asker.session().currentAnswer()->exact()),
                  0);
-        QVERIFY(legendOf(asker).contains("× 1 broken rule"));
+        QVERIFY(legendOf(asker).contains("1 broken rule"));
 
         asker.open(wetLawn());
         asker.session().editGraph("Surprise", [](FactorGraph& graph) {

@@ -23,7 +23,7 @@ private slots:
         asker.open(keenExams());
         clamp(asker, 1, 0);
         WAIT_FOR(asker.label("verdictChange") ==
-                 "Against the answer before, the best score falls by 4, and 2 variables move: "
+                 "Since the last answer, the best score falls by 4, and 2 variables move: "
                  "Algebra to Tue, Botany to Mon.");
         using enum ui::Shading::Mark;
         QCOMPARE(asker.shading().marks, (std::vector{Moved, None, None}));
@@ -124,7 +124,8 @@ private slots:
         choosePageAction(asker.window, "Duplicate Model");
         const Scratch scratch;
         saveProject(asker.window, ui::toQt(scratch.path("cases.tightrope")));
-        const Project saved = readProject(scratch.path("cases.tightrope"), [](const Project&) { return std::vector<ItemId>(); });
+        const Project saved = readProject(scratch.path("cases.tightrope"),
+                                          [](const Project&) { return std::vector<ItemId>(); });
         QCOMPARE(chosenModel(saved, "", "model 2", "watered").graph->clampedState(1), 0);
         QVERIFY(saved.models[0].scenarios == saved.models[1].scenarios);
     }

@@ -90,10 +90,10 @@ public:
         }
     }
 
-    void labelMarks() {
+    void labelMarks(bool broken) {
         for (const auto& [factor, box] : result_.marks) {
             if (picture_.detail >= Detail::Names && scene_.isTitled(factor) &&
-                !picture_.dimsFactor(factor)) {
+                picture_.isBroken(factor) == broken && !picture_.dimsFactor(factor)) {
                 placeBeside({factor, box.adjusted(-3, -3, 3, 3)},
                             factorTitle(scene_.graph(), factor), picture_.factorLettering(),
                             result_.factorLabels);
@@ -199,7 +199,8 @@ Arrangement arrange(const GraphPicture& picture) {
                         !picture.selection.factors.empty();
     if (result.showsMarks) {
         arranger.placeMarks();
-        arranger.labelMarks();
+        arranger.labelMarks(true);
+        arranger.labelMarks(false);
     }
     arranger.labelDiscs(false);
     return result;

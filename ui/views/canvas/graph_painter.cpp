@@ -202,10 +202,14 @@ void paintGraph(QPainter& painter, const GraphPicture& picture, const Theme& col
         paintEdges(painter, picture, arrangement, colours, medium);
         paintHighlight(painter, picture, colours);
         paintMarks(painter, stamper, picture, arrangement.marks, inks);
+        paintSelection(painter, picture, colours); // Under the badges.
         VariablePainter(painter, stamper, picture, inks).paint(arrangement.nodes);
     }
     paintLabels(stamper, picture, arrangement, colours);
-    paintSelection(painter, picture, colours);
+    if (picture.detail == GraphPicture::Detail::Matrix ||
+        picture.detail == GraphPicture::Detail::HeatMap) {
+        paintSelection(painter, picture, colours);
+    }
     painter.restore();
 }
 

@@ -69,6 +69,11 @@ bool GraphPicture::isFractional(int variable) const {
 }
 
 bool GraphPicture::standsOut(int variable) const {
+    if (const Shading::Mark own = mark(variable);
+        detail == Detail::HeatMap &&
+        (own == Shading::Mark::Moved || own == Shading::Mark::Differs)) {
+        return true; // A dot has no room for a badge.
+    }
     return showsHeat() ? shading.heat[variable] > integralTolerance
                        : mark(variable) == Shading::Mark::Conflicts ||
                              (!shading.areProbabilities && isFractional(variable));

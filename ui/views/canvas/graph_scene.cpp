@@ -257,6 +257,9 @@ void GraphScene::placeFactors() {
     chooseTitled();
     if (!isDirected()) {
         blocks_ = findRuleBlocks(*graph_, *layout_, !lattice_.isEmpty());
+        for (const auto& [factor, frame] : blocks_.frames) {
+            extent_ |= frame;
+        }
     }
     const int attempts = count < 500 ? 120 : 11;
     BoxIndex taken(4 * em_, 2 * graph_->variableCount() + count);

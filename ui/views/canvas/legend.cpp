@@ -70,7 +70,7 @@ void addMarkEntries(std::vector<Legend::Entry>& entries, const GraphPicture& pic
                               ? Legend::Entry{Tr::tr("%1 (zoom in)").arg(text)}
                           : picture.scene.form() == GraphScene::Form::States
                               ? Legend::Entry{Tr::tr("underlined: in %1").arg(text)}
-                              : Legend::Entry{"× " + text, {inks.mark(Shading::Mark::Forbidden)}});
+                              : Legend::Entry{text, {inks.mark(Shading::Mark::Forbidden)}});
     }
     for (const auto& [mark, text] :
          {std::pair(Shading::Mark::Differs, Tr::tr("differs")),

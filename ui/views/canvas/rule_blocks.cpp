@@ -1,5 +1,7 @@
 #include "ui/views/canvas/rule_blocks.h"
 
+#include <tightrope/model/layout/neighbours.h>
+
 #include <algorithm>
 #include <set>
 
@@ -18,6 +20,7 @@ RuleBlocks findRuleBlocks(const FactorGraph& graph, const Layout& layout, bool i
         ++inRow[at.y];
     }
     bool framesOverlap = false;
+    std::map<int, QRectF> aroundAll;
     for (int factor = 0; factor < graph.factorCount(); ++factor) {
         const auto scope = graph.scope(factor);
         if (scope.size() < 3) {
@@ -36,6 +39,8 @@ RuleBlocks findRuleBlocks(const FactorGraph& graph, const Layout& layout, bool i
                 free = 0;
                 blocks.lines[factor] = span;
             }
+        } else if (isLattice && scope.size() == layout.size() && scope.size() > widestClique) {
+            aroundAll[factor] = span.adjusted(-0.6, -0.6, 0.6, 0.6);
         } else if (const QRectF frame = span.adjusted(-0.5, -0.5, 0.5, 0.5);
                    isLattice && !framesOverlap && scope.size() < layout.size() &&
                    qRound(frame.width() * frame.height()) == std::ssize(scope)) {
@@ -47,6 +52,7 @@ RuleBlocks findRuleBlocks(const FactorGraph& graph, const Layout& layout, bool i
     if (framesOverlap) {
         blocks.frames.clear();
     }
+    blocks.frames.merge(aroundAll);
     return blocks;
 }
 

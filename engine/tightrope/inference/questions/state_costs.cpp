@@ -1,5 +1,6 @@
 #include <tightrope/inference/questions/state_costs.h>
 
+#include <tightrope/core/stopwatch.h>
 #include <tightrope/inference/explore/score_gaps.h>
 #include <tightrope/inference/questions/state_totals.h>
 
@@ -115,12 +116,18 @@ StateCosts findStateCosts(const Problem& problem, const ExactResult& best,
     CostSearch search(problem, best, quiet);
     const auto states = static_cast<double>(open.size());
     double settled = 0;
+    constexpr double secondsBetweenPartials = 0.5;
+    Stopwatch sincePartial;
     for (double work = firstStateWork; !open.empty() && !control.shouldStop(); work *= 8) {
         std::erase_if(open, [&](const std::pair<int, int>& each) {
             if (control.shouldStop() || !search.search(each.first, each.second, work)) {
                 return false;
             }
             control.report({"costs of states", ++settled / states, {}, {}});
+            if (onPartial && sincePartial.seconds() > secondsBetweenPartials) {
+                onPartial(search.costs());
+                sincePartial = {};
+            }
             return true;
         });
         if (onPartial && !open.empty()) {

@@ -167,6 +167,15 @@ bool isTooDenseToDraw(const FactorGraph& graph) {
     constexpr std::int64_t leastMeanDegree = 11;
     constexpr double leastShareOfPairs = 0.4;
     const std::int64_t count = graph.variableCount();
+    constexpr std::int64_t mostStarsAtAVariable = 6;
+    std::int64_t starEnds = 0;
+    for (int factor = 0; factor < graph.factorCount(); ++factor) {
+        const auto scope = graph.scope(factor);
+        starEnds += scope.size() > widestClique ? std::ssize(scope) : 0;
+    }
+    if (starEnds > mostStarsAtAVariable * count) {
+        return true;
+    }
     const double needed =
         std::max<double>(leastMeanDegree, leastShareOfPairs * (count - 1)) * count;
     // Counting factors is quick, and spares a graph whose few factors are wide.

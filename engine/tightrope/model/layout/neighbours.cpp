@@ -7,9 +7,12 @@ namespace tightrope {
 Neighbours neighboursOf(const FactorGraph& graph) {
     Neighbours neighbours(graph.variableCount());
     for (int factor = 0; factor < graph.factorCount(); ++factor) {
-        // A very wide factor's variables form a ring, since all their pairs would be too many.
-        constexpr std::size_t widestClique = 24;
         const auto scope = graph.scope(factor);
+        if (scope.size() > widestClique && scope.size() == neighbours.size() &&
+            graph.factorCount() > 2 * graph.variableCount()) {
+            continue; // A budget over everything would only hide how the other factors join them.
+        }
+        // A very wide factor's variables form a ring, since all their pairs would be too many.
         const std::size_t reach = scope.size() > widestClique ? 1 : scope.size() / 2;
         for (std::size_t at = 0; at < scope.size(); ++at) {
             for (std::size_t step = 1; step <= reach; ++step) {

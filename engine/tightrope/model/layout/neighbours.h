@@ -4,6 +4,9 @@
 
 namespace tightrope {
 
+/// A factor over more variables than this is very wide.
+inline constexpr std::size_t widestClique = 24;
+
 /// For each variable, those that share a factor with it, in increasing order.
 using Neighbours = std::vector<std::vector<int>>;
 

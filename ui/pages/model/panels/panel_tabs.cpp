@@ -50,18 +50,9 @@ constexpr auto panelEntries = std::to_array<PanelEntry>({
     {ActionId::SolversPanel, makePanel<SolversPanel>},
 });
 
-/// With less padding than usual, so that all the tabs fit a window of 1280 pixels.
-class NarrowTabBar : public QTabBar {
-    QSize tabSizeHint(int index) const override {
-        return {fontMetrics().horizontalAdvance(tabText(index)) + fontMetrics().height() + 2,
-                QTabBar::tabSizeHint(index).height()};
-    }
-};
-
 } // namespace
 
 PanelTabs::PanelTabs(ModelSession& session) : session_(session) {
-    setTabBar(new NarrowTabBar);
     setAccessibleName(Tr::tr("Panels"));
     tabBar()->setAccessibleName(Tr::tr("Panels"));
     setDocumentMode(true);

@@ -198,6 +198,7 @@ RulesPanel::RulesPanel(ModelSession& session)
     ranking_->addItems({Tr::tr("All the rules"), Tr::tr("Ranked by loss in the exact answer"),
                         Tr::tr("Ranked by loss in the rounded answer"),
                         Tr::tr("Ranked by loss in the relaxed answer")});
+    ranking_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     total_->setObjectName("lossTotal");
     total_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     static_cast<QBoxLayout*>(layout())->insertWidget(

@@ -79,7 +79,7 @@ void Baseline::compare() {
             [this](std::pair<std::optional<AnswerChange>, QString> found) {
                 change_ = std::move(found.first);
                 sentence_ = (isPinned_ ? Tr::tr("Against the baseline, %1.")
-                                       : Tr::tr("Against the answer before, %1."))
+                                       : Tr::tr("Since the last answer, %1."))
                                 .arg(found.second);
                 emit compared();
             });

@@ -108,7 +108,7 @@ private:
         }
     }
 
-    /// The variables that change most come first.
+    /// The variables that change most come first, and those that are observed last.
     void listWeights(double noise, QString (*format)(double)) {
         const std::vector<double>& first = shadings_[0].marginals;
         const std::vector<double>& second = shadings_[1].marginals;
@@ -130,7 +130,7 @@ private:
                 most = std::max(most, std::abs(second[entry] - first[entry]));
             }
             if (most > noise) {
-                changes.emplace_back(-most, variable);
+                changes.emplace_back(graph_.clampedState(variable) ? 0 : -most, variable);
             }
         }
         std::ranges::sort(changes);

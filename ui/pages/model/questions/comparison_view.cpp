@@ -38,6 +38,7 @@ ComparisonView::ComparisonView(ModelSession& session) : session_(session) {
         }
     });
     connect(table_, &ResultTable::rowActivated, &session_, &ModelSession::revealRequested);
+    connect(&session_, &ModelSession::selectionChanged, this, &ComparisonView::findSelection);
     connect(&job_, &JobRunner::failed, this, [this](const QString& cause) {
         present({.sentence = Tr::tr("Not possible: %1").arg(cause)});
     });
@@ -182,6 +183,18 @@ void ComparisonView::present(Comparison comparison) {
     sides_ = std::move(comparison.sides);
     sideBySide_->setEnabled(!sides_.empty());
     showSides();
+}
+
+void ComparisonView::findSelection() {
+    const std::vector<int>& selected = session_.selection().variables;
+    const auto row = std::ranges::find_if(
+        variables_, [&](int each) { return std::ranges::binary_search(selected, each); });
+    const std::optional<int> chosen = table_->chosenRow();
+    if (row != variables_.end() && (!chosen || variables_[*chosen] != *row)) {
+        const QSignalBlocker quiet(table_);
+        table_->chooseRow(static_cast<int>(row - variables_.begin()));
+        table_->scrollTo(table_->currentIndex(), QAbstractItemView::PositionAtTop);
+    }
 }
 
 void ComparisonView::showSides() {

@@ -29,6 +29,8 @@ private:
     std::optional<Side> sideAt(int place) const;
     static Case solve(Side side, const RunControl& control);
     void present(Comparison comparison);
+    /// Scrolls to the first selected variable that differs.
+    void findSelection();
     void showSides();
 
     ModelSession& session_;

@@ -78,9 +78,16 @@ void Inquiry::askCosts(const std::vector<int>& variables) {
     if (variables != costsAsked_ && lacksCosts(variables)) {
         costsAsked_ = variables;
         glanceJob_.cancel();
-        findCosts(costsJob_, Tr::tr("Finding the costs of states"), variables,
-                  session_.solvers().seconds);
+        std::vector<int> open;
+        std::ranges::copy_if(variables, std::back_inserter(open),
+                             [this](const int& each) { return lacksCosts(std::span(&each, 1)); });
+        findCosts(costsJob_, Tr::tr("Asking why not"), open, session_.solvers().seconds);
     }
+}
+
+void Inquiry::stopCosting() {
+    costsJob_.cancel();
+    costsAsked_.clear();
 }
 
 void Inquiry::glanceAtCosts(int variable) {

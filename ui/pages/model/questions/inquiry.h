@@ -19,6 +19,8 @@ public:
 
     /// Takes up to the model's time limit.
     void askCosts(const std::vector<int>& variables);
+    /// What has been found stays, and asking again goes on from it.
+    void stopCosting();
     /// Takes a few seconds at most, and nothing in a model that is slow to solve.
     void glanceAtCosts(int variable);
     StateCost costOf(int variable, int state) const;

@@ -7,7 +7,6 @@
 #include <tightrope/model/editing/rule_words.h>
 
 #include <cmath>
-#include <ranges>
 
 namespace tightrope::ui {
 namespace {
@@ -24,14 +23,14 @@ QString movesInWords(const Answer& later, const AnswerChange& change, Naming nam
     QString words = moved == 0   ? Tr::tr("nothing has to move")
                     : moved == 1 ? Tr::tr("1 variable moves")
                                  : Tr::tr("%L1 variables move").arg(moved);
-    if (naming == Naming::Few && moved > 0) {
+    if (naming == Naming::Few && moved > 0 && moved <= mostNamed) {
         QStringList names;
-        for (const int variable : change.moved | std::views::take(mostNamed)) {
+        for (const int variable : change.moved) {
             names << Tr::tr("%1 to %2")
                          .arg(toQt(later.graph->variableName(variable)),
                               toQt(later.graph->stateName(variable, later.exact()[variable])));
         }
-        words += ": " + names.join(", ") + (moved > mostNamed ? Tr::tr(" and more") : "");
+        words += ": " + names.join(", ");
     }
     if (!change.movedByTie.empty()) {
         words += Tr::tr(" (a tie moves %Ln other(s))", "", std::ssize(change.movedByTie));

@@ -16,8 +16,9 @@ namespace tightrope::ui {
 struct WhyNotPanel::Alternative {
     QString sentence;
     std::optional<Shading> shading;
-    Results moves{.title = Tr::tr("What moves")};
-    Results points{.title = Tr::tr("Where the points go")};
+    Results moves{.title = Tr::tr("What moves"), .hint = Tr::tr("What would have to move")};
+    Results points{.title = Tr::tr("Where the points go"),
+                   .hint = Tr::tr("Which factors would lose and gain")};
 };
 
 namespace {
@@ -122,6 +123,7 @@ void WhyNotPanel::showEvent(QShowEvent* /*event*/) {
 
 void WhyNotPanel::suspend() {
     Panel::suspend();
+    session_.inquiry().stopCosting();
     explained_.reset();
 }
 
@@ -212,6 +214,7 @@ WhyNotPanel::Alternative WhyNotPanel::findAlternative(const Answer& answer, int 
     Alternative alternative{.shading = Shading::ofAssignment(graph, found.assignment,
                                                              Tr::tr("Why not · %1").arg(price))};
     alternative.shading->markDifferences(found.assignment, best);
+    alternative.shading->statesInColour = false; // From afar, only what moves should show.
     alternative.shading->broken = brokenRules(graph, lossesOf(graph, found.assignment));
     const auto others = std::ranges::count(alternative.shading->marks, Shading::Mark::Differs) - 1;
     alternative.sentence =
@@ -222,6 +225,7 @@ WhyNotPanel::Alternative WhyNotPanel::findAlternative(const Answer& answer, int 
     alternative.moves.rows = moveRows(graph, best, found.assignment);
     alternative.points.columns = {{Tr::tr("Points"), Tr::tr("How the factor's score changes.")},
                                   {Tr::tr("Factor")}};
+    alternative.points.hint = Tr::tr("No factor's score changes.");
     alternative.points.rows = pointRows(graph, best, found.assignment);
     return alternative;
 }
