@@ -67,7 +67,7 @@ private slots:
         saveProject(bench.window, path("two.tightrope"));
         bench.window.newProject();
         QCOMPARE(runWindow({path("two.tightrope"), "--export", path("b.svg")}), 2);
-        QVERIFY2(errors_.contains("\"Matching\""), qPrintable(errors_));
+        QVERIFY2(errors_.contains("'Matching'"), qPrintable(errors_));
         QCOMPARE(runWindow({path("two.tightrope"), "--model=Matching", "--export", path("b.svg")}),
                  0);
         QVERIFY(readText(path("b.svg")).contains("A to 1"));

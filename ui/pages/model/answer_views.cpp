@@ -3,7 +3,7 @@
 #include "ui/pages/model/answer_shadings.h"
 #include "ui/pages/model/model_edits.h"
 #include "ui/pages/model/model_figure.h"
-#include "ui/pages/model/questions/baseline.h"
+#include "ui/pages/model/questions/change_tracker.h"
 #include "ui/pages/model/questions/inquiry.h"
 #include "ui/pages/model/trust_words.h"
 #include "ui/support/labels.h"
@@ -33,8 +33,13 @@ AnswerViews::AnswerViews(ModelSession& session, TrustSession& trust)
     for (const int index : {0, 1}) {
         sides_[index]->setAccessibleName(index == 0 ? Tr::tr("First case") : Tr::tr("Second case"));
         line->addWidget(sides_[index], 1);
-        connect(sides_[index], &GraphView::viewportChanged, this,
-                [this, index] { sides_[1 - index]->follow(*sides_[index]); });
+        connect(sides_[index], &GraphView::viewportChanged, this, [this, index] {
+            sides_[1 - index]->follow(*sides_[index]);
+            mainView().follow(*sides_[index]);
+        });
+        // The menus zoom the main view.
+        connect(views_[0], &GraphView::viewportChanged, this,
+                [this, index] { sides_[index]->follow(mainView()); });
     }
     setFocusProxy(views_[0]);
     connect(&session_, &ModelSession::sceneChanged, this, &AnswerViews::showScene);
@@ -42,7 +47,7 @@ AnswerViews::AnswerViews(ModelSession& session, TrustSession& trust)
                                &ModelSession::casesChanged, &ModelSession::decorationChanged}) {
         connect(&session_, changed, this, &AnswerViews::showShading);
     }
-    connect(&session_.baseline(), &Baseline::compared, this, &AnswerViews::showShading);
+    connect(&session_.changes(), &ChangeTracker::compared, this, &AnswerViews::showShading);
     for (const auto found : {&Inquiry::probabilitiesChanged, &Inquiry::conflictChanged}) {
         connect(&session_.inquiry(), found, this, &AnswerViews::showShading);
     }
@@ -174,7 +179,7 @@ Shading AnswerViews::shadingFor(Mode mode) const {
 }
 
 void AnswerViews::markMoves(Shading& shading) const {
-    const std::optional<AnswerChange>& change = session_.baseline().change();
+    const std::optional<AnswerChange>& change = session_.changes().change();
     if (!change || !session_.currentAnswer() || change->moved.empty()) {
         return;
     }

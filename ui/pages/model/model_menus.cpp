@@ -7,8 +7,8 @@
 #include "ui/pages/model/panels/panel_tabs.h"
 #include "ui/pages/model/panels/rules_panel.h"
 #include "ui/pages/model/panels/why_panel.h"
-#include "ui/pages/model/questions/baseline.h"
 #include "ui/pages/model/questions/case_edits.h"
+#include "ui/pages/model/questions/change_tracker.h"
 #include "ui/pages/model/selection_inspector.h"
 #include "ui/pages/model/trust_session.h"
 #include "ui/support/file_dialogs.h"
@@ -228,9 +228,9 @@ void ModelMenus::fillAskMenu() {
         addPanelAction(*ask_, id);
     }
     ask_->addSeparator();
-    Baseline* baseline = &session_.baseline();
+    ChangeTracker* changes = &session_.changes();
     QAction* pin = addActionTo(*ask_, ActionId::PinBaseline, this,
-                               [baseline] { baseline->setPinned(!baseline->isPinned()); });
+                               [changes] { changes->setPinned(!changes->isPinned()); });
     pin->setCheckable(true);
     QAction* keep =
         addActionTo(*ask_, ActionId::KeepTrials, this, [this] { keepTrials(session_); });
@@ -243,13 +243,13 @@ void ModelMenus::fillAskMenu() {
                           [this](const QString& path) { saveAnswer(session_, path); });
     });
     const auto enable = [=, this] {
-        pin->setChecked(baseline->isPinned());
-        pin->setEnabled(baseline->isPinned() || baseline->latest());
+        pin->setChecked(changes->isPinned());
+        pin->setEnabled(changes->isPinned() || changes->latest());
         keep->setEnabled(session_.model().evidenceUnderTrial.has_value());
         drop->setEnabled(keep->isEnabled());
-        save->setEnabled(baseline->latest() && baseline->latest()->answer->finished);
+        save->setEnabled(changes->latest() && changes->latest()->answer->finished);
     };
-    connect(baseline, &Baseline::changed, this, enable);
+    connect(changes, &ChangeTracker::changed, this, enable);
     connect(&session_, &ModelSession::casesChanged, this, enable);
     enable();
 }

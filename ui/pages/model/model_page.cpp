@@ -4,7 +4,7 @@
 #include "ui/pages/model/model_menus.h"
 #include "ui/pages/model/model_summary.h"
 #include "ui/pages/model/panels/panel_tabs.h"
-#include "ui/pages/model/questions/baseline.h"
+#include "ui/pages/model/questions/change_tracker.h"
 #include "ui/pages/model/score_ladder.h"
 #include "ui/pages/model/selection_inspector.h"
 #include "ui/pages/model/trust_session.h"
@@ -103,7 +103,7 @@ void ModelPage::restoreView(const QVariantMap& view) {
 
 bool ModelPage::holdsWork() const {
     return session_.isSolving() || panels_->holdsWork() || trust_->holdsWork() ||
-           session_.baseline().isPinned();
+           session_.changes().isPinned();
 }
 
 } // namespace tightrope::ui

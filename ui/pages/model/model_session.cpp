@@ -1,6 +1,6 @@
 #include "ui/pages/model/model_session.h"
 
-#include "ui/pages/model/questions/baseline.h"
+#include "ui/pages/model/questions/change_tracker.h"
 #include "ui/pages/model/questions/inquiry.h"
 #include "ui/support/labels.h"
 
@@ -17,7 +17,7 @@ namespace tightrope::ui {
 
 ModelSession::ModelSession(Workspace& workspace, ItemId id)
     : workspace_(workspace), model_(*workspace.document().project().model(id)),
-      baseline_(std::make_unique<Baseline>(*this)), inquiry_(std::make_unique<Inquiry>(*this)) {
+      changes_(std::make_unique<ChangeTracker>(*this)), inquiry_(std::make_unique<Inquiry>(*this)) {
     const std::vector<int> children = networkChildren(graph());
     isNetwork_ = !children.empty();
     unit_ = isNetwork_ ? TableUnit::Probability : TableUnit::Score;

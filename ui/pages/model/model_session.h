@@ -14,7 +14,7 @@
 
 namespace tightrope::ui {
 
-class Baseline;
+class ChangeTracker;
 class Inquiry;
 
 /// One of two answers that are shown side by side.
@@ -80,7 +80,7 @@ public:
     void keepResult(const ProjectModel& askedOf, const char* name, std::string bytes);
     /// Makes the first answer to each step of a slider quicker; see prepareDrag().
     void prepareForDragging();
-    Baseline& baseline() const { return *baseline_; }
+    ChangeTracker& changes() const { return *changes_; }
     Inquiry& inquiry() const { return *inquiry_; }
 
     /// A panel may borrow the canvas, until it gives it back or the user picks a view.
@@ -150,7 +150,7 @@ private:
     JobRunner basisJob_;
     JobRunner whatIfJob_;
     double solvingSeconds_ = 0; ///< What the solvers took over the answer that what-ifs start from.
-    std::unique_ptr<Baseline> baseline_;
+    std::unique_ptr<ChangeTracker> changes_;
     std::unique_ptr<Inquiry> inquiry_;
 };
 

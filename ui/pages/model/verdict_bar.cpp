@@ -1,6 +1,6 @@
 #include "ui/pages/model/verdict_bar.h"
 
-#include "ui/pages/model/questions/baseline.h"
+#include "ui/pages/model/questions/change_tracker.h"
 #include "ui/pages/model/questions/inquiry.h"
 #include "ui/pages/model/trust_words.h"
 #include "ui/support/theme.h"
@@ -78,7 +78,7 @@ VerdictBar::VerdictBar(ModelSession& session, TrustSession& trust)
 }
 
 QWidget* VerdictBar::makeChangeRow() {
-    Baseline& baseline = session_.baseline();
+    ChangeTracker& changes = session_.changes();
     change_->setObjectName("verdictChange");
     change_->setWordWrap(true);
     change_->setToolTip(plainToolTip(Tr::tr("The What if panel lists every variable that moved.")));
@@ -91,20 +91,20 @@ QWidget* VerdictBar::makeChangeRow() {
     forget->setToolTip(forget->objectName());
     pin_->setCheckable(true);
     pin_->setToolTip(actionHelp(ActionId::PinBaseline));
-    connect(forget, &QToolButton::clicked, &baseline, &Baseline::forget);
-    connect(pin_, &QPushButton::clicked, &baseline, &Baseline::setPinned);
-    for (const auto changed : {&Baseline::changed, &Baseline::compared}) {
-        connect(&baseline, changed, this, &VerdictBar::showChange);
+    connect(forget, &QToolButton::clicked, &changes, &ChangeTracker::forget);
+    connect(pin_, &QPushButton::clicked, &changes, &ChangeTracker::setPinned);
+    for (const auto changed : {&ChangeTracker::changed, &ChangeTracker::compared}) {
+        connect(&changes, changed, this, &VerdictBar::showChange);
     }
     return rowOf({{change_, 1}, forget});
 }
 
 void VerdictBar::showChange() {
-    const Baseline& baseline = session_.baseline();
-    change_->setText(baseline.sentence());
-    change_->parentWidget()->setVisible(baseline.earlier().has_value());
-    pin_->setChecked(baseline.isPinned());
-    pin_->setEnabled(baseline.isPinned() || baseline.latest());
+    const ChangeTracker& changes = session_.changes();
+    change_->setText(changes.sentence());
+    change_->parentWidget()->setVisible(changes.earlier().has_value());
+    pin_->setChecked(changes.isPinned());
+    pin_->setEnabled(changes.isPinned() || changes.latest());
 }
 
 Verdict VerdictBar::verdict() const {

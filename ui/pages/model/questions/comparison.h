@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/pages/model/questions/baseline.h"
+#include "ui/pages/model/questions/change_tracker.h"
 #include "ui/views/tables/result_table.h"
 
 namespace tightrope::ui {

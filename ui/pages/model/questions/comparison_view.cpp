@@ -42,7 +42,7 @@ ComparisonView::ComparisonView(ModelSession& session) : session_(session) {
     connect(&job_, &JobRunner::failed, this, [this](const QString& cause) {
         present({.sentence = Tr::tr("Not possible: %1").arg(cause)});
     });
-    connect(&session_.baseline(), &Baseline::changed, this, &ComparisonView::invalidate);
+    connect(&session_.changes(), &ChangeTracker::changed, this, &ComparisonView::invalidate);
     for (const auto changed : {&ModelSession::sceneChanged, &ModelSession::problemChanged,
                                &ModelSession::casesChanged}) {
         connect(&session_, changed, this, [this] {
@@ -67,7 +67,7 @@ void ComparisonView::suspend() {
 }
 
 void ComparisonView::offerCases() {
-    QStringList names{session_.baseline().isPinned() ? Tr::tr("Baseline") : Tr::tr("Before"),
+    QStringList names{session_.changes().isPinned() ? Tr::tr("Baseline") : Tr::tr("Before"),
                       Tr::tr("Now"), Tr::tr("Untightened"), Tr::tr("Tightened")};
     for (const Scenario& scenario : session_.model().scenarios) {
         names << toQt(scenario.name);
@@ -86,7 +86,7 @@ void ComparisonView::offerCases() {
 }
 
 std::optional<ComparisonView::Side> ComparisonView::sideAt(int place) const {
-    const Baseline& baseline = session_.baseline();
+    const ChangeTracker& changes = session_.changes();
     Side side{.model = session_.model(), .wantsTightening = place == TightenedCase};
     if (place >= FirstScenario) {
         side.model = withScenario(side.model, side.model.scenarios.at(place - FirstScenario));
@@ -97,7 +97,7 @@ std::optional<ComparisonView::Side> ComparisonView::sideAt(int place) const {
         side.solved = known->second;
     } else if (!side.wantsTightening && side.model.posesSameProblem(session_.model())) {
         const std::optional<Case>& own =
-            place == EarlierCase ? baseline.earlier() : baseline.latest();
+            place == EarlierCase ? changes.earlier() : changes.latest();
         if (!own) {
             return std::nullopt;
         }
@@ -134,7 +134,7 @@ void ComparisonView::refresh() {
     offerCases();
     const std::array places{cases_[0]->currentIndex(), cases_[1]->currentIndex()};
     if (session_.graph().variableCount() == 0 ||
-        (std::ranges::count(places, EarlierCase) > 0 && !session_.baseline().earlier())) {
+        (std::ranges::count(places, EarlierCase) > 0 && !session_.changes().earlier())) {
         present({.table = {.title = Tr::tr("Differences"),
                            .hint = Tr::tr("Clamp or edit something, and what changes is listed "
                                           "here. Or choose two cases above.")}});

@@ -47,9 +47,7 @@ Results likelyResults(const Probabilities& found, const Answer& answer, const St
             {{toQt(answer.graph->variableName(variable))},
              {toQt(answer.graph->stateName(variable, state))},
              {isEstimated ? "≈ " + formatPercent(probability) : formatProbability(probability),
-              probability,
-              {},
-              0.45 * probability},
+              probability, QString::number(probability), 0.45 * probability},
              answer.marginals().empty()
                  ? numberCell({})
                  : Cell{formatMarginal(answer.marginals()[entry]), answer.marginals()[entry]}});

@@ -11,6 +11,8 @@
 namespace tightrope::ui {
 namespace {
 
+constexpr double leastPercentage = 1e-5;
+
 QString shiftInWords(const QString& subject, double shift) {
     return shift == 0  ? Tr::tr("%1 stays").arg(subject)
            : shift > 0 ? Tr::tr("%1 rises by %2").arg(subject, formatPoints(shift))
@@ -52,15 +54,16 @@ QString formatPoints(double points) {
 }
 
 QString formatProbability(double probability) {
-    return probability >= 0.99995 && probability < 1
-               ? ">99.99%"
+    return probability >= 0.99995 && probability < 1 ? ">99.99%"
+           : probability > 0 && probability < leastPercentage
+               ? "<0.001%"
                : QString::number(100 * probability, 'g', 4) + '%';
 }
 
 QString formatChance(double logChance) {
     // Rounding errors of the two sums can leave a certainty a little off.
     constexpr double noise = 1e-12;
-    return logChance < std::log(1e-6)
+    return logChance < std::log(leastPercentage)
                ? toQt(chanceInDigits(logChance))
                : formatProbability(std::abs(logChance) < noise ? 1 : std::exp(logChance));
 }

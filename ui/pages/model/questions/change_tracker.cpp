@@ -1,4 +1,4 @@
-#include "ui/pages/model/questions/baseline.h"
+#include "ui/pages/model/questions/change_tracker.h"
 
 #include "ui/pages/model/questions/question_words.h"
 #include "ui/support/translation.h"
@@ -13,9 +13,9 @@ std::optional<AnswerChange> changeOfBest(const Answer& earlier, const Answer& la
                          {*later.graph, *later.problem, later.exact()});
 }
 
-Baseline::Baseline(ModelSession& session) : session_(session) {
-    connect(&session_, &ModelSession::problemChanged, this, &Baseline::followProblem);
-    connect(&session_, &ModelSession::answerChanged, this, &Baseline::followAnswer);
+ChangeTracker::ChangeTracker(ModelSession& session) : session_(session) {
+    connect(&session_, &ModelSession::problemChanged, this, &ChangeTracker::followProblem);
+    connect(&session_, &ModelSession::answerChanged, this, &ChangeTracker::followAnswer);
     connect(&session_, &ModelSession::sceneChanged, this, [this] {
         if (latest_ && latest_->answer->graph == session_.scene()->sharedGraph()) {
             latest_->scene = session_.scene();
@@ -24,7 +24,7 @@ Baseline::Baseline(ModelSession& session) : session_(session) {
     });
 }
 
-void Baseline::setPinned(bool pinned) {
+void ChangeTracker::setPinned(bool pinned) {
     if (pinned && latest_) {
         earlier_ = latest_;
         earlier_->name = Tr::tr("Baseline");
@@ -35,13 +35,13 @@ void Baseline::setPinned(bool pinned) {
     }
 }
 
-void Baseline::forget() {
+void ChangeTracker::forget() {
     earlier_.reset();
     isPinned_ = false;
     compare();
 }
 
-void Baseline::followProblem() {
+void ChangeTracker::followProblem() {
     const int gesture = session_.gesture();
     const bool goesOn = std::exchange(gesture_, gesture) == gesture && gesture != 0;
     if (latest_ && !isPinned_ && !goesOn) {
@@ -52,7 +52,7 @@ void Baseline::followProblem() {
     compare();
 }
 
-void Baseline::followAnswer() {
+void ChangeTracker::followAnswer() {
     const SharedAnswer answer = session_.currentAnswer();
     if (answer && answer->isConclusive()) {
         latest_ = {Tr::tr("Now"), answer, session_.scene()};
@@ -60,7 +60,7 @@ void Baseline::followAnswer() {
     }
 }
 
-void Baseline::compare() {
+void ChangeTracker::compare() {
     job_.cancel();
     if (!earlier_ || !latest_) {
         change_.reset();

@@ -18,10 +18,10 @@ std::optional<AnswerChange> changeOfBest(const Answer& earlier, const Answer& la
 
 /// Compares each new answer with an earlier one: the one that is pinned, or else the last before
 /// the model changed. A whole drag counts as one change.
-class Baseline : public QObject {
+class ChangeTracker : public QObject {
     Q_OBJECT
 public:
-    explicit Baseline(ModelSession& session);
+    explicit ChangeTracker(ModelSession& session);
 
     const std::optional<Case>& earlier() const { return earlier_; }
     /// Absent until the answer to the model as it is now is conclusive.
