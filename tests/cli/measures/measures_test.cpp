@@ -63,9 +63,10 @@ private slots:
         if (python_.empty()) {
             QSKIP("scikit-learn is not installed");
         }
+        const MadeData train = madeTable(120, 1);
         const MadeData test = madeTable(90, 2);
         const auto [run, named] =
-            trainAndPredict(scratch_.write("table.csv", madeTable(120, 1).text),
+            trainAndPredict(scratch_.write("table.csv", train.text),
                             scratch_.write("more.csv", test.text), {"--labels=-5"});
         std::vector given(named.size(), std::vector<int>(5));
         for (std::size_t row = 0; row < named.size(); ++row) {
@@ -80,11 +81,17 @@ private slots:
                          reference["by_label"][std::to_string(label)]);
         }
         QVERIFY(!run["test"].contains("entity_f1"));
+        std::vector<int> commonest(5);
+        for (int label = 0; label < 5; ++label) {
+            const auto isOn = [&](const Json& row) { return row[label] == 1; };
+            commonest[label] = std::ranges::count_if(train.truth, isOn) > 60 ? 1 : 0;
+        }
         compareFigures(run["baselines"]["majority"],
-                       referenceScores(test.truth, std::vector(90, std::vector{1, 0, 0, 0, 0})));
+                       referenceScores(test.truth, std::vector(90, commonest)));
     }
 
-    /// Without edges some tags come out illegal, and the held-out data has a type of its own.
+    /// Without edges or rules some tags come out illegal, and the held-out data has a type of its
+    /// own.
     void tagsAndEntitiesScoreAsInScikitLearnAndConlleval() {
         if (python_.empty()) {
             QSKIP("scikit-learn is not installed");
@@ -92,7 +99,8 @@ private slots:
         const MadeData test = madeSentences(80, 4, {"person", "place", "film"});
         const auto [run, given] =
             trainAndPredict(scratch_.write("tags.conll", madeSentences(60, 3).text),
-                            scratch_.write("more.conll", test.text), {"--structure", "none"});
+                            scratch_.write("more.conll", test.text),
+                            {"--structure", "none", "--constraints", "none"});
         QVERIFY(given.dump().find("\"O\",\"I-") != std::string::npos);
         const Json reference = referenceScores(test.truth, given);
         QVERIFY(reference["figures"]["entity_f1"] > 0.2);

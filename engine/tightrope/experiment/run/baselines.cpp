@@ -49,7 +49,7 @@ RunSpec withoutDefaults(const RunSpec& resolved, const Dataset& data) {
     for (const RunOption& option : runOptions()) {
         RunSpec shorter = spec;
         option.set(shorter, option.get({}));
-        if (resolvedIfSuitable(shorter, data) == resolved) {
+        if (shorter != spec && resolvedIfSuitable(shorter, data) == resolved) {
             spec = shorter;
         }
     }

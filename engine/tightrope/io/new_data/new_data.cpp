@@ -1,5 +1,6 @@
 #include <tightrope/io/new_data/new_data.h>
 
+#include <tightrope/core/words.h>
 #include <tightrope/io/data/reading.h>
 #include <tightrope/io/new_data/plain_text.h>
 #include <tightrope/io/text/compression.h>
@@ -52,6 +53,9 @@ LoadedData readNewData(const std::filesystem::path& path, const NewDataRequest& 
 
 LoadedData readTypedText(std::string text, const NewDataRequest& request,
                          const RunControl& control) {
+    if (trimmed(text).empty()) {
+        throw Error("the typed text has no words");
+    }
     Source source("the typed text", std::move(text), control);
     return readPlainText(source, request);
 }

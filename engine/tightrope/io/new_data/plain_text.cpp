@@ -16,6 +16,17 @@ namespace {
 constexpr int mostWordsInALine = 2000;
 constexpr std::int64_t mostPlainWords = 2'000'000;
 
+/// Word processors put no-break and thin spaces between words, and East Asian text wide ones.
+std::string withPlainSpaces(std::string_view line) {
+    std::string text(line);
+    for (const std::string_view space : {"\u00a0", "\u2009", "\u202f", "\u3000"}) {
+        for (std::size_t at = 0; (at = text.find(space, at)) != std::string::npos;) {
+            std::fill_n(&text[at], space.size(), ' ');
+        }
+    }
+    return text;
+}
+
 class PlainTextReader {
 public:
     PlainTextReader(Source& source, const NewDataRequest& request)
@@ -65,11 +76,10 @@ private:
 
     Example readSentence(std::string_view line) {
         Example sentence;
-        std::string_view rest = line;
+        const std::string spaced = withPlainSpaces(line);
+        std::string_view rest = spaced;
         for (std::string_view run = takeWord(rest); !run.empty(); run = takeWord(rest)) {
-            // In the columns that the answers are written to, these would not count as words.
-            run = trimmed(run);
-            if (run.empty() || run.starts_with("-DOCSTART-")) {
+            if (run.starts_with("-DOCSTART-")) { // A mark of CoNLL, in which it is no word.
                 continue;
             }
             for (const std::string_view word :

@@ -5,11 +5,14 @@
 #include "ui/support/layouts.h"
 #include "ui/support/numbers.h"
 
+#include <tightrope/experiment/guarantees/advice.h>
+
 namespace tightrope::ui {
 
 namespace {
 
 constexpr int fractionalColumn = 2;
+constexpr std::size_t fewClasses = 6;
 /// With more classes than this, the table lists the confusions that happened.
 constexpr std::size_t widestConfusion = 60;
 
@@ -43,7 +46,7 @@ Results confusionList(const LabelScores& scores) {
 Results confusionMatrix(const LabelScores& scores) {
     Results results{.title = Tr::tr("Confusion matrix"), .columns = {{Tr::tr("True \\ given")}}};
     // So many names would not fit side by side, so the rows give the key to numbered columns.
-    const bool numbered = scores.classes.size() > 6;
+    const bool numbered = scores.classes.size() > fewClasses;
     for (int truth = 0; truth < std::ssize(scores.classes); ++truth) {
         const QString name = toQt(scores.classes[truth]);
         const QString number = QString::number(truth + 1);
@@ -122,12 +125,12 @@ ErrorsPanel::ErrorsPanel(RunFocus& focus, Workspace& workspace)
         table->setSelectionBehavior(QAbstractItemView::SelectItems);
         table->setSelectionMode(QAbstractItemView::SingleSelection);
     }
-    details_->setObjectName("errorTabs");
-    details_->setAccessibleName(Tr::tr("Errors in detail"));
-    details_->addTab(confusion_, Tr::tr("Confusion"));
-    details_->addTab(causes_, Tr::tr("Causes"));
-    QBoxLayout* left = down({{labels_, 1}, hintLabel(Tr::tr("Click a count for its examples."))});
-    setLayout(down({verdict_, {across({{left, 1}, {details_, 2}}), 1}}));
+    left_ = down({headingLabel(Tr::tr("Examples in which a label is")), {labels_, 1}});
+    right_ = down({across({headingLabel(Tr::tr("Confusion")),
+                           {hintLabel(Tr::tr("Click any count for its examples.")), 1}}),
+                   {confusion_, 1},
+                   {causes_, 1}});
+    setLayout(down({verdict_, {across({{left_, 3}, {right_, 8}}), 1}}));
 
     for (const auto signal : {&QAbstractItemView::clicked, &QAbstractItemView::activated}) {
         connect(labels_, signal, this, [this](const QModelIndex& cell) {
@@ -199,6 +202,9 @@ void ErrorsPanel::refresh() {
     // A matrix's rows must stay in the order of its columns.
     confusion_->setSortingEnabled(listed);
     confusion_->sortByColumn(listed ? 2 : -1, listed ? Qt::DescendingOrder : Qt::AscendingOrder);
+    // Where the relaxation is tight, the model is the only cause.
+    causes_->setVisible(!tightByStructure(focus().record()));
+    (counted.scores.classes.size() > fewClasses ? left_ : right_)->addWidget(causes_, 1);
     causes_->setPlot(evaluation ? causesPlot(evaluation->errors, focus().split())
                                 : Plot{Tr::tr("What causes the errors")});
 }

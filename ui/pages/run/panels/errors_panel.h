@@ -5,7 +5,7 @@
 #include "ui/views/charts/chart_view.h"
 #include "ui/views/tables/result_table.h"
 
-#include <QTabWidget>
+#include <QBoxLayout>
 
 namespace tightrope::ui {
 
@@ -27,7 +27,8 @@ private:
     ResultTable* labels_ = new ResultTable;
     ResultTable* confusion_ = new ResultTable;
     ChartView* causes_ = new ChartView;
-    QTabWidget* details_ = new QTabWidget;
+    QBoxLayout* left_ = nullptr;
+    QBoxLayout* right_ = nullptr;
 };
 
 } // namespace tightrope::ui

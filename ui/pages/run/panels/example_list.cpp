@@ -4,6 +4,8 @@
 #include "ui/pages/common/workspace.h"
 #include "ui/support/numbers.h"
 
+#include <tightrope/experiment/guarantees/advice.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -27,6 +29,17 @@ Cell distanceCell(const ExampleFigures& example) {
                 .arg(formatFigure(example.distanceLower), formatFigure(example.distanceUpper)),
             example.distanceUpper,
             Tr::tr("Unproven: without an exact answer, only this range is known.")};
+}
+
+QString firstWords(const Example& example) {
+    constexpr int longest = 22;
+    QString words;
+    for (auto token = example.tokens.begin();
+         token != example.tokens.end() && words.size() <= longest; ++token) {
+        words += toQt(token->form) + ' ';
+    }
+    words.chop(1);
+    return words.size() > longest ? words.left(longest - 1) + "…" : words;
 }
 
 /// Those of the filter's examples whose number is `wanted`, or whose text holds it.
@@ -60,6 +73,10 @@ Results exampleResults(const Evaluation& evaluation, const RunInspector& inspect
              {Tr::tr("Score gap"), figureDefinition("integrality_gap")},
              {Tr::tr("Line"), Tr::tr("Where it starts in its file.")}},
         .hint = Tr::tr("No example matches.")};
+    const bool worded = !examples.empty() && !inspector.example(split, examples[0]).tokens.empty();
+    if (worded) {
+        results.columns.push_back({Tr::tr("First words")});
+    }
     for (const int index : examples) {
         const ExampleFigures& figures = evaluation.examples[index];
         const Example& example = inspector.example(split, index);
@@ -72,6 +89,9 @@ Results exampleResults(const Evaluation& evaluation, const RunInspector& inspect
                                   : numberCell({}),
              numberCell(withoutNoise(figures.integralityGap)),
              example.line > 0 ? countCell(example.line) : numberCell({})});
+        if (worded) {
+            results.rows.back().push_back({firstWords(example)});
+        }
     }
     std::vector<int> order(results.rows.size());
     std::iota(order.begin(), order.end(), 0);
@@ -159,6 +179,9 @@ void ExampleList::showListing(Listing listing) {
     const std::optional<int> earlier = chosen();
     examples_ = std::move(listing.examples);
     table_->setResults(std::move(listing.results));
+    for (const int ofLooseness : {2, 5}) {
+        table_->setColumnHidden(ofLooseness, tightByStructure(focus().record()).has_value());
+    }
     const bool asked = focus().evaluationIsCurrent() &&
                        std::exchange(lookedBehind_, focus().looksBehind()) != focus().looksBehind();
     if (asked) {
@@ -184,7 +207,10 @@ QString ExampleList::heading() const {
                          focus().filter().words)
                     .trimmed();
     }
-    words += ", " + orders[static_cast<int>(focus().ranking())];
+    // Where no example is loose, their errors decide.
+    const bool byError =
+        focus().ranking() == Ranking::Distance && tightByStructure(focus().record());
+    words += ", " + orders[static_cast<int>(byError ? Ranking::Error : focus().ranking())];
     if (focus().usesNeighbour()) {
         words += Tr::tr(". The weights of pass %1 were not recovered")
                      .arg(formatFigure(timeOf(focus().record().checkpoints[*focus().checkpoint()],

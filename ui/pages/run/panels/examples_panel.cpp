@@ -7,6 +7,7 @@
 #include "ui/views/drawings/image_drawings.h"
 #include "ui/views/drawings/sentence_drawing.h"
 
+#include <tightrope/experiment/guarantees/advice.h>
 #include <tightrope/model/layout/layout.h>
 #include <tightrope/model/marginals.h>
 
@@ -120,6 +121,7 @@ void ExamplesPanel::refresh() {
                                        : Plot{Tr::tr("How loose the examples are")});
     }
     counted_ = evaluation;
+    distances_->setVisible(!tightByStructure(focus().record()));
     distances_->setEnabled(focus().evaluationIsCurrent());
     solveChosen();
 }

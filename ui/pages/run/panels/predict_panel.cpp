@@ -11,6 +11,7 @@
 
 #include <QFileInfo>
 #include <QHeaderView>
+#include <QSplitter>
 
 namespace tightrope::ui {
 
@@ -41,13 +42,22 @@ QString withOrigin(const QString& words, const ResultOrigin& origin, const RunRe
     return (words + ' ' + source.trimmed() + '\n' + listWarnings(origin.warnings)).trimmed();
 }
 
+QWidget* splitBetween(QWidget* list, QWidget* details) {
+    auto* splitter = new QSplitter;
+    splitter->addWidget(list);
+    splitter->addWidget(details);
+    splitter->setChildrenCollapsible(false);
+    splitter->setSizes({5500, 4500}); // Only their ratio counts.
+    return splitter;
+}
+
 } // namespace
 
 PredictPanel::PredictPanel(RunFocus& focus, Workspace& workspace)
     : RunPanel(focus), workspace_(workspace), session_(workspace.session()),
       request_(new RequestBar(focus.hasFactorGraphs())),
       certificatePage_(widgetOf(down({certified_, {bound_, 1}}))),
-      results_(widgetOf(down({predicted_, {across({{table_, 1}, {details_, 1}}), 1}}))) {
+      results_(widgetOf(down({predicted_, {splitBetween(table_, details_), 1}}))) {
     describeControls();
     details_->addHidden(certificatePage_, Tr::tr("Certificate"));
     QWidget* columns = rowOf({plainLabel(Tr::tr("Word column")), wordColumn_,
@@ -109,7 +119,7 @@ void PredictPanel::describeControls() {
     table_->setResults(
         {.title = Tr::tr("Predictions"),
          .hint = Tr::tr("Once the run has trained, choose new data and press Predict. A "
-                        "file must have the training data's format. For batches, save the "
+                        "file must have the training data's format.\nFor batches, save the "
                         "project and run: tightrope predict PROJECT DATA")});
     fresh_->setPrefix(Tr::tr("or "));
     fresh_->setSuffix(Tr::tr(" fresh examples"));

@@ -20,7 +20,10 @@ WeightsPanel::WeightsPanel(RunFocus& focus) : RunPanel(focus) {
     search_->setPlaceholderText(Tr::tr("Search by label, feature or both"));
     search_->setClearButtonEnabled(true);
     setLayout(across({{down({search_, {table_, 1}}), 1}, {down({paths_, spread_}), 1}}));
-    connect(search_, &QLineEdit::textChanged, this, &WeightsPanel::invalidate);
+    connect(search_, &QLineEdit::textChanged, this, [this] {
+        table_->setEnabled(false);
+        invalidate();
+    });
     connect(paths_, &ChartView::clicked, &focus, &RunFocus::chooseCheckpointAt);
 }
 
@@ -65,13 +68,16 @@ WeightsPanel::Views WeightsPanel::describe(const RunInspector& inspector, const 
         Series& path = views.paths.series.emplace_back(
             Series{.name = toQt(weight.name),
                    .kind = thinned ? Series::Kind::Points : Series::Kind::Line});
-        for (const Checkpoint& each : record.checkpoints) {
+        for (const Checkpoint& stored : record.checkpoints) {
+            const bool chosen =
+                timeOf(stored, TimeAxis::Passes) == timeOf(checkpoint, TimeAxis::Passes);
+            const Checkpoint& each = chosen ? checkpoint : stored;
             if (each.weights && weight.index < std::ssize(*each.weights)) {
                 path.add(timeOf(each, time), (*each.weights)[weight.index]);
             }
         }
     }
-    if (!weights.empty()) {
+    if (!weights.empty() && !control.shouldStop()) {
         const auto [least, most] = std::ranges::minmax(weights);
         const double reach = std::max({-least, most, 1e-9});
         views.spread.series = {histogram({}, weights, -reach, reach, 41)};
@@ -100,6 +106,7 @@ void WeightsPanel::refresh() {
             return describe(*inspector, *record, checkpoint, time, wanted, job.control);
         },
         [this](Views views) {
+            table_->setEnabled(true);
             table_->setResults(std::move(views.table));
             paths_->setPlot(std::move(views.paths));
             spread_->setPlot(std::move(views.spread));

@@ -54,7 +54,9 @@ QString figuresInWords(const SavedPredictions& predictions) {
 } // namespace
 
 Results predictionResults(const SavedPredictions& predictions, const Dataset* data) {
-    const bool relaxed = !predictions.labelOfState.empty();
+    const bool loose = std::ranges::any_of(predictions.examples, [](const Prediction& prediction) {
+        return withoutNoise(prediction.distanceUpper) > 0;
+    });
     Results results{
         .title = Tr::tr("Predictions"),
         .columns = {{Tr::tr("Example"), Tr::tr("Its name, or its place in the data.")},
@@ -63,7 +65,7 @@ Results predictionResults(const SavedPredictions& predictions, const Dataset* da
                      Tr::tr("No answer scores more than an integral or an exact one. A rounded one "
                             "comes from a fractional solution, an approximate one from proposals, "
                             "and a quick one follows a stop.")}}};
-    if (relaxed) {
+    if (loose) {
         results.columns.push_back(
             {Tr::tr("Distance"), Tr::tr("The integrality distance lies in this range, F to U.")});
     }
@@ -80,7 +82,7 @@ Results predictionResults(const SavedPredictions& predictions, const Dataset* da
         row = {name.empty() ? countCell(index + 1) : Cell{toQt(name)},
                line > 0 ? countCell(line) : numberCell({}),
                {answerKind(prediction)}};
-        if (relaxed) {
+        if (loose) {
             const double upper = withoutNoise(prediction.distanceUpper).value_or(1);
             row.push_back({upper == 0
                                ? "0"
@@ -148,7 +150,7 @@ Results marginResults(const SavedPredictions& predictions, int example, const Ex
     Results results{
         .title = Tr::tr("Margins"),
         .columns = {{Tr::tr("Label")},
-                    {Tr::tr("Given")},
+                    {Tr::tr("Predicted")},
                     {Tr::tr("Margin"), Tr::tr("The best score with this label, less the best "
                                               "without it. Near 0, it was a close call.")},
                     {Tr::tr("Marginal"), Tr::tr("Its share in the relaxed solution.")}},

@@ -4,6 +4,8 @@
 #include "ui/pages/run/scores/score_tables.h"
 #include "ui/support/numbers.h"
 
+#include <QHeaderView>
+
 namespace tightrope::ui {
 
 ScoresPanel::ScoresPanel(RunFocus& focus, Workspace& workspace)
@@ -20,17 +22,13 @@ ScoresPanel::ScoresPanel(RunFocus& focus, Workspace& workspace)
     details_->setAccessibleName(Tr::tr("Scores in detail"));
     details_->addTab(labels_, Tr::tr("By label"));
     details_->addTab(entities_, Tr::tr("By entity"));
-    details_->addTab(curve_, Tr::tr("Over the run"));
-    setLayout(
-        across({{down({across({{title_, 1}, baseline_}), {measures_, 1}}), 1}, {details_, 1}}));
+    setLayout(across({{down({across({{title_, 1}, baseline_}), {measures_, 3}, {curve_, 1}}), 1},
+                      {details_, 1}}));
 
     connect(baseline_, &QPushButton::clicked, this,
             [this] { workspace_.trainings().addBaseline(this->focus().run().id); });
     connect(&workspace.trainings(), &Trainings::changed, this, &ScoresPanel::invalidate);
-    connect(measures_, &ResultTable::rowChosen, this, [this] {
-        showCurve();
-        details_->setCurrentWidget(curve_);
-    });
+    connect(measures_, &ResultTable::rowChosen, this, &ScoresPanel::showCurve);
     connect(curve_, &ChartView::clicked, &focus, &RunFocus::chooseCheckpointAt);
 }
 
@@ -87,6 +85,8 @@ void ScoresPanel::showMeasures(const LabelScores& scores) {
         }
     }
     measures_->setResults(std::move(results));
+    measures_->setMaximumHeight(measures_->verticalHeader()->length() +
+                                measures_->horizontalHeader()->sizeHint().height() + 4);
 }
 
 void ScoresPanel::showCurve() {
