@@ -3,32 +3,33 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <utility>
 
 namespace tightrope::cli {
 namespace {
 
 /// By label; for the items of a sequence or the nodes of a graph, a list of those.
-Json labelValuesJson(std::span<const double> values, const LabelScheme& scheme) {
+Json labelValuesJson(std::span<const double> values, const LabelScheme& scheme, bool ofNodes) {
     if (values.empty()) {
         return nullptr;
     }
     Json items = Json::array();
-    for (std::size_t entry = 0; entry < values.size();) {
-        Json::object_t byLabel;
-        for (const LabelScheme::Variable& variable : scheme.variables) {
-            for (const LabelScheme::State& state : variable.states) {
-                if (state.label >= 0) {
-                    byLabel.emplace_back(scheme.labels[state.label], values[entry] + 0.0);
-                }
-                ++entry;
+    Json::object_t byLabel;
+    for (std::size_t variable = 0, entry = 0; entry < values.size(); ++variable) {
+        for (const LabelScheme::State& state : scheme.variable(variable).states) {
+            if (state.label >= 0) {
+                byLabel.emplace_back(scheme.labels[state.label], values[entry] + 0.0);
             }
+            ++entry;
         }
-        items.emplace_back(std::move(byLabel));
+        if (ofNodes) {
+            items.emplace_back(std::exchange(byLabel, {}));
+        }
     }
-    return scheme.variables.front().name.empty() ? items : items.front();
+    return ofNodes ? items : Json(byLabel);
 }
 
-Json predictionJson(const Prediction& prediction, const Predictions& all) {
+Json predictionJson(const Prediction& prediction, const Predictions& all, bool ofNodes) {
     if (!prediction.heads.empty()) {
         return {{"heads", prediction.heads}, {"distance_bounds", nullptr}};
     }
@@ -44,8 +45,8 @@ Json predictionJson(const Prediction& prediction, const Predictions& all) {
         object["values"][all.labelNames[label]] = names.empty() ? Json(value) : Json(names[value]);
     }
     if (all.request.scores) {
-        object["margins"] = labelValuesJson(prediction.margins, all.scheme);
-        object["marginals"] = labelValuesJson(prediction.marginals, all.scheme);
+        object["margins"] = labelValuesJson(prediction.margins, all.scheme, ofNodes);
+        object["marginals"] = labelValuesJson(prediction.marginals, all.scheme, ofNodes);
     }
     if (all.request.best > 0) {
         Json& best = object["best"] = Json::array();
@@ -63,7 +64,8 @@ Json predictionsJson(const Dataset& data, const Predictions& predictions) {
     for (int index = 0; index < data.size(); ++index) {
         const Prediction& prediction = predictions.examples[index];
         const std::string& name = data.examples[index].name;
-        Json& object = examples.emplace_back(predictionJson(prediction, predictions));
+        Json& object = examples.emplace_back(
+            predictionJson(prediction, predictions, data.traits().labelsNodes));
         object["example"] = name.empty() ? std::to_string(index + 1) : name;
         object["answer"] = prediction.answerName();
         object["finished"] = prediction.finished;

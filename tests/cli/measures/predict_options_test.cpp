@@ -83,6 +83,21 @@ private slots:
         QCOMPARE(cell("score_2").toDouble(), first["best"][1]["score"].get<double>());
     }
 
+    void eachVariableOfADrawnGraphGetsTheScoresOfItsOwnStates() {
+        const std::string model = scratch_.write("mixed.uai", "MARKOV 2 3 2 1 2 0 1 6 1 2 3 4 5 6");
+        const std::string project = scratch_.path("mixed.tightrope");
+        runTightrope({"train", model, "--examples", "20", "--out", project, "--checkpoints", "1"});
+        std::vector<std::string> command{"predict",    project, "synthetic:drawn-graph",
+                                         "--examples", "1",     "--scores"};
+        const QStringList lines = QString::fromStdString(runTightrope(command).out).split('\n');
+        command.emplace_back("--json");
+        const Json margins = runTightrope(command).json()["predictions"][0]["margins"];
+        QVERIFY(margins.size() == 2 && margins[0].size() == 3 && margins[1].size() == 2);
+        const QStringList second = lines[2].split(',');
+        QCOMPARE(second[5].toDouble(), margins[1].front().get<double>());
+        QVERIFY(second.size() == 11 && second[7].isEmpty());
+    }
+
     void givenLabelsAreKeptOrRefusedWithTheirLine() {
         const Json rows = runTightrope({"predict", table_, "--keep-labels", "--json",
                                         scratch_.write("part.csv", "a,b,L4,L0\n3,0,1,?\n3,0,,0\n")})

@@ -275,6 +275,8 @@ SavedPredictions SavedPredictions::decode(std::string_view bytes) {
         for (std::size_t at = 0; !prediction.margins.empty() && at < prediction.labels.size();
              ++at) {
             states += saved.statesOf(at).size();
+            StateReader::require(prediction.labels[at] >= 0 &&
+                                 prediction.labels[at] < std::ssize(saved.statesOf(at)));
         }
         StateReader::require(prediction.margins.size() == states);
         for (const RankedLabels& ranked : prediction.best) {

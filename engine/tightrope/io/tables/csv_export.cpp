@@ -60,15 +60,20 @@ class PredictionRows {
 public:
     PredictionRows(CsvWriter& csv, const Predictions& predictions)
         : csv_(csv), scheme_(predictions.scheme), request_(predictions.request),
-          marked_(!std::ranges::all_of(predictions.examples, &Prediction::finished)) {}
+          marked_(!std::ranges::all_of(predictions.examples, &Prediction::finished)) {
+        for (const LabelScheme::Variable& variable : scheme_.variables) {
+            firstStates_.push_back(firstStates_.back() + variable.states.size());
+        }
+    }
 
     void endHeader() const {
         if (request_.exact) {
             csv_.text("answer");
         }
         for (const char* prefix : {"margin_", "marginal_"}) {
-            forEachScore(
-                [&](int label, int /*entry*/) { csv_.text(prefix + scheme_.labels[label]); });
+            for (std::size_t label = 0; request_.scores && label < scheme_.labels.size(); ++label) {
+                csv_.text(prefix + scheme_.labels[label]);
+            }
         }
         for (int rank = 1; rank <= request_.best; ++rank) {
             csv_.text(fmt::format("best_{}", rank)).text(fmt::format("score_{}", rank));
@@ -81,12 +86,9 @@ public:
         if (request_.exact) {
             csv_.text(prediction.answerName());
         }
-        const std::size_t first = node.value_or(0) * scheme_.labels.size();
-        for (const std::vector<double>* scores : {&prediction.margins, &prediction.marginals}) {
-            forEachScore([&](int /*label*/, int entry) {
-                csv_.number(scores->empty() ? std::nullopt
-                                            : std::optional((*scores)[first + entry]));
-            });
+        if (request_.scores) {
+            addScores(prediction.margins, node);
+            addScores(prediction.marginals, node);
         }
         for (int rank = 0; rank < request_.best; ++rank) {
             if (rank >= std::ssize(prediction.best)) {
@@ -101,16 +103,23 @@ public:
     }
 
 private:
-    /// With each label of a row, and its place among that row's states.
-    void forEachScore(const std::function<void(int, int)>& use) const {
-        int entry = 0;
-        for (std::size_t index = 0; request_.scores && index < scheme_.variables.size(); ++index) {
-            for (const LabelScheme::State& state : scheme_.variables[index].states) {
+    /// A cell for each label, which stays empty unless one of the row's variables can take it.
+    void addScores(std::span<const double> scores, std::optional<int> node) const {
+        std::vector<std::optional<double>> cells(scheme_.labels.size());
+        const std::size_t first = node.value_or(0);
+        const std::size_t end = node ? first + 1 : scheme_.variables.size();
+        std::size_t entry =
+            scheme_.variables.size() == 1 ? first * firstStates_[1] : firstStates_[first];
+        for (std::size_t variable = first; variable < end && !scores.empty(); ++variable) {
+            for (const LabelScheme::State& state : scheme_.variable(variable).states) {
                 if (state.label >= 0) {
-                    use(state.label, entry);
+                    cells[state.label] = scores[entry];
                 }
                 ++entry;
             }
+        }
+        for (const std::optional<double>& cell : cells) {
+            csv_.number(cell);
         }
     }
 
@@ -118,6 +127,7 @@ private:
     const LabelScheme& scheme_;
     const PredictionRequest& request_;
     bool marked_;
+    std::vector<std::size_t> firstStates_{0}; ///< Where each of the scheme's variables starts.
 };
 
 void addMultiLabelPredictions(CsvWriter& csv, const Dataset& data, const Predictions& predictions) {

@@ -7,6 +7,8 @@
 
 #include <tightrope/experiment/guarantees/advice.h>
 
+#include <QHeaderView>
+
 namespace tightrope::ui {
 
 namespace {
@@ -196,6 +198,7 @@ void ErrorsPanel::refresh() {
     const Evaluation none;
     const Evaluation& counted = evaluation ? *evaluation : none;
     labels_->setResults(troubleResults(counted));
+    labels_->setMinimumWidth(std::min(labels_->horizontalHeader()->length() + 20, 400));
     const bool listed = counted.scores.classes.size() > widestConfusion;
     confusion_->setResults(listed ? confusionList(counted.scores)
                                   : confusionMatrix(counted.scores));

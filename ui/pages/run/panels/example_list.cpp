@@ -35,7 +35,7 @@ QString firstWords(const Example& example) {
     constexpr int longest = 22;
     QString words;
     for (auto token = example.tokens.begin();
-         token != example.tokens.end() && words.size() <= longest; ++token) {
+         token != example.tokens.end() && words.size() <= longest + 1; ++token) {
         words += toQt(token->form) + ' ';
     }
     words.chop(1);

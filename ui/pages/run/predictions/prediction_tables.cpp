@@ -145,16 +145,19 @@ Results predictionFigures(const SavedPredictions& predictions) {
 
 Results marginResults(const SavedPredictions& predictions, int example, const Example* source) {
     const Prediction& prediction = predictions.examples[example];
-    const bool ofNodes = predictions.labelOfState.size() < prediction.labels.size() ||
-                         (source != nullptr && !source->tokens.empty());
-    Results results{
-        .title = Tr::tr("Margins"),
-        .columns = {{Tr::tr("Label")},
-                    {Tr::tr("Predicted")},
-                    {Tr::tr("Margin"), Tr::tr("The best score with this label, less the best "
-                                              "without it. Near 0, it was a close call.")},
-                    {Tr::tr("Marginal"), Tr::tr("Its share in the relaxed solution.")}},
-        .hint = Tr::tr("Stopping left this example without its margins.")};
+    // A table's variables each have labels of their own, which name them.
+    const bool ofNodes = !prediction.margins.empty() && prediction.labels.size() > 1 &&
+                         !predictions.statesOf(0).front().empty() &&
+                         predictions.statesOf(0).front() == predictions.statesOf(1).front();
+    Results results{.title = Tr::tr("Margins"),
+                    .columns = {{Tr::tr("Label")},
+                                {Tr::tr("Predicted")},
+                                {Tr::tr("Margin"),
+                                 Tr::tr("The best score with this label, less the best "
+                                        "without it. Near 0, it was a close call. Margins are "
+                                        "exact, so they can disagree with a rounded answer.")},
+                                {Tr::tr("Marginal"), Tr::tr("Its share in the relaxed solution.")}},
+                    .hint = Tr::tr("Stopping left this example without its margins.")};
     if (ofNodes) {
         results.columns.insert(results.columns.begin(), {Tr::tr("Item")});
     }
