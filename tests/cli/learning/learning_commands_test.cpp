@@ -63,7 +63,8 @@ private slots:
         const std::string fresh = scratch.write("new.csv", "a,b\n3,0\n0,2\n");
         const auto answer = answerTo({"predict", project, fresh});
         QCOMPARE(answer["predictions"][0].dump(),
-                 R"({"distance_bounds":[0.0,0.0],"example":"1","finished":true,"labels":["p"]})");
+                 R"({"answer":"integral","distance_bounds":[0.0,0.0],"example":"1",)"
+                 R"("finished":true,"labels":["p"]})");
         QCOMPARE(answer["predictions"][1]["labels"].dump(), R"(["q"])");
         const auto certificate = answerTo({"certify", project, fresh, "--delta", "0.25"});
         VERIFY_NEAR(certificate["bounds"]["held-out"]["value"].get<double>(), 0.5, 1e-9);

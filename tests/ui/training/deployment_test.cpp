@@ -102,6 +102,7 @@ class DeploymentTest : public QObject {
         typeInto(shown<FileField>(window, "New data"), folder_.filePath("new.jsonl"));
         press(window, "certify");
         WAIT_FOR(shown<QLabel>(window, "certified").text().startsWith("On 80 examples"));
+        chooseTab(window, "The certificate", "Held-out bound");
         QVERIFY(shown<QTextBrowser>(window).toPlainText().contains(", guarantee"));
         press(window, "predict");
         WAIT_FOR(shown<ResultTable>(window, "predictions").results().rows.size() == 80);
