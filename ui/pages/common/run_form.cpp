@@ -176,9 +176,10 @@ void RunForm::showRelevantFields() {
     for (std::size_t index = 0; index < fields_.size(); ++index) {
         const RunOption& option = runOptions()[index];
         const bool changed = option.get(spec_) != option.get({}) || rejected_.contains(option.name);
-        const bool applies = (!resolved_ || (changed && !unsuitable_.isEmpty()) ||
-                              optionApplies(option.name, *resolved_, *data_)) &&
-                             !(option.name == "holdout" && hasTestData_ && !changed);
+        const bool applies =
+            (!resolved_ || rejected_.contains(option.name) || (changed && !unsuitable_.isEmpty()) ||
+             optionApplies(option.name, *resolved_, *data_)) &&
+            !(option.name == "holdout" && hasTestData_ && !changed);
         form_->setRowVisible(
             fields_[index], applies && (!option.advanced || more_->isChecked() || changed) &&
                                 (!swept_.contains(option.name) || rejected_.contains(option.name)));

@@ -10,6 +10,7 @@
 #include <tightrope/experiment/sweep/result_queries.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace tightrope::ui {
 
@@ -175,6 +176,8 @@ QString experimentAdvice(const ExperimentResults& results, const Comparison& com
                       "of each such run differs from the exact one by at most %2% on average.")
                       .arg(100 * (1 - highestRun(results, *best, *heldOut)->plan.spec.delta))
                       .arg(100 * roundedUp(bound.most))
+            : bound.guarantees > 0 && bound.vacuous < bound.count
+                ? Tr::tr("Its held-out bound is a guarantee in only some of its runs; see Bounds.")
                 : Tr::tr("Its held-out bound guarantees nothing about new data."));
 }
 
@@ -215,6 +218,10 @@ Results comparisonResults(const ExperimentResults& results, const Comparison& co
         if (column != results.columns.end()) {
             shown = {shown.title.replace(" (", "\n("), columnDefinition(*column)};
         }
+    }
+    if (table.bestRow) { // It sorts as a difference of 0.
+        std::vector<Cell>& best = table.rows[*table.bestRow];
+        std::ranges::find(best | std::views::reverse, "best", &Cell::text)->number = 0;
     }
     return table;
 }

@@ -213,6 +213,9 @@ void RunPage::addTabs() {
     }
     if (isTuned(focus_.record().spec)) {
         add(RunTab::Tuning, Tr::tr("Tuning"), new TuningPanel(focus_));
+        if (!focus_.record().started()) { // The other tabs are empty until tuning ends.
+            showTab(RunTab::Tuning);
+        }
     }
     add(RunTab::Weights, Tr::tr("Weights"), new WeightsPanel(focus_));
     add(RunTab::Compare, Tr::tr("Compare"), new ComparePanel(focus_, workspace_));
