@@ -23,6 +23,17 @@
 namespace tightrope::cli {
 namespace {
 
+/// A default that is only spelt out, as in a report's command, is not.
+bool isIgnored(const std::string& name, RunSpec spec, const RunSpec& resolved,
+               const Dataset& data) {
+    if (optionApplies(name, resolved, data)) {
+        return false;
+    }
+    const RunOption& option = findRunOption(name);
+    option.set(spec, option.get({}));
+    return option.get(spec) != "auto" || isTuned(spec, name) || resolve(spec, data) != resolved;
+}
+
 class Train : public Command {
 public:
     void declare(Arguments& arguments) override {
@@ -76,7 +87,7 @@ public:
             if (!isTuned(spec, name)) {
                 named.push_back(name);
             }
-            if (!optionApplies(name, resolved, *imported.data.train)) {
+            if (isIgnored(name, spec, resolved, *imported.data.train)) {
                 context.warn(fmt::format("--{} has no effect on this run", name));
             }
         }

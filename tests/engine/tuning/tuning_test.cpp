@@ -134,11 +134,10 @@ private slots:
     }
 
     void theRangeOfLambdaGrowsTowardsTheBest() {
-        // The class shows only in a feature that is tiny beside the other.
-        Random random(3);
-        std::string text = "a,b,p\n";
+        // Its weight must be large, since the feature is tiny beside the bias.
+        std::string text = "a,p\n";
         for (int row = 0; row < 60; ++row) {
-            text += fmt::format("{},{},{}\n", random.normal(), 0.03 * (row % 2), row % 2);
+            text += fmt::format("{},{}\n", (row % 2 - 0.5) * (0.02 + 1e-5 * row), row % 2);
         }
         const RunData data =
             importData(scratch_.write("tiny.csv", text), {}, {.labels = "-1"}).data;
@@ -148,8 +147,17 @@ private slots:
         QVERIFY(*tuned.spec.lambda < *untuned.spec.lambda / 30);
     }
 
+    void stopsAndSavesChangeNothing_data() {
+        QTest::addColumn<QString>("trainer");
+        for (const char* trainer : {"bcfw", "proximal", "subgradient"}) {
+            QTest::newRow(trainer) << trainer;
+        }
+    }
     void stopsAndSavesChangeNothing() {
-        const RunSpec request{.tune = "lambda=0.003,0.03,0.3", .tuneFolds = 3};
+        QFETCH(QString, trainer);
+        const std::string file = scratch_.path(trainer.toStdString() + ".tightrope");
+        const RunSpec request{
+            .trainer = trainer.toStdString(), .tune = "lambda=0.003,0.03,0.3", .tuneFolds = 3};
         const RunRecord unbroken = train({request}, table_.data, {.threads = 1});
         Project project;
         const ItemId run = project.add(ProjectRun{.dataset = project.add(table_.entry)});
@@ -160,8 +168,8 @@ private slots:
             if (isInAFit(record) && ++stopsInAFit == 1) {
                 QVERIFY(hasBegun(record) && !record.started());
                 project.run(run)->record = std::make_shared<const RunRecord>(record);
-                ProjectStore(scratch_.path("paused.tightrope")).save(project);
-                record = *ProjectStore(scratch_.path("paused.tightrope")).load().run(run)->record;
+                ProjectStore(file).save(project);
+                record = *ProjectStore(file).load().run(run)->record;
                 VERIFY_REFUSED(train(record, {table_.data.test}), "0:", "not the data");
             }
         }
