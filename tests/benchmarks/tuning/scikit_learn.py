@@ -31,7 +31,7 @@ def write_tables(folder: Path) -> None:
         with open(folder / f"{name}.csv", "w", newline="") as file:
             writer = csv.writer(file)
             writer.writerow([*(f"x{at}" for at in range(features.shape[1])), "class"])
-            writer.writerows([*row, f"class {label}"] for row, label in zip(features, classes))
+            writer.writerows([*row, f"class-{label}"] for row, label in zip(features, classes))
 
 
 def tune_svm(scaling: str, labels: int, train: str, test: str) -> None:
