@@ -33,9 +33,11 @@ std::string printable(std::string_view text, std::string_view kept) {
     std::string shown;
     shown.reserve(text.size());
     while (!text.empty()) {
-        if (text[0] >= ' ' && text[0] <= '~') { // Most of any output, and quick to tell.
-            shown += text[0];
-            text.remove_prefix(1);
+        // Most of any output is plain ASCII, which is quick to tell and to copy.
+        const auto isPlain = [](char letter) { return letter >= ' ' && letter <= '~'; };
+        if (const auto plain = std::ranges::find_if_not(text, isPlain) - text.begin(); plain > 0) {
+            shown.append(text.substr(0, plain));
+            text.remove_prefix(plain);
             continue;
         }
         const std::string_view start = text;
