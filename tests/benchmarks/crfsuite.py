@@ -9,14 +9,14 @@ import itertools
 import sys
 import tempfile
 
-import pycrfsuite  # type: ignore
+import pycrfsuite
 
 Sentence = list[list[str]]
 
 
 def read_sentences(path: str) -> list[Sentence]:
-    with (gzip.open if path.endswith(".gz") else open)(path, "rt", encoding="utf-8") as lines:
-        rows = [line.split() for line in lines]
+    with gzip.open(path) if path.endswith(".gz") else open(path, "rb") as lines:
+        rows = [line.decode().split() for line in lines]
     return [list(words) for filled, words in itertools.groupby(rows, bool) if filled]
 
 

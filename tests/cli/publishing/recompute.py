@@ -37,7 +37,8 @@ def score_by_arrays(file: Any, example: Example, labelling: Labelling) -> float:
         score = sum(scores[label] for scores, label in zip(own, y))
         for one, other, features in example["edges"]:
             score += file["transitions"][y[one], y[other]]
-            score += scaled(file, features, "edge_") @ file["edge_coefficients"][:, y[one], y[other]]
+            coefficients = file["edge_coefficients"][:, y[one], y[other]]
+            score += scaled(file, features, "edge_") @ coefficients
         return float(score + (file["first"][y[0]] + file["last"][y[-1]] if "first" in file else 0))
     score = sum(own[0][names.index(label)] for label in labelling if label)
     weights = iter(file["pair_weights"])
