@@ -1,6 +1,5 @@
 #include <tightrope/experiment/project/model_results.h>
 
-#include <tightrope/core/version.h>
 #include <tightrope/experiment/project/parts.h>
 #include <tightrope/io/text/digest.h>
 #include <tightrope/structured/saved_state.h>
@@ -12,12 +11,11 @@
 namespace tightrope {
 namespace {
 
-/// Another release may lay marginals out differently, so its results do not count.
 std::string problemDigest(const ProjectModel& model) {
     Project alone;
     alone.add(
         ProjectModel{.graph = model.graph, .clusters = model.clusters, .solvers = model.solvers});
-    std::string digests = version();
+    std::string digests;
     forEachPart(alone, {}, [&](const PartKey&, const auto&, const auto& encode) {
         digests += digestOfBytes(encode());
     });
