@@ -153,6 +153,8 @@ private slots:
         const std::string both = "off>on:1;on>off:2.5";
         QCOMPARE(rulesIn("off,on,1\non,off,2.5\n"), both);
         QCOMPARE(rulesIn("# Ours\nTruth;Prediction;Cost\r\noff;on;1\r\non;off;2,5\r\n"), both);
+        QCOMPARE(rulesIn("predicted,real,cost\non,off,1\noff,on,2.5\n"), both);
+        QCOMPARE(rulesIn("cost,note,truth,prediction\n1,,off,on\n2.5,bad,on,off\n"), both);
         QCOMPARE(rulesIn(",off,on\noff,0,1\non,2.5,0\n"), both);
         QCOMPARE(rulesIn("truth,0,1\n0,0,1\n1,2.5,0\n"), "0>1:1;1>0:2.5");
         QCOMPARE(rulesIn("#,\",\",2\n*,a b,3\n"), "#>%2C:2;*>a%20b:3");

@@ -6,7 +6,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
+#include <ranges>
 
 namespace tightrope {
 namespace {
@@ -21,32 +23,73 @@ public:
     }
 
     std::vector<CostRule> read() && {
-        std::deque<CsvRecord>& rows = file_.records;
-        const bool isMatrix = !rows.empty() && startsAsMatrix();
-        CsvRecord heading;
-        if (isMatrix || (!rows.empty() && namesCosts(rows.front()[2]))) {
-            heading = rows.front();
-            rows.pop_front();
+        if (!file_.records.empty()) {
+            startsAsMatrix() ? readMatrix() : readList();
         }
-        if (rows.empty()) {
+        if (rules_.empty()) {
             throw Error(source_.path().string(), 0, "it gives no costs");
-        }
-        for (const CsvRecord& row : rows) {
-            if (row.extent() != (isMatrix ? heading.extent() : 3)) {
-                source_.fail(row.place,
-                             fmt::format("the row has {}, and needs {}",
-                                         counted(row.extent(), "cell"),
-                                         isMatrix ? "a truth and a cost for each heading"
-                                                  : "3: the truth, the prediction and the cost"));
-            }
-            for (int column = isMatrix ? 1 : 2; column < row.extent(); ++column) {
-                add(row, isMatrix ? heading[column] : row[1], row[column], isMatrix);
-            }
         }
         return std::move(rules_);
     }
 
 private:
+    /// The places that a list's heading gives its columns, or -1.
+    struct Columns {
+        int truth;
+        int answer;
+        int cost;
+
+        explicit Columns(const CsvRecord& heading)
+            : truth(find(heading, {"tru", "gold", "actual"})),
+              answer(find(heading, {"predict", "answer", "guess"})),
+              cost(find(heading, {"cost", "loss", "penalt", "weight"})) {}
+
+        bool areAllNamed() const { return std::min({truth, answer, cost}) >= 0; }
+
+        static int find(const CsvRecord& heading, std::initializer_list<std::string_view> starts) {
+            for (int column = 0; column < heading.extent(); ++column) {
+                const std::string name = lowerCase(heading[column]);
+                if (std::ranges::any_of(starts,
+                                        [&](auto start) { return name.starts_with(start); })) {
+                    return column;
+                }
+            }
+            return -1;
+        }
+    };
+
+    void readMatrix() {
+        const CsvRecord& heading = file_.records.front();
+        for (const CsvRecord& row : file_.records | std::views::drop(1)) {
+            requireCells(row, row.extent() == heading.extent(),
+                         "a truth and a cost for each heading");
+            for (int column = 1; column < row.extent(); ++column) {
+                add(row, row[0], heading[column], row[column]);
+            }
+        }
+    }
+
+    void readList() {
+        const Columns named(file_.records.front());
+        const bool hasHeading = named.areAllNamed() || named.cost == 2;
+        for (const CsvRecord& row : file_.records | std::views::drop(hasHeading ? 1 : 0)) {
+            if (named.areAllNamed()) {
+                add(row, row[named.truth], row[named.answer], row[named.cost]);
+                continue;
+            }
+            requireCells(row, row.extent() == 3, "3: the truth, the prediction and the cost");
+            const bool reversed = hasHeading && (named.truth == 1 || named.answer == 0);
+            add(row, row[reversed ? 1 : 0], row[reversed ? 0 : 1], row[2]);
+        }
+    }
+
+    void requireCells(const CsvRecord& row, bool fits, std::string_view needed) const {
+        if (!fits) {
+            source_.fail(row.place, fmt::format("the row has {}, and needs {}",
+                                                counted(row.extent(), "cell"), needed));
+        }
+    }
+
     std::optional<double> numberIn(std::string_view cell) const {
         std::string text(cell);
         if (file_.separator != ',') {
@@ -55,24 +98,18 @@ private:
         return parseNumber(text);
     }
 
-    static bool namesCosts(std::string_view heading) {
-        const std::string name = lowerCase(heading);
-        return std::ranges::any_of(std::array{"cost", "loss", "penalty", "weight"},
-                                   [&](const char* word) { return name.starts_with(word); });
-    }
-
     /// A matrix of two labels has three columns, as a list has, but its rows repeat its headings.
     bool startsAsMatrix() const {
         const std::deque<CsvRecord>& rows = file_.records;
         const auto isRowOf = [&](int label) {
             return rows[label][0] == rows[0][label] && numberIn(rows[label][label]) == 0;
         };
-        return rows[0][0].empty() || rows[0].extent() > 3 ||
-               (rows.size() == 3 && isRowOf(1) && isRowOf(2));
+        return (rows.size() == 3 && isRowOf(1) && isRowOf(2)) ||
+               (!Columns(rows[0]).areAllNamed() && (rows[0][0].empty() || rows[0].extent() > 3));
     }
 
-    void add(const CsvRecord& row, std::string_view answer, std::string_view cell, bool inMatrix) {
-        const std::string_view truth = row[0];
+    void add(const CsvRecord& row, std::string_view truth, std::string_view answer,
+             std::string_view cell) {
         if (truth.empty() || answer.empty()) {
             source_.fail(row.place, "a name is missing; write * for any");
         }
@@ -99,9 +136,9 @@ private:
         }
         if (std::ssize(rules_) == CostRule::mostRules) {
             source_.fail(row.place,
-                         fmt::format("there are more than {} costs, which is the limit{}",
-                                     CostRule::mostRules,
-                                     inMatrix ? "; list those that are not 1" : ""));
+                         fmt::format("there are more than {} costs, which is the limit; list only "
+                                     "those that are not 1",
+                                     CostRule::mostRules));
         }
         rules_.push_back({name(truth), name(answer), *cost});
     }
