@@ -55,6 +55,11 @@ double trainingBytes(const PreparedRun& run, int threads, bool saved) {
     // and latest checkpoints, the random reference, and the stored state on its way to the file.
     const double weightCopies = saved ? 15 : 4;
     double bytes = weightCopies * run.dimension() * sizeof(double);
+    if (run.settings.trainer->needsOnOrOffLabels) {
+        // It has a double for each label of each example, and with costs a second.
+        bytes += (saved ? 3 : 1) * (run.settings.costs.isUniform() ? 2 : 4) *
+                 labelBytes(run.train.data.get());
+    }
     double solver = 0;
     for (const Split split : {Split::Train, Split::Test}) {
         if (run.size(split) > 0 && run.task.traits.hasRelaxation) {

@@ -83,7 +83,8 @@ double PairProx::evaluate() {
     return gap;
 }
 
-void PairProx::solve() {
+bool PairProx::solve(const RunControl& control) {
+    constexpr std::size_t pairsWorthStopping = 100'000;
     constexpr int mostRounds = 30;
     constexpr int sweepsPerRound = 3;
     constexpr double closeEnough = 0.5;
@@ -91,7 +92,10 @@ void PairProx::solve() {
         const double gap = evaluate();
         if (round == mostRounds || gap <= closeEnough * (gain_ - squaredStep_ / 2) ||
             inPlay_.empty()) {
-            return;
+            return true;
+        }
+        if (pairs_.size() > pairsWorthStopping && control.shouldStop()) {
+            return false;
         }
         // Neighbours in the list share a label. Far ones seldom do, and so overlap in the
         // processor.

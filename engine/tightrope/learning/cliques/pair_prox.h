@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tightrope/core/run_control.h>
+
 #include <span>
 #include <vector>
 
@@ -15,8 +17,8 @@ public:
     void addField(int label, double field);
     /// The weight is that of both being on, and is not 0.
     void addPair(int first, int second, double weight);
-    /// Stops once the step has most of the gain that it can have.
-    void solve();
+    /// Stops once the step has most of the gain that it can have. False if it is stopped first.
+    bool solve(const RunControl& control);
 
     double marginal(int label) const { return clipped_[label] + 0.5; }
     /// What the step adds to the score, without the quadratic term.

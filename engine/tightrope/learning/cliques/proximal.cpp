@@ -56,20 +56,19 @@ public:
     }
 
     std::optional<double> visit(int example, Search search, double stepScale,
-                                std::span<double> weights, const RunControl& /*control*/) override {
+                                std::span<double> weights, const RunControl& control) override {
         const Loss loss(graphs_.labels(example), graphs_.costs());
-        const double loneGap =
-            excesses_.empty() ? 0 : stepLoneMistakes(example, search, loss, stepScale, weights);
         chooseLabels(example, search);
-        if (free_.empty()) {
-            return loneGap;
-        }
         poseStep(example, loss, stepScale * (squares_[example] + damping_[example]), weights);
-        prox_.solve();
+        if (!prox_.solve(control)) {
+            return std::nullopt;
+        }
         if (prox_.gain() > 0) {
             takeStep(example, stepScale, weights);
         }
-        return loneGap + prox_.gapAtStart();
+        return prox_.gapAtStart() +
+               (excesses_.empty() ? 0
+                                  : stepLoneMistakes(example, search, loss, stepScale, weights));
     }
 
     double loss(int example) const override {
