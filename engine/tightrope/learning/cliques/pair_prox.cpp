@@ -1,7 +1,6 @@
 // With u = q - 1/2, a pair of weight w scores w/2 (u + v) - |w|/2 |u - sign(w) v| and a constant.
 // The step is therefore total-variation denoising on a signed graph, clipped to the box. It is
-// found by coordinate descent on the dual, which has a bounded flow for each pair (Chambolle,
-// 2004).
+// found by coordinate descent on the dual, which has a bounded flow for each pair.
 
 #include <tightrope/learning/cliques/pair_prox.h>
 
