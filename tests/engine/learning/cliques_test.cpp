@@ -109,7 +109,7 @@ private slots:
                 const RunRecord record = train(
                     {{.structure = std::array{"full", "full", "tree", "full", "none"}[seed % 5],
                       .trainer = trainer,
-                      .costs = std::array{"uniform", "balanced", "on>off:4;y1=off>*:0"}[seed % 3],
+                      .costs = std::array{"uniform", "balanced", "on>off:4;y0=off>*:0"}[seed % 3],
                       .lambda = seed < 12 ? 0.5 : 0.02,
                       .gap = 1e-3}},
                     {data}, {.threads = 1}, {.curves = false});

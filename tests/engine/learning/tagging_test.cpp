@@ -182,20 +182,28 @@ private slots:
 
     /// Two mentions of a word always differ in training, which three cannot all do.
     void aTrainedSkipChainCanBeLoose() {
-        const auto sentence = [](std::string_view tags) {
-            const std::string filler = "and O\nthen O\nalso O\n";
-            std::string text = filler;
-            for (const char tag : tags) {
-                text += fmt::format("Paris B-{}\n{}", tag == 'c' ? "city" : "person", filler);
+        // A capital stands for a mention that the word before it gives away.
+        const auto sentences = [](std::initializer_list<std::string_view> patterns) {
+            std::string text;
+            for (const std::string_view mentions : patterns) {
+                for (const char mention : mentions) {
+                    text += fmt::format("and O\nthen O\n{} O\nParis B-{}\ntoo O\nwell O\n",
+                                        mention == 'C'   ? "in"
+                                        : mention == 'P' ? "miss"
+                                                         : "also",
+                                        mention == 'C' || mention == 'c' ? "city" : "person");
+                }
+                text += '\n';
             }
-            return text + '\n';
+            return text;
         };
         const Scratch scratch;
-        const RunData data = importData(scratch.write("two.conll", sentence("cp") + sentence("pc")),
-                                        scratch.write("three.conll", sentence("cpc")))
-                                 .data;
+        const RunData data =
+            importData(scratch.write("two.conll", sentences({"Cp", "pC", "Pc", "cP"})),
+                       scratch.write("three.conll", sentences({"cpc"})))
+                .data;
         const auto distanceOf = [&](const char* structure) {
-            return train({{.structure = structure, .lambda = 0.1}}, data)
+            return train({{.structure = structure}}, data)
                 .checkpoints.back()
                 .figures.at("test.integrality_distance");
         };
