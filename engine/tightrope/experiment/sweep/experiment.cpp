@@ -242,11 +242,22 @@ ItemId findOrAddExperiment(Project& project, const ImportedData& imported,
     if (spec.base.shuffleLabels && spec.shuffledControl) {
         throw Error("every run has shuffled labels already, so a shuffled control adds nothing");
     }
+    // An experiment from before costs and constraints has neither. A command that leaves them to
+    // the data still means it, if that comes to the same or the data is as older readers gave it.
+    const RunSpec first = resolve(planRuns(spec).front().spec, *imported.data.train);
+    const bool comesToTheSame = first.costs == "uniform" && first.constraints == "none";
+    ExperimentSpec plain = spec;
+    if (spec.base.costs == "auto" && spec.base.constraints == "auto") {
+        plain.base.costs = "uniform";
+        plain.base.constraints = "none";
+    }
     for (const ItemId reading : relinkReadings(project, imported.entry)) {
+        const bool meansPlain =
+            comesToTheSame || !sameData(*project.dataset(reading), imported.entry);
         for (const ProjectExperiment& known : project.experiments) {
             ExperimentSpec whole = known.spec;
             whole.earlierSizes = spec.earlierSizes;
-            if (known.dataset == reading && whole == spec) {
+            if (known.dataset == reading && (whole == spec || (meansPlain && whole == plain))) {
                 return known.id;
             }
         }
