@@ -36,6 +36,13 @@ private slots:
         ProjectStore(project_).save(project);
     }
 
+    void aSurveyTakesEveryModel() {
+        const auto rows = runTightrope({"survey", project_, "--json"}).json().at("models");
+        QCOMPARE(rows.size(), 2U);
+        QVERIFY(rows[1].at("file") == project_ + ": tried");
+        VERIFY_NEAR(rows[1].at("exact").at("value").get<double>(), 2.3, 1e-9);
+    }
+
     void solveTakesTheEvidenceAndTheTightening() {
         VERIFY_NEAR(run({"solve"}, "seen").json()["exact"]["value"].get<double>(), 2.3, 1e-9);
         VERIFY_NEAR(run({"solve"}, "tight").json()["relaxed"]["value"].get<double>(), 2.5, 1e-6);

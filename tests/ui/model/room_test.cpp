@@ -152,7 +152,7 @@ private slots:
         QTRY_COMPARE(inspector.width(), usual);
     }
 
-    void whySaysWhatToTryWithoutAnInequality() {
+    void whyGivesAnInequalityForSoftRules() {
         const Scratch scratch;
         Workbench bench;
         bench.window.openFile(ui::toQt(scratch.write("soft.wcsp", "soft 3 2 3 100\n2 2 2\n"
@@ -163,9 +163,9 @@ private slots:
         choosePageAction(bench.window, "Why");
         const auto& list = bench.named<QListWidget>("What holds the fractions up");
         QTRY_VERIFY(list.count() > 1);
-        QVERIFY2(list.item(0)->text().contains("mixes the states of x0, x1, x2"),
+        QVERIFY2(list.item(0)->text().contains("Each factor on x0, x1, x2 mixes"),
                  qPrintable(list.item(0)->text()));
-        QVERIFY(bench.named<QTextBrowser>().toPlainText().contains("Clamp one"));
+        QVERIFY(bench.named<QTextBrowser>().toPlainText().contains("add up to 2 or less"));
     }
 
     void aNetworkOfDotsShowsItsDirection() {

@@ -1,6 +1,7 @@
 #include <tightrope/experiment/survey/model_list.h>
 
 #include <tightrope/core/words.h>
+#include <tightrope/experiment/project/project_store.h>
 #include <tightrope/io/formats.h>
 #include <tightrope/io/text/bytes.h>
 
@@ -63,6 +64,17 @@ FolderContents contentsOf(const std::string& folder, const RunControl& control) 
     return contents;
 }
 
+void addModelsOfProject(const std::string& path, ModelList& list) {
+    const Project project =
+        readProject(path, [](const Project&) { return std::vector<ItemId>(); }, OutlineBlobs::Skip);
+    if (project.models.empty()) {
+        throw Error(path, 0, "this project holds no model");
+    }
+    for (const ProjectModel& model : project.models) {
+        list.models.push_back({path + ": " + model.name, model.graph});
+    }
+}
+
 } // namespace
 
 ModelList findModels(const std::vector<std::string>& filesOrFolders, const RunControl& control) {
@@ -72,7 +84,11 @@ ModelList findModels(const std::vector<std::string>& filesOrFolders, const RunCo
             if (!fs::exists(path, unknown) && !isNamedAsModel(path)) {
                 throw Error(path, 0, "there is no such file or folder");
             }
-            list.models.push_back({path});
+            if (path.ends_with(projectExtension)) {
+                addModelsOfProject(path, list);
+            } else {
+                list.models.push_back({path});
+            }
             continue;
         }
         FolderContents contents = contentsOf(path, control);
