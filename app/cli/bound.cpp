@@ -39,6 +39,9 @@ public:
 
     void run(Context& context) override {
         const BoundEntry& entry = findBound(name_);
+        if (weights_ && std::ranges::count(entry.inputs, "kl") == 0) {
+            throw Error(fmt::format("{} does not use --weights", name_));
+        }
         if (weights_) {
             given_["kl"] = divergenceOfWeights();
             given_["parts"].reset();

@@ -14,6 +14,9 @@ namespace {
 void printCertificate(const Certificate& found, const RunRecord& record) {
     if (const std::optional<std::string> tight = tightByStructure(record)) {
         printTable({{*tight}});
+    } else if (found.unsolved > 0) {
+        printTable({{fmt::format("Stopped after {} of {} examples.",
+                                 found.examples - found.unsolved, found.examples)}});
     } else if (found.hasDistances()) {
         printTable({{fmt::format("{:.4g}% of {} examples have integral solutions; their mean "
                                  "distance lies in [{:.4g}, {:.4g}].",
@@ -28,6 +31,7 @@ void printCertificate(const Certificate& found, const RunRecord& record) {
     }
     const std::vector<BoundReport> reports = boundsToShow(record, found.bounds());
     if (reports.empty()) {
+        printTable({{"To bound its error, give labelled data and no --target."}});
         return;
     }
     printTable(Rows(1));

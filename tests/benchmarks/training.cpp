@@ -4,7 +4,7 @@
 #include <tightrope/experiment/project/project_data.h>
 #include <tightrope/experiment/run/prepared_run.h>
 #include <tightrope/experiment/run/train.h>
-#include <tightrope/learning/measuring.h>
+#include <tightrope/learning/oracle.h>
 #include <tightrope/structured/synthetic.h>
 
 #include <Eigen/Core>
@@ -189,71 +189,9 @@ void growth(const Settings& /*settings*/) {
     printTable(rows);
 }
 
-/// What each guarantee bounds, estimated on a large sample.
-std::map<std::string, double> trueValues(const GraphSet& fresh, Weights weights) {
-    std::vector<ExampleFigures> examples(fresh.size());
-    forEachWithOracle(fresh, Inference::Relaxed, fresh.size(), {},
-                      [&](Oracle& oracle, int example, const RunControl& control) {
-                          examples[example] = measureExample(oracle, fresh, example, weights,
-                                                             Depth::Distances, control);
-                      });
-    double distance = 0;
-    double loss = 0;
-    double rounding = 0;
-    for (int example = 0; example < fresh.size(); ++example) {
-        const ExampleFigures& found = examples[example];
-        distance += found.integralityDistance.value() / fresh.size();
-        rounding += found.roundingDistance.value() / fresh.size();
-        loss += (found.integral ? *found.hamming
-                                : tightrope::distance(*fresh.coordinates(example), found.marginals,
-                                                      fresh.labels(example))) /
-                fresh.size();
-    }
-    return {{"risk", loss},
-            {"corollary-1", distance},
-            {"covering", distance},
-            {"rounding", rounding},
-            {"held-out", distance}};
-}
-
-void failureRates(const Settings& /*settings*/) {
-    constexpr int repeats = 200;
-    const PreparedRun fresh({},
-                            generateData("planted-clique", {.examples = 20'000, .seed = repeats}));
-    struct Tally {
-        int guarantees = 0;
-        int failures = 0;
-        double bound = 0;
-        double truth = 0;
-    };
-    std::map<std::string, Tally> tallies;
-    for (std::uint64_t seed = 0; seed < repeats; ++seed) {
-        const RunRecord record = train({{.checkpoints = 1, .seed = seed}},
-                                       generateData("planted-clique", {.seed = seed}));
-        const auto truths = trueValues(fresh.train.graphs(), *record.checkpoints.back().weights);
-        for (const BoundReport& report : boundsAt(record, 0)) {
-            if (report.guarantee()) {
-                Tally& tally = tallies[report.name];
-                ++tally.guarantees;
-                tally.failures += report.value < truths.at(report.name) ? 1 : 0;
-                tally.bound += report.value;
-                tally.truth += truths.at(report.name);
-            }
-        }
-    }
-    std::vector<std::vector<std::string>> rows{
-        {"Planted clique, delta 0.05", "Failures", "Mean bound", "Mean on 20,000 fresh examples"}};
-    for (const auto& [name, tally] : tallies) {
-        rows.push_back({name, fmt::format("{} of {}", tally.failures, tally.guarantees),
-                        fmt::format("{:.4f}", tally.bound / tally.guarantees),
-                        fmt::format("{:.4f}", tally.truth / tally.guarantees)});
-    }
-    printTable(rows);
-}
-
-const bool trainingRegistered =
-    registerSuite("training", againstTextbook) && registerSuite("watching", costOfWatching) &&
-    registerSuite("training-growth", growth) && registerSuite("guarantees", failureRates);
+const bool trainingRegistered = registerSuite("training", againstTextbook) &&
+                                registerSuite("watching", costOfWatching) &&
+                                registerSuite("training-growth", growth);
 
 } // namespace
 } // namespace tightrope::bench

@@ -104,7 +104,7 @@ private slots:
         QCOMPARE(evaluateBound("theorem-1-ramp", clique(), {}).standing(), "diagnostic");
         for (const BoundEntry& entry : boundCatalogue()) {
             BoundInputs inputs = clique();
-            inputs.parts = inputs.squaredNorm = 1;
+            inputs.parts = inputs.squaredNorm = inputs.draws = 1;
             QVERIFY(!evaluateBound(entry.name, inputs).guarantee());
         }
         const std::array broken{BrokenAssumption{Assumption::KnownFeatureBound, "measured"}};

@@ -176,8 +176,9 @@ private slots:
     }
 
     void theCataloguesAgree() {
-        QVERIFY(std::ranges::equal(runBounds(), boundCatalogue(), {}, &RunBound::name,
-                                   &BoundEntry::name));
+        QCOMPARE(boundCatalogue().back().name, "anytime"); // Only a certificate has it.
+        QVERIFY(std::ranges::equal(runBounds(), boundCatalogue().first(boundCatalogue().size() - 1),
+                                   {}, &RunBound::name, &BoundEntry::name));
         for (const FigureInfo& info : figureCatalogue()) {
             QVERIFY2(&infoOf(info.id) == &info && findFigure(info.name) == &info,
                      std::string(info.name).c_str());

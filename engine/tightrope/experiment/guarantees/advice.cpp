@@ -11,19 +11,34 @@
 
 namespace tightrope {
 
+namespace {
+
+/// Empty if the model may have a cycle. Rules for tags forbid some entries of a chain, which leaves
+/// a face of its polytope, so it stays tight.
+std::string_view acyclicShape(const RunRecord& record) {
+    const Settings settings = settingsOf(record.spec);
+    switch (settings.structure) {
+    case Structure::None:
+        return settings.constrained ? "is a chain" : "has no edges";
+    case Structure::Chain:
+        return "is a chain";
+    case Structure::Tree:
+        return "is a tree";
+    default:
+        return record.facts.has(FigureId::Acyclic) ? "has no cycle" : "";
+    }
+}
+
+} // namespace
+
 std::optional<std::string> tightByStructure(const RunRecord& record) {
-    const Structure structure = settingsOf(record.spec).structure;
-    const char* shape = structure == Structure::None    ? "has no edges"
-                        : structure == Structure::Chain ? "is a chain"
-                        : structure == Structure::Tree || record.facts.has(FigureId::Acyclic)
-                            ? "is a tree"
-                            : nullptr;
-    if (shape == nullptr || !record.facts.has(FigureId::States)) { // Or there is no relaxation.
+    const bool hasRelaxation = record.facts.has(FigureId::States);
+    const std::string_view shape = acyclicShape(record);
+    if (!hasRelaxation || shape.empty()) {
         return std::nullopt;
     }
-    return fmt::format("The model {}, so its relaxation is tight on every input, and its "
-                       "integrality distance needs no bound.",
-                       shape);
+    return fmt::format(
+        "The model {}, so its relaxation is tight on every input and needs no bound.", shape);
 }
 
 std::vector<BoundReport> boundsToShow(const RunRecord& record, std::vector<BoundReport> reports) {

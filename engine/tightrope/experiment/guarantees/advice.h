@@ -8,8 +8,7 @@ namespace tightrope {
 /// If the model's structure makes its relaxation tight on every input, a sentence that says so.
 std::optional<std::string> tightByStructure(const RunRecord& record);
 
-/// The run's reports that are worth reading: all but those on a distance that its structure makes
-/// 0.
+/// All the reports but those on a distance that the run's structure makes 0.
 std::vector<BoundReport> boundsToShow(const RunRecord& record, std::vector<BoundReport> reports);
 
 /// How a run without held-out data could be trained again for a held-out guarantee.

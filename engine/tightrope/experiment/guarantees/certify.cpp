@@ -1,6 +1,7 @@
 #include <tightrope/experiment/guarantees/certify.h>
 
 #include <tightrope/core/parallel.h>
+#include <tightrope/experiment/guarantees/advice.h>
 #include <tightrope/experiment/guarantees/anytime_tally.h>
 #include <tightrope/experiment/guarantees/held_out_error.h>
 #include <tightrope/experiment/run/applied_model.h>
@@ -100,7 +101,7 @@ private:
         if (tally.examples() > (curve.examples.empty() ? 0 : curve.examples.back())) {
             curve.examples.push_back(tally.examples());
             curve.bounds.push_back(bound);
-            if (options_.onCurve) {
+            if (options_.onCurve && !tightByStructure(record_)) {
                 options_.onCurve(curve);
             }
         }
@@ -129,7 +130,7 @@ private:
             return; // The other bounds need a number of examples that was fixed beforehand.
         }
         certificate_.others.push_back(heldOutBoundFrom(means, inputs_, broken_).value());
-        if (!options_.target) {
+        if (!options_.target && certificate_.unsolved == 0) {
             std::swap(certificate_.bound, certificate_.others.front());
         }
         if (auto error = errorBound(errorsOf(model_.mapped, order_, found), means)) {

@@ -13,8 +13,8 @@ struct AnytimeCurve {
 };
 
 struct Certificate {
-    /// "held-out"; or "anytime" if there was a target; or "held-out-error" if the run uses no
-    /// relaxation.
+    /// "held-out"; or "anytime" if there was a target or a stop; or "held-out-error" if the run
+    /// uses no relaxation.
     BoundReport bound;
     std::vector<BoundReport> others; ///< Those of the three that the data allows besides.
     AnytimeCurve curve;
@@ -35,7 +35,7 @@ struct Certificate {
 struct CertifyOptions {
     /// Stop reading once "anytime" is at most this.
     std::optional<double> target;
-    /// Called on the calling thread as the curve grows.
+    /// Called on the calling thread as the curve grows, unless the model is tight by its structure.
     std::function<void(const AnytimeCurve&)> onCurve;
     /// Marks the examples on which the run may have been chosen.
     std::vector<bool> chosenOn;

@@ -5,6 +5,7 @@
 #include <tightrope/experiment/run/prepared_run.h>
 #include <tightrope/experiment/run/released_runs.h>
 #include <tightrope/experiment/run/resolve.h>
+#include <tightrope/experiment/run/run_options.h>
 #include <tightrope/experiment/tuning/tuning.h>
 #include <tightrope/io/text/bytes.h>
 
@@ -87,14 +88,15 @@ void markKnown(const RunRecord& record, const Hashes& known, const Dataset& data
     }
 }
 
-/// Finds the examples of some data that a project's runs held out.
+/// Finds the examples of some data that a project's runs held out, or were tuned on.
 class HeldOutFinder {
 public:
     HeldOutFinder(const Project& project, const Dataset& data, const RunControl& control)
         : project_(project), data_(data), control_(control), marks_(data.size()) {}
 
-    void add(const ProjectRun& run, const RunRecord& record) {
-        const Hashes heldOut = storedHashes(record, blob::otherInputs);
+    void add(const ProjectRun& run, const RunRecord& record,
+             const char* hashes = blob::otherInputs) {
+        const Hashes heldOut = storedHashes(record, hashes);
         markKnown(record, heldOut, data_, marks_);
         // With other columns chosen the inputs differ, but a file's lines are still the same.
         const Dataset* theirs = heldOut.empty() ? nullptr : readAs(*project_.dataset(run.dataset));
@@ -162,6 +164,15 @@ void inheritComparison(const Project& project, RunRecord& record, const RunData&
     }
 }
 
+/// Whether the options are given a value that the earlier run's tuning chose.
+bool adoptsTuning(const RunSpec& spec, const RunRecord& earlier) {
+    return std::ranges::any_of(parseTuning(earlier.spec.tune), [&](const SweptOption& tuned) {
+        const RunOption& option = findRunOption(tuned.name);
+        return !isTuned(spec, tuned.name) && option.get(spec) == option.get(earlier.spec) &&
+               option.get(spec) != option.get(RunSpec());
+    });
+}
+
 } // namespace
 
 RunRecord withHistory(const Project& project, RunRecord record, const RunData& data,
@@ -174,12 +185,19 @@ RunRecord withHistory(const Project& project, RunRecord record, const RunData& d
     Recounter recounter(project, control);
     const Dataset& source = data.test && record.spec.folds < 2 ? *data.test : *data.train;
     HeldOutFinder finder(project, source, control);
+    const auto checkStop = [&] {
+        if (control.shouldStop()) {
+            throw ReadingStopped(source.name); // Half a history would give false guarantees.
+        }
+    };
     for (const ProjectRun* run : runsWithOwnData(project)) {
         if (figure(run->record->facts, FigureId::RunsCompared) > 1) {
             finder.add(*run, *recounter.recordOf(*run));
-            if (control.shouldStop()) {
-                throw ReadingStopped(source.name); // Half a history would give false guarantees.
-            }
+            checkStop();
+        }
+        if (adoptsTuning(record.spec, *run->record)) {
+            finder.add(*run, *run->record, blob::inputs);
+            checkStop();
         }
     }
     if (const std::vector<bool> used = finder.marks(); std::ranges::count(used, true) > 0) {

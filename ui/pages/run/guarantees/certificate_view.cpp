@@ -26,6 +26,9 @@ QString certificateInWords(const Certificate& certificate, const RunRecord& reco
     QStringList sentences;
     if (const std::optional<std::string> tight = tightByStructure(record)) {
         sentences << toQt(*tight);
+    } else if (certificate.unsolved > 0) {
+        sentences << Tr::tr("Stopped after %1 of %Ln example(s).", "", certificate.examples)
+                         .arg(formatFigure(certificate.examples - certificate.unsolved));
     } else if (certificate.hasDistances()) {
         sentences << distancesInWords(certificate);
     } else {
@@ -42,9 +45,7 @@ QString certificateInWords(const Certificate& certificate, const RunRecord& reco
                             certificate.unread);
     }
     if (certificate.unsolved > 0) {
-        sentences << Tr::tr("Stopping left %Ln example(s) unsolved. Only the anytime bound does "
-                            "not count each at its worst.",
-                            "", certificate.unsolved);
+        sentences << Tr::tr("Every bound but the anytime one counts the rest at their worst.");
     }
     return sentences.join(' ');
 }
