@@ -69,11 +69,11 @@ QString adviceFrom(const RunRecord& record, std::span<const BoundReport> headlin
         }
     };
     claim(Tr::tr("the error is at most %1%"), {"held-out-error"});
-    claim(Tr::tr("the relaxed answer differs from the exact one by at most %1%"),
-          {"held-out", "corollary-1"});
-    if (claims.size() < 2) {
+    if (claims.isEmpty()) {
         claim(Tr::tr("noisy weights err by at most %1%"), {"sampled-gibbs", "mcallester"});
     }
+    claim(Tr::tr("the relaxed answer differs from the exact one by at most %1%"),
+          {"held-out", "corollary-1"});
     const std::optional<std::string> tight = tightByStructure(record);
     QString words;
     if (claims.isEmpty()) {
