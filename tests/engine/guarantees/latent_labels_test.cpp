@@ -119,8 +119,9 @@ private slots:
     }
 
     void sampledGibbsStandsWithLatentLabels() {
-        const RunRecord record = trainWithoutCurves({{.scale = "none", .trainer = "max-random"}},
-                                                    {partlyKnown(200, 1), partlyKnown(400, 2)});
+        const RunRecord record =
+            trainWithoutCurves({{.scale = "none", .trainer = "max-random", .passes = 3}},
+                               {partlyKnown(600, 1), partlyKnown(400, 2)});
         const BoundReport bound = finalBound(record, "sampled-gibbs");
         QVERIFY(bound.guarantee() && bound.value < 0.6);
         QVERIFY(bound.value > record.checkpoints.back().figures.at("test.sampled_gibbs"));
