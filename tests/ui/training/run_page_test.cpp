@@ -170,7 +170,7 @@ private slots:
             bench.window.showItem(run);
             table = toCsv(bench.named<ResultTable>("predictions").results());
             certificate = bench.named<QTextBrowser>().toPlainText();
-            QVERIFY(table.contains("NAME, O, PLACE") && certificate.startsWith("Held-out bound"));
+            QVERIFY(table.contains("NAME, O, PLACE") && certificate.startsWith("Error bound"));
         }
         const QVariant places = preferences().value("shown");
         Workbench bench; // It starts without preferences, which a user's next window would have.

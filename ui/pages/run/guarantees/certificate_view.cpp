@@ -83,6 +83,9 @@ void CertificateView::showCurve(const AnytimeCurve& curve, std::optional<double>
               .definition = Tr::tr("It holds at every point of the curve at once, so you may stop "
                                    "whenever it is low enough.")};
     if (!curve.examples.empty()) {
+        plot.title =
+            Tr::tr("%1: %2 after %Ln example(s)", "", static_cast<qint64>(curve.examples.back()))
+                .arg(plot.title, formatFigure(roundedUp(curve.bounds.back())));
         plot.series = {
             {.kind = curve.examples.size() > 1 ? Series::Kind::Line : Series::Kind::Points,
              .x = curve.examples,
@@ -96,13 +99,13 @@ void CertificateView::showCurve(const AnytimeCurve& curve, std::optional<double>
 }
 
 void CertificateView::showCertificate(const Certificate& certificate, const RunRecord& record) {
-    showCurve(certificate.curve, target_);
+    showCurve(tightByStructure(record) ? AnytimeCurve() : certificate.curve, target_);
     for (const BoundReport& report : boundsToShow(record, certificate.bounds())) {
         auto* view = new BoundView;
         view->showBound(report);
         addTab(view, boundLabel(report.name));
     }
-    if (count() > 1 && (certificate.curve.examples.empty() || tightByStructure(record))) {
+    if (count() > 1 && chart_->plot().series.empty()) {
         setTabVisible(0, false);
     }
 }

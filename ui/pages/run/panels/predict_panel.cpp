@@ -114,8 +114,8 @@ void PredictPanel::describeControls() {
     table_->horizontalHeader()->setMaximumSectionSize(1'000'000);
     predict_->setToolTip(
         Tr::tr("Labels every example, with the range of its integrality distance."));
-    certify_->setToolTip(
-        Tr::tr("Bounds the expected integrality distance. The data needs no labels."));
+    certify_->setToolTip(Tr::tr("Bounds the expected integrality distance. The data needs no "
+                                "labels; with them it bounds the error too."));
     table_->setResults(
         {.title = Tr::tr("Predictions"),
          .hint = Tr::tr("Once the run has trained, choose new data and press Predict. A "
