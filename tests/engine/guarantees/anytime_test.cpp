@@ -115,7 +115,8 @@ private slots:
             fileRows(540, 2); // Each has distance 0, and the training rows count as 1.
         std::ranges::copy(fileRows(60, 1)->examples, std::back_inserter(data->examples));
         const Certificate found = certify(record, *data, 0.05, {}, {.target = 0.05});
-        QCOMPARE(found.unread, 0);
+        QVERIFY(found.unread == 0 && !found.curve.diagnostic);
+        QVERIFY(certify(record, *fileRows(60, 1)).curve.diagnostic);
         VERIFY_NEAR(found.bound.value, boundOn({{0, 540}, {1, 60}}), 1e-9);
     }
 

@@ -75,7 +75,7 @@ private slots:
     void illegalTagsVoidTheBoundOnTheTruth() {
         const RunRecord record =
             trainWithoutCurves({{.constraints = "bio"}}, tagged("in O\nYork I-loc\n"));
-        QVERIFY(finalBound(record, "risk").unmet().back().ends_with("break the constraints"));
+        QVERIFY(finalBound(record, "risk").unmet().back().ends_with("tags are illegal"));
     }
 
     void costsLeaveThePlainHingeInTheBounds() {

@@ -61,17 +61,15 @@ private slots:
 
     void theCurveShowsWhileItGrowsAndStopKeepsIt() {
         Workbench bench;
-        prepareToCertifyCliques(bench, 100'000);
+        prepareToCertifyCliques(bench, 40'000);
         bench.press("certify");
         const auto& chart = bench.named<ChartView>("anytimeCurve");
         WAIT_FOR(!chart.plot().series.empty() && chart.plot().series[0].x.back() > 200);
         QCOMPARE(bench.named<QLabel>("certified").text(), "Certifying…");
-        for (JobRunner* job : JobRunner::running()) {
-            job->stop();
-        }
+        bench.press("stopCertifying");
         WAIT_FOR(bench.named<QLabel>("certified").text().startsWith("Stopped after"));
         const Series& curve = chart.plot().series.at(0);
-        QVERIFY(curve.x.back() < 100'000 && curve.y.back() < 0.1);
+        QVERIFY(curve.x.back() < 40'000 && curve.y.back() < 0.1);
     }
 
     void aRunWithNothingHeldOutOffersToSetSomeAside() {
@@ -87,6 +85,7 @@ private slots:
         QCOMPARE(project.runs[1].record->facts.at("test_examples"), 30.0);
         QCOMPARE(project.runs[1].record->spec.lambda, 0.5);
         WAIT_FOR(bench.named<QLabel>("advice").text().contains("the error is at most"));
+        QVERIFY(!bench.named<ResultTable>("bounds").isHidden());
         QVERIFY(!bench.window.currentPage()->findChild<QPushButton*>("setAside")->isVisible());
     }
 

@@ -11,7 +11,8 @@ namespace tightrope::ui {
 void startNewRun(Workspace& workspace, ItemId dataset, const RunSpec& spec) {
     const ItemId run = workspace.trainings().addRun(dataset, spec);
     workspace.trainings().start(run);
-    workspace.showRun(run, isTuned(spec) ? RunTab::Tuning : RunTab::Curves);
+    const RunTab untuned = spec.checkpoints > 1 ? RunTab::Curves : RunTab::Bounds;
+    workspace.showRun(run, isTuned(spec) ? RunTab::Tuning : untuned);
 }
 
 void writeInBackground(Workspace& workspace, const QString& path,

@@ -72,8 +72,7 @@ QString adviceFrom(const RunRecord& record, std::span<const BoundReport> headlin
     if (claims.isEmpty()) {
         claim(Tr::tr("noisy weights err by at most %1%"), {"sampled-gibbs", "mcallester"});
     }
-    claim(Tr::tr("the relaxed answer differs from the exact one by at most %1%"),
-          {"held-out", "corollary-1"});
+    claim(Tr::tr("relaxed and exact answers differ by at most %1%"), {"held-out", "corollary-1"});
     const std::optional<std::string> tight = tightByStructure(record);
     QString words;
     if (claims.isEmpty()) {

@@ -165,8 +165,11 @@ private:
     /// The inequalities by which a low training loss makes the relaxation tight (London, Meshi and
     /// Weller).
     Plot chain() const {
-        Plot plot = figures(withSplit(Tr::tr("Why a low loss makes it tight"), Split::Train),
-                            {"train.integrality_distance", "train.map_ramp", "train.map_hinge"});
+        Plot plot =
+            figures(withSplit(tightByStructure(record_) ? Tr::tr("Losses to the exact answer")
+                                                        : Tr::tr("Why a low loss makes it tight"),
+                              Split::Train),
+                    {"train.integrality_distance", "train.map_ramp", "train.map_hinge"});
         plot.definition = Tr::tr("Each curve lies under the next: integrality distance ≤ ramp ≤ "
                                  "hinge ≤ twice the hinge to the truth.");
         Series doubled =
@@ -404,7 +407,7 @@ Plot examplesPlot(const BoundReport& report, double target) {
     if (target != report.vacuousFrom) {
         plot.references.push_back({Tr::tr("target"), target});
     }
-    if (needed) {
+    if (needed && (target != report.vacuousFrom || report.vacuous())) {
         plot.references.push_back(
             {Tr::tr("%1 needed").arg(formatFigure(needed)), *needed, Qt::Vertical});
     }

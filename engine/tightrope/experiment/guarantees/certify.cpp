@@ -97,7 +97,9 @@ private:
     /// Whether the bound has reached the target.
     bool extendCurve(const AnytimeTally& tally) {
         AnytimeCurve& curve = certificate_.curve;
-        const double bound = tally.bound(inputs_, {}).value;
+        const BoundReport report = tally.bound(inputs_, broken_);
+        const double bound = report.value;
+        curve.diagnostic = !report.guarantee();
         if (tally.examples() > (curve.examples.empty() ? 0 : curve.examples.back())) {
             curve.examples.push_back(tally.examples());
             curve.bounds.push_back(bound);

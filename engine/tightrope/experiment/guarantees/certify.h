@@ -10,6 +10,7 @@ namespace tightrope {
 struct AnytimeCurve {
     std::vector<double> examples;
     std::vector<double> bounds;
+    bool diagnostic = false; ///< Whether the latest bound misses one of its conditions.
 };
 
 struct Certificate {

@@ -158,6 +158,7 @@ void certificateFields(auto& certificate, const auto& field) {
     field("distance_upper", certificate.distanceUpper);
     field("curve_examples", certificate.curve.examples);
     field("curve_bounds", certificate.curve.bounds);
+    field("curve_diagnostic", certificate.curve.diagnostic);
     boundFields(certificate.bound, field);
     listFields("others", certificate.others, field,
                [](auto& bound, const auto& group) { boundFields(bound, group); });

@@ -55,8 +55,8 @@ QDoubleSpinBox* makeStoppingField() {
     field->setObjectName("stopAt");
     field->setDecimals(4);
     field->setSingleStep(0.005);
-    field->setPrefix(Tr::tr("stop at "));
-    field->setSpecialValueText(Tr::tr("read all"));
+    field->setPrefix(Tr::tr("target "));
+    field->setSpecialValueText(Tr::tr("no target"));
     field->setToolTip(Tr::tr("Stops reading examples once the anytime bound is this low."));
     return field;
 }
@@ -67,6 +67,16 @@ CertificateView::CertificateView() {
     chart_->setObjectName("anytimeCurve");
     addTab(chart_, Tr::tr("Curve"));
     showCurve({}, {});
+    stop_->setObjectName("stopCertifying");
+    stop_->setText(Tr::tr("Stop here"));
+    stop_->setToolTip(Tr::tr("Keeps the anytime bound as it stands, and reads no more."));
+    setCornerWidget(stop_);
+    stop_->hide();
+}
+
+void CertificateView::letStop(JobRunner& jobs) {
+    connect(stop_, &QToolButton::clicked, &jobs, &JobRunner::stop);
+    connect(&jobs, &JobRunner::busyChanged, stop_, &QWidget::hide);
 }
 
 void CertificateView::showCurve(const AnytimeCurve& curve, std::optional<double> target) {
@@ -86,6 +96,7 @@ void CertificateView::showCurve(const AnytimeCurve& curve, std::optional<double>
         plot.title =
             Tr::tr("%1: %2 after %Ln example(s)", "", static_cast<qint64>(curve.examples.back()))
                 .arg(plot.title, formatFigure(roundedUp(curve.bounds.back())));
+        plot.title += curve.diagnostic ? Tr::tr(" (diagnostic)") : QString();
         plot.series = {
             {.kind = curve.examples.size() > 1 ? Series::Kind::Line : Series::Kind::Points,
              .x = curve.examples,
@@ -112,7 +123,10 @@ void CertificateView::showCertificate(const Certificate& certificate, const RunR
 
 CertifyOptions CertificateView::watching(const JobContext& job, std::optional<double> target) {
     return {.target = target, .onCurve = [this, &job, target](const AnytimeCurve& curve) {
-                job.post([this, curve, target] { showCurve(curve, target); });
+                job.post([this, curve, target] {
+                    showCurve(curve, target);
+                    stop_->show();
+                });
             }};
 }
 

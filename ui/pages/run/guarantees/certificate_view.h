@@ -7,6 +7,7 @@
 #include <tightrope/experiment/guarantees/certify.h>
 
 #include <QTabWidget>
+#include <QToolButton>
 
 namespace tightrope::ui {
 
@@ -21,6 +22,8 @@ class CertificateView : public QTabWidget {
 public:
     CertificateView();
 
+    /// While a curve grows, a button beside it stops this runner's job.
+    void letStop(JobRunner& jobs);
     /// Options with which a job of this view's owner draws its curve here. It reads nothing of the
     /// view, so the job's thread may call it.
     CertifyOptions watching(const JobContext& job, std::optional<double> target);
@@ -30,6 +33,7 @@ private:
     void showCurve(const AnytimeCurve& curve, std::optional<double> target);
 
     ChartView* chart_ = new ChartView;
+    QToolButton* stop_ = new QToolButton;
     std::optional<double> target_;
 };
 

@@ -53,11 +53,13 @@ void BoundsPanel::refresh() {
         .hint = checkpoint ? Tr::tr("No bound is defined at this checkpoint's weights.")
                            : focus().waitingHint()};
     for (const BoundReport& report : reports_) {
+        const bool hasEnough = target_->value() == 0 && !report.vacuous();
         results.rows.push_back(
             {{.text = boundLabel(report.name), .toolTip = boundDefinition(report.name)},
              {formatFigure(roundedUp(report.value)), report.value},
              {toQt(report.standing())},
-             numberCell(examplesNeeded(report, targetFor(report, *target_)))});
+             hasEnough ? Cell{Tr::tr("no more"), 0}
+                       : numberCell(examplesNeeded(report, targetFor(report, *target_)))});
     }
     table_->setResults(std::move(results));
     const int rows = std::max(3, static_cast<int>(reports_.size()));

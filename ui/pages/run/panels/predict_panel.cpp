@@ -59,6 +59,7 @@ PredictPanel::PredictPanel(RunFocus& focus, Workspace& workspace)
       certificatePage_(widgetOf(down({certified_, {bound_, 1}}))),
       results_(widgetOf(down({predicted_, {splitBetween(table_, details_), 1}}))) {
     describeControls();
+    bound_->letStop(jobs_);
     details_->addHidden(certificatePage_, Tr::tr("Certificate"));
     QWidget* columns = rowOf({plainLabel(Tr::tr("Word column")), wordColumn_,
                               plainLabel(Tr::tr("Label column")), labelColumn_, plainText_});
@@ -166,6 +167,8 @@ void PredictPanel::refresh() {
     }
     predict_->setEnabled(ready);
     certify_->setEnabled(ready && !typed);
+    target_->setEnabled(!jobs_.busy());
+    delta_->setEnabled(!jobs_.busy());
     target_->setVisible(focus().hasFactorGraphs() && !tightByStructure(focus().record()));
     save_->setEnabled(predictions_ && !jobs_.busy());
     open_->setEnabled(save_->isEnabled() && focus().hasFactorGraphs());
