@@ -23,8 +23,9 @@ public:
     std::vector<Structure> structuresFor(const Dataset& data) const override {
         return task_.structuresFor(data);
     }
-    std::string_view defaultTrainer(const tightrope::Settings& settings) const override {
-        return task_.defaultTrainer(settings);
+    std::string_view defaultTrainer(const tightrope::Settings& settings,
+                                    const Dataset& data) const override {
+        return task_.defaultTrainer(settings, data);
     }
     double defaultLambda(const tightrope::Settings& settings,
                          const TrainingSample& sample) const override {

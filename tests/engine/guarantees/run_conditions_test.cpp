@@ -96,8 +96,7 @@ private slots:
         QVERIFY(std::abs(trained - hinge - 0.005 * squaredNorm(weights)) > 0.01);
 
         const RunRecord dear = trainWithoutCurves(
-            {{.scale = "unit", .costs = "on>off:900;off>on:900", .lambda = 0.001}},
-            {fileRows(5, 1)});
+            {{.scale = "unit", .costs = "on>off:900;off>on:900", .lambda = 10}}, data);
         QVERIFY(
             finalBound(dear, "corollary-1").unmet().at(0).starts_with("the weights have length"));
     }

@@ -90,7 +90,8 @@ private slots:
         QCOMPARE(readText(drawn).count("✗"), qRound(4 * worst));
 
         // The promise and the figure under it are one number.
-        const QString promised = bench.named<QLabel>("advice").text().section("at most ", 1);
+        const QString promised =
+            bench.named<QLabel>("advice").text().section("differ by at most ", 1);
         const QString figure =
             bench.named<QLabel>("verdict").text().section("Held-out bound = ", 1);
         QVERIFY(figure.section(',', 0, 0).toDouble() > 0);

@@ -129,8 +129,8 @@ std::optional<double> neighbourBaseline(const Dataset& data) {
     return words > 0 ? std::optional(std::max(leftward, rightward) / words) : std::nullopt;
 }
 
-/// Unlabelled dependency parsing: a head for each word of a sentence. Its defaults did best on the
-/// treebank in the benchmarks.
+/// Unlabelled dependency parsing: a head for each word of a sentence. Its defaults rest on folds of
+/// a training file; see docs/benchmarks.md.
 class ParsingTask final : public Task {
 public:
     ParsingTask()
