@@ -45,12 +45,15 @@ class WindowGuaranteesTest : public QObject {
         WAIT_FOR(bench.named<QLabel>("state").text().startsWith("Co"));
     }
 
-    /// The held-out bound's row in the Bounds tab.
+    /// Chooses the held-out bound's row in the Bounds tab.
     static std::vector<Cell> heldOut(Workbench& bench) {
         chooseTab(bench.window, "runTabs", "Bounds");
-        const auto& rows = bench.named<ResultTable>("bounds").results().rows;
-        return *std::ranges::find(rows, "Held-out bound",
-                                  [](const auto& row) { return row[0].text; });
+        auto& table = bench.named<ResultTable>("bounds");
+        const auto& rows = table.results().rows;
+        const auto found =
+            std::ranges::find(rows, "Held-out bound", [](const auto& row) { return row[0].text; });
+        table.chooseRow(static_cast<int>(found - rows.begin()));
+        return *found;
     }
 
 private slots:
