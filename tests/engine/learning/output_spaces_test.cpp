@@ -277,8 +277,10 @@ private slots:
         QVERIFY(last.figures.at("train.gibbs_interval") > 0);
         QVERIFY(last.figures.at("weight_angle") < 80);
         const std::vector<BoundReport> bounds = boundsAt(record, 0);
-        QCOMPARE(bounds.size(), 2);
-        QVERIFY(bounds[0].guarantee() && !bounds[1].guarantee());
+        QCOMPARE(bounds.size(), 5);
+        for (const BoundReport& bound : bounds) {
+            QCOMPARE(bound.guarantee(), bound.name != "honorio-jaakkola");
+        }
 
         const OutputInspector inspector(RunInspector(record, data));
         double distortion = 0;
