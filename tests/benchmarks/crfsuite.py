@@ -1,7 +1,7 @@
 """Prints CRFsuite's entity F1 on a test file, with the word features of Tightrope's tagger.
 
 Usage: crfsuite.py TRAIN TEST. Each file has a word and its BIO tag on a line. The penalties are
-those of sklearn-crfsuite's tutorial, c1 = c2 = 0.1.
+not tuned.
 """
 
 import gzip

@@ -150,7 +150,7 @@ private slots:
             const double upper = start.figures.at("test.distance_upper");
             QVERIFY(upper >= meanDistance - 1e-6);
             for (const BoundReport& bound : boundsAt(record, 0)) {
-                QCOMPARE(bound.guarantee(), bound.name == "held-out");
+                QCOMPARE(bound.guarantee(), bound.name.starts_with("held-out"));
                 QCOMPARE(bound.vacuousFrom, 1.0);
                 QVERIFY(!bound.guarantee() ||
                         std::abs(bound.value - klInverse(upper, std::log(2 / 0.05) / 100)) < 1e-9);
