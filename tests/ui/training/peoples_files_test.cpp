@@ -158,7 +158,7 @@ private slots:
         const RunRecord& record = *project.runs.back().record;
         QCOMPARE(record.spec.costs, "B-name>O:5");
         QCOMPARE(record.spec.constraints, "bio");
-        QCOMPARE(record.facts.at("examples_with_skips"), 2.0);
+        QCOMPARE(record.facts.at("examples_with_skips"), 1.0); // The other document is held out.
     }
 
     void oneColumnListsTheLabelsAndAnIdentifierCanBeKept() {
