@@ -54,6 +54,8 @@ RunSpec fullSpec() {
             .scale = "unit",
             .trainer = "subgradient",
             .inference = "exact",
+            .costs = "uniform",
+            .constraints = "none",
             .lambda = 0.1 + 0.2,
             .gap = 0.02,
             .passes = 7,

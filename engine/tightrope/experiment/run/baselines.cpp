@@ -77,7 +77,10 @@ std::vector<Baseline> baselinesFor(const RunSpec& resolved, const Dataset& data)
         offer(inference + " inference", "inference", inference);
     }
     for (const std::string& trainer : choicesFor("trainer", data)) {
-        offer(trainer, "trainer", trainer);
+        // It reaches the optimum of bcfw, so beside either it would show nothing new.
+        if (trainer != "proximal") {
+            offer(trainer, "trainer", trainer);
+        }
     }
     return baselines;
 }
