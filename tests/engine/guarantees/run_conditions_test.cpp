@@ -80,7 +80,7 @@ private slots:
 
     void costsLeaveThePlainHingeInTheBounds() {
         const RunData data{fileRows(40, 1)};
-        const RunSpec spec{.scale = "unit", .costs = "balanced", .lambda = 0.01};
+        const RunSpec spec{.scale = "unit", .costs = "on>off:0.3", .lambda = 0.01};
         const RunRecord record = trainWithoutCurves({spec}, data);
         const Weights weights = *record.checkpoints.back().weights;
         const PreparedRun plain({{.scale = "unit", .costs = "uniform"}}, data);

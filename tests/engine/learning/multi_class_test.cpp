@@ -152,7 +152,7 @@ private slots:
             for (const BoundReport& bound : boundsAt(record, 0)) {
                 QCOMPARE(bound.guarantee(), bound.name.starts_with("held-out"));
                 QCOMPARE(bound.vacuousFrom, 1.0);
-                QVERIFY(!bound.guarantee() ||
+                QVERIFY(bound.name != "held-out" ||
                         std::abs(bound.value - klInverse(upper, std::log(2 / 0.05) / 100)) < 1e-9);
             }
         }

@@ -111,6 +111,7 @@ Results exampleResults(const Evaluation& evaluation, const RunInspector& inspect
 ExampleList::ExampleList(RunFocus& focus, Workspace& workspace)
     : RunPanel(focus), workspace_(workspace) {
     table_->setObjectName("examples");
+    table_->setAccessibleName(Tr::tr("Examples"));
     table_->setSelectionMode(QAbstractItemView::SingleSelection);
     table_->sortByColumn(0, Qt::AscendingOrder);
     open_->setObjectName("openExample");
