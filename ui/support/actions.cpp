@@ -25,10 +25,10 @@ struct ActionEntry {
     const char* icon = nullptr;
 };
 
-std::span<const ActionEntry> actionEntries() {
+std::vector<ActionEntry> generalActionEntries() {
     using enum ActionId;
     using enum Scope;
-    static const auto entries = std::to_array<ActionEntry>({
+    return {
         {NewModel, Tr::tr("&Model"), "Ctrl+N", Window, Tr::tr("starts an empty model"), "model"},
         {GenerateModel, Tr::tr("&Generated Model…"), "Ctrl+G", Window, Tr::tr("generates a model")},
         {ImportDataset, Tr::tr("&Dataset…"), "Ctrl+I", Window, Tr::tr("imports a dataset"),
@@ -59,6 +59,13 @@ std::span<const ActionEntry> actionEntries() {
         {RenameItem, Tr::tr("Rename"), "F2", Tree, Tr::tr("renames the chosen item")},
         {DeleteItem, Tr::tr("Delete"), "Del", Tree, Tr::tr("deletes it")},
         {StartOrPause, Tr::tr("Start"), "F5", Training, Tr::tr("starts, pauses or resumes it")},
+    };
+}
+
+std::vector<ActionEntry> modelActionEntries() {
+    using enum ActionId;
+    using enum Scope;
+    return {
         {ShowRelaxed, Tr::tr("Relaxed"), "Ctrl+1", ModelPage,
          Tr::tr("shows the marginals that solve the relaxation")},
         {ShowRounded, Tr::tr("Rounded"), "Ctrl+2", ModelPage,
@@ -140,7 +147,15 @@ std::span<const ActionEntry> actionEntries() {
          Tr::tr("selects the fractional variables")},
         {SelectFactors, Tr::tr("Select Their Fact&ors"), "E", Canvas,
          Tr::tr("selects the factors of the selected variables")},
-    });
+    };
+}
+
+std::span<const ActionEntry> actionEntries() {
+    static const std::vector<ActionEntry> entries = [] {
+        std::vector<ActionEntry> all = generalActionEntries();
+        std::ranges::move(modelActionEntries(), std::back_inserter(all));
+        return all;
+    }();
     return entries;
 }
 

@@ -137,6 +137,7 @@ Costs Costs::balanced(const GraphSet& train, std::span<const double> exampleWeig
                       const LabelScheme& scheme) {
     Costs costs({}, scheme);
     std::vector<std::vector<double>> counts;
+    counts.reserve(costs.rows_.size());
     for (const std::vector<Row>& rows : costs.rows_) {
         counts.emplace_back(rows.size());
     }

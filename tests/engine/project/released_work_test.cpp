@@ -11,7 +11,8 @@
 
 namespace tightrope::test {
 
-/// Scenarios, a model's results, costs and tuning, as format 2 saved them.
+/// Scenarios, a model's results, costs and tuning, as format 2 saved them, and a default that
+/// changed.
 class ReleasedWorkTest : public QObject {
     Q_OBJECT
 
@@ -68,6 +69,14 @@ private slots:
         const RunRecord resumed = train(record(3), dataOf(3));
         QVERIFY(resumed.finished());
         QCOMPARE(tuningOf(resumed).value().trials[0].scores[0], before.trials[0].scores[0]);
+    }
+
+    void aHalfDoneExperimentKeepsOneDefaultLambda() {
+        const Project old = ProjectStore(scratch_.path("projects/half-done-1.tightrope")).load();
+        QVERIFY(old.runs.front().record->started() && !old.runs.back().record->started());
+        for (const ProjectRun& run : old.runs) {
+            QCOMPARE(run.record->spec.lambda, std::optional(0.1));
+        }
     }
 
     void anExtendedExperimentKeepsItsValues() {

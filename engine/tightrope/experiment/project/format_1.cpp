@@ -6,6 +6,8 @@
 #include <tightrope/experiment/sweep/experiment.h>
 #include <tightrope/io/text/json_text.h>
 
+#include <ranges>
+
 namespace tightrope {
 namespace {
 
@@ -33,11 +35,39 @@ std::string recoveredPath(const std::string& stored, const std::filesystem::path
     return recovered.string();
 }
 
+/// The default lambda of tables was another then. Runs that had not started take that of a like run
+/// that had, so that one experiment does not mix the two defaults.
+void keepDefaultLambda(Project& project, ItemId experiment, const std::vector<PlannedRun>& plan) {
+    const auto whatDecides = [&](const ProjectRun& run) {
+        const RunSpec& planned = plan[run.position].spec;
+        return std::tuple(planned.scale, planned.examples, planned.trainer);
+    };
+    auto runs = project.runs | std::views::filter([&](const ProjectRun& run) {
+                    return run.experiment == experiment && run.position < std::ssize(plan) &&
+                           !plan[run.position].spec.lambda;
+                });
+    std::map<decltype(whatDecides(ProjectRun())), double> taken;
+    for (const ProjectRun& run : runs) {
+        if (run.record->spec.lambda) {
+            taken.emplace(whatDecides(run), *run.record->spec.lambda);
+        }
+    }
+    for (ProjectRun& run : runs) {
+        if (!run.record->spec.lambda && taken.contains(whatDecides(run))) {
+            RunRecord record = *run.record;
+            record.spec.lambda = taken.at(whatDecides(run));
+            run.record = std::make_shared<const RunRecord>(std::move(record));
+        }
+    }
+}
+
 /// A field that format 1 lacks takes its struct's default, unless it is given a value here.
 void upgradeProject(Project& project) {
     std::map<ItemId, int> plannedRuns{{0, 1}};
     for (const ProjectExperiment& experiment : project.experiments) {
-        plannedRuns[experiment.id] = static_cast<int>(planRuns(experiment.spec).size());
+        const std::vector<PlannedRun> plan = planRuns(experiment.spec);
+        plannedRuns[experiment.id] = static_cast<int>(plan.size());
+        keepDefaultLambda(project, experiment.id, plan);
     }
     for (ProjectRun& run : project.runs) {
         RunRecord record = *run.record;

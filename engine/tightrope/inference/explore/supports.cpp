@@ -99,6 +99,7 @@ public:
         std::vector<std::string> listed;
         for (const Way& way : ways_) {
             std::vector<std::string> parts;
+            parts.reserve(mixed_.size());
             for (const auto& [place, low, high] : mixed_) {
                 parts.push_back(withLabel(place, way[place]));
             }

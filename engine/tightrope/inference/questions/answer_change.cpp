@@ -49,11 +49,12 @@ std::vector<int> takeJoined(const Coordinates& coordinates, int start, std::vect
         std::ranges::copy_if(variables, std::back_inserter(group),
                              [&](int other) { return std::exchange(isMarked[other], 0) != 0; });
     };
-    for (std::size_t next = 0; next < group.size(); ++next) {
-        for (const int scope : coordinates.scopesOf(group[next])) {
+    for (std::size_t next = 0; next < group.size();) {
+        const int variable = group[next++];
+        for (const int scope : coordinates.scopesOf(variable)) {
             reach(coordinates.scope(scope));
         }
-        for (const int layer : coordinates.layersOf(group[next])) {
+        for (const int layer : coordinates.layersOf(variable)) {
             const int diagram = coordinates.layers()[layer].diagram;
             if (std::exchange(isDiagramSeen[diagram], 1) == 0) {
                 reach(coordinates.diagrams()[diagram].variables);

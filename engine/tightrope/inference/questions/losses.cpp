@@ -57,10 +57,9 @@ public:
     void addScore(int factor, double score, double noise = 0) {
         if (score == forbidden) {
             add(factor, hardCost);
-        } else if (!graph_.isWide(factor)) {
-            add(factor, bestOf(factor) - score);
-        } else if (fallsShort(score + noise, ceilingOf(graph_.wideFactor(factor))) &&
-                   fallsShort(score + noise, bestOf(factor))) {
+        } else if (!graph_.isWide(factor) ||
+                   (fallsShort(score + noise, ceilingOf(graph_.wideFactor(factor))) &&
+                    fallsShort(score + noise, bestOf(factor)))) {
             add(factor, bestOf(factor) - score);
         }
     }

@@ -117,7 +117,7 @@ QString costInWords(const Inquiry& inquiry, int variable, int state) {
 }
 
 QString factorInWords(const FactorGraph& graph, int factor) {
-    const QString title = toQt(factorTitle(graph, factor));
+    QString title = toQt(factorTitle(graph, factor));
     if (graph.hasFactorName(factor) || graph.scope(factor).empty()) {
         return title;
     }
