@@ -116,24 +116,24 @@ void Trainings::startRun(const ProjectRun& run) {
                        });
 }
 
-void Trainings::addBaseline(ItemId id) {
-    const ProjectRun* run = document_.project().run(id);
-    if (run == nullptr || addsBaseline(id) || !lacksIndependentBaseline(*run->record)) {
+void Trainings::addBaseline(ItemId run) {
+    const ProjectRun* found = document_.project().run(run);
+    if (found == nullptr || addsBaseline(run) || !lacksIndependentBaseline(*found->record)) {
         return;
     }
-    auto* job = baselines_[id] = new JobRunner(this);
-    const auto end = [this, id] {
-        baselines_.extract(id).mapped()->deleteLater();
+    auto* job = baselines_[run] = new JobRunner(this);
+    const auto end = [this, run] {
+        baselines_.extract(run).mapped()->deleteLater();
         emit changed();
     };
-    connect(job, &JobRunner::failed, this, [this, id, end](const QString& message) {
-        failures_[id] = Tr::tr("The baseline of independent labels failed: %1").arg(message);
+    connect(job, &JobRunner::failed, this, [this, run, end](const QString& message) {
+        failures_[run] = Tr::tr("The baseline of independent labels failed: %1").arg(message);
         end();
     });
-    failures_.erase(id);
+    failures_.erase(run);
     job->start(
         Tr::tr("Training a baseline"),
-        [record = *run->record, dataset = *document_.project().dataset(run->dataset),
+        [record = *found->record, dataset = *document_.project().dataset(found->dataset),
          datasets = datasets_](const JobContext& context) mutable {
             try {
                 addIndependentBaseline(
@@ -143,9 +143,9 @@ void Trainings::addBaseline(ItemId id) {
             }
             return std::make_shared<const RunRecord>(std::move(record));
         },
-        [this, id, end](const SharedRecord& record) {
+        [this, run, end](const SharedRecord& record) {
             if (record && !lacksIndependentBaseline(*record)) {
-                store(id, record);
+                store(run, record);
             }
             end();
         });
@@ -247,7 +247,7 @@ ProjectRun Trainings::latest(const ProjectRun& run) const {
 }
 
 QString Trainings::stateOf(const ProjectRun& run) const {
-    const QString working =
+    QString working =
         isTuned(run.record->spec) && !run.record->started() ? Tr::tr("Tuning") : Tr::tr("Training");
     if (active_.contains(run.id)) {
         return working;

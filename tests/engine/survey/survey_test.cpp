@@ -6,6 +6,7 @@
 #include <tightrope/experiment/survey/survey_files.h>
 #include <tightrope/model/generators.h>
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace tightrope::test {
