@@ -46,6 +46,8 @@ nlohmann::json surveyUpToPipe(const std::string& folder, const std::function<voi
     if (process.waitForStarted()) {
         const int writer = ::open(pipe.c_str(), O_WRONLY);
         atPipe(static_cast<pid_t>(process.processId()));
+        // A signal takes a moment to become a stop, and the small models after the pipe take less.
+        process.waitForFinished(1000);
         ::close(writer);
         process.waitForFinished(-1);
     }
