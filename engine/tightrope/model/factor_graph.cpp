@@ -136,7 +136,8 @@ void FactorGraph::setScores(int factor, std::span<const double> scores) {
         tableOf_[factor] = table;
         tables_[table].users = 1;
     } else if (scores.data() != this->scores(factor).data()) {
-        std::ranges::copy(scores, scores_.begin() + tables_[tableOf_[factor]].start);
+        const auto former = unshareScores();
+        std::ranges::copy(scores, scores_->begin() + tables_[tableOf_[factor]].start);
     }
     rules_.erase(factor);
 }
@@ -180,11 +181,22 @@ void FactorGraph::noteRule(int factor, FactorRule rule) {
     rules_[factor] = std::move(rule);
 }
 
+std::shared_ptr<const std::vector<double>> FactorGraph::unshareScores() {
+    std::shared_ptr<const std::vector<double>> former = scores_;
+    if (!former) {
+        scores_ = std::make_shared<std::vector<double>>();
+    } else if (former.use_count() > 2) {
+        scores_ = std::make_shared<std::vector<double>>(*former);
+    }
+    return former;
+}
+
 int FactorGraph::addTable(std::span<const double> scores) {
     checkEntryCount(entryCount_ + std::ssize(scores));
     entryCount_ += std::ssize(scores);
-    const std::int64_t start = std::ssize(scores_);
-    appendRange(scores_, scores);
+    const auto former = unshareScores();
+    const std::int64_t start = std::ssize(*scores_);
+    appendRange(*scores_, scores);
     tables_.push_back({start, static_cast<int>(scores.size()), 0});
     return static_cast<int>(tables_.size()) - 1;
 }
@@ -215,7 +227,7 @@ std::span<const double> FactorGraph::scores(int factor) const {
         return {};
     }
     const Table& table = tables_[tableOf_[factor]];
-    return std::span(scores_).subspan(table.start, table.size);
+    return std::span(*scores_).subspan(table.start, table.size);
 }
 
 const WideRule& FactorGraph::wideRule(int factor) const {

@@ -134,6 +134,8 @@ private:
     void checkVariable(int variable) const;
     void checkState(int variable, int state) const;
     void checkFactor(int factor) const;
+    /// Gives the former scores, to be held while an argument may point into them.
+    [[nodiscard]] std::shared_ptr<const std::vector<double>> unshareScores();
     int addTable(std::span<const double> scores);
     int addRule(std::shared_ptr<const WideFactor> wide);
     void release(int factor);
@@ -145,7 +147,8 @@ private:
     std::vector<int> tableOf_; ///< For a wide factor, the complement of its place in wideFactors_.
     std::vector<std::shared_ptr<const WideFactor>> wideFactors_;
     std::vector<Table> tables_;
-    std::vector<double> scores_;
+    /// Copies share it until one changes a table, so that a change of evidence copies no scores.
+    std::shared_ptr<std::vector<double>> scores_;
     std::int64_t entryCount_ = 0; ///< About how many numbers the solvers will need.
     std::map<int, std::string> variableNames_;
     std::map<int, std::vector<std::string>> stateNames_;

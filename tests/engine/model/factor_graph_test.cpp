@@ -15,6 +15,21 @@ namespace tightrope::test {
 class FactorGraphTest : public QObject {
     Q_OBJECT
 private slots:
+    void aCopySharesItsScoresUntilATableChanges() {
+        FactorGraph graph;
+        graph.addFactor({graph.addVariable(2)}, {1, 2});
+        FactorGraph clamped = graph;
+        clamped.clamp(0, 1);
+        QCOMPARE(clamped.scores(0).data(), graph.scores(0).data());
+        FactorGraph longer = graph;
+        longer.addFactor(longer.scope(0), longer.scores(0));
+        graph.setScores(0, std::vector{3.0, 4.0});
+        QCOMPARE(graph.scores(0)[1], 4);
+        QCOMPARE(clamped.scores(0)[1], 2);
+        QCOMPARE(longer.scores(0)[1], 2);
+        QCOMPARE(longer.scores(1)[1], 2);
+    }
+
     void aRefusedEditChangesNothing() {
         FactorGraph graph = frustratedTriangle();
         QVERIFY_THROWS_EXCEPTION(Error, graph.addFactor({0, 0}, {1, 2, 3, 4}));
