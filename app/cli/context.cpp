@@ -60,7 +60,7 @@ void Context::warn(const std::vector<std::string>& messages) {
 
 void Context::printJson(Json object) const {
     object["warnings"] = warnings_;
-    fmt::print("{}\n", printable(object.dump(-1, ' ', false, Json::error_handler_t::replace)));
+    fmt::print("{}\n", printable(oneLine(object)));
 }
 
 } // namespace tightrope::cli

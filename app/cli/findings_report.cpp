@@ -14,35 +14,6 @@ namespace {
 
 constexpr int mostListed = 20;
 
-void printPersistency(const FactorGraph& graph, const Persistency& persistency,
-                      std::span<const int> misledVariables) {
-    Rows rows{
-        {},
-        {fmt::format("Settled: {} of {}. Tied: {}. Open: {}.", persistency.count(Trust::Settled),
-                     counted(graph.variableCount(), "variable"), persistency.count(Trust::Tied),
-                     persistency.count(Trust::Open))}};
-    int listed = 0;
-    for (int variable = 0; variable < graph.variableCount(); ++variable) {
-        const Trust trust = persistency.trustIn(variable);
-        const bool isMisled = std::ranges::binary_search(misledVariables, variable);
-        if ((trust == Trust::Settled && !isMisled) || ++listed > mostListed) {
-            continue;
-        }
-        std::vector<std::string> states;
-        for (const int state : persistency.possibleStates[variable]) {
-            states.push_back(graph.stateName(variable, state));
-        }
-        rows.push_back(
-            {"  " + graph.variableName(variable), toString(trust),
-             fmt::format("{}{}", fmt::join(states, ", "),
-                         isMisled ? " (the relaxation is integral here, and wrong)" : "")});
-    }
-    if (listed > mostListed) {
-        rows.push_back({fmt::format("  and {} more, which --json lists", listed - mostListed)});
-    }
-    printTable(std::move(rows));
-}
-
 /// A heading, and the first few of `count` rows.
 void printListed(const std::string& heading, std::ptrdiff_t count, const auto& rowAt) {
     Rows rows{{}, {heading}};
@@ -54,6 +25,34 @@ void printListed(const std::string& heading, std::ptrdiff_t count, const auto& r
         rows.push_back({fmt::format("  and {} more, which --json lists", count - mostListed)});
     }
     printTable(std::move(rows));
+}
+
+void printPersistency(const FactorGraph& graph, const Persistency& persistency,
+                      std::span<const int> misledVariables) {
+    const auto isMisled = [&](int variable) {
+        return std::ranges::binary_search(misledVariables, variable);
+    };
+    std::vector<int> listed;
+    for (int variable = 0; variable < graph.variableCount(); ++variable) {
+        if (persistency.trustIn(variable) != Trust::Settled || isMisled(variable)) {
+            listed.push_back(variable);
+        }
+    }
+    const std::string heading =
+        fmt::format("Settled: {} of {}. Tied: {}. Open: {}.", persistency.count(Trust::Settled),
+                    counted(graph.variableCount(), "variable"), persistency.count(Trust::Tied),
+                    persistency.count(Trust::Open));
+    printListed(heading, std::ssize(listed), [&](int index) {
+        const int variable = listed[index];
+        std::vector<std::string> states;
+        for (const int state : persistency.possibleStates[variable]) {
+            states.push_back(graph.stateName(variable, state));
+        }
+        return std::vector<std::string>{
+            graph.variableName(variable), toString(persistency.trustIn(variable)),
+            fmt::format("{}{}", fmt::join(states, ", "),
+                        isMisled(variable) ? " (the relaxation is integral here, and wrong)" : "")};
+    });
 }
 
 /// One row for each variable, with `cell(entry)` after the name of each state.

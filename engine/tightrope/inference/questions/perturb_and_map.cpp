@@ -2,6 +2,7 @@
 // state, the mean best score is at least ln Z. The relaxation's is larger still, and is quick.
 #include <tightrope/inference/questions/probabilities.h>
 
+#include <tightrope/bounds/noise.h>
 #include <tightrope/core/parallel.h>
 #include <tightrope/core/random.h>
 #include <tightrope/core/statistics.h>
@@ -15,11 +16,6 @@
 namespace tightrope {
 namespace {
 
-double centredGumbel(Random& random) {
-    const double uniform = (static_cast<double>(random.bits() >> 12) + 0.5) * 0x1p-52;
-    return -std::log(-std::log(uniform)) - std::numbers::egamma;
-}
-
 /// The bound is less the noise on `best`. That has mean 0, and moves with the bound.
 RelaxedResult solvePerturbed(Problem problem, std::span<const int> best, Random random,
                              const RunControl& control) {
@@ -27,7 +23,7 @@ RelaxedResult solvePerturbed(Problem problem, std::span<const int> best, Random 
     double noiseOnBest = 0;
     for (int variable = 0; variable < coordinates.variableCount(); ++variable) {
         for (int state = 0; state < coordinates.states(variable); ++state) {
-            const double noise = centredGumbel(random);
+            const double noise = drawNoise(Noise::Gumbel, random) - std::numbers::egamma;
             problem.scores[coordinates.variableOffset(variable) + state] += noise;
             noiseOnBest += !best.empty() && best[variable] == state ? noise : 0;
         }
